@@ -1,0 +1,336 @@
+// @ts-check
+// Keeps the page current. Everything also works without this file.
+(() => {
+  "use strict";
+
+  /**
+   * @typedef {{revision: string, poll_after_ms: ?number, position: ?string, eta: ?string,
+   *   progress: ?number, countdown_ms: ?number}} Status
+   */
+
+  const main = /** @type {HTMLElement} */ (document.querySelector("main"));
+  const data = main.dataset;
+  /** @param {string} id */
+  const $ = (id) => document.getElementById(id);
+  const isTurn = () => data.scene === "choosing" || data.scene === "admitted";
+  const pageUrl = () => data.page || location.href;
+
+  const [visit] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  let cameBack = !!visit && visit.type === "back_forward";
+  let title = document.title;
+  let pollTimer = 0;
+  let tickTimer = 0;
+  let failures = 0;
+  let retryAfter = 0;
+  let spokeAt = performance.now();
+  let warned = false;
+  let advanced = false;
+  /** @type {?AbortController} */
+  let polling = null;
+  /** @type {?{ms: number, wall: number, steady: number}} */
+  let clock = null;
+  /** Buttons whose form is on its way. @type {Set<Element>} */
+  const pressed = new Set();
+  let queue = Promise.resolve();
+
+  /** @param {string} id */
+  function read(id) {
+    const element = $(id);
+    return (element && element.textContent) || "";
+  }
+
+  /** @param {string} id @param {string} text */
+  function write(id, text) {
+    const element = $(id);
+    if (element && element.textContent !== text) element.textContent = text;
+  }
+
+  /** @param {string} id @param {string} name */
+  function datum(id, name) {
+    const element = $(id);
+    return (element && element.dataset[name]) || "";
+  }
+
+  /** @param {string} id */
+  function focus(id) {
+    const element = $(id);
+    if (element) element.focus({ preventScroll: id === "heading" });
+  }
+
+  // Countdown
+
+  // The steady clock may stop while a phone sleeps and the wall clock may be set back, so the one
+  // that ran further wins. Every poll corrects both.
+  function timeLeft() {
+    return clock ? clock.ms - Math.max(Date.now() - clock.wall, performance.now() - clock.steady) : 0;
+  }
+
+  /** @param {?number} ms */
+  function setClock(ms) {
+    clock = ms === null ? null : { ms, wall: Date.now(), steady: performance.now() };
+    tick();
+  }
+
+  function tick() {
+    clearTimeout(tickTimer);
+    if (!clock) return;
+    const left = timeLeft();
+    const s = Math.max(0, Math.ceil(left / 1000));
+    const parts = [Math.floor(s / 60) % 60, s % 60];
+    if (s >= 3600) parts.unshift(Math.floor(s / 3600) % 24);
+    const days = s >= 86400 ? Math.floor(s / 86400) + "d " : "";
+    write("countdown", days + parts.map((n, i) => String(n).padStart(i ? 2 : 1, "0")).join(":"));
+
+    if (s > 20) warned = false;
+    else if (s && !warned) {
+      warned = true;
+      write("polite", datum("countdown", "warning"));
+    }
+    if (left > 0) tickTimer = setTimeout(tick, (left % 1000) + 10);
+    // At an opening, the whole crowd reaches zero together.
+    else if (clock.ms > 0 && !failures) schedule(data.scene === "scheduled" ? Math.random() * 1000 : 0);
+  }
+
+  // Updating the page
+
+  /** @param {Node} node */
+  const key = (node) => (node instanceof Element ? [node.tagName, node.id, node.className].join() : "");
+  /** @param {Node} node */
+  const children = (node) => [...node.childNodes].filter((n) => key(n) || (n.nodeValue || "").trim());
+
+  /**
+   * Makes `old` like `next` while keeping its nodes, and with them focus, typed values, a tap in
+   * progress and a screen reader's place.
+   * @param {Node} old @param {Node} next
+   */
+  function patch(old, next) {
+    if (!(old instanceof Element && next instanceof Element)) {
+      if (old.nodeValue !== next.nodeValue) old.nodeValue = next.nodeValue;
+      return;
+    }
+    for (const { name } of [...old.attributes]) {
+      if (name !== "open" && name !== "aria-busy" && !next.hasAttribute(name)) old.removeAttribute(name);
+    }
+    for (const { name, value } of [...next.attributes]) {
+      if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+    }
+    if (old instanceof HTMLInputElement && old.disabled) old.checked = false;
+
+    const spare = children(old);
+    const wanted = children(next).map((node) => {
+      const at = spare.findIndex((n) => key(n) === key(node));
+      if (at < 0) return node;
+      patch(spare[at], node);
+      return spare.splice(at, 1)[0];
+    });
+    spare.forEach((node) => node.remove());
+    wanted.forEach((node, i) => {
+      const there = children(old)[i] || null;
+      if (there !== node) old.insertBefore(node, there);
+    });
+  }
+
+  const news = () => [...main.querySelectorAll("#heading, .news")].map((n) => n.textContent);
+
+  /** @param {string} html @param {boolean} acted Whether this answers the visitor's own action. */
+  function swap(html, acted) {
+    const page = new DOMParser().parseFromString(html, "text/html");
+    const next = page.querySelector("main[data-scene]");
+    const panel = page.getElementById("panel");
+    if (!next || !panel) throw new Error("Not a page of this sale");
+    next.querySelectorAll("noscript").forEach((node) => node.remove());
+
+    const moved = next.getAttribute("data-scene") !== data.scene;
+    // The error page lacks the brand, which is outside <main>.
+    if (moved && data.scene === "error") return location.replace(next.getAttribute("data-page") || pageUrl());
+    const notice = $("notice");
+    if (notice && !moved && !acted && !page.getElementById("notice")) panel.prepend(notice.cloneNode(true));
+    const known = news();
+    const focused = document.activeElement;
+    patch(main, next);
+    document.title = title = page.title;
+    const [icon, nextIcon] = [$("icon"), page.getElementById("icon")];
+    if (icon && nextIcon) patch(icon, nextIcon);
+
+    if (moved || (focused && !focused.isConnected)) focus("heading");
+    if (moved) {
+      advanced = false;
+      scrollTo(0, 0);
+      write("polite", "");
+      write("urgent", isTurn() ? title : "");
+      const allowed = !navigator.userActivation || navigator.userActivation.hasBeenActive;
+      if (isTurn() && allowed && navigator.vibrate) navigator.vibrate([200, 100, 200]);
+    } else {
+      const fresh = news().filter((text) => !known.includes(text));
+      if (fresh.length) write("polite", fresh.join(" "));
+      if (acted) focus("notice");
+    }
+    start();
+  }
+
+  /** @param {Status} status */
+  function update(status) {
+    const before = read("position");
+    if (before && status.position && status.position !== before) {
+      write("position", status.position);
+      document.title = title = title.replace(before, status.position);
+      if (performance.now() - spokeAt > 60000) {
+        spokeAt = performance.now();
+        write("polite", read("standing"));
+      }
+    }
+    write("eta", status.eta || datum("eta", "none"));
+    const bar = $("progress");
+    if (bar) bar.setAttribute("value", String(status.progress || 0));
+    if (status.poll_after_ms === null) delete data.poll;
+    else data.poll = String(status.poll_after_ms);
+    schedule();
+    setClock(status.countdown_ms);
+  }
+
+  // Talking to the server
+
+  /** @param {string} url @param {AbortController} control @param {URLSearchParams} [body] */
+  async function request(url, control, body) {
+    const timeout = setTimeout(() => control.abort(), 10000);
+    try {
+      const reply = await fetch(url, { method: body ? "POST" : "GET", body, cache: "no-store", signal: control.signal });
+      const wait = reply.headers.get("Retry-After") || "";
+      retryAfter = Number(wait) * 1000 || Date.parse(wait) - Date.parse(reply.headers.get("Date") || "") || 0;
+      if (reply.status >= 500 || reply.status === 429) throw new Error("Busy");
+      return { ok: reply.ok, text: await reply.text() };
+    } finally {
+      clearTimeout(timeout);
+    }
+  }
+
+  function succeeded() {
+    failures = 0;
+    write("connection", "");
+  }
+
+  function failed() {
+    const backoff = Math.min(15000, 1000 * 2 ** failures++);
+    write("connection", datum("connection", "place" in data ? "textPlace" : "text"));
+    schedule(Math.max(retryAfter, backoff / 2) + (Math.random() * backoff) / 2);
+    retryAfter = 0;
+  }
+
+  /** @param {number} [ms] */
+  function schedule(ms = Number(data.poll)) {
+    clearTimeout(pollTimer);
+    if (ms >= 0) pollTimer = setTimeout(poll, ms);
+  }
+
+  async function poll() {
+    if (polling) return;
+    // An answer could be older than the form that is on its way.
+    if (pressed.size) return schedule(1000);
+    clearTimeout(pollTimer);
+    const control = (polling = new AbortController());
+    try {
+      const reply = data.status && data.scene !== "error" ? await request(data.status, control) : null;
+      /** @type {?Status} */
+      const status = reply && reply.ok ? JSON.parse(reply.text) : null;
+      if (status && status.revision === data.revision) update(status);
+      else swap((await request(pageUrl(), control)).text, false);
+      succeeded();
+      // Whoever came back and is still waiting should be moved on when the time comes.
+      if (data.scene !== "admitted" && data.scene !== "join") cameBack = false;
+      advance();
+    } catch {
+      if (polling === control) failed();
+    }
+    if (polling === control) polling = null;
+  }
+
+  /** @param {Element} button */
+  function release(button) {
+    pressed.delete(button);
+    button.removeAttribute("aria-busy");
+  }
+
+  addEventListener("submit", (event) => {
+    const form = /** @type {HTMLFormElement} */ (event.target);
+    if (!main.contains(form)) return;
+    const button = /** @type {?HTMLButtonElement} */ (event.submitter);
+    const source = button || form;
+    if (pressed.has(source)) return event.preventDefault();
+    pressed.add(source);
+    source.setAttribute("aria-busy", "true");
+    if (polling) polling.abort();
+    polling = null;
+    schedule();
+    // The visitor may stop the navigation, and must then be able to try again.
+    if (form.id !== "wants" || !button) return void setTimeout(release, 5000, source);
+
+    event.preventDefault();
+    const body = new URLSearchParams();
+    new FormData(form).forEach((value, name) => body.append(name, String(value)));
+    if (button.name) body.append(button.name, button.value);
+    // One at a time, since the order of the taps is the order of preference.
+    queue = queue.then(async () => {
+      try {
+        swap((await request(form.action, new AbortController(), body)).text, true);
+        succeeded();
+        if (button.dataset.done && !$("notice")) write("connection", button.dataset.done);
+      } catch {
+        failed();
+      }
+      release(button);
+    });
+  });
+
+  // Moving on without a tap
+
+  /** Breaks the loop when a step leads straight back to this page. @param {string} step */
+  function firstTry(step) {
+    try {
+      const name = `vez:${step}:${location.pathname}`;
+      const last = Number(sessionStorage.getItem(name));
+      sessionStorage.setItem(name, String(Date.now()));
+      return Math.abs(Date.now() - last) > 10000;
+    } catch {
+      return true;
+    }
+  }
+
+  function advance() {
+    if (advanced || cameBack || $("notice")) return;
+    const join = main.querySelector("form[data-auto] button");
+    const target = join || (!document.hidden && $("continue"));
+    if (!(target instanceof HTMLElement)) return;
+    advanced = true;
+    if (firstTry(target.id)) target.click();
+  }
+
+  function start() {
+    schedule();
+    setClock($("countdown") ? Number(datum("countdown", "ms")) : null);
+  }
+
+  function wake() {
+    if (!document.hidden) document.title = title;
+    tick();
+    if (!data.poll) advance();
+    else if (!document.hidden) poll();
+  }
+
+  document.addEventListener("visibilitychange", wake);
+  addEventListener("online", () => data.poll && poll());
+  addEventListener("pageshow", (event) => {
+    if (event.persisted) {
+      cameBack = true;
+      pressed.forEach(release);
+    }
+    // A page that has just come from the server needs no poll.
+    if (cameBack) poll();
+  });
+  setInterval(() => {
+    if (document.hidden && isTurn()) document.title = document.title === title ? "● " + read("heading") : title;
+  }, 1000);
+
+  if (data.scene !== "error") focus("notice");
+  start();
+  advance();
+})();
