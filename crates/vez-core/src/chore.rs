@@ -1,0 +1,112 @@
+//! What the passing of time gives a sale to do.
+//!
+//! Each chore says when it is next due, and what happens then. The timer and the step both ask
+//! the first question, so they cannot disagree.
+
+use crate::limits::{KEEP_ENDED_HOLDS, KEEP_ENDED_PLACES, KEEP_KEYS};
+use crate::time::SaleTime;
+use crate::timers::Timers;
+use crate::{Ending, Event, HoldNumber, Moment, Numbers, Sale, Span};
+
+/// Old records leave memory this much late, so that they go in batches.
+const FORGET_EVERY: Span = Span::minutes(1);
+
+#[derive(Clone, Copy, Debug)]
+enum Chore {
+    ChangePhase,
+    LapseHold,
+    EndTurns,
+    CloseLine,
+    ExpireSilent,
+    NoteAway,
+    EndYield,
+    MoveLine,
+    ForgetPlaces,
+    ForgetHolds,
+    ForgetKeys,
+}
+
+/// When several are due, the earliest here goes first: the line moves only once it is known which
+/// units are free and who is still there.
+const CHORES: [Chore; 11] = [
+    Chore::ChangePhase,
+    Chore::LapseHold,
+    Chore::EndTurns,
+    Chore::CloseLine,
+    Chore::ExpireSilent,
+    Chore::NoteAway,
+    Chore::EndYield,
+    Chore::MoveLine,
+    Chore::ForgetPlaces,
+    Chore::ForgetHolds,
+    Chore::ForgetKeys,
+];
+
+impl Sale {
+    /// When a [`Step`](crate::Step) will next have something to do unasked. It may be in the past.
+    pub fn next_deadline(&self) -> Option<Moment> {
+        CHORES.iter().filter_map(|&chore| self.due_at(chore)).min()
+    }
+
+    /// The events of the first chore that is due, touching about `most` records at most.
+    pub(crate) fn due(&self, now: Moment, most: usize) -> Option<Vec<Event>> {
+        let chore =
+            CHORES.iter().find(|&&chore| self.due_at(chore).is_some_and(|due| due <= now))?;
+        Some(self.perform(*chore, now, most))
+    }
+
+    fn due_at(&self, chore: Chore) -> Option<Moment> {
+        let (line, holds) = (self.line.index(), self.holds.index());
+        let at_once = self.time(self.status.last_event_at);
+        let forgotten_at =
+            |ended: &Timers, keep: Span| Some(ended.earliest()? + keep + FORGET_EVERY);
+        let time: Option<SaleTime> = match chore {
+            Chore::ChangePhase => return self.next_phase_change(),
+            Chore::LapseHold => holds.deadlines.earliest(),
+            Chore::EndTurns => line.turns.earliest(),
+            Chore::CloseLine => self.places_to_close().next().map(|_| at_once),
+            Chore::ExpireSilent => self.next_silent_expiry(),
+            Chore::NoteAway => self.next_away(),
+            Chore::EndYield => self.yield_to_end().map(|_| at_once),
+            Chore::MoveLine => self.next_move().map(|(time, _)| time),
+            Chore::ForgetPlaces => forgotten_at(&line.ended, KEEP_ENDED_PLACES),
+            Chore::ForgetHolds => forgotten_at(&holds.ended, KEEP_ENDED_HOLDS),
+            Chore::ForgetKeys => {
+                return Some(self.keys.oldest_first().next()?.at + KEEP_KEYS + FORGET_EVERY);
+            }
+        };
+        time.map(|time| self.moment(time))
+    }
+
+    fn perform(&self, chore: Chore, now: Moment, most: usize) -> Vec<Event> {
+        const DUE: &str = "a chore that is due has something to do";
+        let (line, holds, time) = (self.line.index(), self.holds.index(), self.time(now));
+        let ended = |places: Numbers, ending: Ending| Event::PlacesEnded { places, ending };
+        vec![match chore {
+            Chore::ChangePhase => Event::PhaseChanged { phase: self.phase_at(now) },
+            Chore::LapseHold => {
+                return self.lapse(HoldNumber(holds.deadlines.all().next().expect(DUE)));
+            }
+            Chore::EndTurns => ended(line.turns.up_to(time).take(most).collect(), Ending::TurnOver),
+            Chore::CloseLine => ended(self.places_to_close().take(most).collect(), Ending::Closed),
+            Chore::ExpireSilent => {
+                ended(self.silent_too_long(time).take(most).collect(), Ending::Silent)
+            }
+            Chore::NoteAway => {
+                Event::WentAway { places: self.newly_away(time).take(most).collect() }
+            }
+            Chore::EndYield => Event::YieldEnded { item: self.yield_to_end().expect(DUE) },
+            Chore::MoveLine => self.next_move().expect(DUE).1.event(now, &self.settings.line),
+            Chore::ForgetPlaces => Event::PlacesForgotten {
+                places: line.ended.up_to(time - KEEP_ENDED_PLACES).take(most).collect(),
+            },
+            Chore::ForgetHolds => Event::HoldsForgotten {
+                holds: holds.ended.up_to(time - KEEP_ENDED_HOLDS).take(most).collect(),
+            },
+            Chore::ForgetKeys => {
+                let old = self.keys.oldest_first().take_while(|used| used.at + KEEP_KEYS <= now);
+                Event::KeysForgotten { count: old.take(most).map(|_| 1).sum() }
+            }
+        }]
+    }
+}

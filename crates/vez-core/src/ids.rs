@@ -1,0 +1,33 @@
+//! The names by which events refer to things.
+
+use minicbor::{Decode, Encode};
+
+/// A place's ticket: sequential from 1, and given once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
+#[cbor(transparent)]
+pub struct Number(pub u32);
+
+/// The order of service. A lower rank is served first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
+#[cbor(transparent)]
+pub struct Rank(pub u32);
+
+/// A hold's name within its sale: sequential from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
+#[cbor(transparent)]
+pub struct HoldNumber(pub u32);
+
+/// An item, by the order in which the sale first listed it. Never reused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
+#[cbor(transparent)]
+pub struct ItemIndex(pub u16);
+
+/// A random id that stands for a person, whose details are kept outside the journal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
+#[cbor(transparent)]
+pub struct PersonId(#[cbor(with = "minicbor::bytes")] pub [u8; 16]);
+
+/// The shop's reference for one payment.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
+#[cbor(transparent)]
+pub struct PaymentRef(pub String);

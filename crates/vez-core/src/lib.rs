@@ -1,0 +1,68 @@
+//! The rules of Vez: whose turn it is, and who holds which unit.
+//!
+//! A [`Sale`] is a state machine with no I/O, clock or randomness. [`Sale::decide`] turns a
+//! [`Command`] into [`Event`]s or a [`Refusal`], and changes nothing. [`Sale::apply`] is the only
+//! thing that changes a sale, and it cannot refuse; live traffic and replay share it.
+//! [`Sale::next_deadline`] says when the passing of time will give the sale something to do.
+//! A [`Step`] ties the three together for one batch.
+//!
+//! ```
+//! use vez_core::{Command, Moment, Number, Outcome, PlaceStatus, Sale, Settings, Span};
+//!
+//! let now = Moment(1_800_000_000_000);
+//! let (mut sale, mut journal) = Sale::create(now, Settings::default(), Span::ZERO);
+//!
+//! let mut step = sale.step(now);
+//! let outcome = step.run(&Command::Join { current: None }, None);
+//! journal.extend(step.finish());
+//!
+//! assert_eq!(outcome, Ok(Outcome::Joined(Number(1))));
+//! assert_eq!(sale.place(now, Number(1)).status, PlaceStatus::Choosing);
+//! ```
+
+mod chore;
+mod command;
+mod event;
+mod holds;
+mod ids;
+mod keys;
+pub mod limits;
+mod line;
+mod membership;
+mod refusal;
+mod rules;
+mod sale;
+mod settings;
+mod shared;
+mod snapshot;
+mod step;
+mod stock;
+mod table;
+mod time;
+mod timers;
+mod view;
+
+pub use command::{Command, Confirmation, Order, Outcome};
+pub use event::{Ending, Event, Numbers, PassReason, Phase};
+pub use holds::Source;
+pub use ids::{HoldNumber, ItemIndex, Number, PaymentRef, PersonId, Rank};
+pub use keys::IdempotencyKey;
+pub use line::Wants;
+pub use refusal::Refusal;
+pub use rules::presence::{HEARING_DELAY, Hearing};
+pub use sale::Sale;
+pub use settings::{
+    AdmitRate, Brand, CheckoutSettings, ItemSettings, LineSettings, OnLapse, Rate, Reveal, Settings,
+};
+pub use shared::Shared;
+pub use snapshot::Snapshot;
+pub use step::Step;
+pub use stock::{Items, Label, Lot, Units};
+pub use time::{Moment, Span};
+pub use view::{
+    Availability, Choice, HoldStatus, HoldView, PlaceStatus, PlaceView, RefundView, SaleState,
+    SaleView, StandbyReason, Stats,
+};
+
+/// Bytes that are not an encoding of events or of a snapshot that this version knows.
+pub type DecodeError = minicbor::decode::Error;

@@ -1,0 +1,50 @@
+//! Every limit that the rules impose, with its reason.
+
+use crate::Span;
+
+/// Every poll lists the items, so their number bounds its cost.
+pub const MAX_ITEMS: usize = 1_000;
+
+/// Items that were taken off a sale keep their index; this bounds what renaming can pile up.
+pub const MAX_ITEMS_EVER: usize = 4_000;
+
+/// Keeps sums of one item's units far from overflowing.
+pub const MAX_STOCK: u32 = 1_000_000_000;
+
+/// The largest `per_person`, which also bounds the index of wants by quantity.
+pub const MAX_PER_PERSON: u32 = 1_000;
+
+/// A place sits in one index for each item that it wants.
+pub const MAX_WANTS: usize = 8;
+
+/// Stops one buyer from flipping through the stock for the whole of a hold.
+pub const MAX_SWAPS: u8 = 5;
+
+/// Places in memory, ended ones included: about 3 GB.
+pub const MAX_PLACES: u64 = 50_000_000;
+
+/// Half of the numbers, since each place can use a second rank.
+pub const MAX_NUMBER: u32 = u32::MAX / 2;
+
+/// Visitors' idempotency keys in memory. The shop's are accepted beyond this, so that a flood of
+/// joins cannot block payments.
+pub const MAX_KEYS: usize = 20_000_000;
+
+/// In bytes. Longer than any payment provider's ids.
+pub const MAX_PAYMENT_REF: usize = 256;
+
+/// More stray payments than this for one hold mean a fault in the shop.
+pub const MAX_REFUNDS_PER_HOLD: usize = 100;
+
+/// How long a repeated idempotency key has no new effect.
+pub const KEEP_KEYS: Span = Span::hours(24);
+
+/// As long as a key, whose repeat must find the place.
+pub const KEEP_ENDED_PLACES: Span = KEEP_KEYS;
+
+/// How long a hold that did not end in a sale stays confirmable. Sold holds are always kept.
+pub const KEEP_ENDED_HOLDS: Span = Span::days(90);
+
+/// The most places or holds that timers may change in one step. Keeps a mass expiry from delaying
+/// buyers who are checking out.
+pub const MAX_CHORES_PER_STEP: usize = 2_048;

@@ -1,0 +1,133 @@
+//! Ordered sets that follow from the places, so that no rule has to scan the line.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use roaring::RoaringBitmap;
+
+use super::{Place, PlaceState};
+use crate::membership::{count_in, set_in, set_in_group};
+use crate::timers::Timers;
+use crate::{ItemIndex, PlaceStatus, Rank};
+
+/// An item, and how many of it a place wants.
+type Want = (ItemIndex, u32);
+
+/// "Present" below means waiting or on standby, and not away.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct LineIndex {
+    counts: BTreeMap<PlaceStatus, u64>,
+    /// The ranks that the line has not reached.
+    pub waiting: RoaringBitmap,
+    /// The ranks present on standby that have no wants.
+    pub standby_for_any: RoaringBitmap,
+    /// The ranks present on standby, under each of their wants.
+    pub standby_for: BTreeMap<Want, RoaringBitmap>,
+    /// The numbers that are yielding each item.
+    pub yielding: BTreeMap<ItemIndex, RoaringBitmap>,
+    /// How many present places have each want; under `None`, how many have no wants.
+    demand: BTreeMap<Option<Want>, u64>,
+    pub choosers_without_wants: u64,
+    /// Places that await a turn, by when they were last heard from.
+    pub present: Timers,
+    pub away: Timers,
+    /// Choosers, by when their turn ends.
+    pub turns: Timers,
+    pub ended: Timers,
+}
+
+impl LineIndex {
+    pub fn count(&self, status: PlaceStatus) -> u64 {
+        self.counts.get(&status).copied().unwrap_or(0)
+    }
+
+    pub fn present_without_wants(&self) -> u64 {
+        self.demand.get(&None).copied().unwrap_or(0)
+    }
+
+    /// The units of `item` wanted by present places that `free` units could satisfy.
+    pub fn units_wanted(&self, item: ItemIndex, free: u32) -> u64 {
+        let wants = self.demand.range(Some((item, 0))..=Some((item, free)));
+        wants.filter_map(|(want, places)| Some(u64::from(want.as_ref()?.1) * places)).sum()
+    }
+
+    /// For each quantity that `free` units could satisfy, how many places ahead of `rank` are
+    /// present on standby for that much of `item`.
+    pub fn standby_ahead(
+        &self,
+        item: ItemIndex,
+        free: u32,
+        rank: Rank,
+    ) -> impl Iterator<Item = (u32, u64)> {
+        self.standby_for
+            .range(satisfiable(item, free))
+            .map(move |(want, ranks)| (want.1, ranks.rank(rank.0 - 1)))
+    }
+
+    /// Enters a place in every set that it belongs to, or strikes it out of them.
+    pub(super) fn set(&mut self, number: u32, place: &Place, member: bool) {
+        count_in(&mut self.counts, place.status(), 1, member);
+        match &place.state {
+            PlaceState::Waiting { .. } => {
+                set_in(&mut self.waiting, place.rank.0, member);
+                self.set_demand(place, member);
+            }
+            PlaceState::Standby => {
+                self.set_standby(place, member);
+                self.set_demand(place, member);
+            }
+            PlaceState::Yielding { item } => {
+                set_in_group(&mut self.yielding, *item, number, member)
+            }
+            PlaceState::Choosing(turn) => {
+                self.turns.set(turn.until, number, member);
+                let choosers = u64::from(turn.reserved.is_none());
+                let count = &mut self.choosers_without_wants;
+                *count = if member { *count + choosers } else { *count - choosers };
+            }
+            PlaceState::Checkout => {}
+            PlaceState::Ended { at, .. } => self.ended.set(*at, number, member),
+        }
+        self.set_silence(number, place, member);
+    }
+
+    /// The part of [`Self::set`] that depends on when the place was last heard from.
+    pub(super) fn set_silence(&mut self, number: u32, place: &Place, member: bool) {
+        if matches!(place.status(), PlaceStatus::Waiting | PlaceStatus::Standby) {
+            let timers = if place.away { &mut self.away } else { &mut self.present };
+            timers.set(place.heard_at, number, member);
+        }
+    }
+
+    fn set_standby(&mut self, place: &Place, member: bool) {
+        if place.away {
+            return;
+        }
+        for want in wants_of(place) {
+            match want {
+                Some(want) => set_in_group(&mut self.standby_for, want, place.rank.0, member),
+                None => set_in(&mut self.standby_for_any, place.rank.0, member),
+            }
+        }
+    }
+
+    fn set_demand(&mut self, place: &Place, member: bool) {
+        if !place.away {
+            wants_of(place).for_each(|want| count_in(&mut self.demand, want, 1, member));
+        }
+    }
+}
+
+/// The wants of `item` that `free` units are enough for.
+pub(crate) fn satisfiable(item: ItemIndex, free: u32) -> RangeInclusive<Want> {
+    (item, 0)..=(item, free)
+}
+
+/// Each of a place's wants, or one `None` if it has none.
+fn wants_of(place: &Place) -> impl Iterator<Item = Option<Want>> {
+    let named = place
+        .wants
+        .iter()
+        .flat_map(|wants| wants.items.iter().map(|&item| Some((item, wants.quantity))));
+    named.chain(place.wants.is_none().then_some(None))
+}

@@ -1,0 +1,147 @@
+//! The places of a sale. The rules that move them are in [`crate::rules`].
+
+mod index;
+mod pace;
+mod place;
+
+use std::collections::BTreeMap;
+
+use minicbor::{Decode, Encode};
+
+pub(crate) use index::{LineIndex, satisfiable};
+pub(crate) use pace::{Flow, Pace};
+pub use place::Wants;
+pub(crate) use place::{Place, PlaceState, Turn};
+
+use crate::table::Table;
+use crate::time::SaleTime;
+use crate::{Ending, Number, PlaceStatus, Rank};
+
+#[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
+pub(crate) struct PlaceRecords {
+    #[n(0)]
+    places: Table<Place>,
+    #[n(1)]
+    last_number: u32,
+    #[n(2)]
+    last_rank: u32,
+    /// Places that have left memory still count in the figures.
+    #[n(3)]
+    forgotten: BTreeMap<Ending, u64>,
+}
+
+/// Every write goes through here, which keeps the indexes in step with the records.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Line {
+    records: PlaceRecords,
+    by_rank: Table<Number>,
+    index: LineIndex,
+}
+
+impl Line {
+    pub fn restore(records: PlaceRecords) -> Self {
+        let (mut by_rank, mut index) = (Table::default(), LineIndex::default());
+        for (number, place) in records.places.iter_from(0) {
+            by_rank.insert(place.rank.0, Number(number));
+            index.set(number, place, true);
+        }
+        Self { records, by_rank, index }
+    }
+
+    pub fn records(&self) -> &PlaceRecords {
+        &self.records
+    }
+
+    pub fn index(&self) -> &LineIndex {
+        &self.index
+    }
+
+    pub fn get(&self, number: Number) -> Option<&Place> {
+        self.records.places.get(number.0)
+    }
+
+    pub fn at_rank(&self, rank: u32) -> Number {
+        *self.by_rank.get(rank).expect("an indexed rank has a place")
+    }
+
+    pub fn in_memory(&self) -> u64 {
+        self.records.places.len()
+    }
+
+    /// How many places are in this state, those that have left memory included.
+    pub fn count(&self, status: PlaceStatus) -> u64 {
+        let forgotten =
+            self.records.forgotten.iter().filter(|(ending, _)| status == (**ending).into());
+        self.index.count(status) + forgotten.map(|(_, count)| count).sum::<u64>()
+    }
+
+    pub fn next_number(&self) -> Number {
+        Number(self.records.last_number + 1)
+    }
+
+    pub fn next_rank(&self) -> Rank {
+        Rank(self.records.last_rank + 1)
+    }
+
+    /// The state of a place that starts to wait at the back of the line.
+    pub fn back(&self, ready_at: SaleTime) -> PlaceState {
+        let ahead = u32::try_from(self.index.count(PlaceStatus::Waiting)).expect("numbers fit");
+        PlaceState::Waiting { ready_at, first_position: ahead + 1 }
+    }
+
+    pub fn add(&mut self, number: Number, place: Place) {
+        assert_eq!(number, self.next_number(), "places are numbered in sequence");
+        self.records.last_number = number.0;
+        self.give_rank(place.rank, number);
+        self.index.set(number.0, &place, true);
+        self.records.places.insert(number.0, place);
+    }
+
+    pub fn update(&mut self, number: Number, change: impl FnOnce(&mut Place)) {
+        let place = self.records.places.get_mut(number.0).expect("an event names a known place");
+        let old_rank = place.rank;
+        self.index.set(number.0, place, false);
+        change(place);
+        self.index.set(number.0, place, true);
+        let rank = place.rank;
+        if rank != old_rank {
+            self.by_rank.remove(old_rank.0);
+            self.give_rank(rank, number);
+        }
+    }
+
+    /// The commonest change by far, so it touches only the timers where it can.
+    pub fn hear(&mut self, number: Number, time: SaleTime) {
+        let place = self.records.places.get_mut(number.0).expect("an event names a known place");
+        if place.away {
+            return self.update(number, |place| place.hear(time));
+        }
+        self.index.set_silence(number.0, place, false);
+        place.hear(time);
+        self.index.set_silence(number.0, place, true);
+    }
+
+    pub fn forget(&mut self, number: Number) {
+        let place = self.records.places.remove(number.0).expect("an event names a known place");
+        let PlaceState::Ended { ending, .. } = place.state else {
+            panic!("a live place was forgotten")
+        };
+        *self.records.forgotten.entry(ending).or_default() += 1;
+        self.by_rank.remove(place.rank.0);
+        self.index.set(number.0, &place, false);
+    }
+
+    fn give_rank(&mut self, rank: Rank, number: Number) {
+        assert!(rank >= self.next_rank(), "a new rank is behind all others");
+        self.records.last_rank = rank.0;
+        self.by_rank.insert(rank.0, number);
+    }
+}
+
+impl std::ops::Index<Number> for Line {
+    type Output = Place;
+
+    fn index(&self, number: Number) -> &Place {
+        self.get(number).expect("the place is known")
+    }
+}

@@ -1,0 +1,42 @@
+//! Why a command was turned down. A refused command changes nothing.
+
+/// Its text is written for whoever programs against the API.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Refusal {
+    #[error("{field}: {cause}")]
+    Invalid { field: String, cause: String },
+    #[error("there is no such {0}")]
+    NotFound(&'static str),
+    #[error("{0}")]
+    NotOpen(&'static str),
+    #[error("{0}")]
+    NotYourTurn(&'static str),
+    #[error("item {item:?} has {available} available")]
+    OutOfStock { item: String, available: u32 },
+    #[error("{what} is limited to {limit}")]
+    LimitReached { what: &'static str, limit: u64 },
+    #[error("the hold has lapsed or was released")]
+    HoldLapsed,
+    #[error("the hold has already been paid for")]
+    AlreadySold,
+    #[error("the hold was never sold, so there is nothing to cancel; an open hold is released")]
+    NotSold,
+    #[error("payment has started, so the items can no longer change")]
+    PaymentStarted,
+    #[error(
+        "item {item:?} has {committed} units reserved, held or sold, so its stock cannot be {stock}"
+    )]
+    StockCommitted { item: String, committed: u32, stock: u32 },
+    #[error("this Idempotency-Key was used for a different request")]
+    KeyReused,
+}
+
+impl Refusal {
+    pub(crate) fn invalid(field: impl Into<String>, cause: impl Into<String>) -> Self {
+        Self::Invalid { field: field.into(), cause: cause.into() }
+    }
+
+    pub(crate) fn limit(what: &'static str, limit: impl Into<u64>) -> Self {
+        Self::LimitReached { what, limit: limit.into() }
+    }
+}

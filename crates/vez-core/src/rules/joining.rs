@@ -1,0 +1,145 @@
+//! Joining the line, naming wants, and leaving.
+
+use super::Decision;
+use crate::limits::{MAX_NUMBER, MAX_PLACES, MAX_WANTS};
+use crate::line::{Place, PlaceState};
+use crate::stock::{Usage, items_of};
+use crate::time::SaleTime;
+use crate::{Ending, Event, Moment, Number, Outcome, Rank, Refusal, Reveal, Sale, Span, Wants};
+
+impl Sale {
+    pub(crate) fn join(&self, now: Moment, current: Option<Number>) -> Decision {
+        if let Some(place) =
+            current.filter(|&place| self.line.get(place).is_some_and(Place::is_live))
+        {
+            return Ok((Outcome::Place(place), Vec::new()));
+        }
+        if !self.settings.line.enabled {
+            return Err(Refusal::NotOpen("the sale has no line"));
+        }
+        self.require_open()?;
+        let place = self.line.next_number();
+        if self.line.in_memory() >= MAX_PLACES {
+            return Err(Refusal::limit("the number of places in a day", MAX_PLACES));
+        }
+        if place.0 > MAX_NUMBER {
+            return Err(Refusal::limit("the number of places in a sale", MAX_NUMBER));
+        }
+        // A plain waiting room has nothing to reveal, so nothing to wait for.
+        let delay =
+            if self.stock.is_plain_room() { Span::ZERO } else { self.settings.line.reveal_delay };
+        let event = Event::Joined { place, rank: self.line.next_rank(), ready_at: now + delay };
+        Ok((Outcome::Joined(place), vec![event]))
+    }
+
+    /// Whether the place may see the items, and so name its wants.
+    pub(crate) fn sees_items(&self, time: SaleTime, place: &Place) -> bool {
+        let shown_in_line = self.settings.line.reveal == Reveal::Delay
+            || self.stock.one_has_run_out()
+            || place.has_lapsed
+            || place.wants.is_some();
+        match place.state {
+            PlaceState::Waiting { ready_at, .. } => ready_at <= time && shown_in_line,
+            PlaceState::Standby | PlaceState::Yielding { .. } => shown_in_line,
+            PlaceState::Choosing(_) | PlaceState::Checkout => true,
+            PlaceState::Ended { .. } => false,
+        }
+    }
+
+    pub(crate) fn name_wants(
+        &self,
+        now: Moment,
+        number: Number,
+        ids: &[String],
+        quantity: u32,
+    ) -> Decision {
+        let place = self.live_place(number)?;
+        // Before the ids are looked at, or their refusals would give the hidden items away.
+        if !self.sees_items(self.time(now), place) {
+            return Err(Refusal::NotYourTurn(
+                "the items are not shown yet; name wants once the place has choices",
+            ));
+        }
+        if ids.len() > MAX_WANTS {
+            return Err(Refusal::invalid("wants", format!("may list at most {MAX_WANTS} items")));
+        }
+        let mut items = Vec::with_capacity(ids.len());
+        for id in ids {
+            let item = self.item_named("wants", id)?;
+            if items.contains(&item) {
+                return Err(Refusal::invalid("wants", format!("item {id:?} is listed twice")));
+            }
+            items.push(item);
+        }
+        if quantity == 0 {
+            return Err(Refusal::invalid("quantity", "must be at least 1"));
+        }
+        self.require_within_per_person(quantity.into())?;
+        let wants = (!items.is_empty()).then_some(Wants { items, quantity });
+        let changed = wants.as_ref() != place.wants.as_deref();
+        Ok((
+            Outcome::Place(number),
+            Vec::from_iter(changed.then_some(Event::WantsNamed { place: number, wants })),
+        ))
+    }
+
+    pub(crate) fn leave(&self, number: Number) -> Vec<Event> {
+        let Ok(place) = self.live_place(number) else { return Vec::new() };
+        let release = place
+            .hold
+            .filter(|_| place.state == PlaceState::Checkout)
+            .map(|hold| Event::HoldReleased { hold });
+        release.into_iter().chain([Event::place_ended(number, Ending::Left)]).collect()
+    }
+
+    pub(super) fn live_place(&self, number: Number) -> Result<&Place, Refusal> {
+        self.line
+            .get(number)
+            .filter(|place| place.is_live())
+            .ok_or(Refusal::NotYourTurn("the place has ended"))
+    }
+
+    pub(crate) fn on_joined(
+        &mut self,
+        time: SaleTime,
+        number: Number,
+        rank: Rank,
+        ready_at: Moment,
+    ) {
+        if self.line.index().waiting.is_empty() {
+            self.pace.restart_estimate();
+        }
+        let state = self.line.back(self.time(ready_at));
+        let place = Place {
+            rank,
+            heard_at: time,
+            away: false,
+            has_lapsed: false,
+            state,
+            wants: None,
+            hold: None,
+        };
+        self.line.add(number, place);
+    }
+
+    pub(crate) fn on_wants_named(&mut self, time: SaleTime, number: Number, wants: Option<Wants>) {
+        self.line.update(number, |place| {
+            place.wants = wants.map(Box::new);
+            place.hear(time);
+        });
+    }
+
+    pub(crate) fn on_place_ended(&mut self, time: SaleTime, number: Number, ending: Ending) {
+        if let Some(turn) = self.line[number].turn() {
+            self.stock.give_back(Usage::Reserved, &items_of(turn.reserved));
+            // In a plain waiting room the turn is the visit, which is what takes up a slot.
+            if self.stock.is_plain_room() {
+                self.pace.measure_checkout(time.since(turn.since));
+            }
+        }
+        self.line.update(number, |place| {
+            place.state = PlaceState::Ended { ending, at: time };
+            place.wants = None;
+        });
+    }
+}

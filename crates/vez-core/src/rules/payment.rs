@@ -1,0 +1,214 @@
+//! Paying for a hold, in time or late, and undoing a sale.
+
+use super::Decision;
+use crate::holds::{Hold, HoldState, Owner, Refund};
+use crate::limits::{MAX_PAYMENT_REF, MAX_REFUNDS_PER_HOLD};
+use crate::line::PlaceState;
+use crate::stock::Usage;
+use crate::time::SaleTime;
+use crate::{
+    Confirmation, Ending, Event, HoldNumber, Items, Moment, Order, Outcome, PaymentRef, PersonId,
+    Refusal, Sale, Span,
+};
+
+impl Sale {
+    pub(crate) fn start_payment(
+        &self,
+        now: Moment,
+        number: HoldNumber,
+        expires_at: Option<Moment>,
+        buyer: &[PersonId],
+    ) -> Decision {
+        let hold = self.known_hold(number)?;
+        let extension = match hold.state {
+            HoldState::Held { until } => {
+                Some(self.extension(now, number, self.moment(until), expires_at)?)
+            }
+            HoldState::Paying { .. } => None,
+            HoldState::Lapsed { .. } | HoldState::Released { .. } => {
+                return Err(Refusal::HoldLapsed);
+            }
+            HoldState::Sold { .. } | HoldState::Cancelled { .. } => {
+                return Err(Refusal::AlreadySold);
+            }
+        };
+        let newly_named = buyer.iter().filter(|person| !hold.buyer.contains(person));
+        self.require_owners_within_limit(newly_named.copied().map(Owner::Person), &hold.items)?;
+        let named = (!buyer.is_empty() && buyer != hold.buyer)
+            .then(|| Event::BuyerNamed { hold: number, buyer: buyer.to_vec() });
+        Ok((Outcome::Hold(number), named.into_iter().chain(extension).collect()))
+    }
+
+    /// The one extension of a hold. It never shortens it.
+    fn extension(
+        &self,
+        now: Moment,
+        hold: HoldNumber,
+        until: Moment,
+        expires_at: Option<Moment>,
+    ) -> Result<Event, Refusal> {
+        if expires_at.is_some_and(|at| at <= now) {
+            return Err(Refusal::invalid("expires_at", "is in the past"));
+        }
+        let checkout = &self.settings.checkout;
+        let asked = expires_at.unwrap_or(until + checkout.payment_time);
+        let until = asked.min(now + checkout.max_payment_time).max(until);
+        Ok(Event::PaymentStarted { hold, until, grace: checkout.payment_grace })
+    }
+
+    /// Money has changed hands, so whatever the hold's state the answer is final: the same payment
+    /// never gets a different one, unless its sale is cancelled.
+    pub(crate) fn confirm(&self, number: HoldNumber, payment: &PaymentRef) -> Decision {
+        let hold = self.known_hold(number)?;
+        if payment.0.is_empty() || payment.0.len() > MAX_PAYMENT_REF {
+            return Err(Refusal::invalid(
+                "payment",
+                format!("must be 1 to {MAX_PAYMENT_REF} bytes long"),
+            ));
+        }
+        let (result, events) = match &hold.state {
+            _ if hold.refunds.iter().any(|refund| refund.payment == *payment) => {
+                (Confirmation::RefundRequired, Vec::new())
+            }
+            HoldState::Held { .. } | HoldState::Paying { .. } => {
+                let sold = Event::HoldSold { hold: number, payment: payment.clone(), late: false };
+                let done = hold.place().map(|place| Event::place_ended(place, Ending::Bought));
+                (Confirmation::Sold, [sold].into_iter().chain(done).collect())
+            }
+            HoldState::Sold { payment: paid } if paid == payment => {
+                (Confirmation::Sold, Vec::new())
+            }
+            HoldState::Cancelled { payment: paid, .. } if paid == payment => {
+                (Confirmation::Cancelled, Vec::new())
+            }
+            HoldState::Lapsed { .. } | HoldState::Released { .. } if self.can_sell_late(hold) => {
+                (Confirmation::Sold, self.sell_late(number, hold, payment))
+            }
+            _ if hold.refunds.len() >= MAX_REFUNDS_PER_HOLD => {
+                return Err(Refusal::limit(
+                    "the number of payments to refund for one hold",
+                    MAX_REFUNDS_PER_HOLD as u64,
+                ));
+            }
+            _ => (
+                Confirmation::RefundRequired,
+                vec![Event::RefundRequired { hold: number, payment: payment.clone() }],
+            ),
+        };
+        Ok((Outcome::Confirmed(number, result), events))
+    }
+
+    /// Units that the buyer's own second turn has reserved count as free: the sale ends that turn.
+    fn can_sell_late(&self, hold: &Hold) -> bool {
+        let own = hold.place().and_then(|place| self.line.get(place)?.reserved());
+        let available = |item| {
+            let units = self.stock.units(item);
+            let own = own.filter(|lot| lot.item == item).map_or(0, |lot| lot.quantity);
+            (units.free() + own).saturating_sub(units.deficit())
+        };
+        self.require_available(&hold.items, available).is_ok()
+            && self.require_owners_within_limit(hold.owners(), &hold.items).is_ok()
+    }
+
+    /// The buyer's place is done, unless it is in another checkout, which goes on.
+    fn sell_late(&self, number: HoldNumber, hold: &Hold, payment: &PaymentRef) -> Vec<Event> {
+        let place = hold.place().filter(|&place| {
+            self.line.get(place).is_some_and(|place| place.state != PlaceState::Checkout)
+        });
+        let done = place.map(|place| Event::place_ended(place, Ending::Bought));
+        done.into_iter()
+            .chain([Event::HoldSold { hold: number, payment: payment.clone(), late: true }])
+            .collect()
+    }
+
+    pub(crate) fn cancel(
+        &self,
+        number: HoldNumber,
+        order: Option<&Order>,
+        no_show: bool,
+    ) -> Decision {
+        let hold = self.known_hold(number)?;
+        if !matches!(hold.state, HoldState::Sold { .. } | HoldState::Cancelled { .. }) {
+            return Err(Refusal::NotSold);
+        }
+        let remaining = hold.remaining();
+        let items = order.map_or_else(|| Ok(remaining.clone()), |order| self.items_in(order))?;
+        for (&item, &quantity) in &items {
+            let left = remaining.get(&item).copied().unwrap_or(0);
+            if quantity > left {
+                let field = format!("items.{}", self.stock.label(item).id);
+                return Err(Refusal::invalid(
+                    field,
+                    format!("the hold has only {left} left to cancel"),
+                ));
+            }
+        }
+        let event =
+            (!items.is_empty()).then_some(Event::HoldCancelled { hold: number, items, no_show });
+        Ok((Outcome::Hold(number), Vec::from_iter(event)))
+    }
+
+    pub(crate) fn resolve_refund(&self, number: HoldNumber, index: u32) -> Decision {
+        let refund = self.holds.get(number).and_then(|hold| hold.refunds.get(index as usize));
+        let resolved = refund.ok_or(Refusal::NotFound("refund"))?.resolved;
+        Ok((
+            Outcome::Hold(number),
+            Vec::from_iter((!resolved).then_some(Event::RefundResolved { hold: number, index })),
+        ))
+    }
+
+    pub(crate) fn on_payment_started(&mut self, number: HoldNumber, until: Moment, grace: Span) {
+        let until = self.time(until);
+        self.holds.update(number, |hold| hold.state = HoldState::Paying { until, grace });
+    }
+
+    pub(crate) fn on_hold_sold(
+        &mut self,
+        time: SaleTime,
+        number: HoldNumber,
+        payment: &PaymentRef,
+        late: bool,
+    ) {
+        let sold = HoldState::Sold { payment: payment.clone() };
+        if !late {
+            return self.end_open_hold(time, number, sold);
+        }
+        let hold = self.holds.update(number, |hold| (hold.state, hold.late) = (sold, true));
+        self.stock.take(Usage::Sold, &hold.items);
+        // The place shows what was bought, which after a swap is not its latest hold.
+        if let Some(place) =
+            hold.place().filter(|&place| self.line.get(place).is_some_and(|place| !place.is_live()))
+        {
+            self.line.update(place, |place| place.hold = Some(number));
+        }
+    }
+
+    pub(crate) fn on_hold_cancelled(&mut self, time: SaleTime, number: HoldNumber, items: &Items) {
+        self.stock.give_back(Usage::Sold, items);
+        self.holds.update(number, |hold| {
+            for (&item, &quantity) in items {
+                *hold.cancelled.entry(item).or_default() += quantity;
+            }
+            if let HoldState::Sold { payment } = &hold.state
+                && hold.cancelled == hold.items
+            {
+                hold.state = HoldState::Cancelled { payment: payment.clone(), at: time };
+            }
+        });
+    }
+
+    pub(crate) fn on_refund_required(
+        &mut self,
+        at: Moment,
+        number: HoldNumber,
+        payment: &PaymentRef,
+    ) {
+        self.holds.update(number, |hold| {
+            hold.refunds.push(Refund { payment: payment.clone(), at, resolved: false })
+        });
+    }
+
+    pub(crate) fn on_refund_resolved(&mut self, number: HoldNumber, index: u32) {
+        self.holds.update(number, |hold| hold.refunds[index as usize].resolved = true);
+    }
+}

@@ -1,0 +1,90 @@
+//! Opening, pausing and closing, and the time lost to outages.
+
+use super::Decision;
+use crate::time::SaleTime;
+use crate::{Event, Moment, Outcome, Phase, Refusal, Sale, Span};
+
+impl Sale {
+    /// The phase follows the schedule, so moving `opens_at` or `closes_at` can take it back.
+    pub(crate) fn phase_at(&self, now: Moment) -> Phase {
+        if self.status.closed_for_good || self.settings.closes_at.is_some_and(|at| at <= now) {
+            Phase::Closed
+        } else if self.settings.opens_at.is_some_and(|at| now < at) {
+            Phase::Scheduled
+        } else {
+            Phase::Open
+        }
+    }
+
+    pub(crate) fn next_phase_change(&self) -> Option<Moment> {
+        let last = self.status.last_event_at;
+        let turning_points = [Some(last), self.settings.opens_at, self.settings.closes_at];
+        turning_points
+            .into_iter()
+            .flatten()
+            .filter(|&at| at >= last && self.phase_at(at) != self.status.phase)
+            .min()
+    }
+
+    pub(super) fn require_open(&self) -> Result<(), Refusal> {
+        match self.status.phase {
+            Phase::Scheduled => Err(Refusal::NotOpen("the sale has not opened yet")),
+            Phase::Open => Ok(()),
+            Phase::Closed => Err(Refusal::NotOpen("the sale has closed")),
+        }
+    }
+
+    /// A sale may be paused before it opens, to open with its turns stopped.
+    pub(crate) fn set_paused(&self, paused: bool) -> Decision {
+        if self.status.phase == Phase::Closed {
+            self.require_open()?;
+        }
+        let event = if paused { Event::Paused } else { Event::Resumed };
+        Ok((Outcome::Sale, Vec::from_iter((paused != self.status.paused).then_some(event))))
+    }
+
+    pub(crate) fn close(&self) -> (Outcome, Vec<Event>) {
+        (Outcome::Sale, Vec::from_iter((!self.status.closed_for_good).then_some(Event::Closed)))
+    }
+
+    pub(crate) fn line_has_ended(&self) -> bool {
+        self.status.phase == Phase::Closed || !self.settings.line.enabled
+    }
+
+    /// Once the line has ended, every live place but those in checkout, which may finish.
+    pub(crate) fn places_to_close(&self) -> impl Iterator<Item = u32> {
+        let index = self.line.index();
+        let live = self
+            .line_has_ended()
+            .then(|| index.turns.all().chain(index.present.all()).chain(index.away.all()));
+        live.into_iter().flatten()
+    }
+
+    /// The store measures downtime from its last heartbeat, which may be a little older than this
+    /// sale's last event. Time in which the sale was demonstrably served is not given back.
+    pub(crate) fn outage(&self, now: Moment, downtime: Span) -> Option<Event> {
+        let missed = Span(downtime.0.saturating_sub(self.status.downtime.0));
+        (missed > Span::ZERO).then(|| Event::Outage {
+            gap: missed.min(now.since(self.status.last_event_at)),
+            downtime,
+        })
+    }
+
+    pub(crate) fn on_outage(&mut self, gap: Span, downtime: Span) {
+        self.status.clock.stand_still(gap);
+        self.status.downtime = downtime;
+    }
+
+    pub(crate) fn on_phase_changed(&mut self, time: SaleTime, phase: Phase) {
+        self.status.phase = phase;
+        if phase == Phase::Open {
+            self.status.opened_at = time;
+            self.pace.restart_estimate();
+        }
+    }
+
+    pub(crate) fn on_paused(&mut self, paused: bool) {
+        self.status.paused = paused;
+        self.pace.restart_estimate();
+    }
+}

@@ -1,0 +1,199 @@
+//! The state of one sale, and the two doors into it: `decide` and `apply`.
+
+use minicbor::{Decode, Encode};
+
+use crate::holds::Holds;
+use crate::keys::{KeyUse, Keys};
+use crate::line::{Line, Pace};
+use crate::rules::Owed;
+use crate::stock::Stock;
+use crate::time::{Clock, SaleTime};
+use crate::{
+    Command, Event, HoldNumber, Moment, Number, Outcome, Phase, Refusal, Settings, Shared, Span,
+};
+
+/// One drop or event: its items, line, holds and schedule.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sale {
+    /// As last configured. The live stock figures are in `stock`.
+    pub(crate) settings: Shared<Settings>,
+    pub(crate) status: Status,
+    pub(crate) stock: Stock,
+    pub(crate) line: Line,
+    pub(crate) pace: Pace,
+    pub(crate) owed: Owed,
+    pub(crate) holds: Holds,
+    pub(crate) keys: Keys,
+}
+
+#[derive(Clone, Debug, PartialEq, Encode, Decode)]
+pub(crate) struct Status {
+    #[n(0)]
+    pub phase: Phase,
+    #[n(1)]
+    pub paused: bool,
+    #[n(2)]
+    pub closed_for_good: bool,
+    /// Silence counts from here at the earliest.
+    #[n(3)]
+    pub opened_at: SaleTime,
+    #[n(4)]
+    pub last_event_at: Moment,
+    #[n(5)]
+    pub clock: Clock,
+    /// How much of the store's downtime this sale has accounted for.
+    #[n(6)]
+    pub downtime: Span,
+}
+
+impl Sale {
+    /// A new sale, and the first events of its journal. `downtime` is the store's total so far.
+    pub fn create(now: Moment, settings: Settings, downtime: Span) -> (Self, Vec<Event>) {
+        let mut events = vec![Event::Created { settings: Shared::new(settings), downtime }];
+        let mut sale = Self::begin(now, &events[0]).expect("that event begins a sale");
+        events.extend(sale.step(now).finish());
+        (sale, events)
+    }
+
+    /// The sale that a journal's first event describes, or `None` if no journal starts that way.
+    pub fn begin(at: Moment, first: &Event) -> Option<Self> {
+        let Event::Created { settings, downtime } = first else { return None };
+        let mut stock = Stock::default();
+        stock.configure(&settings.items);
+        let status = Status {
+            phase: Phase::Scheduled,
+            paused: false,
+            closed_for_good: false,
+            opened_at: SaleTime::default(),
+            last_event_at: at,
+            clock: Clock::default(),
+            downtime: *downtime,
+        };
+        Some(Self {
+            settings: settings.clone(),
+            status,
+            stock,
+            line: Line::default(),
+            pace: Pace::default(),
+            owed: Owed::default(),
+            holds: Holds::default(),
+            keys: Keys::default(),
+        })
+    }
+
+    /// What `command` would do. Deadlines that have passed must be settled first, as a
+    /// [`Step`](crate::Step) does.
+    pub fn decide(&self, now: Moment, command: &Command) -> Result<(Outcome, Vec<Event>), Refusal> {
+        match command {
+            Command::Join { current } => self.join(now, *current),
+            Command::NameWants { place, wants, quantity } => {
+                self.name_wants(now, *place, wants, *quantity)
+            }
+            Command::Leave { place } => Ok((Outcome::Place(*place), self.leave(*place))),
+            Command::Hold { place, order } => self.hold_for_place(now, *place, order),
+            Command::ReleaseOwn { place } => self.release_own(*place),
+            Command::HoldDirect { order, buyer } => self.hold_direct(now, order, buyer),
+            Command::StartPayment { hold, expires_at, buyer } => {
+                self.start_payment(now, *hold, *expires_at, buyer)
+            }
+            Command::Confirm { hold, payment } => self.confirm(*hold, payment),
+            Command::Release { hold } => self.release(*hold),
+            Command::Cancel { hold, order, no_show } => {
+                self.cancel(*hold, order.as_ref(), *no_show)
+            }
+            Command::ResolveRefund { hold, index } => self.resolve_refund(*hold, *index),
+            Command::Restock { item, quantity } => self.restock(item, *quantity),
+            Command::Return { item, quantity } => self.return_units(item, *quantity),
+            Command::SetStock { item, stock, force } => self.set_stock(item, *stock, *force),
+            Command::Configure { settings } => self.configure((**settings).clone()),
+            Command::Amend { old, new } => self.configure(self.settings().amended(old, new)),
+            Command::Pause => self.set_paused(true),
+            Command::Resume => self.set_paused(false),
+            Command::Close => Ok(self.close()),
+        }
+    }
+
+    /// Changes the sale by an event that happened `at` that moment.
+    ///
+    /// # Panics
+    ///
+    /// If the event contradicts the state, such as by taking a unit that is not there. That is a
+    /// bug or a damaged journal, and the sale must not go on.
+    pub fn apply(&mut self, at: Moment, event: &Event) {
+        self.status.last_event_at = at;
+        let time = self.time(at);
+        match event {
+            Event::Created { .. } => panic!("a sale is created once"),
+            Event::Configured { settings } => self.on_configured(time, settings),
+            Event::PhaseChanged { phase } => self.on_phase_changed(time, *phase),
+            Event::Paused => self.on_paused(true),
+            Event::Resumed => self.on_paused(false),
+            Event::Closed => self.status.closed_for_good = true,
+            Event::Outage { gap, downtime } => self.on_outage(*gap, *downtime),
+            Event::KeyUsed { key, outcome } => {
+                self.keys.remember(KeyUse { key: *key, outcome: *outcome, at })
+            }
+            Event::KeysForgotten { count } => self.keys.forget_oldest(*count),
+
+            Event::Joined { place, rank, ready_at } => {
+                self.on_joined(time, *place, *rank, *ready_at)
+            }
+            Event::WantsNamed { place, wants } => self.on_wants_named(time, *place, wants.clone()),
+            Event::Heard { places } => {
+                places.iter().for_each(|place| self.line.hear(Number(place), time))
+            }
+            Event::WentAway { places } => self.on_went_away(places),
+            Event::Passed { place, .. } => self.on_passed(time, *place),
+            Event::TurnGiven { place, until, reserved } => {
+                self.on_turn_given(time, *place, *until, *reserved)
+            }
+            Event::Yielded { place, item } => self.on_yielded(*place, *item),
+            Event::YieldEnded { item } => self.on_yield_ended(*item),
+            Event::SentBack { place, rank } => self.on_sent_back(time, *place, *rank),
+            Event::PlacesEnded { places, ending } => {
+                places.iter().for_each(|place| self.on_place_ended(time, Number(place), *ending))
+            }
+            Event::PlacesForgotten { places } => {
+                places.iter().for_each(|place| self.line.forget(Number(place)))
+            }
+
+            Event::HoldMade { hold, source, items, until, replaces } => {
+                self.on_hold_made(time, *hold, *source, items, *until, *replaces)
+            }
+            Event::BuyerNamed { hold, buyer } => self.on_buyer_named(*hold, buyer),
+            Event::PaymentStarted { hold, until, grace } => {
+                self.on_payment_started(*hold, *until, *grace)
+            }
+            Event::HoldLapsed { hold } => self.on_hold_lapsed(time, *hold),
+            Event::HoldReleased { hold } => self.on_hold_released(time, *hold),
+            Event::HoldSold { hold, payment, late } => {
+                self.on_hold_sold(time, *hold, payment, *late)
+            }
+            Event::HoldCancelled { hold, items, .. } => self.on_hold_cancelled(time, *hold, items),
+            Event::RefundRequired { hold, payment } => self.on_refund_required(at, *hold, payment),
+            Event::RefundResolved { hold, index } => self.on_refund_resolved(*hold, *index),
+            Event::HoldsForgotten { holds } => {
+                holds.iter().for_each(|hold| self.holds.forget(HoldNumber(hold)))
+            }
+
+            Event::Restocked { lot } => {
+                self.stock.set(lot.item, self.stock.units(lot.item).stock + lot.quantity)
+            }
+            Event::Returned { lot } => self.stock.take_back(*lot),
+            Event::StockSet { item, stock } => self.stock.set(*item, *stock),
+        }
+    }
+
+    /// The time of the latest event. No later step may be given an earlier time.
+    pub fn last_event_at(&self) -> Moment {
+        self.status.last_event_at
+    }
+
+    pub(crate) fn time(&self, moment: Moment) -> SaleTime {
+        self.status.clock.time(moment)
+    }
+
+    pub(crate) fn moment(&self, time: SaleTime) -> Moment {
+        self.status.clock.moment(time)
+    }
+}

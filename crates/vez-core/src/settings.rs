@@ -1,0 +1,225 @@
+//! A sale's settings, with every default filled in.
+//!
+//! The journal stores them whole, so a later change of defaults cannot alter a sale's past.
+
+use minicbor::{Decode, Encode};
+
+use crate::{Moment, Span};
+
+/// All that an operator decides about one sale.
+#[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
+pub struct Settings {
+    #[n(0)]
+    pub title: String,
+    #[n(1)]
+    pub description: Option<String>,
+    #[n(2)]
+    pub image: Option<String>,
+    #[n(3)]
+    pub brand: Brand,
+    #[n(4)]
+    pub opens_at: Option<Moment>,
+    #[n(5)]
+    pub closes_at: Option<Moment>,
+    #[n(6)]
+    pub checkout_url: Option<String>,
+    /// In units.
+    #[n(7)]
+    pub per_person: u32,
+    /// None at all makes a plain waiting room.
+    #[n(8)]
+    pub items: Vec<ItemSettings>,
+    #[n(9)]
+    pub line: LineSettings,
+    #[n(10)]
+    pub checkout: CheckoutSettings,
+}
+
+/// How the sale's pages look. No rule reads it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Encode, Decode)]
+pub struct Brand {
+    #[n(0)]
+    pub name: Option<String>,
+    #[n(1)]
+    pub url: Option<String>,
+    #[n(2)]
+    pub logo: Option<String>,
+    #[n(3)]
+    pub color: Option<[u8; 3]>,
+    #[n(4)]
+    pub background: Option<[u8; 3]>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
+pub struct ItemSettings {
+    #[n(0)]
+    pub id: String,
+    #[n(1)]
+    pub name: String,
+    /// All units ever put on sale, sold ones included.
+    #[n(2)]
+    pub stock: u32,
+    /// Units sold before Vez, and not returned.
+    #[n(3)]
+    pub sold: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
+pub struct LineSettings {
+    #[n(0)]
+    pub enabled: bool,
+    #[n(1)]
+    pub reveal: Reveal,
+    #[n(2)]
+    pub reveal_delay: Span,
+    #[n(3)]
+    pub admit_rate: AdmitRate,
+    #[n(4)]
+    pub max_active: u32,
+    #[n(5)]
+    pub choosers_per_unit: u32,
+    #[n(6)]
+    pub choose_time: Span,
+    #[n(7)]
+    pub away_after: Span,
+    #[n(8)]
+    pub place_ttl: Span,
+    #[n(9)]
+    pub on_lapse: OnLapse,
+}
+
+/// When a waiting place sees the items.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+#[cbor(index_only)]
+pub enum Reveal {
+    /// After `reveal_delay`.
+    #[n(0)]
+    Delay,
+    /// At its turn, or once an item has run out.
+    #[n(1)]
+    Turn,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+#[cbor(flat)]
+pub enum AdmitRate {
+    /// Checkout slots divided by the mean checkout time.
+    #[n(0)]
+    Auto,
+    #[n(1)]
+    Fixed(#[n(0)] Rate),
+}
+
+/// So many in each span of time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+pub struct Rate {
+    #[n(0)]
+    pub count: u32,
+    #[n(1)]
+    pub per: Span,
+}
+
+/// What becomes of a place whose first hold lapses before payment has started.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+#[cbor(index_only)]
+pub enum OnLapse {
+    #[n(0)]
+    Front,
+    #[n(1)]
+    Back,
+    #[n(2)]
+    Leave,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
+pub struct CheckoutSettings {
+    #[n(0)]
+    pub hold_time: Span,
+    #[n(1)]
+    pub payment_time: Span,
+    #[n(2)]
+    pub max_payment_time: Span,
+    #[n(3)]
+    pub payment_grace: Span,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            title: String::new(),
+            description: None,
+            image: None,
+            brand: Brand::default(),
+            opens_at: None,
+            closes_at: None,
+            checkout_url: None,
+            per_person: 1,
+            items: Vec::new(),
+            line: LineSettings {
+                enabled: true,
+                reveal: Reveal::Delay,
+                reveal_delay: Span::seconds(5),
+                admit_rate: AdmitRate::Fixed(Rate { count: 20, per: Span::seconds(1) }),
+                max_active: 200,
+                choosers_per_unit: 1,
+                choose_time: Span::minutes(2),
+                away_after: Span::minutes(3),
+                place_ttl: Span::hours(1),
+                on_lapse: OnLapse::Front,
+            },
+            checkout: CheckoutSettings {
+                hold_time: Span::seconds(90),
+                payment_time: Span::minutes(10),
+                max_payment_time: Span::minutes(35),
+                payment_grace: Span::seconds(30),
+            },
+        }
+    }
+}
+
+/// Builds a `$type` that has `$new`'s value wherever it differs from `$old`'s, and `$live`'s
+/// elsewhere. The compiler insists that every field is named.
+macro_rules! amend {
+    ($type:ident, $live:expr, $old:expr, $new:expr; $($field:ident),*; $($nested:ident),*) => {
+        $type {
+            $($field: if $old.$field == $new.$field { &$live.$field } else { &$new.$field }.clone(),)*
+            $($nested,)*
+        }
+    };
+}
+
+impl Settings {
+    /// These settings with only the changes from `old` to `new`, so that applying an edited file
+    /// does not undo what was changed while the sale ran.
+    pub(crate) fn amended(&self, old: &Self, new: &Self) -> Self {
+        let brand = amend!(Brand, self.brand, old.brand, new.brand;
+            name, url, logo, color, background;);
+        let line = amend!(LineSettings, self.line, old.line, new.line;
+            enabled, reveal, reveal_delay, admit_rate, max_active, choosers_per_unit, choose_time,
+            away_after, place_ttl, on_lapse;);
+        let checkout = amend!(CheckoutSettings, self.checkout, old.checkout, new.checkout;
+            hold_time, payment_time, max_payment_time, payment_grace;);
+        let items = self.amended_items(old, new);
+        amend!(Self, self, old, new;
+            title, description, image, opens_at, closes_at, checkout_url, per_person;
+            brand, items, line, checkout)
+    }
+
+    fn amended_items(&self, old: &Self, new: &Self) -> Vec<ItemSettings> {
+        let filed =
+            new.items.iter().filter_map(|new| match (self.item(&new.id), old.item(&new.id)) {
+                (Some(live), Some(old)) => {
+                    Some(amend!(ItemSettings, live, old, new; id, name, stock, sold;))
+                }
+                (None, Some(old)) if old == new => None,
+                _ => Some(new.clone()),
+            });
+        let added_live =
+            self.items.iter().filter(|live| old.item(&live.id).or(new.item(&live.id)).is_none());
+        filed.chain(added_live.cloned()).collect()
+    }
+
+    pub(crate) fn item(&self, id: &str) -> Option<&ItemSettings> {
+        self.items.iter().find(|item| item.id == id)
+    }
+}

@@ -1,0 +1,80 @@
+//! A sale's records at one point of its journal, to start from instead of replaying it all.
+//!
+//! Indexes are left out and rebuilt, so they can be reshaped without touching the encoding.
+
+use minicbor::{Decode, Encode};
+
+use crate::holds::{HoldRecords, Holds};
+use crate::keys::{KeyLog, Keys};
+use crate::line::{Line, Pace, PlaceRecords};
+use crate::rules::Owed;
+use crate::sale::Status;
+use crate::stock::Stock;
+use crate::{DecodeError, Sale, Settings, Shared};
+
+/// Snapshots are a cache, so one of another layout is refused and the journal replayed instead.
+/// Raise this whenever a record changes its encoding or meaning.
+const LAYOUT: u32 = 1;
+
+/// Cheap to take, since it shares the sale's pages; encode it on another thread.
+#[derive(Debug, Encode, Decode)]
+pub struct Snapshot {
+    #[n(0)]
+    settings: Shared<Settings>,
+    #[n(1)]
+    status: Status,
+    #[n(2)]
+    stock: Stock,
+    #[n(3)]
+    places: PlaceRecords,
+    #[n(4)]
+    pace: Pace,
+    #[n(5)]
+    owed: Owed,
+    #[n(6)]
+    holds: HoldRecords,
+    #[n(7)]
+    keys: KeyLog,
+}
+
+impl Snapshot {
+    pub fn to_bytes(&self) -> Vec<u8> {
+        minicbor::to_vec((LAYOUT, self)).expect("writing to a vector cannot fail")
+    }
+}
+
+impl Sale {
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot {
+            settings: self.settings.clone(),
+            status: self.status.clone(),
+            stock: self.stock.clone(),
+            places: self.line.records().clone(),
+            pace: self.pace.clone(),
+            owed: self.owed.clone(),
+            holds: self.holds.records().clone(),
+            keys: self.keys.log().clone(),
+        }
+    }
+
+    /// The sale that [`Snapshot::to_bytes`] encoded.
+    pub fn restore(bytes: &[u8]) -> Result<Self, DecodeError> {
+        let mut decoder = minicbor::Decoder::new(bytes);
+        decoder.array()?;
+        if decoder.u32()? != LAYOUT {
+            return Err(DecodeError::message("the snapshot has another version's layout"));
+        }
+        let Snapshot { settings, status, stock, places, pace, owed, holds, keys } =
+            decoder.decode()?;
+        Ok(Self {
+            settings,
+            status,
+            stock,
+            line: Line::restore(places),
+            pace,
+            owed,
+            holds: Holds::restore(holds),
+            keys: Keys::restore(keys),
+        })
+    }
+}

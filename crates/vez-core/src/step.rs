@@ -1,0 +1,106 @@
+//! One batch of work on a sale, at one instant.
+
+use crate::limits::{MAX_CHORES_PER_STEP, MAX_KEYS};
+use crate::{
+    Command, Ending, Event, IdempotencyKey, Moment, Numbers, Outcome, Refusal, Sale, Span,
+};
+
+/// Decides and applies commands and due chores, and collects their events for the journal.
+///
+/// The sale runs ahead of the store until those events are stored, so nothing learnt from a step,
+/// refusals included, may be revealed before then.
+#[derive(Debug)]
+#[must_use = "a step's events must reach the journal"]
+pub struct Step<'a> {
+    sale: &'a mut Sale,
+    now: Moment,
+    events: Vec<Event>,
+    chores_left: usize,
+}
+
+impl Sale {
+    /// Starts a step at `now`, or at the last event's time if the clock has gone back.
+    pub fn step(&mut self, now: Moment) -> Step<'_> {
+        let now = now.max(self.last_event_at());
+        Step { sale: self, now, events: Vec::new(), chores_left: MAX_CHORES_PER_STEP }
+    }
+}
+
+impl Step<'_> {
+    /// Takes note of the store's total downtime. Comes first, so that no deadline passes unserved.
+    pub fn account_for(&mut self, downtime: Span) {
+        self.record(self.sale.outage(self.now, downtime));
+    }
+
+    /// Takes note of polls. Comes before commands, so that none of these places is thought silent.
+    pub fn hear(&mut self, places: &Numbers) {
+        self.record(self.sale.hear(places));
+    }
+
+    /// Carries out a command, unless its `key` shows that this was done before.
+    pub fn run(
+        &mut self,
+        command: &Command,
+        key: Option<IdempotencyKey>,
+    ) -> Result<Outcome, Refusal> {
+        if let Some(key) = &key {
+            match self.sale.keys.find(key) {
+                Some(used) if used.key == *key => return Ok(used.outcome),
+                Some(_) => return Err(Refusal::KeyReused),
+                None if command.is_from_visitor() && self.sale.keys.len() >= MAX_KEYS => {
+                    return Err(Refusal::limit(
+                        "the number of idempotency keys in a day",
+                        MAX_KEYS as u64,
+                    ));
+                }
+                None => {}
+            }
+        }
+        self.do_chores();
+        self.settle_deadlines_of(command);
+        let (outcome, events) = self.sale.decide(self.now, command)?;
+        self.record(events);
+        self.record(key.map(|key| Event::KeyUsed { key, outcome }));
+        Ok(outcome)
+    }
+
+    /// Does what has become due, and gives all the events of the step.
+    pub fn finish(mut self) -> Vec<Event> {
+        self.do_chores();
+        self.events
+    }
+
+    fn do_chores(&mut self) {
+        while self.chores_left > 0 {
+            let Some(events) = self.sale.due(self.now, self.chores_left) else { break };
+            self.chores_left =
+                self.chores_left.saturating_sub(events.iter().map(Event::weight).sum());
+            self.record(events);
+        }
+    }
+
+    /// Chores can fall behind, but the deadlines that a command depends on are always exact.
+    fn settle_deadlines_of(&mut self, command: &Command) {
+        let phase = self.sale.phase_at(self.now);
+        self.record((phase != self.sale.status.phase).then_some(Event::PhaseChanged { phase }));
+
+        let time = self.sale.time(self.now);
+        let place = command.place().and_then(|number| Some((number, self.sale.line.get(number)?)));
+        let turn_over =
+            place.filter(|(_, place)| place.turn().is_some_and(|turn| turn.until <= time));
+        let turn_over = turn_over.map(|(number, _)| Event::place_ended(number, Ending::TurnOver));
+        let hold = command.hold().or_else(|| place?.1.hold);
+        let deadline = hold.and_then(|hold| self.sale.holds.get(hold)?.deadline());
+        self.record(turn_over);
+        if let Some(hold) = hold.filter(|_| deadline.is_some_and(|deadline| deadline <= time)) {
+            self.record(self.sale.lapse(hold));
+        }
+    }
+
+    fn record(&mut self, events: impl IntoIterator<Item = Event>) {
+        for event in events {
+            self.sale.apply(self.now, &event);
+            self.events.push(event);
+        }
+    }
+}

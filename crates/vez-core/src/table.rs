@@ -1,0 +1,106 @@
+//! Rows under sequential keys, stored densely and cloned cheaply.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use minicbor::{Decode, Decoder, Encode, Encoder, decode, encode};
+
+/// Small enough that a small sale stays small and copying one page takes microseconds.
+const PAGE_ROWS: u32 = 256;
+
+/// A clone shares its pages until one side writes to them, so a snapshot of millions of rows does
+/// not stall the sale. A page is freed with its last row.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Table<T> {
+    pages: BTreeMap<u32, Arc<Page<T>>>,
+    len: u64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Page<T> {
+    rows: Vec<Option<T>>,
+    filled: u32,
+}
+
+impl<T> Default for Table<T> {
+    fn default() -> Self {
+        Self { pages: BTreeMap::new(), len: 0 }
+    }
+}
+
+impl<T: Clone> Table<T> {
+    pub fn len(&self) -> u64 {
+        self.len
+    }
+
+    pub fn get(&self, key: u32) -> Option<&T> {
+        self.pages.get(&(key / PAGE_ROWS))?.rows[slot(key)].as_ref()
+    }
+
+    pub fn get_mut(&mut self, key: u32) -> Option<&mut T> {
+        Arc::make_mut(self.pages.get_mut(&(key / PAGE_ROWS))?).rows[slot(key)].as_mut()
+    }
+
+    pub fn insert(&mut self, key: u32, row: T) {
+        let page = self
+            .pages
+            .entry(key / PAGE_ROWS)
+            .or_insert_with(|| Arc::new(Page { rows: vec![None; PAGE_ROWS as usize], filled: 0 }));
+        let page = Arc::make_mut(page);
+        if page.rows[slot(key)].replace(row).is_none() {
+            page.filled += 1;
+            self.len += 1;
+        }
+    }
+
+    pub fn remove(&mut self, key: u32) -> Option<T> {
+        let page = Arc::make_mut(self.pages.get_mut(&(key / PAGE_ROWS))?);
+        let row = page.rows[slot(key)].take()?;
+        page.filled -= 1;
+        self.len -= 1;
+        if page.filled == 0 {
+            self.pages.remove(&(key / PAGE_ROWS));
+        }
+        Some(row)
+    }
+
+    /// The rows from `first` on, in key order.
+    pub fn iter_from(&self, first: u32) -> impl Iterator<Item = (u32, &T)> {
+        self.pages
+            .range(first / PAGE_ROWS..)
+            .flat_map(|(&number, page)| {
+                let rows = (0..PAGE_ROWS).zip(&page.rows);
+                rows.filter_map(move |(slot, row)| Some((number * PAGE_ROWS + slot, row.as_ref()?)))
+            })
+            .skip_while(move |&(key, _)| key < first)
+    }
+}
+
+fn slot(key: u32) -> usize {
+    (key % PAGE_ROWS) as usize
+}
+
+impl<C, T: Clone + Encode<C>> Encode<C> for Table<T> {
+    fn encode<W: encode::Write>(
+        &self,
+        encoder: &mut Encoder<W>,
+        context: &mut C,
+    ) -> Result<(), encode::Error<W::Error>> {
+        encoder.map(self.len)?;
+        for (key, row) in self.iter_from(0) {
+            encoder.u32(key)?.encode_with(row, context)?;
+        }
+        Ok(())
+    }
+}
+
+impl<'b, C, T: Clone + Decode<'b, C>> Decode<'b, C> for Table<T> {
+    fn decode(decoder: &mut Decoder<'b>, context: &mut C) -> Result<Self, decode::Error> {
+        let mut table = Self::default();
+        for entry in decoder.map_iter_with(context)? {
+            let (key, row) = entry?;
+            table.insert(key, row);
+        }
+        Ok(table)
+    }
+}

@@ -1,0 +1,221 @@
+//! One place, as its visitor sees it.
+
+use crate::line::{Place, PlaceState};
+use crate::time::SaleTime;
+use crate::{
+    Availability, Ending, HoldView, Label, Moment, Number, Sale, SaleState, SaleView, Shared, Span,
+    Units,
+};
+
+/// Up to about 70% of a line gives up, so a place this many times deeper than the units that
+/// remain is unlikely to get one.
+const UNLIKELY_DEPTH: u64 = 3;
+
+/// Polls come this often at the front of the line.
+const FASTEST_POLL: Span = Span::seconds(1);
+
+/// Each place ahead adds this to the time between polls.
+const POLL_STEP: Span = Span(20);
+
+/// Even at the very back, news such as a sell-out arrives within this.
+const SLOWEST_POLL: Span = Span::seconds(30);
+
+/// For places whose next change cannot be foreseen: on standby, choosing or in checkout.
+const STEADY_POLL: Span = Span::seconds(3);
+
+/// However short the sale's timers are, a visitor is not told to poll faster than this.
+const POLL_FLOOR: Span = Span(100);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum PlaceStatus {
+    Waiting,
+    Standby,
+    Choosing,
+    Checkout,
+    Done,
+    Left,
+    Expired,
+    Closed,
+}
+
+impl PlaceStatus {
+    pub const ALL: [Self; 8] = [
+        Self::Waiting,
+        Self::Standby,
+        Self::Choosing,
+        Self::Checkout,
+        Self::Done,
+        Self::Left,
+        Self::Expired,
+        Self::Closed,
+    ];
+
+    pub fn is_live(self) -> bool {
+        matches!(self, Self::Waiting | Self::Standby | Self::Choosing | Self::Checkout)
+    }
+}
+
+impl From<Ending> for PlaceStatus {
+    fn from(ending: Ending) -> Self {
+        match ending {
+            Ending::Bought => Self::Done,
+            Ending::Left => Self::Left,
+            Ending::Silent | Ending::TurnOver | Ending::HoldLapsed => Self::Expired,
+            Ending::Closed => Self::Closed,
+        }
+    }
+}
+
+/// What a place on standby is waiting for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum StandbyReason {
+    NoWantFree,
+    /// Its hold lapsed, and it has one more chance.
+    Lapsed,
+    /// Only for a turn to be free.
+    Next,
+}
+
+/// An item as offered to one place.
+#[derive(Clone, Debug)]
+pub struct Choice {
+    pub label: Shared<Label>,
+    pub available: bool,
+    /// Gone for good, as opposed to being in other people's turns and checkouts.
+    pub sold_out: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct PlaceView {
+    pub sale: SaleView,
+    pub number: Number,
+    pub status: PlaceStatus,
+    pub standby_reason: Option<StandbyReason>,
+    pub ending: Option<Ending>,
+    /// One more than the places ahead that the line has not reached. Only while waiting.
+    pub position: Option<u32>,
+    /// The position at which it started to wait.
+    pub first_position: Option<u32>,
+    pub estimate: Option<Span>,
+    pub unlikely: bool,
+    /// When to ask again, before jitter. `None` once nothing more will happen.
+    pub poll_after: Option<Span>,
+    /// `None` while the items are hidden.
+    pub choices: Option<Vec<Choice>>,
+    pub wants: Vec<Shared<Label>>,
+    pub quantity: u32,
+    pub reserved: Option<(Shared<Label>, u32)>,
+    /// When the turn or the open hold ends.
+    pub expires_at: Option<Moment>,
+    /// Its latest hold, in any state.
+    pub hold: Option<HoldView>,
+}
+
+impl Sale {
+    /// A place that has left memory shows as expired.
+    pub fn place(&self, now: Moment, number: Number) -> PlaceView {
+        let mut view = PlaceView {
+            sale: self.overview(),
+            number,
+            status: PlaceStatus::Expired,
+            standby_reason: None,
+            ending: None,
+            position: None,
+            first_position: None,
+            estimate: None,
+            unlikely: false,
+            poll_after: None,
+            choices: None,
+            wants: Vec::new(),
+            quantity: 1,
+            reserved: None,
+            expires_at: None,
+            hold: None,
+        };
+        if let Some(place) = self.line.get(number) {
+            view.hold = place.hold.and_then(|hold| self.hold(hold));
+            match place.state {
+                PlaceState::Ended { ending, .. } => {
+                    (view.status, view.ending) = (ending.into(), Some(ending))
+                }
+                // A long line is closed in several steps, but everyone is told at once.
+                _ if self.line_has_ended() && place.state != PlaceState::Checkout => {
+                    view.status = PlaceStatus::Closed
+                }
+                _ => self.describe_live(self.time(now), place, &mut view),
+            }
+        }
+        view
+    }
+
+    fn describe_live(&self, time: SaleTime, place: &Place, view: &mut PlaceView) {
+        view.status = place.status();
+        view.choices = (!self.stock.is_plain_room() && self.sees_items(time, place))
+            .then(|| self.choices(place));
+        if let Some(wants) = &place.wants {
+            view.wants = wants.items.iter().map(|&item| self.stock.label(item).clone()).collect();
+            view.quantity = wants.quantity;
+        }
+        let mut poll_after = STEADY_POLL;
+        match &place.state {
+            PlaceState::Waiting { ready_at, first_position } => {
+                let position =
+                    u32::try_from(self.line.index().waiting.rank(place.rank.0)).expect("ranks fit");
+                (view.position, view.first_position) = (Some(position), Some(*first_position));
+                view.unlikely = !self.stock.is_plain_room()
+                    && u64::from(position) > UNLIKELY_DEPTH * self.stock.total(Units::unsold);
+                let moving = view.sale.state == SaleState::Open
+                    && view.sale.availability != Availability::SoldOut;
+                view.estimate =
+                    self.pace.estimate(time, position).filter(|_| moving && !view.unlikely);
+                poll_after = waiting_poll(position, view.estimate, ready_at.since(time));
+            }
+            PlaceState::Standby | PlaceState::Yielding { .. } => {
+                view.standby_reason = Some(self.standby_reason(place));
+                view.unlikely = view.sale.availability == Availability::SoldOut;
+            }
+            PlaceState::Choosing(turn) => {
+                view.reserved =
+                    turn.reserved.map(|lot| (self.stock.label(lot.item).clone(), lot.quantity));
+                view.expires_at = Some(self.moment(turn.until));
+            }
+            PlaceState::Checkout | PlaceState::Ended { .. } => {
+                view.expires_at = view.hold.as_ref().and_then(|hold| hold.expires_at)
+            }
+        }
+        // A visitor who polls as told survives a lost poll, and learns of a turn early in it.
+        let line = &self.settings.line;
+        let longest = Span((line.away_after.min(line.place_ttl).0 / 3).min(line.choose_time.0 / 4));
+        view.poll_after = Some(poll_after.min(longest).max(POLL_FLOOR));
+    }
+
+    fn choices(&self, place: &Place) -> Vec<Choice> {
+        let choice = |&item| {
+            let available = self.available_to(place, item) > 0;
+            let sold_out = !available && self.stock.units(item).unsold() == 0;
+            Choice { label: self.stock.label(item).clone(), available, sold_out }
+        };
+        self.stock.listed().iter().map(choice).collect()
+    }
+
+    fn standby_reason(&self, place: &Place) -> StandbyReason {
+        if place.has_lapsed {
+            StandbyReason::Lapsed
+        } else if place.wants.is_some() && self.first_free_want(place).is_none() {
+            StandbyReason::NoWantFree
+        } else {
+            StandbyReason::Next
+        }
+    }
+}
+
+/// Short near the front and long far back, but never past the reveal or half the expected wait.
+fn waiting_poll(position: u32, estimate: Option<Span>, until_reveal: Span) -> Span {
+    let by_position =
+        (FASTEST_POLL + Span(POLL_STEP.0 * u64::from(position - 1))).min(SLOWEST_POLL);
+    let sooner = [
+        estimate.map(|wait| Span(wait.0 / 2)),
+        (until_reveal > Span::ZERO).then_some(until_reveal),
+    ];
+    sooner.into_iter().flatten().fold(by_position, Span::min).max(FASTEST_POLL)
+}

@@ -1,0 +1,72 @@
+//! The sale as a whole, for the public and for the operator.
+
+use crate::{ItemIndex, Label, Phase, PlaceStatus, Sale, Settings, Shared, Span, Units};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum SaleState {
+    Scheduled,
+    Open,
+    Paused,
+    Closed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Availability {
+    Available,
+    /// Nothing is free, but a turn or checkout that comes to nothing would free something.
+    AllHeld,
+    SoldOut,
+}
+
+/// What anyone may know.
+#[derive(Clone, Debug)]
+pub struct SaleView {
+    /// As last configured; see [`Sale::settings`] for the live stock figures.
+    pub settings: Shared<Settings>,
+    pub state: SaleState,
+    pub waiting: u64,
+    pub availability: Availability,
+}
+
+/// The operator's figures.
+#[derive(Clone, Debug)]
+pub struct Stats {
+    pub items: Vec<(Shared<Label>, Units)>,
+    pub places: [(PlaceStatus, u64); 8],
+    /// Choosers and open holds: what `max_active` limits.
+    pub active: u64,
+    /// The `admit_rate` in force.
+    pub turns_per_minute: f64,
+    pub mean_checkout: Span,
+}
+
+impl Sale {
+    pub fn overview(&self) -> SaleView {
+        let state = match self.status.phase {
+            Phase::Scheduled => SaleState::Scheduled,
+            Phase::Open if self.status.paused => SaleState::Paused,
+            Phase::Open => SaleState::Open,
+            Phase::Closed => SaleState::Closed,
+        };
+        SaleView {
+            settings: self.settings.clone(),
+            state,
+            waiting: self.line.index().count(PlaceStatus::Waiting),
+            availability: self.stock.availability(),
+        }
+    }
+
+    pub fn item(&self, item: ItemIndex) -> (Shared<Label>, Units) {
+        (self.stock.label(item).clone(), *self.stock.units(item))
+    }
+
+    pub fn stats(&self) -> Stats {
+        Stats {
+            items: self.stock.listed().iter().map(|&item| self.item(item)).collect(),
+            places: PlaceStatus::ALL.map(|status| (status, self.line.count(status))),
+            active: self.active(),
+            turns_per_minute: self.flow().per_minute(),
+            mean_checkout: self.pace.mean_checkout(),
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! What visitors, the shop and the operator do. They act on views, as real ones act on replies.
+
+use fastrand::Rng;
+use vez_core::{
+    Command, HoldNumber, HoldStatus, Moment, Number, Order, PaymentRef, PersonId, PlaceStatus,
+    Sale, Span,
+};
+
+use crate::scenario::admit_rate;
+
+/// What a visitor does after looking at their place, if anything.
+pub(crate) fn visitor(rng: &mut Rng, sale: &Sale, now: Moment, place: Number) -> Option<Command> {
+    let view = sale.place(now, place);
+    let most = view.sale.settings.per_person;
+    Some(match (view.status, rng.u8(..100)) {
+        (_, 0) => Command::Leave { place },
+        (PlaceStatus::Waiting | PlaceStatus::Standby, 1..15) => {
+            let mut wants: Vec<String> =
+                view.choices?.iter().map(|choice| choice.label.id.clone()).collect();
+            rng.shuffle(&mut wants);
+            wants.truncate(rng.usize(..3));
+            Command::NameWants { place, wants, quantity: rng.u32(1..=most) }
+        }
+        (PlaceStatus::Choosing, 1..50) if view.reserved.is_some() => {
+            let (label, quantity) = view.reserved?;
+            Command::Hold { place, order: Order::from([(label.id.clone(), quantity)]) }
+        }
+        (PlaceStatus::Choosing, 1..70) | (PlaceStatus::Checkout, 1..15) | (_, 99) => {
+            Command::Hold { place, order: order(rng, sale, most) }
+        }
+        (PlaceStatus::Checkout, 15..18) => Command::ReleaseOwn { place },
+        _ => return None,
+    })
+}
+
+/// Something that the shop does about one of the `holds` made so far, in whatever state it is now.
+pub(crate) fn shop(rng: &mut Rng, sale: &Sale, now: Moment, holds: u32) -> Command {
+    if holds == 0 || rng.u8(..8) == 0 {
+        return Command::HoldDirect { order: order(rng, sale, 3), buyer: buyer(rng) };
+    }
+    let oldest = if rng.bool() { 1 } else { holds.saturating_sub(4).max(1) };
+    let hold = HoldNumber(rng.u32(oldest..=holds));
+    let sold = sale.hold(hold).is_some_and(|hold| hold.status == HoldStatus::Sold);
+    match rng.u8(..10) {
+        0..3 if sold => {
+            Command::Cancel { hold, order: rng.bool().then(|| order(rng, sale, 1)), no_show: false }
+        }
+        0..3 => {
+            let expires_at = rng.bool().then(|| now + Span::seconds(rng.u64(..300)));
+            Command::StartPayment { hold, expires_at, buyer: buyer(rng) }
+        }
+        3 => Command::Release { hold },
+        4 => Command::ResolveRefund { hold, index: 0 },
+        _ => Command::Confirm { hold, payment: PaymentRef(rng.u8(..3).to_string()) },
+    }
+}
+
+pub(crate) fn operator(rng: &mut Rng, sale: &Sale) -> Command {
+    let item = item(rng, sale);
+    match rng.u8(..12) {
+        0 => Command::Pause,
+        1..5 => Command::Resume,
+        5..8 => Command::Restock { item, quantity: rng.u32(1..4) },
+        8 => Command::Return { item, quantity: 1 },
+        9 => Command::SetStock { item, stock: rng.u32(..20), force: rng.bool() },
+        _ => {
+            let mut settings = sale.settings();
+            settings.line.admit_rate = admit_rate(rng);
+            settings.line.max_active = rng.u32(1..10);
+            Command::Configure { settings: Box::new(settings) }
+        }
+    }
+}
+
+fn item(rng: &mut Rng, sale: &Sale) -> String {
+    rng.usize(..sale.overview().settings.items.len().max(1)).to_string()
+}
+
+fn order(rng: &mut Rng, sale: &Sale, most: u32) -> Order {
+    let kinds = if most > 1 && rng.bool() { 2 } else { 1 };
+    (0..kinds).map(|_| (item(rng, sale), rng.u32(1..=most / kinds))).collect()
+}
+
+fn buyer(rng: &mut Rng) -> Vec<PersonId> {
+    Vec::from_iter(rng.bool().then(|| PersonId([rng.u8(..30); 16])))
+}

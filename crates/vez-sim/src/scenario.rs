@@ -1,0 +1,41 @@
+//! The settings of a run, drawn from its seed.
+
+use fastrand::Rng;
+use vez_core::{AdmitRate, ItemSettings, Moment, OnLapse, Rate, Reveal, Settings, Span};
+
+/// Small stocks and tight limits, so that the rules get in each other's way.
+pub(crate) fn settings(rng: &mut Rng, now: Moment) -> Settings {
+    let mut settings = Settings { per_person: rng.u32(1..=3), ..Settings::default() };
+    let items = if rng.u8(..10) == 0 { 0 } else { rng.u32(1..=4) };
+    for id in 0..items {
+        let stock = rng.u32(0..=15);
+        let sold = if rng.bool() { 0 } else { rng.u32(0..=stock / 2) };
+        settings.items.push(ItemSettings { id: id.to_string(), name: id.to_string(), stock, sold });
+    }
+    settings.opens_at = rng.bool().then(|| now + Span::seconds(rng.u64(..30)));
+    settings.closes_at = (rng.u8(..4) == 0).then(|| now + Span::minutes(rng.u64(10..30)));
+
+    let line = &mut settings.line;
+    line.reveal = pick(rng, [Reveal::Delay, Reveal::Delay, Reveal::Turn]);
+    line.reveal_delay = Span(pick(rng, [0, 250, 5_000]));
+    line.admit_rate = admit_rate(rng);
+    line.max_active = pick(rng, [1, 3, 8, 200]);
+    line.choosers_per_unit = pick(rng, [1, 1, 2]);
+    line.choose_time = Span::seconds(pick(rng, [20, 120]));
+    line.away_after = Span::seconds(pick(rng, [30, 180]));
+    line.place_ttl = Span::seconds(pick(rng, [120, 600, 3_600]));
+    line.on_lapse = pick(rng, [OnLapse::Front, OnLapse::Front, OnLapse::Back, OnLapse::Leave]);
+    settings.checkout.hold_time = Span::seconds(pick(rng, [20, 90]));
+    settings.checkout.payment_time = Span::seconds(pick(rng, [30, 600]));
+    settings
+}
+
+pub(crate) fn admit_rate(rng: &mut Rng) -> AdmitRate {
+    let fixed =
+        |count: u32, seconds: u64| AdmitRate::Fixed(Rate { count, per: Span::seconds(seconds) });
+    pick(rng, [AdmitRate::Auto, fixed(20, 1), fixed(1, 1), fixed(6, 60)])
+}
+
+pub(crate) fn pick<T: Copy, const N: usize>(rng: &mut Rng, options: [T; N]) -> T {
+    options[rng.usize(..N)]
+}

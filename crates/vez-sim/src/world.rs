@@ -1,0 +1,242 @@
+//! One run: the clock, the sale, its stored journal, and the steps between them.
+
+use std::collections::BTreeMap;
+
+use fastrand::Rng;
+use vez_core::{
+    Command, Event, IdempotencyKey, ItemIndex, Lot, Moment, Number, Numbers, Outcome, Sale, Span,
+};
+
+use crate::ledger::{Ledger, Violation};
+use crate::{actors, scenario};
+
+const START: Moment = Moment(1_800_000_000_000);
+
+/// A fault put into a run on purpose, to show that the checks can fail.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Planted {
+    /// The sale comes to believe in units that the journal never gave it.
+    Oversell,
+    /// The last in line is given a turn.
+    QueueJump,
+    /// A crash loses a step whose replies had gone out.
+    LostWrite,
+    /// The sale stops giving turns, for no reason that the journal knows.
+    IdleUnit,
+}
+
+/// What happened in a run that kept the promises.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Report {
+    pub crashes: u32,
+    /// How often each kind of event was stored.
+    pub events: BTreeMap<String, u64>,
+}
+
+/// Plays `steps` steps. The same seed always gives the same run.
+pub fn run(seed: u64, steps: u32, planted: Option<Planted>) -> Result<Report, Violation> {
+    let mut world = World::new(seed)?;
+    for step in 0..steps {
+        if let Some(fault) = planted.filter(|_| step == steps / 4) {
+            world.plant(fault)?;
+        }
+        world.step(planted == Some(Planted::LostWrite), planted.is_none())?;
+    }
+    world.check_replay()?;
+    Ok(world.report)
+}
+
+/// A reply that reached its caller, with the request that would repeat it.
+struct Acknowledged {
+    command: Command,
+    key: IdempotencyKey,
+    outcome: Outcome,
+}
+
+struct World {
+    rng: Rng,
+    now: Moment,
+    downtime: Span,
+    sale: Sale,
+    journal: Vec<(Moment, Vec<u8>)>,
+    /// The latest snapshot, and how many batches it covers.
+    snapshot: Option<(Vec<u8>, usize)>,
+    ledger: Ledger,
+    /// The visitors whose phones are awake.
+    awake: Vec<Number>,
+    joined: u32,
+    holds: u32,
+    acknowledged: Vec<Acknowledged>,
+    report: Report,
+}
+
+impl World {
+    fn new(seed: u64) -> Result<Self, Violation> {
+        let mut rng = Rng::with_seed(seed);
+        let (sale, events) = Sale::create(START, scenario::settings(&mut rng, START), Span::ZERO);
+        let mut world = Self {
+            rng,
+            now: START,
+            downtime: Span::ZERO,
+            sale,
+            journal: Vec::new(),
+            snapshot: None,
+            ledger: Ledger::default(),
+            awake: Vec::new(),
+            joined: 0,
+            holds: 0,
+            acknowledged: Vec::new(),
+            report: Report::default(),
+        };
+        world.store(&events)?;
+        Ok(world)
+    }
+
+    fn step(&mut self, reply_before_storing: bool, may_crash: bool) -> Result<(), Violation> {
+        let next = self.now + Span(self.rng.u64(..3_000));
+        self.now =
+            self.sale.next_deadline().map_or(next, |deadline| deadline.clamp(self.now, next));
+        let (polls, commands) = self.requests();
+
+        let mut step = self.sale.step(self.now);
+        step.account_for(self.downtime);
+        step.hear(&polls);
+        let mut replies = Vec::new();
+        for command in commands {
+            let key = IdempotencyKey { key: self.rng.u128(..).to_be_bytes(), request: [0; 8] };
+            if let Ok(outcome) = step.run(&command, Some(key)) {
+                replies.push(Acknowledged { command, key, outcome });
+            }
+        }
+        let events = step.finish();
+
+        if (may_crash || reply_before_storing) && self.rng.u8(..100) == 0 {
+            if reply_before_storing {
+                self.acknowledged.extend(replies);
+            }
+            return self.crash();
+        }
+        self.store(&events)?;
+        replies.into_iter().for_each(|reply| self.acknowledge(reply));
+        if self.rng.u8(..150) == 0 {
+            self.snapshot = Some((self.sale.snapshot().to_bytes(), self.journal.len()));
+        }
+        self.ledger.compare(&self.sale, self.now)
+    }
+
+    /// The polls and commands that arrive for one step.
+    fn requests(&mut self) -> (Numbers, Vec<Command>) {
+        let (rng, sale, now) = (&mut self.rng, &self.sale, self.now);
+        self.awake.retain(|&place| rng.u8(..150) > 0 && sale.place(now, place).status.is_live());
+        if self.joined > 0 && rng.u8(..10) == 0 {
+            self.awake.push(Number(rng.u32(1..=self.joined)));
+        }
+        let polling: Vec<Number> =
+            self.awake.iter().copied().filter(|_| rng.u8(..4) == 0).collect();
+        let mut commands: Vec<Command> =
+            polling.iter().filter_map(|&place| actors::visitor(rng, sale, now, place)).collect();
+        let arrivals = if rng.u8(..100) == 0 { 15 } else { usize::from(rng.u8(..10) == 0) };
+        commands.extend(std::iter::repeat_n(Command::Join { current: None }, arrivals));
+        if rng.u8(..4) == 0 {
+            commands.push(actors::shop(rng, sale, now, self.holds));
+        }
+        if rng.u8(..25) == 0 {
+            commands.push(actors::operator(rng, sale));
+        }
+        rng.shuffle(&mut commands);
+        (polling.iter().map(|place| place.0).collect(), commands)
+    }
+
+    fn acknowledge(&mut self, reply: Acknowledged) {
+        match reply.outcome {
+            Outcome::Joined(place) => {
+                self.joined = place.0;
+                self.awake.push(place);
+            }
+            Outcome::Held(hold) => self.holds = hold.0,
+            _ => {}
+        }
+        self.acknowledged.push(reply);
+    }
+
+    fn store(&mut self, events: &[Event]) -> Result<(), Violation> {
+        self.journal.push((self.now, Event::encode_all(events)));
+        for event in events {
+            let kind = format!("{event:?}").chars().take_while(char::is_ascii_alphabetic).collect();
+            *self.report.events.entry(kind).or_default() += 1;
+            self.ledger.enter(self.now, event)?;
+        }
+        Ok(())
+    }
+
+    /// Loses all that was not stored, comes back after a while, and retries every acknowledged
+    /// request: each must give its old answer and do nothing.
+    fn crash(&mut self) -> Result<(), Violation> {
+        self.report.crashes += 1;
+        self.sale = self.load(self.snapshot.as_ref());
+        let mut retried = self.sale.clone();
+        for Acknowledged { command, key, outcome } in &self.acknowledged {
+            if retried.step(self.now).run(command, Some(*key)) != Ok(*outcome)
+                || retried.last_event_at() != self.sale.last_event_at()
+            {
+                return Err(Violation::Lost(format!("{command:?} was answered with {outcome:?}")));
+            }
+        }
+        let gap = Span::seconds(scenario::pick(&mut self.rng, [0, 6, 600]));
+        (self.now, self.downtime) = (self.now + gap, self.downtime + gap);
+        Ok(())
+    }
+
+    fn load(&self, snapshot: Option<&(Vec<u8>, usize)>) -> Sale {
+        let mut sale = snapshot.map(|(bytes, _)| Sale::restore(bytes).expect("a snapshot decodes"));
+        for (at, bytes) in &self.journal[snapshot.map_or(0, |(_, batches)| *batches)..] {
+            for event in Event::decode_all(bytes).expect("a batch decodes") {
+                match &mut sale {
+                    Some(sale) => sale.apply(*at, &event),
+                    None => sale = Sale::begin(*at, &event),
+                }
+            }
+        }
+        sale.expect("the journal begins a sale")
+    }
+
+    fn check_replay(&self) -> Result<(), Violation> {
+        let fresh = (self.sale.snapshot().to_bytes(), self.journal.len());
+        for (name, snapshot) in [
+            ("the journal", None),
+            ("an old snapshot", self.snapshot.as_ref()),
+            ("a new snapshot", Some(&fresh)),
+        ] {
+            if self.load(snapshot) != self.sale {
+                return Err(Violation::Diverged(format!(
+                    "starting from {name} gives another sale"
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    fn plant(&mut self, fault: Planted) -> Result<(), Violation> {
+        match fault {
+            Planted::Oversell => {
+                self.sale.apply(
+                    self.now,
+                    &Event::Restocked { lot: Lot { item: ItemIndex(0), quantity: 50 } },
+                );
+                self.ledger.trust_the_figures();
+            }
+            Planted::QueueJump => {
+                let event = Event::TurnGiven {
+                    place: Number(self.joined),
+                    until: self.now + Span::seconds(9),
+                    reserved: None,
+                };
+                self.sale.apply(self.now, &event);
+                self.store(&[event])?;
+            }
+            Planted::IdleUnit => self.sale.apply(self.now, &Event::Paused),
+            Planted::LostWrite => {}
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,69 @@
+//! `VEZ_SIM_SEEDS=5000 cargo test --release -p vez-sim` searches further than the default.
+
+use std::collections::BTreeSet;
+
+use vez_sim::{Planted, Violation, run};
+
+const STEPS: u32 = 1_200;
+
+/// A sale with items, and people waiting when the fault is planted.
+const BUSY_SEED: u64 = 1;
+
+#[test]
+fn the_promises_hold_through_crowds_and_crashes() {
+    let seeds = std::env::var("VEZ_SIM_SEEDS").map_or(40, |seeds| seeds.parse().unwrap());
+    let (mut kinds, mut crashes) = (BTreeSet::new(), 0);
+    for seed in 0..seeds {
+        let report =
+            run(seed, STEPS, None).unwrap_or_else(|violation| panic!("seed {seed}: {violation:?}"));
+        crashes += report.crashes;
+        kinds.extend(report.events.into_keys());
+    }
+    assert!(crashes > 0);
+    let hard_to_reach = [
+        "Outage",
+        "Passed",
+        "WentAway",
+        "Yielded",
+        "SentBack",
+        "HoldCancelled",
+        "RefundRequired",
+        "Returned",
+        "StockSet",
+    ];
+    for kind in hard_to_reach {
+        assert!(kinds.contains(kind), "no run reached {kind}");
+    }
+}
+
+#[test]
+fn a_seed_always_gives_the_same_run() {
+    assert_eq!(run(7, STEPS, None), run(7, STEPS, None));
+}
+
+#[test]
+fn a_planted_oversell_is_caught() {
+    let result = run(BUSY_SEED, STEPS, Some(Planted::Oversell));
+    assert!(
+        matches!(&result, Err(Violation::Oversold(what)) if what.contains("took units")),
+        "{result:?}"
+    );
+}
+
+#[test]
+fn a_planted_queue_jump_is_caught() {
+    let result = run(BUSY_SEED, STEPS, Some(Planted::QueueJump));
+    assert!(matches!(result, Err(Violation::OutOfOrder(_))), "{result:?}");
+}
+
+#[test]
+fn a_planted_lost_write_is_caught() {
+    let result = run(BUSY_SEED, STEPS, Some(Planted::LostWrite));
+    assert!(matches!(result, Err(Violation::Lost(_))), "{result:?}");
+}
+
+#[test]
+fn a_planted_idle_unit_is_caught() {
+    let result = run(BUSY_SEED, STEPS, Some(Planted::IdleUnit));
+    assert!(matches!(result, Err(Violation::Idle(_))), "{result:?}");
+}
