@@ -293,7 +293,7 @@ impl Event {
     }
 
     /// How many records the event touches.
-    pub(crate) fn weight(&self) -> usize {
+    pub fn weight(&self) -> usize {
         match self {
             Self::Heard { places }
             | Self::WentAway { places }

@@ -1,1 +1,30 @@
+//! Runs each sale as one task between its callers and the store.
+//!
+//! A task takes all the requests that are waiting, decides them in one step, appends the events as
+//! one batch, and only then answers. So no reply shows anything that a crash could undo, and one
+//! flush to the disk serves hundreds of requests.
 
+mod engine;
+mod error;
+mod filed;
+mod handle;
+mod load;
+mod people;
+mod pulse;
+mod snapshots;
+mod task;
+
+pub use engine::{Engine, MAX_SALES};
+pub use error::EngineError;
+pub use filed::FileError;
+pub use handle::SaleHandle;
+pub use people::Person;
+pub use vez_store::Incarnation;
+
+/// Bytes from the system's secure generator.
+pub fn random_bytes<const N: usize>() -> [u8; N] {
+    use ring::rand::{SecureRandom, SystemRandom};
+    let mut bytes = [0; N];
+    SystemRandom::new().fill(&mut bytes).expect("the system has a random generator");
+    bytes
+}

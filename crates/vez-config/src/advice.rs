@@ -1,0 +1,104 @@
+//! Values that are allowed, but likely to hurt on the day.
+
+use vez_core::{Moment, Settings, Span};
+
+use crate::{Config, Invalid};
+
+/// A risky field, and what may come of it.
+pub type Warning = Invalid;
+
+impl Config {
+    pub fn warnings(&self, now: Moment) -> Vec<Warning> {
+        let is_local =
+            |url: &url::Url| matches!(url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"));
+        let insecure =
+            self.public_url.as_ref().is_some_and(|url| url.scheme() == "http" && !is_local(url));
+        let mut warnings = Vec::from_iter(insecure.then(|| {
+            Warning::new(
+                "public_url",
+                "without https, anyone on a visitor's network can take their place",
+            )
+        }));
+        for (id, sale) in &self.sales {
+            let risks = risks(sale, now, self.allowed_origins.is_empty())
+                .into_iter()
+                .filter(|(_, applies, _)| *applies);
+            warnings.extend(risks.map(|(field, _, cause)| {
+                Warning::new(field, cause).within(&format!("sales.{id}"))
+            }));
+        }
+        warnings
+    }
+}
+
+/// Each risk's field, whether it applies, and its cause.
+fn risks(
+    sale: &Settings,
+    now: Moment,
+    no_origins: bool,
+) -> [(&'static str, bool, &'static str); 12] {
+    let (line, checkout, sells) = (&sale.line, &sale.checkout, !sale.items.is_empty());
+    let no_checkout = line.enabled && sale.checkout_url.is_none();
+    [
+        (
+            "checkout_url",
+            no_checkout && sells,
+            "is not set, so buyers are only shown their hold's code",
+        ),
+        (
+            "checkout_url",
+            no_checkout && !sells && no_origins,
+            "is not set, nor is allowed_origins, so this waiting room leads nowhere",
+        ),
+        (
+            "closes_at",
+            sale.closes_at.is_some_and(|at| at <= now),
+            "has passed, so the sale is closed",
+        ),
+        (
+            "items",
+            sells && sale.items.iter().all(|item| item.sold == item.stock),
+            "no unit is left to sell",
+        ),
+        (
+            "line.choosers_per_unit",
+            line.choosers_per_unit > 1,
+            "above 1, choosers without wants race for the same units",
+        ),
+        (
+            "line.choose_time",
+            line.choose_time < Span::seconds(90),
+            "a hidden tab asks once a minute, so under 90s it can miss its turn",
+        ),
+        (
+            "line.away_after",
+            line.away_after < Span::minutes(2),
+            "a hidden tab asks once a minute, so under 2m it can be passed over",
+        ),
+        (
+            "line.place_ttl",
+            line.place_ttl < Span::minutes(10),
+            "under 10m, a phone that sleeps loses its place",
+        ),
+        (
+            "checkout.hold_time",
+            checkout.hold_time < Span::seconds(45),
+            "under 45s, many buyers will not reach the payment",
+        ),
+        (
+            "checkout.hold_time",
+            checkout.hold_time > Span::minutes(15),
+            "every abandoned checkout keeps its units this long; let start-payment extend the hold instead",
+        ),
+        (
+            "checkout.payment_time",
+            checkout.payment_time > checkout.max_payment_time,
+            "is cut short by max_payment_time",
+        ),
+        (
+            "checkout.max_payment_time",
+            checkout.max_payment_time < Span::minutes(30),
+            "Pix charges often last 30m; those paid after the hold lapses may need refunds",
+        ),
+    ]
+}

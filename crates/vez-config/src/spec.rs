@@ -1,0 +1,249 @@
+//! The shape of the file and of a sale's settings. The comments here become the JSON Schema.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::de::{self, MapAccess, Visitor, value::MapAccessDeserializer};
+use serde::{Deserialize, Deserializer, Serialize};
+use vez_core::limits::{MAX_ITEMS, MAX_PER_PERSON, MAX_STOCK};
+
+use crate::values::{
+    Color, Count, Domain, Duration, Image, ItemId, Language, Origin, Pace, SaleId, Text, Time,
+    WebUrl, Zone,
+};
+
+/// More choosers than this for one unit would be a race rather than a line.
+const MAX_CHOOSERS_PER_UNIT: u32 = 1_000;
+
+const MAX_ACTIVE: u32 = 1_000_000_000;
+
+/// The configuration of a Vez server.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename = "vez.yaml", expecting = "keys such as public_url and sales")]
+pub(crate) struct FileSpec {
+    /// Where visitors reach Vez. May have a path prefix. Default: the listen address.
+    pub public_url: Option<WebUrl>,
+    /// The domain of the cookies, when Vez has a subdomain of its own.
+    pub cookie_domain: Option<Domain>,
+    /// The origins that `return_to` may lead to, besides that of `public_url`.
+    pub allowed_origins: Option<Vec<Origin>>,
+    /// The pages' language when the browser asks for none that Vez has. Default: pt-BR.
+    pub locale: Option<Language>,
+    /// For times written without an offset, and times shown. Default: America/Sao_Paulo.
+    pub time_zone: Option<Zone>,
+    /// A folder of images and fonts that Vez serves, relative to this file.
+    pub assets: Option<PathBuf>,
+    /// A folder of files that replace the pages' own, relative to this file.
+    pub templates: Option<PathBuf>,
+    /// Settings that every sale starts from.
+    pub defaults: Option<SaleSpec>,
+    /// The sales, by id.
+    pub sales: Option<BTreeMap<SaleId, Option<SaleSpec>>>,
+}
+
+/// One drop or event.
+#[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema)]
+#[serde(
+    deny_unknown_fields,
+    rename = "SaleSettings",
+    expecting = "a sale's settings, such as title and items"
+)]
+pub struct SaleSpec {
+    /// Default: the sale's id.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) title: Option<Text>,
+    /// A sentence or two under the title.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) description: Option<Text>,
+    /// The product's picture: a file in `assets`, a path on this host, or a URL.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) image: Option<Image>,
+    /// How the pages look.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) brand: Option<BrandSpec>,
+    /// In `time_zone`, or RFC 3339. Default: open now.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) opens_at: Option<Time>,
+    /// In `time_zone`, or RFC 3339. Default: never.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) closes_at: Option<Time>,
+    /// Where a buyer goes with `?vez_hold=ID&vez_pass=PASS`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) checkout_url: Option<WebUrl>,
+    /// The most units for one buyer. Default: 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) per_person: Option<Count<1, MAX_PER_PERSON>>,
+    /// What is on sale. Without items, the sale is a plain waiting room.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(length(max = MAX_ITEMS))]
+    pub(crate) items: Option<Vec<ItemSpec>>,
+    /// The waiting line, or `false` for direct holds only.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) line: Option<LineSwitch>,
+    /// How long a hold lasts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) checkout: Option<CheckoutSpec>,
+    /// Only `false`: this version has no waitlist.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) waitlist: Option<Off>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename = "BrandSettings", expecting = "keys such as name and logo")]
+pub(crate) struct BrandSpec {
+    /// The shop's name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) name: Option<Text>,
+    /// Where "back to the shop" leads.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) url: Option<WebUrl>,
+    /// A file in `assets`, a path on this host, or a URL.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) logo: Option<Image>,
+    /// The accent, such as "#cc420c".
+    #[serde(skip_serializing_if = "Option::is_none", default, deserialize_with = "color")]
+    pub(crate) color: Option<Color>,
+    /// The page's background, such as "#faf7f2".
+    #[serde(skip_serializing_if = "Option::is_none", default, deserialize_with = "color")]
+    pub(crate) background: Option<Color>,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
+#[serde(
+    deny_unknown_fields,
+    rename = "ItemSettings",
+    expecting = "an item, such as { id: 42, stock: 50 }"
+)]
+pub(crate) struct ItemSpec {
+    /// The shop's SKU.
+    pub(crate) id: ItemId,
+    /// What visitors see. Default: the id.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) name: Option<Text>,
+    /// All units ever put on sale, sold ones included.
+    pub(crate) stock: Count<0, MAX_STOCK>,
+    /// Units of that stock that were sold before Vez. Default: 0.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) sold: Option<Count<0, MAX_STOCK>>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename = "LineSettings")]
+pub(crate) struct LineSpec {
+    /// When a place sees the items: after `reveal_delay`, or at its turn. Default: delay.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) reveal: Option<Reveal>,
+    /// How long the items stay hidden after a join. Default: 5s.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) reveal_delay: Option<Duration>,
+    /// How fast turns are given, or `auto` to follow the checkout time. Default: 20/s.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) admit_rate: Option<Pace>,
+    /// The most choosers and open holds at once. Default: 200.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) max_active: Option<Count<1, MAX_ACTIVE>>,
+    /// The most choosers without wants for each free unit. Default: 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) choosers_per_unit: Option<Count<1, MAX_CHOOSERS_PER_UNIT>>,
+    /// How long a turn lasts. Default: 2m.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) choose_time: Option<Duration>,
+    /// After this much silence the line passes a place, which keeps its rank. Default: 3m.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) away_after: Option<Duration>,
+    /// After this much silence a place expires. Default: 1h.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) place_ttl: Option<Duration>,
+    /// What becomes of a place whose first hold lapses unpaid. Default: front.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) on_lapse: Option<OnLapse>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename = "CheckoutSettings", expecting = "keys such as hold_time")]
+pub(crate) struct CheckoutSpec {
+    /// How long a hold lasts until payment starts. Default: 90s.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) hold_time: Option<Duration>,
+    /// How much starting payment extends it, if the charge gives no expiry. Default: 10m.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) payment_time: Option<Duration>,
+    /// The longest that a hold may last after payment starts. Default: 35m.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) max_payment_time: Option<Duration>,
+    /// Extra time for a payment's notification, unseen by the buyer. Default: 30s.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) payment_grace: Option<Duration>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Reveal {
+    Delay,
+    Turn,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum OnLapse {
+    Front,
+    Back,
+    Leave,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(untagged)]
+#[schemars(inline)]
+pub(crate) enum LineSwitch {
+    Enabled(bool),
+    Set(LineSpec),
+}
+
+/// By hand, since an untagged enum would hide which key inside it is wrong.
+impl<'de> Deserialize<'de> for LineSwitch {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(LineVisitor)
+    }
+}
+
+struct LineVisitor;
+
+impl<'de> Visitor<'de> for LineVisitor {
+    type Value = LineSwitch;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("false, or keys such as admit_rate")
+    }
+
+    fn visit_bool<E: de::Error>(self, enabled: bool) -> Result<LineSwitch, E> {
+        Ok(LineSwitch::Enabled(enabled))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<LineSwitch, A::Error> {
+        LineSpec::deserialize(MapAccessDeserializer::new(map)).map(LineSwitch::Set)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
+#[schemars(inline, extend("const" = false))]
+pub(crate) struct Off(bool);
+
+impl<'de> Deserialize<'de> for Off {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match serde_json::Value::deserialize(deserializer)?.as_bool() {
+            Some(false) => Ok(Self(false)),
+            _ => Err(de::Error::custom("can only be false in this version")),
+        }
+    }
+}
+
+/// An unquoted `#cc420c` is a comment in YAML, which leaves the key empty rather than absent.
+fn color<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Color>, D::Error> {
+    Option::<String>::deserialize(deserializer)?
+        .unwrap_or_default()
+        .parse()
+        .map(Some)
+        .map_err(de::Error::custom)
+}

@@ -1,0 +1,89 @@
+# yaml-language-server: $schema=vez.schema.json
+#
+# The configuration of Vez. It works as it is: run `vez serve`, and open
+# http://127.0.0.1:8080/s/tenis. After an edit, run `vez check`, then restart or send SIGHUP.
+# Only what you changed here is applied, so a restart never undoes a restock or a pause.
+#
+# Every key but an item's `id` and `stock` is optional. Durations look like 250ms, 90s, 10m or 2h.
+
+# Where visitors reach Vez. It may have a path prefix. Default: the listen address.
+# public_url: https://fila.loja.example/vez
+
+# The domain of the cookies, when Vez has a subdomain of its own. Default: this host only.
+# cookie_domain: loja.example
+
+# The sites that `return_to` may send a visitor back to, besides that of public_url.
+# allowed_origins: [https://loja.example]
+
+# The pages' language when the browser asks for none that Vez has: pt-BR, en or es.
+locale: pt-BR
+
+# For the times written in this file, and the times shown to visitors.
+time_zone: America/Sao_Paulo
+
+# A folder of images and fonts that Vez serves, relative to this file.
+# assets: assets
+
+# A folder of files that replace the pages' own templates, styles and texts.
+# templates: templates
+
+# Settings that every sale starts from: any key that a sale takes.
+defaults:
+  brand:
+    name: Minha Loja
+    # url: https://loja.example       # where "back to the shop" leads
+    # logo: logo.svg                  # a file in `assets`, a path on this host, or a URL
+    color: "#cc420c"                  # the accent; in quotes, since # starts a comment
+    background: "#faf7f2"             # the text turns light on a dark one
+
+sales:
+  tenis:                              # the sale's id; its page is /s/tenis
+    title: Tênis Aurora
+    description: Edição limitada. Um par por pessoa.
+    # image: aurora.jpg               # the product's picture, given as `logo` is
+
+    # opens_at: 2027-03-01 10:00      # in time_zone, or RFC 3339. Default: open now
+    # closes_at: 2027-03-08 10:00     # ends the line; running checkouts finish. Default: never
+
+    # Where a buyer goes with ?vez_hold=ID&vez_pass=PASS. Without it, they are shown the hold's code.
+    # checkout_url: https://loja.example/checkout
+
+    per_person: 1                     # the most units for one buyer
+
+    # Without items, the sale is a plain waiting room.
+    #   id     your SKU
+    #   name   what visitors see. Default: the id
+    #   stock  all units ever put on sale, sold ones included
+    #   sold   units of that stock that were sold before Vez. Default: 0
+    items:
+      - { id: "38", name: "38", stock: 5, sold: 0 }
+      - { id: "39", name: "39", stock: 8 }
+      - { id: "40", name: "40", stock: 10 }
+      - { id: "41", name: "41", stock: 10 }
+      - { id: "42", name: "42", stock: 10 }
+      - { id: "43", name: "43", stock: 7 }
+
+    # These are the defaults. `line: false` leaves only the holds that the shop makes itself.
+    line:
+      reveal: delay                   # a place sees the items after reveal_delay; or `turn`: at its
+                                      # turn, or once an item has run out
+      reveal_delay: 5s                # the line waits this long for each new place
+      admit_rate: 20/s                # how fast turns are given; also 67/m, or `auto`: checkout
+                                      # slots divided by the measured checkout time
+      max_active: 200                 # the most people choosing or in checkout at once
+      choosers_per_unit: 1            # the most choosers without wants for each free unit
+      choose_time: 2m                 # how long a turn lasts; in a plain waiting room, the visit
+      away_after: 3m                  # after this much silence the line passes a place, which
+                                      # keeps its rank
+      place_ttl: 1h                   # after this much silence a place expires
+      on_lapse: front                 # a first hold that lapses unpaid: keep the rank (`front`),
+                                      # go to the `back`, or `leave`
+
+    # These are the defaults too.
+    checkout:
+      hold_time: 90s                  # how long units are held until payment starts
+      payment_time: 10m               # starting payment adds this, unless the charge gives its expiry
+      max_payment_time: 35m           # the longest that a hold lasts after payment starts
+      payment_grace: 30s              # extra time for the payment's notification, unseen by the buyer
+
+    # waitlist: false                 # this version has no waitlist, so false is the only value

@@ -1,0 +1,131 @@
+//! Reading the file's text, and finding where in it a field stands.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::de::{MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+use serde_saphyr::{Error, Location, MessageFormatter, Spanned, UserMessageFormatter};
+
+use crate::Invalid;
+use crate::spec::FileSpec;
+
+/// Line and column, from 1.
+pub(crate) type Position = Option<(u64, u64)>;
+
+/// UTF-8, or the UTF-16 that Windows tools write.
+pub(crate) fn decode(bytes: &[u8]) -> Result<String, (Position, Invalid)> {
+    let refusal =
+        |at: Position| (at, Invalid::new("", "this is not UTF-8 text; save the file as UTF-8"));
+    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
+        String::from_utf16(&units).map_err(|_| refusal(None))
+    };
+    match bytes {
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [0xef, 0xbb, 0xbf, rest @ ..] | rest => {
+            str::from_utf8(rest).map(str::to_owned).map_err(|error| {
+                let good = String::from_utf8_lossy(&rest[..error.valid_up_to()]);
+                let column = good.chars().rev().take_while(|&c| c != '\n').count() + 1;
+                refusal(Some((good.matches('\n').count() as u64 + 1, column as u64)))
+            })
+        }
+    }
+}
+
+pub(crate) fn parse(text: &str) -> Result<FileSpec, (Position, Invalid)> {
+    let mut track = serde_path_to_error::Track::new();
+    let read = serde_saphyr::with_deserializer_from_str(text, |deserializer| {
+        Option::<FileSpec>::deserialize(serde_path_to_error::Deserializer::new(
+            deserializer,
+            &mut track,
+        ))
+    });
+    read.map(Option::unwrap_or_default).map_err(|error| {
+        let error = error.without_snippet();
+        let invalid = Invalid::from_serde(&track.path(), &message(error));
+        // The parser places the errors of our own value types at their key, or nowhere.
+        let is_ours = matches!(error, Error::Message { .. });
+        let at = if is_ours { locate(text, &invalid.field) } else { None };
+        (at.or_else(|| position(error.location()?)), invalid)
+    })
+}
+
+fn message(error: &Error) -> String {
+    let quoted = |words: &[&str]| words.iter().map(|word| format!("`{word}`")).collect::<String>();
+    match error {
+        Error::SerdeUnknownField { field, expected, .. } => {
+            format!("unknown field `{field}`{}", quoted(expected))
+        }
+        Error::SerdeUnknownVariant { variant, expected, .. } => {
+            format!("unknown variant `{variant}`{}", quoted(expected))
+        }
+        _ => UserMessageFormatter.format_message(error).into_owned(),
+    }
+}
+
+/// Where the value of `field` stands, or else the nearest thing around it that is written down.
+pub(crate) fn locate(text: &str, field: &str) -> Position {
+    let root: Spanned<Node> = serde_saphyr::from_str(text).ok()?;
+    let mut node = &root;
+    for step in field.split(['.', '[', ']']).filter(|step| !step.is_empty()) {
+        let Some(child) = node.value.0.get(step) else { break };
+        node = child;
+    }
+    position(node.referenced)
+}
+
+fn position(location: Location) -> Position {
+    (location.line() > 0).then(|| (location.line(), location.column()))
+}
+
+/// A node's children by key or index. A scalar has none.
+#[derive(Default)]
+struct Node(BTreeMap<String, Spanned<Node>>);
+
+impl<'de> Deserialize<'de> for Node {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Self::default())
+    }
+}
+
+macro_rules! leaves {
+    ($($visit:ident($($type:ty)?)),*) => {$(
+        fn $visit<E>(self $(, _: $type)?) -> Result<Self, E> {
+            Ok(self)
+        }
+    )*};
+}
+
+impl<'de> Visitor<'de> for Node {
+    type Value = Self;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("any value")
+    }
+
+    leaves!(
+        visit_unit(),
+        visit_none(),
+        visit_bool(bool),
+        visit_i64(i64),
+        visit_u64(u64),
+        visit_f64(f64),
+        visit_str(&str)
+    );
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut elements: A) -> Result<Self, A::Error> {
+        while let Some(element) = elements.next_element()? {
+            self.0.insert(self.0.len().to_string(), element);
+        }
+        Ok(self)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut entries: A) -> Result<Self, A::Error> {
+        while let Some((key, value)) = entries.next_entry()? {
+            self.0.insert(key, value);
+        }
+        Ok(self)
+    }
+}

@@ -1,0 +1,26 @@
+//! Why a request was not carried out.
+
+use std::sync::Arc;
+
+use vez_core::Refusal;
+use vez_store::StoreError;
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum EngineError {
+    /// The rules said no, and nothing changed.
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+    /// Nothing changed.
+    #[error("too many requests are waiting for this sale")]
+    Busy,
+    /// The request may or may not have taken effect.
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    /// The sale was stopping, or starting again from its journal. The request may or may not have
+    /// taken effect.
+    #[error("the sale is not running at the moment")]
+    Interrupted,
+    /// The sale's journal cannot be trusted, so it serves nobody until an operator acts.
+    #[error("the sale is halted: {0}")]
+    Halted(Arc<str>),
+}

@@ -1,0 +1,92 @@
+//! Applying the configuration file to sales that live in the store.
+
+use std::collections::BTreeMap;
+
+use vez_core::{Command, Settings};
+
+use crate::{Engine, EngineError};
+
+/// The name under which the store keeps each sale's settings as the file last gave them.
+const FILED: &str = "filed_settings";
+
+type Filed = BTreeMap<String, Settings>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum FileError {
+    #[error("sales.{id}: {cause}")]
+    Sale { id: String, cause: EngineError },
+    #[error(transparent)]
+    Engine(#[from] EngineError),
+}
+
+impl Engine {
+    /// Applies only what changed in the file since it was last applied, so that a restart never
+    /// undoes a restock, a pause or a deletion. If any sale would refuse, none is changed.
+    /// A sale that has left the file stays as it is.
+    pub async fn apply_file(&self, sales: &Filed) -> Result<(), FileError> {
+        let mut filed = self.filed().await?;
+        filed.retain(|id, _| sales.contains_key(id) || self.sale(id).is_some());
+        let mut changes = Vec::new();
+        for (id, new) in sales {
+            let failed = |cause: EngineError| FileError::Sale { id: id.clone(), cause };
+            match (self.sale(id), filed.get(id)) {
+                (None, Some(old)) if old == new => {
+                    tracing::warn!(
+                        sale = id,
+                        "the sale was deleted, and is not made again until its settings in the file change"
+                    );
+                }
+                (Some(_), Some(old)) if old == new => {}
+                (None, _) => changes.push((id, None)),
+                (Some(sale), old) => {
+                    let new = Box::new(new.clone());
+                    let command = match old {
+                        Some(old) => Command::Amend { old: Box::new(old.clone()), new },
+                        None => Command::Configure { settings: new },
+                    };
+                    match sale
+                        .read(move |sale, now| sale.decide(now, &command).map(|_| command))
+                        .await
+                    {
+                        Ok(trial) => changes.push((
+                            id,
+                            Some((sale, trial.map_err(|refusal| failed(refusal.into()))?)),
+                        )),
+                        Err(EngineError::Halted(_)) => tracing::warn!(
+                            sale = id,
+                            "the file's changes wait, since the sale is halted"
+                        ),
+                        Err(cause) => return Err(failed(cause)),
+                    }
+                }
+            }
+        }
+
+        let mut result = Ok(());
+        for (id, change) in changes {
+            let applied = match change {
+                Some((sale, command)) => sale.run(command, None, |_, _, _| ()).await,
+                None => self.put(id.clone(), sales[id].clone()).await.map(drop),
+            };
+            if let Err(cause) = applied {
+                result = Err(FileError::Sale { id: id.clone(), cause });
+                break;
+            }
+            tracing::info!(sale = id, "applied the file's settings");
+            filed.insert(id.clone(), sales[id].clone());
+        }
+        let bytes = minicbor::to_vec(&filed).expect("writing to a vector cannot fail");
+        self.0.store.set_value(FILED, bytes).await.map_err(EngineError::from)?;
+        result
+    }
+
+    async fn filed(&self) -> Result<Filed, EngineError> {
+        let Some(bytes) = self.0.store.value(FILED).await? else { return Ok(Filed::new()) };
+        let damaged = |error| {
+            vez_store::StoreError::Damaged(format!(
+                "the record of the configuration file cannot be read: {error}"
+            ))
+        };
+        Ok(minicbor::decode(&bytes).map_err(damaged)?)
+    }
+}

@@ -1,0 +1,125 @@
+//! The way in to one sale's task.
+
+use std::sync::Arc;
+
+use tokio::sync::{mpsc, oneshot};
+use vez_core::{Command, IdempotencyKey, Moment, Number, Outcome, PlaceView, Sale};
+use vez_store::{Incarnation, SaleEntry};
+
+use crate::EngineError;
+
+/// Requests beyond this are turned away as busy.
+const INBOX: usize = 16_384;
+
+/// The part of the inbox that joins and polls may not use, so that a flood leaves room to pay.
+const KEPT_FOR_CHECKOUTS: usize = 4_096;
+
+/// What a request is shown once its batch is stored.
+pub(crate) type Seen<'a> = Result<(&'a Sale, Moment, Outcome), EngineError>;
+
+pub(crate) struct Request {
+    pub work: Work,
+    pub reply: Box<dyn FnOnce(Seen<'_>) + Send>,
+}
+
+pub(crate) enum Work {
+    Read,
+    /// A read that counts as hearing from the place.
+    Poll(Number),
+    Run(Command, Option<IdempotencyKey>),
+    /// Finish what is in the inbox, and end.
+    Stop,
+}
+
+/// Cheap to clone. The closures that its methods take run on the sale's task, so they should only
+/// copy out a view; rendering and signing belong to the caller.
+#[derive(Clone, Debug)]
+pub struct SaleHandle(Arc<Inner>);
+
+#[derive(Debug)]
+struct Inner {
+    entry: SaleEntry,
+    inbox: mpsc::Sender<Request>,
+}
+
+impl SaleHandle {
+    pub(crate) fn new(entry: SaleEntry) -> (Self, mpsc::Receiver<Request>) {
+        let (inbox, requests) = mpsc::channel(INBOX);
+        (Self(Arc::new(Inner { entry, inbox })), requests)
+    }
+
+    pub fn id(&self) -> &str {
+        &self.0.entry.id
+    }
+
+    pub fn incarnation(&self) -> Incarnation {
+        self.0.entry.incarnation
+    }
+
+    /// Carries out a command and, once that is stored, looks at the sale.
+    pub async fn run<T: Send + 'static>(
+        &self,
+        command: Command,
+        key: Option<IdempotencyKey>,
+        look: impl FnOnce(&Sale, Moment, Outcome) -> T + Send + 'static,
+    ) -> Result<T, EngineError> {
+        if matches!(
+            command,
+            Command::Join { .. } | Command::NameWants { .. } | Command::Leave { .. }
+        ) {
+            self.make_way()?;
+        }
+        self.ask(Work::Run(command, key), look).await
+    }
+
+    /// Looks at the sale as it is stored, for the shop or the operator.
+    pub async fn read<T: Send + 'static>(
+        &self,
+        look: impl FnOnce(&Sale, Moment) -> T + Send + 'static,
+    ) -> Result<T, EngineError> {
+        self.ask(Work::Read, |sale, now, _| look(sale, now)).await
+    }
+
+    /// As [`Self::read`], for anyone: it gives way when the sale is busy.
+    pub async fn glance<T: Send + 'static>(
+        &self,
+        look: impl FnOnce(&Sale, Moment) -> T + Send + 'static,
+    ) -> Result<T, EngineError> {
+        self.make_way()?;
+        self.read(look).await
+    }
+
+    /// Looks at a place, which counts as hearing from it.
+    pub async fn poll(&self, place: Number) -> Result<(PlaceView, Moment), EngineError> {
+        self.make_way()?;
+        self.ask(Work::Poll(place), move |sale, now, _| (sale.place(now, place), now)).await
+    }
+
+    /// Returns once the task has answered what was waiting, and ended.
+    pub(crate) async fn stop(&self) {
+        if self.0.inbox.send(Request { work: Work::Stop, reply: Box::new(|_| {}) }).await.is_ok() {
+            self.0.inbox.closed().await;
+        }
+    }
+
+    fn make_way(&self) -> Result<(), EngineError> {
+        if self.0.inbox.capacity() <= KEPT_FOR_CHECKOUTS { Err(EngineError::Busy) } else { Ok(()) }
+    }
+
+    async fn ask<T: Send + 'static>(
+        &self,
+        work: Work,
+        look: impl FnOnce(&Sale, Moment, Outcome) -> T + Send + 'static,
+    ) -> Result<T, EngineError> {
+        let (sender, answer) = oneshot::channel();
+        // The caller may have gone; its command stands all the same.
+        let reply = Box::new(move |seen: Seen<'_>| {
+            drop(sender.send(seen.map(|(sale, now, outcome)| look(sale, now, outcome))))
+        });
+        self.0.inbox.try_send(Request { work, reply }).map_err(|error| match error {
+            mpsc::error::TrySendError::Full(_) => EngineError::Busy,
+            mpsc::error::TrySendError::Closed(_) => EngineError::Interrupted,
+        })?;
+        answer.await.unwrap_or(Err(EngineError::Interrupted))
+    }
+}

@@ -1,0 +1,74 @@
+//! When to take a snapshot, and writing it without holding up the sale.
+
+use tokio::task::JoinHandle;
+use vez_core::Event;
+use vez_store::{SaleEntry, Store};
+
+use crate::load::Loaded;
+
+/// Replaying this many records takes a few hundredths of a second, so less is not worth saving.
+const LEAST_WORK: usize = 100_000;
+
+/// Reading a batch's row costs about as much as applying this many events.
+const WORK_PER_BATCH: usize = 20;
+
+/// A snapshot waits until replay would cost about as much as loading the last one. That keeps the
+/// cost of snapshots in proportion to the traffic, however long the line is.
+const SNAPSHOT_BYTES_PER_WORK: usize = 32;
+
+/// The replaying that a restart would have to do.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Backlog {
+    work: usize,
+    snapshot_bytes: usize,
+}
+
+impl Backlog {
+    pub fn after_snapshot(bytes: usize) -> Self {
+        Self { work: 0, snapshot_bytes: bytes }
+    }
+
+    pub fn add(&mut self, batch: &[Event]) {
+        self.work += WORK_PER_BATCH + batch.iter().map(Event::weight).sum::<usize>();
+    }
+}
+
+/// Writes one snapshot at a time.
+#[derive(Debug, Default)]
+pub(crate) struct Snapshots {
+    /// Gives the snapshot's size.
+    writing: Option<JoinHandle<usize>>,
+}
+
+impl Snapshots {
+    /// `loaded` must be exactly what is stored.
+    pub async fn take_if_due(&mut self, store: &Store, entry: &SaleEntry, loaded: &mut Loaded) {
+        if let Some(written) = self.writing.take_if(|writing| writing.is_finished()) {
+            loaded.backlog.snapshot_bytes = written.await.unwrap_or(0);
+        }
+        let Backlog { work, snapshot_bytes } = loaded.backlog;
+        if self.writing.is_some() || work < LEAST_WORK.max(snapshot_bytes / SNAPSHOT_BYTES_PER_WORK)
+        {
+            return;
+        }
+        loaded.backlog.work = 0;
+        let (store, entry, head, snapshot) =
+            (store.clone(), entry.clone(), loaded.head, loaded.sale.snapshot());
+        self.writing = Some(tokio::spawn(async move {
+            let Ok(bytes) = tokio::task::spawn_blocking(move || snapshot.to_bytes()).await else {
+                return 0;
+            };
+            match store.save_snapshot(entry.incarnation, head, &bytes).await {
+                Ok(()) => tracing::info!(sale = entry.id, bytes = bytes.len(), "wrote a snapshot"),
+                Err(error) => tracing::warn!(sale = entry.id, %error, "cannot write a snapshot"),
+            }
+            bytes.len()
+        }));
+    }
+
+    pub async fn finish(&mut self) {
+        if let Some(writing) = self.writing.take() {
+            writing.await.ok();
+        }
+    }
+}

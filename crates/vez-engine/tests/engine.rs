@@ -1,0 +1,249 @@
+//! The engine over a real database file, with a clock that can jump.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicI64, Ordering};
+use std::time::Duration;
+
+use tokio::task::JoinSet;
+use vez_core::*;
+use vez_engine::{Engine, EngineError, SaleHandle};
+use vez_store::Store;
+
+const JOIN: Command = Command::Join { current: None };
+
+struct Bench {
+    folder: tempfile::TempDir,
+    clock: Arc<AtomicI64>,
+    store: Store,
+    engine: Engine,
+}
+
+fn settings(stock: u32) -> Settings {
+    let mut settings = Settings::default();
+    settings.items.push(ItemSettings { id: "42".into(), name: "42".into(), stock, sold: 0 });
+    settings
+}
+
+fn file(sales: &[(&str, u32)]) -> BTreeMap<String, Settings> {
+    sales.iter().map(|&(id, stock)| (id.to_owned(), settings(stock))).collect()
+}
+
+impl Bench {
+    /// Sales "a" and "b", with five units each. The clock stands still unless it is moved.
+    async fn new() -> Self {
+        let (folder, clock) =
+            (tempfile::tempdir().unwrap(), Arc::new(AtomicI64::new(1_800_000_000_000)));
+        let time = clock.clone();
+        let store = Store::open(&format!("sqlite:{}/vez.db", folder.path().display())).unwrap();
+        let store = store.with_clock(move || time.load(Ordering::SeqCst));
+        let engine = Engine::start(store.clone()).await.unwrap();
+        engine.apply_file(&file(&[("a", 5), ("b", 5)])).await.unwrap();
+        Self { folder, clock, store, engine }
+    }
+
+    fn sale(&self, id: &str) -> SaleHandle {
+        self.engine.sale(id).unwrap()
+    }
+
+    async fn run(&self, id: &str, command: Command) -> Result<Outcome, EngineError> {
+        self.sale(id).run(command, None, |_, _, outcome| outcome).await
+    }
+
+    async fn hold(&self) -> HoldNumber {
+        let order = Order::from([("42".to_owned(), 1)]);
+        let Ok(Outcome::Held(hold)) =
+            self.run("a", Command::HoldDirect { order, buyer: vec![] }).await
+        else {
+            panic!()
+        };
+        hold
+    }
+
+    async fn time_left(&self, hold: HoldNumber) -> Option<Span> {
+        self.sale("a")
+            .read(move |sale, now| Some(sale.hold(hold)?.expires_at?.since(now)))
+            .await
+            .unwrap()
+    }
+
+    async fn stock(&self, id: &str) -> u32 {
+        self.sale(id).read(|sale, _| sale.settings().items[0].stock).await.unwrap()
+    }
+
+    /// Lets time pass while the engine is serving.
+    async fn passes(&self, seconds: u32) {
+        for _ in 0..seconds {
+            let now = self.clock.fetch_add(1_000, Ordering::SeqCst) + 1_000;
+            self.store.beat(now, 5_000).await.unwrap();
+        }
+    }
+
+    async fn restart(&mut self, while_down: impl FnOnce(&Self)) {
+        self.engine.stop().await;
+        while_down(self);
+        self.engine = Engine::start(self.store.clone()).await.unwrap();
+    }
+
+    fn database(&self) -> rusqlite::Connection {
+        rusqlite::Connection::open(self.folder.path().join("vez.db")).unwrap()
+    }
+
+    fn tamper(&self, sql: &str) {
+        self.database().execute_batch(sql).unwrap();
+    }
+
+    fn rows(&self, table: &str) -> i64 {
+        self.database()
+            .query_row(&format!("SELECT count(*) FROM {table}"), [], |row| row.get(0))
+            .unwrap()
+    }
+
+    /// Joins sale "a" so many times at once.
+    async fn crowd(&self, size: usize) -> Vec<Result<Outcome, EngineError>> {
+        let join =
+            |sale: SaleHandle| async move { sale.run(JOIN, None, |_, _, outcome| outcome).await };
+        JoinSet::from_iter((0..size).map(|_| join(self.sale("a")))).join_all().await
+    }
+
+    async fn first_join_after_recovery(&self) -> Outcome {
+        for _ in 0..1_000 {
+            if let Ok(outcome) = self.run("a", JOIN).await {
+                return outcome;
+            }
+            tokio::time::sleep(Duration::from_millis(30)).await;
+        }
+        panic!("the sale did not recover");
+    }
+}
+
+#[tokio::test]
+async fn a_stop_of_ten_minutes_30_seconds_into_a_hold_leaves_60() {
+    let mut bench = Bench::new().await;
+    let hold = bench.hold().await;
+    bench.passes(30).await;
+    bench.restart(|bench| _ = bench.clock.fetch_add(600_000, Ordering::SeqCst)).await;
+    assert_eq!(bench.time_left(hold).await, Some(Span::seconds(60)));
+    bench.restart(|_| {}).await;
+    bench.passes(60).await;
+    assert_eq!(bench.time_left(hold).await, None);
+}
+
+#[tokio::test]
+async fn a_frozen_process_is_an_outage_too() {
+    let bench = Bench::new().await;
+    let hold = bench.hold().await;
+    bench.clock.fetch_add(600_000, Ordering::SeqCst);
+    assert_eq!(bench.time_left(hold).await, Some(Span::seconds(90)));
+}
+
+#[tokio::test]
+async fn requests_share_batches_and_polls_are_not_stored_one_by_one() {
+    let bench = Bench::new().await;
+    assert!(bench.crowd(2_000).await.iter().all(Result::is_ok));
+    let batches = bench.rows("journal");
+    assert!(batches < 200, "{batches} batches");
+    for number in 1..=500 {
+        assert_eq!(bench.sale("a").poll(Number(number)).await.unwrap().0.position, Some(number));
+    }
+    assert_eq!(bench.rows("journal"), batches);
+    bench.engine.stop().await;
+    assert_eq!(bench.rows("journal"), batches + 1);
+}
+
+#[tokio::test]
+async fn a_flood_of_joins_leaves_room_for_a_payment() {
+    let bench = Bench::new().await;
+    let hold = bench.hold().await;
+    let (sale, mut context) =
+        (bench.sale("a"), std::task::Context::from_waker(std::task::Waker::noop()));
+    // Nothing here yields, so the sale's task cannot drain its inbox.
+    let mut flood = Vec::new();
+    let turned_away = loop {
+        let mut join = Box::pin(tokio::task::unconstrained(sale.run(JOIN, None, |_, _, _| ())));
+        match join.as_mut().poll(&mut context) {
+            std::task::Poll::Ready(result) => break result,
+            std::task::Poll::Pending => flood.push(join),
+        }
+    };
+    assert!(matches!(turned_away, Err(EngineError::Busy)));
+    let paid = bench.run("a", Command::Confirm { hold, payment: PaymentRef("pix".into()) }).await;
+    assert_eq!(paid.unwrap(), Outcome::Confirmed(hold, Confirmation::Sold));
+}
+
+#[tokio::test]
+async fn a_restart_gives_the_same_sale_with_a_snapshot_a_damaged_one_or_none() {
+    let mut bench = Bench::new().await;
+    for _ in 0..11 {
+        assert!(bench.crowd(10_000).await.iter().all(Result::is_ok));
+    }
+    let before = bench.sale("a").read(|sale, _| sale.clone()).await.unwrap();
+    for sql in ["", "UPDATE snapshot_chunks SET bytes = x'00'", "DELETE FROM snapshots"] {
+        bench
+            .restart(|bench| {
+                assert_eq!(bench.rows("snapshots"), 1);
+                bench.tamper(sql);
+            })
+            .await;
+        assert!(bench.sale("a").read(|sale, _| sale.clone()).await.unwrap() == before);
+    }
+}
+
+#[tokio::test]
+async fn a_failed_append_is_not_acknowledged_and_the_sale_recovers() {
+    let bench = Bench::new().await;
+    bench.run("a", JOIN).await.unwrap();
+    bench.tamper(
+        "CREATE TRIGGER full BEFORE INSERT ON journal BEGIN SELECT raise(FAIL, 'full'); END",
+    );
+    assert!(
+        bench.crowd(10).await.iter().all(|result| matches!(result, Err(EngineError::Store(_))))
+    );
+    bench.tamper("DROP TRIGGER full");
+    assert_eq!(bench.first_join_after_recovery().await, Outcome::Joined(Number(2)));
+}
+
+#[tokio::test]
+async fn a_panic_interrupts_one_sale_which_is_then_replayed() {
+    let bench = Bench::new().await;
+    bench.run("a", JOIN).await.unwrap();
+    let broken: Result<(), _> = bench.sale("a").read(|_, _| panic!("a planted bug")).await;
+    assert!(matches!(broken, Err(EngineError::Interrupted)));
+    assert!(bench.run("b", JOIN).await.is_ok());
+    assert_eq!(bench.first_join_after_recovery().await, Outcome::Joined(Number(2)));
+}
+
+#[tokio::test]
+async fn a_shortened_journal_halts_its_sale_and_no_other() {
+    let mut bench = Bench::new().await;
+    bench.hold().await;
+    bench.restart(|bench| bench.tamper("DELETE FROM journal WHERE position = 2")).await;
+    assert!(
+        matches!(bench.run("a", JOIN).await, Err(EngineError::Halted(why)) if why.contains("damaged"))
+    );
+    assert!(bench.run("b", JOIN).await.is_ok());
+    bench.engine.delete(bench.sale("a")).await.unwrap();
+    assert!(bench.engine.sale("a").is_none());
+}
+
+#[tokio::test]
+async fn the_file_undoes_neither_a_restock_nor_a_deletion() {
+    let mut bench = Bench::new().await;
+    bench.run("a", Command::Restock { item: "42".into(), quantity: 10 }).await.unwrap();
+    bench.engine.delete(bench.sale("b")).await.unwrap();
+    bench.restart(|_| {}).await;
+    bench.engine.apply_file(&file(&[("a", 5), ("b", 5)])).await.unwrap();
+    assert_eq!((bench.stock("a").await, bench.engine.sales().len()), (15, 1));
+
+    bench.engine.apply_file(&file(&[("a", 7), ("b", 6)])).await.unwrap();
+    assert_eq!((bench.stock("a").await, bench.stock("b").await), (7, 6));
+}
+
+#[tokio::test]
+async fn a_file_that_one_sale_refuses_changes_no_sale() {
+    let bench = Bench::new().await;
+    bench.hold().await;
+    let error = bench.engine.apply_file(&file(&[("0", 1), ("a", 0), ("b", 9)])).await.unwrap_err();
+    assert!(error.to_string().starts_with(r#"sales.a: item "42" has 1 units"#), "{error}");
+    assert_eq!((bench.stock("b").await, bench.engine.sales().len()), (5, 2));
+}

@@ -1,0 +1,86 @@
+//! The one thread that uses the database, and commits many callers' work with one flush.
+
+use std::io;
+use std::thread::{self, JoinHandle};
+
+use rusqlite::Connection;
+use tokio::sync::{mpsc, oneshot};
+
+use crate::StoreError;
+use crate::database::Database;
+
+/// Callers beyond this wait for room. Each sale has at most one append here.
+const MAX_QUEUED: usize = 4_096;
+
+/// Bounds how long the first job of a group waits for the last.
+const MAX_GROUP: usize = 512;
+
+/// Tells a caller its result, once the fate of the transaction is known.
+type Answer = Box<dyn FnOnce(Result<(), StoreError>) + Send>;
+
+/// Does one caller's work in the group's transaction, unless that has already failed.
+type Job = Box<dyn FnOnce(&Connection, &mut Result<(), StoreError>) -> Answer + Send>;
+
+pub(crate) struct Writer {
+    running: Option<(mpsc::Sender<Job>, JoinHandle<()>)>,
+}
+
+impl Writer {
+    pub fn start(database: Database) -> io::Result<Self> {
+        let (jobs, mut queue) = mpsc::channel(MAX_QUEUED);
+        let thread = thread::Builder::new().name("vez-store".to_owned()).spawn(move || {
+            let (database, mut group) = (database, Vec::new());
+            while queue.blocking_recv_many(&mut group, MAX_GROUP) > 0 {
+                commit_group(&database.connection, group.drain(..));
+            }
+        })?;
+        Ok(Self { running: Some((jobs, thread)) })
+    }
+
+    /// Runs `work` in a transaction and returns once that is on the disk. If any work in the group
+    /// fails, none of it is kept, and every caller gets the error.
+    pub async fn run<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Connection) -> rusqlite::Result<T> + Send + 'static,
+    ) -> Result<T, StoreError> {
+        let (reply, answer) = oneshot::channel();
+        let job: Job = Box::new(move |connection, fate| {
+            let result = fate.clone().and_then(|()| Ok(work(connection)?));
+            *fate = result.as_ref().map(|_| ()).map_err(Clone::clone);
+            // The caller may have gone; its work stands all the same.
+            Box::new(move |fate| drop(reply.send(fate.and(result))))
+        });
+        let stopped = || StoreError::from(io::Error::other("its thread has stopped"));
+        let (jobs, _) = self.running.as_ref().ok_or_else(stopped)?;
+        jobs.send(job).await.map_err(|_| stopped())?;
+        answer.await.map_err(|_| stopped())?
+    }
+}
+
+/// Waits for the database to close, so that it can be opened again at once.
+impl Drop for Writer {
+    fn drop(&mut self) {
+        if let Some((jobs, thread)) = self.running.take() {
+            drop(jobs);
+            if thread.join().is_err() {
+                tracing::error!("the store's thread had failed");
+            }
+        }
+    }
+}
+
+fn commit_group(connection: &Connection, jobs: impl Iterator<Item = Job>) {
+    let execute =
+        |sql: &str| Ok::<_, StoreError>(connection.prepare_cached(sql)?.execute([]).map(drop)?);
+    let mut fate = execute("BEGIN");
+    let answers: Vec<Answer> = jobs.map(|job| job(connection, &mut fate)).collect();
+    let fate = fate.and_then(|()| execute("COMMIT"));
+    if !connection.is_autocommit()
+        && let Err(error) = execute("ROLLBACK")
+    {
+        tracing::error!(%error, "cannot roll back a failed transaction");
+    }
+    for answer in answers {
+        answer(fate.clone());
+    }
+}
