@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
 use jiff::tz::TimeZone;
 use url::Url;
@@ -26,6 +27,9 @@ const ASSET_TYPES: [(&str, &str); 10] = [
     ("woff2", "font/woff2"),
 ];
 
+/// A file's media type and content.
+type Asset = (&'static str, Arc<[u8]>);
+
 #[derive(Clone, Debug)]
 pub struct Config {
     pub public_url: Option<Url>,
@@ -33,8 +37,8 @@ pub struct Config {
     pub allowed_origins: Vec<String>,
     pub locale: Language,
     pub time_zone: TimeZone,
-    /// Each file's media type and content, by name.
-    pub assets: BTreeMap<String, (&'static str, Vec<u8>)>,
+    /// The files that Vez serves for the shop, by name.
+    pub assets: BTreeMap<String, Asset>,
     /// The files that replace the pages' own, by name.
     pub templates: BTreeMap<String, String>,
     pub sales: BTreeMap<String, Settings>,
@@ -129,7 +133,7 @@ impl Default for Config {
     }
 }
 
-fn read_assets(folder: &Path) -> Result<BTreeMap<String, (&'static str, Vec<u8>)>, Invalid> {
+fn read_assets(folder: &Path) -> Result<BTreeMap<String, Asset>, Invalid> {
     let media_type = |name: &str| {
         let (_, extension) = name.rsplit_once('.')?;
         ASSET_TYPES
@@ -141,7 +145,9 @@ fn read_assets(folder: &Path) -> Result<BTreeMap<String, (&'static str, Vec<u8>)
         .map_err(|cause| Invalid::new("assets", cause))?;
     Ok(files
         .into_iter()
-        .filter_map(|(name, bytes)| media_type(&name).map(|media_type| (name, (media_type, bytes))))
+        .filter_map(|(name, bytes)| {
+            media_type(&name).map(|media_type| (name, (media_type, bytes.into())))
+        })
         .collect())
 }
 

@@ -1,1 +1,49 @@
-fn main() {}
+//! The `vez` command. Results go to standard output; logs and progress go to standard error.
+
+mod check;
+mod demo;
+mod failure;
+mod init;
+mod keys;
+mod process;
+mod serve;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// Hands out scarce things fairly: a waiting line with stock holds.
+#[derive(Parser)]
+#[command(version, after_help = "Exit status: 0 done, 1 failed, 2 bad usage or configuration.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run a sample shop, sale and crowd to click through, with no set-up
+    Demo(demo::Args),
+    /// Write a commented vez.yaml that works as it is
+    Init(init::Args),
+    /// Validate the configuration, and warn of risky values
+    Check(check::Args),
+    /// Print the JSON Schema of the configuration file
+    Schema,
+    /// Run the server
+    Serve(serve::Args),
+}
+
+fn main() -> ExitCode {
+    let result = match Cli::parse().command {
+        Command::Demo(args) => demo::run(args),
+        Command::Init(args) => init::run(args),
+        Command::Check(args) => check::run(&args),
+        Command::Schema => process::print(vez_config::schema().trim_end()),
+        Command::Serve(args) => serve::run(args),
+    };
+    result.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
+}

@@ -1,0 +1,68 @@
+//! The demo's two sales: one that never runs out, and one that has.
+
+use std::time::Duration;
+
+use reqwest::Method;
+use serde_json::{Value, json};
+
+use crate::client::{Client, Error};
+
+pub(crate) const LIVE: &str = "aurora";
+pub(crate) const PRODUCTS: [&str; 2] = [LIVE, "eclipse"];
+
+/// The first is gone in both sales, to show how that looks.
+const SIZES: [&str; 6] = ["38", "39", "40", "41", "42", "43"];
+
+const PAIRS_PER_SIZE: u64 = 30;
+const RESTOCK_EVERY: Duration = Duration::from_secs(5);
+
+/// What the shop's catalogue knows of a sale.
+pub(crate) fn product(id: &str) -> Value {
+    let title = if id == LIVE { "Aurora One" } else { "Eclipse" };
+    json!({ "id": id, "title": title, "image": format!("/shop/{id}.svg"), "url": format!("/s/{id}") })
+}
+
+pub(crate) async fn open(operator: &Client, url: &str) -> Result<(), Error> {
+    for id in PRODUCTS {
+        let item = |size: &str| json!({ "id": size, "stock": PAIRS_PER_SIZE, "sold": if id == LIVE && size != SIZES[0] { 0 } else { PAIRS_PER_SIZE } });
+        let product = product(id);
+        let settings = json!({
+            "title": product["title"],
+            "image": product["image"],
+            "brand": { "name": "Aurora", "url": url, "logo": "/shop/logo.svg", "color": "#cc420c" },
+            "checkout_url": format!("{url}/shop/checkout"),
+            "items": SIZES.map(item),
+            "line": { "admit_rate": "2/s", "reveal_delay": "3s" },
+        });
+        operator
+            .call::<Value>(Method::PUT, &format!("/v1/admin/sales/{id}"), Some(settings))
+            .await?;
+    }
+    Ok(())
+}
+
+/// So that there is something to buy, however long the demo has been running.
+pub(crate) async fn keep_stocked(operator: &Client) {
+    loop {
+        tokio::time::sleep(RESTOCK_EVERY).await;
+        if let Err(error) = restock(operator).await {
+            tracing::warn!(%error, "the demo cannot restock");
+        }
+    }
+}
+
+async fn restock(operator: &Client) -> Result<(), Error> {
+    let stats: Value = operator.get(&format!("/v1/admin/sales/{LIVE}/stats")).await?;
+    for size in SIZES[1..]
+        .iter()
+        .filter(|&&size| stats["items"][size]["free"].as_u64() < Some(PAIRS_PER_SIZE / 2))
+    {
+        operator
+            .post::<Value>(
+                &format!("/v1/sales/{LIVE}/items/{size}/restock"),
+                json!({ "quantity": PAIRS_PER_SIZE }),
+            )
+            .await?;
+    }
+    Ok(())
+}

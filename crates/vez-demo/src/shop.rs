@@ -1,0 +1,132 @@
+//! The shop's side of a drop: a checkout that takes Pix for what Vez holds.
+//!
+//! Vez sends the buyer here with a hold. The shop reads it, says when payment starts, and reports
+//! each payment that arrives. The bank is pretended; every call to Vez is what a real shop makes.
+
+use std::collections::BTreeMap;
+
+use axum::Router;
+use axum::extract::{Form, Query, State};
+use axum::response::Response;
+use axum::routing::{get, post};
+use jiff::{SignedDuration, Timestamp};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::client::{Client, Error};
+use crate::pages::Pages;
+use crate::sales::{PRODUCTS, product};
+
+/// The shortest life that the large providers allow a Pix charge.
+const PIX_MINUTES: i64 = 30;
+
+pub(crate) fn router(vez: Client) -> Router {
+    Router::new()
+        .route("/", get(home))
+        .route("/shop/checkout", get(checkout))
+        .route("/shop/pay", post(pay))
+        .route("/shop/paid", post(paid))
+        .route("/shop/give-up", post(give_up))
+        .with_state(vez)
+}
+
+/// The fields of Vez's Hold that this shop uses.
+#[derive(Deserialize)]
+struct Hold {
+    id: String,
+    sale: String,
+    state: String,
+    items: BTreeMap<String, u32>,
+}
+
+/// A hold's id as the browser gave it: in Vez's link, or in one of our forms.
+#[derive(Deserialize)]
+struct Given {
+    #[serde(alias = "vez_hold", default)]
+    hold: String,
+}
+
+impl Given {
+    /// The id came from outside, so only an id's characters may reach a URL that carries our key.
+    fn path(&self, action: &str) -> String {
+        let id =
+            self.hold.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-' && c != '_', "_");
+        format!("/v1/holds/{id}{action}")
+    }
+}
+
+async fn home(State(vez): State<Client>, pages: Pages) -> Response {
+    let mut products = Vec::new();
+    for id in PRODUCTS {
+        let (mut product, sale) =
+            (product(id), vez.get::<Value>(&format!("/v1/sales/{id}")).await.unwrap_or_default());
+        (product["waiting"], product["availability"]) =
+            (sale["waiting"].as_u64().unwrap_or(0).into(), sale["availability"].clone());
+        products.push(product);
+    }
+    pages.render("home.html", json!({ "products": products }))
+}
+
+/// What is being bought comes from Vez, never from the browser.
+async fn checkout(State(vez): State<Client>, pages: Pages, Query(given): Query<Given>) -> Response {
+    show(&pages, vez.get(&given.path("")).await)
+}
+
+/// The hold is extended first, to the charge's own expiry. If Vez refuses, no charge is made.
+async fn pay(State(vez): State<Client>, pages: Pages, Form(given): Form<Given>) -> Response {
+    let expires_at = Timestamp::now() + SignedDuration::from_mins(PIX_MINUTES);
+    match vez
+        .post(&given.path("/start-payment"), json!({ "expires_at": expires_at.to_string() }))
+        .await
+    {
+        // A real shop now makes the charge, with that expiry and with the hold's id as its reference.
+        Ok(hold) => show(&pages, Ok(hold)),
+        Err(error) if matches!(error.code(), "hold_lapsed" | "already_sold") => {
+            show(&pages, vez.get(&given.path("")).await)
+        }
+        Err(error) => show(&pages, Err(error)),
+    }
+}
+
+#[derive(Deserialize)]
+struct Confirmed {
+    result: String,
+    hold: Hold,
+}
+
+/// In a real shop this is the provider's webhook, which may come twice or days late. Vez is told
+/// every time, whatever the hold's state, and its result says whether to ship or to refund.
+async fn paid(State(vez): State<Client>, pages: Pages, Form(given): Form<Given>) -> Response {
+    let payment = format!("pix-{}", given.hold.chars().rev().take(8).collect::<String>());
+    match vez.post(&given.path("/confirm"), json!({ "payment": payment })).await {
+        Ok(Confirmed { result, hold }) => {
+            pages.render("result.html", json!({ "result": result, "product": product(&hold.sale) }))
+        }
+        Err(error) => show(&pages, Err(error)),
+    }
+}
+
+/// Releasing passes the units on at once, instead of when the hold lapses.
+async fn give_up(State(vez): State<Client>, pages: Pages, Form(given): Form<Given>) -> Response {
+    show(&pages, vez.post(&given.path("/release"), json!({})).await)
+}
+
+/// The page that suits the hold's state.
+fn show(pages: &Pages, hold: Result<Hold, Error>) -> Response {
+    let Ok(hold) =
+        hold.inspect_err(|error| tracing::warn!(%error, "the shop's call to Vez failed"))
+    else {
+        return pages.render("result.html", json!({ "result": "error" }));
+    };
+    let page = match hold.state.as_str() {
+        "held" => "checkout.html",
+        "paying" => "pix.html",
+        _ => "result.html",
+    };
+    let items: Vec<Value> = hold
+        .items
+        .iter()
+        .map(|(size, quantity)| json!({ "name": size, "quantity": quantity }))
+        .collect();
+    pages.render(page, json!({ "hold": { "id": hold.id, "items": items }, "product": product(&hold.sale), "result": hold.state, "minutes": PIX_MINUTES }))
+}

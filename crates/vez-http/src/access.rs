@@ -1,0 +1,103 @@
+//! Who is asking: the shop, the operator, or the holder of a place.
+
+use axum::extract::FromRequestParts;
+use axum::http::request::Parts;
+use axum::http::{HeaderMap, header};
+use ring::digest::{SHA256, digest};
+use vez_engine::SaleHandle;
+
+use crate::App;
+use crate::extract::InSale;
+use crate::problem::{Code, Problem};
+use crate::tokens::Ticket;
+
+/// The SHA-256 of a key. Only this is kept, and comparing it reveals nothing of the key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct KeyDigest(pub [u8; 32]);
+
+impl KeyDigest {
+    pub fn of(key: &str) -> Self {
+        Self(digest(&SHA256, key.as_bytes()).as_ref().try_into().expect("SHA-256 gives 32 bytes"))
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct ApiKeys {
+    pub admin: KeyDigest,
+    pub shop: KeyDigest,
+}
+
+/// Proof that the request has the shop's key or the admin key.
+pub(crate) struct Shop;
+
+impl FromRequestParts<App> for Shop {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Problem> {
+        match bearer(&parts.headers).map(KeyDigest::of) {
+            Some(key) if key == app.keys().shop || key == app.keys().admin => Ok(Self),
+            _ => Err(Problem::new(
+                Code::Unauthorized,
+                "this route takes the shop key or the admin key, as Authorization: Bearer KEY",
+            )),
+        }
+    }
+}
+
+/// Proof that the request has the admin key.
+pub(crate) struct Admin;
+
+impl FromRequestParts<App> for Admin {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Problem> {
+        match bearer(&parts.headers).map(KeyDigest::of) {
+            Some(key) if key == app.keys().admin => Ok(Self),
+            Some(key) if key == app.keys().shop => Err(Problem::new(
+                Code::Forbidden,
+                "this route takes the admin key, not the shop key",
+            )),
+            _ => Err(Problem::new(
+                Code::Unauthorized,
+                "this route takes the admin key, as Authorization: Bearer KEY",
+            )),
+        }
+    }
+}
+
+/// Someone at a sale, with the ticket that their token shows, if it is one of this sale's.
+pub(crate) struct Arrival(pub SaleHandle, pub Option<Ticket>);
+
+impl FromRequestParts<App> for Arrival {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Problem> {
+        let InSale(sale) = InSale::from_request_parts(parts, app).await?;
+        let ticket = bearer(&parts.headers)
+            .and_then(|token| app.tokens().read_place_token(sale.incarnation(), token));
+        Ok(Self(sale, ticket))
+    }
+}
+
+/// The holder of a place in a sale.
+pub(crate) struct Visitor(pub SaleHandle, pub Ticket);
+
+impl FromRequestParts<App> for Visitor {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Problem> {
+        match Arrival::from_request_parts(parts, app).await? {
+            Arrival(sale, Some(ticket)) => Ok(Self(sale, ticket)),
+            Arrival(_, None) => Err(Problem::new(
+                Code::Unauthorized,
+                "this route takes the token of a place in this sale, as Authorization: Bearer TOKEN",
+            )),
+        }
+    }
+}
+
+fn bearer(headers: &HeaderMap) -> Option<&str> {
+    let (scheme, credential) =
+        headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then(|| credential.trim())
+}

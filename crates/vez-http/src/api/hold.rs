@@ -1,0 +1,120 @@
+//! A hold, on the wire.
+
+use std::collections::BTreeMap;
+
+use axum::http::StatusCode;
+use serde::Serialize;
+use utoipa::ToSchema;
+use vez_core::{HoldView, Label, Moment, Outcome, Shared};
+use vez_engine::SaleHandle;
+
+use super::buyer::Buyer;
+use super::mirror;
+use super::time::Time;
+use crate::App;
+use crate::problem::Problem;
+use crate::site::with_query;
+
+mirror!(HoldState from HoldStatus: Held, Paying, Sold, Lapsed, Released, Cancelled);
+
+#[derive(Serialize, ToSchema)]
+pub(super) struct Hold<'a> {
+    id: String,
+    sale: &'a str,
+    state: HoldState,
+    /// Quantities by item id, as first held.
+    #[schema(value_type = BTreeMap<String, u32>)]
+    items: BTreeMap<&'a str, u32>,
+    #[schema(value_type = BTreeMap<String, u32>)]
+    cancelled_items: BTreeMap<&'a str, u32>,
+    /// Only while it is open, as are `pass` and `checkout_url`.
+    expires_at: Option<Time>,
+    /// Whether it was sold after it had lapsed or been released.
+    late: bool,
+    pub pass: Option<String>,
+    checkout_url: Option<String>,
+}
+
+impl<'a> Hold<'a> {
+    pub fn new(app: &App, sale: &'a SaleHandle, view: &'a HoldView) -> Self {
+        let id = app.tokens().hold_id(sale.incarnation(), view.number);
+        let pass = app.hold_pass(sale, &id, view);
+        let by_id = |items: &'a [(Shared<Label>, u32)]| {
+            items.iter().map(|(label, quantity)| (label.id.as_str(), *quantity)).collect()
+        };
+        Self {
+            checkout_url: pass.as_deref().and_then(|pass| checkout_url(view, &id, pass)),
+            id,
+            sale: sale.id(),
+            state: view.status.into(),
+            items: by_id(&view.items),
+            cancelled_items: by_id(&view.cancelled),
+            expires_at: view.expires_at.map(Time),
+            late: view.late,
+            pass,
+        }
+    }
+}
+
+pub(crate) fn checkout_url(hold: &HoldView, id: &str, pass: &str) -> Option<String> {
+    with_query(hold.settings.checkout_url.as_ref()?, [("vez_hold", id), ("vez_pass", pass)])
+}
+
+/// A hold, with what only the shop may see.
+#[derive(Serialize, ToSchema)]
+pub(super) struct ShopHold<'a> {
+    #[serde(flatten)]
+    hold: Hold<'a>,
+    source: Source,
+    /// The reference of the payment that bought it.
+    payment: Option<&'a str>,
+    buyer: Option<Buyer>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+enum Source {
+    Line,
+    Direct,
+}
+
+impl<'a> ShopHold<'a> {
+    pub async fn one(app: &App, sale: &'a SaleHandle, view: &'a HoldView) -> Result<Self, Problem> {
+        Ok(Self::all(app, sale, std::slice::from_ref(view)).await?.remove(0))
+    }
+
+    pub async fn all(
+        app: &App,
+        sale: &'a SaleHandle,
+        views: &'a [HoldView],
+    ) -> Result<Vec<Self>, Problem> {
+        let buyers: Vec<_> = views.iter().filter_map(|view| view.buyer).collect();
+        let mut people = app.engine().people(&buyers).await?.into_iter();
+        let hold = |view: &'a HoldView| Self {
+            hold: Hold::new(app, sale, view),
+            source: match view.source {
+                vez_core::Source::Line(_) => Source::Line,
+                vez_core::Source::Direct => Source::Direct,
+            },
+            payment: view.payment.as_ref().map(|payment| payment.0.as_str()),
+            buyer: view.buyer.and_then(|id| Some(Buyer::new(id, people.next()?))),
+        };
+        Ok(views.iter().map(hold).collect())
+    }
+}
+
+/// The hold that a command concerned, as it now is, and the status that tells whether it is new.
+pub(super) fn hold_of(
+    sale: &vez_core::Sale,
+    _: Moment,
+    outcome: Outcome,
+) -> Result<(StatusCode, HoldView), Problem> {
+    let found = match outcome {
+        Outcome::Held(hold) => sale.hold(hold).map(|view| (StatusCode::CREATED, view)),
+        Outcome::Hold(hold) | Outcome::Confirmed(hold, _) => {
+            sale.hold(hold).map(|view| (StatusCode::OK, view))
+        }
+        _ => None,
+    };
+    found.ok_or_else(|| Problem::not_found("hold"))
+}

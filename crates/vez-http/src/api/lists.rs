@@ -1,0 +1,213 @@
+//! The operator's lists, a page at a time: sales, holds, and refunds to resolve.
+
+use axum::extract::{FromRequestParts, State};
+use axum::http::request::Parts;
+use serde::Serialize;
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+use vez_core::{Command, HoldNumber, RefundView};
+use vez_engine::{EngineError, SaleHandle};
+
+use super::hold::ShopHold;
+use super::sale::Sale;
+use super::time::Time;
+use super::{Nothing, Reply, SHOP, ok};
+use crate::App;
+use crate::access::Admin;
+use crate::extract::{InSale, OfHold, Parameter, Payload, fields};
+use crate::problem::Problem;
+
+const DEFAULT_LIMIT: usize = 100;
+const MAX_LIMIT: usize = 1_000;
+
+pub(super) fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new()
+        .routes(routes!(list_sales))
+        .routes(routes!(list_holds))
+        .routes(routes!(list_refunds))
+        .routes(routes!(resolve_refund))
+}
+
+#[derive(IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Paging {
+    #[param(required = false, minimum = 1, maximum = 1000, default = 100)]
+    limit: usize,
+    /// The `next` of the page before.
+    after: Option<String>,
+}
+
+impl FromRequestParts<App> for Paging {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, _: &App) -> Result<Self, Problem> {
+        let mut paging = Self { limit: DEFAULT_LIMIT, after: None };
+        for (name, value) in fields(parts.uri.query().unwrap_or_default().as_bytes())
+            .filter(|(_, value)| !value.is_empty())
+        {
+            match name.as_str() {
+                "after" => paging.after = Some(value),
+                "limit" => {
+                    let limit = value.parse().ok().filter(|limit| (1..=MAX_LIMIT).contains(limit));
+                    paging.limit = limit.ok_or_else(|| {
+                        Problem::invalid("limit", format!("must be from 1 to {MAX_LIMIT}"))
+                    })?;
+                }
+                _ => {
+                    return Err(Problem::invalid(
+                        &name,
+                        "unknown parameter; the choices are limit, after",
+                    ));
+                }
+            }
+        }
+        Ok(paging)
+    }
+}
+
+impl Paging {
+    fn after<T>(&self, read: impl FnOnce(&str) -> Option<T>) -> Result<Option<T>, Problem> {
+        let cursor = self.after.as_deref().map(read);
+        cursor
+            .map(|cursor| {
+                cursor.ok_or_else(|| {
+                    Problem::invalid("after", "must be the `next` of an earlier page of this list")
+                })
+            })
+            .transpose()
+    }
+
+    /// Cuts `rows`, fetched with one to spare, down to a page. Gives its last row if there is more.
+    fn cut<'a, T>(&self, rows: &'a mut Vec<T>) -> Option<&'a T> {
+        let has_more = rows.len() > self.limit;
+        rows.truncate(self.limit);
+        rows.last().filter(|_| has_more)
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+struct Page<T> {
+    data: Vec<T>,
+    /// Send it as `after` for the next page. Null on the last.
+    next: Option<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(untagged)]
+enum ListedSale {
+    Running(Sale),
+    Halted {
+        id: String,
+        /// Why it cannot be served.
+        halted: String,
+    },
+}
+
+/// List the sales
+#[utoipa::path(get, path = "/v1/admin/sales", tag = "operator", params(Paging), responses((status = 200, description = "In order of id", body = Page<ListedSale>)))]
+async fn list_sales(_: Admin, State(app): State<App>, paging: Paging) -> Reply {
+    let mut sales = app.engine().sales();
+    sales.retain(|sale| Some(sale.id()) > paging.after.as_deref());
+    let next = paging.cut(&mut sales).map(|sale| sale.id().to_owned());
+    let mut data = Vec::new();
+    for sale in sales {
+        data.push(match sale.read(|sale, _| sale.overview()).await {
+            Err(EngineError::Halted(why)) => {
+                ListedSale::Halted { id: sale.id().to_owned(), halted: why.to_string() }
+            }
+            view => ListedSale::Running(Sale::new(sale.id(), &view?)),
+        });
+    }
+    ok(&Page { data, next })
+}
+
+/// List a sale's holds
+#[utoipa::path(get, path = "/v1/admin/sales/{sale}/holds", tag = "operator", params(Paging), responses((status = 200, description = "Oldest first", body = Page<ShopHold>)))]
+async fn list_holds(
+    _: Admin,
+    State(app): State<App>,
+    InSale(sale): InSale,
+    paging: Paging,
+) -> Reply {
+    let (after, limit) = (paging.after(|id| hold_in(&app, &sale, id))?, paging.limit);
+    let first = HoldNumber(after.map_or(0, |hold| hold.0.saturating_add(1)));
+    let mut holds =
+        sale.read(move |sale, _| sale.holds_from(first).take(limit + 1).collect()).await?;
+    let next =
+        paging.cut(&mut holds).map(|hold| app.tokens().hold_id(sale.incarnation(), hold.number));
+    ok(&Page { data: ShopHold::all(&app, &sale, &holds).await?, next })
+}
+
+/// A payment that bought nothing, which the shop has to give back.
+#[derive(Serialize, ToSchema)]
+struct Refund {
+    id: String,
+    hold: String,
+    payment: String,
+    required_at: Time,
+    resolved: bool,
+}
+
+impl Refund {
+    fn new(app: &App, sale: &SaleHandle, view: RefundView) -> Self {
+        let hold = app.tokens().hold_id(sale.incarnation(), view.hold);
+        Self {
+            id: format!("{hold}.{}", view.index),
+            hold,
+            payment: view.payment.0,
+            required_at: Time(view.required_at),
+            resolved: view.resolved,
+        }
+    }
+}
+
+/// List the refunds that are not resolved
+#[utoipa::path(get, path = "/v1/admin/sales/{sale}/refunds", tag = "operator", params(Paging), responses((status = 200, description = "In order of hold", body = Page<Refund>)))]
+async fn list_refunds(
+    _: Admin,
+    State(app): State<App>,
+    InSale(sale): InSale,
+    paging: Paging,
+) -> Reply {
+    let (after, limit) = (paging.after(|id| refund_in(&app, &sale, id))?, paging.limit);
+    let views: Vec<RefundView> = sale
+        .read(move |sale, _| {
+            let open = sale.open_refunds_from(after.map_or(HoldNumber(0), |(hold, _)| hold));
+            open.filter(|refund| Some((refund.hold, refund.index)) > after)
+                .take(limit + 1)
+                .collect()
+        })
+        .await?;
+    let mut data = views.into_iter().map(|view| Refund::new(&app, &sale, view)).collect();
+    let next = paging.cut(&mut data).map(|refund| refund.id.clone());
+    ok(&Page { data, next })
+}
+
+/// Mark a refund as made
+#[utoipa::path(post, path = "/v1/admin/sales/{sale}/refunds/{id}/resolve", tag = "operator", responses((status = 200, description = "The refund", body = Refund)))]
+async fn resolve_refund(
+    _: Admin,
+    State(app): State<App>,
+    InSale(sale): InSale,
+    Parameter(id): Parameter<1>,
+    Payload(_, repeat): Payload<Nothing>,
+) -> Reply {
+    let (hold, index) = refund_in(&app, &sale, &id).ok_or_else(|| Problem::not_found("refund"))?;
+    let resolved = sale.run(
+        Command::ResolveRefund { hold, index },
+        repeat.key(&app, SHOP),
+        move |sale, _, _| sale.refunds_of(hold).nth(index as usize),
+    );
+    ok(&Refund::new(&app, &sale, resolved.await?.ok_or_else(|| Problem::not_found("refund"))?))
+}
+
+fn hold_in(app: &App, sale: &SaleHandle, id: &str) -> Option<HoldNumber> {
+    let OfHold(owner, hold) = OfHold::find(app, id)?;
+    (owner.incarnation() == sale.incarnation()).then_some(hold)
+}
+
+fn refund_in(app: &App, sale: &SaleHandle, id: &str) -> Option<(HoldNumber, u32)> {
+    let (hold, index) = id.split_once('.')?;
+    Some((hold_in(app, sale, hold)?, index.parse().ok()?))
+}

@@ -1,0 +1,71 @@
+//! `/openapi.json`: the routes' own entries, and what is true of all of them.
+
+use std::sync::Arc;
+
+use axum::extract::State;
+use axum::response::Response;
+use serde_json::{Value, json};
+use utoipa::OpenApi;
+
+use crate::App;
+use crate::problem::Problem;
+
+#[derive(OpenApi)]
+#[openapi(components(schemas(Problem)))]
+struct Shared;
+
+pub(super) async fn serve(State(app): State<App>, document: Arc<Value>) -> Response {
+    let mut document = (*document).clone();
+    document["servers"] = json!([{ "url": app.site().url() }]);
+    super::cached("public, max-age=300", &document)
+}
+
+pub(super) fn complete(routes: utoipa::openapi::OpenApi) -> Value {
+    let mut document =
+        serde_json::to_value(routes.merge_from(Shared::openapi())).expect("the document is JSON");
+    document["info"] = json!({
+        "title": "Vez",
+        "version": env!("CARGO_PKG_VERSION"),
+        "description": "A waiting line with stock holds. Replies may gain fields, states and error codes; clients should ignore what they do not know.",
+        "license": { "name": env!("CARGO_PKG_LICENSE"), "identifier": env!("CARGO_PKG_LICENSE") },
+    });
+    let bearer = |description: &str| json!({ "type": "http", "scheme": "bearer", "description": description });
+    document["components"]["securitySchemes"] = json!({
+        "place_token": bearer("The `token` that came with the join"),
+        "shop_key": bearer("`VEZ_SHOP_KEY`"),
+        "admin_key": bearer("`VEZ_ADMIN_KEY`"),
+    });
+    for (name, schema) in vez_config::openapi_schemas() {
+        document["components"]["schemas"][name] = schema;
+    }
+    for (path, operations) in document["paths"].as_object_mut().into_iter().flatten() {
+        for (method, operation) in operations.as_object_mut().into_iter().flatten() {
+            complete_operation(path, method, operation);
+        }
+    }
+    document
+}
+
+fn complete_operation(path: &str, method: &str, operation: &mut Value) {
+    let names = path.split('/').filter_map(|segment| segment.strip_prefix('{')?.strip_suffix('}'));
+    let mut parameters: Vec<Value> = names.map(|name| json!({ "name": name, "in": "path", "required": true, "schema": { "type": "string" } })).collect();
+    parameters.extend(operation["parameters"].as_array().cloned().unwrap_or_default());
+    if method == "post" {
+        parameters.push(json!({
+            "name": "Idempotency-Key",
+            "in": "header",
+            "description": "For 24 hours, a repeat with this key in the same sale has no new effect.",
+            "schema": { "type": "string", "minLength": 1, "maxLength": 255 },
+        }));
+    }
+    operation["parameters"] = parameters.into();
+    operation["responses"]["default"] = json!({
+        "description": "A problem",
+        "content": { "application/problem+json": { "schema": { "$ref": "#/components/schemas/Problem" } } },
+    });
+    match operation["tags"][0].as_str() {
+        Some("shop") => operation["security"] = json!([{ "shop_key": [] }, { "admin_key": [] }]),
+        Some("operator") => operation["security"] = json!([{ "admin_key": [] }]),
+        _ => {}
+    }
+}

@@ -1,0 +1,152 @@
+//! The routes by which the operator sets up and steers a sale.
+
+use axum::extract::State;
+use axum::http::StatusCode;
+use axum::response::IntoResponse;
+use serde::Deserialize;
+use utoipa::ToSchema;
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+use vez_config::{SaleId, SaleSpec};
+use vez_core::Command;
+use vez_engine::SaleHandle;
+
+use super::sale::{ItemUnits, Sale, Stats};
+use super::shop::change_item;
+use super::{Nothing, Reply, SHOP, json, ok};
+use crate::App;
+use crate::access::Admin;
+use crate::extract::{InSale, Parameter, Payload, Repeat};
+use crate::problem::Problem;
+
+/// As much as the configuration file.
+const MAX_SETTINGS_BYTES: usize = 2 << 20;
+
+pub(super) fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new()
+        .routes(routes!(put_settings, get_settings, delete_sale))
+        .routes(routes!(set_stock))
+        .routes(routes!(pause))
+        .routes(routes!(resume))
+        .routes(routes!(close))
+        .routes(routes!(get_stats))
+}
+
+/// Make a sale, or replace its settings
+///
+/// Keys that are left out take the file's `defaults`. Each item's `stock` becomes what is sent.
+#[utoipa::path(put, path = "/v1/admin/sales/{sale}", tag = "operator", request_body(content = ref("#/components/schemas/SaleSettings")), responses(
+    (status = 201, description = "The new sale's settings", body = ref("#/components/schemas/SaleSettings")),
+    (status = 200, description = "The sale's settings", body = ref("#/components/schemas/SaleSettings")),
+))]
+async fn put_settings(
+    _: Admin,
+    State(app): State<App>,
+    Parameter(id): Parameter<0>,
+    Payload(body, _): Payload<serde_json::Value, MAX_SETTINGS_BYTES>,
+) -> Reply {
+    let SaleId(id) = id.parse().map_err(|cause: String| Problem::invalid("sale", cause))?;
+    let settings = app.site().config.sale_from_json(&id, body)?;
+    let (sale, is_new) = app.engine().put(id, settings).await?;
+    tracing::info!(sale = sale.id(), "the operator put the settings");
+    Ok(json(if is_new { StatusCode::CREATED } else { StatusCode::OK }, &settings_of(&sale).await?))
+}
+
+/// Read a sale's settings
+#[utoipa::path(get, path = "/v1/admin/sales/{sale}", tag = "operator", responses(
+    (status = 200, description = "With every default filled in, and the live stock", body = ref("#/components/schemas/SaleSettings")),
+))]
+async fn get_settings(_: Admin, InSale(sale): InSale) -> Reply {
+    ok(&settings_of(&sale).await?)
+}
+
+/// Delete a sale
+///
+/// Its journal, places and holds go with it, for good.
+#[utoipa::path(delete, path = "/v1/admin/sales/{sale}", tag = "operator", responses(
+    (status = 200, description = "The settings that it had", body = ref("#/components/schemas/SaleSettings")),
+    (status = 204, description = "It was halted, so its settings could not be read"),
+))]
+async fn delete_sale(_: Admin, State(app): State<App>, InSale(sale): InSale) -> Reply {
+    let settings = settings_of(&sale).await;
+    app.engine().delete(sale).await?;
+    settings.map_or_else(|_| Ok(StatusCode::NO_CONTENT.into_response()), |settings| ok(&settings))
+}
+
+async fn settings_of(sale: &SaleHandle) -> Result<SaleSpec, Problem> {
+    Ok(sale.read(|sale, _| sale.settings()).await?.into())
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct StockRequest {
+    /// The new total, sold units included.
+    stock: u32,
+    /// Allows a cut below what is reserved, held or sold, which leaves a `deficit`.
+    force: Option<bool>,
+}
+
+/// Set an item's stock
+#[utoipa::path(patch, path = "/v1/admin/sales/{sale}/items/{item}", tag = "operator", request_body = StockRequest, responses((status = 200, description = "The item's units", body = ItemUnits)))]
+async fn set_stock(
+    _: Admin,
+    InSale(sale): InSale,
+    Parameter(item): Parameter<1>,
+    Payload(request, _): Payload<StockRequest>,
+) -> Reply {
+    change_item(
+        &sale,
+        Command::SetStock { item, stock: request.stock, force: request.force.unwrap_or(false) },
+        None,
+    )
+    .await
+}
+
+/// Stop giving turns
+///
+/// Joins and running checkouts go on.
+#[utoipa::path(post, path = "/v1/admin/sales/{sale}/pause", tag = "operator", responses((status = 200, description = "The sale", body = Sale)))]
+async fn pause(
+    _: Admin,
+    State(app): State<App>,
+    InSale(sale): InSale,
+    Payload(_, repeat): Payload<Nothing>,
+) -> Reply {
+    steer(&app, &sale, &repeat, Command::Pause).await
+}
+
+/// Give turns again
+#[utoipa::path(post, path = "/v1/admin/sales/{sale}/resume", tag = "operator", responses((status = 200, description = "The sale", body = Sale)))]
+async fn resume(
+    _: Admin,
+    State(app): State<App>,
+    InSale(sale): InSale,
+    Payload(_, repeat): Payload<Nothing>,
+) -> Reply {
+    steer(&app, &sale, &repeat, Command::Resume).await
+}
+
+/// End the line, for good
+///
+/// Running checkouts may finish.
+#[utoipa::path(post, path = "/v1/admin/sales/{sale}/close", tag = "operator", responses((status = 200, description = "The sale", body = Sale)))]
+async fn close(
+    _: Admin,
+    State(app): State<App>,
+    InSale(sale): InSale,
+    Payload(_, repeat): Payload<Nothing>,
+) -> Reply {
+    steer(&app, &sale, &repeat, Command::Close).await
+}
+
+async fn steer(app: &App, sale: &SaleHandle, repeat: &Repeat, command: Command) -> Reply {
+    let view = sale.run(command, repeat.key(app, SHOP), |sale, _, _| sale.overview()).await?;
+    tracing::info!(sale = sale.id(), state = ?view.state, "the operator steered the sale");
+    ok(&Sale::new(sale.id(), &view))
+}
+
+/// Read a sale's figures
+#[utoipa::path(get, path = "/v1/admin/sales/{sale}/stats", tag = "operator", responses((status = 200, description = "The figures", body = Stats)))]
+async fn get_stats(_: Admin, InSale(sale): InSale) -> Reply {
+    ok(&Stats::from(sale.read(|sale, _| sale.stats()).await?))
+}

@@ -1,0 +1,101 @@
+//! A sale and its figures, on the wire.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use utoipa::ToSchema;
+use vez_core::{SaleView, Units};
+
+use super::mirror;
+use super::place::PlaceState;
+use super::time::Time;
+
+mirror!(SaleState from SaleState: Scheduled, Open, Paused, Closed);
+mirror!(
+    /// With `all_held`, a checkout that comes to nothing will free a unit.
+    Availability from Availability: Available, AllHeld, SoldOut
+);
+
+#[derive(Serialize, ToSchema)]
+pub(super) struct Sale {
+    id: String,
+    title: String,
+    state: SaleState,
+    opens_at: Option<Time>,
+    closes_at: Option<Time>,
+    /// Places that the line has not reached.
+    waiting: u64,
+    availability: Availability,
+}
+
+impl Sale {
+    pub fn new(id: &str, view: &SaleView) -> Self {
+        Self {
+            id: id.to_owned(),
+            title: view.settings.title.clone(),
+            state: view.state.into(),
+            opens_at: view.settings.opens_at.map(Time),
+            closes_at: view.settings.closes_at.map(Time),
+            waiting: view.waiting,
+            availability: view.availability.into(),
+        }
+    }
+}
+
+/// Always `stock + deficit = free + reserved + held + sold`.
+#[derive(Serialize, ToSchema)]
+pub(super) struct ItemUnits {
+    stock: u32,
+    free: u32,
+    reserved: u32,
+    held: u32,
+    sold: u32,
+    deficit: u32,
+}
+
+impl From<Units> for ItemUnits {
+    fn from(units: Units) -> Self {
+        Self {
+            stock: units.stock,
+            free: units.free(),
+            reserved: units.reserved,
+            held: units.held,
+            sold: units.sold(),
+            deficit: units.deficit(),
+        }
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+pub(super) struct Stats {
+    items: BTreeMap<String, ItemUnits>,
+    /// Every place ever given, by state.
+    #[schema(value_type = BTreeMap<String, u64>)]
+    places: BTreeMap<PlaceState, u64>,
+    /// Choosers and open holds: what `max_active` limits.
+    active: u64,
+    /// The `admit_rate` in force.
+    turns_per_minute: f64,
+    /// A moving mean, which starts at 45.
+    mean_checkout_seconds: f64,
+}
+
+impl From<vez_core::Stats> for Stats {
+    fn from(stats: vez_core::Stats) -> Self {
+        Self {
+            items: stats
+                .items
+                .into_iter()
+                .map(|(label, units)| (label.id.clone(), units.into()))
+                .collect(),
+            places: stats
+                .places
+                .into_iter()
+                .map(|(status, count)| (status.into(), count))
+                .collect(),
+            active: stats.active,
+            turns_per_minute: (stats.turns_per_minute * 100.0).round() / 100.0,
+            mean_checkout_seconds: stats.mean_checkout.0 as f64 / 1000.0,
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! The routes about the server itself.
+
+use axum::extract::State;
+use axum::response::Response;
+use serde::Serialize;
+use utoipa::ToSchema;
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use super::{Reply, cached, ok};
+use crate::App;
+use crate::passes::Jwk;
+use crate::problem::{Code, Problem};
+
+pub(super) fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new()
+        .routes(routes!(is_alive))
+        .routes(routes!(is_ready))
+        .routes(routes!(get_keys))
+}
+
+#[derive(Serialize, ToSchema)]
+struct Health {
+    /// Always `ok`.
+    status: &'static str,
+}
+
+/// Whether the process answers
+#[utoipa::path(get, path = "/healthz", tag = "service", responses((status = 200, description = "It does", body = Health)))]
+async fn is_alive() -> Reply {
+    ok(&Health { status: "ok" })
+}
+
+/// Whether the server can serve
+#[utoipa::path(get, path = "/readyz", tag = "service", responses((status = 200, description = "Its sales are loaded, and the store takes writes", body = Health)))]
+async fn is_ready(State(app): State<App>) -> Reply {
+    if !app.engine().is_ready() {
+        return Err(Problem::new(
+            Code::Unavailable,
+            "the store has taken no write for several seconds",
+        ));
+    }
+    ok(&Health { status: "ok" })
+}
+
+#[derive(Serialize, ToSchema)]
+struct Jwks {
+    keys: Vec<Jwk>,
+}
+
+/// The public keys that sign passes
+#[utoipa::path(get, path = "/.well-known/jwks.json", tag = "service", responses((status = 200, description = "A JSON Web Key Set", body = Jwks)))]
+async fn get_keys(State(app): State<App>) -> Response {
+    cached("public, max-age=300", &Jwks { keys: vec![app.signer().jwk.clone()] })
+}

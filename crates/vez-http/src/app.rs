@@ -1,0 +1,72 @@
+//! What every handler shares, and the routes.
+
+use std::sync::{Arc, RwLock};
+
+use axum::Router;
+use vez_engine::Engine;
+
+use crate::passes::Signer;
+use crate::problem::{Code, Problem};
+use crate::tokens::Tokens;
+use crate::{ApiKeys, Site, api, pages};
+
+/// Cheap to clone.
+#[derive(Clone, Debug)]
+pub struct App(Arc<Inner>);
+
+#[derive(Debug)]
+struct Inner {
+    engine: Engine,
+    keys: ApiKeys,
+    tokens: Tokens,
+    signer: Signer,
+    site: RwLock<Arc<Site>>,
+}
+
+impl App {
+    pub fn new(engine: Engine, keys: ApiKeys, site: Arc<Site>) -> Self {
+        let (tokens, signer) =
+            (Tokens::new(&engine.secret("tokens")), Signer::new(&engine.secret("passes")));
+        Self(Arc::new(Inner { engine, keys, tokens, signer, site: RwLock::new(site) }))
+    }
+
+    /// Serves later requests with a newly read configuration.
+    pub fn set_site(&self, site: Arc<Site>) {
+        *self.0.site.write().expect("no holder panics") = site;
+    }
+
+    pub fn router(&self) -> Router {
+        api::router()
+            .merge(pages::router())
+            .fallback(async || {
+                Problem::new(Code::NotFound, "there is no such route; /openapi.json lists them")
+            })
+            .method_not_allowed_fallback(async || {
+                Problem::new(
+                    Code::MethodNotAllowed,
+                    "this route takes only the methods in the Allow header",
+                )
+            })
+            .with_state(self.clone())
+    }
+
+    pub fn engine(&self) -> &Engine {
+        &self.0.engine
+    }
+
+    pub fn site(&self) -> Arc<Site> {
+        self.0.site.read().expect("no holder panics").clone()
+    }
+
+    pub(crate) fn keys(&self) -> &ApiKeys {
+        &self.0.keys
+    }
+
+    pub(crate) fn tokens(&self) -> &Tokens {
+        &self.0.tokens
+    }
+
+    pub(crate) fn signer(&self) -> &Signer {
+        &self.0.signer
+    }
+}

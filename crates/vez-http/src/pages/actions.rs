@@ -1,0 +1,138 @@
+//! The page's forms. Each answers with a redirect, so reloading never repeats one.
+
+use axum::body::Body;
+use axum::http::header;
+use axum::response::{IntoResponse, Redirect, Response};
+use vez_core::{Command, Number, Order, Outcome, Refusal};
+
+use super::guest::{Guest, place_cookie};
+use super::show::{error_page, way_to_checkout};
+use crate::extract::{MAX_BODY_BYTES, fields, read_body};
+use crate::problem::{Code, Problem};
+use crate::tokens::Ticket;
+
+pub(super) async fn back_to_page(guest: Guest) -> Response {
+    to_page(&guest, None)
+}
+
+pub(super) async fn join(guest: Guest) -> Response {
+    if guest.is_cross_site {
+        return to_page(&guest, None);
+    }
+    let Some(browser) = &guest.browser else { return to_page(&guest, Some("cookies")) };
+    let current = guest.ticket.as_ref().map(|ticket| ticket.number);
+    // A join from a second tab must not use up the key that joining again later will need.
+    if let Some(place) = current {
+        match guest.sale.poll(place).await {
+            Ok((view, _)) if !view.status.is_live() => {}
+            result => return finish(&guest, result.map(|_| None).map_err(Into::into)),
+        }
+    }
+    // The same for a double tap, tabs that race or a lost reply, and new after each ended place.
+    let attempt = format!("{browser} {}", current.map_or(0, |number| number.0));
+    let key = guest.app.tokens().idempotency_key("page", attempt.as_bytes(), b"");
+    let joined = guest.sale.run(Command::Join { current }, Some(key), |_, _, outcome| outcome);
+    match joined.await {
+        Ok(Outcome::Joined(number)) => {
+            let ticket = Ticket { number, return_to: guest.return_to().map(str::to_owned) };
+            let mut response = to_page(&guest, None);
+            guest.reader.set_cookie(
+                &mut response,
+                &place_cookie(&guest.sale),
+                &guest.app.tokens().place_token(guest.sale.incarnation(), &ticket),
+            );
+            response
+        }
+        result => finish(&guest, result.map(|_| None).map_err(Into::into)),
+    }
+}
+
+pub(super) async fn wants(guest: Guest, body: Body) -> Response {
+    finish(&guest, name_wants(&guest, body).await.map(|()| None))
+}
+
+/// `toggle` adds an item as the next preference, or takes it out.
+async fn name_wants(guest: &Guest, body: Body) -> Result<(), Problem> {
+    let (place, form) = (place_of(guest)?, read_body(body, MAX_BODY_BYTES).await?);
+    let (view, _) = guest.sale.poll(place).await?;
+    let listed = |id: &String| view.choices.iter().flatten().any(|choice| choice.label.id == *id);
+    let mut wants: Vec<String> =
+        view.wants.iter().map(|label| label.id.clone()).filter(listed).collect();
+    let mut quantity = view.quantity.min(view.sale.settings.per_person);
+    for (name, value) in fields(&form) {
+        match name.as_str() {
+            "toggle" if wants.contains(&value) => wants.retain(|want| *want != value),
+            "toggle" => wants.push(value),
+            "quantity" => quantity = amount(&value)?,
+            _ => {}
+        }
+    }
+    Ok(guest.sale.run(Command::NameWants { place, wants, quantity }, None, |_, _, _| ()).await?)
+}
+
+pub(super) async fn hold(guest: Guest, body: Body) -> Response {
+    finish(&guest, take_hold(&guest, body).await)
+}
+
+/// Gives the shop's checkout, so that none of the hold's time is spent on another page of ours.
+async fn take_hold(guest: &Guest, body: Body) -> Result<Option<String>, Problem> {
+    let (place, form) = (place_of(guest)?, read_body(body, MAX_BODY_BYTES).await?);
+    let mut order = Order::new();
+    for (name, value) in fields(&form) {
+        if name == "item" {
+            order.insert(value, 1);
+        } else if let Some(id) = name.strip_prefix("quantity.").filter(|_| !value.is_empty()) {
+            order.insert(id.to_owned(), amount(&value)?);
+        }
+    }
+    order.retain(|_, quantity| *quantity > 0);
+    let held = guest
+        .sale
+        .run(Command::Hold { place, order }, None, move |sale, now, _| sale.place(now, place).hold);
+    Ok(held.await?.and_then(|hold| way_to_checkout(guest, &hold).1))
+}
+
+pub(super) async fn leave(guest: Guest) -> Response {
+    let left = async {
+        Ok(guest
+            .sale
+            .run(Command::Leave { place: place_of(&guest)? }, None, |_, _, _| None)
+            .await?)
+    };
+    finish(&guest, left.await)
+}
+
+fn place_of(guest: &Guest) -> Result<Number, Problem> {
+    let ticket = guest.ticket.as_ref().filter(|_| !guest.is_cross_site);
+    Ok(ticket.ok_or(Refusal::NotYourTurn("this browser has no place"))?.number)
+}
+
+fn amount(text: &str) -> Result<u32, Problem> {
+    text.trim().parse().map_err(|_| Problem::invalid("quantity", "must be a whole number"))
+}
+
+/// Goes on to the URL in `result`, or else back to the page, with the reason if it was refused.
+fn finish(guest: &Guest, result: Result<Option<String>, Problem>) -> Response {
+    let notice = match result.map_err(|problem| problem.code) {
+        Ok(Some(url)) => return redirect(&url),
+        Ok(None) => return to_page(guest, None),
+        Err(Code::Unavailable) => {
+            return error_page(&guest.reader, Some(guest.sale.id()), Code::Unavailable);
+        }
+        Err(Code::NotOpen) => "not-open",
+        Err(Code::NotYourTurn) => "not-your-turn",
+        Err(Code::OutOfStock) => "out-of-stock",
+        Err(Code::LimitReached) => "limit-reached",
+        Err(Code::PaymentStarted) => "payment-started",
+        Err(_) => "invalid-request",
+    };
+    to_page(guest, Some(notice))
+}
+
+fn to_page(guest: &Guest, notice: Option<&str>) -> Response {
+    redirect(&guest.link("", notice.map(|notice| ("notice", notice))))
+}
+
+fn redirect(url: &str) -> Response {
+    ([(header::CACHE_CONTROL, "no-store")], Redirect::to(url)).into_response()
+}

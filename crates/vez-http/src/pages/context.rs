@@ -1,0 +1,271 @@
+//! What the templates are given. Shops' own templates rely on these names; `docs/pages.md` lists them.
+
+use serde::Serialize;
+use vez_config::Language;
+use vez_core::{Ending, HoldView, PlaceView, SaleState, StandbyReason};
+
+use super::brand::{Brand, image_url};
+use super::guest::Reader;
+use super::scene::{Scene, Situation, Status};
+use super::wording;
+use crate::api::{Availability, HoldState};
+
+#[derive(Serialize)]
+pub(super) struct Context<'a> {
+    pub scene: Scene,
+    pub lang: &'static str,
+    pub languages: Vec<LanguageLink>,
+    pub urls: Option<Urls>,
+    pub brand: Brand,
+    pub sale: Option<Sale<'a>>,
+    pub place: Option<Place<'a>>,
+    pub hold: Option<Hold<'a>>,
+    pub countdown: Option<Countdown>,
+    pub continue_url: Option<String>,
+    pub notice: Option<&'static str>,
+    pub refresh_seconds: Option<u64>,
+    pub poll_after_ms: Option<u64>,
+    pub revision: Option<String>,
+}
+
+/// The parts of a page that take a secret to make.
+#[derive(Default)]
+pub(super) struct Signed {
+    pub hold_id: String,
+    pub checkout_url: Option<String>,
+    pub continue_url: Option<String>,
+}
+
+#[derive(Serialize)]
+pub(super) struct LanguageLink {
+    code: &'static str,
+    name: &'static str,
+    url: String,
+    current: bool,
+}
+
+#[derive(Serialize)]
+pub(super) struct Urls {
+    page: String,
+    status: String,
+    join: String,
+    wants: String,
+    hold: String,
+    leave: String,
+}
+
+#[derive(Serialize)]
+pub(super) struct Sale<'a> {
+    title: &'a str,
+    description: Option<&'a str>,
+    image: Option<String>,
+    paused: bool,
+    availability: Availability,
+    has_items: bool,
+    per_person: u32,
+    waiting: u64,
+    waiting_text: String,
+    opens_at: Option<String>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Place<'a> {
+    number: String,
+    position: Option<String>,
+    eta: Option<String>,
+    progress: u64,
+    unlikely: bool,
+    reason: Option<&'static str>,
+    quantity: u32,
+    choices: Option<Vec<Choice<'a>>>,
+}
+
+#[derive(Serialize)]
+struct Choice<'a> {
+    id: &'a str,
+    name: &'a str,
+    available: bool,
+    sold_out: bool,
+    preference: Option<usize>,
+    reserved: u32,
+}
+
+#[derive(Serialize)]
+pub(super) struct Hold<'a> {
+    id: String,
+    state: HoldState,
+    items: Vec<HeldItem<'a>>,
+    checkout_url: Option<String>,
+    refund_required: bool,
+}
+
+#[derive(Serialize)]
+struct HeldItem<'a> {
+    id: &'a str,
+    name: &'a str,
+    quantity: u32,
+}
+
+#[derive(Serialize)]
+pub(super) struct Countdown {
+    ms: u64,
+    text: String,
+    at: String,
+}
+
+impl<'a> Context<'a> {
+    /// The error scene, which every other adds to.
+    pub fn bare(reader: &Reader, sale: Option<&str>) -> Self {
+        let language_link = |sale: &str, language: Language| LanguageLink {
+            code: language.code(),
+            name: wording::name_of(language),
+            url: reader.link(sale, "", Some(("lang", language.code()))),
+            current: language == reader.language,
+        };
+        let urls = |sale: &str| {
+            let [page, status, join, wants, hold, leave] =
+                ["", "/status", "/join", "/wants", "/hold", "/leave"]
+                    .map(|suffix| reader.link(sale, suffix, None));
+            Urls { page, status, join, wants, hold, leave }
+        };
+        Self {
+            scene: Scene::Error,
+            lang: reader.language.code(),
+            languages: sale
+                .into_iter()
+                .flat_map(|sale| Language::ALL.map(|language| language_link(sale, language)))
+                .collect(),
+            urls: sale.map(urls),
+            brand: Brand::new(
+                &reader.site,
+                &vez_core::Brand::default(),
+                reader.return_to.as_deref(),
+            ),
+            sale: None,
+            place: None,
+            hold: None,
+            countdown: None,
+            continue_url: None,
+            notice: None,
+            refresh_seconds: None,
+            poll_after_ms: None,
+            revision: None,
+        }
+    }
+
+    pub fn new(
+        reader: &Reader,
+        sale: &str,
+        situation: &'a Situation,
+        return_to: Option<&str>,
+        signed: Signed,
+    ) -> Self {
+        let status = situation.status(reader);
+        let Signed { hold_id, checkout_url, continue_url } = signed;
+        let countdown = situation.deadline().map(|deadline| {
+            let left = deadline.since(situation.now);
+            Countdown {
+                ms: left.0,
+                text: wording::time_left(left),
+                at: wording::clock_time(&reader.site.config.time_zone, deadline),
+            }
+        });
+        Self {
+            scene: situation.scene,
+            brand: Brand::new(&reader.site, &situation.sale.settings.brand, return_to),
+            sale: Some(Sale::new(reader, situation)),
+            place: situation
+                .place
+                .as_ref()
+                .map(|place| Place::new(reader.language, place, &status)),
+            hold: situation
+                .place
+                .as_ref()
+                .and_then(|place| place.hold.as_ref())
+                .map(|hold| Hold::new(hold, hold_id, checkout_url)),
+            countdown,
+            continue_url,
+            refresh_seconds: situation.reload_seconds(),
+            poll_after_ms: status.poll_after_ms,
+            revision: Some(status.revision),
+            ..Self::bare(reader, Some(sale))
+        }
+    }
+}
+
+impl<'a> Sale<'a> {
+    fn new(reader: &Reader, situation: &'a Situation) -> Self {
+        let (view, settings) = (&situation.sale, &situation.sale.settings);
+        Self {
+            title: &settings.title,
+            description: settings.description.as_deref(),
+            image: settings.image.as_deref().map(|image| image_url(&reader.site, image)),
+            paused: view.state == SaleState::Paused,
+            availability: view.availability.into(),
+            has_items: !settings.items.is_empty(),
+            per_person: settings.per_person,
+            waiting: view.waiting,
+            waiting_text: wording::number(reader.language, view.waiting),
+            opens_at: settings.opens_at.map(|at| {
+                wording::date_and_time(reader.language, &reader.site.config.time_zone, at)
+            }),
+        }
+    }
+}
+
+impl<'a> Place<'a> {
+    fn new(language: Language, view: &'a PlaceView, status: &Status) -> Self {
+        let reason = match (view.standby_reason, view.ending) {
+            (Some(StandbyReason::NoWantFree), _) => Some("wants"),
+            (Some(StandbyReason::Lapsed), _) => Some("lapsed"),
+            (Some(StandbyReason::Next), _) => Some("next"),
+            (None, Some(Ending::Silent)) => Some("silence"),
+            (None, Some(Ending::TurnOver)) => Some("turn"),
+            (None, Some(Ending::HoldLapsed)) => Some("hold"),
+            (None, _) => None,
+        };
+        let choice = |choice: &'a vez_core::Choice| Choice {
+            id: &choice.label.id,
+            name: &choice.label.name,
+            available: choice.available,
+            sold_out: choice.sold_out,
+            preference: view
+                .wants
+                .iter()
+                .position(|want| want.id == choice.label.id)
+                .map(|index| index + 1),
+            reserved: view
+                .reserved
+                .as_ref()
+                .filter(|(label, _)| label.id == choice.label.id)
+                .map_or(0, |(_, quantity)| *quantity),
+        };
+        Self {
+            number: wording::number(language, view.number.0.into()),
+            position: status.position.clone(),
+            eta: status.eta.clone(),
+            progress: status.progress.unwrap_or(0),
+            unlikely: view.unlikely,
+            reason,
+            quantity: view.quantity,
+            choices: view.choices.as_ref().map(|choices| choices.iter().map(choice).collect()),
+        }
+    }
+}
+
+impl<'a> Hold<'a> {
+    fn new(view: &'a HoldView, id: String, checkout_url: Option<String>) -> Self {
+        let items = view.items.iter().map(|(label, quantity)| HeldItem {
+            id: &label.id,
+            name: &label.name,
+            quantity: *quantity,
+        });
+        Self {
+            id,
+            state: view.status.into(),
+            items: items.collect(),
+            checkout_url,
+            refund_required: view.refund_required,
+        }
+    }
+}

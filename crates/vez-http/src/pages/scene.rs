@@ -1,0 +1,176 @@
+//! Which scene a visitor is in, and the parts of it that move.
+
+use serde::Serialize;
+use vez_core::{Availability, Moment, PlaceStatus, PlaceView, SaleState, SaleView, Span};
+
+use super::guest::Reader;
+use super::theme::fingerprint;
+use super::wording;
+use crate::api::jittered;
+
+/// How often a visitor with no place asks for news.
+const ONLOOKER_POLL: Span = Span::seconds(20);
+
+/// Without the script the whole page reloads, which should not happen while someone is reading.
+const FASTEST_RELOAD: Span = Span::seconds(10);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Scene {
+    Scheduled,
+    Join,
+    Waiting,
+    Standby,
+    SoldOut,
+    Choosing,
+    Admitted,
+    Checkout,
+    Done,
+    Left,
+    Expired,
+    Closed,
+    NoLine,
+    Error,
+}
+
+/// A sale as one visitor finds it.
+pub(super) struct Situation {
+    pub scene: Scene,
+    pub sale: SaleView,
+    pub place: Option<PlaceView>,
+    pub now: Moment,
+}
+
+/// What the script polls. It fetches the page again when `revision` changes.
+#[derive(Serialize)]
+pub(super) struct Status {
+    pub revision: String,
+    pub poll_after_ms: Option<u64>,
+    pub position: Option<String>,
+    pub eta: Option<String>,
+    pub progress: Option<u64>,
+    pub countdown_ms: Option<u64>,
+}
+
+impl Situation {
+    pub fn new(sale: SaleView, place: Option<PlaceView>, now: Moment) -> Self {
+        let without_place = match sale.state {
+            SaleState::Closed => Scene::Closed,
+            SaleState::Scheduled => Scene::Scheduled,
+            SaleState::Open | SaleState::Paused if sale.settings.line.enabled => Scene::Join,
+            SaleState::Open | SaleState::Paused => Scene::NoLine,
+        };
+        let own_scene = place.as_ref().and_then(|place| match place.status {
+            PlaceStatus::Waiting | PlaceStatus::Standby if sale.state == SaleState::Scheduled => {
+                Some(Scene::Scheduled)
+            }
+            PlaceStatus::Waiting | PlaceStatus::Standby
+                if sale.availability == Availability::SoldOut =>
+            {
+                Some(Scene::SoldOut)
+            }
+            PlaceStatus::Waiting => Some(Scene::Waiting),
+            PlaceStatus::Standby => Some(Scene::Standby),
+            PlaceStatus::Choosing if sale.settings.items.is_empty() => Some(Scene::Admitted),
+            PlaceStatus::Choosing => Some(Scene::Choosing),
+            PlaceStatus::Checkout => Some(Scene::Checkout),
+            PlaceStatus::Done => Some(Scene::Done),
+            // These two offer to join again, so they are shown only when that can work.
+            PlaceStatus::Left if without_place == Scene::Join => Some(Scene::Left),
+            PlaceStatus::Expired if without_place == Scene::Join && place.ending.is_some() => {
+                Some(Scene::Expired)
+            }
+            PlaceStatus::Left | PlaceStatus::Expired | PlaceStatus::Closed => None,
+        });
+        Self {
+            scene: own_scene.unwrap_or(without_place),
+            sale,
+            place: place.filter(|_| own_scene.is_some()),
+            now,
+        }
+    }
+
+    pub fn status(&self, reader: &Reader) -> Status {
+        let place = self.place.as_ref();
+        let position = place.and_then(|place| place.position);
+        let progress = |(position, first): (u32, u32)| {
+            u64::from(first.saturating_sub(position)) * 100 / u64::from(first)
+        };
+        Status {
+            revision: self.revision(),
+            poll_after_ms: self.poll_after().map(jittered),
+            position: position.map(|position| wording::number(reader.language, position.into())),
+            eta: place.and_then(|place| {
+                reader.site.theme.wording.estimate(reader.language, place.estimate?)
+            }),
+            progress: position.zip(place.and_then(|place| place.first_position)).map(progress),
+            countdown_ms: self.deadline().map(|deadline| deadline.since(self.now).0),
+        }
+    }
+
+    /// What the countdown runs to.
+    pub fn deadline(&self) -> Option<Moment> {
+        match self.scene {
+            Scene::Scheduled => self.sale.settings.opens_at,
+            _ => self.place.as_ref()?.expires_at,
+        }
+    }
+
+    /// For a browser without the script. A form is not reloaded under the visitor's hands.
+    pub fn reload_seconds(&self) -> Option<u64> {
+        let just_after_deadline =
+            self.deadline().map(|deadline| deadline.since(self.now) + Span::seconds(1));
+        let wait = match self.scene {
+            Scene::Scheduled => just_after_deadline?.min(Span::minutes(1)),
+            Scene::Choosing | Scene::Admitted => just_after_deadline?,
+            Scene::Checkout => just_after_deadline?.clamp(FASTEST_RELOAD, Span::seconds(30)),
+            _ => self
+                .place
+                .as_ref()?
+                .poll_after?
+                .max(FASTEST_RELOAD.min(Span(self.sale.settings.line.away_after.0 / 3))),
+        };
+        Some(wait.0.div_ceil(1_000))
+    }
+
+    fn poll_after(&self) -> Option<Span> {
+        match self.scene {
+            Scene::Scheduled | Scene::Join => Some(ONLOOKER_POLL),
+            _ => self.place.as_ref()?.poll_after,
+        }
+    }
+
+    /// Covers all that the page shows, but for what a [`Status`] carries.
+    fn revision(&self) -> String {
+        let place = self.place.as_ref().map(|place| {
+            let choices = place
+                .choices
+                .iter()
+                .flatten()
+                .map(|choice| (&choice.label.id, choice.available, choice.sold_out));
+            let wants = place.wants.iter().map(|label| &label.id);
+            let hold =
+                place.hold.as_ref().map(|hold| (hold.number.0, hold.status, hold.refund_required));
+            (
+                place.number.0,
+                place.unlikely,
+                place.standby_reason,
+                Vec::from_iter(choices),
+                Vec::from_iter(wants),
+                place.quantity,
+                hold,
+            )
+        });
+        let crowd = (self.scene == Scene::Join).then_some(self.sale.waiting);
+        let deadline = self.deadline().map(|deadline| deadline.0);
+        fingerprint((
+            self.scene,
+            self.sale.state,
+            self.sale.availability,
+            self.sale.settings.per_person,
+            crowd,
+            deadline,
+            place,
+        ))
+    }
+}

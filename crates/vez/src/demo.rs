@@ -1,0 +1,62 @@
+//! `vez demo`: the real server on a throwaway store, with the sample shop beside it.
+
+use std::net::SocketAddr;
+
+use tracing::Level;
+use vez_config::Config;
+use vez_demo::Demo;
+use vez_engine::Engine;
+use vez_http::{ApiKeys, App, KeyDigest, Site};
+use vez_store::Store;
+
+use crate::failure::Failure;
+use crate::keys;
+use crate::process::{self, DEFAULT_LISTEN, parse_address, print};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The address to listen on
+    #[arg(long, env = "VEZ_LISTEN", value_name = "ADDR", default_value = DEFAULT_LISTEN, value_parser = parse_address)]
+    listen: SocketAddr,
+}
+
+pub fn run(args: Args) -> Result<(), Failure> {
+    process::log_as_json(Level::WARN);
+    let folder = tempfile::Builder::new()
+        .prefix("vez-demo-")
+        .tempdir()
+        .map_err(|error| Failure::failed(format!("cannot make a temporary folder: {error}")))?;
+    let store = Store::open(&format!("sqlite:{}/vez.db", folder.path().display()))
+        .map_err(Failure::failed)?;
+    process::block_on(serve(args, store))
+}
+
+async fn serve(args: Args, store: Store) -> Result<(), Failure> {
+    let stop = process::stop_signal()?;
+    let (listener, address) = process::listen(args.listen)?;
+    let site = Site::new(Config::default(), address).map_err(Failure::failed)?;
+    let (admin_key, shop_key) = (keys::generate(), keys::generate());
+    let demo = Demo::new(site.url(), &shop_key, &admin_key).map_err(Failure::failed)?;
+    let engine = Engine::start(store).await.map_err(Failure::failed)?;
+    let app = App::new(
+        engine.clone(),
+        ApiKeys { admin: KeyDigest::of(&admin_key), shop: KeyDigest::of(&shop_key) },
+        site.clone(),
+    );
+
+    let show = async {
+        demo.open_sales().await.map_err(Failure::failed)?;
+        print(&format!(
+            "The Vez demo is running. Open this in a browser:\n\n    {}/\n\nNothing is charged, and nothing is kept. Ctrl-C stops it.\n\nTo try the API, which /openapi.json describes:\nVEZ_ADMIN_KEY={admin_key}\nVEZ_SHOP_KEY={shop_key}",
+            site.url()
+        ))?;
+        demo.run_crowd().await;
+        Ok(())
+    };
+    let result = tokio::select! {
+        () = vez_http::serve(listener, app.clone(), app.router().merge(demo.shop()), stop) => Ok(()),
+        result = show => result,
+    };
+    engine.stop().await;
+    result
+}

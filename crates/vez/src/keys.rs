@@ -1,0 +1,95 @@
+//! The admin key and the shop key: from the environment, or made at the first start and shown once.
+
+use std::env::{self, VarError};
+
+use vez_engine::random_bytes;
+use vez_http::{ApiKeys, KeyDigest};
+use vez_store::Store;
+
+use crate::failure::Failure;
+use crate::process::print;
+
+/// A shorter key is accepted, with a warning that it can be guessed.
+const ADVISED_LENGTH: usize = 16;
+
+/// Where a key comes from: its variable, and the name of its digest in the store.
+struct Role {
+    variable: &'static str,
+    stored_as: &'static str,
+}
+
+const ADMIN: Role = Role { variable: "VEZ_ADMIN_KEY", stored_as: "admin_key" };
+const SHOP: Role = Role { variable: "VEZ_SHOP_KEY", stored_as: "shop_key" };
+
+/// The keys that the environment gives.
+pub struct GivenKeys {
+    admin: Option<KeyDigest>,
+    shop: Option<KeyDigest>,
+}
+
+impl GivenKeys {
+    pub fn read() -> Result<Self, Failure> {
+        let (admin, shop) = (ADMIN.given()?, SHOP.given()?);
+        if admin.is_some() && admin == shop {
+            return Err(Failure::usage(
+                "VEZ_SHOP_KEY must differ from VEZ_ADMIN_KEY, or the shop could do all that the operator can",
+            ));
+        }
+        Ok(Self { admin, shop })
+    }
+
+    /// A given key replaces the generated one for as long as it is given.
+    pub async fn or_generated(self, store: &Store) -> Result<ApiKeys, Failure> {
+        Ok(ApiKeys {
+            admin: ADMIN.or_generated(self.admin, store).await?,
+            shop: SHOP.or_generated(self.shop, store).await?,
+        })
+    }
+}
+
+impl Role {
+    fn given(&self) -> Result<Option<KeyDigest>, Failure> {
+        match env::var(self.variable) {
+            Err(VarError::NotPresent) => Ok(None),
+            Ok(key) if !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_graphic()) => {
+                if key.len() < ADVISED_LENGTH {
+                    tracing::warn!(
+                        "{} has under {ADVISED_LENGTH} characters, so it can be guessed",
+                        self.variable
+                    );
+                }
+                Ok(Some(KeyDigest::of(&key)))
+            }
+            _ => Err(Failure::usage(format!(
+                "{} must be printable ASCII with no spaces; unset it to have one generated",
+                self.variable
+            ))),
+        }
+    }
+
+    async fn or_generated(
+        &self,
+        given: Option<KeyDigest>,
+        store: &Store,
+    ) -> Result<KeyDigest, Failure> {
+        let stored = store.value(self.stored_as).await.map_err(Failure::failed)?;
+        if let Some(known) = given.or_else(|| stored?.try_into().ok().map(KeyDigest)) {
+            return Ok(known);
+        }
+        let key = generate();
+        // Shown before it is stored: a key that nobody saw would lock the operator out.
+        print(&format!(
+            "# Generated now, and shown only this once. To use another, set the variable.\n{}={key}",
+            self.variable
+        ))?;
+        store
+            .set_value(self.stored_as, KeyDigest::of(&key).0.to_vec())
+            .await
+            .map_err(Failure::failed)?;
+        Ok(KeyDigest::of(&key))
+    }
+}
+
+pub fn generate() -> String {
+    hex::encode(random_bytes::<24>())
+}

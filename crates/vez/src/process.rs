@@ -1,0 +1,85 @@
+//! What a long-running command needs of its process: output, logs, a runtime and signals.
+
+use std::io::{self, Write};
+use std::net::{SocketAddr, ToSocketAddrs};
+
+use tokio::net::TcpListener;
+use tokio::runtime::Builder;
+use tokio::signal::unix::{Signal, SignalKind, signal};
+use tracing::Level;
+
+use crate::failure::Failure;
+
+pub const DEFAULT_LISTEN: &str = "127.0.0.1:8080";
+
+/// Unlike `println!`, this does not panic when the reader has gone.
+pub fn print(line: &str) -> Result<(), Failure> {
+    match writeln!(io::stdout(), "{line}") {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Failure::failed(format!("cannot write the output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// One JSON object to a line, panics included.
+pub fn log_as_json(level: Level) {
+    tracing_subscriber::fmt()
+        .json()
+        .flatten_event(true)
+        .with_target(false)
+        .with_max_level(level)
+        .with_writer(io::stderr)
+        .log_internal_errors(false)
+        .init();
+    std::panic::set_hook(Box::new(|panic| tracing::error!(%panic, "this is a bug in Vez")));
+}
+
+pub fn block_on(work: impl Future<Output = Result<(), Failure>>) -> Result<(), Failure> {
+    // On one core, handing tasks between threads would only cost.
+    let is_alone = std::thread::available_parallelism().is_ok_and(|cores| cores.get() == 1);
+    let mut runtime =
+        if is_alone { Builder::new_current_thread() } else { Builder::new_multi_thread() };
+    runtime
+        .enable_all()
+        .build()
+        .map_err(|error| Failure::failed(format!("cannot start: {error}")))?
+        .block_on(work)
+}
+
+/// For clap: `127.0.0.1:8080`, `[::]:8080` or `localhost:8080`.
+pub fn parse_address(text: &str) -> Result<SocketAddr, String> {
+    let first = text.to_socket_addrs().ok().and_then(|addresses| addresses.min());
+    first.ok_or_else(|| format!("expected a host and a port, such as {DEFAULT_LISTEN}"))
+}
+
+/// Gives the address too, which differs from the one asked for when its port is 0.
+pub fn listen(address: SocketAddr) -> Result<(TcpListener, SocketAddr), Failure> {
+    // Each connection takes a file descriptor, and the usual soft limit is 1,024.
+    if let Err(error) = rlimit::increase_nofile_limit(u64::MAX) {
+        tracing::warn!(%error, "cannot raise the limit on open files");
+    }
+    let bound = vez_http::bind(address)
+        .and_then(|listener| listener.local_addr().map(|address| (listener, address)));
+    bound.map_err(|error| {
+        Failure::failed(format!(
+            "cannot listen on {address}: {error}; choose another address with --listen"
+        ))
+    })
+}
+
+/// Completes on SIGTERM or Ctrl-C. The handlers are in place from the moment of the call.
+pub fn stop_signal() -> Result<impl Future<Output = ()>, Failure> {
+    let (mut terminate, mut interrupt) =
+        (on(SignalKind::terminate())?, on(SignalKind::interrupt())?);
+    Ok(async move {
+        tokio::select! {
+            _ = terminate.recv() => {}
+            _ = interrupt.recv() => {}
+        }
+    })
+}
+
+pub fn on(kind: SignalKind) -> Result<Signal, Failure> {
+    signal(kind).map_err(|error| Failure::failed(format!("cannot handle signals: {error}")))
+}

@@ -1,0 +1,130 @@
+//! `vez serve`.
+
+use std::net::SocketAddr;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use tokio::signal::unix::{Signal, SignalKind};
+use tracing::Level;
+use vez_config::Config;
+use vez_engine::{Engine, EngineError, FileError};
+use vez_http::{App, Site};
+use vez_store::{Store, StoreError};
+
+use crate::check::{self, DEFAULT_FILE};
+use crate::failure::Failure;
+use crate::keys::GivenKeys;
+use crate::process::{self, DEFAULT_LISTEN, parse_address};
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "VEZ_ADMIN_KEY and VEZ_SHOP_KEY give the keys. Those not given are generated at the first start, and shown once.\nSIGHUP applies what changed in the file; SIGTERM stops cleanly."
+)]
+pub struct Args {
+    /// The configuration file [default: vez.yaml, if there is one]
+    #[arg(long, env = "VEZ_CONFIG", value_name = "PATH")]
+    config: Option<PathBuf>,
+    /// The address to listen on
+    #[arg(long, env = "VEZ_LISTEN", value_name = "ADDR", default_value = DEFAULT_LISTEN, value_parser = parse_address)]
+    listen: SocketAddr,
+    /// Where the sales are kept
+    #[arg(
+        long,
+        env = "VEZ_STORE",
+        hide_env_values = true,
+        value_name = "URL",
+        default_value = "sqlite:vez-data/vez.db"
+    )]
+    store: String,
+}
+
+pub fn run(args: Args) -> Result<(), Failure> {
+    process::log_as_json(Level::INFO);
+    process::block_on(serve(args))
+}
+
+async fn serve(args: Args) -> Result<(), Failure> {
+    let (stop, hangups) = (process::stop_signal()?, process::on(SignalKind::hangup())?);
+    // All that can be wrong with the command is found before the store is touched.
+    let keys = GivenKeys::read()?;
+    let (listener, address) = process::listen(args.listen)?;
+    let source = Source { file: args.config, address };
+    let site = source.read()?;
+
+    let store = Store::open(&args.store).map_err(|error| match error {
+        StoreError::BadUrl => Failure::usage(format!("--store: {error}")),
+        _ => Failure::failed(error),
+    })?;
+    let engine = Engine::start(store.clone()).await.map_err(Failure::failed)?;
+    let served = async {
+        source.apply(&engine, &site).await?;
+        let app = App::new(engine.clone(), keys.or_generated(&store).await?, site.clone());
+        tracing::info!(%address, url = site.url(), version = env!("CARGO_PKG_VERSION"), "listening");
+        for id in site.config().sales.keys().filter(|id| engine.sale(id).is_some()) {
+            tracing::info!(sale = id, page = format!("{}/s/{id}", site.url()), "serving the sale");
+        }
+        tokio::select! {
+            () = vez_http::serve(listener, app.clone(), app.router(), stop) => {}
+            () = source.reload_on(hangups, &app) => {}
+        }
+        Ok(())
+    };
+    let result = served.await;
+    engine.stop().await;
+    result.inspect(|()| tracing::info!("stopped"))
+}
+
+/// Where the configuration comes from.
+struct Source {
+    /// As asked for; otherwise the default file is used if it is there.
+    file: Option<PathBuf>,
+    address: SocketAddr,
+}
+
+impl Source {
+    fn path(&self) -> &Path {
+        self.file.as_deref().unwrap_or(Path::new(DEFAULT_FILE))
+    }
+
+    fn read(&self) -> Result<Arc<Site>, Failure> {
+        if self.file.is_some() || self.path().exists() {
+            return check::read(self.path(), self.address);
+        }
+        tracing::warn!(
+            "there is no {DEFAULT_FILE}, so sales are made only through the API; `vez init` writes one"
+        );
+        Site::new(Config::default(), self.address).map_err(Failure::failed)
+    }
+
+    async fn apply(&self, engine: &Engine, site: &Site) -> Result<(), Failure> {
+        engine.apply_file(&site.config().sales).await.map_err(|error| match error {
+            FileError::Sale { cause: EngineError::Refused(_), .. } => {
+                Failure::usage(format!("{}: {error}", self.path().display()))
+            }
+            _ => Failure::failed(error),
+        })?;
+        for warning in site.config().warnings(engine.now()) {
+            tracing::warn!(field = warning.field, "{warning}");
+        }
+        Ok(())
+    }
+
+    async fn reload_on(&self, mut hangups: Signal, app: &App) {
+        while hangups.recv().await.is_some() {
+            match self.reload(app).await {
+                Ok(()) => tracing::info!("reloaded the configuration"),
+                Err(failure) => {
+                    tracing::error!(error = failure.message, "the configuration was not reloaded")
+                }
+            }
+        }
+    }
+
+    /// A file that has gone missing is a mistake here, not a wish for the defaults.
+    async fn reload(&self, app: &App) -> Result<(), Failure> {
+        let site = check::read(self.path(), self.address)?;
+        self.apply(app.engine(), &site).await?;
+        app.set_site(site);
+        Ok(())
+    }
+}
