@@ -1,0 +1,10 @@
+//! The real binary, driven over HTTP and by signals, on loopback.
+
+mod api;
+mod commands;
+mod crash;
+mod harness;
+mod holds;
+mod pages;
+mod race;
+mod refusals;
