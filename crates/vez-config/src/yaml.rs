@@ -48,8 +48,19 @@ pub(crate) fn parse(text: &str) -> Result<FileSpec, (Position, Invalid)> {
         // The parser places the errors of our own value types at their key, or nowhere.
         let is_ours = matches!(error, Error::Message { .. });
         let at = if is_ours { locate(text, &invalid.field) } else { None };
-        (at.or_else(|| position(error.location()?)), invalid)
+        let at = at.or_else(|| position(error.location()?));
+        at.and_then(|(line, _)| no_break_space(text, line)).unwrap_or((at, invalid))
     })
+}
+
+/// Text copied from a web page has spaces that YAML takes for letters, and the error that follows
+/// would make no sense to someone who cannot see them.
+fn no_break_space(text: &str, line: u64) -> Option<(Position, Invalid)> {
+    let content = text.lines().nth(usize::try_from(line).ok()?.checked_sub(1)?)?;
+    let before = content.split_once('\u{a0}')?.0;
+    let cause = "this is a no-break space, which YAML does not take for a space; type it again";
+    (before.trim().is_empty() || before.ends_with([':', '-']))
+        .then(|| (Some((line, before.chars().count() as u64 + 1)), Invalid::new("", cause)))
 }
 
 fn message(error: &Error) -> String {

@@ -136,6 +136,9 @@ fn mistakes_outside_sales_are_named_too() {
         ("defaults:\n  checkout: { hold_time: 0s }", "2:26: defaults.checkout.hold_time"),
         ("sales:\n  tênis: {}", "a sale's id is 1 to 64 letters"),
         ("assets: nowhere", "1:9: assets: cannot read nowhere"),
+        ("locale:\u{a0}en", "vez.yaml:1:8: this is a no-break space"),
+        ("sales:\n  a:\n    title:\u{a0}x\n", "vez.yaml:3:11: this is a no-break space"),
+        ("defaults: { title: \"a\\0\" }", "defaults.title: must not have control characters"),
         ("sales:\n\ta: {}", "vez.yaml:2:"),
     ] {
         let error = parse(text).unwrap_err();

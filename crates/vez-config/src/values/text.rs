@@ -60,6 +60,9 @@ impl FromStr for Text {
         if !(1..=MAX_TEXT_CHARS).contains(&text.chars().count()) {
             return Err(format!("must be 1 to {MAX_TEXT_CHARS} characters long"));
         }
+        if text.contains(|c: char| c.is_control() && !c.is_whitespace()) {
+            return Err("must not have control characters".to_owned());
+        }
         Ok(Self(text.to_owned()))
     }
 }
