@@ -37,7 +37,10 @@ impl Invalid {
         }
         Self::new(
             field,
-            message.replace("expected u32", "expected a whole number from 0 to 4294967295"),
+            message.replace(
+                "expected u32",
+                "expected a whole number that is neither negative nor in the billions",
+            ),
         )
     }
 

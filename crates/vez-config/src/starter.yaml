@@ -2,7 +2,8 @@
 #
 # The configuration of Vez. It works as it is: run `vez serve`, and open
 # http://127.0.0.1:8080/s/tenis. After an edit, run `vez check`, then restart or send SIGHUP.
-# Only what you changed here is applied, so a restart never undoes a restock or a pause.
+# Only the values that you changed here are applied, so a restart never undoes a restock or a pause.
+# A changed `stock` is the new total, restocks included.
 #
 # Every key but an item's `id` and `stock` is optional. Durations look like 250ms, 90s, 10m or 2h.
 

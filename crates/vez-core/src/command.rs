@@ -11,7 +11,7 @@ pub type Order = BTreeMap<String, u32>;
 
 /// A request to change a sale. Commands are never stored; their events are.
 ///
-/// A `buyer` lists every known person whom the buyer's details match, best match first, and is
+/// A `buyer` lists the buyer and then everyone who shares one of their details, and is
 /// empty for an unnamed buyer. `per_person` is applied to each of them.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {

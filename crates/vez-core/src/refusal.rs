@@ -24,7 +24,7 @@ pub enum Refusal {
     #[error("payment has started, so the items can no longer change")]
     PaymentStarted,
     #[error(
-        "item {item:?} has {committed} units reserved, held or sold, so its stock cannot be {stock}"
+        "item {item:?} has {committed} units reserved, held or sold, but would be left with {stock}"
     )]
     StockCommitted { item: String, committed: u32, stock: u32 },
     #[error("this Idempotency-Key was used for a different request")]

@@ -8,8 +8,10 @@ use vez_core::PersonId;
 
 use crate::{Engine, EngineError, random_bytes};
 
-/// What a shop has said about a buyer. Two buyers are one person if they share an account, a CPF,
-/// an e-mail address or a phone number.
+/// What a shop has said about a buyer.
+///
+/// Buyers who share an account, a CPF, an e-mail address or a phone number share one `per_person`.
+/// They share a record too, unless their accounts or CPFs differ, as in a family with one phone.
 #[derive(Clone, Default, PartialEq, Eq, Encode, Decode)]
 pub struct Person {
     #[n(0)]
@@ -46,6 +48,17 @@ impl Person {
         .flatten()
     }
 
+    fn could_be(&self, other: &Self) -> bool {
+        let agree = |ours: &Option<String>, theirs: &Option<String>| {
+            ours.is_none() || theirs.is_none() || ours == theirs
+        };
+        agree(&self.account, &other.account) && agree(&self.cpf, &other.cpf)
+    }
+
+    fn from_bytes(bytes: &[u8]) -> Self {
+        minicbor::decode(bytes).unwrap_or_default()
+    }
+
     fn or(self, older: Self) -> Self {
         Self {
             account: self.account.or(older.account),
@@ -62,37 +75,22 @@ impl Person {
 }
 
 impl Engine {
-    /// The known people whom these details match, best match first; a new one if there is none.
-    /// The record is stored before any event can name it.
+    /// The person with these details, who is new if need be, and then all others who share one of
+    /// them. A known person is left as they are, since the request may yet be refused.
     pub async fn identify(&self, person: &Person) -> Result<Vec<PersonId>, EngineError> {
-        // Keyed, since there are few enough CPFs and phone numbers to try them all.
-        let secret = hmac::Key::new(hmac::HMAC_SHA256, &self.secret("people"));
-        let hash = |identifier: String| {
-            hmac::sign(&secret, identifier.as_bytes())
-                .as_ref()
-                .try_into()
-                .expect("HMAC-SHA256 gives 32 bytes")
-        };
-        let people = self
-            .0
-            .store
-            .find_or_add_person(
-                person.identifiers().map(hash).collect(),
-                random_bytes(),
-                person.to_bytes(),
-            )
-            .await?;
+        let (keys, record, person) = (self.keys_of(person), person.to_bytes(), person.clone());
+        let is_same = move |known: &[u8]| person.could_be(&Person::from_bytes(known));
+        let people = self.0.store.find_or_add_person(keys, is_same, random_bytes(), record).await?;
         Ok(people.into_iter().map(PersonId).collect())
     }
 
     /// Replaces the details that `newer` gives, and keeps the rest.
     pub async fn update_person(&self, id: PersonId, newer: Person) -> Result<(), EngineError> {
+        let keys = self.keys_of(&newer);
         Ok(self
             .0
             .store
-            .update_person(id.0, |old| {
-                newer.or(minicbor::decode(old).unwrap_or_default()).to_bytes()
-            })
+            .update_person(id.0, keys, |old| newer.or(Person::from_bytes(old)).to_bytes())
             .await?)
     }
 
@@ -103,10 +101,20 @@ impl Engine {
         }
         let records = self.0.store.people(ids.iter().map(|id| id.0).collect()).await?;
         Ok(records
-            .into_iter()
-            .map(|record| {
-                record.and_then(|bytes| minicbor::decode(&bytes).ok()).unwrap_or_default()
-            })
+            .iter()
+            .map(|record| Person::from_bytes(record.as_deref().unwrap_or_default()))
             .collect())
+    }
+
+    /// Hashed with a secret, since there are few enough CPFs and phone numbers to try them all.
+    fn keys_of(&self, person: &Person) -> Vec<[u8; 32]> {
+        let secret = hmac::Key::new(hmac::HMAC_SHA256, &self.secret("people"));
+        let hash = |identifier: String| {
+            hmac::sign(&secret, identifier.as_bytes())
+                .as_ref()
+                .try_into()
+                .expect("HMAC-SHA256 gives 32 bytes")
+        };
+        person.identifiers().map(hash).collect()
     }
 }

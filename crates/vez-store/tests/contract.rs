@@ -172,20 +172,23 @@ async fn only_long_silences_count_as_downtime() {
 }
 
 #[tokio::test]
-async fn any_shared_key_finds_a_person() {
+async fn keys_find_people_and_are_linked_only_to_a_new_or_updated_one() {
     let folder = Folder::new();
     let store = folder.open().unwrap();
-    for (keys, new_id, found) in [
-        (vec![1], 1, vec![1]),
-        (vec![2], 2, vec![2]),
-        (vec![3, 2, 1], 3, vec![2, 1]),
-        (vec![3], 4, vec![2]),
-    ] {
-        let keys = keys.into_iter().map(|key| [key; 32]).collect();
-        let people = store.find_or_add_person(keys, [new_id; 16], vec![new_id]).await.unwrap();
-        assert_eq!(Vec::from_iter(people.iter().map(|id| id[0])), found);
-    }
-    store.update_person([2; 16], |old| [old, &[9]].concat()).await.unwrap();
+    let find = async |keys: &[u8], is_same: bool, new_id: u8| {
+        let keys = keys.iter().map(|&key| [key; 32]).collect();
+        let people = store
+            .find_or_add_person(keys, move |_| is_same, [new_id; 16], vec![new_id])
+            .await
+            .unwrap();
+        Vec::from_iter(people.iter().map(|id| id[0]))
+    };
+    assert_eq!([find(&[1], true, 1).await, find(&[2], true, 2).await], [[1], [2]]);
+    assert_eq!(find(&[3, 2, 1], true, 3).await, [2, 1]);
+    assert_eq!(find(&[3, 1], false, 4).await, [4, 1]);
+
+    store.update_person([2; 16], vec![[5; 32], [1; 32]], |old| [old, &[9]].concat()).await.unwrap();
+    assert_eq!(find(&[5, 3, 1], true, 6).await, [2, 4, 1]);
     assert_eq!(store.people(vec![[2; 16], [3; 16]]).await.unwrap(), [Some(vec![2, 9]), None]);
 }
 

@@ -38,7 +38,7 @@ impl GivenKeys {
         Ok(Self { admin, shop })
     }
 
-    /// A given key replaces the generated one for as long as it is given.
+    /// A given key retires the generated one, which may be why it was given.
     pub async fn or_generated(self, store: &Store) -> Result<ApiKeys, Failure> {
         Ok(ApiKeys {
             admin: ADMIN.or_generated(self.admin, store).await?,
@@ -72,9 +72,16 @@ impl Role {
         given: Option<KeyDigest>,
         store: &Store,
     ) -> Result<KeyDigest, Failure> {
+        if let Some(given) = given {
+            return store
+                .set_value(self.stored_as, Vec::new())
+                .await
+                .map(|()| given)
+                .map_err(Failure::failed);
+        }
         let stored = store.value(self.stored_as).await.map_err(Failure::failed)?;
-        if let Some(known) = given.or_else(|| stored?.try_into().ok().map(KeyDigest)) {
-            return Ok(known);
+        if let Some(digest) = stored.and_then(|digest| digest.try_into().ok()) {
+            return Ok(KeyDigest(digest));
         }
         let key = generate();
         // Shown before it is stored: a key that nobody saw would lock the operator out.

@@ -110,7 +110,7 @@ impl FromStr for Pace {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        if text == "auto" {
+        if text.eq_ignore_ascii_case("auto") {
             Ok(Self(AdmitRate::Auto))
         } else {
             parse_rate(text).map(AdmitRate::Fixed).map(Self)

@@ -10,7 +10,7 @@ use crate::problem::Problem;
 /// The longest e-mail address, and more than enough for the rest.
 const MAX_DETAIL_BYTES: usize = 254;
 
-/// Two buyers who share an account, a CPF, an e-mail address or a phone number are one person.
+/// Buyers who share an account, a CPF, an e-mail address or a phone number share one `per_person`.
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct BuyerDetails {

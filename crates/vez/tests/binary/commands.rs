@@ -43,6 +43,13 @@ async fn the_file_from_init_passes_check_and_serves_with_keys_shown_once() {
         [server.get("/healthz", "").await.status, server.get("/readyz", "").await.status],
         [200, 200]
     );
+
+    for with_keys in [true, false] {
+        server.stop("TERM").await;
+        server.with_keys = with_keys;
+        server.start_again().await;
+        server.get("/v1/admin/sales/tenis", key).await.refuses(401, "unauthorized");
+    }
 }
 
 #[test]
@@ -95,7 +102,7 @@ async fn a_restart_or_sighup_applies_only_what_changed_in_the_file() {
 
     for (text, logged) in [
         (config(5, 20), "reloaded the configuration"),
-        (config(2, 30), "so its stock cannot be 2"),
+        (config(2, 30), "would be left with 2"),
         ("sale: 1".into(), "did you mean"),
     ] {
         fs::write(server.path("vez.yaml"), text).unwrap();

@@ -59,7 +59,7 @@ pub struct Server {
     pub process: Process,
     pub api: Api,
     folder: TempDir,
-    with_keys: bool,
+    pub with_keys: bool,
 }
 
 impl Server {

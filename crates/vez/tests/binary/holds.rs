@@ -162,3 +162,19 @@ async fn a_buyer_is_one_person_and_stays_out_of_the_journal_and_the_log() {
         );
     }
 }
+
+#[tokio::test]
+async fn two_accounts_with_one_phone_share_a_limit_but_stay_two_people() {
+    let server = Server::selling(&[("42", 9)], json!({ "per_person": 2 })).await;
+    let order = |account: &str, phone: &str, quantity: u32| json!({ "items": { "42": quantity }, "buyer": { "account": account, "phone": phone } });
+    let ana = server.hold_directly(order("ana", "+55 31 98765-4321", 1)).await;
+    server
+        .post("~/holds", SHOP, order("bia", "5531987654321", 2))
+        .await
+        .refuses(409, "limit_reached");
+    server.hold_directly(order("bia", "5531900000000", 2)).await;
+
+    let caio = server.hold_directly(order("caio", "5531987654321", 1)).await;
+    assert_ne!(caio["buyer"]["id"], ana["buyer"]["id"]);
+    assert_eq!(server.get(&hold_path(&ana, ""), SHOP).await.is(200)["buyer"], ana["buyer"]);
+}
