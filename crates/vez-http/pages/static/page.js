@@ -330,7 +330,11 @@
     if (document.hidden && isTurn()) document.title = document.title === title ? "● " + read("heading") : title;
   }, 1000);
 
-  if (data.scene !== "error") focus("notice");
+  if ($("notice") && data.scene !== "error") {
+    focus("notice");
+    // The address names the notice, which a reload would repeat long after it applied.
+    history.replaceState(null, "", pageUrl());
+  }
   start();
   advance();
 })();
