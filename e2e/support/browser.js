@@ -1,0 +1,66 @@
+// Chromium, and the visitors who use it.
+import assert from "node:assert/strict";
+import { chromium } from "playwright-core";
+import { PATIENCE_MS, atEnd, tempFolder } from "./lifetime.js";
+import { chromiumPath } from "./programs.js";
+import { Tab } from "./tab.js";
+
+const PHONE = {
+  viewport: { width: 360, height: 740 },
+  locale: "en-US",
+  // Colours are measured, and pictures taken, with nothing halfway through a fade.
+  reducedMotion: "reduce",
+};
+
+const launchOptions = () => ({
+  executablePath: chromiumPath(),
+  args: ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"],
+});
+
+const browsers = new WeakMap();
+
+async function browserOf(t) {
+  if (!browsers.has(t)) {
+    const browser = await chromium.launch(launchOptions());
+    atEnd(t, () => browser.close());
+    browsers.set(t, browser);
+  }
+  return browsers.get(t);
+}
+
+/**
+ * Someone with a phone and cookies of their own opens `url`. The test fails if any of their tabs logs
+ * an error that `tolerate` does not match, or loads anything from another origin.
+ * Further options are those of Playwright's `newContext`.
+ */
+export async function visit(t, url, { tolerate, ...options } = {}) {
+  const context = await (await browserOf(t)).newContext({ ...PHONE, ...options });
+  return enter(t, context, url, tolerate);
+}
+
+/** As `visit`, with Chromium's own setting that blocks all cookies, which only a profile can carry. */
+export async function visitWithoutCookies(t, url) {
+  const preferences = { profile: { default_content_setting_values: { cookies: 2 } } };
+  const profile = await tempFolder(t, { "Default/Preferences": JSON.stringify(preferences) });
+  return enter(t, await chromium.launchPersistentContext(profile, { ...launchOptions(), ...PHONE }), url);
+}
+
+async function enter(t, context, url, tolerate) {
+  const problems = [];
+  context.setDefaultTimeout(PATIENCE_MS);
+  context.on("weberror", (error) => problems.push(error.error().stack));
+  // Chromium reports what the Content Security Policy blocks here too.
+  context.on("console", (message) => {
+    if (message.type() === "error" && !tolerate?.test(message.text())) problems.push(message.text());
+  });
+  context.on("request", (request) => {
+    if (request.isNavigationRequest()) return;
+    const [target, source] = [request.url(), request.frame().url()].map((url) => new URL(url).origin);
+    if (target !== source) problems.push(`${source} loaded ${request.url()}`);
+  });
+  atEnd(t, async () => {
+    await context.close();
+    assert.deepEqual(problems, []);
+  });
+  return Tab.open(context, url);
+}

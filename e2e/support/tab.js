@@ -1,0 +1,125 @@
+// What a visitor sees and does in one tab.
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import axe from "axe-core";
+
+const NARROWEST = { width: 320, height: 568 };
+const PICTURES = { phone: { width: 360, height: 740 }, desktop: { width: 1280, height: 800 } };
+
+export class Tab {
+  static async open(context, url) {
+    const tab = new Tab(await context.newPage());
+    await tab.page.goto(url);
+    return tab;
+  }
+
+  constructor(page) {
+    this.page = page;
+  }
+
+  /** Another tab of the same browser. */
+  newTab(url) {
+    return Tab.open(this.page.context(), url);
+  }
+
+  /** Waits until `selector` shows, with `text` in it if that is given. */
+  async sees(selector, text) {
+    try {
+      await this.page.locator(selector, { hasText: text }).waitFor();
+    } catch (cause) {
+      const shown = await this.page.locator("body").innerText();
+      throw new Error(`Expected ${selector} ${text ?? ""} at ${this.page.url()}, which says:\n${shown}`, { cause });
+    }
+  }
+
+  seesNo(selector) {
+    return this.page.locator(selector).waitFor({ state: "hidden" });
+  }
+
+  /** Also waits for the page's script, which a tap could otherwise outrun. */
+  async reaches(scene) {
+    await this.sees(`main[data-scene="${scene}"]`);
+    await this.page.waitForLoadState();
+  }
+
+  seesPosition(position) {
+    return this.sees("#position", new RegExp(`^${position}$`));
+  }
+
+  text(selector) {
+    return this.page.locator(selector).innerText();
+  }
+
+  icon() {
+    return this.page.getAttribute("#icon", "href");
+  }
+
+  tap(selector) {
+    return this.page.click(selector);
+  }
+
+  /** Taps something that loads a page, and waits for that page. */
+  async follow(selector) {
+    await Promise.all([this.page.waitForEvent("load"), this.tap(selector)]);
+  }
+
+  join() {
+    return this.follow("#join-button");
+  }
+
+  async want(item) {
+    await this.tap(`#want-${item}`);
+    await this.sees(`#want-${item}[aria-pressed="true"]`);
+    await this.page.waitForLoadState();
+  }
+
+  async choose(item) {
+    await this.page.check(`#item-${item}`);
+    await this.follow("#hold");
+  }
+
+  async leave() {
+    await this.tap("#leave summary");
+    await this.follow("#leave-confirm");
+  }
+
+  /** Waits to arrive at the stand-in shop, and gives the query that it was sent. */
+  async reachesShop() {
+    await this.sees("#the-shop");
+    return Object.fromEntries(new URL(this.page.url()).searchParams);
+  }
+
+  /** Checks the page as it stands for overflow and accessibility. */
+  async inspect(name) {
+    await this.inspectLayout(name);
+    await this.page.evaluate(axe.source);
+    const { violations } = await this.page.evaluate(() => window.axe.run({ resultTypes: ["violations"] }));
+    const found = violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
+    assert.deepEqual(found, [], `axe objects to ${name}:\n${found.join("\n")}`);
+  }
+
+  /** The part of `inspect` that works without JavaScript. With SCREENSHOTS set, it saves pictures there. */
+  async inspectLayout(name) {
+    const { page } = this;
+    const original = page.viewportSize();
+    for (const [device, size] of process.env.SCREENSHOTS ? Object.entries(PICTURES) : []) {
+      await page.setViewportSize(size);
+      await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.${device}.png`), fullPage: true });
+    }
+    await page.setViewportSize(NARROWEST);
+    assert.deepEqual(await page.evaluate(overflowing), [], `${name} overflows at ${NARROWEST.width} px`);
+    await page.setViewportSize(original);
+  }
+}
+
+/** Runs in the page. Lists what sticks out of the screen, or out of the card that it is in. */
+function overflowing() {
+  const root = document.documentElement;
+  const sticksOut = (element) => {
+    const box = element.getBoundingClientRect();
+    const frame = (element.parentElement.closest("#panel, .card") ?? root).getBoundingClientRect();
+    return element.checkVisibility() && box.width > 1 && (box.left < frame.left - 1 || box.right > frame.right + 1);
+  };
+  const found = [...document.body.querySelectorAll("*")].filter(sticksOut).map((element) => element.cloneNode().outerHTML);
+  return root.scrollWidth > root.clientWidth ? ["the page scrolls sideways", ...found] : found;
+}

@@ -1,0 +1,130 @@
+// The real binary, and the API calls of its operator, the shop and other visitors.
+import assert from "node:assert/strict";
+import { randomUUID } from "node:crypto";
+import { join } from "node:path";
+import { tempFolder, until } from "./lifetime.js";
+import { Program, vezPath } from "./programs.js";
+
+const KEYS = { VEZ_ADMIN_KEY: randomUUID(), VEZ_SHOP_KEY: randomUUID() };
+
+/** Items from a map of size to stock. */
+export const sizes = (stock) => Object.entries(stock).map(([id, stock]) => ({ id, stock }));
+
+/** Runs `vez demo`, and gives the address of its shop. */
+export async function startDemo(t) {
+  const demo = new Program(t, vezPath(), ["demo", "--listen", "127.0.0.1:0"]);
+  return demo.ready(() => demo.stdout.match(/(http:\S+)\n/)?.[1]);
+}
+
+/**
+ * Runs `vez serve` with one sale, "drop", which has these `settings`.
+ * `config` has further keys of the configuration file, and `files` lie beside that file.
+ */
+export async function startVez(t, settings, { config = {}, files = {} } = {}) {
+  const file = {
+    defaults: { title: "Aurora One", brand: { name: "Aurora", color: "#cc420c" }, line: { reveal_delay: "0s" } },
+    sales: { drop: settings },
+    ...config,
+  };
+  // JSON is also YAML.
+  const vez = new Vez(t, await tempFolder(t, { ...files, "vez.yaml": JSON.stringify(file, null, 2) }));
+  await vez.start();
+  return vez;
+}
+
+class Vez {
+  #test;
+  #folder;
+  #program;
+  address = "127.0.0.1:0";
+
+  constructor(t, folder) {
+    this.#test = t;
+    this.#folder = folder;
+  }
+
+  get url() {
+    return `http://${this.address}`;
+  }
+
+  /** The sale's page. */
+  get page() {
+    return `${this.url}/s/drop`;
+  }
+
+  /** After a crash, this takes the same port and store again. */
+  async start() {
+    const [store, config] = [`sqlite:${join(this.#folder, "vez.db")}`, join(this.#folder, "vez.yaml")];
+    const args = ["serve", "--listen", this.address, "--store", store, "--config", config];
+    const program = (this.#program = new Program(this.#test, vezPath(), args, KEYS));
+    const line = await program.ready(() => program.stderr.match(/.*"message":"listening".*\n/)?.[0]);
+    this.address = JSON.parse(line).address;
+  }
+
+  crash() {
+    return this.#program.stop("SIGKILL");
+  }
+
+  async call(method, path, key, body) {
+    const headers = { "Content-Type": "application/json", ...(key && { Authorization: `Bearer ${key}` }) };
+    const reply = await fetch(this.url + path, { method, headers, body: JSON.stringify(body) });
+    const text = await reply.text();
+    assert.ok(reply.ok, `${method} ${path} answered ${reply.status}: ${text}`);
+    return JSON.parse(text);
+  }
+
+  #operator(method, suffix, body) {
+    return this.call(method, `/v1/admin/sales/drop${suffix}`, KEYS.VEZ_ADMIN_KEY, body);
+  }
+
+  pause = () => this.#operator("POST", "/pause");
+  resume = () => this.#operator("POST", "/resume");
+  close = () => this.#operator("POST", "/close");
+  stats = () => this.#operator("GET", "/stats");
+  holds = async () => (await this.#operator("GET", "/holds")).data;
+
+  /** Lets `edit` change the running sale's settings. */
+  async change(edit) {
+    const settings = await this.#operator("GET", "");
+    edit(settings);
+    await this.#operator("PUT", "", settings);
+  }
+
+  /** How many places are in each state that has any. */
+  async places() {
+    return Object.fromEntries(Object.entries((await this.stats()).places).filter(([, count]) => count));
+  }
+
+  #shop(method, hold, suffix, body) {
+    return this.call(method, `/v1/holds/${hold}${suffix}`, KEYS.VEZ_SHOP_KEY, body);
+  }
+
+  hold = (id) => this.#shop("GET", id, "");
+  startPayment = (id) => this.#shop("POST", id, "/start-payment");
+  confirm = (id) => this.#shop("POST", id, "/confirm", { payment: randomUUID() });
+  cancel = (id) => this.#shop("POST", id, "/cancel");
+
+  /** Someone else, who joins through the API. */
+  async rival() {
+    const path = "/v1/sales/drop/place";
+    const { token } = await this.call("POST", path);
+    const state = async () => (await this.call("GET", path, token)).state;
+    const turn = () => until("a rival's turn comes", async () => (await state()) === "choosing");
+    return {
+      state,
+      turn,
+      leave: () => this.call("DELETE", path, token),
+      /** Waits for the turn, and gives the hold's id. */
+      hold: async (items) => {
+        await turn();
+        return (await this.call("POST", `${path}/hold`, token, { items })).id;
+      },
+    };
+  }
+
+  async rivals(count) {
+    const rivals = [];
+    while (rivals.length < count) rivals.push(await this.rival());
+    return rivals;
+  }
+}

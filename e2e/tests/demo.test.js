@@ -1,0 +1,60 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { visit } from "../support/browser.js";
+import { until } from "../support/lifetime.js";
+import { startDemo } from "../support/vez.js";
+
+test("in the demo, a visitor waits behind the crowd and buys a pair with Pix", async (t) => {
+  const shop = await startDemo(t);
+  await until("the crowd has come", async () => (await (await fetch(`${shop}v1/sales/aurora`)).json()).waiting >= 30);
+  const ana = await visit(t, shop);
+  await ana.inspect("demo-shop");
+  await ana.follow("#product-aurora a");
+  await ana.reaches("join");
+  await ana.inspect("demo-join");
+
+  await ana.join();
+  const first = Number(await ana.text("#position"));
+  assert.match(await ana.page.title(), /^No\. \d+ in line · Aurora One$/);
+  const waitingIcon = await ana.icon();
+  await ana.want(42);
+  await ana.sees("#want-38", "Sold out");
+  await until("the position falls", async () => Number(await ana.text("#position")) < first);
+  await ana.inspect("demo-waiting");
+
+  await ana.reaches("choosing");
+  assert.equal(await ana.page.title(), "It’s your turn · Aurora One");
+  assert.notEqual(await ana.icon(), waitingIcon);
+  assert.match(await ana.icon(), /icon-turn\.svg/);
+  await ana.sees("label:has(#item-42:checked)", "Set aside");
+  await ana.inspect("demo-choosing");
+
+  await ana.follow("#hold");
+  await ana.sees('[data-page="checkout"] #items', "Size 42");
+  await ana.inspect("demo-checkout");
+  await ana.follow("#pay");
+  await ana.sees('[data-page="pix"]');
+  await ana.inspect("demo-pix");
+  await ana.follow("#paid");
+  await ana.sees('[data-result="sold"]', "The pair is yours");
+  await ana.inspect("demo-paid");
+
+  await ana.follow("#line");
+  await ana.reaches("done");
+  await ana.sees("#items", "42");
+  await ana.inspect("demo-done");
+});
+
+test("the demo's other product is sold out, and says so before and after joining", async (t) => {
+  const ana = await visit(t, await startDemo(t));
+  await ana.sees("#product-eclipse .status", "Sold out");
+  await ana.follow("#product-eclipse a");
+  await ana.sees("#news-sold-out");
+  await ana.inspect("demo-join-sold-out");
+
+  await ana.join();
+  await ana.reaches("sold_out");
+  await ana.inspect("demo-sold-out");
+  await ana.follow("#shop");
+  await ana.sees('[data-page="home"]');
+});
