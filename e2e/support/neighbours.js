@@ -6,7 +6,8 @@ import { join } from "node:path";
 import { atEnd, tempFolder } from "./lifetime.js";
 import { Program, nginxPath } from "./programs.js";
 
-async function listen(server) {
+/** Gives the port, which is a free one on loopback. */
+export async function listen(server) {
   await once(server.listen(0, "127.0.0.1"), "listening");
   return server.address().port;
 }
@@ -23,12 +24,13 @@ export async function startShop(t) {
 
 /**
  * Vez must know the proxy's address before the proxy can know Vez's, so the port is taken now and
- * handed to nginx by `start`, which takes the body of a `server` block.
+ * handed to nginx by `start`, which takes the body of a `server` block, and any directives that
+ * belong outside it.
  */
 export async function prepareNginx(t) {
   const placeholder = createServer().unref();
   const address = `127.0.0.1:${await listen(placeholder)}`;
-  const start = async (server) => {
+  const start = async (server, http = "") => {
     const buffers = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map((kind) => `${kind}_temp_path ${kind};`);
     const folder = await tempFolder(t, {
       "nginx.conf": `
@@ -36,9 +38,10 @@ export async function prepareNginx(t) {
         master_process off;
         pid nginx.pid;
         error_log stderr;
-        events {}
+        events { worker_connections 8192; }
         http {
           access_log off;
+          ${http}
           ${buffers.join(" ")}
           server { listen ${address}; ${server} }
         }`,
@@ -47,6 +50,7 @@ export async function prepareNginx(t) {
     const nginx = new Program(t, nginxPath(), ["-p", folder, "-c", "nginx.conf", "-e", "stderr"]);
     // nginx writes this file once it is listening.
     await nginx.ready(() => existsSync(join(folder, "nginx.pid")));
+    return nginx;
   };
   return { origin: `http://${address}`, start };
 }

@@ -18,6 +18,8 @@ export const chromiumPath = () =>
 
 export const nginxPath = () => find(["nginx", "/usr/sbin/nginx"], "Install nginx.");
 
+export const opensslPath = () => find(["openssl"], "Install OpenSSL.");
+
 function find(names, advice) {
   const folders = (process.env.PATH ?? "").split(delimiter);
   const paths = names.flatMap((name) => (name.includes("/") ? resolve(name) : folders.map((folder) => join(folder, name))));
@@ -43,12 +45,12 @@ export class Program {
   #closed;
   #hasEnded = false;
 
-  constructor(t, path, args, env = {}) {
+  constructor(t, path, args, env = {}, { stdout = "pipe" } = {}) {
     // A developer's own VEZ_ settings must not reach the server under test.
     const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("VEZ_"));
-    this.#child = spawn(path, args, { env: { ...Object.fromEntries(inherited), ...env }, stdio: ["ignore", "pipe", "pipe"] });
+    this.#child = spawn(path, args, { env: { ...Object.fromEntries(inherited), ...env }, stdio: ["ignore", stdout, "pipe"] });
     for (const stream of ["stdout", "stderr"]) {
-      this.#child[stream].setEncoding("utf8").on("data", (text) => (this[stream] += text));
+      this.#child[stream]?.setEncoding("utf8").on("data", (text) => (this[stream] += text));
     }
     this.#child.on("error", (error) => (this.stderr += error.message));
     this.#closed = new Promise((resolve) => this.#child.on("close", resolve)).then(() => (this.#hasEnded = true));
@@ -61,6 +63,12 @@ export class Program {
       if (this.#hasEnded) throw new Error(`${this.#child.spawnargs.join(" ")} exited:\n${this.stderr}`);
       return check();
     });
+  }
+
+  /** Waits for the program to end by itself, and gives its exit status. */
+  async finished() {
+    await this.#closed;
+    return this.#child.exitCode;
   }
 
   async stop(signal = "SIGTERM") {
