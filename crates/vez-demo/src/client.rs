@@ -49,9 +49,14 @@ pub(crate) struct Client {
 }
 
 impl Client {
+    /// For Vez on this machine, so with no proxy and no certificates.
     pub fn new(url: &str) -> Result<Self, Error> {
         Ok(Self {
-            http: reqwest::Client::builder().no_proxy().timeout(TIMEOUT).build()?,
+            http: reqwest::Client::builder()
+                .no_proxy()
+                .tls_certs_only([])
+                .timeout(TIMEOUT)
+                .build()?,
             url: url.to_owned(),
             key: None,
         })

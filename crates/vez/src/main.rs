@@ -6,6 +6,7 @@ mod failure;
 mod init;
 mod keys;
 mod process;
+mod send;
 mod serve;
 
 use std::process::ExitCode;
@@ -17,7 +18,10 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Hands out scarce things fairly: a waiting line with stock holds.
 #[derive(Parser)]
-#[command(version, after_help = "Exit status: 0 done, 1 failed, 2 bad usage or configuration.")]
+#[command(
+    version,
+    after_help = "Exit status: 0 done, 1 failed, 2 bad usage or configuration, 75 stopped early and resumable."
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -35,15 +39,25 @@ enum Command {
     Schema,
     /// Run the server
     Serve(serve::Args),
+    /// Send a batch of requests, as fast as the receiver allows
+    Send(Box<send::Args>),
 }
 
 fn main() -> ExitCode {
+    #[expect(
+        deprecated,
+        reason = "ring lacks post-quantum key exchange, but builds with only a C compiler"
+    )]
+    rustls::crypto::ring::default_provider()
+        .install_default()
+        .expect("no other provider is installed");
     let result = match Cli::parse().command {
         Command::Demo(args) => demo::run(args),
         Command::Init(args) => init::run(args),
         Command::Check(args) => check::run(&args),
         Command::Schema => process::print(vez_config::schema().trim_end()),
         Command::Serve(args) => serve::run(args),
+        Command::Send(args) => send::run(&args),
     };
     result.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
 }

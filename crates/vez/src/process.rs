@@ -55,10 +55,7 @@ pub fn parse_address(text: &str) -> Result<SocketAddr, String> {
 
 /// Gives the address too, which differs from the one asked for when its port is 0.
 pub fn listen(address: SocketAddr) -> Result<(TcpListener, SocketAddr), Failure> {
-    // Each connection takes a file descriptor, and the usual soft limit is 1,024.
-    if let Err(error) = rlimit::increase_nofile_limit(u64::MAX) {
-        tracing::warn!(%error, "cannot raise the limit on open files");
-    }
+    raise_file_limit();
     let bound = vez_http::bind(address)
         .and_then(|listener| listener.local_addr().map(|address| (listener, address)));
     bound.map_err(|error| {
@@ -66,6 +63,13 @@ pub fn listen(address: SocketAddr) -> Result<(TcpListener, SocketAddr), Failure>
             "cannot listen on {address}: {error}; choose another address with --listen"
         ))
     })
+}
+
+/// Each connection takes a file descriptor, and the usual soft limit is 1,024.
+pub fn raise_file_limit() {
+    if let Err(error) = rlimit::increase_nofile_limit(u64::MAX) {
+        tracing::warn!(%error, "cannot raise the limit on open files");
+    }
 }
 
 /// Completes on SIGTERM or Ctrl-C. The handlers are in place from the moment of the call.

@@ -193,8 +193,11 @@ pub async fn send(request: RequestBuilder) -> Reply {
 
 impl Api {
     pub fn new(url: String) -> Self {
+        #[expect(deprecated, reason = "as in the binary")]
+        rustls::crypto::ring::default_provider().install_default().ok();
         let http = reqwest::Client::builder()
             .no_proxy()
+            .tls_certs_only([])
             .redirect(reqwest::redirect::Policy::none())
             .timeout(PATIENCE);
         Self { url, http: http.build().unwrap() }

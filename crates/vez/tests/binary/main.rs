@@ -8,3 +8,4 @@ mod holds;
 mod pages;
 mod race;
 mod refusals;
+mod send;

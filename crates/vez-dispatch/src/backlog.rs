@@ -1,0 +1,74 @@
+//! Items that await another try.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use fastrand::Rng;
+
+/// While this many wait, no new item is taken, so memory does not grow with the batch.
+const MAX_WAITING: usize = 4_096;
+
+/// The first and the longest backoff after a failure.
+pub(crate) const AFTER_FAILURE: (Duration, Duration) =
+    (Duration::from_millis(500), Duration::from_secs(30));
+
+/// Short, since after a throttle it is the pacer that holds the destination back.
+pub(crate) const AFTER_THROTTLE: (Duration, Duration) =
+    (Duration::from_millis(50), Duration::from_secs(2));
+
+/// An item and its tries so far.
+#[derive(Debug)]
+pub(crate) struct Job<T> {
+    pub item: T,
+    /// Its place in the input.
+    pub order: u64,
+    pub first_try: Duration,
+    pub tries: u32,
+    /// The tries that count against `max_attempts`.
+    pub failures: u32,
+    pub may_have_arrived: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct Backlog<T> {
+    by_due: BTreeMap<(Duration, u64), Job<T>>,
+    rng: Rng,
+}
+
+impl<T> Backlog<T> {
+    pub fn new() -> Self {
+        Self { by_due: BTreeMap::new(), rng: Rng::new() }
+    }
+
+    /// Waits twice as long with each `step`, and anywhere from half of that to all of it.
+    pub fn add(
+        &mut self,
+        now: Duration,
+        job: Job<T>,
+        (first, longest): (Duration, Duration),
+        step: u32,
+    ) {
+        let full = first.saturating_mul(2u32.saturating_pow(step.saturating_sub(1))).min(longest);
+        self.by_due.insert((now + full.mul_f64(0.5 + self.rng.f64() / 2.0), job.order), job);
+    }
+
+    pub fn next_due(&self) -> Option<Duration> {
+        self.by_due.first_key_value().map(|(key, _)| key.0)
+    }
+
+    pub fn first(&self) -> Option<&Job<T>> {
+        self.by_due.values().next()
+    }
+
+    pub fn take_due(&mut self, now: Duration) -> Option<Job<T>> {
+        self.by_due.first_entry().filter(|first| first.key().0 <= now).map(|first| first.remove())
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.by_due.len() >= MAX_WAITING
+    }
+
+    pub fn into_jobs(self) -> impl Iterator<Item = Job<T>> {
+        self.by_due.into_values()
+    }
+}

@@ -1,0 +1,124 @@
+//! Keeping within the quota that a receiver advertises, so as to slow before the first refusal.
+
+use super::{Limiter, MARGIN, Ticket};
+use crate::Hints;
+
+/// Resets come rounded up to a second, which is too coarse to steer by in a window this short.
+/// Such a window is paced evenly; in a longer one, most of the quota may be spent at once.
+const SHORT_WINDOW: f64 = 10.0;
+
+/// The share of a quota that is always spread over the time until its reset.
+const RESERVE: f64 = 0.5;
+
+#[derive(Debug, Default)]
+pub(super) struct Quota {
+    limit: Option<f64>,
+    stated_window: Option<f64>,
+    /// The first and latest refills that were seen, and how many windows lie between them.
+    refills: Option<(f64, f64, f64)>,
+    balance: Option<Balance>,
+}
+
+/// What was left once the request `serial` had been counted.
+#[derive(Clone, Copy, Debug)]
+struct Balance {
+    serial: u64,
+    remaining: u64,
+    seen_at: f64,
+    resets_at: f64,
+    /// The longest time to a reset that has been stated, which no window exceeds by much.
+    longest: f64,
+}
+
+impl Quota {
+    pub fn note(&mut self, now: f64, ticket: &Ticket, hints: &Hints) {
+        if self.balance.is_some_and(|known| known.serial > ticket.serial) {
+            return;
+        }
+        self.limit =
+            hints.limit.filter(|&limit| limit > 0).map(|limit| limit as f64).or(self.limit);
+        self.stated_window = hints.window.map(|window| window.as_secs_f64()).or(self.stated_window);
+        let (Some(remaining), Some(reset)) = (hints.remaining, hints.reset.or(hints.window)) else {
+            return;
+        };
+        let reset = reset.as_secs_f64();
+        let mut new = Balance {
+            serial: ticket.serial,
+            remaining,
+            seen_at: now,
+            resets_at: now + reset,
+            longest: reset,
+        };
+        if let Some(old) = self.balance {
+            new.longest = old.longest.max(reset);
+            // Each reply rounds the same reset up differently, so the earliest is the truest.
+            if remaining < old.remaining && now < old.resets_at {
+                new.resets_at = new.resets_at.min(old.resets_at);
+            }
+            if self.limit.is_some_and(|limit| {
+                remaining.saturating_sub(old.remaining) as f64 >= limit * (1.0 - RESERVE) * 0.9
+            }) {
+                self.refills =
+                    Some(self.refills.map_or((ticket.at, ticket.at, 0.0), |(first, _, count)| {
+                        (first, ticket.at, count + 1.0)
+                    }));
+            }
+        }
+        self.balance = Some(new);
+    }
+
+    pub fn limiter(&self) -> Option<Limiter> {
+        (self.balance.is_some() || self.rate().is_some())
+            .then(|| Limiter::Advertised { rate: self.rate() })
+    }
+
+    /// The pace at which the quota lasts exactly, if it should be kept to all the time.
+    pub fn steady_rate(&self) -> Option<f64> {
+        self.rate()
+            .filter(|_| {
+                self.balance.is_none() || self.window().is_some_and(|window| window <= SHORT_WINDOW)
+            })
+            .map(|rate| rate * MARGIN)
+    }
+
+    /// The least time between requests.
+    pub fn gap(&self) -> f64 {
+        let steady = self.steady_rate().map(f64::recip);
+        let Some(Balance { remaining, seen_at, resets_at, .. }) = self.balance else {
+            return steady.unwrap_or(0.0);
+        };
+        // A spent quota holds everything until its reset, after which this balance means nothing.
+        let spread = if remaining == 0 { 0.0 } else { (resets_at - seen_at) / remaining as f64 };
+        match steady {
+            Some(steady) if self.stated_window.is_some() || remaining == 0 => steady,
+            // A window that was only measured may be too long, so what is left may go faster.
+            Some(steady) => steady.min(spread),
+            None if self.limit.is_none_or(|limit| remaining as f64 > limit * RESERVE) => 0.0,
+            None => spread,
+        }
+    }
+
+    /// The reset, if the requests since the latest balance have used it up.
+    pub fn spent_until(&self, sent: u64) -> f64 {
+        self.balance
+            .filter(|balance| sent - balance.serial >= balance.remaining)
+            .map_or(0.0, |balance| balance.resets_at)
+    }
+
+    fn rate(&self) -> Option<f64> {
+        Some(self.limit? / self.window()?)
+    }
+
+    /// As stated, or else the time between refills, which is taken to be whole seconds if it is near.
+    fn window(&self) -> Option<f64> {
+        self.stated_window.or_else(|| {
+            let (first, latest, count) = self.refills.filter(|refills| refills.2 > 0.0)?;
+            let measured = ((latest - first) / count).min(self.balance?.longest.max(1.0));
+            Some(if (measured - measured.round()).abs() < 0.1 * measured.min(1.0) {
+                measured.round()
+            } else {
+                measured
+            })
+        })
+    }
+}

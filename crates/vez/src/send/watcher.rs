@@ -1,0 +1,124 @@
+//! Printing results and progress until the run ends, and the things that end it early.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::Serialize;
+use serde_json::value::RawValue;
+use tokio::signal::unix::SignalKind;
+use tokio::sync::mpsc;
+use tokio::time::{Instant, sleep, sleep_until};
+use vez_dispatch::Outcome;
+
+use super::display::{self, Display};
+use super::lanes::{Ended, News, Run, Urgency};
+use crate::failure::{Failure, STOPPED};
+use crate::process;
+
+/// After a second signal, the run has this long to end by itself. Only blocked output takes longer.
+const LAST_CHANCE: Duration = Duration::from_secs(3);
+
+/// Tasks of their own, so that they work even while the output is blocked.
+pub fn stop_on_signal_or_budget(
+    run: &Arc<Run>,
+    budget_ends: Option<Instant>,
+) -> Result<(), Failure> {
+    let (mut interrupt, mut terminate) =
+        (process::on(SignalKind::interrupt())?, process::on(SignalKind::terminate())?);
+    let (timed, signalled) = (run.clone(), run.clone());
+    if let Some(end) = budget_ends {
+        tokio::spawn(async move {
+            sleep_until(end).await;
+            timed.stop("the time budget is used up");
+        });
+    }
+    tokio::spawn(async move {
+        for urgency in [Urgency::Stopping, Urgency::Abandoning] {
+            tokio::select! {
+                _ = interrupt.recv() => signalled.stop("interrupted"),
+                _ = terminate.recv() => signalled.stop("terminated"),
+            }
+            signalled.urgency.send_replace(urgency);
+        }
+        sleep(LAST_CHANCE).await;
+        std::process::exit(STOPPED.into());
+    });
+    Ok(())
+}
+
+/// Gives the reason for stopping, if that left a line unsent or a result unwritten.
+pub async fn watch(
+    run: &Run,
+    display: &mut Display,
+    mut inbox: mpsc::Receiver<News>,
+) -> Option<String> {
+    let (mut refresh, mut is_stopping) = (tokio::time::interval(display::REFRESH), false);
+    let (mut lanes, mut is_all_read, mut is_incomplete) = (0, false, false);
+    while lanes > 0 || !inbox.is_empty() || !(is_all_read || is_stopping) {
+        tokio::select! {
+            Some(news) = inbox.recv() => match news {
+                News::Ended(ended) => is_incomplete |= !report(run, display, ended),
+                News::InputEnded => is_all_read = true,
+                News::LaneOpened => lanes += 1,
+                News::LaneClosed { has_unsent } => (lanes, is_incomplete) = (lanes - 1, is_incomplete || has_unsent),
+            },
+            _ = refresh.tick() => {
+                let fault = run.board().ledger.fault.clone();
+                fault.into_iter().for_each(|fault| run.stop(fault));
+                let board = run.board();
+                display.refresh(&board);
+                if board.stopped.is_some() && !std::mem::replace(&mut is_stopping, true) && lanes > 0 {
+                    display.say("Stopping once the requests in flight have answered. Interrupt again not to wait.");
+                }
+            }
+        }
+    }
+    run.board().stopped.clone().filter(|_| is_incomplete || !is_all_read)
+}
+
+/// One line of the output.
+#[derive(Serialize)]
+struct Printed {
+    line: u64,
+    id: Option<Box<RawValue>>,
+    outcome: &'static str,
+    status: Option<u16>,
+    attempts: u32,
+    body: Option<String>,
+    error: Option<String>,
+}
+
+/// Printed before it is recorded: a kill between the two repeats a result, but never loses one.
+/// Says whether it reached standard output; if not, it goes to standard error.
+fn report(
+    run: &Run,
+    display: &Display,
+    Ended { line, id, outcome, attempts, reply }: Ended,
+) -> bool {
+    let name = match outcome {
+        Outcome::Sent => "sent",
+        Outcome::Failed => "failed",
+        Outcome::Unknown => "unknown",
+    };
+    if attempts == 0 {
+        display.say(&format!("line {line}: {}", reply.error.as_deref().unwrap_or_default()));
+    }
+    let printed = Printed {
+        line,
+        id,
+        outcome: name,
+        status: reply.status,
+        attempts,
+        body: reply.body,
+        error: reply.error,
+    };
+    let json = serde_json::to_string(&printed).expect("a result is JSON") + "\n";
+    let written = display.print(json.as_bytes()).inspect_err(|error| {
+        run.stop(format!(
+            "cannot write the results, so the last ones are on standard error: {error}"
+        ));
+        display.say(json.trim_end());
+    });
+    run.board().ledger.end(line, outcome);
+    written.is_ok()
+}
