@@ -41,6 +41,9 @@ const TELLING: f64 = 10.0;
 /// What is left of the best rate after each wall.
 const BEST_FADES: f64 = 0.97;
 
+/// The longest pause to let a receiver's queue empty.
+const LONGEST_DRAIN: f64 = 60.0;
+
 /// Estimates this close count as the same limit, found again.
 const SAME_LIMIT: f64 = 0.06;
 
@@ -193,7 +196,7 @@ impl Learner {
             let waiting = self.history.accepted(ticket.at, now);
             self.before_delay = Some((self.phase, self.rate, self.found));
             self.cruise(Kind::Delay, queue.rate, 0.0);
-            return Some((waiting / queue.rate - (took - queue.wait)).max(0.0));
+            return Some((waiting / queue.rate - (took - queue.wait)).clamp(0.0, LONGEST_DRAIN));
         }
         if ticket.tests_pace && !self.delay.is_delayed(took) {
             self.speed_up(now);
@@ -260,8 +263,9 @@ impl Learner {
         let total = self.history.refused.total();
         let refusals = total - std::mem::replace(&mut self.refused_before_wall, total);
         let window = if let Kind::Window { length, .. } = kind { length } else { 0.0 };
-        // No rate can be judged in less than this.
-        let haste = window.max(2.0 * self.delay.usual.unwrap_or(0.0)).max(0.5).max(lost);
+        // No rate can be judged in less than this, and a wall that costs time is not run into.
+        let caution = lost.max(3.0 * lost.min(1.0));
+        let haste = window.max(2.0 * self.delay.usual.unwrap_or(0.0)).max(0.5).max(caution);
         // One who was crowded out by other senders looks for room as often as they do.
         let sustained = if self.previous.0.accepted >= 2.0 * TELLING && self.is_cruising() {
             limit

@@ -19,6 +19,10 @@ const FIRST_REST: f64 = 1.0;
 /// A named wait is rounded up to a second, which hides the opening of a window shorter than this.
 const HIDDEN_BY_ROUNDING: f64 = 5.0;
 
+/// Slots go unused during a named wait, so the count understates the limit. No less than this share
+/// of the rate is kept.
+const AFTER_NAMED_WAIT: f64 = 0.85;
+
 /// So few requests say nothing of a rate.
 const FEW: f64 = 3.0;
 
@@ -149,6 +153,7 @@ impl Learner {
                 }
                 Phase::Cruise { .. } => (Kind::Bucket, self.bucket_rate()),
                 _ if cycle.came_together => whole_window,
+                _ if was_held => (Kind::Bucket, whole_window.1.max(0.75 * final_rate)),
                 _ => (Kind::Bucket, whole_window.1.max(0.5 * final_rate)),
             };
         };
@@ -158,7 +163,7 @@ impl Learner {
         // What was measured before may have begun part of the way into a window.
         let is_fuller = cycle.got > quota && is_one_cycle && self.confirmations == 0;
         if was_held && length < HIDDEN_BY_ROUNDING {
-            (window, recent.max(0.7 * final_rate))
+            (window, recent.max(AFTER_NAMED_WAIT * final_rate))
         } else if cycle.came_together && (is_same_quota || is_fuller) {
             whole_window
         } else if recent < 0.05 * final_rate {
@@ -195,10 +200,9 @@ impl Learner {
     /// sliding window too, so that its uneven pace is not mistaken for the limiter's.
     fn start_measuring(&mut self, wall: &Wall, opened: f64) -> f64 {
         let began = self.run.began.unwrap_or(wall.onset);
-        let (climbed, was_shut) = (
-            wall.onset - began,
-            wall.probes > 1 || self.run.was_held && opened - wall.onset > FIRST_REST,
-        );
+        let climbed = wall.onset - began;
+        let was_shut = wall.probes > 1
+            || self.run.was_held && wall.last_refused - wall.onset > FIRST_REST / 2.0;
         let end = if was_shut { opened } else { wall.last_refused };
         let span = (end - wall.onset + 3.0 * self.climb_time(climbed)).min(end - began).max(1e-3);
         let (quota, final_rate) =
@@ -221,7 +225,7 @@ impl Learner {
             / (run.onset - previous.onset).max(1e-3);
         let floor = match self.phase {
             Phase::Cruise { crept, .. } if crept >= 1.0 => 0.8,
-            _ if previous.was_held => 0.7,
+            _ if previous.was_held => AFTER_NAMED_WAIT,
             _ => 0.4,
         };
         refilled.max(floor * run.final_rate).min(run.final_rate)
