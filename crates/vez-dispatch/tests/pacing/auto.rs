@@ -117,3 +117,11 @@ fn four_senders_share_one_limit() {
         }
     }
 }
+
+#[test]
+fn named_waits_cost_time_but_few_refusals() {
+    for kind in [BUCKET, SLIDING, FIXED] {
+        let scenario = Scenario { retry_after: true, ..Scenario::new(kind, 100.0, 3_000) };
+        keeps_within(scenario, &Options::default(), 1.3, 0.01);
+    }
+}

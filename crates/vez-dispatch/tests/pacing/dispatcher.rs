@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use tokio::time::{Instant, sleep};
 use vez_dispatch::Verdict::*;
-use vez_dispatch::{Attempt, Dispatcher, Halt, Options, Outcome, Pace, Verdict};
+use vez_dispatch::{Attempt, Dispatcher, Halt, Limiter, Options, Outcome, Pace, Verdict};
 
 struct Ending {
     /// Each finished item's outcome and attempts, in the items' order.
@@ -10,6 +10,7 @@ struct Ending {
     /// Which item each try was of, and its time in seconds.
     tries: Vec<(u32, f64)>,
     halt: Option<Halt>,
+    limiter: Option<Limiter>,
     unsent: usize,
 }
 
@@ -40,7 +41,8 @@ async fn send(
     while let Some(item) = dispatcher.next().await {
         finished.push(item);
     }
-    let (halt, (taken, rest)) = (dispatcher.halt(), dispatcher.into_unsent());
+    let (halt, limiter) = (dispatcher.halt(), dispatcher.progress().limiter);
+    let (taken, rest) = dispatcher.into_unsent();
     finished.sort_by_key(|finished| finished.item);
     assert_eq!(
         finished.len() + taken.len() + rest.len(),
@@ -51,6 +53,7 @@ async fn send(
         results: finished.iter().map(|finished| (finished.outcome, finished.attempts)).collect(),
         tries,
         halt,
+        limiter,
         unsent: taken.len() + rest.len(),
     }
 }
@@ -161,6 +164,7 @@ async fn slow_requests_do_not_hold_up_the_rest() {
             send(1_000, adjust, |item, _, _| (Accepted, if item % 3 == 0 { 20.0 } else { 0.02 }))
                 .await;
         assert!(ending.tries.last().unwrap().1 < 10.5);
+        assert_eq!(ending.limiter, None, "stragglers are no queue");
     }
 }
 

@@ -59,7 +59,7 @@ pub struct Display {
 
 impl Display {
     pub fn new(total: Option<u64>, board: &Board) -> Self {
-        let template = if total.is_some() { "{wide_bar} {percent:>3}%\n{msg}" } else { "{msg}" };
+        let template = if total.is_some() { "{bar:50} {percent:>3}%\n{msg}" } else { "{msg}" };
         let style = ProgressStyle::with_template(template).expect("the template is valid");
         let bar = io::stderr()
             .is_terminal()

@@ -15,6 +15,8 @@ pub(super) struct DelayWatch {
     pub usual: Option<f64>,
     /// Since when every reply has been delayed, and how many have come after the first.
     streak: Option<(f64, f64)>,
+    /// When the latest request that was not delayed left.
+    quick_at: f64,
 }
 
 /// A queue that was found.
@@ -30,6 +32,12 @@ impl DelayWatch {
     }
 
     pub fn note(&mut self, now: f64, took: f64) -> Option<Queue> {
+        if !self.is_delayed(took) {
+            self.quick_at = self.quick_at.max(now - took);
+        } else if now - took + self.usual.unwrap_or(0.0) < self.quick_at {
+            // A much later request has overtaken it, which none does in a queue.
+            return None;
+        }
         let mean = self.mean.map_or(took, |mean| mean + (took - mean) / 8.0);
         let usual = self.usual.map_or(mean, |usual| usual.min(mean));
         (self.mean, self.usual) = (Some(mean), Some(usual));
@@ -47,6 +55,6 @@ impl DelayWatch {
 
     /// Takes this latency as the usual one from now on.
     pub fn rebase(&mut self, took: f64) {
-        *self = Self { mean: Some(took), usual: Some(took), streak: None };
+        (self.mean, self.usual, self.streak) = (Some(took), Some(took), None);
     }
 }

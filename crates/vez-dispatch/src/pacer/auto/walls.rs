@@ -4,8 +4,8 @@
 //! and is corrected at once, while too low wastes time until the creep has made up for it.
 
 use super::{Kind, Learner, MAX_RATE, MIN_RATE, Phase, Run};
-use crate::pacer::Ticket;
 use crate::pacer::wall::Wall;
+use crate::pacer::{MARGIN, Ticket};
 
 /// A wall that stands for the time of this many requests is a window's.
 const SLOTS_TOGETHER: f64 = 3.0;
@@ -22,6 +22,9 @@ const HIDDEN_BY_ROUNDING: f64 = 5.0;
 /// Slots go unused during a named wait, so the count understates the limit. No less than this share
 /// of the rate is kept.
 const AFTER_NAMED_WAIT: f64 = 0.85;
+
+/// A rate that was accepted for this long was no mere burst.
+const KEPT_UP: f64 = 3.0;
 
 /// So few requests say nothing of a rate.
 const FEW: f64 = 3.0;
@@ -228,6 +231,12 @@ impl Learner {
             _ if previous.was_held => AFTER_NAMED_WAIT,
             _ => 0.4,
         };
-        refilled.max(floor * run.final_rate).min(run.final_rate)
+        // Where a wall costs a wait, a rate that was kept up is not given away for a fresh count.
+        let kept_up = if run.was_held {
+            self.history.accepted(run.onset - KEPT_UP, run.onset) / KEPT_UP
+        } else {
+            0.0
+        };
+        refilled.max(floor * run.final_rate).max(kept_up * MARGIN).min(run.final_rate)
     }
 }
