@@ -202,7 +202,11 @@ impl Pacer {
 
     fn due(&self) -> f64 {
         let paced = self.last_slot + self.gap();
-        let open = self.wall.as_ref().map_or(paced, |wall| wall.next_probe.max(paced));
+        let open = self
+            .wall
+            .as_ref()
+            .and_then(|wall| wall.next_probe(self.usual_latency()))
+            .map_or(paced, |probe| probe.max(paced));
         open.max(self.held_until).max(self.quota.spent_until(self.sent))
     }
 
@@ -232,20 +236,23 @@ impl Pacer {
         {
             return false;
         }
-        if let Some(wall) = &self.wall {
-            return !wall.is_probing;
-        }
-        let latency =
-            learnt.map_or(self.latency, Learner::unloaded_latency).unwrap_or(FIRST_LATENCY);
-        ((self.sent - self.latest_answered) as f64)
-            < LEAST_CAP + 2.0 * latency / self.gap().max(f64::EPSILON)
+        let needed = LEAST_CAP + 2.0 * self.usual_latency() / self.gap().max(f64::EPSILON);
+        let may_probe = self.wall.as_ref().is_none_or(|wall| wall.next_probe(0.0).is_some());
+        may_probe && ((self.sent - self.latest_answered) as f64) < needed
+    }
+
+    fn usual_latency(&self) -> f64 {
+        self.learner
+            .as_ref()
+            .map_or(self.latency, Learner::unloaded_latency)
+            .unwrap_or(FIRST_LATENCY)
     }
 
     fn on_answer(&mut self, now: f64, ticket: &Ticket) {
         let took = now - ticket.at;
         self.latency = Some(self.latency.map_or(took, |mean| mean + (took - mean) / 8.0));
         self.failures = 0;
-        let opened = self.wall.take_if(|_| ticket.is_probe);
+        let opened = self.wall.take_if(|_| ticket.is_probe && ticket.epoch == self.epoch);
         let is_current = ticket.epoch == self.epoch && self.wall.is_none();
         self.epoch += u64::from(opened.is_some());
         let Some(learner) = &mut self.learner else { return };

@@ -10,6 +10,9 @@ const LONGEST_GAP: f64 = 10.0;
 /// The first gap between probes of a destination that is down.
 const FIRST_OUTAGE_GAP: f64 = 0.5;
 
+/// A probe is slow after this long, and three times the usual latency.
+const SLOW_PROBE: f64 = 0.2;
+
 /// Each gap is up to this many times the one before.
 const WIDENING: f64 = 3.0;
 
@@ -21,8 +24,9 @@ pub(super) struct Wall {
     /// When the first and the latest refused requests left.
     pub onset: f64,
     pub last_refused: f64,
-    pub next_probe: f64,
-    pub is_probing: bool,
+    next_probe: f64,
+    /// When the probe that is in flight left.
+    probing_since: Option<f64>,
     pub probes: u32,
     gap: f64,
     /// The end is found to within this share of the time since `began`.
@@ -38,7 +42,7 @@ impl Wall {
             onset,
             last_refused: onset,
             next_probe: now + gap,
-            is_probing: false,
+            probing_since: None,
             probes: 0,
             gap,
             precision,
@@ -59,17 +63,27 @@ impl Wall {
         Self { next_probe: self.next_probe.max(time), ..self }
     }
 
+    /// One slow probe does not hold up the next, unless the destination is down.
+    pub fn next_probe(&self, latency: f64) -> Option<f64> {
+        match self.probing_since {
+            Some(since) => self.is_limit.then(|| {
+                self.next_probe.max(since + (SLOW_PROBE + 3.0 * latency).min(LONGEST_GAP))
+            }),
+            None => Some(self.next_probe),
+        }
+    }
+
     pub fn probe(&mut self, now: f64, rng: &mut Rng) {
         self.gap = (self.gap * WIDENING)
             .min((now - self.began) * self.precision)
             .max(self.gap)
             .min(LONGEST_GAP);
         self.next_probe = now + self.gap * (0.85 + 0.3 * rng.f64());
-        (self.is_probing, self.probes) = (true, self.probes.saturating_add(1));
+        (self.probing_since, self.probes) = (Some(now), self.probes.saturating_add(1));
     }
 
     pub fn refused(&mut self, ticket: &Ticket) {
         self.last_refused = self.last_refused.max(ticket.at);
-        self.is_probing &= !ticket.is_probe;
+        self.probing_since.take_if(|since| *since == ticket.at);
     }
 }

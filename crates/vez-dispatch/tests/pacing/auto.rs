@@ -125,3 +125,18 @@ fn named_waits_cost_time_but_few_refusals() {
         keeps_within(scenario, &Options::default(), 1.3, 0.01);
     }
 }
+
+#[test]
+fn slow_requests_that_pile_up_do_not_slow_the_batch() {
+    for kind in [BUCKET, SLIDING, FIXED] {
+        for (stalls, time) in [(0.01, 1.15), (0.03, 1.15), (0.05, 1.15), (0.1, 1.15), (0.3, 1.25)] {
+            // The last stalled reply comes five seconds after the batch has left.
+            keeps_within(
+                Scenario { stalls, ..Scenario::new(kind, 100.0, 3_000) },
+                &Options::default(),
+                time + 5.0 / 30.0,
+                0.02,
+            );
+        }
+    }
+}

@@ -35,6 +35,8 @@ pub struct Scenario {
     pub service: f64,
     /// From this time on, the limit is this many times the rate. Zero is an outage of 20 s.
     pub change: Option<(f64, f64)>,
+    /// The share of requests that take five seconds.
+    pub stalls: f64,
     pub retry_after: bool,
     /// Whether a fixed window states what remains, and whether it states its length too.
     pub advertises: Option<bool>,
@@ -60,6 +62,7 @@ impl Scenario {
             network: 0.001,
             service: 0.02,
             change: None,
+            stalls: 0.0,
             retry_after: false,
             advertises: None,
         }
@@ -214,6 +217,8 @@ impl World {
     fn admit(&mut self, now: f64) -> Result<f64, f64> {
         let (rate, service) =
             (self.scenario.rate_at(now), self.scenario.service * (0.8 + 0.4 * self.rng.f64()));
+        let stalls = self.scenario.stalls > 0.0 && self.rng.f64() < self.scenario.stalls;
+        let service = if stalls { 5.0 } else { service };
         if self
             .scenario
             .change

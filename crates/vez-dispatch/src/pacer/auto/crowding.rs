@@ -74,6 +74,10 @@ impl Crowding {
         self.cap.is_some()
     }
 
+    pub fn rule_out(&mut self) {
+        (self.cap, self.is_ruled_out) = (None, true);
+    }
+
     /// A request was refused with no other in flight, which no cap does.
     pub fn on_refused_alone(&mut self) {
         self.is_ruled_out |= self.cap.is_none();

@@ -29,6 +29,9 @@ const FIRST_RATE: f64 = 20.0;
 /// Beyond what one process can send.
 const MAX_RATE: f64 = 1e6;
 
+/// Up to this rate, a tenth of a second has too few requests to judge the pace by.
+const ALWAYS_IN_REACH: f64 = 5_000.0;
+
 /// One request in ten minutes.
 const MIN_RATE: f64 = 1.0 / 600.0;
 
@@ -188,6 +191,15 @@ impl Learner {
             self.delay.rebase(took);
         }
         self.run.accepted += 1.0;
+        if let Some((kind, limit)) =
+            self.found.filter(|&(_, limit)| self.cap_holds_back(now, limit))
+        {
+            self.crowding.rule_out();
+            self.end_run();
+            self.previous.0.onset = now;
+            self.cruise(kind, limit, 0.0);
+            return Some(0.0);
+        }
         if let Some(queue) = self
             .delay
             .note(now, took)
@@ -202,6 +214,21 @@ impl Learner {
             self.speed_up(now);
         }
         None
+    }
+
+    /// A true cap lets through at least the rate that was kept up before it was noticed. Slow
+    /// requests that pile up under a limit on the rate only look like one.
+    fn cap_holds_back(&self, now: f64, limit: f64) -> bool {
+        let usual = self.delay.usual.unwrap_or(0.0);
+        let span = (4.0 * usual).max(2.0 * TELLING / limit).max(1.0);
+        let Some(cap) =
+            self.crowding.cap().filter(|_| self.run.began.is_some_and(|began| now - began > span))
+        else {
+            return false;
+        };
+        let rate = self.history.accepted(now - span, now) / span;
+        // At this rate, most of the cap must be taken up by requests that are far slower than usual.
+        rate < 0.85 * limit && rate * usual < 0.5 * cap as f64
     }
 
     fn is_cruising(&self) -> bool {
@@ -232,7 +259,9 @@ impl Learner {
                 *base * (1.0 + 0.03 * *crept + 0.01 * crept.powi(4))
             }
         };
-        self.rate = rate.min(MAX_RATE);
+        // A rate far above what can really be sent would only open more connections.
+        let within_reach = (self.history.sent.between(now - 0.1, now) * 20.0).max(ALWAYS_IN_REACH);
+        self.rate = rate.min(within_reach.max(self.rate)).min(MAX_RATE);
     }
 
     /// The time in which a climbing rate grows by a factor of e. What is in flight when the wall

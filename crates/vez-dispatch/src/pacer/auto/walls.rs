@@ -26,6 +26,9 @@ const AFTER_NAMED_WAIT: f64 = 0.85;
 /// A rate that was accepted for this long was no mere burst.
 const KEPT_UP: f64 = 3.0;
 
+/// A climb may have gone on for hours before it met a wall; the rest after it must not.
+const LONGEST_REST: f64 = 10.0;
+
 /// So few requests say nothing of a rate.
 const FEW: f64 = 3.0;
 
@@ -58,9 +61,11 @@ impl Learner {
             if self.is_cruising() { rate * self.delay.usual.unwrap_or(0.0) } else { 0.0 };
         let was_capped = self.crowding.cap().is_some();
         if self.crowding.explains(ticket.beside, sustained) {
+            self.end_run();
             if was_capped {
                 return Reaction::Pause(0.0);
             }
+            self.found = self.found.map(|(kind, limit)| (kind, limit.min(rate)));
             // A cap takes its whole number at once as soon as it is empty, which tests the idea.
             self.rate = (4.0 * rate).min(MAX_RATE);
             return Reaction::Pause(self.delay.usual.unwrap_or(0.0));
@@ -114,7 +119,7 @@ impl Learner {
             {
                 self.end_run();
                 self.run.had_rest = true;
-                before.onset - before.began.unwrap_or(before.onset)
+                (before.onset - before.began.unwrap_or(before.onset)).min(LONGEST_REST)
             }
             // Shut for several slots just after a long run: no bucket does that, so measure again.
             Phase::Cruise { .. }
@@ -217,7 +222,7 @@ impl Learner {
         (self.phase, self.rate) =
             (Phase::Measure { quota, span }, (1.5 * quota / span).min(final_rate).max(MIN_RATE));
         self.run.had_rest = was_shut;
-        if was_shut { climbed.min(opened - wall.onset) } else { 0.0 }
+        if was_shut { climbed.min(opened - wall.onset).min(LONGEST_REST) } else { 0.0 }
     }
 
     /// A bucket is empty at every wall, so what got through between two is what it refilled. It
