@@ -91,7 +91,7 @@ pub enum Command {
 
 impl Command {
     /// Whether anyone may send this, as opposed to the shop or the operator.
-    pub fn is_from_visitor(&self) -> bool {
+    pub(crate) fn is_from_visitor(&self) -> bool {
         matches!(self, Self::Join { .. }) || self.place().is_some()
     }
 

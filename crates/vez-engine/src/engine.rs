@@ -16,7 +16,7 @@ use crate::task::Task;
 use crate::{EngineError, SaleHandle, random_bytes};
 
 /// Every sale is kept in memory, with a task of its own.
-pub const MAX_SALES: usize = 10_000;
+const MAX_SALES: usize = 10_000;
 
 /// Cheap to clone. Call [`Engine::stop`] to end it.
 #[derive(Clone, Debug)]

@@ -14,7 +14,7 @@ mod pulse;
 mod snapshots;
 mod task;
 
-pub use engine::{Engine, MAX_SALES};
+pub use engine::Engine;
 pub use error::EngineError;
 pub use filed::FileError;
 pub use handle::SaleHandle;

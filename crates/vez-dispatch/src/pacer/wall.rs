@@ -16,7 +16,7 @@ const SLOW_PROBE: f64 = 0.2;
 /// Each gap is up to this many times the one before.
 const WIDENING: f64 = 3.0;
 
-/// Probes are real items, one at a time.
+/// Probes are real items, one at a time unless one is slow.
 #[derive(Debug)]
 pub(super) struct Wall {
     /// Whether it began with a refusal, and so tells of the limit.

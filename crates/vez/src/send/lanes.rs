@@ -32,7 +32,6 @@ pub enum Urgency {
 
 pub enum News {
     Ended(Ended),
-
     InputEnded,
     LaneOpened,
     LaneClosed { has_unsent: bool },

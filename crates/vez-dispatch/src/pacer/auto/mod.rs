@@ -219,7 +219,7 @@ impl Learner {
     /// A true cap lets through at least the rate that was kept up before it was noticed. Slow
     /// requests that pile up under a limit on the rate only look like one.
     fn cap_holds_back(&self, now: f64, limit: f64) -> bool {
-        let usual = self.delay.usual.unwrap_or(0.0);
+        let usual = self.latency();
         let span = (4.0 * usual).max(2.0 * TELLING / limit).max(1.0);
         let Some(cap) =
             self.crowding.cap().filter(|_| self.run.began.is_some_and(|began| now - began > span))
@@ -229,6 +229,11 @@ impl Learner {
         let rate = self.history.accepted(now - span, now) / span;
         // At this rate, most of the cap must be taken up by requests that are far slower than usual.
         rate < 0.85 * limit && rate * usual < 0.5 * cap as f64
+    }
+
+    /// The usual latency, or zero before the first reply.
+    fn latency(&self) -> f64 {
+        self.delay.usual.unwrap_or(0.0)
     }
 
     fn is_cruising(&self) -> bool {
@@ -244,11 +249,12 @@ impl Learner {
             (self.phase, self.run) = (Phase::Climb, Run { began: Some(now), ..Run::default() });
         }
         let climb = self.climb_time(now - self.run.began.unwrap_or(now));
+        let latency = self.latency();
         let rate = match &mut self.phase {
             _ if self.crowding.cap().is_some() => self.rate + 1.0 / climb,
             // Gently, since this run is expected to meet a wall, until it has clearly passed it.
             Phase::Measure { quota, span } if self.run.accepted < 1.5 * *quota => {
-                let caution = (*span / 1.5).min(25.0 * self.delay.usual.unwrap_or(0.0));
+                let caution = (*span / 1.5).min(25.0 * latency);
                 self.rate + 1.0 / (4.0 * climb + caution)
             }
             Phase::Climb | Phase::Measure { .. } => self.rate + 1.0 / climb,
@@ -267,7 +273,7 @@ impl Learner {
     /// The time in which a climbing rate grows by a factor of e. What is in flight when the wall
     /// comes is refused, so it is longer where replies are slow, and as the climb goes on.
     fn climb_time(&self, elapsed: f64) -> f64 {
-        (0.2 + 0.4 * self.delay.usual.unwrap_or(0.0)).max(elapsed / 8.0)
+        (0.2 + 0.4 * self.latency()).max(elapsed / 8.0)
     }
 
     pub fn on_refused(&mut self, ticket: &Ticket) {
@@ -294,7 +300,7 @@ impl Learner {
         let window = if let Kind::Window { length, .. } = kind { length } else { 0.0 };
         // No rate can be judged in less than this, and a wall that costs time is not run into.
         let caution = lost.max(3.0 * lost.min(1.0));
-        let haste = window.max(2.0 * self.delay.usual.unwrap_or(0.0)).max(0.5).max(caution);
+        let haste = window.max(2.0 * self.latency()).max(0.5).max(caution);
         // One who was crowded out by other senders looks for room as often as they do.
         let sustained = if self.previous.0.accepted >= 2.0 * TELLING && self.is_cruising() {
             limit

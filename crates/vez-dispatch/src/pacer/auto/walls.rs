@@ -57,8 +57,7 @@ impl Learner {
         let got = self.history.accepted(began, ticket.at);
         (self.run.final_rate, self.run.was_held, self.run.onset) = (rate, has_wait, ticket.at);
         self.before_delay = None;
-        let sustained =
-            if self.is_cruising() { rate * self.delay.usual.unwrap_or(0.0) } else { 0.0 };
+        let sustained = if self.is_cruising() { rate * self.latency() } else { 0.0 };
         let was_capped = self.crowding.cap().is_some();
         if self.crowding.explains(ticket.beside, sustained) {
             self.end_run();
@@ -68,7 +67,7 @@ impl Learner {
             self.found = self.found.map(|(kind, limit)| (kind, limit.min(rate)));
             // A cap takes its whole number at once as soon as it is empty, which tests the idea.
             self.rate = (4.0 * rate).min(MAX_RATE);
-            return Reaction::Pause(self.delay.usual.unwrap_or(0.0));
+            return Reaction::Pause(self.latency());
         }
         if let Some((kind, limit)) = self.found.filter(|_| was_capped) {
             self.end_run();
@@ -186,8 +185,7 @@ impl Learner {
         let (began, onset) = (self.run.began.unwrap_or(wall.onset), self.run.onset);
         let (got, span) =
             (self.history.accepted(began, wall.last_refused), (opened - began).max(1e-3));
-        let missed = (wall.last_refused - onset) * got / span
-            - 2.0 * self.history.accepted(onset, wall.last_refused);
+        let missed = self.slots_missed(onset, wall, got / span);
         // No window lets more than twice its quota through in its own length; an outage does.
         let is_outage =
             self.is_cruising() && self.history.accepted(onset - span, onset) > 2.2 * got;
@@ -195,10 +193,15 @@ impl Learner {
         Cycle { opened, got, span, came_together }
     }
 
+    /// The slots that a bucket of this `rate` would have given back from `onset` to the last
+    /// refusal, less two for each that did come back.
+    fn slots_missed(&self, onset: f64, wall: &Wall, rate: f64) -> f64 {
+        (wall.last_refused - onset) * rate - 2.0 * self.history.accepted(onset, wall.last_refused)
+    }
+
     fn is_unlike_a_bucket(&self, wall: &Wall) -> bool {
         let Run { began, onset, final_rate, .. } = self.previous.0;
-        let missed = (wall.last_refused - onset) * final_rate
-            - 2.0 * self.history.accepted(onset, wall.last_refused);
+        let missed = self.slots_missed(onset, wall, final_rate);
         self.history.accepted(began.unwrap_or(onset), onset) > 3.0 * FEW
             && missed >= 2.0 * SLOTS_TOGETHER
             && !matches!(self.found, Some((Kind::Window { .. }, _)))
