@@ -3,6 +3,7 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
+  { ignores: ["e2e/.venv/"] },
   js.configs.recommended,
   {
     // The tests run in Node, and hand some functions to the browser.
