@@ -1,6 +1,6 @@
 //! Values that are allowed, but likely to hurt on the day.
 
-use vez_core::{Moment, Settings, Span};
+use vez_core::{Moment, Settings, Span, Topic};
 
 use crate::{Config, Invalid};
 
@@ -22,12 +22,47 @@ impl Config {
         for (id, sale) in &self.sales {
             let risks = risks(sale, now, self.allowed_origins.is_empty())
                 .into_iter()
+                .chain(self.waitlist_risks(sale))
                 .filter(|(_, applies, _)| *applies);
             warnings.extend(risks.map(|(field, _, cause)| {
                 Warning::new(field, cause).within(&format!("sales.{id}"))
             }));
         }
         warnings
+    }
+
+    fn waitlist_risks(&self, sale: &Settings) -> [(&'static str, bool, &'static str); 4] {
+        let (waitlist, has_one) = (&sale.waitlist, sale.waitlist.enabled && !sale.items.is_empty());
+        let used = self
+            .channels
+            .iter()
+            .filter(|(name, _)| sale.notify.as_ref().is_none_or(|names| names.contains(name)));
+        let carries = |topic| {
+            used.clone()
+                .any(|(_, channel)| channel.only.as_ref().is_none_or(|only| only.contains(&topic)))
+        };
+        [
+            (
+                "waitlist",
+                has_one && !carries(Topic::OfferMade),
+                "no channel carries its offers, so people see one only if their page is open; add one under channels",
+            ),
+            (
+                "waitlist",
+                has_one && carries(Topic::OfferMade) && self.public_url.is_none(),
+                "public_url is not set, so the links in its messages lead to the listen address",
+            ),
+            (
+                "waitlist.confirm",
+                has_one && waitlist.confirm && !carries(Topic::EntryUnconfirmed),
+                "no channel carries entry.unconfirmed, so nobody is asked to confirm",
+            ),
+            (
+                "waitlist.offer_time",
+                has_one && waitlist.offer_time.min(waitlist.short_offer_time) < Span::minutes(3),
+                "under 3m, many offers end before their message is read",
+            ),
+        ]
     }
 }
 
@@ -57,7 +92,9 @@ fn risks(
         ),
         (
             "items",
-            sells && sale.items.iter().all(|item| item.sold == item.stock),
+            sells
+                && !sale.waitlist.enabled
+                && sale.items.iter().all(|item| item.sold == item.stock),
             "no unit is left to sell",
         ),
         (

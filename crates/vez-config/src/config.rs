@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use jiff::tz::TimeZone;
 use url::Url;
 use vez_core::Settings;
 
+use crate::channels::{ChannelConfig, MAX_CHANNELS};
 use crate::folders::{read_file, read_folder};
 use crate::spec::FileSpec;
 use crate::{ConfigError, Invalid, Language, yaml};
@@ -36,7 +36,7 @@ pub struct Config {
     pub cookie_domain: Option<String>,
     pub allowed_origins: Vec<String>,
     pub locale: Language,
-    pub time_zone: TimeZone,
+    pub channels: BTreeMap<String, ChannelConfig>,
     /// The files that Vez serves for the shop, by name.
     pub assets: BTreeMap<String, Asset>,
     /// The files that replace the pages' own, by name.
@@ -72,10 +72,7 @@ impl Config {
                 .map(|origin| origin.0)
                 .collect(),
             locale: spec.locale.unwrap_or_default(),
-            time_zone: spec.time_zone.map_or_else(
-                || TimeZone::get("America/Sao_Paulo").expect("the zones are bundled"),
-                |zone| zone.0,
-            ),
+            channels: BTreeMap::new(),
             assets: spec
                 .assets
                 .map(|assets| read_assets(&folder.join(assets)))
@@ -90,7 +87,18 @@ impl Config {
             defaults: Settings::default(),
         };
         config.check_address()?;
-        let mut defaults = Settings::default();
+        for (name, channel) in spec.channels.into_iter().flatten() {
+            let channel = channel
+                .resolve(folder)
+                .map_err(|invalid| invalid.within(&format!("channels.{name}")))?;
+            config.channels.insert(name.0, channel);
+        }
+        if config.channels.len() > MAX_CHANNELS {
+            return Err(Invalid::new("channels", format!("there can be at most {MAX_CHANNELS}")));
+        }
+        let time_zone =
+            spec.time_zone.map_or_else(|| "America/Sao_Paulo".to_owned(), |zone| zone.to_string());
+        let mut defaults = Settings { time_zone, ..Settings::default() };
         config
             .overlay(&mut defaults, &spec.defaults.unwrap_or_default())
             .map_err(|invalid| invalid.within("defaults"))?;
@@ -102,6 +110,11 @@ impl Config {
             config.sales.insert(id.0, settings);
         }
         Ok(config)
+    }
+
+    /// The settings that every sale starts from.
+    pub fn defaults(&self) -> &Settings {
+        &self.defaults
     }
 
     fn check_address(&self) -> Result<(), Invalid> {

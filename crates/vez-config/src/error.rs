@@ -51,7 +51,7 @@ impl Invalid {
     }
 }
 
-fn unknown(kind: &str, found: &str, known: &[&str]) -> String {
+pub(crate) fn unknown(kind: &str, found: &str, known: &[&str]) -> String {
     let likeness = |word: &str| strsim::jaro_winkler(&found.to_lowercase(), &word.to_lowercase());
     match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
         Some(nearest) if likeness(nearest) >= ALIKE => {

@@ -2,19 +2,21 @@
 //! that the rules use. Every error names its field and its cause.
 
 mod advice;
+pub mod channels;
 mod config;
 mod error;
 mod folders;
 mod resolve;
 mod spec;
 mod values;
+mod waitlist;
 mod yaml;
 
 pub use advice::Warning;
 pub use config::Config;
 pub use error::{ConfigError, Invalid};
 pub use spec::SaleSpec;
-pub use values::{Language, SaleId, parse_duration, parse_rate};
+pub use values::{Language, SaleId, Secret, TopicName, parse_duration, parse_rate};
 
 /// The file that `vez init` writes.
 pub const STARTER: &str = include_str!("starter.yaml");

@@ -4,8 +4,9 @@ use serde_json::Value;
 use vez_core::limits::MAX_ITEMS;
 use vez_core::{Brand, CheckoutSettings, ItemSettings, LineSettings, Settings, Span};
 
-use crate::spec::{BrandSpec, CheckoutSpec, ItemSpec, LineSpec, LineSwitch, OnLapse, Reveal};
-use crate::values::{Color, Count, Duration, Image, ItemId, Pace, Text, Time};
+use crate::error::unknown;
+use crate::spec::{BrandSpec, CheckoutSpec, ItemSpec, LineSpec, OnLapse, Reveal, Switch};
+use crate::values::{ChannelName, Color, Count, Duration, Image, ItemId, Pace, Text, Time, Zone};
 use crate::{Config, Invalid, SaleSpec};
 
 impl Config {
@@ -34,11 +35,11 @@ impl Config {
 
     /// Changes each setting that `spec` gives, and leaves the rest.
     pub(crate) fn overlay(&self, settings: &mut Settings, spec: &SaleSpec) -> Result<(), Invalid> {
+        set(&mut settings.time_zone, spec.time_zone.as_ref().map(ToString::to_string));
+        let zone = settings.zone();
         let time = |field: &str, time: Option<Time>| {
-            time.map(|time| {
-                time.resolve(&self.time_zone).map_err(|cause| Invalid::new(field, cause))
-            })
-            .transpose()
+            time.map(|time| time.resolve(&zone).map_err(|cause| Invalid::new(field, cause)))
+                .transpose()
         };
         set(&mut settings.title, spec.title.clone().map(|text| text.0));
         set_some(&mut settings.description, spec.description.clone().map(|text| text.0));
@@ -52,10 +53,20 @@ impl Config {
             self.overlay_brand(&mut settings.brand, brand)?;
         }
         match &spec.line {
-            Some(LineSwitch::Enabled(enabled)) => settings.line.enabled = *enabled,
-            Some(LineSwitch::Set(line)) => overlay_line(&mut settings.line, line)?,
+            Some(Switch::Enabled(enabled)) => settings.line.enabled = *enabled,
+            Some(Switch::Set(line)) => overlay_line(&mut settings.line, line)?,
             None => {}
         }
+        match &spec.waitlist {
+            Some(Switch::Enabled(enabled)) => settings.waitlist.enabled = *enabled,
+            Some(Switch::Set(waitlist)) => waitlist.overlay(&mut settings.waitlist)?,
+            None => {}
+        }
+        set_some(
+            &mut settings.notify,
+            spec.notify.as_deref().map(|names| self.known_channels(names)).transpose()?,
+        );
+        set(&mut settings.retention, spec.retention.map(|duration| duration.0));
         if let Some(checkout) = &spec.checkout {
             overlay_checkout(&mut settings.checkout, checkout)?;
         }
@@ -64,6 +75,19 @@ impl Config {
             return Err(Invalid::new("closes_at", "must be later than opens_at"));
         }
         Ok(())
+    }
+
+    fn known_channels(&self, names: &[ChannelName]) -> Result<Vec<String>, Invalid> {
+        match names.iter().position(|name| !self.channels.contains_key(&name.0)) {
+            Some(index) => {
+                let known = Vec::from_iter(self.channels.keys().map(String::as_str));
+                Err(Invalid::new(
+                    format!("notify[{index}]"),
+                    unknown("channel", &names[index].0, &known),
+                ))
+            }
+            None => Ok(names.iter().map(ToString::to_string).collect()),
+        }
     }
 
     fn overlay_brand(&self, brand: &mut Brand, spec: &BrandSpec) -> Result<(), Invalid> {
@@ -149,14 +173,14 @@ fn items(specs: &[ItemSpec]) -> Result<Vec<ItemSettings>, Invalid> {
     specs.iter().enumerate().map(item).collect()
 }
 
-fn above_zero(field: &str, duration: Option<Duration>) -> Result<Option<Span>, Invalid> {
+pub(crate) fn above_zero(field: &str, duration: Option<Duration>) -> Result<Option<Span>, Invalid> {
     match duration {
         Some(Duration(Span::ZERO)) => Err(Invalid::new(field, "must be longer than 0s")),
         _ => Ok(duration.map(|duration| duration.0)),
     }
 }
 
-fn set<T>(setting: &mut T, given: Option<T>) {
+pub(crate) fn set<T>(setting: &mut T, given: Option<T>) {
     if let Some(value) = given {
         *setting = value;
     }
@@ -196,6 +220,10 @@ impl From<Settings> for SaleSpec {
             items,
             line,
             checkout,
+            waitlist,
+            notify,
+            time_zone,
+            retention,
         } = settings;
         let item = |ItemSettings { id, name, stock, sold }| ItemSpec {
             id: ItemId(id),
@@ -219,18 +247,17 @@ impl From<Settings> for SaleSpec {
             checkout_url: checkout_url.and_then(|url| url.parse().ok()),
             per_person: Some(Count(per_person)),
             items: Some(items.into_iter().map(item).collect()),
-            line: Some(if line.enabled {
-                LineSwitch::Set(line.into())
-            } else {
-                LineSwitch::Enabled(false)
-            }),
+            line: Some(Switch::new(line.enabled, line)),
             checkout: Some(CheckoutSpec {
                 hold_time: Some(Duration(checkout.hold_time)),
                 payment_time: Some(Duration(checkout.payment_time)),
                 max_payment_time: Some(Duration(checkout.max_payment_time)),
                 payment_grace: Some(Duration(checkout.payment_grace)),
             }),
-            waitlist: None,
+            waitlist: Some(Switch::new(waitlist.enabled, waitlist)),
+            notify: notify.map(|names| names.into_iter().map(ChannelName).collect()),
+            time_zone: time_zone.parse::<Zone>().ok(),
+            retention: Some(Duration(retention)),
         }
     }
 }

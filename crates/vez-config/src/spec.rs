@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::marker::PhantomData;
 use std::path::PathBuf;
 
 use schemars::JsonSchema;
@@ -9,10 +10,12 @@ use serde::de::{self, MapAccess, Visitor, value::MapAccessDeserializer};
 use serde::{Deserialize, Deserializer, Serialize};
 use vez_core::limits::{MAX_ITEMS, MAX_PER_PERSON, MAX_STOCK};
 
+use crate::channels::ChannelSpec;
 use crate::values::{
-    Color, Count, Domain, Duration, Image, ItemId, Language, Origin, Pace, SaleId, Text, Time,
-    WebUrl, Zone,
+    ChannelName, Color, Count, Domain, Duration, Image, ItemId, Language, Origin, Pace, SaleId,
+    Text, Time, WebUrl, Zone,
 };
+use crate::waitlist::WaitlistSpec;
 
 /// More choosers than this for one unit would be a race rather than a line.
 const MAX_CHOOSERS_PER_UNIT: u32 = 1_000;
@@ -29,7 +32,8 @@ pub(crate) struct FileSpec {
     pub cookie_domain: Option<Domain>,
     /// The origins that `return_to` may lead to, besides that of `public_url`.
     pub allowed_origins: Option<Vec<Origin>>,
-    /// The pages' language when the browser asks for none that Vez has. Default: pt-BR.
+    /// The fallback language, the country of phones without a code, and the order of dates in
+    /// imports. Default: pt-BR.
     pub locale: Option<Language>,
     /// For times written without an offset, and times shown. Default: America/Sao_Paulo.
     pub time_zone: Option<Zone>,
@@ -37,6 +41,8 @@ pub(crate) struct FileSpec {
     pub assets: Option<PathBuf>,
     /// A folder of files that replace the pages' own, relative to this file.
     pub templates: Option<PathBuf>,
+    /// How people and the shop are told, by name.
+    pub channels: Option<BTreeMap<ChannelName, ChannelSpec>>,
     /// Settings that every sale starts from.
     pub defaults: Option<SaleSpec>,
     /// The sales, by id.
@@ -81,13 +87,22 @@ pub struct SaleSpec {
     pub(crate) items: Option<Vec<ItemSpec>>,
     /// The waiting line, or `false` for direct holds only.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) line: Option<LineSwitch>,
+    pub(crate) line: Option<Switch<LineSpec>>,
     /// How long a hold lasts.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) checkout: Option<CheckoutSpec>,
-    /// Only `false`: this version has no waitlist.
+    /// The waitlist, or `false` for none.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) waitlist: Option<Off>,
+    pub(crate) waitlist: Option<Switch<WaitlistSpec>>,
+    /// The channels that this sale uses, by name. Default: every channel.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) notify: Option<Vec<ChannelName>>,
+    /// For this sale's times, quiet hours and messages. Default: the file's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) time_zone: Option<Zone>,
+    /// How long after closing the sale and its people's details are kept. Default: 90d.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) retention: Option<Duration>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema)]
@@ -193,49 +208,43 @@ pub(crate) enum OnLapse {
     Leave,
 }
 
+/// A part of a sale that can be turned off.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(untagged)]
 #[schemars(inline)]
-pub(crate) enum LineSwitch {
+pub(crate) enum Switch<T> {
     Enabled(bool),
-    Set(LineSpec),
+    Set(T),
+}
+
+impl<T> Switch<T> {
+    pub fn new(enabled: bool, settings: impl Into<T>) -> Self {
+        if enabled { Self::Set(settings.into()) } else { Self::Enabled(false) }
+    }
 }
 
 /// By hand, since an untagged enum would hide which key inside it is wrong.
-impl<'de> Deserialize<'de> for LineSwitch {
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Switch<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(LineVisitor)
+        deserializer.deserialize_any(SwitchVisitor(PhantomData))
     }
 }
 
-struct LineVisitor;
+struct SwitchVisitor<T>(PhantomData<T>);
 
-impl<'de> Visitor<'de> for LineVisitor {
-    type Value = LineSwitch;
+impl<'de, T: Deserialize<'de>> Visitor<'de> for SwitchVisitor<T> {
+    type Value = Switch<T>;
 
     fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("false, or keys such as admit_rate")
+        formatter.write_str("false, or its settings by key")
     }
 
-    fn visit_bool<E: de::Error>(self, enabled: bool) -> Result<LineSwitch, E> {
-        Ok(LineSwitch::Enabled(enabled))
+    fn visit_bool<E: de::Error>(self, enabled: bool) -> Result<Switch<T>, E> {
+        Ok(Switch::Enabled(enabled))
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<LineSwitch, A::Error> {
-        LineSpec::deserialize(MapAccessDeserializer::new(map)).map(LineSwitch::Set)
-    }
-}
-
-#[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
-#[schemars(inline, extend("const" = false))]
-pub(crate) struct Off(bool);
-
-impl<'de> Deserialize<'de> for Off {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        match serde_json::Value::deserialize(deserializer)?.as_bool() {
-            Some(false) => Ok(Self(false)),
-            _ => Err(de::Error::custom("can only be false in this version")),
-        }
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Switch<T>, A::Error> {
+        T::deserialize(MapAccessDeserializer::new(map)).map(Switch::Set)
     }
 }
 

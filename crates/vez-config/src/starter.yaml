@@ -16,10 +16,11 @@
 # The sites that `return_to` may send a visitor back to, besides that of public_url.
 # allowed_origins: [https://loja.example]
 
-# The pages' language when the browser asks for none that Vez has: pt-BR, en or es.
+# The language when the browser asks for none that Vez has: pt-BR, en or es. With pt-BR, a phone
+# without a country code is Brazilian. Imports read 02/11 as day first, except with en.
 locale: pt-BR
 
-# For the times written in this file, and the times shown to visitors.
+# For the times written in this file, and those shown to visitors. A sale can have its own.
 time_zone: America/Sao_Paulo
 
 # A folder of images and fonts that Vez serves, relative to this file.
@@ -27,6 +28,18 @@ time_zone: America/Sao_Paulo
 
 # A folder of files that replace the pages' own templates, styles and texts.
 # templates: templates
+
+# How people and your shop are told. One key names a channel's kind: webhook, email, sms, whatsapp,
+# web_push or fcm; docs/channels.md has them all. ${NAME} is read from the environment.
+# `vez channel test NAME` sends a trial message.
+# channels:
+#   shop:
+#     webhook:
+#       url: https://loja.example/hooks/vez
+#       secret: ${VEZ_WEBHOOK_SECRET}   # `vez channel keys` makes one
+#   mail:
+#     email: { url: "smtp://127.0.0.1:1025", from: "Loja <fila@loja.example>" }
+#     rate: 14/s                        # default: auto
 
 # Settings that every sale starts from: any key that a sale takes.
 defaults:
@@ -50,6 +63,8 @@ sales:
     # checkout_url: https://loja.example/checkout
 
     per_person: 1                     # the most units for one buyer
+    # notify: []                      # the channels to use, by name. Default: every channel
+    retention: 90d                    # after closing, the sale and its people's details are erased
 
     # Without items, the sale is a plain waiting room.
     #   id     your SKU
@@ -87,4 +102,18 @@ sales:
       max_payment_time: 35m           # the longest that a hold lasts after payment starts
       payment_grace: 30s              # extra time for the payment's notification, unseen by the buyer
 
-    # waitlist: false                 # this version has no waitlist, so false is the only value
+    # And these. `waitlist: false` turns it off.
+    waitlist:
+      offer_time: 15m                 # how long an offer lasts, from its delivery
+      short_offer_time: 5m            # the same while someone waits in line, or within two hours
+                                      # of closes_at
+      offer_rate: 10/s                # how fast offers go out
+      accept_rate: 10/s               # how fast accepts become holds
+      max_skips: 3                    # a party that does not fit is passed over this often; then
+                                      # units are saved up for it
+      max_misses: 2                   # the decline, missed offer or lapsed hold that ends an entry
+      # quiet_hours: 22:00-08:00      # offers made in these hours start at their end
+      leftovers: stock                # or `door`: the shop can hold free units after the close
+      confirm: false                  # whether a visitor must confirm by a link to get offers
+      max_no_shows: 2                 # with more, a person ranks behind everyone else
+      no_show_memory: 180d            # how long a no-show counts

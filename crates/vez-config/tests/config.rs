@@ -19,15 +19,26 @@ fn sale(lines: &str) -> Result<Settings, String> {
 fn the_starter_shows_the_true_defaults() {
     let (starter, defaults) = (&parse(STARTER).unwrap().sales["tenis"], Settings::default());
     assert_eq!(
-        (&starter.line, &starter.checkout, starter.per_person),
-        (&defaults.line, &defaults.checkout, 1)
+        (
+            &starter.line,
+            &starter.checkout,
+            &starter.waitlist,
+            starter.retention,
+            starter.per_person
+        ),
+        (&defaults.line, &defaults.checkout, &defaults.waitlist, defaults.retention, 1)
     );
 }
 
 #[test]
 fn the_starter_names_every_key_and_works_with_all_of_them_on() {
     let schema: Value = serde_json::from_str(&vez_config::schema()).unwrap();
-    let objects = schema["definitions"].as_object().unwrap().values().chain([&schema]);
+    // The starter has two channels as examples, and leaves the other kinds to the manual.
+    let definitions = schema["definitions"].as_object().unwrap().iter();
+    let objects = definitions
+        .filter(|(name, _)| !name.starts_with("Channel"))
+        .map(|(_, object)| object)
+        .chain([&schema]);
     let keys: Vec<_> = objects
         .filter_map(|object| object["properties"].as_object())
         .flat_map(|keys| keys.keys())
@@ -46,7 +57,8 @@ fn the_starter_names_every_key_and_works_with_all_of_them_on() {
     let config = Config::parse(&text, &folder.path().join("vez.yaml")).unwrap();
     assert_eq!(Vec::from_iter(config.assets.keys()), ["aurora.jpg", "logo.svg"]);
     assert_eq!(config.sales["tenis"].opens_at, Some(Moment(1_803_906_000_000)));
-    assert_eq!(config.warnings(Moment(0)), []);
+    let warnings = config.warnings(Moment(0));
+    assert!(warnings.len() == 1 && warnings[0].cause.starts_with("no channel"), "{warnings:?}");
 }
 
 #[test]
@@ -106,7 +118,13 @@ fn a_mistake_is_named_with_its_line_column_and_cause() {
             "sales.a.brand.color: must be a colour such as \"#cc420c\", in quotes",
         ),
         ("image: missing.png", "3:12: sales.a.image: there is no file \"missing.png\""),
-        ("waitlist: { offer_time: 1m }", "sales.a.waitlist: can only be false"),
+        ("waitlist: { offer_tim: 1m }", "did you mean `offer_time`?"),
+        ("waitlist: { offer_time: 0s }", "sales.a.waitlist.offer_time: must be longer than 0s"),
+        (
+            "waitlist: { quiet_hours: 22h-8h }",
+            "sales.a.waitlist.quiet_hours: \"22h-8h\" is not two different times",
+        ),
+        ("notify: [mail]", "sales.a.notify[0]: unknown channel `mail`"),
         ("title: a\ntitle: b", "4:5: sales.a: duplicate"),
     ];
     let wrong: Vec<_> = cases
@@ -245,5 +263,49 @@ fn risky_values_get_a_warning() {
     .unwrap();
     let fields: Vec<_> =
         config.warnings(Moment(0)).into_iter().map(|warning| warning.field).collect();
-    assert_eq!(fields, ["sales.a.checkout_url", "sales.a.checkout.max_payment_time"]);
+    assert_eq!(
+        fields,
+        ["sales.a.checkout_url", "sales.a.checkout.max_payment_time", "sales.a.waitlist"]
+    );
+}
+
+#[test]
+fn a_channel_has_one_kind_and_its_mistakes_show_no_secret() {
+    let mail = "email: { url: 'smtp://u:hunter2@h', from: a@b.example }";
+    for (channel, expected) in [
+        ("{ rate: 1/s }".to_owned(), "channels.c: needs exactly one of"),
+        (format!("{{ {mail}, webhook: {{ url: u, secret: hunter2 }} }}"), "needs exactly one of"),
+        (format!("{{ {mail}, only: [offer.mad] }}"), "did you mean `offer.made`?"),
+        (
+            format!("{{ {mail}, only: [hold.sold] }}"),
+            "channels.c.only: hold.sold goes only to webhooks",
+        ),
+        (
+            "{ webhook: { url: u, secret: 'hunter2${VEZ_UNSET}' } }".to_owned(),
+            "channels.c.webhook.secret: the environment variable VEZ_UNSET is not set",
+        ),
+        (
+            "{ fcm: { service_account: nowhere.json } }".to_owned(),
+            "fcm.service_account: cannot read",
+        ),
+    ] {
+        let error = parse(&format!("channels:\n  c: {channel}")).unwrap_err();
+        assert!(error.contains(expected) && !error.contains("hunter2"), "{error}");
+    }
+    assert!(
+        !format!("{:?}", parse(&format!("channels:\n  c: {{ {mail} }}")).unwrap())
+            .contains("hunter2")
+    );
+}
+
+#[test]
+fn a_sale_reads_its_times_in_its_own_zone_and_can_undo_quiet_hours() {
+    let text = "defaults: { waitlist: { quiet_hours: 22:00-08:30 } }\nsales:\n  a: { opens_at: 2027-03-01 10:00 }\n  b: { opens_at: 2027-03-01 09:00, time_zone: America/Manaus, waitlist: { quiet_hours: never } }";
+    let sales = parse(text).unwrap().sales;
+    assert_eq!(sales["a"].opens_at, sales["b"].opens_at);
+    let quiet = vez_core::QuietHours { from: 22 * 60, to: 8 * 60 + 30 };
+    assert_eq!(
+        [sales["a"].waitlist.quiet_hours, sales["b"].waitlist.quiet_hours],
+        [Some(quiet), None]
+    );
 }

@@ -3,10 +3,10 @@
 //! Each chore says when it is next due, and what happens then. The timer and the step both ask
 //! the first question, so they cannot disagree.
 
-use crate::limits::{KEEP_ENDED_HOLDS, KEEP_ENDED_PLACES, KEEP_KEYS};
+use crate::limits::{KEEP_ENDED_ENTRIES, KEEP_ENDED_HOLDS, KEEP_ENDED_PLACES, KEEP_KEYS};
 use crate::time::SaleTime;
 use crate::timers::Timers;
-use crate::{Ending, Event, HoldNumber, Moment, Numbers, Sale, Span};
+use crate::{Ending, EntryNumber, Event, HoldNumber, Moment, Numbers, Sale, Span};
 
 /// Old records leave memory this much late, so that they go in batches.
 const FORGET_EVERY: Span = Span::minutes(1);
@@ -17,26 +17,42 @@ enum Chore {
     LapseHold,
     EndTurns,
     CloseLine,
+    CloseWaitlist,
+    RunOutEntry,
     ExpireSilent,
     NoteAway,
     EndYield,
+    Allot,
     MoveLine,
+    SendOffer,
+    Remind,
+    FailStaleNotice,
+    ForgetEntries,
+    ForgetNotices,
     ForgetPlaces,
     ForgetHolds,
     ForgetKeys,
 }
 
-/// When several are due, the earliest here goes first: the line moves only once it is known which
-/// units are free and who is still there.
-const CHORES: [Chore; 11] = [
+/// When several are due, the earliest here goes first: units are handed out only once it is known which
+/// are free and who is still there.
+const CHORES: [Chore; 19] = [
     Chore::ChangePhase,
     Chore::LapseHold,
     Chore::EndTurns,
     Chore::CloseLine,
+    Chore::CloseWaitlist,
+    Chore::RunOutEntry,
     Chore::ExpireSilent,
     Chore::NoteAway,
     Chore::EndYield,
+    Chore::Allot,
     Chore::MoveLine,
+    Chore::SendOffer,
+    Chore::Remind,
+    Chore::FailStaleNotice,
+    Chore::ForgetEntries,
+    Chore::ForgetNotices,
     Chore::ForgetPlaces,
     Chore::ForgetHolds,
     Chore::ForgetKeys,
@@ -56,7 +72,7 @@ impl Sale {
     }
 
     fn due_at(&self, chore: Chore) -> Option<Moment> {
-        let (line, holds) = (self.line.index(), self.holds.index());
+        let (line, holds, entries) = (self.line.index(), self.holds.index(), self.waitlist.index());
         let at_once = self.time(self.status.last_event_at);
         let forgotten_at =
             |ended: &Timers, keep: Span| Some(ended.earliest()? + keep + FORGET_EVERY);
@@ -65,6 +81,16 @@ impl Sale {
             Chore::LapseHold => holds.deadlines.earliest(),
             Chore::EndTurns => line.turns.earliest(),
             Chore::CloseLine => self.places_to_close().next().map(|_| at_once),
+            Chore::CloseWaitlist => self.entries_to_close().next().map(|_| at_once),
+            Chore::RunOutEntry => entries.deadlines.earliest(),
+            Chore::Allot => self.next_allotment().map(|_| at_once),
+            Chore::SendOffer => return self.next_sending(),
+            Chore::Remind => entries.reminders.earliest(),
+            Chore::FailStaleNotice => self.next_stale_notice().map(|(time, _)| time),
+            Chore::ForgetEntries => forgotten_at(&entries.ended, KEEP_ENDED_ENTRIES),
+            Chore::ForgetNotices => {
+                self.notices_to_forget().next().map(|(time, _)| time + FORGET_EVERY)
+            }
             Chore::ExpireSilent => self.next_silent_expiry(),
             Chore::NoteAway => self.next_away(),
             Chore::EndYield => self.yield_to_end().map(|_| at_once),
@@ -81,6 +107,8 @@ impl Sale {
     fn perform(&self, chore: Chore, now: Moment, most: usize) -> Vec<Event> {
         const DUE: &str = "a chore that is due has something to do";
         let (line, holds, time) = (self.line.index(), self.holds.index(), self.time(now));
+        let entries = self.waitlist.index();
+        let earliest = |timers: &Timers| EntryNumber(timers.all().next().expect(DUE));
         let ended = |places: Numbers, ending: Ending| Event::PlacesEnded { places, ending };
         vec![match chore {
             Chore::ChangePhase => Event::PhaseChanged { phase: self.phase_at(now) },
@@ -89,6 +117,21 @@ impl Sale {
             }
             Chore::EndTurns => ended(line.turns.up_to(time).take(most).collect(), Ending::TurnOver),
             Chore::CloseLine => ended(self.places_to_close().take(most).collect(), Ending::Closed),
+            Chore::CloseWaitlist => return self.close_entries(most),
+            Chore::RunOutEntry => return self.run_out(earliest(&entries.deadlines)),
+            Chore::Allot => self.allot(now, self.next_allotment().expect(DUE)),
+            Chore::SendOffer => return self.send_offer(now),
+            Chore::Remind => Event::OfferReminded { entry: earliest(&entries.reminders) },
+            Chore::FailStaleNotice => self.next_stale_notice().expect(DUE).1,
+            Chore::ForgetEntries => Event::EntriesForgotten {
+                entries: entries.ended.up_to(time - KEEP_ENDED_ENTRIES).take(most).collect(),
+            },
+            Chore::ForgetNotices => {
+                let old = self.notices_to_forget().take_while(|&(due, _)| due <= time);
+                Event::NoticesForgotten {
+                    notices: old.take(most).map(|(_, notice)| notice).collect(),
+                }
+            }
             Chore::ExpireSilent => {
                 ended(self.silent_too_long(time).take(most).collect(), Ending::Silent)
             }

@@ -4,10 +4,27 @@ use std::collections::BTreeMap;
 
 use minicbor::{Decode, Encode};
 
-use crate::{HoldNumber, ItemIndex, Moment, Number, PaymentRef, PersonId, Settings};
+use crate::{
+    Channel, Delivery, EntryNumber, HoldNumber, ItemIndex, Moment, NoticeNumber, Number,
+    OfferNumber, PaymentRef, PersonId, Priority, Reach, Settings, Span,
+};
 
 /// Quantities by item id, as asked for.
 pub type Order = BTreeMap<String, u32>;
+
+/// A request for an entry.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Application {
+    /// See [`Party::people`](crate::Party::people).
+    pub people: Vec<PersonId>,
+    pub wants: Vec<String>,
+    pub quantity: u32,
+    pub min_quantity: Option<u32>,
+    pub priority: Priority,
+    pub reach: Reach,
+    /// When these people failed to show, in any sale.
+    pub no_shows: Vec<Moment>,
+}
 
 /// A request to change a sale. Commands are never stored; their events are.
 ///
@@ -36,6 +53,40 @@ pub enum Command {
         place: Number,
     },
 
+    /// A visitor's entry. Where the sale has a line, it takes a place.
+    Enter {
+        place: Option<Number>,
+        application: Application,
+    },
+    ConfirmEntry {
+        entry: EntryNumber,
+    },
+    /// The person was heard from, or the operator says to try their contact again.
+    RetryEntry {
+        entry: EntryNumber,
+    },
+    SetReach {
+        entry: EntryNumber,
+        reach: Reach,
+    },
+    LeaveWaitlist {
+        entry: EntryNumber,
+    },
+    /// Without a `quantity`, takes all that is offered.
+    Accept {
+        entry: EntryNumber,
+        offer: OfferNumber,
+        quantity: Option<u32>,
+    },
+    Decline {
+        entry: EntryNumber,
+        offer: OfferNumber,
+        stay: bool,
+    },
+
+    EnterFor {
+        application: Application,
+    },
     HoldDirect {
         order: Order,
         buyer: Vec<PersonId>,
@@ -87,21 +138,70 @@ pub enum Command {
         hold: HoldNumber,
         index: u32,
     },
+    /// Refused, unless it `may_offer`, if units are free for the new entries.
+    Import {
+        applications: Vec<Application>,
+        may_offer: bool,
+    },
+    SetPriority {
+        entry: EntryNumber,
+        priority: Priority,
+    },
+    ResendLink {
+        entry: EntryNumber,
+    },
+    RemoveEntry {
+        entry: EntryNumber,
+    },
+    RemovePeople {
+        people: Vec<PersonId>,
+    },
+    ResendNotice {
+        notice: NoticeNumber,
+    },
+    /// Those that a mended channel could now deliver.
+    ResendFailed,
+
+    CountNoShows {
+        people: Vec<PersonId>,
+        no_shows: Vec<Moment>,
+    },
+    UseChannels {
+        channels: Vec<Channel>,
+    },
+    ReportNotice {
+        notice: NoticeNumber,
+        delivery: Delivery,
+    },
 }
 
 impl Command {
     /// Whether anyone may send this, as opposed to the shop or the operator.
     pub(crate) fn is_from_visitor(&self) -> bool {
-        matches!(self, Self::Join { .. }) || self.place().is_some()
+        matches!(
+            self,
+            Self::Join { .. } | Self::Enter { .. } | Self::Accept { .. } | Self::Decline { .. }
+        ) || self.place().is_some()
     }
 
     pub(crate) fn place(&self) -> Option<Number> {
         match *self {
-            Self::Join { current } => current,
+            Self::Join { current: place } | Self::Enter { place, .. } => place,
             Self::NameWants { place, .. }
             | Self::Leave { place }
             | Self::Hold { place, .. }
             | Self::ReleaseOwn { place } => Some(place),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn entry(&self) -> Option<EntryNumber> {
+        match *self {
+            Self::ConfirmEntry { entry }
+            | Self::RetryEntry { entry }
+            | Self::LeaveWaitlist { entry }
+            | Self::Accept { entry, .. }
+            | Self::Decline { entry, .. } => Some(entry),
             _ => None,
         }
     }
@@ -135,6 +235,31 @@ pub enum Outcome {
     Hold(#[n(0)] HoldNumber),
     #[n(6)]
     Confirmed(#[n(0)] HoldNumber, #[n(1)] Confirmation),
+    #[n(7)]
+    Entered(#[n(0)] EntryNumber),
+    #[n(8)]
+    Entry(#[n(0)] EntryNumber),
+    /// The contact has a live entry, which the caller must not be shown.
+    #[n(9)]
+    AlreadyEntered(#[n(0)] EntryNumber),
+    /// An accept has to wait this long, and keeps its offer meanwhile.
+    #[n(10)]
+    Deferred(#[n(0)] Span),
+    /// So many entries were added, or notices owed again.
+    #[n(11)]
+    Counted(#[n(0)] u32),
+}
+
+impl Outcome {
+    /// Zero, unless it is [`Self::Counted`].
+    pub fn count(self) -> u32 {
+        if let Self::Counted(count) = self { count } else { 0 }
+    }
+
+    /// Some outcomes have events, but are refusals to the caller, so a repeat is decided afresh.
+    pub(crate) fn is_final(self) -> bool {
+        !matches!(self, Self::AlreadyEntered(_) | Self::Deferred(_))
+    }
 }
 
 /// What became of a payment.

@@ -4,12 +4,13 @@
 //! stored as CBOR under the numbers given here. A number is never reused or changed, and a field
 //! added to an existing event must be optional.
 
-use minicbor::{Decode, Decoder, Encode, Encoder, decode, encode};
-use roaring::RoaringBitmap;
+use minicbor::{Decode, Encode};
 
 use crate::{
-    DecodeError, HoldNumber, IdempotencyKey, ItemIndex, Items, Lot, Moment, Number, Outcome,
-    PaymentRef, PersonId, Rank, Settings, Shared, Source, Span, Wants,
+    Channel, ChannelIndex, DecodeError, Delivery, EntryEnding, EntryNumber, HoldNumber,
+    IdempotencyKey, ItemIndex, Items, Lot, Moment, News, NoticeNumber, Number, Numbers,
+    OfferEnding, Outcome, Party, PaymentRef, PersonId, Priority, Rank, Reach, Settings, Shared,
+    Source, Span, Wants,
 };
 
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
@@ -236,6 +237,193 @@ pub enum Event {
         #[n(1)]
         stock: u32,
     },
+
+    /// With `confirm_by` it gets no offer until it is confirmed, and ends then if it is not.
+    #[n(33)]
+    EntryMade {
+        #[n(0)]
+        entry: EntryNumber,
+        #[n(1)]
+        party: Party,
+        #[n(2)]
+        rank: Rank,
+        #[n(3)]
+        priority: Priority,
+        #[n(4)]
+        reach: Reach,
+        #[n(5)]
+        confirm_by: Option<Moment>,
+    },
+    #[n(34)]
+    EntryConfirmed {
+        #[n(0)]
+        entry: EntryNumber,
+    },
+    /// Its turn came while its person was at `per_person`. It keeps its rank.
+    #[n(35)]
+    EntryPassedOver {
+        #[n(0)]
+        entry: EntryNumber,
+    },
+    /// An entry that was passed over, or could not be reached, is in the running again.
+    #[n(36)]
+    EntryResumed {
+        #[n(0)]
+        entry: EntryNumber,
+    },
+    /// Units that were too few for this party went to someone behind it.
+    #[n(37)]
+    EntrySkipped {
+        #[n(0)]
+        entry: EntryNumber,
+    },
+    /// `lot` is all that has been saved for the entry so far.
+    #[n(38)]
+    UnitsSaved {
+        #[n(0)]
+        entry: EntryNumber,
+        #[n(1)]
+        lot: Lot,
+        #[n(2)]
+        until: Moment,
+    },
+    #[n(39)]
+    SavingEnded {
+        #[n(0)]
+        entry: EntryNumber,
+    },
+    /// Reserves `lot`, in place of any saved units. The offer has yet to go out.
+    #[n(40)]
+    OfferMade {
+        #[n(0)]
+        entry: EntryNumber,
+        #[n(1)]
+        lot: Lot,
+        #[n(2)]
+        quiet_until: Option<Moment>,
+    },
+    /// The offer will run for `length` once it is delivered, or be withdrawn at `until`.
+    #[n(41)]
+    OfferSent {
+        #[n(0)]
+        entry: EntryNumber,
+        #[n(1)]
+        length: Span,
+        #[n(2)]
+        until: Moment,
+    },
+    #[n(42)]
+    OfferStarted {
+        #[n(0)]
+        entry: EntryNumber,
+        #[n(1)]
+        until: Moment,
+        #[n(2)]
+        remind_at: Option<Moment>,
+    },
+    #[n(43)]
+    OfferReminded {
+        #[n(0)]
+        entry: EntryNumber,
+    },
+    /// An accept may pass from `slot` on, and the offer now stands `until` then.
+    #[n(44)]
+    AcceptDeferred {
+        #[n(0)]
+        entry: EntryNumber,
+        #[n(1)]
+        slot: Moment,
+        #[n(2)]
+        until: Moment,
+    },
+    /// Frees the offer's units, and drops the notices of it that are still owed.
+    #[n(45)]
+    OfferEnded {
+        #[n(0)]
+        entry: EntryNumber,
+        #[n(1)]
+        ending: OfferEnding,
+    },
+    /// Counts a miss, and takes away a priority above 0.
+    #[n(46)]
+    EntrySentBack {
+        #[n(0)]
+        entry: EntryNumber,
+        #[n(1)]
+        rank: Rank,
+    },
+    /// Also ends their offers and savings.
+    #[n(47)]
+    EntriesEnded {
+        #[n(0)]
+        entries: Numbers,
+        #[n(1)]
+        ending: EntryEnding,
+    },
+    #[n(48)]
+    EntriesForgotten {
+        #[n(0)]
+        entries: Numbers,
+    },
+    #[n(49)]
+    PrioritySet {
+        #[n(0)]
+        entry: EntryNumber,
+        #[n(1)]
+        priority: Priority,
+        #[n(2)]
+        for_no_shows: bool,
+    },
+    #[n(50)]
+    ReachChanged {
+        #[n(0)]
+        entry: EntryNumber,
+        #[n(1)]
+        reach: Reach,
+    },
+    #[n(51)]
+    LinkResent {
+        #[n(0)]
+        entry: EntryNumber,
+        #[n(1)]
+        by_operator: bool,
+    },
+
+    #[n(52)]
+    ChannelsSet {
+        #[n(0)]
+        channels: Vec<Channel>,
+    },
+    /// One notice for each channel, numbered from `first`.
+    #[n(53)]
+    NoticesOwed {
+        #[n(0)]
+        first: NoticeNumber,
+        #[n(1)]
+        news: News,
+        #[n(2)]
+        channels: Vec<ChannelIndex>,
+    },
+    #[n(54)]
+    NoticeReported {
+        #[n(0)]
+        notice: NoticeNumber,
+        #[n(1)]
+        delivery: Delivery,
+    },
+    /// A failed notice is owed again, under a new number and its old id.
+    #[n(55)]
+    NoticeOwedAgain {
+        #[n(0)]
+        failed: NoticeNumber,
+        #[n(1)]
+        notice: NoticeNumber,
+    },
+    #[n(56)]
+    NoticesForgotten {
+        #[n(0)]
+        notices: Numbers,
+    },
 }
 
 /// Where a sale is in its schedule.
@@ -276,6 +464,9 @@ pub enum Ending {
     HoldLapsed,
     #[n(5)]
     Closed,
+    /// It became an entry, which keeps its rank.
+    #[n(6)]
+    Waitlisted,
 }
 
 impl Event {
@@ -292,6 +483,10 @@ impl Event {
         Self::PlacesEnded { places: Numbers::from_iter([place.0]), ending }
     }
 
+    pub(crate) fn entry_ended(entry: EntryNumber, ending: EntryEnding) -> Self {
+        Self::EntriesEnded { entries: Numbers::from_iter([entry.0]), ending }
+    }
+
     /// How many records the event touches.
     pub fn weight(&self) -> usize {
         match self {
@@ -300,54 +495,12 @@ impl Event {
             | Self::PlacesEnded { places, .. }
             | Self::PlacesForgotten { places } => places.len(),
             Self::HoldsForgotten { holds } => holds.len(),
+            Self::EntriesEnded { entries, .. } | Self::EntriesForgotten { entries } => {
+                entries.len()
+            }
+            Self::NoticesForgotten { notices } => notices.len(),
             Self::KeysForgotten { count } => *count as usize,
             _ => 1,
         }
-    }
-}
-
-/// A set of place or hold numbers, stored in the portable format of Roaring bitmaps.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Numbers(RoaringBitmap);
-
-impl Numbers {
-    pub fn insert(&mut self, number: u32) {
-        self.0.insert(number);
-    }
-
-    pub fn len(&self) -> usize {
-        self.0.len() as usize
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = u32> {
-        self.0.iter()
-    }
-}
-
-impl FromIterator<u32> for Numbers {
-    fn from_iter<I: IntoIterator<Item = u32>>(numbers: I) -> Self {
-        Self(numbers.into_iter().collect())
-    }
-}
-
-impl<C> Encode<C> for Numbers {
-    fn encode<W: encode::Write>(
-        &self,
-        encoder: &mut Encoder<W>,
-        _: &mut C,
-    ) -> Result<(), encode::Error<W::Error>> {
-        let mut bytes = Vec::with_capacity(self.0.serialized_size());
-        self.0.serialize_into(&mut bytes).map_err(encode::Error::custom)?;
-        encoder.bytes(&bytes)?.ok()
-    }
-}
-
-impl<C> Decode<'_, C> for Numbers {
-    fn decode(decoder: &mut Decoder<'_>, _: &mut C) -> Result<Self, decode::Error> {
-        RoaringBitmap::deserialize_from(decoder.bytes()?).map(Self).map_err(decode::Error::custom)
     }
 }

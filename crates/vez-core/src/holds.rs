@@ -10,7 +10,7 @@ use crate::stock::unit_count;
 use crate::table::Table;
 use crate::time::SaleTime;
 use crate::timers::Timers;
-use crate::{HoldNumber, Items, Moment, Number, PaymentRef, PersonId, Span};
+use crate::{EntryNumber, HoldNumber, Items, Moment, Number, PaymentRef, PersonId, Span};
 
 /// Who asked for a hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
@@ -20,6 +20,8 @@ pub enum Source {
     Line(#[n(0)] Number),
     #[n(1)]
     Direct,
+    #[n(2)]
+    Waitlist(#[n(0)] EntryNumber),
 }
 
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
@@ -106,7 +108,14 @@ impl Hold {
     pub fn place(&self) -> Option<Number> {
         match self.source {
             Source::Line(place) => Some(place),
-            Source::Direct => None,
+            Source::Direct | Source::Waitlist(_) => None,
+        }
+    }
+
+    pub fn entry(&self) -> Option<EntryNumber> {
+        match self.source {
+            Source::Waitlist(entry) => Some(entry),
+            Source::Line(_) | Source::Direct => None,
         }
     }
 

@@ -17,6 +17,26 @@ pub struct Rank(pub u32);
 #[cbor(transparent)]
 pub struct HoldNumber(pub u32);
 
+/// An entry's name within its sale: sequential from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
+#[cbor(transparent)]
+pub struct EntryNumber(pub u32);
+
+/// An offer's name within its entry: sequential from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
+#[cbor(transparent)]
+pub struct OfferNumber(pub u32);
+
+/// A notice's name within its sale: sequential from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
+#[cbor(transparent)]
+pub struct NoticeNumber(pub u32);
+
+/// A channel, by the order in which the sale first heard of its name. Never reused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
+#[cbor(transparent)]
+pub struct ChannelIndex(pub u32);
+
 /// An item, by the order in which the sale first listed it. Never reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
 #[cbor(transparent)]

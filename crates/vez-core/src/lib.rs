@@ -29,6 +29,9 @@ mod keys;
 pub mod limits;
 mod line;
 mod membership;
+mod numbers;
+mod outbox;
+mod pacing;
 mod refusal;
 mod rules;
 mod sale;
@@ -41,18 +44,26 @@ mod table;
 mod time;
 mod timers;
 mod view;
+mod waitlist;
 
-pub use command::{Command, Confirmation, Order, Outcome};
-pub use event::{Ending, Event, Numbers, PassReason, Phase};
+pub use command::{Application, Command, Confirmation, Order, Outcome};
+pub use event::{Ending, Event, PassReason, Phase};
 pub use holds::Source;
-pub use ids::{HoldNumber, ItemIndex, Number, PaymentRef, PersonId, Rank};
+pub use ids::{
+    ChannelIndex, EntryNumber, HoldNumber, ItemIndex, NoticeNumber, Number, OfferNumber,
+    PaymentRef, PersonId, Rank,
+};
 pub use keys::IdempotencyKey;
 pub use line::Wants;
+pub use numbers::Numbers;
+pub use outbox::{About, Channel, Delivery, Failure, FailureKind, Medium, News, Reach, Topic};
 pub use refusal::Refusal;
+pub use rules::ImportPlan;
 pub use rules::presence::{HEARING_DELAY, Hearing};
 pub use sale::Sale;
 pub use settings::{
-    AdmitRate, Brand, CheckoutSettings, ItemSettings, LineSettings, OnLapse, Rate, Reveal, Settings,
+    AdmitRate, Brand, CheckoutSettings, ItemSettings, Leftovers, LineSettings, OnLapse, QuietHours,
+    Rate, Reveal, Settings, WaitlistSettings,
 };
 pub use shared::Shared;
 pub use snapshot::Snapshot;
@@ -60,9 +71,11 @@ pub use step::Step;
 pub use stock::{Items, Label, Lot, Units};
 pub use time::{Moment, Span};
 pub use view::{
-    Availability, Choice, HoldStatus, HoldView, PlaceStatus, PlaceView, RefundView, SaleState,
-    SaleView, StandbyReason, Stats,
+    Availability, Backlog, CancellationView, Choice, EntryStatus, EntryView, HoldStatus, HoldView,
+    NoticeView, OfferView, PlaceStatus, PlaceView, RefundView, SaleState, SaleView, StandbyReason,
+    Stats,
 };
+pub use waitlist::{EntryEnding, Obstacle, OfferEnding, Origin, Party, Priority, Standing};
 
 /// Bytes that are not an encoding of events or of a snapshot that this version knows.
 pub type DecodeError = minicbor::decode::Error;

@@ -1,6 +1,6 @@
 //! Every limit that the rules impose, with its reason.
 
-use crate::Span;
+use crate::{Priority, Span};
 
 /// Every poll lists the items, so their number bounds its cost.
 pub const MAX_ITEMS: usize = 1_000;
@@ -23,8 +23,34 @@ pub const MAX_SWAPS: u8 = 5;
 /// Places in memory, ended ones included: about 3 GB.
 pub const MAX_PLACES: u64 = 50_000_000;
 
-/// Half of the numbers, since each place can use a second rank.
-pub const MAX_NUMBER: u32 = u32::MAX / 2;
+/// Nobody joins past this rank. The rest are left for places and entries that go to the back.
+pub const MAX_RANK: u32 = u32::MAX / 2;
+
+/// Entries in memory, ended ones included.
+pub const MAX_ENTRIES: u64 = 10_000_000;
+
+/// The most units that one entry waits for. Each size of party has a queue of its own.
+pub const MAX_PARTY: u32 = 100;
+
+/// The largest `max_misses`. Each miss takes a new rank.
+pub const MAX_MISSES: u32 = 100;
+
+/// Priorities run from minus this to this. Too many no-shows give the lowest.
+pub const MAX_PRIORITY: Priority = 1_000;
+
+/// How often visitors can have an entry's link sent again within [`RESEND_WINDOW`].
+pub const MAX_RESENDS: u32 = 3;
+
+pub const RESEND_WINDOW: Span = Span::hours(24);
+
+/// How long an unconfirmed entry keeps its rank.
+pub const CONFIRM_TIME: Span = Span::hours(24);
+
+/// A notice that is still owed after this has failed, which bounds a dead channel's backlog.
+pub const MAX_NOTICE_AGE: Span = Span::days(3);
+
+/// Failed notices in memory. Past this the oldest go first.
+pub const MAX_FAILED_NOTICES: u64 = 100_000;
 
 /// Visitors' idempotency keys in memory. The shop's are accepted beyond this, so that a flood of
 /// joins cannot block payments.
@@ -45,6 +71,12 @@ pub const KEEP_ENDED_PLACES: Span = KEEP_KEYS;
 /// How long a hold that did not end in a sale stays confirmable. Sold holds are always kept.
 pub const KEEP_ENDED_HOLDS: Span = Span::days(90);
 
-/// The most places or holds that timers may change in one step. Keeps a mass expiry from delaying
+/// As long as a hold, whose late payment looks for its entry.
+pub const KEEP_ENDED_ENTRIES: Span = KEEP_ENDED_HOLDS;
+
+/// How long a failed notice can be listed and sent again, from when it was owed.
+pub const KEEP_FAILED_NOTICES: Span = Span::days(30);
+
+/// The most records that timers may change in one step. Keeps a mass expiry from delaying
 /// buyers who are checking out.
 pub const MAX_CHORES_PER_STEP: usize = 2_048;

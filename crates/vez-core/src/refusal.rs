@@ -13,6 +13,12 @@ pub enum Refusal {
     NotYourTurn(&'static str),
     #[error("item {item:?} has {available} available")]
     OutOfStock { item: String, available: u32 },
+    #[error("item {item:?} can be had now, so there is nothing to wait for")]
+    InStock { item: String },
+    #[error("units are free, so the import would make {offers} offers at once")]
+    WouldOffer { offers: u32 },
+    #[error("the offer has ended")]
+    OfferGone,
     #[error("{what} is limited to {limit}")]
     LimitReached { what: &'static str, limit: u64 },
     #[error("the hold has lapsed or was released")]

@@ -5,14 +5,17 @@ use minicbor::{Decode, Encode};
 use crate::holds::Holds;
 use crate::keys::{KeyUse, Keys};
 use crate::line::{Line, Pace};
+use crate::outbox::Outbox;
 use crate::rules::Owed;
 use crate::stock::Stock;
 use crate::time::{Clock, SaleTime};
+use crate::waitlist::{EntryState, OfferPace, Waitlist};
 use crate::{
-    Command, Event, HoldNumber, Moment, Number, Outcome, Phase, Refusal, Settings, Shared, Span,
+    Command, EntryEnding, EntryNumber, Event, HoldNumber, Moment, NoticeNumber, Number, Outcome,
+    Phase, Refusal, Settings, Shared, Span,
 };
 
-/// One drop or event: its items, line, holds and schedule.
+/// One drop or event: its items, line, waitlist, holds and schedule.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sale {
     /// As last configured. The live stock figures are in `stock`.
@@ -24,6 +27,9 @@ pub struct Sale {
     pub(crate) owed: Owed,
     pub(crate) holds: Holds,
     pub(crate) keys: Keys,
+    pub(crate) waitlist: Waitlist,
+    pub(crate) offer_pace: OfferPace,
+    pub(crate) outbox: Outbox,
 }
 
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
@@ -44,6 +50,8 @@ pub(crate) struct Status {
     /// How much of the store's downtime this sale has accounted for.
     #[n(6)]
     pub downtime: Span,
+    #[n(7)]
+    pub closed_at: Option<Moment>,
 }
 
 impl Sale {
@@ -68,6 +76,7 @@ impl Sale {
             last_event_at: at,
             clock: Clock::default(),
             downtime: *downtime,
+            closed_at: None,
         };
         Some(Self {
             settings: settings.clone(),
@@ -78,6 +87,9 @@ impl Sale {
             owed: Owed::default(),
             holds: Holds::default(),
             keys: Keys::default(),
+            waitlist: Waitlist::default(),
+            offer_pace: OfferPace::default(),
+            outbox: Outbox::default(),
         })
     }
 
@@ -110,6 +122,32 @@ impl Sale {
             Command::Pause => self.set_paused(true),
             Command::Resume => self.set_paused(false),
             Command::Close => Ok(self.close()),
+
+            Command::Enter { place, application } => self.enter(now, *place, application),
+            Command::EnterFor { application } => self.enter_for(now, application),
+            Command::Import { applications, may_offer } => {
+                self.import(now, applications, *may_offer)
+            }
+            Command::ConfirmEntry { entry } => self.confirm_entry(*entry),
+            Command::RetryEntry { entry } => self.retry_entry(*entry),
+            Command::SetReach { entry, reach } => self.set_reach(*entry, *reach),
+            Command::SetPriority { entry, priority } => self.set_priority(*entry, *priority),
+            Command::ResendLink { entry } => self.resend_link(*entry),
+            Command::Accept { entry, offer, quantity } => {
+                self.accept(now, *entry, *offer, *quantity)
+            }
+            Command::Decline { entry, offer, stay } => self.decline(*entry, *offer, *stay),
+            Command::LeaveWaitlist { entry } => self.end_entry(*entry, EntryEnding::Left),
+            Command::RemoveEntry { entry } => self.end_entry(*entry, EntryEnding::Removed),
+            Command::RemovePeople { people } => self.remove_people(people),
+            Command::CountNoShows { people, no_shows } => {
+                self.count_no_shows(now, people, no_shows)
+            }
+
+            Command::UseChannels { channels } => self.use_channels(channels),
+            Command::ReportNotice { notice, delivery } => self.report(now, *notice, *delivery),
+            Command::ResendNotice { notice } => self.resend_notice(*notice),
+            Command::ResendFailed => Ok(self.resend_failed()),
         }
     }
 
@@ -181,6 +219,61 @@ impl Sale {
             }
             Event::Returned { lot } => self.stock.take_back(*lot),
             Event::StockSet { item, stock } => self.stock.set(*item, *stock),
+
+            Event::EntryMade { entry, party, rank, priority, reach, confirm_by } => {
+                self.on_entry_made(at, *entry, party, (*priority, *rank), *reach, *confirm_by)
+            }
+            Event::EntryConfirmed { entry } | Event::EntryResumed { entry } => {
+                self.move_entry(*entry, EntryState::Waiting)
+            }
+            Event::EntryPassedOver { entry } => self.on_entry_passed_over(*entry),
+            Event::EntrySkipped { entry } => self.on_entry_skipped(*entry),
+            Event::UnitsSaved { entry, lot, until } => self.on_units_saved(*entry, *lot, *until),
+            Event::SavingEnded { entry } => self.on_saving_ended(*entry),
+            Event::OfferMade { entry, lot, quiet_until } => {
+                self.on_offer_made(time, *entry, *lot, quiet_until.is_some())
+            }
+            Event::OfferSent { entry, length, until } => {
+                self.on_offer_sent(time, *entry, *length, *until)
+            }
+            Event::OfferStarted { entry, until, remind_at } => {
+                self.on_offer_started(*entry, *until, *remind_at)
+            }
+            Event::OfferReminded { entry } => self.on_offer_reminded(*entry),
+            Event::AcceptDeferred { entry, slot, until } => {
+                self.on_accept_deferred(time, *entry, *slot, *until)
+            }
+            Event::OfferEnded { entry, ending } => self.on_offer_ended(*entry, *ending),
+            Event::EntrySentBack { entry, rank } => self.on_entry_sent_back(*entry, *rank),
+            Event::EntriesEnded { entries, ending } => {
+                self.on_entries_ended(time, entries, *ending)
+            }
+            Event::EntriesForgotten { entries } => {
+                entries.iter().for_each(|entry| self.waitlist.forget(EntryNumber(entry)))
+            }
+            Event::PrioritySet { entry, priority, .. } => {
+                self.waitlist.update(*entry, |entry| entry.priority = *priority)
+            }
+            Event::ReachChanged { entry, reach } => {
+                self.waitlist.update(*entry, |entry| entry.reach = *reach)
+            }
+            Event::LinkResent { entry, by_operator } => {
+                self.on_link_resent(time, *entry, *by_operator)
+            }
+
+            Event::ChannelsSet { channels } => self.outbox.list(channels),
+            Event::NoticesOwed { first, news, channels } => {
+                self.on_notices_owed(at, *first, news, channels)
+            }
+            Event::NoticeReported { notice, delivery } => {
+                self.on_notice_reported(*notice, *delivery)
+            }
+            Event::NoticeOwedAgain { failed, notice } => {
+                self.on_notice_owed_again(time, *failed, *notice)
+            }
+            Event::NoticesForgotten { notices } => {
+                notices.iter().for_each(|notice| drop(self.outbox.remove(NoticeNumber(notice))))
+            }
         }
     }
 

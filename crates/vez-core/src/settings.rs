@@ -2,6 +2,7 @@
 //!
 //! The journal stores them whole, so a later change of defaults cannot alter a sale's past.
 
+use jiff::tz::{TimeZone, TimeZoneDatabase};
 use minicbor::{Decode, Encode};
 
 use crate::{Moment, Span};
@@ -33,6 +34,17 @@ pub struct Settings {
     pub line: LineSettings,
     #[n(10)]
     pub checkout: CheckoutSettings,
+    #[n(11)]
+    pub waitlist: WaitlistSettings,
+    /// The channels to use, by name. `None` is every channel.
+    #[n(12)]
+    pub notify: Option<Vec<String>>,
+    /// An IANA name, for quiet hours and for the deadlines in messages.
+    #[n(13)]
+    pub time_zone: String,
+    /// How long after closing the sale is kept.
+    #[n(14)]
+    pub retention: Span,
 }
 
 /// How the sale's pages look. No rule reads it.
@@ -143,6 +155,55 @@ pub struct CheckoutSettings {
     pub payment_grace: Span,
 }
 
+#[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
+pub struct WaitlistSettings {
+    #[n(0)]
+    pub enabled: bool,
+    #[n(1)]
+    pub offer_time: Span,
+    #[n(2)]
+    pub short_offer_time: Span,
+    #[n(3)]
+    pub offer_rate: Rate,
+    #[n(4)]
+    pub accept_rate: Rate,
+    #[n(5)]
+    pub max_skips: u32,
+    #[n(6)]
+    pub max_misses: u32,
+    #[n(7)]
+    pub quiet_hours: Option<QuietHours>,
+    #[n(8)]
+    pub leftovers: Leftovers,
+    /// Whether a visitor's entry gets no offer until a link sent to its contact is used.
+    #[n(9)]
+    pub confirm: bool,
+    #[n(10)]
+    pub max_no_shows: u32,
+    #[n(11)]
+    pub no_show_memory: Span,
+}
+
+/// Two different times of day, in minutes after midnight. They may span midnight.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+pub struct QuietHours {
+    #[n(0)]
+    pub from: u16,
+    #[n(1)]
+    pub to: u16,
+}
+
+/// What becomes of the free units at the close.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+#[cbor(index_only)]
+pub enum Leftovers {
+    #[n(0)]
+    Stock,
+    /// The shop can still hold them directly.
+    #[n(1)]
+    Door,
+}
+
 impl Default for Settings {
     fn default() -> Self {
         Self {
@@ -173,6 +234,23 @@ impl Default for Settings {
                 max_payment_time: Span::minutes(35),
                 payment_grace: Span::seconds(30),
             },
+            waitlist: WaitlistSettings {
+                enabled: true,
+                offer_time: Span::minutes(15),
+                short_offer_time: Span::minutes(5),
+                offer_rate: Rate { count: 10, per: Span::seconds(1) },
+                accept_rate: Rate { count: 10, per: Span::seconds(1) },
+                max_skips: 3,
+                max_misses: 2,
+                quiet_hours: None,
+                leftovers: Leftovers::Stock,
+                confirm: false,
+                max_no_shows: 2,
+                no_show_memory: Span::days(180),
+            },
+            notify: None,
+            time_zone: "UTC".to_owned(),
+            retention: Span::days(90),
         }
     }
 }
@@ -189,6 +267,11 @@ macro_rules! amend {
 }
 
 impl Settings {
+    /// From the rules built into the program, so that every node agrees.
+    pub fn zone(&self) -> TimeZone {
+        TimeZoneDatabase::bundled().get(&self.time_zone).unwrap_or(TimeZone::UTC)
+    }
+
     /// These settings with only the changes from `old` to `new`, so that applying an edited file
     /// does not undo what was changed while the sale ran.
     pub(crate) fn amended(&self, old: &Self, new: &Self) -> Self {
@@ -199,10 +282,13 @@ impl Settings {
             away_after, place_ttl, on_lapse;);
         let checkout = amend!(CheckoutSettings, self.checkout, old.checkout, new.checkout;
             hold_time, payment_time, max_payment_time, payment_grace;);
+        let waitlist = amend!(WaitlistSettings, self.waitlist, old.waitlist, new.waitlist;
+            enabled, offer_time, short_offer_time, offer_rate, accept_rate, max_skips, max_misses,
+            quiet_hours, leftovers, confirm, max_no_shows, no_show_memory;);
         let items = self.amended_items(old, new);
         amend!(Self, self, old, new;
-            title, description, image, opens_at, closes_at, checkout_url, per_person;
-            brand, items, line, checkout)
+            title, description, image, opens_at, closes_at, checkout_url, per_person, notify,
+            time_zone, retention; brand, items, line, checkout, waitlist)
     }
 
     fn amended_items(&self, old: &Self, new: &Self) -> Vec<ItemSettings> {

@@ -7,14 +7,16 @@ use minicbor::{Decode, Encode};
 use crate::holds::{HoldRecords, Holds};
 use crate::keys::{KeyLog, Keys};
 use crate::line::{Line, Pace, PlaceRecords};
+use crate::outbox::{NoticeRecords, Outbox};
 use crate::rules::Owed;
 use crate::sale::Status;
 use crate::stock::Stock;
+use crate::waitlist::{EntryRecords, OfferPace, Waitlist};
 use crate::{DecodeError, Sale, Settings, Shared};
 
 /// Snapshots are a cache, so one of another layout is refused and the journal replayed instead.
 /// Raise this whenever a record changes its encoding or meaning.
-const LAYOUT: u32 = 1;
+const LAYOUT: u32 = 2;
 
 /// Cheap to take, since it shares the sale's pages; encode it on another thread.
 #[derive(Debug, Encode, Decode)]
@@ -35,6 +37,12 @@ pub struct Snapshot {
     holds: HoldRecords,
     #[n(7)]
     keys: KeyLog,
+    #[n(8)]
+    entries: EntryRecords,
+    #[n(9)]
+    offer_pace: OfferPace,
+    #[n(10)]
+    notices: NoticeRecords,
 }
 
 impl Snapshot {
@@ -54,6 +62,9 @@ impl Sale {
             owed: self.owed.clone(),
             holds: self.holds.records().clone(),
             keys: self.keys.log().clone(),
+            entries: self.waitlist.records().clone(),
+            offer_pace: self.offer_pace.clone(),
+            notices: self.outbox.records().clone(),
         }
     }
 
@@ -64,8 +75,19 @@ impl Sale {
         if decoder.u32()? != LAYOUT {
             return Err(DecodeError::message("the snapshot has another version's layout"));
         }
-        let Snapshot { settings, status, stock, places, pace, owed, holds, keys } =
-            decoder.decode()?;
+        let Snapshot {
+            settings,
+            status,
+            stock,
+            places,
+            pace,
+            owed,
+            holds,
+            keys,
+            entries,
+            offer_pace,
+            notices,
+        } = decoder.decode()?;
         Ok(Self {
             settings,
             status,
@@ -75,6 +97,9 @@ impl Sale {
             owed,
             holds: Holds::restore(holds),
             keys: Keys::restore(keys),
+            waitlist: Waitlist::restore(entries),
+            offer_pace,
+            outbox: Outbox::restore(notices),
         })
     }
 }

@@ -56,11 +56,14 @@ impl Step<'_> {
                 None => {}
             }
         }
-        self.do_chores();
-        self.settle_deadlines_of(command);
+        // Chores that are due must already use the new channels.
+        if !matches!(command, Command::UseChannels { .. }) {
+            self.do_chores();
+            self.settle_deadlines_of(command);
+        }
         let (outcome, events) = self.sale.decide(self.now, command)?;
         self.record(events);
-        self.record(key.map(|key| Event::KeyUsed { key, outcome }));
+        self.record(key.filter(|_| outcome.is_final()).map(|key| Event::KeyUsed { key, outcome }));
         Ok(outcome)
     }
 
@@ -89,9 +92,15 @@ impl Step<'_> {
         let turn_over =
             place.filter(|(_, place)| place.turn().is_some_and(|turn| turn.until <= time));
         let turn_over = turn_over.map(|(number, _)| Event::place_ended(number, Ending::TurnOver));
-        let hold = command.hold().or_else(|| place?.1.hold);
+        let entry =
+            command.entry().and_then(|number| Some((number, self.sale.waitlist.get(number)?)));
+        let run_out =
+            entry.filter(|(_, entry)| entry.deadline().is_some_and(|until| until <= time));
+        let run_out = run_out.map(|(number, _)| self.sale.run_out(number)).unwrap_or_default();
+        let hold = command.hold().or_else(|| place?.1.hold).or_else(|| entry?.1.hold());
         let deadline = hold.and_then(|hold| self.sale.holds.get(hold)?.deadline());
         self.record(turn_over);
+        self.record(run_out);
         if let Some(hold) = hold.filter(|_| deadline.is_some_and(|deadline| deadline <= time)) {
             self.record(self.sale.lapse(hold));
         }
@@ -99,8 +108,13 @@ impl Step<'_> {
 
     fn record(&mut self, events: impl IntoIterator<Item = Event>) {
         for event in events {
+            let (sequels, news) = (self.sale.sequels_of(&event), self.sale.news_in(&event));
             self.sale.apply(self.now, &event);
             self.events.push(event);
+            self.record(sequels);
+            for news in news {
+                self.record(self.sale.owe(news));
+            }
         }
     }
 }

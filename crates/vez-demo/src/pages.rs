@@ -20,6 +20,7 @@ static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
         ("home.html", include_str!("../pages/home.html")),
         ("checkout.html", include_str!("../pages/checkout.html")),
         ("pix.html", include_str!("../pages/pix.html")),
+        ("inbox.html", include_str!("../pages/inbox.html")),
         ("result.html", include_str!("../pages/result.html")),
     ] {
         templates.add_template(name, text).expect("the shop's templates are valid");
@@ -37,6 +38,7 @@ pub(crate) fn files() -> Router {
     };
     Router::new()
         .route("/shop/shop.css", file("text/css", include_str!("../pages/shop.css")))
+        .route("/shop/inbox.js", file("text/javascript", include_str!("../pages/inbox.js")))
         .route("/shop/logo.svg", file("image/svg+xml", include_str!("../pages/logo.svg")))
         .route("/shop/aurora.svg", file("image/svg+xml", include_str!("../pages/aurora.svg")))
         .route("/shop/eclipse.svg", file("image/svg+xml", include_str!("../pages/eclipse.svg")))

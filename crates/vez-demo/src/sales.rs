@@ -6,14 +6,20 @@ use reqwest::Method;
 use serde_json::{Value, json};
 
 use crate::client::{Client, Error};
+use crate::customers::Customers;
 
 pub(crate) const LIVE: &str = "aurora";
-pub(crate) const PRODUCTS: [&str; 2] = [LIVE, "eclipse"];
+pub(crate) const SOLD_OUT: &str = "eclipse";
+pub(crate) const PRODUCTS: [&str; 2] = [LIVE, SOLD_OUT];
 
 /// The first is gone in both sales, to show how that looks.
-const SIZES: [&str; 6] = ["38", "39", "40", "41", "42", "43"];
+pub(crate) const SIZES: [&str; 6] = ["38", "39", "40", "41", "42", "43"];
 
 const PAIRS_PER_SIZE: u64 = 30;
+
+/// Of the sold-out sale's pairs, these many of each size were sold through Vez and can be cancelled.
+const CANCELLABLE: u64 = 3;
+
 const RESTOCK_EVERY: Duration = Duration::from_secs(5);
 
 /// What the shop's catalogue knows of a sale.
@@ -24,7 +30,12 @@ pub(crate) fn product(id: &str) -> Value {
 
 pub(crate) async fn open(operator: &Client, url: &str) -> Result<(), Error> {
     for id in PRODUCTS {
-        let item = |size: &str| json!({ "id": size, "stock": PAIRS_PER_SIZE, "sold": if id == LIVE && size != SIZES[0] { 0 } else { PAIRS_PER_SIZE } });
+        let sold = |size: &str| match id {
+            SOLD_OUT => PAIRS_PER_SIZE - CANCELLABLE,
+            _ if size == SIZES[0] => PAIRS_PER_SIZE,
+            _ => 0,
+        };
+        let item = |size: &str| json!({ "id": size, "stock": PAIRS_PER_SIZE, "sold": sold(size) });
         let product = product(id);
         let settings = json!({
             "title": product["title"],
@@ -41,11 +52,11 @@ pub(crate) async fn open(operator: &Client, url: &str) -> Result<(), Error> {
     Ok(())
 }
 
-/// So that there is something to buy, however long the demo has been running.
-pub(crate) async fn keep_stocked(operator: &Client) {
+/// So that there is something to buy, and something to wait for, however long the demo runs.
+pub(crate) async fn keep_stocked(operator: &Client, customers: &Customers) {
     loop {
         tokio::time::sleep(RESTOCK_EVERY).await;
-        if let Err(error) = restock(operator).await {
+        if let Err(error) = restock(operator).await.and(customers.buy_out().await) {
             tracing::warn!(%error, "the demo cannot restock");
         }
     }

@@ -31,6 +31,8 @@ pub struct Options {
     /// A ceiling under every pace, in requests a second. The pace stays 2% below it, since
     /// requests do not arrive as evenly as they leave.
     pub rate: Option<f64>,
+    /// Where [`Pace::Auto`] starts when there is no `rate`, in requests a second. Default: 20.
+    pub first_rate: Option<f64>,
     /// The most requests in flight. Below this, the cap is what the pace needs. Default: 4,096.
     pub concurrency: usize,
     /// Tries of one item, not counting those that were throttled. Default: 8.
@@ -48,6 +50,7 @@ impl Default for Options {
         Self {
             pace: Pace::Auto,
             rate: None,
+            first_rate: None,
             concurrency: 4_096,
             max_attempts: 8,
             deadline: Duration::from_secs(60 * 60),

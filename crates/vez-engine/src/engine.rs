@@ -6,14 +6,14 @@ use std::sync::{Arc, RwLock, RwLockReadGuard};
 use ring::hmac;
 use tokio::sync::Mutex;
 use tokio::task::JoinHandle;
-use vez_core::{Command, Event, Moment, Refusal, Sale, Settings};
+use vez_core::{Channel, Command, Event, Moment, Refusal, Sale, Settings};
 use vez_store::{Appended, Batch, Head, Incarnation, SaleEntry, Store};
 
 use crate::load::{Loaded, load};
 use crate::pulse::Pulse;
 use crate::snapshots::Backlog;
 use crate::task::Task;
-use crate::{EngineError, SaleHandle, random_bytes};
+use crate::{Board, EngineError, SaleHandle, random_bytes};
 
 /// Every sale is kept in memory, with a task of its own.
 const MAX_SALES: usize = 10_000;
@@ -27,6 +27,9 @@ pub(crate) struct Inner {
     pub store: Store,
     pulse: Arc<Pulse>,
     secret: hmac::Key,
+    /// Kept ready, since an import hashes with it hundreds of thousands of times.
+    pub people_secret: hmac::Key,
+    board: Arc<Board>,
     sales: RwLock<Directory>,
     /// Held while a sale is made or deleted.
     changing: Mutex<()>,
@@ -41,7 +44,7 @@ struct Directory {
 
 impl Engine {
     /// Loads every sale. One whose journal is damaged is halted, and the others run.
-    pub async fn start(store: Store) -> Result<Self, EngineError> {
+    pub async fn start(store: Store, channels: Arc<[Channel]>) -> Result<Self, EngineError> {
         let secret = store.value_or("secret", random_bytes::<32>().to_vec()).await?;
         let mut sales = Vec::new();
         for entry in store.sales().await? {
@@ -52,17 +55,25 @@ impl Engine {
         pulse.beat().await?;
         let housekeeping =
             vec![clear_deleted(store.clone()), tokio::spawn(pulse.clone().keep_beating())];
+        let secret = hmac::Key::new(hmac::HMAC_SHA256, &secret);
         let engine = Self(Arc::new(Inner {
             store,
             pulse,
-            secret: hmac::Key::new(hmac::HMAC_SHA256, &secret),
+            people_secret: hmac::Key::new(
+                hmac::HMAC_SHA256,
+                hmac::sign(&secret, b"people").as_ref(),
+            ),
+            secret,
+            board: Arc::default(),
             sales: RwLock::default(),
             changing: Mutex::default(),
             housekeeping: Mutex::new(housekeeping),
         }));
+        engine.board().set_channels(channels);
         for (state, entry) in sales {
             engine.spawn(entry, state);
         }
+        engine.0.housekeeping.lock().await.push(tokio::spawn(engine.clone().keep_sweeping()));
         Ok(engine)
     }
 
@@ -82,6 +93,10 @@ impl Engine {
     /// Whether the store has taken a write in the last few seconds.
     pub fn is_ready(&self) -> bool {
         self.0.pulse.fresh().is_some()
+    }
+
+    pub fn board(&self) -> &Board {
+        &self.0.board
     }
 
     pub fn now(&self) -> Moment {
@@ -202,7 +217,14 @@ impl Engine {
         directory.by_id.insert(entry.id.clone(), handle.clone());
         directory.by_incarnation.insert(entry.incarnation, handle.clone());
         tokio::spawn(
-            Task::new(entry, self.0.store.clone(), self.0.pulse.clone(), inbox).run(state),
+            Task::new(
+                entry,
+                self.0.store.clone(),
+                self.0.pulse.clone(),
+                self.0.board.clone(),
+                inbox,
+            )
+            .run(state),
         );
         handle
     }

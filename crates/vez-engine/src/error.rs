@@ -24,3 +24,9 @@ pub enum EngineError {
     #[error("the sale is halted: {0}")]
     Halted(Arc<str>),
 }
+
+impl EngineError {
+    pub(crate) fn changed_nothing(&self) -> bool {
+        matches!(self, Self::Refused(_) | Self::Busy | Self::Halted(_))
+    }
+}

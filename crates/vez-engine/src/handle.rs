@@ -65,7 +65,10 @@ impl SaleHandle {
     ) -> Result<T, EngineError> {
         if matches!(
             command,
-            Command::Join { .. } | Command::NameWants { .. } | Command::Leave { .. }
+            Command::Join { .. }
+                | Command::Enter { .. }
+                | Command::NameWants { .. }
+                | Command::Leave { .. }
         ) {
             self.make_way()?;
         }

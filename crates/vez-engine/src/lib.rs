@@ -4,21 +4,27 @@
 //! one batch, and only then answers. So no reply shows anything that a crash could undo, and one
 //! flush to the disk serves hundreds of requests.
 
+mod board;
 mod engine;
+mod entries;
 mod error;
 mod filed;
 mod handle;
 mod load;
 mod people;
+mod person;
 mod pulse;
+mod retention;
 mod snapshots;
 mod task;
 
+pub use board::Board;
 pub use engine::Engine;
+pub use entries::{Applicant, Import};
 pub use error::EngineError;
 pub use filed::FileError;
 pub use handle::SaleHandle;
-pub use people::Person;
+pub use person::{Person, PushSubscription};
 pub use vez_store::Incarnation;
 
 /// Bytes from the system's secure generator.

@@ -1,86 +1,22 @@
-//! Buyers' details. The journal knows a person only by a random id.
+//! Finding, changing and erasing people's records.
 
-use std::fmt;
-
-use minicbor::{Decode, Encode};
 use ring::hmac;
-use vez_core::PersonId;
+use vez_core::{Command, HoldView, Moment, PersonId};
+use vez_store::NewPerson;
 
-use crate::{Engine, EngineError, random_bytes};
-
-/// What a shop has said about a buyer.
-///
-/// Buyers who share an account, a CPF, an e-mail address or a phone number share one `per_person`.
-/// They share a record too, unless their accounts or CPFs differ, as in a family with one phone.
-#[derive(Clone, Default, PartialEq, Eq, Encode, Decode)]
-pub struct Person {
-    #[n(0)]
-    pub account: Option<String>,
-    #[n(1)]
-    pub name: Option<String>,
-    #[n(2)]
-    pub email: Option<String>,
-    #[n(3)]
-    pub phone: Option<String>,
-    /// Eleven digits.
-    #[n(4)]
-    pub cpf: Option<String>,
-}
-
-/// Shows nothing, so that a stray `{:?}` cannot put personal data in a log.
-impl fmt::Debug for Person {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Person").finish_non_exhaustive()
-    }
-}
-
-impl Person {
-    /// What the person can be recognised by, most trustworthy first.
-    fn identifiers(&self) -> impl Iterator<Item = String> {
-        let digits = |text: &str| text.chars().filter(char::is_ascii_digit).collect::<String>();
-        [
-            self.account.as_ref().map(|account| format!("account:{account}")),
-            self.cpf.as_ref().map(|cpf| format!("cpf:{cpf}")),
-            self.email.as_ref().map(|email| format!("email:{}", email.to_lowercase())),
-            self.phone.as_ref().map(|phone| format!("phone:{}", digits(phone))),
-        ]
-        .into_iter()
-        .flatten()
-    }
-
-    fn could_be(&self, other: &Self) -> bool {
-        let agree = |ours: &Option<String>, theirs: &Option<String>| {
-            ours.is_none() || theirs.is_none() || ours == theirs
-        };
-        agree(&self.account, &other.account) && agree(&self.cpf, &other.cpf)
-    }
-
-    fn from_bytes(bytes: &[u8]) -> Self {
-        minicbor::decode(bytes).unwrap_or_default()
-    }
-
-    fn or(self, older: Self) -> Self {
-        Self {
-            account: self.account.or(older.account),
-            name: self.name.or(older.name),
-            email: self.email.or(older.email),
-            phone: self.phone.or(older.phone),
-            cpf: self.cpf.or(older.cpf),
-        }
-    }
-
-    fn to_bytes(&self) -> Vec<u8> {
-        minicbor::to_vec(self).expect("writing to a vector cannot fail")
-    }
-}
+use crate::{Engine, EngineError, Person, SaleHandle, random_bytes};
 
 impl Engine {
-    /// The person with these details, who is new if need be, and then all others who share one of
-    /// them. A known person is left as they are, since the request may yet be refused.
-    pub async fn identify(&self, person: &Person) -> Result<Vec<PersonId>, EngineError> {
-        let (keys, record, person) = (self.keys_of(person), person.to_bytes(), person.clone());
+    /// The buyer with these details, who is new if need be, and then those who stand for each
+    /// detail. A known buyer is left as they are, since the request may yet be refused.
+    pub async fn identify(
+        &self,
+        sale: &SaleHandle,
+        person: &Person,
+    ) -> Result<Vec<PersonId>, EngineError> {
+        let (new, person) = (self.new_record(random_bytes(), person), person.clone());
         let is_same = move |known: &[u8]| person.could_be(&Person::from_bytes(known));
-        let people = self.0.store.find_or_add_person(keys, is_same, random_bytes(), record).await?;
+        let people = self.0.store.find_or_add_buyer(sale.incarnation(), new, is_same).await?;
         Ok(people.into_iter().map(PersonId).collect())
     }
 
@@ -106,11 +42,88 @@ impl Engine {
             .collect())
     }
 
+    /// `None` once they have been erased.
+    pub async fn person(&self, id: PersonId) -> Result<Option<Person>, EngineError> {
+        Ok(self.0.store.people(vec![id.0]).await?.remove(0).as_deref().map(Person::from_bytes))
+    }
+
+    /// The records that have, or once had, one of these details. The search goes no further, since
+    /// a record that shares another detail with one of them may be somebody else's.
+    pub async fn find_people(&self, details: &Person) -> Result<Vec<PersonId>, EngineError> {
+        Ok(self
+            .0
+            .store
+            .people_with(self.keys_of(details))
+            .await?
+            .into_iter()
+            .map(PersonId)
+            .collect())
+    }
+
+    /// The sales in which any of these records has appeared.
+    pub async fn sales_of(&self, people: &[PersonId]) -> Result<Vec<SaleHandle>, EngineError> {
+        let sales = self.0.store.sales_of(people.iter().map(|id| id.0).collect()).await?;
+        Ok(sales.into_iter().filter_map(|sale| self.sale_by_incarnation(sale)).collect())
+    }
+
+    /// Ends their entries, and then leaves nothing of the records in the store's files.
+    pub async fn erase(&self, people: &[PersonId]) -> Result<(), EngineError> {
+        self.tell_sales_of(people, Command::RemovePeople { people: people.to_vec() }).await?;
+        self.0.store.erase_people(people.iter().map(|id| id.0).collect()).await?;
+        Ok(self.0.store.scrub().await?)
+    }
+
+    /// When those who share a detail with `person` failed to show.
+    pub async fn no_shows(&self, person: &Person) -> Result<Vec<Moment>, EngineError> {
+        Ok(self
+            .0
+            .store
+            .no_shows(vec![self.keys_of(person)])
+            .await?
+            .remove(0)
+            .into_iter()
+            .map(Moment)
+            .collect())
+    }
+
+    /// Counts a no-show against a hold's buyer, in every sale where they wait.
+    pub async fn note_no_show(
+        &self,
+        sale: &SaleHandle,
+        hold: &HoldView,
+    ) -> Result<(), EngineError> {
+        let Some(id) = hold.buyer else { return Ok(()) };
+        let Some(person) = self.person(id).await? else { return Ok(()) };
+        let until = self.now() + hold.settings.waitlist.no_show_memory;
+        self.0.store.add_no_show(id.0, (sale.incarnation(), hold.number.0), until.0).await?;
+        let (people, no_shows) = (self.find_people(&person).await?, self.no_shows(&person).await?);
+        self.tell_sales_of(&people, Command::CountNoShows { people: people.clone(), no_shows })
+            .await
+    }
+
+    /// A halted sale serves nobody, so it must not keep anyone from being erased.
+    async fn tell_sales_of(
+        &self,
+        people: &[PersonId],
+        command: Command,
+    ) -> Result<(), EngineError> {
+        for sale in self.sales_of(people).await? {
+            match sale.run(command.clone(), None, |_, _, _| ()).await {
+                Ok(()) | Err(EngineError::Halted(_)) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn new_record(&self, id: [u8; 16], person: &Person) -> NewPerson {
+        NewPerson { id, keys: self.keys_of(person), record: person.to_bytes() }
+    }
+
     /// Hashed with a secret, since there are few enough CPFs and phone numbers to try them all.
     fn keys_of(&self, person: &Person) -> Vec<[u8; 32]> {
-        let secret = hmac::Key::new(hmac::HMAC_SHA256, &self.secret("people"));
         let hash = |identifier: String| {
-            hmac::sign(&secret, identifier.as_bytes())
+            hmac::sign(&self.0.people_secret, identifier.as_bytes())
                 .as_ref()
                 .try_into()
                 .expect("HMAC-SHA256 gives 32 bytes")

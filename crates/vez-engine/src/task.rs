@@ -7,10 +7,13 @@ use std::time::Duration;
 
 use tokio::sync::mpsc;
 use tokio::time::{Instant, timeout};
-use vez_core::{Event, HEARING_DELAY, Hearing, Moment, Numbers, Outcome, Refusal, Sale, Span};
+use vez_core::{
+    Channel, Command, Event, HEARING_DELAY, Hearing, Moment, Numbers, Outcome, Refusal, Sale, Span,
+};
 use vez_store::{Appended, Batch, SaleEntry, Store};
 
 use crate::EngineError;
+use crate::board::{Board, Posting};
 use crate::handle::{Request, Work};
 use crate::load::{Loaded, load};
 use crate::pulse::Pulse;
@@ -29,6 +32,10 @@ pub(crate) struct Task {
     entry: SaleEntry,
     store: Store,
     pulse: Arc<Pulse>,
+    board: Arc<Board>,
+    posted: Posting,
+    /// The board's channels, as the sale in memory last took them up.
+    channels: Option<Arc<[Channel]>>,
     inbox: mpsc::Receiver<Request>,
     unheard: Unheard,
     snapshots: Snapshots,
@@ -47,12 +54,16 @@ impl Task {
         entry: SaleEntry,
         store: Store,
         pulse: Arc<Pulse>,
+        board: Arc<Board>,
         inbox: mpsc::Receiver<Request>,
     ) -> Self {
         Self {
             entry,
             store,
             pulse,
+            board,
+            posted: Posting::default(),
+            channels: None,
             inbox,
             unheard: Unheard::default(),
             snapshots: Snapshots::default(),
@@ -68,6 +79,8 @@ impl Task {
                 Ok(loaded) => self.serve(loaded).await.err(),
                 Err(fault) => Some(fault),
             };
+            self.board.post(self.entry.incarnation, &mut self.posted, Posting::default());
+            self.channels = None;
             if let Some(fault) = fault {
                 tracing::error!(sale = self.entry.id, error = %fault, "the sale cannot be served");
                 self.turn_away(&fault).await;
@@ -88,6 +101,7 @@ impl Task {
     async fn serve(&mut self, mut loaded: Loaded) -> Result<(), EngineError> {
         let mut requests = Vec::new();
         while !self.stopping {
+            self.board.post(self.entry.incarnation, &mut self.posted, Posting::of(&loaded.sale));
             self.gather(&loaded.sale, &mut requests).await;
             self.stopping |= requests.iter().any(|request| matches!(request.work, Work::Stop));
             match self.commit(&mut loaded, &mut requests).await {
@@ -134,11 +148,18 @@ impl Task {
     ) -> Result<(Moment, Vec<Result<Outcome, Refusal>>), EngineError> {
         let (now, downtime) = self.pulse.read().await?;
         let now = now.max(loaded.sale.last_event_at());
+        let channels = Some(self.board.channels())
+            .filter(|new| self.channels.as_ref().is_none_or(|old| !Arc::ptr_eq(old, new)));
         let (events, outcomes) = guard(|| {
             let heard = self.unheard.note(&loaded.sale, now, requests, self.stopping);
             let mut step = loaded.sale.step(now);
             step.account_for(downtime);
             step.hear(&heard);
+            if let Some(channels) = channels {
+                let command = Command::UseChannels { channels: channels.to_vec() };
+                step.run(&command, None).expect("channels are never refused");
+                self.channels = Some(channels);
+            }
             let outcomes = requests.iter().map(|request| match &request.work {
                 Work::Run(command, key) => step.run(command, *key),
                 Work::Read | Work::Poll(_) | Work::Stop => Ok(Outcome::Sale),

@@ -37,7 +37,7 @@ impl Bench {
         let time = clock.clone();
         let store = Store::open(&format!("sqlite:{}/vez.db", folder.path().display())).unwrap();
         let store = store.with_clock(move || time.load(Ordering::SeqCst));
-        let engine = Engine::start(store.clone()).await.unwrap();
+        let engine = Engine::start(store.clone(), Arc::default()).await.unwrap();
         engine.apply_file(&file(&[("a", 5), ("b", 5)])).await.unwrap();
         Self { folder, clock, store, engine }
     }
@@ -82,7 +82,7 @@ impl Bench {
     async fn restart(&mut self, while_down: impl FnOnce(&Self)) {
         self.engine.stop().await;
         while_down(self);
-        self.engine = Engine::start(self.store.clone()).await.unwrap();
+        self.engine = Engine::start(self.store.clone(), Arc::default()).await.unwrap();
     }
 
     fn database(&self) -> rusqlite::Connection {

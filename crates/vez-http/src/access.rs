@@ -1,15 +1,16 @@
-//! Who is asking: the shop, the operator, or the holder of a place.
+//! Who is asking: the shop, the operator, or the holder of a place or an entry.
 
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, header};
 use ring::digest::{SHA256, digest};
+use vez_core::{Command, EntryView, IdempotencyKey, Moment, OfferNumber, Refusal};
 use vez_engine::SaleHandle;
 
 use crate::App;
 use crate::extract::InSale;
 use crate::problem::{Code, Problem};
-use crate::tokens::Ticket;
+use crate::tokens::{Link, Ticket};
 
 /// The SHA-256 of a key. Only this is kept, and comparing it reveals nothing of the key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,6 +94,69 @@ impl FromRequestParts<App> for Visitor {
                 "this route takes the token of a place in this sale, as Authorization: Bearer TOKEN",
             )),
         }
+    }
+}
+
+/// The holder of an entry's token.
+pub(crate) struct Entrant {
+    pub sale: SaleHandle,
+    pub link: Link,
+}
+
+impl FromRequestParts<App> for Entrant {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Problem> {
+        let InSale(sale) = InSale::from_request_parts(parts, app).await?;
+        let entrant = bearer(&parts.headers).and_then(|token| Self::find(app, token));
+        entrant.filter(|entrant| entrant.link.sale == sale.incarnation()).ok_or_else(|| {
+            Problem::new(Code::Unauthorized, "this route takes the token of an entry in this sale, as Authorization: Bearer TOKEN")
+        })
+    }
+}
+
+impl Entrant {
+    pub fn find(app: &App, token: &str) -> Option<Self> {
+        let link = app.tokens().read_entry_token(token)?;
+        Some(Self { sale: app.engine().sale_by_incarnation(link.sale)?, link })
+    }
+
+    pub async fn look(&self) -> Result<(EntryView, Moment), Problem> {
+        let entry = self.link.entry;
+        self.sale
+            .glance(move |sale, now| Some((sale.entry(now, entry)?, now)))
+            .await?
+            .ok_or_else(|| Problem::not_found("entry"))
+    }
+
+    /// Gives the entry as the command left it.
+    pub async fn run(
+        &self,
+        command: Command,
+        key: Option<IdempotencyKey>,
+    ) -> Result<EntryView, Problem> {
+        let entry = self.link.entry;
+        self.sale
+            .run(command, key, move |sale, now, _| sale.entry(now, entry))
+            .await?
+            .ok_or_else(|| Problem::not_found("entry"))
+    }
+
+    pub fn offer(&self, app: &App, id: &str) -> Result<OfferNumber, Problem> {
+        Ok(app.tokens().read_offer_id(self.link, id).ok_or(Refusal::OfferGone)?)
+    }
+
+    pub fn confirmation(&self) -> Result<Command, Problem> {
+        let refusal = || {
+            Problem::new(
+                Code::Forbidden,
+                "this takes the token from the link that was sent to the entry's contact",
+            )
+        };
+        self.link
+            .confirms
+            .then_some(Command::ConfirmEntry { entry: self.link.entry })
+            .ok_or_else(refusal)
     }
 }
 

@@ -18,9 +18,14 @@ use crate::problem::{Code, Problem};
 /// Enough for an order that names every item of the largest sale.
 pub(crate) const MAX_BODY_BYTES: usize = 128 * 1024;
 
+/// A body has this long, and a second more for each [`SLOWEST_UPLOAD`] bytes of its limit.
 const BODY_TIMEOUT: Duration = Duration::from_secs(30);
+const SLOWEST_UPLOAD: usize = 256 * 1024;
 
 const MAX_KEY_BYTES: usize = 255;
+
+/// Some keys give a token to whoever repeats them, so they have to be as hard to guess.
+const MIN_SECRET_KEY_BYTES: usize = 16;
 
 /// The sale that the path names.
 pub(crate) struct InSale(pub SaleHandle);
@@ -85,7 +90,8 @@ pub(crate) async fn read_body(body: Body, limit: usize) -> Result<Bytes, Problem
     if body.is_end_stream() {
         return Ok(Bytes::new());
     }
-    match tokio::time::timeout(BODY_TIMEOUT, Limited::new(body, limit).collect()).await {
+    let patience = BODY_TIMEOUT + Duration::from_secs((limit / SLOWEST_UPLOAD) as u64);
+    match tokio::time::timeout(patience, Limited::new(body, limit).collect()).await {
         Ok(Ok(body)) => Ok(body.to_bytes()),
         Ok(Err(error)) if error.is::<LengthLimitError>() => {
             Err(Problem::new(Code::TooLarge, format!("the body is limited to {limit} bytes")))
@@ -152,8 +158,15 @@ impl Repeat {
         Ok(Self(Some((key, format!("{path} {body}")))))
     }
 
-    pub fn key_len(&self) -> Option<usize> {
-        self.0.as_ref().map(|(key, _)| key.len())
+    /// As [`Self::key`], for a request whose reply has a token.
+    pub fn secret_key(&self, app: &App, caller: &str) -> Result<Option<IdempotencyKey>, Problem> {
+        if self.0.as_ref().is_some_and(|(key, _)| key.len() < MIN_SECRET_KEY_BYTES) {
+            let cause = format!(
+                "here it must be random and at least {MIN_SECRET_KEY_BYTES} characters long, since a repeat gives the token"
+            );
+            return Err(Problem::invalid("Idempotency-Key", cause));
+        }
+        Ok(self.key(app, caller))
     }
 
     /// The key as the sale remembers it for this `caller`.

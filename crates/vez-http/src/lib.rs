@@ -3,7 +3,9 @@
 mod access;
 mod api;
 mod app;
+mod contacts;
 mod extract;
+mod messages;
 mod pages;
 mod passes;
 mod problem;

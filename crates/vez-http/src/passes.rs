@@ -93,6 +93,7 @@ impl App {
     pub(crate) fn hold_pass(&self, sale: &SaleHandle, id: &str, hold: &HoldView) -> Option<String> {
         let sub = match hold.source {
             Source::Line(place) => subject(sale.incarnation(), place),
+            Source::Waitlist(entry) => self.tokens().entry_id(sale.incarnation(), entry),
             Source::Direct => id.to_owned(),
         };
         let mut claims =

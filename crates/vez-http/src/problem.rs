@@ -5,8 +5,10 @@ use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 use utoipa::ToSchema;
 use vez_config::Invalid;
-use vez_core::Refusal;
+use vez_core::{Refusal, Span};
 use vez_engine::EngineError;
+
+use crate::api::Report;
 
 /// In seconds. Clients add their own jitter.
 pub(crate) const RETRY_AFTER: u16 = 2;
@@ -23,7 +25,11 @@ pub(crate) enum Code {
     NotOpen,
     NotYourTurn,
     OutOfStock,
+    InStock,
     LimitReached,
+    AlreadyJoined,
+    OfferGone,
+    WouldOffer,
     HoldLapsed,
     AlreadySold,
     NotSold,
@@ -31,6 +37,7 @@ pub(crate) enum Code {
     StockCommitted,
     TooLarge,
     KeyReused,
+    SlowDown,
     Unavailable,
 }
 
@@ -45,6 +52,10 @@ impl Code {
             Self::NotOpen
             | Self::NotYourTurn
             | Self::OutOfStock
+            | Self::InStock
+            | Self::AlreadyJoined
+            | Self::OfferGone
+            | Self::WouldOffer
             | Self::LimitReached
             | Self::HoldLapsed
             | Self::AlreadySold
@@ -53,6 +64,7 @@ impl Code {
             | Self::StockCommitted => StatusCode::CONFLICT,
             Self::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
             Self::KeyReused => StatusCode::UNPROCESSABLE_ENTITY,
+            Self::SlowDown => StatusCode::TOO_MANY_REQUESTS,
             Self::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
         }
     }
@@ -70,7 +82,13 @@ pub(crate) struct Problem {
     detail: String,
     /// The field at fault, such as `items[0].stock`.
     #[serde(skip_serializing_if = "Option::is_none")]
-    field: Option<String>,
+    pub field: Option<String>,
+    /// Of an import that was refused.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    report: Option<Box<Report>>,
+    /// In seconds.
+    #[serde(skip)]
+    retry_after: Option<u64>,
 }
 
 impl Problem {
@@ -84,11 +102,25 @@ impl Problem {
             code,
             detail: detail.into(),
             field: None,
+            report: None,
+            retry_after: (code == Code::Unavailable).then_some(RETRY_AFTER.into()),
         }
     }
 
     pub fn invalid(field: &str, cause: impl Into<String>) -> Self {
         Invalid::new(field, cause).into()
+    }
+
+    pub fn slow_down(wait: Span) -> Self {
+        let problem = Self::new(
+            Code::SlowDown,
+            "many are accepting at once; the offer is kept, so ask again after Retry-After",
+        );
+        Self { retry_after: Some(wait.0.div_ceil(1_000)), ..problem }
+    }
+
+    pub fn with_report(self, report: Report) -> Self {
+        Self { report: Some(Box::new(report)), ..self }
     }
 
     pub fn not_found(what: &'static str) -> Self {
@@ -112,6 +144,9 @@ impl From<Refusal> for Problem {
             Refusal::NotYourTurn(_) => Code::NotYourTurn,
             Refusal::OutOfStock { .. } => Code::OutOfStock,
             Refusal::LimitReached { .. } => Code::LimitReached,
+            Refusal::InStock { .. } => Code::InStock,
+            Refusal::WouldOffer { .. } => Code::WouldOffer,
+            Refusal::OfferGone => Code::OfferGone,
             Refusal::HoldLapsed => Code::HoldLapsed,
             Refusal::AlreadySold => Code::AlreadySold,
             Refusal::NotSold => Code::NotSold,
@@ -144,13 +179,12 @@ impl IntoResponse for Problem {
         let mut response = crate::api::json(self.code.status(), &self);
         let headers = response.headers_mut();
         headers.insert(header::CONTENT_TYPE, HeaderValue::from_static("application/problem+json"));
-        match self.code {
-            Code::Unauthorized => {
-                headers.insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"))
-            }
-            Code::Unavailable => headers.insert(header::RETRY_AFTER, RETRY_AFTER.into()),
-            _ => None,
-        };
+        if self.code == Code::Unauthorized {
+            headers.insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
+        }
+        if let Some(seconds) = self.retry_after {
+            headers.insert(header::RETRY_AFTER, seconds.into());
+        }
         response
     }
 }

@@ -1,10 +1,13 @@
-//! The configuration as the HTTP layer uses it: its own address, where it may redirect, its pages.
+//! The configuration as the HTTP layer uses it: its own address, where it may redirect, its pages
+//! and its channels.
 
 use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
 
 use url::Url;
-use vez_config::{Config, Invalid};
+use vez_config::{Config, Invalid, Language};
+use vez_contact::Country;
+use vez_notify::Channel;
 
 use crate::pages::Theme;
 
@@ -15,11 +18,12 @@ const MAX_RETURN_TO_BYTES: usize = 2_000;
 pub struct Site {
     pub(crate) config: Config,
     pub(crate) theme: Theme,
+    channels: Vec<Arc<Channel>>,
     url: Url,
 }
 
 impl Site {
-    /// Fails if a template that the configuration replaces is broken.
+    /// Fails if a channel cannot work, or a template that the configuration replaces is broken.
     pub fn new(config: Config, mut listen: SocketAddr) -> Result<Arc<Self>, Invalid> {
         if listen.ip().is_unspecified() {
             listen.set_ip(Ipv4Addr::LOCALHOST.into());
@@ -29,7 +33,12 @@ impl Site {
             Url::parse(&format!("http://{listen}")).expect("an address makes a URL")
         });
         let theme = Theme::new(&config.templates, url.path().trim_end_matches('/'))?;
-        let site = Arc::new(Self { config, theme, url });
+        let channels = config
+            .channels
+            .iter()
+            .map(|(name, channel)| Channel::new(name, channel).map(Arc::new))
+            .collect::<Result<_, _>>()?;
+        let site = Arc::new(Self { config, theme, channels, url });
         crate::pages::try_every_scene(&site)?;
         Ok(site)
     }
@@ -38,9 +47,25 @@ impl Site {
         &self.config
     }
 
+    pub fn channels(&self) -> &[Arc<Channel>] {
+        &self.channels
+    }
+
+    pub fn described_channels(&self) -> Arc<[vez_core::Channel]> {
+        self.channels.iter().map(|channel| channel.described()).collect()
+    }
+
     /// Where visitors reach Vez, with no slash at the end.
     pub fn url(&self) -> &str {
         self.url.as_str().trim_end_matches('/')
+    }
+
+    pub(crate) fn entry_url(&self, token: &str) -> String {
+        format!("{}/w/{token}", self.url())
+    }
+
+    pub(crate) fn country(&self) -> Country {
+        if self.config.locale == Language::Portuguese { Country::Brazil } else { Country::Unknown }
     }
 
     /// The path of [`Self::url`]; often empty.

@@ -1,4 +1,4 @@
-//! Place tokens and hold ids. Each carries its own proof, so none has to be stored or looked up.
+//! Tokens and ids. Each carries its own proof, so none has to be stored or looked up.
 //!
 //! The proof covers the sale's incarnation: a sale made again under the same id refuses old ones.
 
@@ -6,8 +6,8 @@ use base64::Engine as _;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
 use ring::hmac;
 use subtle::ConstantTimeEq;
-use vez_core::{HoldNumber, IdempotencyKey, Number};
-use vez_engine::Incarnation;
+use vez_core::{EntryNumber, HoldNumber, IdempotencyKey, NoticeNumber, Number, OfferNumber};
+use vez_engine::{Incarnation, SaleHandle};
 
 /// 128 bits: far beyond guessing.
 const PROOF_BYTES: usize = 16;
@@ -18,6 +18,22 @@ pub(crate) struct Ticket {
     pub number: Number,
     /// Carried here so that millions of places need no memory for it.
     pub return_to: Option<String>,
+}
+
+/// What an entry's token says.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Link {
+    pub sale: Incarnation,
+    pub entry: EntryNumber,
+    /// Whether it is the one sent to the contact to confirm with, which whoever filled in the form
+    /// does not have.
+    pub confirms: bool,
+}
+
+impl Link {
+    pub fn to(sale: &SaleHandle, entry: EntryNumber) -> Self {
+        Self { sale: sale.incarnation(), entry, confirms: false }
+    }
 }
 
 #[derive(Debug)]
@@ -51,17 +67,57 @@ impl Tokens {
 
     /// It names the sale too, since the shop's routes take a hold's id alone.
     pub fn hold_id(&self, sale: Incarnation, hold: HoldNumber) -> String {
-        let number = hold.0.to_be_bytes();
-        let proof: [u8; PROOF_BYTES] = self.hash(b'h', &[&sale.0, &number]);
-        format!("h_{}", BASE64.encode([&sale.0[..], &number, &proof].concat()))
+        self.seal(b'h', sale, hold.0)
     }
 
     pub fn read_hold_id(&self, id: &str) -> Option<(Incarnation, HoldNumber)> {
-        let bytes = BASE64.decode(id.strip_prefix("h_")?).ok()?;
-        let (sale, rest) = bytes.split_first_chunk::<8>()?;
-        let (number, proof) = rest.split_first_chunk::<4>()?;
-        self.verify(b'h', &[sale, number], proof.try_into().ok()?)?;
-        Some((Incarnation(*sale), HoldNumber(u32::from_be_bytes(*number))))
+        self.unseal(b'h', id).map(|(sale, number)| (sale, HoldNumber(number)))
+    }
+
+    /// It is no credential; the token is.
+    pub fn entry_id(&self, sale: Incarnation, entry: EntryNumber) -> String {
+        self.seal(b'e', sale, entry.0)
+    }
+
+    pub fn read_entry_id(&self, sale: Incarnation, id: &str) -> Option<EntryNumber> {
+        self.unseal(b'e', id).filter(|&(own, _)| own == sale).map(|(_, number)| EntryNumber(number))
+    }
+
+    pub fn offer_id(&self, sale: Incarnation, entry: EntryNumber, offer: OfferNumber) -> String {
+        format!("{}.{}", self.entry_id(sale, entry), offer.0)
+    }
+
+    pub fn read_offer_id(&self, link: Link, id: &str) -> Option<OfferNumber> {
+        let (entry, offer) = id.split_once('.')?;
+        offer
+            .parse()
+            .ok()
+            .filter(|_| self.read_entry_id(link.sale, entry) == Some(link.entry))
+            .map(OfferNumber)
+    }
+
+    /// With no prefix, since it goes in an SMS. Its last letter says which kind it is.
+    pub fn entry_token(&self, link: Link) -> String {
+        let purpose = if link.confirms { b'c' } else { b'w' };
+        format!("{}{}", &self.seal(purpose, link.sale, link.entry.0)[2..], char::from(purpose))
+    }
+
+    pub fn read_entry_token(&self, token: &str) -> Option<Link> {
+        let (body, kind) = token
+            .split_at_checked(token.len().checked_sub(1)?)
+            .filter(|(_, kind)| matches!(*kind, "c" | "w"))?;
+        let (sale, number) = self.unseal(kind.as_bytes()[0], &format!("{kind}_{body}"))?;
+        Some(Link { sale, entry: EntryNumber(number), confirms: kind == "c" })
+    }
+
+    pub fn notice_id(&self, sale: Incarnation, notice: NoticeNumber) -> String {
+        self.seal(b'n', sale, notice.0)
+    }
+
+    pub fn read_notice_id(&self, sale: Incarnation, id: &str) -> Option<NoticeNumber> {
+        self.unseal(b'n', id)
+            .filter(|&(own, _)| own == sale)
+            .map(|(_, number)| NoticeNumber(number))
     }
 
     /// `caller` keeps one caller's keys apart from another's.
@@ -69,6 +125,26 @@ impl Tokens {
         let key = self.hash(b'k', &[caller.as_bytes(), b"\n", key]);
         // Salted with the key, so that the journal cannot show two requests to name the same buyer.
         IdempotencyKey { key, request: self.hash(b'r', &[&key, request]) }
+    }
+
+    /// The letter of its `purpose`, an underscore, and then a sale and a number with their proof.
+    fn seal(&self, purpose: u8, sale: Incarnation, number: u32) -> String {
+        let number = number.to_be_bytes();
+        let proof: [u8; PROOF_BYTES] = self.hash(purpose, &[&sale.0, &number]);
+        format!(
+            "{}_{}",
+            char::from(purpose),
+            BASE64.encode([&sale.0[..], &number, &proof].concat())
+        )
+    }
+
+    fn unseal(&self, purpose: u8, text: &str) -> Option<(Incarnation, u32)> {
+        let bytes =
+            BASE64.decode(text.strip_prefix(char::from(purpose))?.strip_prefix('_')?).ok()?;
+        let (sale, rest) = bytes.split_first_chunk::<8>()?;
+        let (number, proof) = rest.split_first_chunk::<4>()?;
+        self.verify(purpose, &[sale, number], proof.try_into().ok()?)?;
+        Some((Incarnation(*sale), u32::from_be_bytes(*number)))
     }
 
     fn verify(&self, purpose: u8, parts: &[&[u8]], proof: &[u8; PROOF_BYTES]) -> Option<()> {
@@ -129,6 +205,29 @@ mod tests {
                 .all(|forged| tokens.read_place_token(SALE, &forged).is_none())
         );
         assert!((0..token.len()).all(|end| tokens.read_place_token(SALE, &token[..end]).is_none()));
+    }
+
+    #[test]
+    fn an_entrys_token_is_not_its_id_nor_its_confirmation() {
+        let (tokens, link) =
+            (Tokens::new(b"secret"), Link { sale: SALE, entry: EntryNumber(7), confirms: false });
+        let (token, id) = (tokens.entry_token(link), tokens.entry_id(SALE, link.entry));
+        assert_eq!(
+            [&token, &id],
+            ["AQEBAQEBAQEAAAAHQDIfNoTtTXnKtrbN_712yAw", "e_AQEBAQEBAQEAAAAHlsYJ_ccUcHgmXEPqU0MYSA"]
+        );
+        assert_eq!(tokens.read_entry_token(&token), Some(link));
+        let relabelled = [
+            format!("{}w", &id[2..]),
+            format!("{}c", &token[..token.len() - 1]),
+            "é".into(),
+            String::new(),
+        ];
+        assert!(
+            with_each_character_changed(&token)
+                .chain(relabelled)
+                .all(|forged| tokens.read_entry_token(&forged).is_none())
+        );
     }
 
     #[test]

@@ -2,11 +2,12 @@
 
 use fastrand::Rng;
 use vez_core::{
-    Command, HoldNumber, HoldStatus, Moment, Number, Order, PaymentRef, PersonId, PlaceStatus,
-    Sale, Span,
+    Application, Channel, Command, Delivery, EntryNumber, FailureKind, HoldNumber, HoldStatus,
+    Medium, Moment, NoticeNumber, Number, OfferNumber, Order, PaymentRef, PersonId, PlaceStatus,
+    Reach, Sale, Span,
 };
 
-use crate::scenario::admit_rate;
+use crate::scenario::{admit_rate, pick};
 
 /// What a visitor does after looking at their place, if anything.
 pub(crate) fn visitor(rng: &mut Rng, sale: &Sale, now: Moment, place: Number) -> Option<Command> {
@@ -28,9 +29,57 @@ pub(crate) fn visitor(rng: &mut Rng, sale: &Sale, now: Moment, place: Number) ->
         (PlaceStatus::Choosing, 1..70) | (PlaceStatus::Checkout, 1..15) | (_, 99) => {
             Command::Hold { place, order: order(rng, sale, most) }
         }
+        (PlaceStatus::Waiting | PlaceStatus::Standby, 15..17) | (PlaceStatus::Choosing, 70..73) => {
+            Command::Enter { place: Some(place), application: application(rng, sale) }
+        }
         (PlaceStatus::Checkout, 15..18) => Command::ReleaseOwn { place },
         _ => return None,
     })
+}
+
+/// Someone new for the waitlist, by any door but the line.
+pub(crate) fn applicant(rng: &mut Rng, sale: &Sale) -> Command {
+    let application = application(rng, sale);
+    match rng.u8(..6) {
+        0 => Command::EnterFor { application },
+        1 => Command::Import {
+            applications: vec![application, self::application(rng, sale)],
+            may_offer: rng.bool(),
+        },
+        _ => Command::Enter { place: None, application },
+    }
+}
+
+/// What an entry's person, or the operator, does about it, if anything.
+pub(crate) fn entrant(
+    rng: &mut Rng,
+    sale: &Sale,
+    now: Moment,
+    entry: EntryNumber,
+) -> Option<Command> {
+    let view = sale.entry(now, entry)?;
+    let offer = view.offer.as_ref().map_or(OfferNumber(1), |offer| offer.number);
+    Some(match (view.offer.is_some(), rng.u8(..100)) {
+        (_, 0) => Command::LeaveWaitlist { entry },
+        (_, 1) => Command::SetPriority { entry, priority: rng.i16(-1..=1) },
+        (_, 2) | (true, 3..50) => {
+            Command::Accept { entry, offer, quantity: rng.bool().then(|| rng.u32(1..=3)) }
+        }
+        (true, 50..65) => Command::Decline { entry, offer, stay: rng.u8(..4) > 0 },
+        (false, 3..50) if view.unconfirmed => Command::ConfirmEntry { entry },
+        (false, 3..20) => Command::RetryEntry { entry },
+        _ => return None,
+    })
+}
+
+/// The sender's report on the oldest notice of some backlog. Providers sometimes fail.
+pub(crate) fn sender(rng: &mut Rng, sale: &Sale) -> Option<Command> {
+    let backlog = rng.choice(sale.backlogs())?;
+    let notice = sale.owed_from(&backlog.channel, backlog.urgent, NoticeNumber(0)).next()?;
+    let failed = Delivery::Failed(FailureKind::Rejected.into());
+    let delivery =
+        pick(rng, [Delivery::Sent, Delivery::Sent, Delivery::Sent, Delivery::Started, failed]);
+    Some(Command::ReportNotice { notice, delivery })
 }
 
 /// Something that the shop does about one of the `holds` made so far, in whatever state it is now.
@@ -57,18 +106,42 @@ pub(crate) fn shop(rng: &mut Rng, sale: &Sale, now: Moment, holds: u32) -> Comma
 
 pub(crate) fn operator(rng: &mut Rng, sale: &Sale) -> Command {
     let item = item(rng, sale);
-    match rng.u8(..12) {
+    match rng.u8(..14) {
         0 => Command::Pause,
         1..5 => Command::Resume,
         5..8 => Command::Restock { item, quantity: rng.u32(1..4) },
         8 => Command::Return { item, quantity: 1 },
         9 => Command::SetStock { item, stock: rng.u32(..20), force: rng.bool() },
+        10 | 11 => {
+            let channels = [("shop", Medium::Webhook), ("mail", Medium::Email)]
+                .into_iter()
+                .filter(|_| rng.bool());
+            Command::UseChannels {
+                channels: channels
+                    .map(|(name, medium)| Channel { name: name.to_owned(), medium, only: None })
+                    .collect(),
+            }
+        }
         _ => {
             let mut settings = sale.settings();
             settings.line.admit_rate = admit_rate(rng);
             settings.line.max_active = rng.u32(1..10);
             Command::Configure { settings: Box::new(settings) }
         }
+    }
+}
+
+fn application(rng: &mut Rng, sale: &Sale) -> Application {
+    let quantity = rng.u32(1..=sale.overview().settings.per_person);
+    let mut wants = vec![item(rng, sale), item(rng, sale)];
+    wants.dedup();
+    Application {
+        people: vec![PersonId([rng.u8(..120); 16])],
+        wants,
+        quantity,
+        min_quantity: rng.bool().then(|| rng.u32(1..=quantity)),
+        reach: Reach::from_iter(rng.bool().then_some(Medium::Email)),
+        ..Application::default()
     }
 }
 

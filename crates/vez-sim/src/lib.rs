@@ -1,6 +1,7 @@
 //! Plays seeded crowds against the rules, in virtual time, and checks the promises.
 //!
-//! A run has visitors who poll, choose, dither and vanish, a shop whose payments come twice and
+//! A run has visitors who poll, choose, dither and vanish, entries that accept, decline
+//! and miss, a shop whose payments come twice and
 //! late, an operator who meddles, and crashes that lose the step in flight. A ledger that knows
 //! only the journal checks each step as it is stored.
 

@@ -1,7 +1,9 @@
 //! The settings of a run, drawn from its seed.
 
 use fastrand::Rng;
-use vez_core::{AdmitRate, ItemSettings, Moment, OnLapse, Rate, Reveal, Settings, Span};
+use vez_core::{
+    AdmitRate, ItemSettings, Leftovers, Moment, OnLapse, QuietHours, Rate, Reveal, Settings, Span,
+};
 
 /// Small stocks and tight limits, so that the rules get in each other's way.
 pub(crate) fn settings(rng: &mut Rng, now: Moment) -> Settings {
@@ -27,6 +29,19 @@ pub(crate) fn settings(rng: &mut Rng, now: Moment) -> Settings {
     line.on_lapse = pick(rng, [OnLapse::Front, OnLapse::Front, OnLapse::Back, OnLapse::Leave]);
     settings.checkout.hold_time = Span::seconds(pick(rng, [20, 90]));
     settings.checkout.payment_time = Span::seconds(pick(rng, [30, 600]));
+
+    settings.line.enabled = items == 0 || rng.u8(..5) > 0;
+    let waitlist = &mut settings.waitlist;
+    waitlist.offer_time = Span::seconds(pick(rng, [30, 200]));
+    waitlist.short_offer_time = Span::seconds(20);
+    waitlist.offer_rate.count = pick(rng, [1, 10]);
+    waitlist.accept_rate = Rate { count: 1, per: Span(pick(rng, [100, 20_000])) };
+    waitlist.max_skips = rng.u32(..3);
+    waitlist.max_misses = rng.u32(1..4);
+    waitlist.confirm = rng.u8(..4) == 0;
+    waitlist.leftovers = pick(rng, [Leftovers::Stock, Leftovers::Door]);
+    // A run starts at 08:00.
+    waitlist.quiet_hours = (rng.u8(..4) == 0).then_some(QuietHours { from: 485, to: 490 });
     settings
 }
 

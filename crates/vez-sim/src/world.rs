@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use fastrand::Rng;
 use vez_core::{
-    Command, Event, IdempotencyKey, ItemIndex, Lot, Moment, Number, Numbers, Outcome, Sale, Span,
+    Command, EntryNumber, Event, IdempotencyKey, ItemIndex, Lot, Moment, Number, Numbers, Outcome,
+    Sale, Span,
 };
 
 use crate::ledger::{Ledger, Violation};
@@ -19,6 +20,8 @@ pub enum Planted {
     Oversell,
     /// The last in line is given a turn.
     QueueJump,
+    /// The last entry on the waitlist is given an offer.
+    OfferJump,
     /// A crash loses a step whose replies had gone out.
     LostWrite,
     /// The sale stops giving turns, for no reason that the journal knows.
@@ -37,7 +40,11 @@ pub struct Report {
 pub fn run(seed: u64, steps: u32, planted: Option<Planted>) -> Result<Report, Violation> {
     let mut world = World::new(seed)?;
     for step in 0..steps {
-        if let Some(fault) = planted.filter(|_| step == steps / 4) {
+        // The operator's next resume would mend an idle sale, so that fault is kept up.
+        let is_due = |&fault: &Planted| {
+            step == steps / 4 || (fault == Planted::IdleUnit && step > steps / 4)
+        };
+        if let Some(fault) = planted.filter(is_due) {
             world.plant(fault)?;
         }
         world.step(planted == Some(Planted::LostWrite), planted.is_none())?;
@@ -66,6 +73,7 @@ struct World {
     awake: Vec<Number>,
     joined: u32,
     holds: u32,
+    entries: u32,
     acknowledged: Vec<Acknowledged>,
     report: Report,
 }
@@ -85,6 +93,7 @@ impl World {
             awake: Vec::new(),
             joined: 0,
             holds: 0,
+            entries: 0,
             acknowledged: Vec::new(),
             report: Report::default(),
         };
@@ -104,8 +113,9 @@ impl World {
         let mut replies = Vec::new();
         for command in commands {
             let key = IdempotencyKey { key: self.rng.u128(..).to_be_bytes(), request: [0; 8] };
-            if let Ok(outcome) = step.run(&command, Some(key)) {
-                replies.push(Acknowledged { command, key, outcome });
+            match step.run(&command, Some(key)) {
+                Err(_) | Ok(Outcome::AlreadyEntered(_) | Outcome::Deferred(_)) => {}
+                Ok(outcome) => replies.push(Acknowledged { command, key, outcome }),
             }
         }
         let events = step.finish();
@@ -143,6 +153,15 @@ impl World {
         if rng.u8(..25) == 0 {
             commands.push(actors::operator(rng, sale));
         }
+        if rng.u8(..20) == 0 {
+            commands.push(actors::applicant(rng, sale));
+        }
+        for entry in (1..=self.entries).map(EntryNumber) {
+            commands.extend(
+                (rng.u8(..20) == 0).then(|| actors::entrant(rng, sale, now, entry)).flatten(),
+            );
+        }
+        commands.extend(actors::sender(rng, sale));
         rng.shuffle(&mut commands);
         (polling.iter().map(|place| place.0).collect(), commands)
     }
@@ -154,6 +173,8 @@ impl World {
                 self.awake.push(place);
             }
             Outcome::Held(hold) => self.holds = hold.0,
+            Outcome::Entered(entry) => self.entries = entry.0,
+            Outcome::Counted(count) => self.entries += count,
             _ => {}
         }
         self.acknowledged.push(reply);
@@ -233,6 +254,20 @@ impl World {
                 };
                 self.sale.apply(self.now, &event);
                 self.store(&[event])?;
+            }
+            Planted::OfferJump => {
+                let waiting = self
+                    .sale
+                    .entries_behind(self.now, None)
+                    .filter(|entry| entry.position.is_some());
+                let last = waiting.last().expect("someone is on the waitlist");
+                let item =
+                    ItemIndex(last.wants[0].id.parse().expect("items are named by their index"));
+                let lot = Lot { item, quantity: last.quantity };
+                self.store(&[
+                    Event::Restocked { lot },
+                    Event::OfferMade { entry: last.number, lot, quiet_until: None },
+                ])?;
             }
             Planted::IdleUnit => self.sale.apply(self.now, &Event::Paused),
             Planted::LostWrite => {}

@@ -30,6 +30,15 @@ fn the_promises_hold_through_crowds_and_crashes() {
         "RefundRequired",
         "Returned",
         "StockSet",
+        "EntryConfirmed",
+        "EntryPassedOver",
+        "EntryResumed",
+        "EntrySkipped",
+        "UnitsSaved",
+        "SavingEnded",
+        "OfferReminded",
+        "AcceptDeferred",
+        "EntrySentBack",
     ];
     for kind in hard_to_reach {
         assert!(kinds.contains(kind), "no run reached {kind}");
@@ -54,6 +63,15 @@ fn a_planted_oversell_is_caught() {
 fn a_planted_queue_jump_is_caught() {
     let result = run(BUSY_SEED, STEPS, Some(Planted::QueueJump));
     assert!(matches!(result, Err(Violation::OutOfOrder(_))), "{result:?}");
+}
+
+#[test]
+fn a_planted_offer_out_of_order_is_caught() {
+    let result = run(BUSY_SEED, STEPS, Some(Planted::OfferJump));
+    assert!(
+        matches!(&result, Err(Violation::OutOfOrder(what)) if what.contains("OfferMade")),
+        "{result:?}"
+    );
 }
 
 #[test]

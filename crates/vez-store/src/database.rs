@@ -52,7 +52,9 @@ fn try_open(path: &Path) -> Result<Database, StoreError> {
     connection.pragma_update(None, "fullfsync", true)?;
     // What is deleted or replaced may be personal data.
     connection.pragma_update(None, "secure_delete", true)?;
-    connection.set_prepared_statement_cache_capacity(32);
+    // In KiB. An import's keys land all over their index, which should stay in memory meanwhile.
+    connection.pragma_update(None, "cache_size", -32 * 1024)?;
+    connection.set_prepared_statement_cache_capacity(64);
     if is_new {
         let transaction = connection.transaction()?;
         transaction.execute_batch(include_str!("schema.sql"))?;

@@ -106,10 +106,11 @@ impl Store {
             .await
     }
 
-    /// Removes the rows of deleted sales, a page at a time.
+    /// Removes the rows of deleted sales, a page at a time, and erases the people who were known
+    /// only through them.
     pub async fn clear_deleted(&self) -> Result<(), StoreError> {
         while self.writer.run(clear_page).await? {}
-        Ok(())
+        self.scrub().await
     }
 }
 
@@ -148,6 +149,9 @@ fn clear_page(db: &Connection) -> rusqlite::Result<bool> {
         .query_row("SELECT incarnation FROM sales WHERE id IS NULL", [], |row| row.get(0))
         .optional()?;
     let Some(incarnation): Option<[u8; 8]> = deleted else { return Ok(false) };
+    if crate::people::untie(db, Incarnation(incarnation), PAGE)? {
+        return Ok(true);
+    }
     let batches = db.execute(
         "DELETE FROM journal WHERE rowid IN (SELECT rowid FROM journal WHERE incarnation = ? LIMIT ?)",
         params![incarnation, PAGE],

@@ -13,7 +13,9 @@ mod database;
 mod error;
 mod heartbeat;
 mod journal;
+mod no_shows;
 mod people;
+mod records;
 mod snapshots;
 mod values;
 mod writer;
@@ -26,6 +28,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 pub use chain::{Batch, Head, Incarnation};
 pub use error::StoreError;
 pub use journal::{Appended, SaleEntry};
+pub use people::NewPerson;
 
 /// Gives milliseconds since the Unix epoch.
 type Clock = Arc<dyn Fn() -> i64 + Send + Sync>;

@@ -2,44 +2,64 @@
 
 use rusqlite::{Connection, OptionalExtension, params};
 
-use crate::{Store, StoreError};
+use crate::{Incarnation, Store, StoreError, records};
 
-type PersonId = [u8; 16];
+pub(crate) type PersonId = [u8; 16];
 
-/// Leads to the first person who was linked to it.
-type Key = [u8; 32];
+/// A hash of something that a person can be recognised by. While any record has a key, one id
+/// stands for it: that of the first who had it, even after that record is erased.
+pub(crate) type Key = [u8; 32];
+
+#[derive(Clone, Debug)]
+pub struct NewPerson {
+    pub id: PersonId,
+    pub keys: Vec<Key>,
+    pub record: Vec<u8>,
+}
 
 impl Store {
-    /// The people whom `keys` lead to, with the first whose record `is_same` at their head. If
-    /// there is no such one, `record` is stored as the person `new_id`, who takes the free keys.
-    /// No known person is changed.
-    pub async fn find_or_add_person(
+    /// The first buyer with one of these keys whose record `is_same`, or else `person` as a new
+    /// buyer; and then the ids that stand for the keys. No known record is changed.
+    pub async fn find_or_add_buyer(
         &self,
-        keys: Vec<Key>,
+        sale: Incarnation,
+        person: NewPerson,
         is_same: impl Fn(&[u8]) -> bool + Send + 'static,
-        new_id: PersonId,
-        record: Vec<u8>,
     ) -> Result<Vec<PersonId>, StoreError> {
-        let now = self.now();
         self.writer
             .run(move |db| {
-                let (mut same, mut others) = (None, Vec::new());
-                for key in &keys {
-                    match person_with(db, key)? {
-                        Some((id, _)) if same == Some(id) || others.contains(&id) => {}
-                        Some((id, record)) if same.is_none() && is_same(&record) => same = Some(id),
-                        found => others.extend(found.map(|(id, _)| id)),
+                for key in &person.keys {
+                    for id in buyers_with(db, key)? {
+                        if record_of(db, &id)?.is_some_and(|record| is_same(&record)) {
+                            tie(db, &id, sale)?;
+                            return with_stand_ins(db, id, &person.keys);
+                        }
                     }
                 }
-                if same.is_none() {
-                    db.prepare_cached(
-                        "INSERT OR IGNORE INTO people (id, added_at, record) VALUES (?, ?, ?)",
-                    )?
-                    .execute(params![new_id, now, record])?;
-                    link(db, &keys, &new_id)?;
-                }
-                Ok([same.unwrap_or(new_id)].into_iter().chain(others).collect())
+                add(db, sale, &person, true)
             })
+            .await
+    }
+
+    /// Adds records that no buyer is ever taken for. Gives each one's id, and then the ids that
+    /// stand for its keys.
+    pub async fn add_people(
+        &self,
+        sale: Incarnation,
+        people: Vec<NewPerson>,
+    ) -> Result<Vec<Vec<PersonId>>, StoreError> {
+        self.writer
+            .run(move |db| people.iter().map(|person| add(db, sale, person, false)).collect())
+            .await
+    }
+
+    /// What [`Self::add_people`] would give for each id and its keys. Nothing is written.
+    pub async fn stand_ins(
+        &self,
+        people: Vec<(PersonId, Vec<Key>)>,
+    ) -> Result<Vec<Vec<PersonId>>, StoreError> {
+        self.writer
+            .run(move |db| people.iter().map(|(id, keys)| with_stand_ins(db, *id, keys)).collect())
             .await
     }
 
@@ -48,7 +68,22 @@ impl Store {
         self.writer.run(move |db| ids.iter().map(|id| record_of(db, id)).collect()).await
     }
 
-    /// Rewrites a person's record, with no other write in between, and gives them the free `keys`.
+    /// Everyone who has one of the keys, each once.
+    pub async fn people_with(&self, keys: Vec<Key>) -> Result<Vec<PersonId>, StoreError> {
+        self.writer
+            .run(move |db| distinct(db, "SELECT person FROM person_keys WHERE key = ?", &keys))
+            .await
+    }
+
+    /// The sales in which any of these people has appeared, each once.
+    pub async fn sales_of(&self, ids: Vec<PersonId>) -> Result<Vec<Incarnation>, StoreError> {
+        let sales = self
+            .writer
+            .run(move |db| distinct(db, "SELECT sale FROM person_sales WHERE person = ?", &ids));
+        Ok(sales.await?.into_iter().map(Incarnation).collect())
+    }
+
+    /// Rewrites a person's record, with no other write in between, and adds `keys` to theirs.
     pub async fn update_person(
         &self,
         id: PersonId,
@@ -58,30 +93,156 @@ impl Store {
         self.writer
             .run(move |db| {
                 let Some(old) = record_of(db, &id)? else { return Ok(()) };
-                db.prepare_cached("UPDATE people SET record = ?1 WHERE id = ?2 AND record != ?1")?
-                    .execute(params![update(&old), id])?;
-                link(db, &keys, &id)
+                let new = update(&old);
+                if new != old {
+                    let slot = db
+                        .prepare_cached("SELECT slot FROM people WHERE id = ?")?
+                        .query_one([id], |row| row.get(0))?;
+                    records::wipe(db, slot)?;
+                    db.prepare_cached(
+                        "UPDATE people SET slot = ?, length = length(?) WHERE id = ?",
+                    )?
+                    .execute(params![records::put(db, &new)?, new, id])?;
+                }
+                link(db, &id, &keys).map(drop)
             })
             .await
     }
+
+    /// Removes these people's records, keys and no-shows. Until [`Self::scrub`], SQLite's log may
+    /// still have the old bytes.
+    pub async fn erase_people(&self, ids: Vec<PersonId>) -> Result<(), StoreError> {
+        self.writer.run(move |db| ids.iter().try_for_each(|id| erase(db, id))).await
+    }
+
+    /// Leaves no copy of anything erased in the store's files.
+    pub async fn scrub(&self) -> Result<(), StoreError> {
+        let checkpoint =
+            |db: &Connection| db.query_one("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0));
+        match self.writer.run_alone(checkpoint).await? {
+            true => Err(std::io::Error::other(
+                "another program is reading the database, so its log cannot be emptied",
+            )
+            .into()),
+            false => Ok(()),
+        }
+    }
 }
 
-fn link(db: &Connection, keys: &[Key], id: &PersonId) -> rusqlite::Result<()> {
-    let mut insert =
-        db.prepare_cached("INSERT OR IGNORE INTO person_keys (key, person) VALUES (?, ?)")?;
-    keys.iter().try_for_each(|key| insert.execute(params![key, id]).map(drop))
+fn add(
+    db: &Connection,
+    sale: Incarnation,
+    person: &NewPerson,
+    is_buyer: bool,
+) -> rusqlite::Result<Vec<PersonId>> {
+    if !db.prepare_cached("SELECT 1 FROM people WHERE id = ?")?.exists([person.id])? {
+        db.prepare_cached(
+            "INSERT INTO people (id, is_buyer, slot, length) VALUES (?, ?, ?, length(?))",
+        )?
+        .execute(params![
+            person.id,
+            is_buyer,
+            records::put(db, &person.record)?,
+            person.record
+        ])?;
+    }
+    tie(db, &person.id, sale)?;
+    link(db, &person.id, &person.keys)
 }
 
-fn person_with(db: &Connection, key: &Key) -> rusqlite::Result<Option<(PersonId, Vec<u8>)>> {
-    db.prepare_cached(
-        "SELECT id, record FROM person_keys JOIN people ON id = person WHERE key = ?",
-    )?
-    .query_row([key], |row| row.try_into())
-    .optional()
+fn tie(db: &Connection, id: &PersonId, sale: Incarnation) -> rusqlite::Result<()> {
+    db.prepare_cached("INSERT OR IGNORE INTO person_sales (person, sale) VALUES (?, ?)")?
+        .execute(params![id, sale.0])
+        .map(drop)
+}
+
+/// Gives what [`with_stand_ins`] would afterwards.
+fn link(db: &Connection, id: &PersonId, keys: &[Key]) -> rusqlite::Result<Vec<PersonId>> {
+    let mut insert = db.prepare_cached(
+        "INSERT OR IGNORE INTO person_keys (key, person, stand_in) VALUES (?, ?, ?)",
+    )?;
+    let mut ids = vec![*id];
+    for key in keys {
+        let stand_in = stand_in(db, key)?.unwrap_or(*id);
+        insert.execute(params![key, id, stand_in])?;
+        push_new(&mut ids, stand_in);
+    }
+    Ok(ids)
+}
+
+fn with_stand_ins(db: &Connection, id: PersonId, keys: &[Key]) -> rusqlite::Result<Vec<PersonId>> {
+    let mut ids = vec![id];
+    for key in keys {
+        push_new(&mut ids, stand_in(db, key)?.unwrap_or(id));
+    }
+    Ok(ids)
+}
+
+fn push_new(ids: &mut Vec<PersonId>, id: PersonId) {
+    if !ids.contains(&id) {
+        ids.push(id);
+    }
+}
+
+fn stand_in(db: &Connection, key: &Key) -> rusqlite::Result<Option<PersonId>> {
+    db.prepare_cached("SELECT stand_in FROM person_keys WHERE key = ? LIMIT 1")?
+        .query_row([key], |row| row.get(0))
+        .optional()
+}
+
+/// The key's first owner comes first.
+fn buyers_with(db: &Connection, key: &Key) -> rusqlite::Result<Vec<PersonId>> {
+    db.prepare_cached("SELECT id FROM person_keys JOIN people ON id = person WHERE key = ? AND is_buyer ORDER BY id != stand_in")?
+        .query_map([key], |row| row.get(0))?
+        .collect()
 }
 
 fn record_of(db: &Connection, id: &PersonId) -> rusqlite::Result<Option<Vec<u8>>> {
-    db.prepare_cached("SELECT record FROM people WHERE id = ?")?
+    db.prepare_cached(
+        "SELECT substr(bytes, 1, length) FROM people JOIN records USING (slot) WHERE id = ?",
+    )?
+    .query_row([id], |row| row.get(0))
+    .optional()
+}
+
+/// The results of `query` for each of `arguments`, in order and without repeats.
+fn distinct<const N: usize>(
+    db: &Connection,
+    query: &str,
+    arguments: &[impl rusqlite::ToSql],
+) -> rusqlite::Result<Vec<[u8; N]>> {
+    let (mut query, mut found) = (db.prepare_cached(query)?, std::collections::BTreeSet::new());
+    for argument in arguments {
+        for result in query.query_map([argument], |row| row.get(0))? {
+            found.insert(result?);
+        }
+    }
+    Ok(found.into_iter().collect())
+}
+
+fn erase(db: &Connection, id: &PersonId) -> rusqlite::Result<()> {
+    let slot = db
+        .prepare_cached("DELETE FROM people WHERE id = ? RETURNING slot")?
         .query_row([id], |row| row.get(0))
-        .optional()
+        .optional()?;
+    for table in ["person_keys", "person_sales", "no_shows"] {
+        db.prepare_cached(&format!("DELETE FROM {table} WHERE person = ?"))?.execute([id])?;
+    }
+    slot.map_or(Ok(()), |slot| records::wipe(db, slot))
+}
+
+/// Erases a person whom no sale and no no-show gives a reason to keep.
+pub(crate) fn erase_if_unneeded(db: &Connection, id: &PersonId) -> rusqlite::Result<()> {
+    let needed = "SELECT 1 FROM person_sales WHERE person = ?1 UNION ALL SELECT 1 FROM no_shows WHERE person = ?1";
+    if db.prepare_cached(needed)?.exists([id])? { Ok(()) } else { erase(db, id) }
+}
+
+/// Unties up to `most` people from a deleted sale, and says whether there were any.
+pub(crate) fn untie(db: &Connection, sale: Incarnation, most: i64) -> rusqlite::Result<bool> {
+    let people: Vec<PersonId> = db
+        .prepare_cached("DELETE FROM person_sales WHERE sale = ?1 AND person IN (SELECT person FROM person_sales WHERE sale = ?1 LIMIT ?2) RETURNING person")?
+        .query_map(params![sale.0, most], |row| row.get(0))?
+        .collect::<Result<_, _>>()?;
+    people.iter().try_for_each(|id| erase_if_unneeded(db, id))?;
+    Ok(!people.is_empty())
 }

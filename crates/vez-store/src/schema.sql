@@ -35,19 +35,55 @@ CREATE TABLE snapshot_chunks (
     UNIQUE (incarnation, position, chunk)
 ) STRICT;
 
--- Personal data lives here and in person_keys, and nowhere else.
-CREATE TABLE people (
-    id       BLOB PRIMARY KEY,
-    added_at INTEGER NOT NULL,
-    record   BLOB NOT NULL
+-- People's details live here, and nowhere else. A row is wiped in place, never deleted or resized.
+CREATE TABLE records (
+    slot  INTEGER PRIMARY KEY,
+    bytes BLOB NOT NULL
+) STRICT;
+
+CREATE TABLE free_slots (
+    size INTEGER NOT NULL,
+    slot INTEGER NOT NULL,
+    PRIMARY KEY (size, slot)
 ) STRICT, WITHOUT ROWID;
 
+CREATE TABLE people (
+    id       BLOB PRIMARY KEY,
+    -- Named by a shop, as opposed to belonging to one entry.
+    is_buyer INTEGER NOT NULL,
+    slot     INTEGER NOT NULL,
+    length   INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+
+-- Keyed hashes of accounts, CPFs and contacts. All rows of a key have the same stand-in.
 CREATE TABLE person_keys (
-    key    BLOB PRIMARY KEY,
-    person BLOB NOT NULL
+    key      BLOB NOT NULL,
+    person   BLOB NOT NULL,
+    stand_in BLOB NOT NULL,
+    PRIMARY KEY (key, person)
 ) STRICT, WITHOUT ROWID;
 
 CREATE INDEX person_keys_by_person ON person_keys (person);
+
+-- A person is erased once they have no row here or in no_shows.
+CREATE TABLE person_sales (
+    person BLOB NOT NULL,
+    sale   BLOB NOT NULL,
+    PRIMARY KEY (person, sale)
+) STRICT, WITHOUT ROWID;
+
+CREATE INDEX person_sales_by_sale ON person_sales (sale);
+
+CREATE TABLE no_shows (
+    person BLOB NOT NULL,
+    sale   BLOB NOT NULL,
+    hold   INTEGER NOT NULL,
+    at     INTEGER NOT NULL,
+    until  INTEGER NOT NULL,
+    PRIMARY KEY (person, sale, hold)
+) STRICT, WITHOUT ROWID;
+
+CREATE INDEX no_shows_by_until ON no_shows (until);
 
 CREATE TABLE heartbeat (
     id       INTEGER PRIMARY KEY CHECK (id = 1),

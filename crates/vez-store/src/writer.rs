@@ -21,8 +21,14 @@ type Answer = Box<dyn FnOnce(Result<(), StoreError>) + Send>;
 /// Does one caller's work in the group's transaction, unless that has already failed.
 type Job = Box<dyn FnOnce(&Connection, &mut Result<(), StoreError>) -> Answer + Send>;
 
+enum Work {
+    InGroup(Job),
+    /// Done after the group's transaction has ended.
+    Alone(Box<dyn FnOnce(&Connection) + Send>),
+}
+
 pub(crate) struct Writer {
-    running: Option<(mpsc::Sender<Job>, JoinHandle<()>)>,
+    running: Option<(mpsc::Sender<Work>, JoinHandle<()>)>,
 }
 
 impl Writer {
@@ -31,7 +37,16 @@ impl Writer {
         let thread = thread::Builder::new().name("vez-store".to_owned()).spawn(move || {
             let (database, mut group) = (database, Vec::new());
             while queue.blocking_recv_many(&mut group, MAX_GROUP) > 0 {
-                commit_group(&database.connection, group.drain(..));
+                let mut alone = Vec::new();
+                let jobs = group.drain(..).filter_map(|work| match work {
+                    Work::InGroup(job) => Some(job),
+                    Work::Alone(job) => {
+                        alone.push(job);
+                        None
+                    }
+                });
+                commit_group(&database.connection, jobs);
+                alone.into_iter().for_each(|job| job(&database.connection));
             }
         })?;
         Ok(Self { running: Some((jobs, thread)) })
@@ -50,9 +65,28 @@ impl Writer {
             // The caller may have gone; its work stands all the same.
             Box::new(move |fate| drop(reply.send(fate.and(result))))
         });
+        self.submit(Work::InGroup(job), answer).await
+    }
+
+    /// Runs `work` outside any transaction.
+    pub async fn run_alone<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Connection) -> rusqlite::Result<T> + Send + 'static,
+    ) -> Result<T, StoreError> {
+        let (reply, answer) = oneshot::channel();
+        let job =
+            move |connection: &Connection| drop(reply.send(work(connection).map_err(Into::into)));
+        self.submit(Work::Alone(Box::new(job)), answer).await
+    }
+
+    async fn submit<T>(
+        &self,
+        work: Work,
+        answer: oneshot::Receiver<Result<T, StoreError>>,
+    ) -> Result<T, StoreError> {
         let stopped = || StoreError::from(io::Error::other("its thread has stopped"));
         let (jobs, _) = self.running.as_ref().ok_or_else(stopped)?;
-        jobs.send(job).await.map_err(|_| stopped())?;
+        jobs.send(work).await.map_err(|_| stopped())?;
         answer.await.map_err(|_| stopped())?
     }
 }

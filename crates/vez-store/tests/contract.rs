@@ -8,6 +8,18 @@ const SALE: Incarnation = Incarnation([1; 8]);
 struct Folder(TempDir);
 
 impl Folder {
+    /// Whether any file in it has these bytes. Another process reads, or closing the files here
+    /// would drop SQLite's locks on them.
+    fn has(&self, text: &str) -> bool {
+        let grep = std::process::Command::new("grep")
+            .args(["-rqF", text])
+            .arg(self.0.path())
+            .status()
+            .unwrap();
+        assert!(grep.code() < Some(2));
+        grep.success()
+    }
+
     fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
     }
@@ -171,17 +183,29 @@ async fn only_long_silences_count_as_downtime() {
     }
 }
 
+fn person(id: u8, keys: &[u8], record: &[u8]) -> vez_store::NewPerson {
+    vez_store::NewPerson {
+        id: [id; 16],
+        keys: keys.iter().map(|&key| [key; 32]).collect(),
+        record: record.to_vec(),
+    }
+}
+
+fn short(ids: &[[u8; 16]]) -> Vec<u8> {
+    ids.iter().map(|id| id[0]).collect()
+}
+
 #[tokio::test]
 async fn keys_find_people_and_are_linked_only_to_a_new_or_updated_one() {
     let folder = Folder::new();
-    let store = folder.open().unwrap();
+    let (store, sale) = (folder.open().unwrap(), Incarnation([1; 8]));
     let find = async |keys: &[u8], is_same: bool, new_id: u8| {
-        let keys = keys.iter().map(|&key| [key; 32]).collect();
-        let people = store
-            .find_or_add_person(keys, move |_| is_same, [new_id; 16], vec![new_id])
-            .await
-            .unwrap();
-        Vec::from_iter(people.iter().map(|id| id[0]))
+        short(
+            &store
+                .find_or_add_buyer(sale, person(new_id, keys, &[new_id]), move |_| is_same)
+                .await
+                .unwrap(),
+        )
     };
     assert_eq!([find(&[1], true, 1).await, find(&[2], true, 2).await], [[1], [2]]);
     assert_eq!(find(&[3, 2, 1], true, 3).await, [2, 1]);
@@ -190,6 +214,84 @@ async fn keys_find_people_and_are_linked_only_to_a_new_or_updated_one() {
     store.update_person([2; 16], vec![[5; 32], [1; 32]], |old| [old, &[9]].concat()).await.unwrap();
     assert_eq!(find(&[5, 3, 1], true, 6).await, [2, 4, 1]);
     assert_eq!(store.people(vec![[2; 16], [3; 16]]).await.unwrap(), [Some(vec![2, 9]), None]);
+
+    store.add_people(sale, vec![person(7, &[7], b"an entry's")]).await.unwrap();
+    assert_eq!(find(&[7], true, 8).await, [8, 7], "no buyer is taken for an entry's person");
+    store.erase_people(vec![[7; 16]]).await.unwrap();
+    assert_eq!(find(&[7], false, 9).await, [9, 7], "a key keeps its stand-in while anyone has it");
+    store.erase_people(vec![[8; 16], [9; 16]]).await.unwrap();
+    assert_eq!(find(&[7], false, 10).await, [10]);
+}
+
+#[tokio::test]
+async fn no_file_keeps_an_erased_or_replaced_record_however_the_table_has_churned() {
+    let folder = Folder::new();
+    let (store, sale) = (folder.open().unwrap(), Incarnation([1; 8]));
+    let id = |n: u32| {
+        u128::from(n).wrapping_mul(0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c835).to_be_bytes()
+    };
+    let record = |tag: &str, n: u32| {
+        format!("<{tag}>{}<{tag}>", "x".repeat(n as usize * 37 % 5_000)).into_bytes()
+    };
+    for round in 0..6 {
+        let numbers = round * 500..(round + 1) * 500;
+        let new = |n| vez_store::NewPerson {
+            id: id(n),
+            keys: vec![],
+            record: record(if n % 3 == 0 { "kept" } else { "gone" }, n),
+        };
+        store.add_people(sale, numbers.clone().map(new).collect()).await.unwrap();
+        for n in numbers.clone().filter(|n| n % 30 == 1) {
+            store.update_person(id(n), vec![], move |_| record("kept", n + 9)).await.unwrap();
+        }
+        store
+            .erase_people(numbers.filter(|n| n % 3 != 0 && n % 30 != 1).map(id).collect())
+            .await
+            .unwrap();
+    }
+    store.scrub().await.unwrap();
+    assert_eq!([folder.has("<kept>"), folder.has("<gone>")], [true, false]);
+    assert_eq!(
+        store.people(vec![id(3), id(31)]).await.unwrap(),
+        [Some(record("kept", 3)), Some(record("kept", 40))]
+    );
+}
+
+#[tokio::test]
+async fn a_person_goes_with_their_last_sale_or_no_show() {
+    let folder = Folder::new();
+    let store = folder.open().unwrap().with_clock(|| 1_000);
+    let (deleted, other) = (Incarnation([1; 8]), Incarnation([2; 8]));
+    let entry = SaleEntry { id: "a".into(), incarnation: deleted };
+    assert_eq!(
+        store.create_sale(entry, Batch::after(Head::start("a", deleted), 0, vec![])).await.unwrap(),
+        Appended::Stored
+    );
+    let people = vec![
+        person(1, &[1], b"<only here>"),
+        person(2, &[2], b"<also there>"),
+        person(3, &[3], b"<no-show>"),
+    ];
+    store.add_people(deleted, people.clone()).await.unwrap();
+    store.add_people(other, people[1..2].to_vec()).await.unwrap();
+    for _ in 0..2 {
+        store.add_no_show([3; 16], (deleted, 1), 2_000).await.unwrap();
+    }
+    store.delete_sale(deleted).await.unwrap();
+    store.clear_deleted().await.unwrap();
+    assert_eq!(
+        ["<only here>", "<also there>", "<no-show>"].map(|text| folder.has(text)),
+        [false, true, true]
+    );
+    assert_eq!(
+        store.no_shows(vec![vec![[3; 32]], vec![[2; 32]]]).await.unwrap(),
+        [vec![1_000], vec![]]
+    );
+
+    let store = store.with_clock(|| 2_000);
+    assert!(store.forget_no_shows().await.unwrap());
+    store.scrub().await.unwrap();
+    assert!(!folder.has("<no-show>"));
 }
 
 #[tokio::test]

@@ -1,12 +1,16 @@
 //! `vez demo`: the real server on a throwaway store, with the sample shop beside it.
 
 use std::net::SocketAddr;
+use std::path::Path;
+use std::sync::Arc;
 
+use serde_json::json;
 use tracing::Level;
 use vez_config::Config;
 use vez_demo::Demo;
 use vez_engine::Engine;
 use vez_http::{ApiKeys, App, KeyDigest, Site};
+use vez_notify::Notifier;
 use vez_store::Store;
 
 use crate::failure::Failure;
@@ -34,15 +38,19 @@ pub fn run(args: Args) -> Result<(), Failure> {
 async fn serve(args: Args, store: Store) -> Result<(), Failure> {
     let stop = process::stop_signal()?;
     let (listener, address) = process::listen(args.listen)?;
-    let site = Site::new(Config::default(), address).map_err(Failure::failed)?;
+    let secret = vez_notify::new_webhook_secret();
+    let site = site(address, &secret)?;
     let (admin_key, shop_key) = (keys::generate(), keys::generate());
     let demo = Demo::new(site.url(), &shop_key, &admin_key).map_err(Failure::failed)?;
-    let engine = Engine::start(store).await.map_err(Failure::failed)?;
+    let engine = Engine::start(store, site.described_channels()).await.map_err(Failure::failed)?;
     let app = App::new(
         engine.clone(),
         ApiKeys { admin: KeyDigest::of(&admin_key), shop: KeyDigest::of(&shop_key) },
         site.clone(),
     );
+
+    let mut notifier = Notifier::new(engine.clone(), app.composer());
+    notifier.use_channels(site.channels()).await;
 
     let show = async {
         demo.open_sales().await.map_err(Failure::failed)?;
@@ -54,9 +62,22 @@ async fn serve(args: Args, store: Store) -> Result<(), Failure> {
         Ok(())
     };
     let result = tokio::select! {
-        () = vez_http::serve(listener, app.clone(), app.router().merge(demo.shop()), stop) => Ok(()),
+        () = vez_http::serve(listener, app.clone(), app.router().merge(demo.shop(&secret)), stop) => Ok(()),
         result = show => result,
     };
+    notifier.stop().await;
     engine.stop().await;
     result
+}
+
+/// The defaults, with a webhook to the sample shop.
+fn site(address: SocketAddr, secret: &str) -> Result<Arc<Site>, Failure> {
+    let url = format!(
+        "{}/shop/hooks",
+        Site::new(Config::default(), address).map_err(Failure::failed)?.url()
+    );
+    let file = json!({ "channels": { "shop": { "webhook": { "url": url, "secret": secret }, "only": vez_demo::WEBHOOK_TYPES } } });
+    let mut config = Config::parse(&file.to_string(), Path::new("")).map_err(Failure::failed)?;
+    config.templates.insert("banner.html".to_owned(), vez_demo::BANNER.to_owned());
+    Site::new(config, address).map_err(Failure::failed)
 }

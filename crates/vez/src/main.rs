@@ -1,5 +1,6 @@
 //! The `vez` command. Results go to standard output; logs and progress go to standard error.
 
+mod channel;
 mod check;
 mod demo;
 mod failure;
@@ -8,6 +9,8 @@ mod keys;
 mod process;
 mod send;
 mod serve;
+mod server;
+mod waitlist;
 
 use std::process::ExitCode;
 
@@ -16,7 +19,7 @@ use clap::{Parser, Subcommand};
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// Hands out scarce things fairly: a waiting line with stock holds.
+/// Hands out scarce things fairly: a waiting line, stock holds and a waitlist.
 #[derive(Parser)]
 #[command(
     version,
@@ -39,6 +42,12 @@ enum Command {
     Schema,
     /// Run the server
     Serve(serve::Args),
+    /// Import or export a running sale's waitlist
+    #[command(subcommand)]
+    Waitlist(waitlist::Command),
+    /// Try a channel, or make keys for one
+    #[command(subcommand)]
+    Channel(channel::Command),
     /// Send a batch of requests, as fast as the receiver allows
     Send(Box<send::Args>),
 }
@@ -57,6 +66,8 @@ fn main() -> ExitCode {
         Command::Check(args) => check::run(&args),
         Command::Schema => process::print(vez_config::schema().trim_end()),
         Command::Serve(args) => serve::run(args),
+        Command::Waitlist(command) => waitlist::run(command),
+        Command::Channel(command) => channel::run(command),
         Command::Send(args) => send::run(&args),
     };
     result.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)

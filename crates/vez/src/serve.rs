@@ -9,6 +9,7 @@ use tracing::Level;
 use vez_config::Config;
 use vez_engine::{Engine, EngineError, FileError};
 use vez_http::{App, Site};
+use vez_notify::Notifier;
 use vez_store::{Store, StoreError};
 
 use crate::check::{self, DEFAULT_FILE};
@@ -55,18 +56,22 @@ async fn serve(args: Args) -> Result<(), Failure> {
         StoreError::BadUrl => Failure::usage(format!("--store: {error}")),
         _ => Failure::failed(error),
     })?;
-    let engine = Engine::start(store.clone()).await.map_err(Failure::failed)?;
+    let engine =
+        Engine::start(store.clone(), site.described_channels()).await.map_err(Failure::failed)?;
     let served = async {
         source.apply(&engine, &site).await?;
         let app = App::new(engine.clone(), keys.or_generated(&store).await?, site.clone());
+        let mut notifier = Notifier::new(engine.clone(), app.composer());
+        notifier.use_channels(site.channels()).await;
         tracing::info!(%address, url = site.url(), version = env!("CARGO_PKG_VERSION"), "listening");
         for id in site.config().sales.keys().filter(|id| engine.sale(id).is_some()) {
             tracing::info!(sale = id, page = format!("{}/s/{id}", site.url()), "serving the sale");
         }
         tokio::select! {
             () = vez_http::serve(listener, app.clone(), app.router(), stop) => {}
-            () = source.reload_on(hangups, &app) => {}
+            () = source.reload_on(hangups, &app, &mut notifier) => {}
         }
+        notifier.stop().await;
         Ok(())
     };
     let result = served.await;
@@ -97,7 +102,13 @@ impl Source {
     }
 
     async fn apply(&self, engine: &Engine, site: &Site) -> Result<(), Failure> {
-        engine.apply_file(&site.config().sales).await.map_err(|error| match error {
+        // First, so that what the new settings set off already goes to the new channels.
+        let before = engine.board().set_channels(site.described_channels());
+        let applied = engine
+            .apply_file(&site.config().sales)
+            .await
+            .inspect_err(|_| _ = engine.board().set_channels(before));
+        applied.map_err(|error| match error {
             FileError::Sale { cause: EngineError::Refused(_), .. } => {
                 Failure::usage(format!("{}: {error}", self.path().display()))
             }
@@ -109,9 +120,9 @@ impl Source {
         Ok(())
     }
 
-    async fn reload_on(&self, mut hangups: Signal, app: &App) {
+    async fn reload_on(&self, mut hangups: Signal, app: &App, notifier: &mut Notifier) {
         while hangups.recv().await.is_some() {
-            match self.reload(app).await {
+            match self.reload(app, notifier).await {
                 Ok(()) => tracing::info!("reloaded the configuration"),
                 Err(failure) => {
                     tracing::error!(error = failure.message, "the configuration was not reloaded")
@@ -121,10 +132,11 @@ impl Source {
     }
 
     /// A file that has gone missing is a mistake here, not a wish for the defaults.
-    async fn reload(&self, app: &App) -> Result<(), Failure> {
+    async fn reload(&self, app: &App, notifier: &mut Notifier) -> Result<(), Failure> {
         let site = check::read(self.path(), self.address)?;
         self.apply(app.engine(), &site).await?;
-        app.set_site(site);
+        app.set_site(site.clone());
+        notifier.use_channels(site.channels()).await;
         Ok(())
     }
 }

@@ -32,6 +32,7 @@ macro_rules! text_value {
     };
 }
 
+mod channel;
 mod count;
 mod text;
 mod time;
@@ -41,10 +42,12 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::str::FromStr;
 
+pub(crate) use channel::ChannelName;
+pub use channel::{Secret, TopicName};
 pub(crate) use count::Count;
 pub(crate) use text::{ItemId, Text};
 pub use text::{Language, SaleId};
-pub(crate) use time::{Duration, Pace, Time, Zone};
+pub(crate) use time::{Duration, FixedRate, Hours, Pace, Time, Zone};
 pub use time::{parse_duration, parse_rate};
 pub(crate) use web::{Color, Domain, Image, Origin, WebUrl};
 

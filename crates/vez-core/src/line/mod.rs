@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use minicbor::{Decode, Encode};
 
 pub(crate) use index::{LineIndex, satisfiable};
-pub(crate) use pace::{Flow, Pace};
+pub(crate) use pace::Pace;
 pub use place::Wants;
 pub(crate) use place::{Place, PlaceState, Turn};
 
@@ -131,9 +131,14 @@ impl Line {
         self.index.set(number.0, &place, false);
     }
 
-    fn give_rank(&mut self, rank: Rank, number: Number) {
+    /// Entries take their ranks from here too, so that there is one order.
+    pub fn take_rank(&mut self, rank: Rank) {
         assert!(rank >= self.next_rank(), "a new rank is behind all others");
         self.records.last_rank = rank.0;
+    }
+
+    fn give_rank(&mut self, rank: Rank, number: Number) {
+        self.take_rank(rank);
         self.by_rank.insert(rank.0, number);
     }
 }

@@ -7,8 +7,8 @@ use crate::line::{Place, PlaceState};
 use crate::stock::{Usage, items_of, unit_count};
 use crate::time::SaleTime;
 use crate::{
-    Ending, Event, HoldNumber, ItemIndex, Items, Moment, Number, Order, Outcome, PersonId, Refusal,
-    Sale, Source,
+    Ending, EntryEnding, Event, HoldNumber, ItemIndex, Items, Leftovers, Lot, Moment, Number,
+    Order, Outcome, PersonId, Phase, Refusal, Sale, Source, Standing,
 };
 
 impl Sale {
@@ -67,12 +67,16 @@ impl Sale {
         let claimed = ahead
             .filter(|&(quantity, _)| self.has_room_for(quantity))
             .map(|(quantity, places)| u64::from(quantity) * places);
-        own.unwrap_or(0) + less(free, claimed.sum())
+        let waited_for = self.wanted_on_waitlist(item, Some(Standing::new(0, place.rank)));
+        own.unwrap_or(0) + less(free, claimed.sum::<u64>() + waited_for)
     }
 
     pub(crate) fn hold_direct(&self, now: Moment, order: &Order, buyer: &[PersonId]) -> Decision {
         let items = self.items_in(order)?;
-        self.require_open()?;
+        if self.status.phase != Phase::Closed || self.settings.waitlist.leftovers != Leftovers::Door
+        {
+            self.require_open()?;
+        }
         self.require_owners_within_limit(buyer.iter().copied().map(Owner::Person), &items)?;
         self.require_available(&items, |item| self.spare(item))?;
         let (hold, until) = (self.next_hold_number()?, now + self.settings.checkout.hold_time);
@@ -81,12 +85,18 @@ impl Sale {
         Ok((Outcome::Held(hold), [made].into_iter().chain(named).collect()))
     }
 
-    /// The free units of `item` that those present in the line could not take. A place without
-    /// wants could take any item, up to `per_person`.
-    fn spare(&self, item: ItemIndex) -> u32 {
-        let (index, free) = (self.line.index(), self.stock.free(item));
+    /// The free units of `item` that nobody present in the line or on the waitlist could take.
+    pub(crate) fn spare(&self, item: ItemIndex) -> u32 {
+        less(self.stock.free(item), self.wanted_in_line(item) + self.wanted_on_waitlist(item, None))
+    }
+
+    /// The units of `item` that those present in the line could take. A place without wants could
+    /// take any item, up to `per_person`.
+    pub(super) fn wanted_in_line(&self, item: ItemIndex) -> u64 {
+        let index = self.line.index();
         let undecided = index.present_without_wants() + index.choosers_without_wants;
-        less(free, index.units_wanted(item, free) + undecided * u64::from(self.settings.per_person))
+        index.units_wanted(item, self.stock.free(item))
+            + undecided * u64::from(self.settings.per_person)
     }
 
     pub(crate) fn release_own(&self, place: Number) -> Decision {
@@ -98,13 +108,13 @@ impl Sale {
     /// Releasing a hold that is not open changes nothing, and the reply shows what it is.
     pub(crate) fn release(&self, number: HoldNumber) -> Decision {
         let hold = self.known_hold(number)?;
-        let events = match (hold.deadline(), hold.place()) {
-            (None, _) => Vec::new(),
-            (Some(_), None) => vec![Event::HoldReleased { hold: number }],
-            (Some(_), Some(place)) => {
-                vec![Event::HoldReleased { hold: number }, Event::place_ended(place, Ending::Left)]
-            }
+        let left = match hold.source {
+            Source::Line(place) => Some(Event::place_ended(place, Ending::Left)),
+            Source::Waitlist(entry) => Some(Event::entry_ended(entry, EntryEnding::Left)),
+            Source::Direct => None,
         };
+        let events = [Event::HoldReleased { hold: number }].into_iter().chain(left);
+        let events = events.filter(|_| hold.deadline().is_some()).collect();
         Ok((Outcome::Hold(number), events))
     }
 
@@ -112,7 +122,7 @@ impl Sale {
         self.holds.get(number).ok_or(Refusal::NotFound("hold"))
     }
 
-    fn next_hold_number(&self) -> Result<HoldNumber, Refusal> {
+    pub(super) fn next_hold_number(&self) -> Result<HoldNumber, Refusal> {
         self.holds.next_number().ok_or(Refusal::limit("the number of holds in a sale", u32::MAX))
     }
 
@@ -145,20 +155,45 @@ impl Sale {
 
     pub(super) fn require_within_per_person(&self, units: u64) -> Result<(), Refusal> {
         if units > self.settings.per_person.into() {
-            return Err(Refusal::limit("the number of units per person", self.settings.per_person));
+            return Err(self.per_person_reached());
         }
         Ok(())
     }
 
-    /// Whether each of `owners` may have `items` on top of what they hold or have bought.
+    pub(super) fn per_person_reached(&self) -> Refusal {
+        Refusal::limit("the number of units per person", self.settings.per_person)
+    }
+
+    /// The units that someone holds, has bought or is offered. Counting offers is what makes
+    /// accepting one safe.
+    pub(super) fn owned_by(&self, owner: Owner) -> u64 {
+        let offer = match owner {
+            Owner::Person(person) => {
+                self.waitlist.live_of(person).and_then(|entry| self.waitlist[entry].offer())
+            }
+            Owner::Place(_) => None,
+        };
+        self.holds.index().owned_by(owner) + offer.map_or(0, |offer| u64::from(offer.lot.quantity))
+    }
+
+    /// Whether each of `owners` may have `items` on top of what they own.
     pub(super) fn require_owners_within_limit(
         &self,
         mut owners: impl Iterator<Item = Owner>,
         items: &Items,
     ) -> Result<(), Refusal> {
         owners.try_for_each(|owner| {
-            self.require_within_per_person(self.holds.index().owned_by(owner) + unit_count(items))
+            self.require_within_per_person(self.owned_by(owner) + unit_count(items))
         })
+    }
+
+    /// The units that a hold's place or entry has reserved now.
+    pub(super) fn reserved_for(&self, source: Source) -> Option<Lot> {
+        match source {
+            Source::Line(place) => self.line.get(place)?.reserved(),
+            Source::Waitlist(entry) => self.waitlist.get(entry)?.reserved(),
+            Source::Direct => None,
+        }
     }
 
     pub(crate) fn on_hold_made(
@@ -186,7 +221,7 @@ impl Sale {
             (hold.since, hold.swaps) = (old.since, old.swaps + 1);
             self.stock.exchange((Usage::Held, &old.items), (Usage::Held, items));
         } else {
-            let reserved = items_of(hold.place().and_then(|place| self.line[place].reserved()));
+            let reserved = items_of(self.reserved_for(source));
             self.stock.exchange((Usage::Reserved, &reserved), (Usage::Held, items));
         }
         if let Some(place) = hold.place() {
@@ -194,6 +229,9 @@ impl Sale {
                 (place.state, place.hold) = (PlaceState::Checkout, Some(number));
                 place.hear(time);
             });
+        }
+        if let Some(entry) = hold.entry() {
+            self.on_accepted(time, entry, number);
         }
         self.holds.add(number, hold);
     }
@@ -223,6 +261,6 @@ impl Sale {
 }
 
 /// `units` less `taken`, or zero.
-fn less(units: u32, taken: u64) -> u32 {
+pub(super) fn less(units: u32, taken: u64) -> u32 {
     units.saturating_sub(u32::try_from(taken).unwrap_or(u32::MAX))
 }

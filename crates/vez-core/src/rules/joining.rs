@@ -1,7 +1,7 @@
 //! Joining the line, naming wants, and leaving.
 
 use super::Decision;
-use crate::limits::{MAX_NUMBER, MAX_PLACES, MAX_WANTS};
+use crate::limits::{MAX_PLACES, MAX_RANK, MAX_WANTS};
 use crate::line::{Place, PlaceState};
 use crate::stock::{Usage, items_of};
 use crate::time::SaleTime;
@@ -22,14 +22,19 @@ impl Sale {
         if self.line.in_memory() >= MAX_PLACES {
             return Err(Refusal::limit("the number of places in a day", MAX_PLACES));
         }
-        if place.0 > MAX_NUMBER {
-            return Err(Refusal::limit("the number of places in a sale", MAX_NUMBER));
-        }
+        self.require_ranks_left()?;
         // A plain waiting room has nothing to reveal, so nothing to wait for.
         let delay =
             if self.stock.is_plain_room() { Span::ZERO } else { self.settings.line.reveal_delay };
         let event = Event::Joined { place, rank: self.line.next_rank(), ready_at: now + delay };
         Ok((Outcome::Joined(place), vec![event]))
+    }
+
+    pub(super) fn require_ranks_left(&self) -> Result<(), Refusal> {
+        if self.line.next_rank().0 > MAX_RANK {
+            return Err(Refusal::limit("the number of places and entries in a sale", MAX_RANK));
+        }
+        Ok(())
     }
 
     /// Whether the place may see the items, and so name its wants.
@@ -60,6 +65,15 @@ impl Sale {
                 "the items are not shown yet; name wants once the place has choices",
             ));
         }
+        let wants = self.wants_in(ids, quantity)?;
+        let changed = wants.as_ref() != place.wants.as_deref();
+        Ok((
+            Outcome::Place(number),
+            Vec::from_iter(changed.then_some(Event::WantsNamed { place: number, wants })),
+        ))
+    }
+
+    pub(super) fn wants_in(&self, ids: &[String], quantity: u32) -> Result<Option<Wants>, Refusal> {
         if ids.len() > MAX_WANTS {
             return Err(Refusal::invalid("wants", format!("may list at most {MAX_WANTS} items")));
         }
@@ -75,12 +89,7 @@ impl Sale {
             return Err(Refusal::invalid("quantity", "must be at least 1"));
         }
         self.require_within_per_person(quantity.into())?;
-        let wants = (!items.is_empty()).then_some(Wants { items, quantity });
-        let changed = wants.as_ref() != place.wants.as_deref();
-        Ok((
-            Outcome::Place(number),
-            Vec::from_iter(changed.then_some(Event::WantsNamed { place: number, wants })),
-        ))
+        Ok((!items.is_empty()).then_some(Wants { items, quantity }))
     }
 
     pub(crate) fn leave(&self, number: Number) -> Vec<Event> {
@@ -107,7 +116,7 @@ impl Sale {
         ready_at: Moment,
     ) {
         if self.line.index().waiting.is_empty() {
-            self.pace.restart_estimate();
+            self.pace.reached.restart();
         }
         let state = self.line.back(self.time(ready_at));
         let place = Place {

@@ -1,4 +1,4 @@
-//! A hold that runs out, and what becomes of its place.
+//! A hold that runs out, and what becomes of its place or entry.
 
 use std::collections::BTreeMap;
 
@@ -16,7 +16,7 @@ use crate::{Ending, Event, HoldNumber, ItemIndex, Lot, Number, OnLapse, Rank, Sa
 pub(crate) struct Owed(BTreeMap<ItemIndex, u32>);
 
 impl Owed {
-    /// Counts a turn against the item that it reserved, or any item if it may choose freely.
+    /// Counts a turn or an offer against the item that it reserved, or any item if it may choose freely.
     pub fn settle(&mut self, reserved: Option<Lot>) {
         let turns = match reserved {
             Some(lot) => self.0.get_mut(&lot.item),
@@ -41,6 +41,7 @@ impl Sale {
                 _ => Event::place_ended(place, Ending::HoldLapsed),
             }
         });
+        let fate = fate.or_else(|| hold.entry().map(|entry| self.miss(entry)));
         [Event::HoldLapsed { hold: number }].into_iter().chain(fate).collect()
     }
 
@@ -51,7 +52,10 @@ impl Sale {
             let free = self.stock.free(item);
             turns == 0
                 || free == 0
-                || index.present_without_wants() + index.units_wanted(item, free) == 0
+                || index.present_without_wants()
+                    + index.units_wanted(item, free)
+                    + self.wanted_on_waitlist(item, None)
+                    == 0
         });
         done.map(|(&item, _)| item)
     }

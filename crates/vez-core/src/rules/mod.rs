@@ -6,13 +6,17 @@
 mod holding;
 mod joining;
 mod lapse;
+mod notifying;
 mod payment;
 pub(crate) mod presence;
 mod schedule;
+mod sequels;
 mod supply;
 mod turns;
+mod waitlist;
 
 pub(crate) use lapse::Owed;
+pub use waitlist::ImportPlan;
 
 use crate::{Event, Outcome, Refusal};
 

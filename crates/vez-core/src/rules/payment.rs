@@ -4,11 +4,12 @@ use super::Decision;
 use crate::holds::{Hold, HoldState, Owner, Refund};
 use crate::limits::{MAX_PAYMENT_REF, MAX_REFUNDS_PER_HOLD};
 use crate::line::PlaceState;
-use crate::stock::Usage;
+use crate::stock::{Usage, unit_count};
 use crate::time::SaleTime;
+use crate::waitlist::EntryState;
 use crate::{
-    Confirmation, Ending, Event, HoldNumber, Items, Moment, Order, Outcome, PaymentRef, PersonId,
-    Refusal, Sale, Span,
+    Confirmation, Ending, EntryEnding, Event, HoldNumber, Items, Moment, Order, Outcome,
+    PaymentRef, PersonId, Refusal, Sale, Span,
 };
 
 impl Sale {
@@ -73,6 +74,8 @@ impl Sale {
             HoldState::Held { .. } | HoldState::Paying { .. } => {
                 let sold = Event::HoldSold { hold: number, payment: payment.clone(), late: false };
                 let done = hold.place().map(|place| Event::place_ended(place, Ending::Bought));
+                let done = done
+                    .or(hold.entry().map(|entry| Event::entry_ended(entry, EntryEnding::Bought)));
                 (Confirmation::Sold, [sold].into_iter().chain(done).collect())
             }
             HoldState::Sold { payment: paid } if paid == payment => {
@@ -98,24 +101,37 @@ impl Sale {
         Ok((Outcome::Confirmed(number, result), events))
     }
 
-    /// Units that the buyer's own second turn has reserved count as free: the sale ends that turn.
+    /// Units reserved by the buyer's own second turn or offer count as free: the sale ends that.
     fn can_sell_late(&self, hold: &Hold) -> bool {
-        let own = hold.place().and_then(|place| self.line.get(place)?.reserved());
+        let own = self.reserved_for(hold.source);
         let available = |item| {
             let units = self.stock.units(item);
             let own = own.filter(|lot| lot.item == item).map_or(0, |lot| lot.quantity);
             (units.free() + own).saturating_sub(units.deficit())
         };
+        let owned = |owner| match owner {
+            Owner::Person(person) if self.waitlist.live_of(person) != hold.entry() => {
+                self.owned_by(owner)
+            }
+            _ => self.holds.index().owned_by(owner),
+        };
+        let most_owned = hold.owners().map(owned).max();
         self.require_available(&hold.items, available).is_ok()
-            && self.require_owners_within_limit(hold.owners(), &hold.items).is_ok()
+            && most_owned.is_none_or(|owned| {
+                self.require_within_per_person(owned + unit_count(&hold.items)).is_ok()
+            })
     }
 
-    /// The buyer's place is done, unless it is in another checkout, which goes on.
+    /// The buyer's place or entry is done, unless it is in another checkout, which goes on.
     fn sell_late(&self, number: HoldNumber, hold: &Hold, payment: &PaymentRef) -> Vec<Event> {
         let place = hold.place().filter(|&place| {
             self.line.get(place).is_some_and(|place| place.state != PlaceState::Checkout)
         });
+        let entry = hold.entry().filter(|&entry| {
+            self.waitlist.get(entry).is_some_and(|entry| entry.state != EntryState::Checkout)
+        });
         let done = place.map(|place| Event::place_ended(place, Ending::Bought));
+        let done = done.or(entry.map(|entry| Event::entry_ended(entry, EntryEnding::Bought)));
         done.into_iter()
             .chain([Event::HoldSold { hold: number, payment: payment.clone(), late: true }])
             .collect()

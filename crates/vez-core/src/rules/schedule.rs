@@ -47,6 +47,15 @@ impl Sale {
         (Outcome::Sale, Vec::from_iter((!self.status.closed_for_good).then_some(Event::Closed)))
     }
 
+    /// When a closed sale's `retention` ends. Never while a checkout runs or a notice is owed.
+    pub fn expires_at(&self) -> Option<Moment> {
+        let is_done = self.holds.index().open == 0
+            && self.outbox.index().owed.is_empty()
+            && self.entries_to_close().next().is_none();
+        let closed_at = self.status.closed_at.filter(|_| is_done)?;
+        Some(closed_at + self.settings.retention)
+    }
+
     pub(crate) fn line_has_ended(&self) -> bool {
         self.status.phase == Phase::Closed || !self.settings.line.enabled
     }
@@ -77,14 +86,15 @@ impl Sale {
 
     pub(crate) fn on_phase_changed(&mut self, time: SaleTime, phase: Phase) {
         self.status.phase = phase;
+        self.status.closed_at = (phase == Phase::Closed).then(|| self.moment(time));
         if phase == Phase::Open {
             self.status.opened_at = time;
-            self.pace.restart_estimate();
+            self.pace.reached.restart();
         }
     }
 
     pub(crate) fn on_paused(&mut self, paused: bool) {
         self.status.paused = paused;
-        self.pace.restart_estimate();
+        self.pace.reached.restart();
     }
 }

@@ -100,11 +100,14 @@ impl Sale {
     pub(crate) fn on_configured(&mut self, time: SaleTime, settings: &Shared<Settings>) {
         let old_flow = self.flow();
         if settings.line.admit_rate != self.settings.line.admit_rate {
-            self.pace.restart_estimate();
+            self.pace.reached.restart();
         }
+        let (old, new) = (&self.settings.waitlist, &settings.waitlist);
+        self.offer_pace.offers.change_flow(time, old.offer_rate.into(), new.offer_rate.into());
+        self.offer_pace.accepts.change_flow(time, old.accept_rate.into(), new.accept_rate.into());
         self.settings = settings.clone();
         self.stock.configure(&settings.items);
-        self.pace.change_flow(time, old_flow, self.flow());
+        self.pace.turns.change_flow(time, old_flow, self.flow());
     }
 }
 

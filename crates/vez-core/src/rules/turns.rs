@@ -3,12 +3,13 @@
 //! Every place on standby ranks ahead of every waiting one, since the line has reached it. So the
 //! next to be served is the best standby place that can be, or else the head of the line.
 
-use crate::line::{Flow, Place, PlaceState, Turn, satisfiable};
+use crate::line::{Place, PlaceState, Turn, satisfiable};
+use crate::pacing::Flow;
 use crate::stock::{Usage, items_of};
 use crate::time::SaleTime;
 use crate::{
-    AdmitRate, Event, LineSettings, Lot, Moment, Number, PassReason, Phase, PlaceStatus, Sale,
-    Units,
+    AdmitRate, Event, LineSettings, Lot, Moment, Number, PassReason, Phase, PlaceStatus, Rank,
+    Sale, Standing, Units,
 };
 
 /// One advance of the line.
@@ -41,10 +42,11 @@ impl Sale {
         {
             return None;
         }
-        let rank = self.best_on_standby().or_else(|| self.line.index().waiting.min())?;
-        let number = self.line.at_rank(rank);
+        let rank =
+            self.next_place().filter(|&rank| !self.has_entry_ahead_of(Standing::new(0, rank)))?;
+        let number = self.line.at_rank(rank.0);
         let place = &self.line[number];
-        let mut time = self.pace.next_turn_at(self.flow());
+        let mut time = self.pace.turns.next_at(self.flow());
         if let PlaceState::Waiting { ready_at, .. } = place.state {
             time = time.max(ready_at);
         }
@@ -60,6 +62,11 @@ impl Sale {
         Some((time, next))
     }
 
+    /// The rank of the place that the line deals with next.
+    pub(super) fn next_place(&self) -> Option<Rank> {
+        self.best_on_standby().or_else(|| self.line.index().waiting.min()).map(Rank)
+    }
+
     /// Choosers and open holds.
     pub(crate) fn active(&self) -> u64 {
         self.line.index().count(PlaceStatus::Choosing) + self.holds.index().open
@@ -68,15 +75,20 @@ impl Sale {
     /// Whether a turn that takes `quantity` units leaves enough for the choosers without wants,
     /// who were let in against the free units.
     pub(super) fn has_room_for(&self, quantity: u32) -> bool {
-        let spare = (self.stock.total(Units::free) + 1).saturating_sub(quantity.into());
-        let seats = spare.saturating_mul(self.settings.line.choosers_per_unit.into());
-        self.stock.is_plain_room() || self.line.index().choosers_without_wants < seats
+        self.stock.is_plain_room() || quantity <= self.left_by_choosers()
+    }
+
+    /// How many of the free units, of all items, the choosers without wants can do without.
+    pub(super) fn left_by_choosers(&self) -> u32 {
+        let needed = self.line.index().choosers_without_wants
+            / u64::from(self.settings.line.choosers_per_unit.max(1));
+        u32::try_from(self.stock.total(Units::free).saturating_sub(needed)).unwrap_or(u32::MAX)
     }
 
     pub(crate) fn flow(&self) -> Flow {
         let line = &self.settings.line;
         match line.admit_rate {
-            AdmitRate::Fixed(rate) => Flow::new(rate.count.into(), rate.per),
+            AdmitRate::Fixed(rate) => rate.into(),
             AdmitRate::Auto => {
                 let stock = if self.stock.is_plain_room() {
                     u64::MAX
@@ -108,7 +120,7 @@ impl Sale {
     }
 
     pub(crate) fn on_passed(&mut self, time: SaleTime, number: Number) {
-        self.pace.reach_place(time);
+        self.pace.reached.advance(time);
         self.line.update(number, |place| place.state = PlaceState::Standby);
     }
 
@@ -120,9 +132,9 @@ impl Sale {
         reserved: Option<Lot>,
     ) {
         if self.line[number].status() == PlaceStatus::Waiting {
-            self.pace.reach_place(time);
+            self.pace.reached.advance(time);
         }
-        self.pace.spend_turn(time, self.flow());
+        self.pace.turns.spend(time, self.flow());
         self.owed.settle(reserved);
         self.stock.take(Usage::Reserved, &items_of(reserved));
         let turn = Turn { since: time, until: self.time(until), reserved };

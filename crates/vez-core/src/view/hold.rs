@@ -54,18 +54,12 @@ impl Sale {
             HoldState::Released { .. } => (HoldStatus::Released, None, None),
             HoldState::Cancelled { payment, .. } => (HoldStatus::Cancelled, None, Some(payment)),
         };
-        let labelled = |items: &Items| {
-            items
-                .iter()
-                .map(|(&item, &quantity)| (self.stock.label(item).clone(), quantity))
-                .collect()
-        };
         Some(HoldView {
             number,
             status,
             source: hold.source,
-            items: labelled(&hold.items),
-            cancelled: labelled(&hold.cancelled),
+            items: self.labelled(&hold.items),
+            cancelled: self.labelled(&hold.cancelled),
             expires_at: until.map(|until| self.moment(until)),
             late: hold.late,
             payment: payment.cloned(),
@@ -75,9 +69,21 @@ impl Sale {
         })
     }
 
+    pub(super) fn labelled(&self, items: &Items) -> Vec<(Shared<Label>, u32)> {
+        items.iter().map(|(&item, &quantity)| (self.stock.label(item).clone(), quantity)).collect()
+    }
+
     /// The holds from number `first` on, oldest first.
     pub fn holds_from(&self, first: HoldNumber) -> impl Iterator<Item = HoldView> {
         self.holds.numbers_from(first.0).filter_map(|number| self.hold(number))
+    }
+
+    /// The holds whose buyer is one of these records. It looks through them all.
+    pub fn holds_of(&self, people: &[PersonId]) -> impl Iterator<Item = HoldView> {
+        let is_theirs = |&number: &HoldNumber| {
+            self.holds[number].buyer.first().is_some_and(|buyer| people.contains(buyer))
+        };
+        self.holds.numbers_from(0).filter(is_theirs).filter_map(|number| self.hold(number))
     }
 
     /// All of one hold's refunds, resolved or not.

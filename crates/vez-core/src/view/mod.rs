@@ -1,9 +1,13 @@
 //! What a sale shows of itself. Views own their data, so they can be rendered on another thread.
 
+mod entry;
 mod hold;
+mod notice;
 mod place;
 mod sale;
 
+pub use entry::{EntryStatus, EntryView, OfferView};
 pub use hold::{HoldStatus, HoldView, RefundView};
+pub use notice::{Backlog, CancellationView, NoticeView};
 pub use place::{Choice, PlaceStatus, PlaceView, StandbyReason};
 pub use sale::{Availability, SaleState, SaleView, Stats};

@@ -3,8 +3,8 @@
 use crate::line::{Place, PlaceState};
 use crate::time::SaleTime;
 use crate::{
-    Availability, Ending, HoldView, Label, Moment, Number, Sale, SaleState, SaleView, Shared, Span,
-    Units,
+    Availability, Ending, EntryNumber, HoldView, ItemIndex, Label, Moment, Number, Sale, SaleState,
+    SaleView, Shared, Span, Units,
 };
 
 /// Up to about 70% of a line gives up, so a place this many times deeper than the units that
@@ -33,18 +33,20 @@ pub enum PlaceStatus {
     Choosing,
     Checkout,
     Done,
+    Waitlisted,
     Left,
     Expired,
     Closed,
 }
 
 impl PlaceStatus {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Waiting,
         Self::Standby,
         Self::Choosing,
         Self::Checkout,
         Self::Done,
+        Self::Waitlisted,
         Self::Left,
         Self::Expired,
         Self::Closed,
@@ -62,6 +64,7 @@ impl From<Ending> for PlaceStatus {
             Ending::Left => Self::Left,
             Ending::Silent | Ending::TurnOver | Ending::HoldLapsed => Self::Expired,
             Ending::Closed => Self::Closed,
+            Ending::Waitlisted => Self::Waitlisted,
         }
     }
 }
@@ -109,6 +112,10 @@ pub struct PlaceView {
     pub expires_at: Option<Moment>,
     /// Its latest hold, in any state.
     pub hold: Option<HoldView>,
+    /// Whether it could become an entry now.
+    pub can_wait: bool,
+    /// The entry that it became, until that goes to the back.
+    pub entry: Option<EntryNumber>,
 }
 
 impl Sale {
@@ -131,6 +138,8 @@ impl Sale {
             reserved: None,
             expires_at: None,
             hold: None,
+            can_wait: false,
+            entry: self.entry_from(number),
         };
         if let Some(place) = self.line.get(number) {
             view.hold = place.hold.and_then(|hold| self.hold(hold));
@@ -150,8 +159,9 @@ impl Sale {
 
     fn describe_live(&self, time: SaleTime, place: &Place, view: &mut PlaceView) {
         view.status = place.status();
+        view.can_wait = self.has_waitlist() && self.require_may_wait(time, place).is_ok();
         view.choices = (!self.stock.is_plain_room() && self.sees_items(time, place))
-            .then(|| self.choices(place));
+            .then(|| self.choices(|item| self.available_to(place, item)));
         if let Some(wants) = &place.wants {
             view.wants = wants.items.iter().map(|&item| self.stock.label(item).clone()).collect();
             view.quantity = wants.quantity;
@@ -167,7 +177,7 @@ impl Sale {
                 let moving = view.sale.state == SaleState::Open
                     && view.sale.availability != Availability::SoldOut;
                 view.estimate =
-                    self.pace.estimate(time, position).filter(|_| moving && !view.unlikely);
+                    self.pace.reached.estimate(time, position).filter(|_| moving && !view.unlikely);
                 poll_after = waiting_poll(position, view.estimate, ready_at.since(time));
             }
             PlaceState::Standby | PlaceState::Yielding { .. } => {
@@ -189,9 +199,9 @@ impl Sale {
         view.poll_after = Some(poll_after.min(longest).max(POLL_FLOOR));
     }
 
-    fn choices(&self, place: &Place) -> Vec<Choice> {
+    pub(super) fn choices(&self, available: impl Fn(ItemIndex) -> u32) -> Vec<Choice> {
         let choice = |&item| {
-            let available = self.available_to(place, item) > 0;
+            let available = available(item) > 0;
             let sold_out = !available && self.stock.units(item).unsold() == 0;
             Choice { label: self.stock.label(item).clone(), available, sold_out }
         };

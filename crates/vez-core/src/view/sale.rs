@@ -1,6 +1,9 @@
 //! The sale as a whole, for the public and for the operator.
 
-use crate::{ItemIndex, Label, Phase, PlaceStatus, Sale, Settings, Shared, Span, Units};
+use crate::{
+    Choice, EntryStatus, ItemIndex, Label, Medium, Phase, PlaceStatus, Reach, Sale, Settings,
+    Shared, Span, Topic, Units,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum SaleState {
@@ -26,13 +29,17 @@ pub struct SaleView {
     pub state: SaleState,
     pub waiting: u64,
     pub availability: Availability,
+    pub has_waitlist: bool,
 }
 
 /// The operator's figures.
 #[derive(Clone, Debug)]
 pub struct Stats {
     pub items: Vec<(Shared<Label>, Units)>,
-    pub places: [(PlaceStatus, u64); 8],
+    pub places: [(PlaceStatus, u64); 9],
+    pub entries: [(EntryStatus, u64); 7],
+    pub notices_owed: u64,
+    pub notices_failed: u64,
     /// Choosers and open holds: what `max_active` limits.
     pub active: u64,
     /// The `admit_rate` in force.
@@ -53,7 +60,20 @@ impl Sale {
             state,
             waiting: self.line.index().count(PlaceStatus::Waiting),
             availability: self.stock.availability(),
+            has_waitlist: self.has_waitlist(),
         }
+    }
+
+    /// The items as a buyer without a place finds them.
+    pub fn shelf(&self) -> Vec<Choice> {
+        self.choices(|item| self.spare(item))
+    }
+
+    /// The channels that would carry an offer to someone with this reach, by name and medium.
+    pub fn offer_channels(&self, reach: Reach) -> Vec<(String, Medium)> {
+        self.channels_for(Topic::OfferMade, reach)
+            .map(|(_, channel)| (channel.name.clone(), channel.medium))
+            .collect()
     }
 
     pub fn item(&self, item: ItemIndex) -> (Shared<Label>, Units) {
@@ -64,6 +84,9 @@ impl Sale {
         Stats {
             items: self.stock.listed().iter().map(|&item| self.item(item)).collect(),
             places: PlaceStatus::ALL.map(|status| (status, self.line.count(status))),
+            entries: EntryStatus::ALL.map(|status| (status, self.waitlist.count(status))),
+            notices_owed: self.outbox.index().owed.len(),
+            notices_failed: self.outbox.index().failed.len(),
             active: self.active(),
             turns_per_minute: self.flow().per_minute(),
             mean_checkout: self.pace.mean_checkout(),

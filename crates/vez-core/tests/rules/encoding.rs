@@ -1,6 +1,7 @@
 //! Journals outlive releases, so the bytes of every event are pinned in `events.golden`.
 
 use crate::story::*;
+use crate::waiting_story::*;
 
 fn every_event() -> Vec<Event> {
     let mut full = settings(&[("42", 50)]);
@@ -15,6 +16,9 @@ fn every_event() -> Vec<Event> {
         color: Some([1, 2, 3]),
         background: Some([4, 5, 6]),
     };
+    (full.notify, full.time_zone) = (Some(vec!["mail".into()]), "America/Sao_Paulo".into());
+    (full.waitlist.quiet_hours, full.waitlist.leftovers) =
+        (Some(QuietHours { from: 1, to: 2 }), Leftovers::Door);
     let line = |reveal, admit_rate, on_lapse| {
         let mut settings = settings(&[]);
         (settings.line.reveal, settings.line.admit_rate, settings.line.on_lapse) =
@@ -84,6 +88,7 @@ fn every_event() -> Vec<Event> {
         Ending::TurnOver,
         Ending::HoldLapsed,
         Ending::Closed,
+        Ending::Waitlisted,
     ];
     events.extend(
         endings.map(|ending| Event::PlacesEnded { places: Numbers::from_iter([1]), ending }),
@@ -95,6 +100,9 @@ fn every_event() -> Vec<Event> {
         Outcome::Place(place),
         Outcome::Held(hold),
         Outcome::Hold(hold),
+        Outcome::Entered(EntryNumber(6)),
+        Outcome::Entry(EntryNumber(6)),
+        Outcome::Counted(7),
     ];
     let confirmed = [Confirmation::Sold, Confirmation::RefundRequired, Confirmation::Cancelled]
         .map(|result| Outcome::Confirmed(hold, result));
@@ -104,6 +112,108 @@ fn every_event() -> Vec<Event> {
             .chain(confirmed)
             .map(|outcome| Event::KeyUsed { key: key(1, 2).unwrap(), outcome }),
     );
+    events.extend(every_waitlist_event().into_iter().chain(every_notice_event()));
+    events
+}
+
+fn every_waitlist_event() -> Vec<Event> {
+    let (entry, rank, until, lot) =
+        (EntryNumber(6), Rank(2), START, Lot { item: ItemIndex(4), quantity: 5 });
+    let (entries, reach) =
+        (Numbers::from_iter([6]), Reach::from_iter([Medium::Email, Medium::Fcm]));
+    let mut events = vec![
+        Event::EntryConfirmed { entry },
+        Event::EntryPassedOver { entry },
+        Event::EntryResumed { entry },
+        Event::EntrySkipped { entry },
+        Event::UnitsSaved { entry, lot, until },
+        Event::SavingEnded { entry },
+        Event::OfferMade { entry, lot, quiet_until: Some(until) },
+        Event::OfferSent { entry, length: secs(9), until },
+        Event::OfferStarted { entry, until, remind_at: Some(until - secs(1)) },
+        Event::OfferReminded { entry },
+        Event::AcceptDeferred { entry, slot: until - secs(1), until },
+        Event::HoldMade {
+            hold: HoldNumber(3),
+            source: Source::Waitlist(entry),
+            items: Items::new(),
+            until,
+            replaces: None,
+        },
+        Event::EntrySentBack { entry, rank },
+        Event::EntriesForgotten { entries: entries.clone() },
+        Event::PrioritySet { entry, priority: -3, for_no_shows: true },
+        Event::ReachChanged { entry, reach },
+        Event::LinkResent { entry, by_operator: true },
+    ];
+    events.extend([Origin::Place(Number(1)), Origin::Visitor, Origin::Shop, Origin::Import].map(
+        |origin| {
+            let wants = Wants { items: vec![lot.item], quantity: 5 };
+            let party = Party { people: vec![PersonId([7; 16])], wants, min_quantity: 2, origin };
+            Event::EntryMade { entry, party, rank, priority: 8, reach, confirm_by: Some(until) }
+        },
+    ));
+    events.extend(
+        [OfferEnding::Declined, OfferEnding::Missed, OfferEnding::Undelivered]
+            .map(|ending| Event::OfferEnded { entry, ending }),
+    );
+    let endings = [
+        EntryEnding::Bought,
+        EntryEnding::Left,
+        EntryEnding::Removed,
+        EntryEnding::Misses,
+        EntryEnding::Unconfirmed,
+        EntryEnding::Closed,
+    ];
+    events.extend(endings.map(|ending| Event::EntriesEnded { entries: entries.clone(), ending }));
+    events
+}
+
+fn every_notice_event() -> Vec<Event> {
+    let (entry, hold, notice) = (EntryNumber(6), HoldNumber(3), NoticeNumber(9));
+    let media = [
+        Medium::Webhook,
+        Medium::Email,
+        Medium::Sms,
+        Medium::WhatsApp,
+        Medium::WebPush,
+        Medium::Fcm,
+    ];
+    let only = |medium| (medium == Medium::Webhook).then(|| Topic::ALL.to_vec());
+    let mut events = vec![
+        Event::ChannelsSet {
+            channels: media
+                .map(|medium| Channel { name: "c".into(), medium, only: only(medium) })
+                .to_vec(),
+        },
+        Event::NoticeOwedAgain { failed: NoticeNumber(8), notice },
+        Event::NoticesForgotten { notices: Numbers::from_iter([9]) },
+    ];
+    let abouts = [
+        About::Sale,
+        About::Entry(entry),
+        About::Offer { entry, offer: OfferNumber(1), lot: Lot { item: ItemIndex(4), quantity: 5 } },
+        About::Hold(hold),
+        About::Cancellation { hold, items: Items::from([(ItemIndex(4), 5)]), no_show: true },
+        About::Refund { hold, index: 1 },
+    ];
+    events.extend(abouts.map(|about| Event::NoticesOwed {
+        first: notice,
+        news: News { topic: Topic::OfferMade, about },
+        channels: vec![ChannelIndex(2)],
+    }));
+    let kinds = [
+        FailureKind::BadAddress,
+        FailureKind::Rejected,
+        FailureKind::GaveUp,
+        FailureKind::Unknown,
+        FailureKind::Stale,
+        FailureKind::Flood,
+    ];
+    let deliveries = [Delivery::Sent, Delivery::Dropped, Delivery::Started, Delivery::NotArrived]
+        .into_iter()
+        .chain(kinds.map(|kind| Delivery::Failed(Failure { kind, code: Some(550) })));
+    events.extend(deliveries.map(|delivery| Event::NoticeReported { notice, delivery }));
     events
 }
 
@@ -131,6 +241,9 @@ fn a_snapshot_keeps_its_bytes() {
     story.newcomer_holds();
     story.joins_wanting(&["41"]);
     story.keyed(Command::Join { current: None }, key(1, 2)).unwrap();
+    story.uses(&[("mail", Medium::Email)]);
+    story.does(Command::EnterFor { application: application(1, &["42"], 1) });
+    story.does(Command::Restock { item: "42".into(), quantity: 2 });
     let bytes = story.sale.snapshot().to_bytes();
     assert_eq!(hex::encode(&bytes), include_str!("snapshot.golden").trim());
 

@@ -112,7 +112,9 @@ impl Pacer {
             pace: options.pace,
             ceiling: declared.unwrap_or(f64::INFINITY),
             concurrency: options.concurrency.max(1),
-            learner: (options.pace == Pace::Auto).then(|| Learner::new(declared, rng.fork())),
+            learner: (options.pace == Pace::Auto).then(|| {
+                Learner::new(declared.or(options.first_rate.filter(|rate| *rate > 0.0)), rng.fork())
+            }),
             rng,
             quota: Quota::default(),
             wall: None,

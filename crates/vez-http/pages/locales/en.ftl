@@ -155,3 +155,220 @@ notice-invalid-request = That didn’t work. Check your choice and try again.
 notice-cookies = We need a cookie to keep your place. Allow cookies for this site and try again.
 notice-unavailable = We are very busy right now. If you are in line, your place is safe. We’ll keep trying.
 notice-not-found = We couldn’t find this sale. Check the link, or go back to the shop’s site.
+notice-offer-gone = That offer is no longer available.
+notice-confirmed = Your place is confirmed.
+notice-here = Thanks. You can get offers again.
+
+## From the line to the waitlist
+
+waitlist-join = Join the waitlist
+waitlist-invite = You keep your priority, and we tell you if something becomes available for you.
+waitlist-tell-me = Tell me when it’s my turn
+waitlist-soon = In a moment you can join the waitlist from this page.
+join-waitlist-help = First you get your number, then you say what you want and how to reach you.
+news-sold-out-waitlist = Everything has been sold. Anything that comes back is offered in order of waiting, but there is no guarantee.
+waitlisted-title = You moved to the waitlist
+waitlisted = Your place in line became a place on the waitlist, with the same priority.
+waitlisted-button = See my place
+waitlisted-link = To see it, open the link in the message we sent you.
+
+## The waitlist's form
+
+form-help = When something is available for you, we set it aside for a limited time and tell you.
+form-keeps-rank = You leave the line and keep your priority.
+form-first = Your first choice
+form-also = Other options would do too
+form-also-help = Mark up to 7. We offer the first one available.
+option-available = In stock
+form-min-quantity = Fewest you would take (optional)
+form-name = Name (optional)
+form-email = Email
+form-phone = Mobile number, with area code
+form-one-contact = One contact is enough. With both, an offer is harder to miss.
+form-consent = The shop may keep these details and message me about this waitlist. I can leave at any time.
+form-button = Put me on the list
+form-confirms = We will send you a link to confirm.
+form-back = Back to the line
+form-turn-came = It’s your turn! Choose now
+buy-now-title = Available now
+buy-now-help = There is stock, so you don’t need to wait.
+buy-now-at-shop = There is stock, so you can buy now at the shop.
+buy-now = Buy now
+buy-now-other = Wait for another option
+form-error-first = Pick your first choice.
+form-error-quantity = Check the quantity. It must be within the limit, and the minimum can’t be above it.
+form-error-email = Check your email address. It should look like name@example.com.
+form-error-phone = Enter a mobile number with its area code. From abroad, start with + and the country code.
+form-error-contact = Give us one way to reach you.
+form-error-name = Check your name.
+form-error-consent = To join, check the box that lets us message you.
+form-error-too-many =
+    { $field ->
+        [also] That is too many options. Mark up to 8 in all.
+       *[other] Too many tries. Wait a few minutes and try again.
+    }
+form-error-already-joined = That contact is already on the list. We sent the link to it again.
+form-error-in-stock = What you chose is in stock, so there is no need to wait.
+form-error-limit-reached = That goes over the limit per person, counting what you already have.
+form-error-not-open = The waitlist isn’t open right now.
+form-error-not-your-turn = You can’t move to the waitlist right now. Go back to the line to see where you stand.
+form-error-invalid = That didn’t work. Check the form and try again.
+
+## On the waitlist
+
+entry-unconfirmed-title = Check your messages
+entry-unconfirmed = We sent you a link. Open it and confirm, so that you can get offers. Your priority is kept in the meantime.
+entry-unconfirmed-spam = Nothing after a few minutes? Look in your spam folder.
+entry-confirm-title = Confirm your place
+entry-confirm = One more tap and you are on the waitlist.
+entry-confirm-button = Confirm my place
+entry-confirm-not-you = If you didn’t ask for this, just close this page.
+title-entry-position = No. { $position } on the waitlist
+entry-title = You are on the waitlist
+entry-position = Your position for your first choice
+entry-wants = What you are waiting for
+entry-also = Would also do: { $names }
+units-between = { $min } to { $max } units
+entry-media = If your turn comes, we will tell you by { $media }.
+medium-email = email
+medium-sms = SMS
+medium-whatsapp = WhatsApp
+medium-push = push notification
+list-and = {" "}and{" "}
+entry-no-media = Offers show on this page. Keep it open, or save its link and check back often.
+entry-flagged = Our message didn’t reach you. You keep your priority, but offers skip you until you press the button.
+entry-here = I’m still here
+entry-paused = Offers are paused for now. The order stays the same.
+entry-at-limit = You have reached the limit per person, so offers skip you for now.
+entry-missed = Your last offer went unused, so you moved to the back of the list.
+entry-last-chance = If that happens again, you leave the list.
+entry-leave = Leave the waitlist
+entry-leave-warning = You will lose your place. If you join again, you start at the back.
+entry-leave-confirm = Yes, leave the waitlist
+push-button = Notify me on this device
+push-on = Done. This device will get a notification.
+push-denied = Notifications are blocked for this site. Allow them in your browser’s settings and reload the page.
+push-failed = Notifications were not turned on. You can try again.
+
+## An offer
+
+countdown-accept = Time to accept
+offer = We set this aside for you.
+offer-quantity = Quantity ({ $min } to { $max })
+offer-accept = Accept and continue
+offer-help = You pay in the next step. If the time runs out, it goes to the next person.
+offer-last-chance = You pay in the next step. This is your last offer: if you decline or the time runs out, you leave the list.
+offer-wait =
+    { $seconds ->
+        [one] Many people are accepting at once. Your offer is kept: accept again in a second.
+       *[other] Many people are accepting at once. Your offer is kept: accept again in { $seconds } seconds.
+    }
+offer-retrying = Many people are accepting at once. Your offer is kept. Stay on this page, and we will try again for you.
+offer-decline = Not this time?
+offer-decline-stay = Decline and go to the back
+offer-decline-leave = Decline and leave the list
+
+## Off the waitlist
+
+entry-left-title = You left the waitlist
+entry-left = You won’t get any more offers. If you change your mind, you can join again, at the back.
+entry-removed-title = You are no longer on the waitlist
+entry-removed = The shop took you off the list. For questions, contact the shop.
+entry-expired-title = Your place on the waitlist expired
+entry-expired-misses = Your last offer went unused.
+entry-expired-unconfirmed = It wasn’t confirmed in time.
+entry-again = You can join again, at the back.
+entry-to-sale = See the sale
+entry-closed-title = The waitlist has closed
+entry-closed = The sale has ended, so there will be no more offers. Thank you for waiting.
+
+## Messages. A blank line separates paragraphs, and the server adds the link.
+## Keep each "-short" text to the GSM 7-bit alphabet: one á, ã, ç, í, ó or ’ cuts an SMS from 160 characters to 70.
+
+message-footer = You are getting this because this contact was put on a waitlist at { $shop }.
+message-unsubscribe = Leave the waitlist
+
+message-joined-subject = You are on the waitlist for { $sale }
+message-joined =
+    { $position ->
+        [0] You are on the waitlist for { $sale } ({ $item }).
+       *[other] You are number { $position } on the waitlist for { $sale } ({ $item }).
+    }
+
+    If your turn comes, we set it aside for a limited time and tell you. There is no guarantee.
+
+    Use the link to see your position or to leave. It is yours alone, so don’t share it.
+message-joined-button = See my place
+message-joined-short = { $shop }: you are on the waitlist for { $sale }.
+
+message-confirm-subject = Confirm your place on the waitlist for { $sale }
+message-confirm =
+    To get offers for { $sale } ({ $item }), open the link and confirm. Your priority is kept in the meantime.
+
+    If you didn’t ask for this, ignore this message.
+message-confirm-button = Confirm my place
+message-confirm-short = { $shop }: confirm your place on the waitlist for { $sale }.
+
+message-link-subject = Your link to the waitlist for { $sale }
+message-link =
+    You are already on the waitlist for { $sale }, so here is your link again. Your place has not changed.
+
+    If you didn’t just try to join, ignore this message.
+message-link-button = See my place
+message-link-short = { $shop }: here is the link to your place on the waitlist for { $sale }.
+
+message-offer-subject = It’s your turn: { $sale }
+message-offer =
+    { $quantity ->
+        [one] We set aside { $sale } ({ $item }) for you.
+       *[other] We set aside { $quantity } units of { $sale } ({ $item }) for you.
+    }
+
+    Accept by { $deadline }. After that, the offer goes to the next person.
+
+    If you no longer want it, decline through the same link, so that someone else gets it sooner.
+message-offer-button = See my offer
+message-offer-short = { $shop }: it's your turn, accept { $sale } ({ $item }) by { $deadline }.
+
+message-reminder-subject = Your offer ends soon: { $sale }
+message-reminder =
+    Your offer of { $sale } ({ $item }) is still waiting for you.
+
+    Accept by { $deadline }. After that, it goes to the next person.
+message-reminder-button = See my offer
+message-reminder-short = { $shop }: your offer of { $sale } ends at { $deadline }.
+
+message-missed-subject = Your offer ran out: { $sale }
+message-missed =
+    The time ran out on your offer of { $sale }.
+
+    { $stays ->
+        [yes] You are still on the waitlist, now at the back. If you no longer want to wait, you can leave through the link.
+       *[no] That was your last offer, so you are no longer on the waitlist.
+    }
+message-missed-button =
+    { $stays ->
+        [yes] See my place
+       *[no] See the details
+    }
+message-missed-short =
+    { $stays ->
+        [yes] { $shop }: your offer of { $sale } ran out, and you moved to the back of the list.
+       *[no] { $shop }: your offer of { $sale } ran out, and you are no longer on the list.
+    }
+
+message-closed-subject = The waitlist for { $sale } has closed
+message-closed =
+    The sale of { $sale } has ended, so there will be no more offers.
+
+    Thank you for waiting.
+message-closed-button = See the details
+message-closed-short = { $shop }: the waitlist for { $sale } has closed, with no more offers.
+
+message-trial-subject = Test message from { $shop }
+message-trial =
+    This is a test of the waitlist messages from { $shop }.
+
+    If you can read it, this channel works. There is nothing to do.
+message-trial-button = Open the test link
+message-trial-short = { $shop }: this is a test of the waitlist messages.

@@ -155,3 +155,220 @@ notice-invalid-request = No funcionó. Revisa tu elección e inténtalo de nuevo
 notice-cookies = Necesitamos una cookie para guardar tu lugar. Permite las cookies en este sitio e inténtalo de nuevo.
 notice-unavailable = Hay mucho tráfico ahora. Si estás en la fila, tu lugar está a salvo. Seguiremos intentándolo.
 notice-not-found = No encontramos esta venta. Revisa el enlace o vuelve al sitio de la tienda.
+notice-offer-gone = Esa oferta ya no está disponible.
+notice-confirmed = Tu lugar está confirmado.
+notice-here = Listo. Ya puedes volver a recibir ofertas.
+
+## From the line to the waitlist
+
+waitlist-join = Entrar en la lista de espera
+waitlist-invite = Conservas tu prioridad y te avisamos si hay algo disponible para ti.
+waitlist-tell-me = Avísame cuando sea mi turno
+waitlist-soon = En un momento podrás entrar en la lista de espera desde esta página.
+join-waitlist-help = Primero recibes tu número; luego nos dices qué quieres y cómo avisarte.
+news-sold-out-waitlist = Ya se vendió todo. Lo que vuelva se ofrece por orden de espera, pero no hay garantía.
+waitlisted-title = Pasaste a la lista de espera
+waitlisted = Tu lugar en la fila pasó a la lista de espera, con la misma prioridad.
+waitlisted-button = Ver mi lugar
+waitlisted-link = Para verlo, abre el enlace del mensaje que te enviamos.
+
+## The waitlist's form
+
+form-help = Cuando haya algo para ti, lo apartamos por tiempo limitado y te avisamos.
+form-keeps-rank = Sales de la fila y conservas tu prioridad.
+form-first = Tu primera opción
+form-also = También me sirven otras opciones
+form-also-help = Marca hasta 7. Te ofrecemos la primera disponible.
+option-available = Disponible
+form-min-quantity = Mínimo que aceptarías (opcional)
+form-name = Nombre (opcional)
+form-email = Correo electrónico
+form-phone = Celular con código de área
+form-one-contact = Basta con un contacto. Con los dos, es más difícil perderse una oferta.
+form-consent = La tienda puede guardar estos datos y enviarme mensajes sobre esta lista de espera. Puedo salir cuando quiera.
+form-button = Anotarme en la lista
+form-confirms = Te enviaremos un enlace para confirmar.
+form-back = Volver a la fila
+form-turn-came = ¡Es tu turno! Elige ahora
+buy-now-title = Disponible ahora
+buy-now-help = Hay existencias, así que no hace falta esperar.
+buy-now-at-shop = Hay existencias, así que ya puedes comprar en la tienda.
+buy-now = Comprar ahora
+buy-now-other = Esperar otra opción
+form-error-first = Elige tu primera opción.
+form-error-quantity = Revisa la cantidad. Debe respetar el límite, y el mínimo no puede superarla.
+form-error-email = Revisa tu correo. Debe ser como nombre@ejemplo.com.
+form-error-phone = Escribe un celular con su código de área. Si es de otro país, empieza con + y el código del país.
+form-error-contact = Indica al menos un contacto.
+form-error-name = Revisa tu nombre.
+form-error-consent = Para entrar, marca la casilla que autoriza los mensajes.
+form-error-too-many =
+    { $field ->
+        [also] Son demasiadas opciones. Marca hasta 8 en total.
+       *[other] Demasiados intentos. Espera unos minutos e inténtalo de nuevo.
+    }
+form-error-already-joined = Ese contacto ya está en la lista. Le enviamos el enlace de nuevo.
+form-error-in-stock = Lo que elegiste está disponible. No hace falta esperar.
+form-error-limit-reached = Eso supera el límite por persona, contando lo que ya tienes.
+form-error-not-open = La lista de espera no está abierta ahora.
+form-error-not-your-turn = Ahora no puedes pasar a la lista de espera. Vuelve a la fila para ver tu situación.
+form-error-invalid = No funcionó. Revisa los datos e inténtalo de nuevo.
+
+## On the waitlist
+
+entry-unconfirmed-title = Revisa tus mensajes
+entry-unconfirmed = Te enviamos un enlace. Ábrelo y confirma para poder recibir ofertas. Mientras tanto, conservas tu prioridad.
+entry-unconfirmed-spam = ¿No llega en unos minutos? Mira en el correo no deseado.
+entry-confirm-title = Confirma tu lugar
+entry-confirm = Un toque más y estarás en la lista de espera.
+entry-confirm-button = Confirmar mi lugar
+entry-confirm-not-you = Si no lo pediste tú, solo cierra esta página.
+title-entry-position = N.º { $position } en la lista de espera
+entry-title = Estás en la lista de espera
+entry-position = Tu posición para tu primera opción
+entry-wants = Lo que estás esperando
+entry-also = También sirve: { $names }
+units-between = { $min } a { $max } unidades
+entry-media = Si llega tu turno, te avisamos por { $media }.
+medium-email = correo
+medium-sms = SMS
+medium-whatsapp = WhatsApp
+medium-push = notificación
+list-and = {" "}y{" "}
+entry-no-media = Las ofertas aparecen en esta página. Déjala abierta, o guarda el enlace y vuelve a menudo.
+entry-flagged = Nuestro mensaje no te llegó. Conservas tu prioridad, pero no recibirás ofertas hasta que pulses el botón.
+entry-here = Sigo aquí
+entry-paused = Las ofertas están en pausa por ahora. El orden se mantiene.
+entry-at-limit = Ya alcanzaste el límite por persona, así que por ahora no recibirás ofertas.
+entry-missed = Tu última oferta no se usó, así que pasaste al final de la lista.
+entry-last-chance = Si vuelve a pasar, saldrás de la lista.
+entry-leave = Salir de la lista de espera
+entry-leave-warning = Perderás tu lugar. Si vuelves a entrar, irás al final de la lista.
+entry-leave-confirm = Sí, salir de la lista
+push-button = Avisarme en este dispositivo
+push-on = Listo. Este dispositivo recibirá una notificación.
+push-denied = Las notificaciones están bloqueadas para este sitio. Permítelas en los ajustes del navegador y recarga la página.
+push-failed = Las notificaciones no se activaron. Puedes intentarlo de nuevo.
+
+## An offer
+
+countdown-accept = Para aceptar
+offer = Apartamos esto para ti.
+offer-quantity = Cantidad ({ $min } a { $max })
+offer-accept = Aceptar y continuar
+offer-help = Pagas en el siguiente paso. Si se acaba el tiempo, pasa a la siguiente persona.
+offer-last-chance = Pagas en el siguiente paso. Esta es tu última oferta: si la rechazas o se acaba el tiempo, saldrás de la lista.
+offer-wait =
+    { $seconds ->
+        [one] Mucha gente está aceptando a la vez. Tu oferta sigue guardada: acepta de nuevo en un segundo.
+       *[other] Mucha gente está aceptando a la vez. Tu oferta sigue guardada: acepta de nuevo en { $seconds } segundos.
+    }
+offer-retrying = Mucha gente está aceptando a la vez. Tu oferta sigue guardada. Quédate en esta página y lo intentaremos de nuevo por ti.
+offer-decline = ¿Esta vez no?
+offer-decline-stay = Rechazar e ir al final de la lista
+offer-decline-leave = Rechazar y salir de la lista
+
+## Off the waitlist
+
+entry-left-title = Saliste de la lista de espera
+entry-left = Ya no recibirás ofertas. Si cambias de idea, puedes volver a entrar, al final de la lista.
+entry-removed-title = Ya no estás en la lista de espera
+entry-removed = La tienda te quitó de la lista. Si tienes dudas, contacta con la tienda.
+entry-expired-title = Tu lugar en la lista venció
+entry-expired-misses = Tu última oferta no se usó.
+entry-expired-unconfirmed = No se confirmó a tiempo.
+entry-again = Puedes volver a entrar, al final de la lista.
+entry-to-sale = Ver la venta
+entry-closed-title = La lista de espera se cerró
+entry-closed = La venta terminó y no habrá más ofertas. Gracias por esperar.
+
+## Messages. A blank line separates paragraphs, and the server adds the link.
+## Keep each "-short" text to the GSM 7-bit alphabet: one á, ã, ç, í, ó or ’ cuts an SMS from 160 characters to 70.
+
+message-footer = Recibes este mensaje porque este contacto se anotó en una lista de espera de { $shop }.
+message-unsubscribe = Salir de la lista de espera
+
+message-joined-subject = Estás en la lista de espera de { $sale }
+message-joined =
+    { $position ->
+        [0] Estás en la lista de espera de { $sale } ({ $item }).
+       *[other] Estás en el puesto { $position } de la lista de espera de { $sale } ({ $item }).
+    }
+
+    Si llega tu turno, te lo apartamos por tiempo limitado y te avisamos. No hay garantía.
+
+    Usa el enlace para ver tu posición o salir de la lista. Es solo tuyo, así que no lo compartas.
+message-joined-button = Ver mi lugar
+message-joined-short = { $shop }: ya tienes lugar en la lista de espera de { $sale }.
+
+message-confirm-subject = Confirma tu lugar en la lista de espera de { $sale }
+message-confirm =
+    Para recibir ofertas de { $sale } ({ $item }), abre el enlace y confirma. Mientras tanto, conservas tu prioridad.
+
+    Si no lo pediste tú, ignora este mensaje.
+message-confirm-button = Confirmar mi lugar
+message-confirm-short = { $shop }: confirma tu lugar en la lista de espera de { $sale }.
+
+message-link-subject = Tu enlace a la lista de espera de { $sale }
+message-link =
+    Ya estás en la lista de espera de { $sale }, así que aquí tienes tu enlace de nuevo. Tu lugar no cambió.
+
+    Si no acabas de intentar entrar, ignora este mensaje.
+message-link-button = Ver mi lugar
+message-link-short = { $shop }: este es el enlace a tu lugar en la lista de espera de { $sale }.
+
+message-offer-subject = Es tu turno: { $sale }
+message-offer =
+    { $quantity ->
+        [one] Apartamos { $sale } ({ $item }) para ti.
+       *[other] Apartamos { $quantity } unidades de { $sale } ({ $item }) para ti.
+    }
+
+    Acepta antes del { $deadline }. Después, la oferta pasa a la siguiente persona.
+
+    Si ya no la quieres, recházala en el mismo enlace para que otra persona la reciba antes.
+message-offer-button = Ver mi oferta
+message-offer-short = { $shop }: es tu turno, acepta { $sale } ({ $item }) antes del { $deadline }.
+
+message-reminder-subject = Tu oferta vence pronto: { $sale }
+message-reminder =
+    Tu oferta de { $sale } ({ $item }) sigue esperándote.
+
+    Acepta antes del { $deadline }. Después, pasa a la siguiente persona.
+message-reminder-button = Ver mi oferta
+message-reminder-short = { $shop }: tu oferta de { $sale } vence el { $deadline }.
+
+message-missed-subject = Tu oferta venció: { $sale }
+message-missed =
+    Se acabó el plazo de tu oferta de { $sale }.
+
+    { $stays ->
+        [yes] Sigues en la lista de espera, ahora al final. Si ya no quieres esperar, puedes salir desde el enlace.
+       *[no] Era tu última oferta, así que ya no estás en la lista de espera.
+    }
+message-missed-button =
+    { $stays ->
+        [yes] Ver mi lugar
+       *[no] Ver los detalles
+    }
+message-missed-short =
+    { $stays ->
+        [yes] { $shop }: tu oferta de { $sale } ha vencido y pasas al final de la lista.
+       *[no] { $shop }: tu oferta de { $sale } ha vencido y quedas fuera de la lista.
+    }
+
+message-closed-subject = La lista de espera de { $sale } se cerró
+message-closed =
+    La venta de { $sale } terminó y no habrá más ofertas.
+
+    Gracias por esperar.
+message-closed-button = Ver los detalles
+message-closed-short = { $shop }: la lista de espera de { $sale } se ha cerrado, sin nuevas ofertas.
+
+message-trial-subject = Mensaje de prueba de { $shop }
+message-trial =
+    Esta es una prueba de los mensajes de la lista de espera de { $shop }.
+
+    Si puedes leerla, este canal funciona. No tienes que hacer nada.
+message-trial-button = Abrir el enlace de prueba
+message-trial-short = { $shop }: esta es una prueba de los mensajes de la lista de espera.

@@ -155,3 +155,220 @@ notice-invalid-request = Não deu certo. Confira a sua escolha e tente de novo.
 notice-cookies = Precisamos de um cookie para guardar o seu lugar. Permita cookies neste site e tente de novo.
 notice-unavailable = Estamos com muito movimento. Se você está na fila, seu lugar está guardado. Vamos continuar tentando.
 notice-not-found = Não encontramos esta venda. Confira o link ou volte ao site da loja.
+notice-offer-gone = Essa oferta não está mais disponível.
+notice-confirmed = Seu lugar está confirmado.
+notice-here = Pronto. Você voltou a receber ofertas.
+
+## From the line to the waitlist
+
+waitlist-join = Entrar na lista de espera
+waitlist-invite = Você mantém a prioridade e nós avisamos se algo ficar disponível para você.
+waitlist-tell-me = Me avise quando for a minha vez
+waitlist-soon = Em instantes você poderá entrar na lista de espera por esta página.
+join-waitlist-help = Primeiro você recebe a sua senha, depois diz o que quer e como podemos avisar.
+news-sold-out-waitlist = Tudo já foi vendido. O que voltar é oferecido por ordem de espera, mas não há garantia.
+waitlisted-title = Você passou para a lista de espera
+waitlisted = Seu lugar na fila virou um lugar na lista de espera, com a mesma prioridade.
+waitlisted-button = Ver meu lugar
+waitlisted-link = Para acompanhar, abra o link da mensagem que enviamos.
+
+## The waitlist's form
+
+form-help = Quando houver algo para você, nós separamos por tempo limitado e avisamos.
+form-keeps-rank = Você sai da fila e mantém a prioridade.
+form-first = Sua primeira opção
+form-also = Outras opções também servem
+form-also-help = Marque até 7. Oferecemos a primeira que ficar disponível.
+option-available = Em estoque
+form-min-quantity = Mínimo que você aceita (opcional)
+form-name = Nome (opcional)
+form-email = E-mail
+form-phone = Celular com DDD
+form-one-contact = Basta um contato. Com os dois, fica mais difícil perder uma oferta.
+form-consent = A loja pode guardar estes dados e me enviar mensagens sobre esta lista de espera. Posso sair quando quiser.
+form-button = Quero entrar na lista
+form-confirms = Vamos enviar um link para você confirmar.
+form-back = Voltar para a fila
+form-turn-came = É a sua vez! Escolha agora
+buy-now-title = Disponível agora
+buy-now-help = Tem estoque, então você não precisa esperar.
+buy-now-at-shop = Tem estoque, então você já pode comprar na loja.
+buy-now = Comprar agora
+buy-now-other = Esperar por outra opção
+form-error-first = Escolha a sua primeira opção.
+form-error-quantity = Confira a quantidade. Ela deve respeitar o limite, e o mínimo não pode ser maior que ela.
+form-error-email = Confira o seu e-mail. Ele deve ser como nome@exemplo.com.
+form-error-phone = Informe um celular com DDD, como (31) 98765-4321. Se for de outro país, comece com + e o código do país.
+form-error-contact = Informe pelo menos um contato.
+form-error-name = Confira o seu nome.
+form-error-consent = Para entrar, marque a caixa que autoriza as mensagens.
+form-error-too-many =
+    { $field ->
+        [also] São opções demais. Marque até 8 no total.
+       *[other] Muitas tentativas. Espere alguns minutos e tente de novo.
+    }
+form-error-already-joined = Esse contato já está na lista. Enviamos o link de novo para ele.
+form-error-in-stock = O que você escolheu está em estoque. Não precisa esperar.
+form-error-limit-reached = Isso passa do limite por pessoa, contando o que você já tem.
+form-error-not-open = A lista de espera não está aberta agora.
+form-error-not-your-turn = Não dá para passar para a lista de espera agora. Volte à fila para ver a sua situação.
+form-error-invalid = Não deu certo. Confira os dados e tente de novo.
+
+## On the waitlist
+
+entry-unconfirmed-title = Confira as suas mensagens
+entry-unconfirmed = Enviamos um link. Abra e confirme para poder receber ofertas. Enquanto isso, sua prioridade fica guardada.
+entry-unconfirmed-spam = Não chegou em alguns minutos? Veja a caixa de spam.
+entry-confirm-title = Confirme o seu lugar
+entry-confirm = Só mais um toque e você está na lista de espera.
+entry-confirm-button = Confirmar meu lugar
+entry-confirm-not-you = Se não foi você quem pediu, é só fechar esta página.
+title-entry-position = { $position }º na lista de espera
+entry-title = Você está na lista de espera
+entry-position = Sua posição para a primeira opção
+entry-wants = O que você está esperando
+entry-also = Também serve: { $names }
+units-between = { $min } a { $max } unidades
+entry-media = Se chegar a sua vez, avisamos por { $media }.
+medium-email = e-mail
+medium-sms = SMS
+medium-whatsapp = WhatsApp
+medium-push = notificação
+list-and = {" "}e{" "}
+entry-no-media = As ofertas aparecem nesta página. Deixe-a aberta ou guarde o link e volte sempre.
+entry-flagged = Nossa mensagem não chegou até você. Sua prioridade continua valendo, mas as ofertas pulam você até que toque no botão.
+entry-here = Ainda estou aqui
+entry-paused = As ofertas estão pausadas por enquanto. A ordem continua a mesma.
+entry-at-limit = Você já atingiu o limite por pessoa, então não recebe ofertas por enquanto.
+entry-missed = Sua última oferta não foi usada, então você foi para o fim da lista.
+entry-last-chance = Se acontecer de novo, você sai da lista.
+entry-leave = Sair da lista de espera
+entry-leave-warning = Você perde o seu lugar. Se entrar de novo, vai para o fim da lista.
+entry-leave-confirm = Sim, sair da lista
+push-button = Avisar neste aparelho
+push-on = Pronto. Este aparelho vai receber uma notificação.
+push-denied = As notificações estão bloqueadas para este site. Permita nas configurações do navegador e recarregue a página.
+push-failed = As notificações não foram ativadas. Você pode tentar de novo.
+
+## An offer
+
+countdown-accept = Aceite em até
+offer = Separamos isto para você.
+offer-quantity = Quantidade ({ $min } a { $max })
+offer-accept = Aceitar e continuar
+offer-help = O pagamento é no próximo passo. Se o tempo acabar, a oferta passa para a próxima pessoa.
+offer-last-chance = O pagamento é no próximo passo. Esta é a sua última oferta: se recusar ou o tempo acabar, você sai da lista.
+offer-wait =
+    { $seconds ->
+        [one] Muita gente está aceitando ao mesmo tempo. Sua oferta está guardada: aceite de novo em um segundo.
+       *[other] Muita gente está aceitando ao mesmo tempo. Sua oferta está guardada: aceite de novo em { $seconds } segundos.
+    }
+offer-retrying = Muita gente está aceitando ao mesmo tempo. Sua oferta está guardada. Fique nesta página, que tentamos de novo para você.
+offer-decline = Não vai querer?
+offer-decline-stay = Recusar e ir para o fim da lista
+offer-decline-leave = Recusar e sair da lista
+
+## Off the waitlist
+
+entry-left-title = Você saiu da lista de espera
+entry-left = Você não vai mais receber ofertas. Se mudar de ideia, pode entrar de novo, no fim da lista.
+entry-removed-title = Você não está mais na lista de espera
+entry-removed = A loja retirou você da lista. Em caso de dúvida, fale com a loja.
+entry-expired-title = Seu lugar na lista expirou
+entry-expired-misses = Sua última oferta não foi usada.
+entry-expired-unconfirmed = Ele não foi confirmado a tempo.
+entry-again = Você pode entrar de novo, no fim da lista.
+entry-to-sale = Ver a venda
+entry-closed-title = A lista de espera foi encerrada
+entry-closed = A venda terminou e não haverá mais ofertas. Agradecemos a espera.
+
+## Messages. A blank line separates paragraphs, and the server adds the link.
+## Keep each "-short" text to the GSM 7-bit alphabet: one á, ã, ç, í, ó or ’ cuts an SMS from 160 characters to 70.
+
+message-footer = Você recebeu esta mensagem porque este contato foi inscrito em uma lista de espera de { $shop }.
+message-unsubscribe = Sair da lista de espera
+
+message-joined-subject = Você está na lista de espera de { $sale }
+message-joined =
+    { $position ->
+        [0] Você está na lista de espera de { $sale } ({ $item }).
+       *[other] Você está em { $position }º lugar na lista de espera de { $sale } ({ $item }).
+    }
+
+    Se chegar a sua vez, nós separamos por tempo limitado e avisamos. Não há garantia.
+
+    Use o link para ver a sua posição ou sair da lista. Ele é só seu, então não compartilhe.
+message-joined-button = Ver meu lugar
+message-joined-short = { $shop }: guardamos seu lugar na lista de espera de { $sale }.
+
+message-confirm-subject = Confirme o seu lugar na lista de espera de { $sale }
+message-confirm =
+    Para receber ofertas de { $sale } ({ $item }), abra o link e confirme. Enquanto isso, sua prioridade fica guardada.
+
+    Se não foi você quem pediu, ignore esta mensagem.
+message-confirm-button = Confirmar meu lugar
+message-confirm-short = { $shop }: confirme seu lugar na lista de espera de { $sale }.
+
+message-link-subject = Seu link da lista de espera de { $sale }
+message-link =
+    Você já está na lista de espera de { $sale }, então aqui vai o seu link de novo. Seu lugar não mudou.
+
+    Se não foi você quem tentou entrar agora, ignore esta mensagem.
+message-link-button = Ver meu lugar
+message-link-short = { $shop }: este é o link do seu lugar na lista de espera de { $sale }.
+
+message-offer-subject = É a sua vez: { $sale }
+message-offer =
+    { $quantity ->
+        [one] Separamos { $sale } ({ $item }) para você.
+       *[other] Separamos { $quantity } unidades de { $sale } ({ $item }) para você.
+    }
+
+    Aceite até { $deadline }. Depois disso, a oferta passa para a próxima pessoa.
+
+    Se não quiser mais, recuse pelo mesmo link para que outra pessoa receba mais cedo.
+message-offer-button = Ver minha oferta
+message-offer-short = { $shop }: é a sua vez, aceite { $sale } ({ $item }) até { $deadline }.
+
+message-reminder-subject = Sua oferta vence em breve: { $sale }
+message-reminder =
+    Sua oferta de { $sale } ({ $item }) ainda espera por você.
+
+    Aceite até { $deadline }. Depois disso, ela passa para a próxima pessoa.
+message-reminder-button = Ver minha oferta
+message-reminder-short = { $shop }: sua oferta de { $sale } vale apenas até { $deadline }.
+
+message-missed-subject = Sua oferta venceu: { $sale }
+message-missed =
+    O prazo da sua oferta de { $sale } acabou.
+
+    { $stays ->
+        [yes] Você continua na lista de espera, agora no fim. Se não quiser mais esperar, pode sair pelo link.
+       *[no] Essa era a sua última oferta, então você não está mais na lista de espera.
+    }
+message-missed-button =
+    { $stays ->
+        [yes] Ver meu lugar
+       *[no] Ver os detalhes
+    }
+message-missed-short =
+    { $stays ->
+        [yes] { $shop }: sua oferta de { $sale } venceu e seu lugar agora é no fim da lista.
+       *[no] { $shop }: sua oferta de { $sale } venceu e seu lugar na lista expirou.
+    }
+
+message-closed-subject = A lista de espera de { $sale } foi encerrada
+message-closed =
+    A venda de { $sale } terminou e não haverá mais ofertas.
+
+    Agradecemos a espera.
+message-closed-button = Ver os detalhes
+message-closed-short = { $shop }: a lista de espera de { $sale } foi encerrada, sem novas ofertas.
+
+message-trial-subject = Mensagem de teste de { $shop }
+message-trial =
+    Este é um teste das mensagens da lista de espera de { $shop }.
+
+    Se você está lendo, este canal funciona. Não precisa fazer nada.
+message-trial-button = Abrir o link de teste
+message-trial-short = { $shop }: este é um teste das mensagens da lista de espera.

@@ -8,11 +8,12 @@
    *   progress: ?number, countdown_ms: ?number}} Status
    */
 
+  const TURNS = ["choosing", "admitted", "entry_offer"];
   const main = /** @type {HTMLElement} */ (document.querySelector("main"));
   const data = main.dataset;
   /** @param {string} id */
   const $ = (id) => document.getElementById(id);
-  const isTurn = () => data.scene === "choosing" || data.scene === "admitted";
+  const isTurn = () => TURNS.includes(data.scene || "");
   const pageUrl = () => data.page || location.href;
 
   const [visit] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
@@ -20,6 +21,7 @@
   let title = document.title;
   let pollTimer = 0;
   let tickTimer = 0;
+  let acceptTimer = 0;
   let failures = 0;
   let retryAfter = 0;
   let spokeAt = performance.now();
@@ -168,6 +170,19 @@
     start();
   }
 
+  /**
+   * The waitlist's form is never replaced under the visitor's hands, but a turn that comes meanwhile
+   * must not pass unseen.
+   * @param {HTMLAnchorElement} link @param {AbortController} control
+   */
+  async function watchLine(link, control) {
+    const page = new DOMParser().parseFromString((await request(link.href, control)).text, "text/html");
+    const next = page.querySelector("main");
+    const came = !!next && TURNS.includes(next.dataset.scene || "");
+    if (came && link.hidden) write("urgent", read(link.id));
+    link.hidden = !came;
+  }
+
   /** @param {Status} status */
   function update(status) {
     const before = read("position");
@@ -223,7 +238,8 @@
   }
 
   async function poll() {
-    if (polling) return;
+    // Only the confirmation link leads to its scene, so fetching the page again would lose the button.
+    if (polling || data.scene === "entry_confirm") return;
     // An answer could be older than the form that is on its way.
     if (pressed.size) return schedule(1000);
     clearTimeout(pollTimer);
@@ -233,7 +249,14 @@
       /** @type {?Status} */
       const status = reply && reply.ok ? JSON.parse(reply.text) : null;
       if (status && status.revision === data.revision) update(status);
-      else swap((await request(pageUrl(), control)).text, false);
+      else if (data.scene === "waitlist_form") {
+        const link = $("turn-came");
+        if (link instanceof HTMLAnchorElement) await watchLine(link, control);
+        if (status) {
+          data.revision = status.revision;
+          update(status);
+        }
+      } else swap((await request(pageUrl(), control)).text, false);
       succeeded();
       // Whoever came back and is still waiting should be moved on when the time comes.
       if (data.scene !== "admitted" && data.scene !== "join") cameBack = false;
@@ -261,6 +284,8 @@
     if (polling) polling.abort();
     polling = null;
     schedule();
+    clearTimeout(acceptTimer);
+    if (form.id === "accept") rememberAccept(form);
     // The visitor may stop the navigation, and must then be able to try again.
     if (form.id !== "wants" || !button) return void setTimeout(release, 5000, source);
 
@@ -304,6 +329,38 @@
     if (firstTry(target.id)) target.click();
   }
 
+  /** @param {HTMLFormElement} form */
+  function rememberAccept(form) {
+    try {
+      sessionStorage.setItem("vez:accept", JSON.stringify([form.dataset.offer, new FormData(form).get("quantity")]));
+    } catch {
+      // The page then asks for another press.
+    }
+  }
+
+  // Repeats a press that was made in this tab and told to wait. A link alone must never accept.
+  function acceptAgain() {
+    let offer = "";
+    let quantity = "";
+    try {
+      [offer, quantity] = JSON.parse(sessionStorage.getItem("vez:accept") || "[]");
+      sessionStorage.removeItem("vez:accept");
+    } catch {
+      return;
+    }
+    const seconds = Number(datum("accept-wait", "seconds"));
+    const stands = () => offer === datum("accept", "offer");
+    if (!seconds || cameBack || !stands()) return;
+    const field = $("quantity");
+    if (field instanceof HTMLInputElement && quantity) field.value = quantity;
+    write("accept-wait", datum("accept-wait", "retrying"));
+    focus("accept-wait");
+    acceptTimer = setTimeout(() => {
+      const button = $("accept-button");
+      if (button && stands()) button.click();
+    }, (seconds + Math.random()) * 1000);
+  }
+
   function start() {
     schedule();
     setClock($("countdown") ? Number(datum("countdown", "ms")) : null);
@@ -337,4 +394,5 @@
   }
   start();
   advance();
+  acceptAgain();
 })();

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
+use vez_config::Invalid;
 use vez_core::PersonId;
 use vez_engine::Person;
 
@@ -15,24 +16,34 @@ const MAX_DETAIL_BYTES: usize = 254;
 #[serde(deny_unknown_fields)]
 pub(super) struct BuyerDetails {
     /// The shop's own id for its customer.
-    account: Option<String>,
-    name: Option<String>,
-    email: Option<String>,
-    /// Compared by its digits, so always send it in one form, such as E.164.
-    phone: Option<String>,
+    pub account: Option<String>,
+    pub name: Option<String>,
+    pub email: Option<String>,
+    /// Best in E.164. Brazilian numbers are recognised in their other forms too.
+    pub phone: Option<String>,
     /// With or without punctuation.
-    cpf: Option<String>,
+    pub cpf: Option<String>,
 }
 
 impl BuyerDetails {
-    /// `None` if every detail is absent or blank. A refusal never repeats a detail.
-    pub fn check(self) -> Result<Option<Person>, Problem> {
+    pub fn identity(account: Option<String>, cpf: Option<String>) -> Self {
+        Self { account, cpf, name: None, email: None, phone: None }
+    }
+
+    /// `None` if every detail is absent or blank. A refusal names its field under `parent`, and never
+    /// repeats a detail.
+    pub fn check(self, parent: &str) -> Result<Option<Person>, Problem> {
+        let person = self.person().map_err(|invalid| invalid.within(parent))?;
+        Ok((person != Person::default()).then_some(person))
+    }
+
+    fn person(self) -> Result<Person, Invalid> {
         let is_address = |email: &str| {
             email.split_once('@').is_some_and(|(user, host)| !user.is_empty() && !host.is_empty())
         };
         let is_phone =
             |phone: &str| (8..=17).contains(&phone.bytes().filter(u8::is_ascii_digit).count());
-        let person = Person {
+        Ok(Person {
             account: detail("account", self.account, |_| true, "")?,
             name: detail("name", self.name, |_| true, "")?,
             email: detail(
@@ -42,16 +53,12 @@ impl BuyerDetails {
                 "must be an address such as ana@loja.example",
             )?,
             phone: detail("phone", self.phone, is_phone, "must have 8 to 17 digits")?,
-            cpf: detail(
-                "cpf",
-                self.cpf,
-                |cpf| cpf_digits(cpf).is_some(),
-                "must have 11 digits, with the right check digits",
-            )?
-            .as_deref()
-            .and_then(cpf_digits),
-        };
-        Ok((person != Person::default()).then_some(person))
+            cpf: detail("cpf", self.cpf, |_| true, "")?
+                .map(|cpf| vez_contact::cpf(&cpf))
+                .transpose()
+                .map_err(|cause| Invalid::new("cpf", cause.0))?,
+            ..Person::default()
+        })
     }
 }
 
@@ -60,35 +67,18 @@ fn detail(
     given: Option<String>,
     is_valid: impl Fn(&str) -> bool,
     rule: &str,
-) -> Result<Option<String>, Problem> {
+) -> Result<Option<String>, Invalid> {
     let Some(text) = given.as_deref().map(str::trim).filter(|text| !text.is_empty()) else {
         return Ok(None);
     };
-    let field = format!("buyer.{name}");
+
     if text.len() > MAX_DETAIL_BYTES || text.contains(char::is_control) {
-        return Err(Problem::invalid(
-            &field,
+        return Err(Invalid::new(
+            name,
             format!("must be at most {MAX_DETAIL_BYTES} bytes long, with no control characters"),
         ));
     }
-    if is_valid(text) { Ok(Some(text.to_owned())) } else { Err(Problem::invalid(&field, rule)) }
-}
-
-/// The eleven digits of a valid CPF. One digit repeated passes the checksum, but is never issued.
-fn cpf_digits(text: &str) -> Option<String> {
-    let cpf = text.replace(['.', '-', ' '], "");
-    let digits: Vec<u32> = cpf.chars().map(|digit| digit.to_digit(10)).collect::<Option<_>>()?;
-    let checks = |at: usize| {
-        digits[..at].iter().rev().zip(2..).map(|(digit, weight)| digit * weight).sum::<u32>() * 10
-            % 11
-            % 10
-            == digits[at]
-    };
-    (digits.len() == 11
-        && checks(9)
-        && checks(10)
-        && digits.iter().any(|&digit| digit != digits[0]))
-    .then_some(cpf)
+    if is_valid(text) { Ok(Some(text.to_owned())) } else { Err(Invalid::new(name, rule)) }
 }
 
 #[derive(Serialize, ToSchema)]
@@ -104,29 +94,7 @@ pub(super) struct Buyer {
 }
 
 impl Buyer {
-    pub fn new(id: PersonId, Person { account, name, email, phone, cpf }: Person) -> Self {
+    pub fn new(id: PersonId, Person { account, name, email, phone, cpf, .. }: Person) -> Self {
         Self { id: hex::encode(id.0), account, name, email, phone, cpf }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::cpf_digits;
-
-    #[test]
-    fn a_cpf_needs_its_check_digits() {
-        assert_eq!(cpf_digits("123.456.789-09").as_deref(), Some("12345678909"));
-        assert_eq!(cpf_digits("52998224725").as_deref(), Some("52998224725"));
-        for wrong in [
-            "123.456.789-08",
-            "123.456.789-19",
-            "111.111.111-11",
-            "1234567890",
-            "1,23457E+10",
-            "",
-            "123456789090",
-        ] {
-            assert_eq!(cpf_digits(wrong), None, "{wrong}");
-        }
     }
 }

@@ -6,7 +6,7 @@ use axum::http::StatusCode;
 use serde::Serialize;
 use utoipa::ToSchema;
 use vez_core::{HoldView, Label, Moment, Outcome, Shared};
-use vez_engine::SaleHandle;
+use vez_engine::{Person, SaleHandle};
 
 use super::buyer::Buyer;
 use super::mirror;
@@ -39,9 +39,6 @@ impl<'a> Hold<'a> {
     pub fn new(app: &App, sale: &'a SaleHandle, view: &'a HoldView) -> Self {
         let id = app.tokens().hold_id(sale.incarnation(), view.number);
         let pass = app.hold_pass(sale, &id, view);
-        let by_id = |items: &'a [(Shared<Label>, u32)]| {
-            items.iter().map(|(label, quantity)| (label.id.as_str(), *quantity)).collect()
-        };
         Self {
             checkout_url: pass.as_deref().and_then(|pass| checkout_url(view, &id, pass)),
             id,
@@ -54,6 +51,10 @@ impl<'a> Hold<'a> {
             pass,
         }
     }
+}
+
+pub(super) fn by_id(items: &[(Shared<Label>, u32)]) -> BTreeMap<&str, u32> {
+    items.iter().map(|(label, quantity)| (label.id.as_str(), *quantity)).collect()
 }
 
 pub(crate) fn checkout_url(hold: &HoldView, id: &str, pass: &str) -> Option<String> {
@@ -75,6 +76,7 @@ pub(super) struct ShopHold<'a> {
 #[serde(rename_all = "snake_case")]
 enum Source {
     Line,
+    Waitlist,
     Direct,
 }
 
@@ -90,16 +92,23 @@ impl<'a> ShopHold<'a> {
     ) -> Result<Vec<Self>, Problem> {
         let buyers: Vec<_> = views.iter().filter_map(|view| view.buyer).collect();
         let mut people = app.engine().people(&buyers).await?.into_iter();
-        let hold = |view: &'a HoldView| Self {
+        Ok(views
+            .iter()
+            .map(|view| Self::new(app, sale, view, view.buyer.and_then(|_| people.next())))
+            .collect())
+    }
+
+    pub fn new(app: &App, sale: &'a SaleHandle, view: &'a HoldView, buyer: Option<Person>) -> Self {
+        Self {
             hold: Hold::new(app, sale, view),
             source: match view.source {
                 vez_core::Source::Line(_) => Source::Line,
+                vez_core::Source::Waitlist(_) => Source::Waitlist,
                 vez_core::Source::Direct => Source::Direct,
             },
             payment: view.payment.as_ref().map(|payment| payment.0.as_str()),
-            buyer: view.buyer.and_then(|id| Some(Buyer::new(id, people.next()?))),
-        };
-        Ok(views.iter().map(hold).collect())
+            buyer: view.buyer.map(|id| Buyer::new(id, buyer.unwrap_or_default())),
+        }
     }
 }
 
@@ -114,6 +123,7 @@ pub(super) fn hold_of(
         Outcome::Hold(hold) | Outcome::Confirmed(hold, _) => {
             sale.hold(hold).map(|view| (StatusCode::OK, view))
         }
+        Outcome::Deferred(wait) => return Err(Problem::slow_down(wait)),
         _ => None,
     };
     found.ok_or_else(|| Problem::not_found("hold"))

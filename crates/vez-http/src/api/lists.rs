@@ -1,25 +1,22 @@
 //! The operator's lists, a page at a time: sales, holds, and refunds to resolve.
 
-use axum::extract::{FromRequestParts, State};
-use axum::http::request::Parts;
+use axum::extract::State;
 use serde::Serialize;
-use utoipa::{IntoParams, ToSchema};
+use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 use vez_core::{Command, HoldNumber, RefundView};
 use vez_engine::{EngineError, SaleHandle};
 
 use super::hold::ShopHold;
+use super::paging::{Page, Paging};
 use super::sale::Sale;
 use super::time::Time;
 use super::{Nothing, Reply, SHOP, ok};
 use crate::App;
 use crate::access::Admin;
-use crate::extract::{InSale, OfHold, Parameter, Payload, fields};
+use crate::extract::{InSale, OfHold, Parameter, Payload};
 use crate::problem::Problem;
-
-const DEFAULT_LIMIT: usize = 100;
-const MAX_LIMIT: usize = 1_000;
 
 pub(super) fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
@@ -27,70 +24,6 @@ pub(super) fn routes() -> OpenApiRouter<App> {
         .routes(routes!(list_holds))
         .routes(routes!(list_refunds))
         .routes(routes!(resolve_refund))
-}
-
-#[derive(IntoParams)]
-#[into_params(parameter_in = Query)]
-struct Paging {
-    #[param(required = false, minimum = 1, maximum = 1000, default = 100)]
-    limit: usize,
-    /// The `next` of the page before.
-    after: Option<String>,
-}
-
-impl FromRequestParts<App> for Paging {
-    type Rejection = Problem;
-
-    async fn from_request_parts(parts: &mut Parts, _: &App) -> Result<Self, Problem> {
-        let mut paging = Self { limit: DEFAULT_LIMIT, after: None };
-        for (name, value) in fields(parts.uri.query().unwrap_or_default().as_bytes())
-            .filter(|(_, value)| !value.is_empty())
-        {
-            match name.as_str() {
-                "after" => paging.after = Some(value),
-                "limit" => {
-                    let limit = value.parse().ok().filter(|limit| (1..=MAX_LIMIT).contains(limit));
-                    paging.limit = limit.ok_or_else(|| {
-                        Problem::invalid("limit", format!("must be from 1 to {MAX_LIMIT}"))
-                    })?;
-                }
-                _ => {
-                    return Err(Problem::invalid(
-                        &name,
-                        "unknown parameter; the choices are limit, after",
-                    ));
-                }
-            }
-        }
-        Ok(paging)
-    }
-}
-
-impl Paging {
-    fn after<T>(&self, read: impl FnOnce(&str) -> Option<T>) -> Result<Option<T>, Problem> {
-        let cursor = self.after.as_deref().map(read);
-        cursor
-            .map(|cursor| {
-                cursor.ok_or_else(|| {
-                    Problem::invalid("after", "must be the `next` of an earlier page of this list")
-                })
-            })
-            .transpose()
-    }
-
-    /// Cuts `rows`, fetched with one to spare, down to a page. Gives its last row if there is more.
-    fn cut<'a, T>(&self, rows: &'a mut Vec<T>) -> Option<&'a T> {
-        let has_more = rows.len() > self.limit;
-        rows.truncate(self.limit);
-        rows.last().filter(|_| has_more)
-    }
-}
-
-#[derive(Serialize, ToSchema)]
-struct Page<T> {
-    data: Vec<T>,
-    /// Send it as `after` for the next page. Null on the last.
-    next: Option<String>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -141,7 +74,7 @@ async fn list_holds(
 
 /// A payment that bought nothing, which the shop has to give back.
 #[derive(Serialize, ToSchema)]
-struct Refund {
+pub(super) struct Refund {
     id: String,
     hold: String,
     payment: String,
@@ -150,7 +83,7 @@ struct Refund {
 }
 
 impl Refund {
-    fn new(app: &App, sale: &SaleHandle, view: RefundView) -> Self {
+    pub fn new(app: &App, sale: &SaleHandle, view: RefundView) -> Self {
         let hold = app.tokens().hold_id(sale.incarnation(), view.hold);
         Self {
             id: format!("{hold}.{}", view.index),

@@ -1,10 +1,19 @@
 //! The JSON API. Each route is declared together with its entry in `/openapi.json`.
 
 mod buyer;
+mod entrants;
+mod entries;
+mod entry;
+mod event;
+mod export;
 mod hold;
+mod import;
 mod lists;
+mod notices;
 mod openapi;
 mod operator;
+mod paging;
+mod people;
 mod place;
 mod sale;
 mod service;
@@ -20,7 +29,9 @@ use axum::routing::get;
 use serde::{Deserialize, Serialize};
 use utoipa_axum::router::OpenApiRouter;
 
+pub(crate) use event::WebhookEvent;
 pub(crate) use hold::checkout_url;
+pub(crate) use import::Report;
 pub(crate) use place::jittered;
 pub(crate) use sale::Availability;
 
@@ -40,9 +51,15 @@ struct Nothing {}
 pub(crate) fn router() -> Router<App> {
     let routes = [
         visitors::routes(),
+        entrants::routes(),
         shop::routes(),
         operator::routes(),
         lists::routes(),
+        entries::routes(),
+        import::routes(),
+        export::routes(),
+        notices::routes(),
+        people::routes(),
         service::routes(),
     ];
     let (router, paths) =
@@ -65,6 +82,11 @@ pub(crate) fn json(status: StatusCode, body: &impl Serialize) -> Response {
 
 fn ok(body: &impl Serialize) -> Reply {
     Ok(json(StatusCode::OK, body))
+}
+
+/// A query parameter that is on or off.
+fn flag(name: &str, value: &str) -> Result<bool, Problem> {
+    value.parse().map_err(|_| Problem::invalid(name, "must be true or false"))
 }
 
 fn cached(policy: &'static str, body: &impl Serialize) -> Response {

@@ -11,7 +11,7 @@ use crate::App;
 use crate::problem::Problem;
 
 #[derive(OpenApi)]
-#[openapi(components(schemas(Problem)))]
+#[openapi(components(schemas(Problem, super::WebhookEvent)))]
 struct Shared;
 
 pub(super) async fn serve(State(app): State<App>, document: Arc<Value>) -> Response {
@@ -26,12 +26,13 @@ pub(super) fn complete(routes: utoipa::openapi::OpenApi) -> Value {
     document["info"] = json!({
         "title": "Vez",
         "version": env!("CARGO_PKG_VERSION"),
-        "description": "A waiting line with stock holds. Replies may gain fields, states and error codes; clients should ignore what they do not know.",
+        "description": "A waiting line with stock holds, and a waitlist with timed offers. Replies may gain fields, states and error codes; clients should ignore what they do not know.",
         "license": { "name": env!("CARGO_PKG_LICENSE"), "identifier": env!("CARGO_PKG_LICENSE") },
     });
     let bearer = |description: &str| json!({ "type": "http", "scheme": "bearer", "description": description });
     document["components"]["securitySchemes"] = json!({
         "place_token": bearer("The `token` that came with the join"),
+        "entry_token": bearer("The `token` that came with the entry, or the last part of its link"),
         "shop_key": bearer("`VEZ_SHOP_KEY`"),
         "admin_key": bearer("`VEZ_ADMIN_KEY`"),
     });

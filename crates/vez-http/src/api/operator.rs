@@ -62,7 +62,7 @@ async fn get_settings(_: Admin, InSale(sale): InSale) -> Reply {
 
 /// Delete a sale
 ///
-/// Its journal, places and holds go with it, for good.
+/// Its journal goes with it for good, and the details of people who are in no other sale.
 #[utoipa::path(delete, path = "/v1/admin/sales/{sale}", tag = "operator", responses(
     (status = 200, description = "The settings that it had", body = ref("#/components/schemas/SaleSettings")),
     (status = 204, description = "It was halted, so its settings could not be read"),
@@ -102,7 +102,7 @@ async fn set_stock(
     .await
 }
 
-/// Stop giving turns
+/// Stop giving turns and offers
 ///
 /// Joins and running checkouts go on.
 #[utoipa::path(post, path = "/v1/admin/sales/{sale}/pause", tag = "operator", responses((status = 200, description = "The sale", body = Sale)))]
@@ -115,7 +115,7 @@ async fn pause(
     steer(&app, &sale, &repeat, Command::Pause).await
 }
 
-/// Give turns again
+/// Give turns and offers again
 #[utoipa::path(post, path = "/v1/admin/sales/{sale}/resume", tag = "operator", responses((status = 200, description = "The sale", body = Sale)))]
 async fn resume(
     _: Admin,
@@ -126,7 +126,7 @@ async fn resume(
     steer(&app, &sale, &repeat, Command::Resume).await
 }
 
-/// End the line, for good
+/// End the line and the waitlist, for good
 ///
 /// Running checkouts may finish.
 #[utoipa::path(post, path = "/v1/admin/sales/{sale}/close", tag = "operator", responses((status = 200, description = "The sale", body = Sale)))]

@@ -17,7 +17,7 @@ use crate::tokens::Ticket;
 /// Poll intervals vary by this many percent either way, so that a crowd falls out of step.
 const JITTER_PERCENT: u64 = 15;
 
-mirror!(PlaceState from PlaceStatus: Waiting, Standby, Choosing, Checkout, Done, Left, Expired, Closed);
+mirror!(PlaceState from PlaceStatus: Waiting, Standby, Choosing, Checkout, Done, Waitlisted, Left, Expired, Closed);
 
 #[derive(Serialize, ToSchema)]
 pub(super) struct Place<'a> {

@@ -6,6 +6,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use vez_core::{SaleView, Units};
 
+use super::entry::EntryState;
 use super::mirror;
 use super::place::PlaceState;
 use super::time::Time;
@@ -72,12 +73,22 @@ pub(super) struct Stats {
     /// Every place ever given, by state.
     #[schema(value_type = BTreeMap<String, u64>)]
     places: BTreeMap<PlaceState, u64>,
+    /// Every entry ever made, by state.
+    #[schema(value_type = BTreeMap<String, u64>)]
+    entries: BTreeMap<EntryState, u64>,
+    notices: NoticeCounts,
     /// Choosers and open holds: what `max_active` limits.
     active: u64,
     /// The `admit_rate` in force.
     turns_per_minute: f64,
     /// A moving mean, which starts at 45.
     mean_checkout_seconds: f64,
+}
+
+#[derive(Serialize, ToSchema)]
+struct NoticeCounts {
+    owed: u64,
+    failed: u64,
 }
 
 impl From<vez_core::Stats> for Stats {
@@ -93,6 +104,12 @@ impl From<vez_core::Stats> for Stats {
                 .into_iter()
                 .map(|(status, count)| (status.into(), count))
                 .collect(),
+            entries: stats
+                .entries
+                .into_iter()
+                .map(|(status, count)| (status.into(), count))
+                .collect(),
+            notices: NoticeCounts { owed: stats.notices_owed, failed: stats.notices_failed },
             active: stats.active,
             turns_per_minute: (stats.turns_per_minute * 100.0).round() / 100.0,
             mean_checkout_seconds: stats.mean_checkout.0 as f64 / 1000.0,

@@ -44,7 +44,7 @@ struct DirectHoldRequest {
 
 /// Hold items without a place
 ///
-/// It gets only units that those present in the line could not take.
+/// It gets only units that nobody present in the line or on the waitlist could take.
 #[utoipa::path(post, path = "/v1/sales/{sale}/holds", tag = "shop", request_body = DirectHoldRequest, responses((status = 201, description = "A new hold", body = ShopHold)))]
 async fn hold_directly(
     _: Shop,
@@ -147,7 +147,7 @@ struct CancelRequest {
     /// Default: all that remains. Cancelling a part twice cancels twice, unless it has a key.
     #[schema(value_type = Option<std::collections::BTreeMap<String, u32>>)]
     items: Option<Order>,
-    /// Recorded with the cancellation.
+    /// Counts against the buyer on every waitlist, for `no_show_memory`.
     no_show: Option<bool>,
 }
 
@@ -159,9 +159,18 @@ async fn cancel(
     OfHold(sale, hold): OfHold,
     Payload(request, repeat): Payload<CancelRequest>,
 ) -> Reply {
-    let command =
-        Command::Cancel { hold, order: request.items, no_show: request.no_show.unwrap_or(false) };
-    change_hold(&app, &sale, &repeat, None, |_| command).await
+    let no_show = request.no_show.unwrap_or(false);
+    let (_, view) = sale
+        .run(
+            Command::Cancel { hold, order: request.items, no_show },
+            repeat.key(&app, SHOP),
+            hold_of,
+        )
+        .await??;
+    if no_show {
+        app.engine().note_no_show(&sale, &view).await?;
+    }
+    ok(&ShopHold::one(&app, &sale, &view).await?)
 }
 
 /// A known person's details change only once the command has been accepted.
@@ -172,9 +181,9 @@ async fn change_hold(
     buyer: Option<BuyerDetails>,
     command: impl FnOnce(Vec<PersonId>) -> Command,
 ) -> Reply {
-    let person = buyer.map(BuyerDetails::check).transpose()?.flatten();
+    let person = buyer.map(|buyer| buyer.check("buyer")).transpose()?.flatten();
     let matches = match &person {
-        Some(person) => app.engine().identify(person).await?,
+        Some(person) => app.engine().identify(sale, person).await?,
         None => Vec::new(),
     };
     let update = matches.first().copied().zip(person);

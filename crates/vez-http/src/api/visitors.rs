@@ -19,9 +19,6 @@ use crate::extract::{InSale, Payload};
 use crate::problem::Problem;
 use crate::tokens::Ticket;
 
-/// A join's key gives its token to whoever repeats it, so it has to be as hard to guess.
-const MIN_JOIN_KEY: usize = 16;
-
 pub(super) fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
         .routes(routes!(get_sale))
@@ -70,17 +67,10 @@ async fn join(
     Arrival(sale, current): Arrival,
     Payload(request, repeat): Payload<JoinRequest>,
 ) -> Reply {
-    if repeat.key_len().is_some_and(|len| len < MIN_JOIN_KEY) {
-        return Err(Problem::invalid(
-            "Idempotency-Key",
-            format!(
-                "on a join it must be random and at least {MIN_JOIN_KEY} characters long, since it gives the place's token"
-            ),
-        ));
-    }
+    let key = repeat.secret_key(&app, "join")?;
     let return_to = request.return_to.map(|url| app.site().return_to(&url)).transpose()?;
     let command = Command::Join { current: current.as_ref().map(|ticket| ticket.number) };
-    let joined = sale.run(command, repeat.key(&app, "join"), |sale, now, outcome| match outcome {
+    let joined = sale.run(command, key, |sale, now, outcome| match outcome {
         Outcome::Joined(place) => Some((StatusCode::CREATED, sale.place(now, place))),
         Outcome::Place(place) => Some((StatusCode::OK, sale.place(now, place))),
         _ => None,

@@ -5,7 +5,7 @@ use axum::http::header;
 use axum::response::{IntoResponse, Redirect, Response};
 use vez_core::{Command, Number, Order, Outcome, Refusal};
 
-use super::guest::{Guest, place_cookie};
+use super::guest::{Guest, Reader, place_cookie};
 use super::show::{error_page, way_to_checkout};
 use crate::extract::{MAX_BODY_BYTES, fields, read_body};
 use crate::problem::{Code, Problem};
@@ -25,7 +25,7 @@ pub(super) async fn join(guest: Guest) -> Response {
     if let Some(place) = current {
         match guest.sale.poll(place).await {
             Ok((view, _)) if !view.status.is_live() => {}
-            result => return finish(&guest, result.map(|_| None).map_err(Into::into)),
+            result => return conclude(&guest, result.map(|_| None).map_err(Into::into)),
         }
     }
     // The same for a double tap, tabs that race or a lost reply, and new after each ended place.
@@ -43,12 +43,12 @@ pub(super) async fn join(guest: Guest) -> Response {
             );
             response
         }
-        result => finish(&guest, result.map(|_| None).map_err(Into::into)),
+        result => conclude(&guest, result.map(|_| None).map_err(Into::into)),
     }
 }
 
 pub(super) async fn wants(guest: Guest, body: Body) -> Response {
-    finish(&guest, name_wants(&guest, body).await.map(|()| None))
+    conclude(&guest, name_wants(&guest, body).await.map(|()| None))
 }
 
 /// `toggle` adds an item as the next preference, or takes it out.
@@ -71,7 +71,7 @@ async fn name_wants(guest: &Guest, body: Body) -> Result<(), Problem> {
 }
 
 pub(super) async fn hold(guest: Guest, body: Body) -> Response {
-    finish(&guest, take_hold(&guest, body).await)
+    conclude(&guest, take_hold(&guest, body).await)
 }
 
 /// Gives the shop's checkout, so that none of the hold's time is spent on another page of ours.
@@ -89,7 +89,7 @@ async fn take_hold(guest: &Guest, body: Body) -> Result<Option<String>, Problem>
     let held = guest
         .sale
         .run(Command::Hold { place, order }, None, move |sale, now, _| sale.place(now, place).hold);
-    Ok(held.await?.and_then(|hold| way_to_checkout(guest, &hold).1))
+    Ok(held.await?.and_then(|hold| way_to_checkout(&guest.app, &guest.sale, &hold).1))
 }
 
 pub(super) async fn leave(guest: Guest) -> Response {
@@ -99,7 +99,7 @@ pub(super) async fn leave(guest: Guest) -> Response {
             .run(Command::Leave { place: place_of(&guest)? }, None, |_, _, _| None)
             .await?)
     };
-    finish(&guest, left.await)
+    conclude(&guest, left.await)
 }
 
 fn place_of(guest: &Guest) -> Result<Number, Problem> {
@@ -107,32 +107,41 @@ fn place_of(guest: &Guest) -> Result<Number, Problem> {
     Ok(ticket.ok_or(Refusal::NotYourTurn("this browser has no place"))?.number)
 }
 
-fn amount(text: &str) -> Result<u32, Problem> {
+pub(super) fn amount(text: &str) -> Result<u32, Problem> {
     text.trim().parse().map_err(|_| Problem::invalid("quantity", "must be a whole number"))
 }
 
-/// Goes on to the URL in `result`, or else back to the page, with the reason if it was refused.
-fn finish(guest: &Guest, result: Result<Option<String>, Problem>) -> Response {
+fn conclude(guest: &Guest, result: Result<Option<String>, Problem>) -> Response {
+    finish(&guest.reader, &guest.path(), result, None)
+}
+
+/// Goes on to the URL in `result`, or else back to the page at `path`: with the notice `done`, or
+/// with the reason if it was refused.
+pub(super) fn finish(
+    reader: &Reader,
+    path: &str,
+    result: Result<Option<String>, Problem>,
+    done: Option<&str>,
+) -> Response {
     let notice = match result.map_err(|problem| problem.code) {
         Ok(Some(url)) => return redirect(&url),
-        Ok(None) => return to_page(guest, None),
-        Err(Code::Unavailable) => {
-            return error_page(&guest.reader, Some(guest.sale.id()), Code::Unavailable);
-        }
-        Err(Code::NotOpen) => "not-open",
-        Err(Code::NotYourTurn) => "not-your-turn",
-        Err(Code::OutOfStock) => "out-of-stock",
-        Err(Code::LimitReached) => "limit-reached",
-        Err(Code::PaymentStarted) => "payment-started",
-        Err(_) => "invalid-request",
+        Ok(None) => done,
+        Err(Code::Unavailable) => return error_page(reader, Some(path), Code::Unavailable),
+        Err(Code::NotOpen) => Some("not-open"),
+        Err(Code::NotYourTurn) => Some("not-your-turn"),
+        Err(Code::OutOfStock) => Some("out-of-stock"),
+        Err(Code::LimitReached) => Some("limit-reached"),
+        Err(Code::PaymentStarted) => Some("payment-started"),
+        Err(Code::OfferGone) => Some("offer-gone"),
+        Err(_) => Some("invalid-request"),
     };
-    to_page(guest, Some(notice))
+    redirect(&reader.link(path, notice.map(|notice| ("notice", notice))))
 }
 
 fn to_page(guest: &Guest, notice: Option<&str>) -> Response {
     redirect(&guest.link("", notice.map(|notice| ("notice", notice))))
 }
 
-fn redirect(url: &str) -> Response {
+pub(super) fn redirect(url: &str) -> Response {
     ([(header::CACHE_CONTROL, "no-store")], Redirect::to(url)).into_response()
 }

@@ -16,8 +16,8 @@ pub(super) struct Brand {
     name: Option<String>,
     url: Option<String>,
     logo: Option<String>,
-    color: String,
-    on_color: String,
+    pub color: String,
+    pub on_color: String,
     background: String,
     dark: bool,
 }

@@ -1,25 +1,50 @@
 //! What the templates are given. Shops' own templates rely on these names; `docs/pages.md` lists them.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 use vez_config::Language;
 use vez_core::{Ending, HoldView, PlaceView, SaleState, StandbyReason};
 
 use super::brand::{Brand, image_url};
+use super::entry_context::Entry;
+use super::form::Form;
 use super::guest::Reader;
 use super::scene::{Scene, Situation, Status};
+use super::show::NOTICES;
 use super::wording;
 use crate::api::{Availability, HoldState};
+
+/// The names in `urls`, and what each adds to the path of a sale's page or an entry's.
+const URLS: [(&str, &str); 13] = [
+    ("line", ""),
+    ("status", "/status"),
+    ("join", "/join"),
+    ("wants", "/wants"),
+    ("hold", "/hold"),
+    ("leave", "/leave"),
+    ("waitlist", "/waitlist"),
+    ("enter", "/waitlist"),
+    ("accept", "/accept"),
+    ("decline", "/decline"),
+    ("confirm", "/confirm"),
+    ("here", "/here"),
+    ("push", "/push"),
+];
 
 #[derive(Serialize)]
 pub(super) struct Context<'a> {
     pub scene: Scene,
     pub lang: &'static str,
     pub languages: Vec<LanguageLink>,
-    pub urls: Option<Urls>,
+    pub urls: BTreeMap<&'static str, String>,
     pub brand: Brand,
     pub sale: Option<Sale<'a>>,
     pub place: Option<Place<'a>>,
     pub hold: Option<Hold<'a>>,
+    pub entry: Option<Entry<'a>>,
+    pub entry_url: Option<String>,
+    pub form: Option<Form>,
     pub countdown: Option<Countdown>,
     pub continue_url: Option<String>,
     pub notice: Option<&'static str>,
@@ -34,6 +59,8 @@ pub(super) struct Signed {
     pub hold_id: String,
     pub checkout_url: Option<String>,
     pub continue_url: Option<String>,
+    pub offer_id: Option<String>,
+    pub push_key: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -45,16 +72,6 @@ pub(super) struct LanguageLink {
 }
 
 #[derive(Serialize)]
-pub(super) struct Urls {
-    page: String,
-    status: String,
-    join: String,
-    wants: String,
-    hold: String,
-    leave: String,
-}
-
-#[derive(Serialize)]
 pub(super) struct Sale<'a> {
     title: &'a str,
     description: Option<&'a str>,
@@ -62,6 +79,7 @@ pub(super) struct Sale<'a> {
     paused: bool,
     availability: Availability,
     has_items: bool,
+    has_waitlist: bool,
     per_person: u32,
     waiting: u64,
     waiting_text: String,
@@ -75,6 +93,7 @@ pub(super) struct Place<'a> {
     eta: Option<String>,
     progress: u64,
     unlikely: bool,
+    can_wait: bool,
     reason: Option<&'static str>,
     quantity: u32,
     choices: Option<Vec<Choice<'a>>>,
@@ -115,27 +134,18 @@ pub(super) struct Countdown {
 
 impl<'a> Context<'a> {
     /// The error scene, which every other adds to.
-    pub fn bare(reader: &Reader, sale: Option<&str>) -> Self {
-        let language_link = |sale: &str, language: Language| LanguageLink {
-            code: language.code(),
-            name: wording::name_of(language),
-            url: reader.link(sale, "", Some(("lang", language.code()))),
-            current: language == reader.language,
-        };
-        let urls = |sale: &str| {
-            let [page, status, join, wants, hold, leave] =
-                ["", "/status", "/join", "/wants", "/hold", "/leave"]
-                    .map(|suffix| reader.link(sale, suffix, None));
-            Urls { page, status, join, wants, hold, leave }
-        };
-        Self {
+    pub fn bare(reader: &Reader, path: Option<&str>) -> Self {
+        let urls = path.into_iter().flat_map(|path| {
+            URLS.map(|(name, suffix)| (name, reader.link(&format!("{path}{suffix}"), None)))
+        });
+        let mut context = Self {
             scene: Scene::Error,
             lang: reader.language.code(),
-            languages: sale
-                .into_iter()
-                .flat_map(|sale| Language::ALL.map(|language| language_link(sale, language)))
-                .collect(),
-            urls: sale.map(urls),
+            languages: Vec::new(),
+            urls: urls.collect(),
+            entry: None,
+            entry_url: None,
+            form: None,
             brand: Brand::new(
                 &reader.site,
                 &vez_core::Brand::default(),
@@ -150,24 +160,40 @@ impl<'a> Context<'a> {
             refresh_seconds: None,
             poll_after_ms: None,
             revision: None,
+        };
+        if let Some(path) = path {
+            context.move_to(reader, path);
         }
+        context
+    }
+
+    /// Says where this page is, for reloading it and for reading it in another language.
+    pub fn move_to(&mut self, reader: &Reader, path: &str) {
+        let link = |language: Language| LanguageLink {
+            code: language.code(),
+            name: wording::name_of(language),
+            url: reader.link(path, Some(("lang", language.code()))),
+            current: language == reader.language,
+        };
+        self.languages = Language::ALL.map(link).into();
+        self.urls.insert("page", reader.link(path, None));
     }
 
     pub fn new(
         reader: &Reader,
-        sale: &str,
+        path: &str,
         situation: &'a Situation,
         return_to: Option<&str>,
         signed: Signed,
     ) -> Self {
         let status = situation.status(reader);
-        let Signed { hold_id, checkout_url, continue_url } = signed;
+        let Signed { hold_id, checkout_url, continue_url, offer_id, push_key } = signed;
         let countdown = situation.deadline().map(|deadline| {
             let left = deadline.since(situation.now);
             Countdown {
                 ms: left.0,
                 text: wording::time_left(left),
-                at: wording::clock_time(&reader.site.config.time_zone, deadline),
+                at: wording::clock_time(&situation.sale.settings.zone(), deadline),
             }
         });
         Self {
@@ -178,17 +204,20 @@ impl<'a> Context<'a> {
                 .place
                 .as_ref()
                 .map(|place| Place::new(reader.language, place, &status)),
-            hold: situation
-                .place
+            hold: situation.hold().map(|hold| Hold::new(hold, hold_id, checkout_url)),
+            entry: situation
+                .entry
                 .as_ref()
-                .and_then(|place| place.hold.as_ref())
-                .map(|hold| Hold::new(hold, hold_id, checkout_url)),
+                .map(|entry| Entry::new(entry, &status, offer_id, push_key)),
+            notice: NOTICES
+                .into_iter()
+                .find(|notice| notice.strip_prefix("notice-") == reader.notice.as_deref()),
             countdown,
             continue_url,
             refresh_seconds: situation.reload_seconds(),
             poll_after_ms: status.poll_after_ms,
             revision: Some(status.revision),
-            ..Self::bare(reader, Some(sale))
+            ..Self::bare(reader, Some(path))
         }
     }
 }
@@ -203,12 +232,13 @@ impl<'a> Sale<'a> {
             paused: view.state == SaleState::Paused,
             availability: view.availability.into(),
             has_items: !settings.items.is_empty(),
+            has_waitlist: view.has_waitlist,
             per_person: settings.per_person,
             waiting: view.waiting,
             waiting_text: wording::number(reader.language, view.waiting),
-            opens_at: settings.opens_at.map(|at| {
-                wording::date_and_time(reader.language, &reader.site.config.time_zone, at)
-            }),
+            opens_at: settings
+                .opens_at
+                .map(|at| wording::date_and_time(reader.language, &settings.zone(), at)),
         }
     }
 }
@@ -246,6 +276,7 @@ impl<'a> Place<'a> {
             eta: status.eta.clone(),
             progress: status.progress.unwrap_or(0),
             unlikely: view.unlikely,
+            can_wait: view.can_wait,
             reason,
             quantity: view.quantity,
             choices: view.choices.as_ref().map(|choices| choices.iter().map(choice).collect()),

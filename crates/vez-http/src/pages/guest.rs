@@ -7,6 +7,7 @@ use axum::http::request::Parts;
 use axum::http::{HeaderMap, HeaderValue, header};
 use axum::response::Response;
 use vez_config::Language;
+use vez_core::EntryNumber;
 use vez_engine::SaleHandle;
 
 use super::show::error_page;
@@ -28,6 +29,8 @@ pub(super) struct Guest {
     pub app: App,
     pub sale: SaleHandle,
     pub ticket: Option<Ticket>,
+    /// The last entry that this browser made.
+    pub entry: Option<EntryNumber>,
     pub browser: Option<String>,
     pub reader: Reader,
     /// Whether another site made the browser send this request.
@@ -55,11 +58,15 @@ impl FromRequestParts<App> for Guest {
         let name = place_cookie(&sale);
         let ticket = cookies(&parts.headers, &name)
             .find_map(|token| app.tokens().read_place_token(sale.incarnation(), token));
+        let link = cookies(&parts.headers, &entry_cookie(&sale)).find_map(|token| {
+            app.tokens().read_entry_token(token).filter(|link| link.sale == sale.incarnation())
+        });
+        let entry = link.map(|link| link.entry);
         let browser =
             cookies(&parts.headers, BROWSER_COOKIE).find(|id| id.len() == 32).map(str::to_owned);
         let is_cross_site =
             parts.headers.get("sec-fetch-site").is_some_and(|site| site == "cross-site");
-        Ok(Self { app: app.clone(), sale, ticket, browser, reader, is_cross_site })
+        Ok(Self { app: app.clone(), sale, ticket, entry, browser, reader, is_cross_site })
     }
 }
 
@@ -71,12 +78,16 @@ impl Guest {
 
     /// The address of the sale's page with `suffix` added.
     pub fn link(&self, suffix: &str, parameter: Option<(&str, &str)>) -> String {
-        self.reader.link(self.sale.id(), suffix, parameter)
+        self.reader.link(&(self.path() + suffix), parameter)
+    }
+
+    pub fn path(&self) -> String {
+        format!("/s/{}", self.sale.id())
     }
 }
 
 impl Reader {
-    fn new(site: Arc<Site>, parts: &Parts) -> Self {
+    pub fn new(site: Arc<Site>, parts: &Parts) -> Self {
         let (mut chosen, mut return_to, mut notice) = (None, None, None);
         for (name, value) in fields(parts.uri.query().unwrap_or_default().as_bytes()) {
             match name.as_str() {
@@ -94,16 +105,16 @@ impl Reader {
         Self { site, language, chose_language: chosen.is_some(), return_to, notice }
     }
 
-    pub fn link(&self, sale: &str, suffix: &str, parameter: Option<(&str, &str)>) -> String {
+    pub fn entry_link(&self, token: &str) -> String {
+        self.link(&format!("/w/{token}"), None)
+    }
+
+    pub fn link(&self, path: &str, parameter: Option<(&str, &str)>) -> String {
         let pairs =
             self.return_to.as_deref().map(|url| ("return_to", url)).into_iter().chain(parameter);
         let query =
             url::form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish();
-        format!(
-            "{}/s/{sale}{suffix}{}{query}",
-            self.site.prefix(),
-            if query.is_empty() { "" } else { "?" }
-        )
+        format!("{}{path}{}{query}", self.site.prefix(), if query.is_empty() { "" } else { "?" })
     }
 
     /// `SameSite=Lax` keeps the cookie out of other sites' forms.
@@ -128,6 +139,10 @@ impl Reader {
 
 pub(super) fn place_cookie(sale: &SaleHandle) -> String {
     format!("vez_{}", sale.id())
+}
+
+pub(super) fn entry_cookie(sale: &SaleHandle) -> String {
+    format!("vez.entry.{}", sale.id())
 }
 
 /// Read as bytes, since one of the shop's own cookies may not be ASCII.

@@ -1,10 +1,14 @@
-//! The visitor's page. The server renders every scene; its script only keeps the page current.
+//! Visitors' pages and messages. The server renders every scene; a script only keeps it current.
 
 mod actions;
 mod brand;
 mod context;
+mod entry;
+mod entry_context;
 mod files;
+mod form;
 mod guest;
+mod letter;
 mod scene;
 mod show;
 mod theme;
@@ -12,16 +16,20 @@ mod trial;
 mod wording;
 
 use axum::Router;
-use axum::routing::{get, post};
+use axum::http::header;
+use axum::response::Response;
+use axum::routing::{MethodRouter, get, post};
 
+pub(crate) use letter::Draft;
 pub(crate) use theme::Theme;
 pub(crate) use trial::try_every_scene;
+pub(crate) use wording::negotiate;
 
 use crate::App;
 
 pub(crate) fn router() -> Router<App> {
     // A browser that reloads a failed form sends GET, which leads back to the page.
-    let action = |handler: axum::routing::MethodRouter<App>| handler.get(actions::back_to_page);
+    let action = |handler: MethodRouter<App>| handler.get(actions::back_to_page);
     Router::new()
         .route("/s/{sale}", get(show::page))
         .route("/s/{sale}/", get(actions::back_to_page))
@@ -30,6 +38,26 @@ pub(crate) fn router() -> Router<App> {
         .route("/s/{sale}/wants", action(post(actions::wants)))
         .route("/s/{sale}/hold", action(post(actions::hold)))
         .route("/s/{sale}/leave", action(post(actions::leave)))
+        .route("/s/{sale}/waitlist", get(form::show).post(form::submit))
+        .merge(entry_router())
         .route("/static/{name}", get(files::built_in))
         .route("/assets/{name}", get(files::asset))
+}
+
+fn entry_router() -> Router<App> {
+    let action = |handler: MethodRouter<App>| handler.get(entry::back_to_page);
+    // The address of an entry's page is its key, so the shop's checkout must not learn it.
+    let keep_secret =
+        async |response: Response| ([(header::REFERRER_POLICY, "strict-origin")], response);
+    Router::new()
+        .route("/w/{token}", get(entry::page))
+        .route("/w/{token}/status", get(entry::status))
+        .route("/w/{token}/accept", action(post(entry::accept)))
+        .route("/w/{token}/decline", action(post(entry::decline)))
+        .route("/w/{token}/leave", action(post(entry::leave)))
+        .route("/w/{token}/confirm", action(post(entry::confirm)))
+        .route("/w/{token}/here", action(post(entry::here)))
+        .route("/w/{token}/unsubscribe", action(post(entry::unsubscribe)))
+        .route("/w/{token}/push", post(entry::push))
+        .layer(axum::middleware::map_response(keep_secret))
 }

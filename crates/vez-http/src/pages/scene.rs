@@ -1,7 +1,10 @@
 //! Which scene a visitor is in, and the parts of it that move.
 
 use serde::Serialize;
-use vez_core::{Availability, Moment, PlaceStatus, PlaceView, SaleState, SaleView, Span};
+use vez_core::{
+    Availability, EntryNumber, EntryStatus, EntryView, HoldView, Moment, PlaceStatus, PlaceView,
+    SaleState, SaleView, Span,
+};
 
 use super::guest::Reader;
 use super::theme::fingerprint;
@@ -30,6 +33,15 @@ pub(super) enum Scene {
     Expired,
     Closed,
     NoLine,
+    WaitlistForm,
+    Waitlisted,
+    EntryUnconfirmed,
+    EntryConfirm,
+    EntryWaiting,
+    EntryOffer,
+    EntryLeft,
+    EntryExpired,
+    EntryClosed,
     Error,
 }
 
@@ -38,6 +50,10 @@ pub(super) struct Situation {
     pub scene: Scene,
     pub sale: SaleView,
     pub place: Option<PlaceView>,
+    /// On a sale's page: this browser's live entry, unless it has a live place.
+    pub own_entry: Option<EntryNumber>,
+    /// On an entry's page.
+    pub entry: Option<EntryView>,
     pub now: Moment,
 }
 
@@ -53,11 +69,17 @@ pub(super) struct Status {
 }
 
 impl Situation {
-    pub fn new(sale: SaleView, place: Option<PlaceView>, now: Moment) -> Self {
+    pub fn new(
+        sale: SaleView,
+        place: Option<PlaceView>,
+        own_entry: Option<EntryNumber>,
+        now: Moment,
+    ) -> Self {
         let without_place = match sale.state {
             SaleState::Closed => Scene::Closed,
             SaleState::Scheduled => Scene::Scheduled,
             SaleState::Open | SaleState::Paused if sale.settings.line.enabled => Scene::Join,
+            SaleState::Open | SaleState::Paused if sale.has_waitlist => Scene::WaitlistForm,
             SaleState::Open | SaleState::Paused => Scene::NoLine,
         };
         let own_scene = place.as_ref().and_then(|place| match place.status {
@@ -75,6 +97,7 @@ impl Situation {
             PlaceStatus::Choosing => Some(Scene::Choosing),
             PlaceStatus::Checkout => Some(Scene::Checkout),
             PlaceStatus::Done => Some(Scene::Done),
+            PlaceStatus::Waitlisted => own_entry.map(|_| Scene::Waitlisted),
             // These two offer to join again, so they are shown only when that can work.
             PlaceStatus::Left if without_place == Scene::Join => Some(Scene::Left),
             PlaceStatus::Expired if without_place == Scene::Join && place.ending.is_some() => {
@@ -86,13 +109,48 @@ impl Situation {
             scene: own_scene.unwrap_or(without_place),
             sale,
             place: place.filter(|_| own_scene.is_some()),
+            own_entry,
+            entry: None,
             now,
         }
     }
 
+    /// `confirms` is whether the visitor came by the link that confirms the entry.
+    pub fn of_entry(entry: EntryView, confirms: bool, now: Moment) -> Self {
+        let scene = match entry.status {
+            EntryStatus::Waiting if entry.unconfirmed && confirms => Scene::EntryConfirm,
+            EntryStatus::Waiting if entry.unconfirmed => Scene::EntryUnconfirmed,
+            EntryStatus::Waiting => Scene::EntryWaiting,
+            EntryStatus::Offered => Scene::EntryOffer,
+            EntryStatus::Checkout => Scene::Checkout,
+            EntryStatus::Done => Scene::Done,
+            EntryStatus::Left => Scene::EntryLeft,
+            EntryStatus::Expired => Scene::EntryExpired,
+            EntryStatus::Closed => Scene::EntryClosed,
+        };
+        Self {
+            scene,
+            sale: entry.sale.clone(),
+            place: None,
+            own_entry: None,
+            entry: Some(entry),
+            now,
+        }
+    }
+
+    /// The place's or the entry's latest.
+    pub fn hold(&self) -> Option<&HoldView> {
+        self.place
+            .as_ref()
+            .and_then(|place| place.hold.as_ref())
+            .or_else(|| self.entry.as_ref()?.hold.as_ref())
+    }
+
     pub fn status(&self, reader: &Reader) -> Status {
         let place = self.place.as_ref();
-        let position = place.and_then(|place| place.position);
+        let entry = self.entry.as_ref();
+        let position = place.and_then(|place| place.position).or_else(|| entry?.position);
+        let estimate = place.and_then(|place| place.estimate).or_else(|| entry?.estimate);
         let progress = |(position, first): (u32, u32)| {
             u64::from(first.saturating_sub(position)) * 100 / u64::from(first)
         };
@@ -100,9 +158,8 @@ impl Situation {
             revision: self.revision(),
             poll_after_ms: self.poll_after().map(jittered),
             position: position.map(|position| wording::number(reader.language, position.into())),
-            eta: place.and_then(|place| {
-                reader.site.theme.wording.estimate(reader.language, place.estimate?)
-            }),
+            eta: estimate
+                .and_then(|wait| reader.site.theme.wording.estimate(reader.language, wait)),
             progress: position.zip(place.and_then(|place| place.first_position)).map(progress),
             countdown_ms: self.deadline().map(|deadline| deadline.since(self.now).0),
         }
@@ -112,6 +169,9 @@ impl Situation {
     pub fn deadline(&self) -> Option<Moment> {
         match self.scene {
             Scene::Scheduled => self.sale.settings.opens_at,
+            Scene::EntryOffer => Some(self.entry.as_ref()?.offer.as_ref()?.expires_at),
+            Scene::Checkout => self.hold()?.expires_at,
+            Scene::WaitlistForm => None,
             _ => self.place.as_ref()?.expires_at,
         }
     }
@@ -122,7 +182,8 @@ impl Situation {
             self.deadline().map(|deadline| deadline.since(self.now) + Span::seconds(1));
         let wait = match self.scene {
             Scene::Scheduled => just_after_deadline?.min(Span::minutes(1)),
-            Scene::Choosing | Scene::Admitted => just_after_deadline?,
+            Scene::Choosing | Scene::Admitted | Scene::EntryOffer => just_after_deadline?,
+            Scene::EntryWaiting | Scene::EntryUnconfirmed => ONLOOKER_POLL,
             Scene::Checkout => just_after_deadline?.clamp(FASTEST_RELOAD, Span::seconds(30)),
             _ => self
                 .place
@@ -136,7 +197,11 @@ impl Situation {
     fn poll_after(&self) -> Option<Span> {
         match self.scene {
             Scene::Scheduled | Scene::Join => Some(ONLOOKER_POLL),
-            _ => self.place.as_ref()?.poll_after,
+            _ => self
+                .place
+                .as_ref()
+                .and_then(|place| place.poll_after)
+                .or_else(|| self.entry.as_ref()?.poll_after),
         }
     }
 
@@ -149,8 +214,6 @@ impl Situation {
                 .flatten()
                 .map(|choice| (&choice.label.id, choice.available, choice.sold_out));
             let wants = place.wants.iter().map(|label| &label.id);
-            let hold =
-                place.hold.as_ref().map(|hold| (hold.number.0, hold.status, hold.refund_required));
             (
                 place.number.0,
                 place.unlikely,
@@ -158,11 +221,19 @@ impl Situation {
                 Vec::from_iter(choices),
                 Vec::from_iter(wants),
                 place.quantity,
-                hold,
+                place.can_wait,
             )
         });
         let crowd = (self.scene == Scene::Join).then_some(self.sale.waiting);
-        let deadline = self.deadline().map(|deadline| deadline.0);
+        let hold = self.hold().map(|hold| (hold.number.0, hold.status, hold.refund_required));
+        let entry = self.entry.as_ref().map(|entry| {
+            let offer =
+                entry.offer.as_ref().map(|offer| (offer.number.0, offer.accept_in.is_some()));
+            (entry.obstacle.map(|obstacle| obstacle as u8), entry.misses, offer)
+        });
+        // An offer's deadline moves until its message is delivered, and the status carries that.
+        let deadline =
+            self.deadline().filter(|_| self.scene != Scene::EntryOffer).map(|deadline| deadline.0);
         fingerprint((
             self.scene,
             self.sale.state,
@@ -171,6 +242,8 @@ impl Situation {
             crowd,
             deadline,
             place,
+            hold,
+            entry,
         ))
     }
 }

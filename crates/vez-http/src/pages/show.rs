@@ -3,18 +3,24 @@
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{Html, IntoResponse, Response};
 use vez_core::{HoldView, PlaceView};
-use vez_engine::random_bytes;
+use vez_engine::{SaleHandle, random_bytes};
 
+use super::actions::redirect;
 use super::context::{Context, Signed};
 use super::guest::{BROWSER_COOKIE, Guest, LANGUAGE_COOKIE, Reader};
 use super::scene::{Scene, Situation};
+use crate::App;
 use crate::api::{checkout_url, json};
 use crate::problem::{Code, Problem, RETRY_AFTER};
 use crate::site::with_query;
+use crate::tokens::Link;
 
 /// The notices that a link may ask for. Any other text in a link is never shown.
-pub(super) const NOTICES: [&str; 7] = [
+pub(super) const NOTICES: [&str; 10] = [
+    "notice-confirmed",
     "notice-cookies",
+    "notice-here",
+    "notice-offer-gone",
     "notice-invalid-request",
     "notice-limit-reached",
     "notice-not-open",
@@ -25,26 +31,33 @@ pub(super) const NOTICES: [&str; 7] = [
 
 /// Opening the page changes nothing, so a link preview or a mail scanner takes no place.
 pub(super) async fn page(guest: Guest) -> Response {
-    let (reader, id) = (&guest.reader, guest.sale.id());
+    let (reader, path) = (&guest.reader, guest.path());
     let situation = match situation(&guest).await {
         Ok(situation) => situation,
-        Err(problem) => return error_page(reader, Some(id), problem.code),
+        Err(problem) => return error_page(reader, Some(&path), problem.code),
     };
+    let entry_url = situation.own_entry.map(|entry| {
+        reader.entry_link(&guest.app.tokens().entry_token(Link::to(&guest.sale, entry)))
+    });
+    match (situation.scene, &entry_url) {
+        (Scene::Waitlisted, _) => {}
+        (_, Some(url)) => return redirect(url),
+        (Scene::WaitlistForm, None) => return super::form::show(guest).await,
+        _ => {}
+    }
     let signed = situation
         .place
         .as_ref()
         .map(|place| sign(&guest, situation.scene, place))
         .unwrap_or_default();
-    let mut context = Context::new(reader, id, &situation, guest.return_to(), signed);
-    context.notice = NOTICES
-        .into_iter()
-        .find(|notice| notice.strip_prefix("notice-") == reader.notice.as_deref());
-    let mut response = render(reader, StatusCode::OK, &context);
+    let context = Context::new(reader, &path, &situation, guest.return_to(), signed);
+    respond(&guest, StatusCode::OK, &Context { entry_url, ..context })
+}
+
+pub(super) fn respond(guest: &Guest, status: StatusCode, context: &Context<'_>) -> Response {
+    let mut response = render(&guest.reader, status, context);
     if guest.browser.is_none() {
-        reader.set_cookie(&mut response, BROWSER_COOKIE, &hex::encode(random_bytes::<16>()));
-    }
-    if reader.chose_language {
-        reader.set_cookie(&mut response, LANGUAGE_COOKIE, reader.language.code());
+        guest.reader.set_cookie(&mut response, BROWSER_COOKIE, &hex::encode(random_bytes::<16>()));
     }
     response
 }
@@ -53,31 +66,54 @@ pub(super) async fn status(guest: Guest) -> Result<Response, Problem> {
     Ok(json(StatusCode::OK, &situation(&guest).await?.status(&guest.reader)))
 }
 
-async fn situation(guest: &Guest) -> Result<Situation, Problem> {
-    Ok(match &guest.ticket {
+pub(super) async fn situation(guest: &Guest) -> Result<Situation, Problem> {
+    let (sale, place, now) = match &guest.ticket {
         Some(ticket) => {
             let (place, now) = guest.sale.poll(ticket.number).await?;
-            Situation::new(place.sale.clone(), Some(place), now)
+            (place.sale.clone(), Some(place), now)
         }
-        None => guest.sale.glance(|sale, now| Situation::new(sale.overview(), None, now)).await?,
-    })
+        None => guest.sale.glance(|sale, now| (sale.overview(), None, now)).await?,
+    };
+    let is_in_line = place.as_ref().is_some_and(|place| place.status.is_live());
+    let own_entry = match place
+        .as_ref()
+        .and_then(|place| place.entry)
+        .or(guest.entry)
+        .filter(|_| !is_in_line)
+    {
+        Some(entry) => {
+            guest
+                .sale
+                .glance(move |sale, now| sale.entry(now, entry)?.status.is_live().then_some(entry))
+                .await?
+        }
+        None => None,
+    };
+    Ok(Situation::new(sale, place, own_entry, now))
 }
 
 fn sign(guest: &Guest, scene: Scene, place: &PlaceView) -> Signed {
-    let (hold_id, checkout_url) =
-        place.hold.as_ref().map(|hold| way_to_checkout(guest, hold)).unwrap_or_default();
+    let (hold_id, checkout_url) = place
+        .hold
+        .as_ref()
+        .map(|hold| way_to_checkout(&guest.app, &guest.sale, hold))
+        .unwrap_or_default();
     Signed {
         hold_id,
         checkout_url,
         continue_url: (scene == Scene::Admitted).then(|| way_in(guest, place)).flatten(),
+        ..Signed::default()
     }
 }
 
 /// The hold's id, and the shop's checkout for it while it is open.
-pub(super) fn way_to_checkout(guest: &Guest, hold: &HoldView) -> (String, Option<String>) {
-    let id = guest.app.tokens().hold_id(guest.sale.incarnation(), hold.number);
-    let url =
-        guest.app.hold_pass(&guest.sale, &id, hold).and_then(|pass| checkout_url(hold, &id, &pass));
+pub(super) fn way_to_checkout(
+    app: &App,
+    sale: &SaleHandle,
+    hold: &HoldView,
+) -> (String, Option<String>) {
+    let id = app.tokens().hold_id(sale.incarnation(), hold.number);
+    let url = app.hold_pass(sale, &id, hold).and_then(|pass| checkout_url(hold, &id, &pass));
     (id, url)
 }
 
@@ -95,8 +131,8 @@ fn way_in(guest: &Guest, place: &PlaceView) -> Option<String> {
     )
 }
 
-pub(super) fn error_page(reader: &Reader, sale: Option<&str>, code: Code) -> Response {
-    let mut context = Context::bare(reader, sale);
+pub(super) fn error_page(reader: &Reader, path: Option<&str>, code: Code) -> Response {
+    let mut context = Context::bare(reader, path);
     if code != Code::Unavailable {
         context.notice = Some("notice-not-found");
         return render(reader, StatusCode::NOT_FOUND, &context);
@@ -109,8 +145,8 @@ pub(super) fn error_page(reader: &Reader, sale: Option<&str>, code: Code) -> Res
     response
 }
 
-fn render(reader: &Reader, status: StatusCode, context: &Context<'_>) -> Response {
-    let html = match reader.site.theme.render(context) {
+pub(super) fn render(reader: &Reader, status: StatusCode, context: &Context<'_>) -> Response {
+    let html = match reader.site.theme.render("page.html", context) {
         Ok(html) => html,
         Err(error) => {
             tracing::error!(%error, "a template failed");
@@ -128,6 +164,10 @@ fn render(reader: &Reader, status: StatusCode, context: &Context<'_>) -> Respons
         (header::CONTENT_SECURITY_POLICY, "frame-ancestors 'self'"),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
     ];
-    (status, headers.map(|(name, value)| (name, HeaderValue::from_static(value))), Html(html))
-        .into_response()
+    let headers = headers.map(|(name, value)| (name, HeaderValue::from_static(value)));
+    let mut response = (status, headers, Html(html)).into_response();
+    if reader.chose_language {
+        reader.set_cookie(&mut response, LANGUAGE_COOKIE, reader.language.code());
+    }
+    response
 }

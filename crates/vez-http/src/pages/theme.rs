@@ -11,9 +11,9 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use minijinja::value::{Kwargs, Serde};
 use minijinja::{Environment, ErrorKind, State};
+use serde::Serialize;
 use vez_config::{Invalid, Language};
 
-use super::context::Context;
 use super::wording::Wording;
 
 macro_rules! embed {
@@ -23,18 +23,26 @@ macro_rules! embed {
 }
 
 const TEMPLATES: &[(&str, &str)] = &embed!("templates":
-    "choose.html", "countdown.html", "footer.html", "head.html",
-    "header.html", "items.html", "layout.html", "leave.html",
-    "news.html", "number.html", "option.html", "page.html",
-    "refund.html", "rejoin.html", "scene-admitted.html", "scene-checkout.html",
-    "scene-choosing.html", "scene-closed.html", "scene-done.html", "scene-error.html",
-    "scene-expired.html", "scene-join.html", "scene-left.html", "scene-no_line.html",
-    "scene-scheduled.html", "scene-sold_out.html", "scene-standby.html", "scene-waiting.html",
-    "shop.html", "wants.html",
+    "banner.html", "choose.html", "countdown.html",
+    "email.html", "enter.html", "entry-wants.html",
+    "footer.html", "head.html", "header.html",
+    "items.html", "layout.html", "leave.html",
+    "news.html", "number.html", "option.html",
+    "page.html", "problem.html", "reenter.html",
+    "refund.html", "rejoin.html", "scene-admitted.html",
+    "scene-checkout.html", "scene-choosing.html", "scene-closed.html",
+    "scene-done.html", "scene-entry_closed.html", "scene-entry_confirm.html",
+    "scene-entry_expired.html", "scene-entry_left.html", "scene-entry_offer.html",
+    "scene-entry_unconfirmed.html", "scene-entry_waiting.html", "scene-error.html",
+    "scene-expired.html", "scene-join.html", "scene-left.html",
+    "scene-no_line.html", "scene-scheduled.html", "scene-sold_out.html",
+    "scene-standby.html", "scene-waiting.html", "scene-waitlist_form.html",
+    "scene-waitlisted.html", "shop.html", "to-waitlist.html",
+    "wants.html",
 );
 
 const STATIC: &[(&str, &str)] =
-    &embed!("static": "icon.svg", "icon-turn.svg", "page.css", "page.js");
+    &embed!("static": "icon.svg", "icon-turn.svg", "page.css", "page.js", "push.js", "sw.js");
 
 const LOCALES: &[(&str, &str)] = &embed!("locales": "pt-BR.ftl", "en.ftl", "es.ftl");
 
@@ -93,8 +101,12 @@ impl Theme {
         Ok(Self { templates, wording, files })
     }
 
-    pub(super) fn render(&self, context: &Context<'_>) -> Result<String, minijinja::Error> {
-        self.templates.get_template("page.html")?.render(Serde(context))
+    pub(super) fn render(
+        &self,
+        template: &str,
+        context: &impl Serialize,
+    ) -> Result<String, minijinja::Error> {
+        self.templates.get_template(template)?.render(Serde(context))
     }
 }
 

@@ -4,15 +4,21 @@
 use std::sync::Arc;
 
 use vez_config::{Invalid, Language};
-use vez_core::{Command, ItemSettings, Moment, Number, Order, Sale, Settings, Span};
+use vez_core::{
+    Application, Command, EntryNumber, ItemSettings, Moment, Number, Order, Sale, Settings, Span,
+    Topic,
+};
+use vez_engine::Person;
 
 use super::context::{Context, Signed};
+use super::form::Form;
 use super::guest::Reader;
+use super::letter::Draft;
 use super::scene::{Scene, Situation};
 use super::show::NOTICES;
 use crate::Site;
 
-const SCENES: [Scene; 13] = [
+const SCENES: [Scene; 22] = [
     Scene::Scheduled,
     Scene::Join,
     Scene::Waiting,
@@ -26,6 +32,15 @@ const SCENES: [Scene; 13] = [
     Scene::Expired,
     Scene::Closed,
     Scene::NoLine,
+    Scene::WaitlistForm,
+    Scene::Waitlisted,
+    Scene::EntryUnconfirmed,
+    Scene::EntryConfirm,
+    Scene::EntryWaiting,
+    Scene::EntryOffer,
+    Scene::EntryLeft,
+    Scene::EntryExpired,
+    Scene::EntryClosed,
 ];
 
 pub(crate) fn try_every_scene(site: &Arc<Site>) -> Result<(), Invalid> {
@@ -38,29 +53,48 @@ pub(crate) fn try_every_scene(site: &Arc<Site>) -> Result<(), Invalid> {
             return_to: None,
             notice: None,
         };
-        let render = |context: &Context<'_>| {
-            site.theme
-                .render(context)
-                .map(drop)
-                .map_err(|error| Invalid::new("templates", innermost(&error)))
-        };
+        let broken = |error: minijinja::Error| Invalid::new("templates", innermost(&error));
+        let render =
+            |context: &Context<'_>| site.theme.render("page.html", context).map_err(broken);
         render(&Context::bare(&reader, None))?;
         for (scene, notice) in SCENES.into_iter().zip(NOTICES.into_iter().cycle()) {
             situation.scene = scene;
+            let choices = situation
+                .place
+                .as_ref()
+                .and_then(|place| place.choices.as_deref())
+                .unwrap_or_default();
+            let form = Some(Form::default().complete(&situation, choices, false, &[]));
             render(&Context {
                 notice: Some(notice),
-                ..Context::new(&reader, "sample", &situation, None, Signed::default())
+                form,
+                ..Context::new(&reader, "/s/sample", &situation, None, Signed::default())
             })?;
         }
+        let (id, url, thread) = Default::default();
+        let to = Person { locale: Some(language.code().to_owned()), ..Person::default() };
+        let (settings, entry) = (&*situation.sale.settings, situation.entry.as_ref());
+        let draft = Draft {
+            id,
+            topic: Some(Topic::OfferMade),
+            to,
+            url,
+            thread,
+            settings,
+            entry,
+            lot: None,
+            now: situation.now,
+        };
+        draft.try_writing(site).1.map_err(broken)?;
     }
     Ok(())
 }
 
-/// A place in checkout, which has something for nearly every template to show.
+/// A place in checkout and an entry with an offer, which have something for nearly every template to show.
 fn sample() -> Situation {
     let (now, place) = (Moment(0), Number(1));
     let mut settings = Settings {
-        items: vec![ItemSettings { id: "42".to_owned(), name: "42".to_owned(), stock: 1, sold: 0 }],
+        items: vec![ItemSettings { id: "42".to_owned(), name: "42".to_owned(), stock: 2, sold: 0 }],
         ..Settings::default()
     };
     settings.line.reveal_delay = Span::ZERO;
@@ -69,11 +103,21 @@ fn sample() -> Situation {
     for command in [
         Command::Join { current: None },
         Command::Hold { place, order: Order::from([("42".to_owned(), 1)]) },
+        Command::EnterFor {
+            application: Application {
+                wants: vec!["42".to_owned()],
+                quantity: 1,
+                ..Application::default()
+            },
+        },
     ] {
         step.run(&command, None).expect("the sample sale accepts this");
     }
     step.finish();
-    Situation::new(sale.overview(), Some(sale.place(now, place)), now)
+    Situation {
+        entry: sale.entry(now, EntryNumber(1)),
+        ..Situation::new(sale.overview(), Some(sale.place(now, place)), None, now)
+    }
 }
 
 /// An error in an included template is wrapped in one for each template around it.

@@ -70,7 +70,7 @@ impl Wording {
 }
 
 /// The best of our languages for an `Accept-Language` header or a single tag.
-pub(super) fn negotiate(accepted: &str) -> Option<Language> {
+pub(crate) fn negotiate(accepted: &str) -> Option<Language> {
     let ranked = accepted.split(',').filter_map(|range| {
         let (tag, weight) = range.split_once(';').unwrap_or((range, "q=1"));
         let weight: f32 = weight.trim().strip_prefix("q=")?.parse().ok()?;

@@ -1,6 +1,6 @@
 //! The promises, as questions put to the ledger.
 
-use vez_core::{AdmitRate, Event, ItemIndex, Moment, Number, PassReason, Sale, Source, Span};
+use vez_core::{AdmitRate, Event, ItemIndex, Moment, Number, PassReason, Rank, Sale, Source, Span};
 
 use super::{Hold, Ledger, Place, Stage, Violation};
 
@@ -24,7 +24,11 @@ impl Ledger {
             }
         }
         self.check_positions(sale, now)?;
-        if self.trusting { Ok(()) } else { self.check_nothing_idle(sale, now) }
+        if self.trusting {
+            return Ok(());
+        }
+        self.check_nothing_idle(sale, now)?;
+        self.check_entries(sale, now)
     }
 
     pub(super) fn deficits(&self) -> Vec<u32> {
@@ -75,7 +79,7 @@ impl Ledger {
                 .all(|(&item, &quantity)| quantity + self.claims(item) <= self.free(item)),
             _ => true,
         };
-        if fair || self.trusting {
+        if (fair && self.is_fair_to_entries(now, event)) || self.trusting {
             Ok(())
         } else {
             Err(Violation::OutOfOrder(format!("{event:?}")))
@@ -116,12 +120,15 @@ impl Ledger {
             match place.stage {
                 Stage::Waiting { ready_at } if now < ready_at => break,
                 Stage::Waiting { .. } | Stage::Standby if self.can_use_turn(place) => {
-                    if self.has_room_for(place) {
+                    if self.has_room_for(place) && !self.has_entry_ahead_of(place.rank) {
                         return Err(Violation::Idle(format!("{number:?} could be served")));
                     }
                     break;
                 }
-                Stage::Yielding { item } if self.claims(ItemIndex(item)) == 0 => {
+                Stage::Yielding { item }
+                    if self.claims(ItemIndex(item)) == 0
+                        && self.wanting(ItemIndex(item)).next().is_none() =>
+                {
                     return Err(Violation::Idle(format!("{number:?} yields to nobody")));
                 }
                 _ => {}
@@ -158,9 +165,15 @@ impl Ledger {
     }
 
     /// The units of `item` that those who are present and await a turn could take.
-    fn claims(&self, item: ItemIndex) -> u32 {
+    pub(super) fn claims(&self, item: ItemIndex) -> u32 {
+        self.claims_of(item, |_| true)
+    }
+
+    pub(super) fn claims_of(&self, item: ItemIndex, ranks: impl Fn(Rank) -> bool) -> u32 {
         let present = self.places.values().filter(|place| {
-            !place.away && matches!(place.stage, Stage::Waiting { .. } | Stage::Standby)
+            ranks(place.rank)
+                && !place.away
+                && matches!(place.stage, Stage::Waiting { .. } | Stage::Standby)
         });
         let claim = |place: &Place| match &place.wants {
             Some(wants) if wants.items.contains(&item) && wants.quantity <= self.free(item) => {
@@ -177,11 +190,11 @@ impl Ledger {
             + self.holds.values().map(|hold| u32::from(hold.open)).sum::<u32>()
     }
 
-    fn count(&self, test: impl Fn(Stage) -> bool) -> u32 {
+    pub(super) fn count(&self, test: impl Fn(Stage) -> bool) -> u32 {
         self.places.values().map(|place| u32::from(test(place.stage))).sum()
     }
 
-    fn items(&self) -> impl Iterator<Item = ItemIndex> + use<> {
+    pub(super) fn items(&self) -> impl Iterator<Item = ItemIndex> + use<> {
         (0..).map(ItemIndex).take(self.settings.items.len())
     }
 
@@ -194,7 +207,9 @@ impl Ledger {
             Stage::Choosing { reserved: Some(lot), .. } if lot.item == item => lot.quantity,
             _ => 0,
         };
-        self.places.values().map(reserved).sum()
+        let for_entries =
+            self.entries.values().filter_map(|entry| entry.reserved).filter(|lot| lot.item == item);
+        self.places.values().map(reserved).chain(for_entries.map(|lot| lot.quantity)).sum()
     }
 
     fn held(&self, item: ItemIndex) -> u32 {
@@ -213,7 +228,7 @@ impl Ledger {
         self.reserved(item) + self.held(item) + self.sold(item)
     }
 
-    fn free(&self, item: ItemIndex) -> u32 {
+    pub(super) fn free(&self, item: ItemIndex) -> u32 {
         self.stock(item).saturating_sub(self.committed(item))
     }
 }

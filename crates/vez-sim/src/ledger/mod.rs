@@ -4,11 +4,13 @@
 //! easy to believe.
 
 mod checks;
+mod entries;
 
 use std::collections::BTreeMap;
 
 use vez_core::{
-    Event, HoldNumber, Items, Lot, Moment, Number, Phase, Rank, Settings, Source, Wants,
+    EntryNumber, Event, HoldNumber, Items, Lot, Moment, Number, PersonId, Phase, Rank, Settings,
+    Source, Wants,
 };
 
 /// A broken promise, with the evidence.
@@ -59,6 +61,7 @@ struct Hold {
     items: Items,
     open: bool,
     sold: bool,
+    buyer: Vec<PersonId>,
     deadline: Moment,
 }
 
@@ -71,6 +74,8 @@ pub(crate) struct Ledger {
     /// Live places only.
     places: BTreeMap<Number, Place>,
     holds: BTreeMap<HoldNumber, Hold>,
+    /// Live entries only.
+    entries: BTreeMap<EntryNumber, entries::Entry>,
     last_turn_at: Option<Moment>,
     /// Turns off the comparison of figures, so that a planted oversell is caught in the act.
     trusting: bool,
@@ -87,6 +92,7 @@ impl Ledger {
         let deficits = self.deficits();
         self.enter_place_event(now, event);
         self.enter_hold_event(event);
+        self.enter_entry_event(event);
         self.enter_sale_event(now, event);
         match event {
             Event::Created { .. } | Event::StockSet { .. } => Ok(()),
@@ -189,9 +195,16 @@ impl Ledger {
                 }
                 self.holds.insert(
                     *hold,
-                    Hold { items: items.clone(), open: true, sold: false, deadline: *until },
+                    Hold {
+                        items: items.clone(),
+                        open: true,
+                        sold: false,
+                        buyer: Vec::new(),
+                        deadline: *until,
+                    },
                 );
             }
+            Event::BuyerNamed { hold, buyer } => self.hold(*hold).buyer = buyer.clone(),
             Event::PaymentStarted { hold, until, grace } => {
                 self.hold(*hold).deadline = *until + *grace
             }

@@ -1,0 +1,246 @@
+//! The channels that carry notices. The comments here become the JSON Schema.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use vez_core::{AdmitRate, Medium, Rate, Topic};
+
+use crate::Invalid;
+use crate::folders::read_file;
+use crate::values::{Pace, Secret, TopicName};
+
+/// Each is looked through for every event of every sale.
+pub(crate) const MAX_CHANNELS: usize = 32;
+
+/// One way of sending notices.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ChannelConfig {
+    pub kind: ChannelKind,
+    /// A ceiling. Without one the pace follows the receiver's replies alone.
+    pub rate: Option<Rate>,
+    pub only: Option<Vec<Topic>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum ChannelKind {
+    Webhook(Webhook),
+    Email(Email),
+    Sms(Sms),
+    WhatsApp(WhatsApp),
+    WebPush(WebPush),
+    /// With the content of the service account's file.
+    Fcm(Fcm, Secret),
+}
+
+impl ChannelKind {
+    pub fn medium(&self) -> Medium {
+        match self {
+            Self::Webhook(_) => Medium::Webhook,
+            Self::Email(_) => Medium::Email,
+            Self::Sms(_) => Medium::Sms,
+            Self::WhatsApp(_) => Medium::WhatsApp,
+            Self::WebPush(_) => Medium::WebPush,
+            Self::Fcm(..) => Medium::Fcm,
+        }
+    }
+
+    /// The key that names it in the file.
+    pub fn key(&self) -> &'static str {
+        match self {
+            Self::Webhook(_) => "webhook",
+            Self::Email(_) => "email",
+            Self::Sms(_) => "sms",
+            Self::WhatsApp(_) => "whatsapp",
+            Self::WebPush(_) => "web_push",
+            Self::Fcm(..) => "fcm",
+        }
+    }
+}
+
+/// One key names the kind. In its values, `${NAME}` is read from the environment.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename = "Channel", expecting = "a channel, such as { email: … }")]
+pub(crate) struct ChannelSpec {
+    webhook: Option<Webhook>,
+    email: Option<Email>,
+    sms: Option<Sms>,
+    whatsapp: Option<WhatsApp>,
+    web_push: Option<WebPush>,
+    fcm: Option<Fcm>,
+    /// The most that the receiver allows, such as 14/s. Default: auto.
+    rate: Option<Pace>,
+    /// The types of notice to send. Default: all that suit the channel.
+    only: Option<Vec<TopicName>>,
+}
+
+/// Signed as Standard Webhooks describes.
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename = "ChannelWebhook", expecting = "url and secret")]
+pub struct Webhook {
+    pub url: Secret,
+    /// `whsec_` and base64. `vez channel keys` makes one.
+    pub secret: Secret,
+}
+
+/// E-mail over SMTP.
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename = "ChannelEmail", expecting = "url and from")]
+pub struct Email {
+    /// `smtp://HOST:587` uses STARTTLS, except on this machine; `smtps://HOST:465` uses TLS.
+    pub url: Secret,
+    /// Such as "Loja <fila@loja.example>".
+    pub from: Secret,
+    pub reply_to: Option<Secret>,
+    /// Default: the one in `url`.
+    pub username: Option<Secret>,
+    /// Default: the one in `url`.
+    pub password: Option<Secret>,
+}
+
+/// SMS through Twilio.
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename = "ChannelSms", expecting = "account_sid, auth_token and from")]
+pub struct Sms {
+    pub account_sid: Secret,
+    pub auth_token: Secret,
+    /// A number, a sender id, or a Messaging Service's SID.
+    pub from: Secret,
+    /// Keeps accents, which cut a segment from 160 characters to 70. Default: false.
+    pub accents: Option<bool>,
+    /// Default: https://api.twilio.com
+    pub base_url: Option<Secret>,
+}
+
+/// Template messages through the WhatsApp Cloud API.
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(
+    deny_unknown_fields,
+    rename = "ChannelWhatsApp",
+    expecting = "phone_number_id, access_token and templates"
+)]
+pub struct WhatsApp {
+    pub phone_number_id: Secret,
+    pub access_token: Secret,
+    /// By type of notice. A type without a template is not sent.
+    pub templates: BTreeMap<TopicName, Template>,
+    /// Meta's codes for the languages that the templates have, the fallback first. Default: [pt_BR].
+    pub languages: Option<Vec<String>>,
+    /// Default: https://graph.facebook.com
+    pub base_url: Option<Secret>,
+    /// Default: v25.0
+    pub version: Option<Secret>,
+}
+
+/// A template that Meta has approved.
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename = "ChannelTemplate", expecting = "name and parameters")]
+pub struct Template {
+    pub name: String,
+    /// What fills {{1}}, {{2}} and so on in its body. Default: nothing.
+    pub parameters: Option<Vec<Parameter>>,
+    /// Whether its first button leads to PUBLIC_URL/w/{{1}}. Default: false.
+    pub button: Option<bool>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case", rename = "ChannelParameter")]
+pub enum Parameter {
+    Shop,
+    Sale,
+    Item,
+    Quantity,
+    Position,
+    Deadline,
+    Url,
+}
+
+/// Push messages to browsers. `vez channel keys` makes the keys.
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(
+    deny_unknown_fields,
+    rename = "ChannelWebPush",
+    expecting = "public_key, private_key and subject"
+)]
+pub struct WebPush {
+    pub public_key: Secret,
+    pub private_key: Secret,
+    /// How a push service can reach you: a mailto: or https: address.
+    pub subject: Secret,
+    /// Push services to allow besides those of Chrome, Firefox, Safari and Edge, as origins.
+    pub extra_origins: Option<Vec<Secret>>,
+}
+
+/// Push messages to the shop's app, through Firebase Cloud Messaging.
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename = "ChannelFcm", expecting = "service_account")]
+pub struct Fcm {
+    /// The service account's JSON file, relative to this file.
+    pub service_account: Secret,
+    /// Default: https://fcm.googleapis.com
+    pub base_url: Option<Secret>,
+}
+
+impl ChannelSpec {
+    pub fn resolve(self, folder: &Path) -> Result<ChannelConfig, Invalid> {
+        let kinds = [
+            self.webhook.map(ChannelKind::Webhook),
+            self.email.map(ChannelKind::Email),
+            self.sms.map(ChannelKind::Sms),
+            self.whatsapp.map(ChannelKind::WhatsApp),
+            self.web_push.map(ChannelKind::WebPush),
+            self.fcm.map(|fcm| with_account(fcm, folder)).transpose()?,
+        ];
+        let Ok([kind]) = <[_; 1]>::try_from(Vec::from_iter(kinds.into_iter().flatten())) else {
+            return Err(Invalid::new(
+                "",
+                "needs exactly one of webhook, email, sms, whatsapp, web_push and fcm",
+            ));
+        };
+        let mut only: Option<Vec<Topic>> =
+            self.only.map(|names| names.into_iter().map(|name| name.0).collect());
+        if kind.medium() != Medium::Webhook {
+            require_personal("only", only.iter().flatten())?;
+        }
+        if let ChannelKind::WhatsApp(whatsapp) = &kind {
+            let topics: Vec<Topic> = whatsapp.templates.keys().map(|name| name.0).collect();
+            require_personal("whatsapp.templates", &topics)?;
+            if topics.is_empty() {
+                return Err(Invalid::new(
+                    "whatsapp.templates",
+                    "needs at least one, such as for offer.made",
+                ));
+            }
+            only = Some(
+                topics
+                    .into_iter()
+                    .filter(|topic| only.as_ref().is_none_or(|only| only.contains(topic)))
+                    .collect(),
+            );
+        }
+        let rate = match self.rate {
+            Some(Pace(AdmitRate::Fixed(rate))) => Some(rate),
+            Some(Pace(AdmitRate::Auto)) | None => None,
+        };
+        Ok(ChannelConfig { kind, rate, only })
+    }
+}
+
+fn require_personal<'a>(
+    field: &str,
+    topics: impl IntoIterator<Item = &'a Topic>,
+) -> Result<(), Invalid> {
+    match topics.into_iter().find(|topic| !topic.is_personal()) {
+        Some(topic) => Err(Invalid::new(field, format!("{} goes only to webhooks", topic.name()))),
+        None => Ok(()),
+    }
+}
+
+fn with_account(fcm: Fcm, folder: &Path) -> Result<ChannelKind, Invalid> {
+    let file = folder.join(PathBuf::from(&*fcm.service_account));
+    let bytes = read_file(&file).map_err(|cause| {
+        Invalid::new("fcm.service_account", format!("cannot read the file: {cause}"))
+    })?;
+    Ok(ChannelKind::Fcm(fcm, Secret(String::from_utf8_lossy(&bytes).into_owned())))
+}

@@ -1,0 +1,183 @@
+//! Which channels owe a notice, and what becomes of it.
+
+use super::Decision;
+use crate::limits::{KEEP_FAILED_NOTICES, MAX_FAILED_NOTICES, MAX_NOTICE_AGE};
+use crate::outbox::Notice;
+use crate::time::SaleTime;
+use crate::waitlist::Stage;
+use crate::{
+    About, Channel, ChannelIndex, Delivery, Event, FailureKind, Medium, Moment, News, NoticeNumber,
+    Outcome, Reach, Refusal, Sale, Topic,
+};
+
+impl Sale {
+    pub(crate) fn use_channels(&self, channels: &[Channel]) -> Decision {
+        let differ = !self.outbox.listed().map(|(_, channel)| channel).eq(channels);
+        Ok((
+            Outcome::Sale,
+            Vec::from_iter(differ.then(|| Event::ChannelsSet { channels: channels.to_vec() })),
+        ))
+    }
+
+    /// The server's channels that this sale uses.
+    pub(crate) fn channels(&self) -> impl Iterator<Item = (ChannelIndex, &Channel)> {
+        let notify = self.settings.notify.as_ref();
+        self.outbox
+            .listed()
+            .filter(move |(_, channel)| notify.is_none_or(|names| names.contains(&channel.name)))
+    }
+
+    pub(crate) fn channels_for(
+        &self,
+        topic: Topic,
+        reach: Reach,
+    ) -> impl Iterator<Item = (ChannelIndex, &Channel)> {
+        self.channels().filter(move |(_, channel)| {
+            let suits = channel.medium == Medium::Webhook
+                || (topic.is_personal() && reach.has(channel.medium));
+            suits && channel.only.as_ref().is_none_or(|topics| topics.contains(&topic))
+        })
+    }
+
+    /// One notice for each channel that carries this news, if any does.
+    pub(crate) fn owe(&self, news: News) -> Option<Event> {
+        let reach = news.about.entry().map(|entry| self.waitlist[entry].reach).unwrap_or_default();
+        let channels: Vec<_> =
+            self.channels_for(news.topic, reach).map(|(index, _)| index).collect();
+        (!channels.is_empty()).then(|| Event::NoticesOwed {
+            first: self.outbox.next_number(),
+            news,
+            channels,
+        })
+    }
+
+    /// Starting is refused unless the notice is owed and not under way, so that it goes once. Any
+    /// other report on a notice that is no longer owed changes nothing.
+    pub(crate) fn report(&self, now: Moment, number: NoticeNumber, delivery: Delivery) -> Decision {
+        let notice = self.outbox.get(number).filter(|notice| notice.failure.is_none());
+        if delivery == Delivery::Started && notice.is_none_or(|notice| notice.started) {
+            return Err(Refusal::NotFound("notice to start"));
+        }
+        let started = notice
+            .filter(|_| delivery == Delivery::Sent)
+            .and_then(|notice| self.start_by(now, notice));
+        let reported = notice.map(|_| Event::NoticeReported { notice: number, delivery });
+        Ok((Outcome::Sale, reported.into_iter().chain(started).collect()))
+    }
+
+    /// An offer's time runs from the first notice that a provider takes. A webhook counts only
+    /// where nothing goes to the person directly.
+    fn start_by(&self, now: Moment, notice: &Notice) -> Option<Event> {
+        let number = notice.news.about.entry().filter(|_| notice.news.topic == Topic::OfferMade)?;
+        let entry = &self.waitlist[number];
+        let Stage::Sent { length, .. } = entry.offer()?.stage else { return None };
+        let is_webhook = |channel: &Channel| channel.medium == Medium::Webhook;
+        let counts = !is_webhook(self.outbox.channel(notice.channel))
+            || self
+                .channels_for(Topic::OfferMade, entry.reach)
+                .all(|(_, channel)| is_webhook(channel));
+        counts.then(|| self.start_offer(now, number, length))
+    }
+
+    pub(crate) fn resend_notice(&self, number: NoticeNumber) -> Decision {
+        let notice = self.outbox.get(number).filter(|notice| notice.failure.is_some());
+        self.require_still_true(&notice.ok_or(Refusal::NotFound("failed notice"))?.news)?;
+        Ok((
+            Outcome::Counted(1),
+            vec![Event::NoticeOwedAgain { failed: number, notice: self.outbox.next_number() }],
+        ))
+    }
+
+    /// Not those that may have arrived, would flood someone, or have a bad address.
+    pub(crate) fn resend_failed(&self) -> (Outcome, Vec<Event>) {
+        let is_worth_it = |notice: &Notice| {
+            let kind = notice.failure.map(|failure| failure.kind);
+            matches!(kind, Some(FailureKind::Rejected | FailureKind::GaveUp | FailureKind::Stale))
+                && self.require_still_true(&notice.news).is_ok()
+        };
+        let failed = self
+            .outbox
+            .index()
+            .failed
+            .iter()
+            .map(NoticeNumber)
+            .filter(|&number| self.outbox.get(number).is_some_and(is_worth_it));
+        let numbers = (self.outbox.next_number().0..).map(NoticeNumber);
+        let events: Vec<Event> = failed
+            .zip(numbers)
+            .map(|(failed, notice)| Event::NoticeOwedAgain { failed, notice })
+            .collect();
+        (Outcome::Counted(u32::try_from(events.len()).expect("notices have numbers")), events)
+    }
+
+    fn require_still_true(&self, news: &News) -> Result<(), Refusal> {
+        match news.about {
+            About::Offer { entry, offer, .. } if news.topic.is_urgent() => self
+                .standing_offer(self.waitlist.get(entry).ok_or(Refusal::OfferGone)?, offer)
+                .map(drop),
+            _ => Ok(()),
+        }
+    }
+
+    /// When the oldest owed notice will have waited too long, and the event for that.
+    pub(crate) fn next_stale_notice(&self) -> Option<(SaleTime, Event)> {
+        let notice = NoticeNumber(self.outbox.index().owed.min()?);
+        let event =
+            Event::NoticeReported { notice, delivery: Delivery::Failed(FailureKind::Stale.into()) };
+        Some((self.outbox.get(notice)?.owed_since + MAX_NOTICE_AGE, event))
+    }
+
+    /// The failed notices, oldest first, each with the time at which it leaves memory.
+    pub(crate) fn notices_to_forget(&self) -> impl Iterator<Item = (SaleTime, u32)> {
+        let failed = &self.outbox.index().failed;
+        let surplus = failed.len().saturating_sub(MAX_FAILED_NOTICES);
+        (0..).zip(failed).filter_map(move |(place, number)| {
+            let since = self.outbox.get(NoticeNumber(number))?.owed_since;
+            Some((if place < surplus { since } else { since + KEEP_FAILED_NOTICES }, number))
+        })
+    }
+
+    pub(crate) fn on_notices_owed(
+        &mut self,
+        at: Moment,
+        first: NoticeNumber,
+        news: &News,
+        channels: &[ChannelIndex],
+    ) {
+        for (number, &channel) in (first.0..).map(NoticeNumber).zip(channels) {
+            let (news, owed_since) = (news.clone(), self.time(at));
+            let notice = Notice {
+                news,
+                channel,
+                first_number: number,
+                happened_at: at,
+                owed_since,
+                started: false,
+                failure: None,
+            };
+            self.outbox.add(number, notice);
+        }
+    }
+
+    pub(crate) fn on_notice_reported(&mut self, number: NoticeNumber, delivery: Delivery) {
+        match delivery {
+            Delivery::Sent | Delivery::Dropped => drop(self.outbox.remove(number)),
+            Delivery::Started => self.outbox.update(number, |notice| notice.started = true),
+            Delivery::NotArrived => self.outbox.update(number, |notice| notice.started = false),
+            Delivery::Failed(failure) => {
+                self.outbox.update(number, |notice| notice.failure = Some(failure))
+            }
+        }
+    }
+
+    pub(crate) fn on_notice_owed_again(
+        &mut self,
+        time: SaleTime,
+        failed: NoticeNumber,
+        number: NoticeNumber,
+    ) {
+        let notice = self.outbox.remove(failed);
+        self.outbox
+            .add(number, Notice { owed_since: time, started: false, failure: None, ..notice });
+    }
+}

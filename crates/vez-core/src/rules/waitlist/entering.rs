@@ -1,0 +1,246 @@
+//! Getting on the waitlist.
+
+use crate::limits::{
+    CONFIRM_TIME, MAX_ENTRIES, MAX_PARTY, MAX_PRIORITY, MAX_RESENDS, RESEND_WINDOW,
+};
+use crate::line::{Place, PlaceState};
+use crate::rules::Decision;
+use crate::time::SaleTime;
+use crate::waitlist::{Entry, EntryState, History};
+use crate::{
+    Application, Ending, EntryNumber, Event, ItemIndex, Moment, Number, Origin, Outcome, Party,
+    Phase, Priority, Rank, Reach, Refusal, Sale, Topic, Wants,
+};
+
+impl Sale {
+    /// Where there is a line, the entry takes over the visitor's place and its rank.
+    pub(crate) fn enter(
+        &self,
+        now: Moment,
+        place: Option<Number>,
+        application: &Application,
+    ) -> Decision {
+        self.require_waitlist()?;
+        self.require_open()?;
+        let place = match place {
+            _ if !self.settings.line.enabled => None,
+            None => {
+                return Err(Refusal::NotYourTurn(
+                    "the sale has a line, so an entry is made from a place in it",
+                ));
+            }
+            Some(number) => {
+                if let Some(entry) =
+                    self.entry_from(number).filter(|&entry| self.waitlist[entry].is_live())
+                {
+                    return Ok(self.enter_again(now, entry));
+                }
+                // Before the wants are looked at, or their refusals would give hidden items away.
+                let place = self.live_place(number)?;
+                self.require_may_wait(self.time(now), place)?;
+                Some((number, place))
+            }
+        };
+        let party = self.party(
+            place.map_or(Origin::Visitor, |(number, _)| Origin::Place(number)),
+            application,
+        )?;
+        if let Some(entry) = self.live_entry_of(&party) {
+            return Ok(self.enter_again(now, entry));
+        }
+        self.refuse_in_stock(&party.wants, |item| match place {
+            Some((_, place)) if place.turn().is_some() => self.available_to(place, item),
+            Some(_) => 0,
+            None => self.spare(item),
+        })?;
+        let asks = self.settings.waitlist.confirm
+            && self.channels_for(Topic::EntryUnconfirmed, application.reach).next().is_some();
+        let rank = place.map_or(self.line.next_rank(), |(_, place)| place.rank);
+        let (outcome, made) =
+            self.new_entry(now, party, rank, application, asks.then(|| now + CONFIRM_TIME))?;
+        let ended = place.map(|(number, _)| Event::place_ended(number, Ending::Waitlisted));
+        Ok((outcome, ended.into_iter().chain(made).collect()))
+    }
+
+    /// An entry that the shop makes ranks behind everyone so far.
+    pub(crate) fn enter_for(&self, now: Moment, application: &Application) -> Decision {
+        self.require_waitlist()?;
+        let party = self.party(Origin::Shop, application)?;
+        match self.live_entry_of(&party) {
+            Some(entry) => Ok(self.enter_again(now, entry)),
+            None => self.new_entry(now, party, self.line.next_rank(), application, None),
+        }
+    }
+
+    /// A second try reveals nothing to whoever makes it; the link goes to the contact.
+    fn enter_again(&self, now: Moment, entry: EntryNumber) -> (Outcome, Vec<Event>) {
+        let allowed = resends_so_far(&self.waitlist[entry], self.time(now)).0 < MAX_RESENDS;
+        (
+            Outcome::AlreadyEntered(entry),
+            Vec::from_iter(allowed.then_some(Event::LinkResent { entry, by_operator: false })),
+        )
+    }
+
+    fn new_entry(
+        &self,
+        now: Moment,
+        party: Party,
+        rank: Rank,
+        application: &Application,
+        confirm_by: Option<Moment>,
+    ) -> Decision {
+        if self.room_under_limit(&party) < party.min_quantity {
+            return Err(self.per_person_reached());
+        }
+        self.require_room_for_entries(1)?;
+        let (entry, priority) = (self.waitlist.next_number(), self.priority_of(now, application));
+        let made =
+            Event::EntryMade { entry, party, rank, priority, reach: application.reach, confirm_by };
+        Ok((Outcome::Entered(entry), vec![made]))
+    }
+
+    pub(crate) fn has_waitlist(&self) -> bool {
+        self.settings.waitlist.enabled && !self.stock.is_plain_room()
+    }
+
+    pub(super) fn require_waitlist(&self) -> Result<(), Refusal> {
+        if !self.has_waitlist() {
+            return Err(Refusal::NotOpen("the sale has no waitlist"));
+        }
+        if self.status.phase == Phase::Closed { self.require_open() } else { Ok(()) }
+    }
+
+    /// A place that let its hold lapse must let the next person go first, which an entry with its
+    /// rank would not.
+    pub(crate) fn require_may_wait(&self, time: SaleTime, place: &Place) -> Result<(), Refusal> {
+        match place.state {
+            PlaceState::Checkout => Err(Refusal::NotYourTurn("the place is in checkout")),
+            PlaceState::Yielding { .. } => {
+                Err(Refusal::NotYourTurn("the place's lapsed units go to the next person first"))
+            }
+            _ if self.sees_items(time, place) => Ok(()),
+            _ => Err(Refusal::NotYourTurn(
+                "the items are not shown yet; make the entry once the place has choices",
+            )),
+        }
+    }
+
+    /// The entry that a place became, while it still has that place's rank.
+    pub(crate) fn entry_from(&self, place: Number) -> Option<EntryNumber> {
+        self.waitlist.with_rank(self.line.get(place)?.rank)
+    }
+
+    fn live_entry_of(&self, party: &Party) -> Option<EntryNumber> {
+        party.people.iter().find_map(|&person| self.waitlist.live_of(person))
+    }
+
+    pub(super) fn party(
+        &self,
+        origin: Origin,
+        application: &Application,
+    ) -> Result<Party, Refusal> {
+        let Application { wants, quantity, min_quantity, priority, .. } = application;
+        let wants = self
+            .wants_in(wants, *quantity)?
+            .ok_or_else(|| Refusal::invalid("wants", "must name at least one item"))?;
+        if *quantity > MAX_PARTY {
+            return Err(Refusal::limit("the number of units that an entry waits for", MAX_PARTY));
+        }
+        let min_quantity = min_quantity.unwrap_or(*quantity);
+        if !(1..=*quantity).contains(&min_quantity) {
+            return Err(Refusal::invalid(
+                "min_quantity",
+                format!("must be from 1 to the quantity, {quantity}"),
+            ));
+        }
+        require_priority(*priority)?;
+        Ok(Party { people: application.people.clone(), wants, min_quantity, origin })
+    }
+
+    fn refuse_in_stock(
+        &self,
+        wants: &Wants,
+        available: impl Fn(ItemIndex) -> u32,
+    ) -> Result<(), Refusal> {
+        match wants.items.iter().find(|&&item| available(item) >= wants.quantity) {
+            Some(&item) => Err(Refusal::InStock { item: self.stock.label(item).id.clone() }),
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn require_room_for_entries(&self, count: usize) -> Result<(), Refusal> {
+        if self.waitlist.in_memory() + count as u64 > MAX_ENTRIES {
+            return Err(Refusal::limit("the number of entries", MAX_ENTRIES));
+        }
+        self.require_ranks_left()
+    }
+
+    pub(super) fn priority_of(&self, now: Moment, application: &Application) -> Priority {
+        if self.too_many_no_shows(now, &application.no_shows) {
+            -MAX_PRIORITY
+        } else {
+            application.priority
+        }
+    }
+
+    pub(super) fn too_many_no_shows(&self, now: Moment, no_shows: &[Moment]) -> bool {
+        let settings = &self.settings.waitlist;
+        let remembered = no_shows.iter().filter(|&&at| now.since(at) < settings.no_show_memory);
+        remembered.count() > settings.max_no_shows as usize
+    }
+
+    pub(crate) fn on_entry_made(
+        &mut self,
+        at: Moment,
+        number: EntryNumber,
+        party: &Party,
+        (priority, rank): (Priority, Rank),
+        reach: Reach,
+        confirm_by: Option<Moment>,
+    ) {
+        if !matches!(party.origin, Origin::Place(_)) {
+            self.line.take_rank(rank);
+        }
+        let state = confirm_by.map_or(EntryState::Waiting, |until| EntryState::Unconfirmed {
+            until: self.time(until),
+        });
+        let entry = Entry {
+            party: party.clone(),
+            rank,
+            priority,
+            reach,
+            joined_at: at,
+            state,
+            history: History::default(),
+        };
+        self.waitlist.add(number, entry);
+    }
+
+    pub(crate) fn on_link_resent(
+        &mut self,
+        time: SaleTime,
+        number: EntryNumber,
+        by_operator: bool,
+    ) {
+        self.waitlist.update(number, |entry| {
+            let (count, since) = resends_so_far(entry, time);
+            entry.history.resends = (count + u32::from(!by_operator), since);
+        });
+    }
+}
+
+pub(super) fn require_priority(priority: Priority) -> Result<(), Refusal> {
+    if !(-MAX_PRIORITY..=MAX_PRIORITY).contains(&priority) {
+        return Err(Refusal::invalid(
+            "priority",
+            format!("must be from -{MAX_PRIORITY} to {MAX_PRIORITY}"),
+        ));
+    }
+    Ok(())
+}
+
+/// The count in the current window, and when that began.
+fn resends_so_far(entry: &Entry, time: SaleTime) -> (u32, SaleTime) {
+    let (count, since) = entry.history.resends;
+    if count > 0 && time.since(since) < RESEND_WINDOW { (count, since) } else { (0, time) }
+}

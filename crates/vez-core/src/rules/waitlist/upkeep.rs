@@ -1,0 +1,160 @@
+//! Changing an entry while it waits, and ending it.
+
+use super::entering::require_priority;
+use crate::limits::MAX_PRIORITY;
+use crate::rules::Decision;
+use crate::time::SaleTime;
+use crate::waitlist::{Entry, EntryState};
+use crate::{
+    EntryEnding, EntryNumber, Event, HoldNumber, Moment, Numbers, Obstacle, Outcome, PersonId,
+    Phase, Priority, Rank, Reach, Refusal, Sale,
+};
+
+impl Sale {
+    pub(crate) fn confirm_entry(&self, number: EntryNumber) -> Decision {
+        let confirmed =
+            self.known_entry(number)?.is_unconfirmed() && self.status.phase != Phase::Closed;
+        changed(number, confirmed.then_some(Event::EntryConfirmed { entry: number }))
+    }
+
+    /// Puts an entry whose offer could not be delivered back in the running.
+    pub(crate) fn retry_entry(&self, number: EntryNumber) -> Decision {
+        let flagged =
+            self.known_entry(number)?.state == EntryState::PassedOver(Obstacle::Unreachable);
+        changed(number, flagged.then_some(Event::EntryResumed { entry: number }))
+    }
+
+    pub(crate) fn set_reach(&self, number: EntryNumber, reach: Reach) -> Decision {
+        let differs = self.live_entry(number)?.reach != reach;
+        changed(number, differs.then_some(Event::ReachChanged { entry: number, reach }))
+    }
+
+    pub(crate) fn set_priority(&self, number: EntryNumber, priority: Priority) -> Decision {
+        require_priority(priority)?;
+        let differs = self.live_entry(number)?.priority != priority;
+        changed(
+            number,
+            differs.then_some(Event::PrioritySet { entry: number, priority, for_no_shows: false }),
+        )
+    }
+
+    pub(crate) fn resend_link(&self, number: EntryNumber) -> Decision {
+        self.live_entry(number)?;
+        changed(number, [Event::LinkResent { entry: number, by_operator: true }])
+    }
+
+    /// Sends these people's entries behind everyone else, if they have too many no-shows.
+    pub(crate) fn count_no_shows(
+        &self,
+        now: Moment,
+        people: &[PersonId],
+        no_shows: &[Moment],
+    ) -> Decision {
+        let entries =
+            self.live_entries_of(people).filter(|_| self.too_many_no_shows(now, no_shows));
+        let demoted = entries
+            .filter(|&entry| self.waitlist[entry].priority != -MAX_PRIORITY)
+            .map(|entry| Event::PrioritySet { entry, priority: -MAX_PRIORITY, for_no_shows: true });
+        Ok((Outcome::Sale, demoted.collect()))
+    }
+
+    /// Ending an entry that has ended changes nothing.
+    pub(crate) fn end_entry(&self, number: EntryNumber, ending: EntryEnding) -> Decision {
+        let entry = self.known_entry(number)?;
+        let release = entry
+            .hold()
+            .filter(|_| entry.state == EntryState::Checkout)
+            .map(|hold| Event::HoldReleased { hold });
+        changed(
+            number,
+            release.into_iter().chain(entry.is_live().then(|| Event::entry_ended(number, ending))),
+        )
+    }
+
+    /// Ends the entries that these records belong to, and not those that only share a contact.
+    pub(crate) fn remove_people(&self, people: &[PersonId]) -> Decision {
+        let mut events = Vec::new();
+        for entry in self.live_entries_of(people) {
+            if self.waitlist[entry].party.people.first().is_some_and(|own| people.contains(own)) {
+                events.extend(self.end_entry(entry, EntryEnding::Removed)?.1);
+            }
+        }
+        Ok((Outcome::Sale, events))
+    }
+
+    /// A hold that gives up units makes room under `per_person` for its buyer's entry.
+    pub(crate) fn resume_buyers_of(&self, hold: HoldNumber) -> Vec<Event> {
+        let at_limit = |&entry: &EntryNumber| {
+            self.waitlist[entry].state == EntryState::PassedOver(Obstacle::AtLimit)
+        };
+        self.live_entries_of(&self.holds[hold].buyer)
+            .filter(at_limit)
+            .map(|entry| Event::EntryResumed { entry })
+            .collect()
+    }
+
+    /// Once the sale has closed, every live entry but those in checkout, which may finish.
+    pub(crate) fn entries_to_close(&self) -> impl Iterator<Item = EntryNumber> {
+        let open =
+            (self.status.phase == Phase::Closed).then(|| self.waitlist.index().open.behind(None));
+        open.into_iter().flatten().map(|standing| self.waitlist.at(standing))
+    }
+
+    /// Nobody is told of the close at an address that they never confirmed.
+    pub(crate) fn close_entries(&self, most: usize) -> Vec<Event> {
+        let (unconfirmed, waiting): (Vec<_>, Vec<_>) = self
+            .entries_to_close()
+            .take(most)
+            .partition(|&entry| self.waitlist[entry].is_unconfirmed());
+        [(unconfirmed, EntryEnding::Unconfirmed), (waiting, EntryEnding::Closed)]
+            .into_iter()
+            .filter(|(entries, _)| !entries.is_empty())
+            .map(|(entries, ending)| Event::EntriesEnded {
+                entries: entries.iter().map(|entry| entry.0).collect(),
+                ending,
+            })
+            .collect()
+    }
+
+    pub(super) fn known_entry(&self, number: EntryNumber) -> Result<&Entry, Refusal> {
+        self.waitlist.get(number).ok_or(Refusal::NotFound("entry"))
+    }
+
+    fn live_entry(&self, number: EntryNumber) -> Result<&Entry, Refusal> {
+        Some(self.known_entry(number)?)
+            .filter(|entry| entry.is_live())
+            .ok_or(Refusal::NotYourTurn("the entry has ended"))
+    }
+
+    fn live_entries_of(&self, people: &[PersonId]) -> impl Iterator<Item = EntryNumber> + use<> {
+        let entries: Numbers =
+            people.iter().filter_map(|&person| Some(self.waitlist.live_of(person)?.0)).collect();
+        entries.into_iter().map(EntryNumber)
+    }
+
+    /// The back is behind everyone, so a raised priority is used up. Otherwise the entry would be
+    /// offered the units that it has just let go.
+    pub(crate) fn on_entry_sent_back(&mut self, number: EntryNumber, rank: Rank) {
+        self.line.take_rank(rank);
+        self.waitlist.update(number, |entry| {
+            (entry.state, entry.rank, entry.priority) =
+                (EntryState::Waiting, rank, entry.priority.min(0));
+            entry.history.misses += 1;
+        });
+    }
+
+    pub(crate) fn on_entries_ended(
+        &mut self,
+        time: SaleTime,
+        entries: &Numbers,
+        ending: EntryEnding,
+    ) {
+        for entry in entries.iter() {
+            self.move_entry(EntryNumber(entry), EntryState::Ended { ending, at: time });
+        }
+    }
+}
+
+fn changed(entry: EntryNumber, events: impl IntoIterator<Item = Event>) -> Decision {
+    Ok((Outcome::Entry(entry), events.into_iter().collect()))
+}

@@ -1,0 +1,186 @@
+//! Entries, as their people and the operator see them.
+
+use crate::waitlist::{Entry, EntryState};
+use crate::{
+    EntryEnding, EntryNumber, HoldView, Label, Medium, Moment, Obstacle, OfferNumber, Origin,
+    PersonId, Phase, Sale, SaleView, Shared, Span, Standing, Topic,
+};
+
+/// Polls come this often at the front of the list, and with an offer or a hold.
+const FASTEST_POLL: Span = Span::seconds(3);
+
+/// Each entry ahead adds this to the time between polls.
+const POLL_STEP: Span = Span(250);
+
+const SLOWEST_POLL: Span = Span::seconds(30);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum EntryStatus {
+    Waiting,
+    Offered,
+    Checkout,
+    Done,
+    Left,
+    Expired,
+    Closed,
+}
+
+impl EntryStatus {
+    pub const ALL: [Self; 7] = [
+        Self::Waiting,
+        Self::Offered,
+        Self::Checkout,
+        Self::Done,
+        Self::Left,
+        Self::Expired,
+        Self::Closed,
+    ];
+
+    pub fn is_live(self) -> bool {
+        matches!(self, Self::Waiting | Self::Offered | Self::Checkout)
+    }
+}
+
+impl From<EntryEnding> for EntryStatus {
+    fn from(ending: EntryEnding) -> Self {
+        match ending {
+            EntryEnding::Bought => Self::Done,
+            EntryEnding::Left | EntryEnding::Removed => Self::Left,
+            EntryEnding::Misses | EntryEnding::Unconfirmed => Self::Expired,
+            EntryEnding::Closed => Self::Closed,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct OfferView {
+    pub number: OfferNumber,
+    pub item: Shared<Label>,
+    pub quantity: u32,
+    /// It may still move later, while the offer is on its way; never earlier.
+    pub expires_at: Moment,
+    /// How long an accept that was told to wait still has to.
+    pub accept_in: Option<Span>,
+}
+
+#[derive(Clone, Debug)]
+pub struct EntryView {
+    pub sale: SaleView,
+    pub number: EntryNumber,
+    pub status: EntryStatus,
+    pub ending: Option<EntryEnding>,
+    /// The record with its name and contacts.
+    pub person: Option<PersonId>,
+    pub origin: Origin,
+    pub joined_at: Moment,
+    pub standing: Standing,
+    pub wants: Vec<Shared<Label>>,
+    pub quantity: u32,
+    pub min_quantity: u32,
+    pub unconfirmed: bool,
+    pub obstacle: Option<Obstacle>,
+    pub misses: u32,
+    /// Whether one more miss ends it.
+    pub last_chance: bool,
+    /// Among those in the running for its first choice. Only while waiting.
+    pub position: Option<u32>,
+    pub estimate: Option<Span>,
+    /// When to ask again, before jitter. `None` once it has ended.
+    pub poll_after: Option<Span>,
+    /// How an offer would reach the person.
+    pub media: Vec<Medium>,
+    pub offer: Option<OfferView>,
+    /// Its latest hold, in any state.
+    pub hold: Option<HoldView>,
+}
+
+impl Sale {
+    pub fn entry(&self, now: Moment, number: EntryNumber) -> Option<EntryView> {
+        let entry = self.waitlist.get(number)?;
+        let ending = match entry.state {
+            EntryState::Ended { ending, .. } => Some(ending),
+            EntryState::Checkout => None,
+            // A long list is closed in several steps, but everyone is told at once.
+            _ if self.status.phase != Phase::Closed => None,
+            EntryState::Unconfirmed { .. } => Some(EntryEnding::Unconfirmed),
+            _ => Some(EntryEnding::Closed),
+        };
+        let status = ending.map_or(entry.status(), EntryStatus::from);
+        let position = (status == EntryStatus::Waiting).then(|| self.position(entry));
+        let trend = self.offer_pace.offered.get(&entry.party.wants.items[0]);
+        let media =
+            self.channels_for(Topic::OfferMade, entry.reach).map(|(_, channel)| channel.medium);
+        Some(EntryView {
+            sale: self.overview(),
+            number,
+            status,
+            ending,
+            person: entry.party.people.first().copied(),
+            origin: entry.party.origin,
+            joined_at: entry.joined_at,
+            standing: entry.standing(),
+            wants: entry
+                .party
+                .wants
+                .items
+                .iter()
+                .map(|&item| self.stock.label(item).clone())
+                .collect(),
+            quantity: entry.party.wants.quantity,
+            min_quantity: entry.party.min_quantity,
+            unconfirmed: ending.is_none() && entry.is_unconfirmed(),
+            obstacle: match entry.state {
+                EntryState::PassedOver(obstacle) if ending.is_none() => Some(obstacle),
+                _ => None,
+            },
+            misses: entry.history.misses,
+            last_chance: entry.history.misses + 1 >= self.settings.waitlist.max_misses,
+            position,
+            estimate: position.and_then(|position| trend?.estimate(self.time(now), position)),
+            poll_after: status.is_live().then(|| {
+                (FASTEST_POLL + Span(POLL_STEP.0 * u64::from(position.unwrap_or(1) - 1)))
+                    .min(SLOWEST_POLL)
+            }),
+            media: media.filter(|&medium| medium != Medium::Webhook).collect(),
+            offer: self.offer_view(now, entry).filter(|_| status == EntryStatus::Offered),
+            hold: entry.hold().and_then(|hold| self.hold(hold)),
+        })
+    }
+
+    /// The entries behind `standing`, or all, in the order of service.
+    pub fn entries_behind(
+        &self,
+        now: Moment,
+        standing: Option<Standing>,
+    ) -> impl Iterator<Item = EntryView> {
+        let standings = self.waitlist.index().all.behind(standing);
+        standings.filter_map(move |standing| self.entry(now, self.waitlist.at(standing)))
+    }
+
+    /// The entries that belong to a record, oldest first.
+    pub fn entries_of(&self, now: Moment, person: PersonId) -> impl Iterator<Item = EntryView> {
+        let entries =
+            self.waitlist.of_person(person).filter_map(move |number| self.entry(now, number));
+        entries.filter(move |entry| entry.person == Some(person))
+    }
+
+    fn position(&self, entry: &Entry) -> u32 {
+        let queue = self.waitlist.index().by_item.get(&entry.party.wants.items[0]);
+        // An offer that has yet to go out is already past the queue.
+        let ahead = queue
+            .filter(|_| entry.offer().is_none())
+            .map_or(0, |queue| queue.count_ahead(Some(entry.standing())));
+        u32::try_from(ahead + 1).expect("ranks fit")
+    }
+
+    fn offer_view(&self, now: Moment, entry: &Entry) -> Option<OfferView> {
+        let offer = entry.offer()?;
+        Some(OfferView {
+            number: entry.offer_number(),
+            item: self.stock.label(offer.lot.item).clone(),
+            quantity: offer.lot.quantity,
+            expires_at: self.offer_deadline(now, offer),
+            accept_in: offer.slot.map(|slot| slot.since(self.time(now))),
+        })
+    }
+}

@@ -1,0 +1,136 @@
+//! Ordered sets that follow from the entries, so that no rule has to scan the waitlist.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use roaring::RoaringBitmap;
+
+use super::{Entry, EntryState, Priority, Stage, Standing};
+use crate::membership::{count_in, set_in_group};
+use crate::timers::Timers;
+use crate::{EntryNumber, EntryStatus, ItemIndex, Rank};
+
+/// Entries in the order of service.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Queue(BTreeMap<Reverse<Priority>, RoaringBitmap>);
+
+impl Queue {
+    pub fn first(&self) -> Option<Standing> {
+        let (&priority, ranks) = self.0.first_key_value()?;
+        Some(Standing { priority, rank: Rank(ranks.min()?) })
+    }
+
+    /// Those behind `standing`, or all.
+    pub fn behind(&self, standing: Option<Standing>) -> impl Iterator<Item = Standing> {
+        let from = standing.unwrap_or(Standing::new(Priority::MAX, Rank(0)));
+        self.0.range(from.priority..).flat_map(move |(&priority, ranks)| {
+            let first = if priority == from.priority { from.rank.0.saturating_add(1) } else { 0 };
+            ranks.range(first..).map(move |rank| Standing { priority, rank: Rank(rank) })
+        })
+    }
+
+    /// How many are ahead of `standing`, or in all.
+    pub fn count_ahead(&self, standing: Option<Standing>) -> u64 {
+        let Some(standing) = standing else { return self.0.values().map(RoaringBitmap::len).sum() };
+        let higher: u64 = self.0.range(..standing.priority).map(|(_, ranks)| ranks.len()).sum();
+        higher + self.0.get(&standing.priority).map_or(0, |ranks| ranks.rank(standing.rank.0 - 1))
+    }
+
+    fn set(&mut self, standing: Standing, member: bool) {
+        set_in_group(&mut self.0, standing.priority, standing.rank.0, member);
+    }
+}
+
+/// An item, the fewest of it that an entry would take, and the most.
+type Want = (ItemIndex, u32, u32);
+
+/// "In the running" below means waiting with no obstacle, whether or not units are being saved.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct WaitlistIndex {
+    counts: BTreeMap<EntryStatus, u64>,
+    pub all: Queue,
+    /// Live entries outside checkout: those that the close ends.
+    pub open: Queue,
+    /// Those in the running, under each of their wants.
+    by_want: BTreeMap<Want, Queue>,
+    pub by_item: BTreeMap<ItemIndex, Queue>,
+    /// Units of an item are saved for one entry at a time.
+    pub savers: BTreeMap<ItemIndex, EntryNumber>,
+    /// Offers that have not gone out.
+    pub queued: Queue,
+    pub deadlines: Timers,
+    pub reminders: Timers,
+    pub ended: Timers,
+}
+
+impl WaitlistIndex {
+    pub fn count(&self, status: EntryStatus) -> u64 {
+        self.counts.get(&status).copied().unwrap_or(0)
+    }
+
+    /// Those in the running for whom `free` units of `item` are enough, by their least and most.
+    pub fn fitting(&self, item: ItemIndex, free: u32) -> impl Iterator<Item = (u32, u32, &Queue)> {
+        let queues = self.by_want.range((item, 0, 0)..=(item, free, u32::MAX));
+        queues.map(|(&(_, least, most), queue)| (least, most, queue))
+    }
+
+    pub fn best_fitting(&self, item: ItemIndex, free: u32) -> Option<Standing> {
+        self.fitting(item, free).filter_map(|(.., queue)| queue.first()).min()
+    }
+
+    /// Enters an entry in every set that it belongs to, or strikes it out of them.
+    pub(super) fn set(&mut self, number: EntryNumber, entry: &Entry, member: bool) {
+        let standing = entry.standing();
+        count_in(&mut self.counts, entry.status(), 1, member);
+        self.all.set(standing, member);
+        if entry.is_live() && entry.state != EntryState::Checkout {
+            self.open.set(standing, member);
+        }
+        if let Some(deadline) = entry.deadline() {
+            self.deadlines.set(deadline, number.0, member);
+        }
+        match &entry.state {
+            EntryState::Waiting => self.set_wants(entry, member),
+            EntryState::Saving { lot, .. } => {
+                self.set_wants(entry, member);
+                if member {
+                    self.savers.insert(lot.item, number);
+                } else {
+                    self.savers.remove(&lot.item);
+                }
+            }
+            EntryState::Offered(offer) => match offer.stage {
+                Stage::Queued { .. } => self.queued.set(standing, member),
+                Stage::Running { remind_at: Some(at), .. } => {
+                    self.reminders.set(at, number.0, member)
+                }
+                Stage::Sent { .. } | Stage::Running { .. } => {}
+            },
+            EntryState::Ended { at, .. } => self.ended.set(*at, number.0, member),
+            EntryState::Unconfirmed { .. } | EntryState::PassedOver(_) | EntryState::Checkout => {}
+        }
+    }
+
+    fn set_wants(&mut self, entry: &Entry, member: bool) {
+        let party = &entry.party;
+        for &item in &party.wants.items {
+            let want = (item, party.min_quantity, party.wants.quantity);
+            set_in_queue(&mut self.by_want, want, entry.standing(), member);
+            set_in_queue(&mut self.by_item, item, entry.standing(), member);
+        }
+    }
+}
+
+/// No empty queue is kept.
+fn set_in_queue<K: Copy + Ord>(
+    queues: &mut BTreeMap<K, Queue>,
+    key: K,
+    standing: Standing,
+    member: bool,
+) {
+    let queue = queues.entry(key).or_default();
+    queue.set(standing, member);
+    if queue.0.is_empty() {
+        queues.remove(&key);
+    }
+}

@@ -1,0 +1,145 @@
+//! The operator's routes for a sale's entries.
+
+use axum::extract::{FromRequestParts, State};
+use axum::http::request::Parts;
+use serde::Deserialize;
+use utoipa::ToSchema;
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+use vez_core::{Command, EntryNumber, EntryView, Rank, Standing};
+use vez_engine::SaleHandle;
+
+use super::entry::ShopEntry;
+use super::paging::{Page, Paging};
+use super::{Nothing, Reply, SHOP, ok};
+use crate::App;
+use crate::access::Admin;
+use crate::extract::{InSale, Parameter, Payload, Repeat};
+use crate::problem::Problem;
+
+pub(super) fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new()
+        .routes(routes!(list_entries))
+        .routes(routes!(read_entry, set_priority, remove_entry))
+        .routes(routes!(resend_link))
+        .routes(routes!(retry_entry))
+}
+
+/// List a sale's entries
+#[utoipa::path(get, path = "/v1/admin/sales/{sale}/entries", tag = "operator", params(Paging), responses((status = 200, description = "In the order of service, ended ones included", body = Page<ShopEntry>)))]
+async fn list_entries(
+    _: Admin,
+    State(app): State<App>,
+    InSale(sale): InSale,
+    paging: Paging,
+) -> Reply {
+    let standing = |cursor: &str| {
+        let (priority, rank) = cursor.split_once('.')?;
+        Some(Standing::new(priority.parse().ok()?, Rank(rank.parse().ok()?)))
+    };
+    let (after, limit) = (paging.after(standing)?, paging.limit);
+    let mut views: Vec<EntryView> = sale
+        .read(move |sale, now| sale.entries_behind(now, after).take(limit + 1).collect())
+        .await?;
+    let next = paging
+        .cut(&mut views)
+        .map(|view| format!("{}.{}", view.standing.priority(), view.standing.rank().0));
+    ok(&Page { data: ShopEntry::all(&app, &sale, &views).await?, next })
+}
+
+/// The entry that the path names, in the sale that it names.
+struct OfEntry(SaleHandle, EntryNumber);
+
+impl FromRequestParts<App> for OfEntry {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Problem> {
+        let InSale(sale) = InSale::from_request_parts(parts, app).await?;
+        let Parameter(id) = Parameter::<1>::from_request_parts(parts, app).await?;
+        let entry = app
+            .tokens()
+            .read_entry_id(sale.incarnation(), &id)
+            .ok_or_else(|| Problem::not_found("entry"))?;
+        Ok(Self(sale, entry))
+    }
+}
+
+impl OfEntry {
+    async fn change(
+        self,
+        app: &App,
+        repeat: Option<Repeat>,
+        command: impl FnOnce(EntryNumber) -> Command,
+    ) -> Reply {
+        let Self(sale, entry) = self;
+        let key = repeat.and_then(|repeat| repeat.key(app, SHOP));
+        show(
+            app,
+            &sale,
+            sale.run(command(entry), key, move |sale, now, _| sale.entry(now, entry)).await?,
+        )
+        .await
+    }
+}
+
+async fn show(app: &App, sale: &SaleHandle, view: Option<EntryView>) -> Reply {
+    let views = [view.ok_or_else(|| Problem::not_found("entry"))?];
+    ok(&ShopEntry::all(app, sale, &views).await?[0])
+}
+
+/// Read any entry
+#[utoipa::path(get, path = "/v1/admin/sales/{sale}/entries/{id}", tag = "operator", responses((status = 200, description = "The entry", body = ShopEntry)))]
+async fn read_entry(_: Admin, State(app): State<App>, OfEntry(sale, entry): OfEntry) -> Reply {
+    show(&app, &sale, sale.read(move |sale, now| sale.entry(now, entry)).await?).await
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct PriorityRequest {
+    /// Higher is served first, whatever the rank. Places have 0.
+    #[schema(minimum = -1000, maximum = 1000)]
+    priority: i16,
+}
+
+/// Change an entry's priority
+#[utoipa::path(patch, path = "/v1/admin/sales/{sale}/entries/{id}", tag = "operator", request_body = PriorityRequest, responses((status = 200, description = "The entry", body = ShopEntry)))]
+async fn set_priority(
+    _: Admin,
+    State(app): State<App>,
+    entry: OfEntry,
+    Payload(request, _): Payload<PriorityRequest>,
+) -> Reply {
+    entry
+        .change(&app, None, |entry| Command::SetPriority { entry, priority: request.priority })
+        .await
+}
+
+/// Take an entry off the waitlist
+///
+/// Its offer is passed on, and its open hold released. The person's details stay until erased.
+#[utoipa::path(delete, path = "/v1/admin/sales/{sale}/entries/{id}", tag = "operator", responses((status = 200, description = "The ended entry", body = ShopEntry)))]
+async fn remove_entry(_: Admin, State(app): State<App>, entry: OfEntry) -> Reply {
+    entry.change(&app, None, |entry| Command::RemoveEntry { entry }).await
+}
+
+/// Send an entry its link again
+#[utoipa::path(post, path = "/v1/admin/sales/{sale}/entries/{id}/resend", tag = "operator", responses((status = 200, description = "The entry", body = ShopEntry)))]
+async fn resend_link(
+    _: Admin,
+    State(app): State<App>,
+    entry: OfEntry,
+    Payload(_, repeat): Payload<Nothing>,
+) -> Reply {
+    entry.change(&app, Some(repeat), |entry| Command::ResendLink { entry }).await
+}
+
+/// Give offers again to an entry that could not be reached
+#[utoipa::path(post, path = "/v1/admin/sales/{sale}/entries/{id}/retry", tag = "operator", responses((status = 200, description = "The entry", body = ShopEntry)))]
+async fn retry_entry(
+    _: Admin,
+    State(app): State<App>,
+    entry: OfEntry,
+    Payload(_, repeat): Payload<Nothing>,
+) -> Reply {
+    entry.change(&app, Some(repeat), |entry| Command::RetryEntry { entry }).await
+}

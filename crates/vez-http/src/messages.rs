@@ -1,0 +1,121 @@
+//! Notices as messages: this crate has the links, the texts and the shapes that they are made of.
+
+use std::sync::Arc;
+
+use vez_config::Invalid;
+use vez_core::{Medium, Moment, NoticeView, Topic};
+use vez_engine::{Person, SaleHandle, random_bytes};
+use vez_notify::{Channel, Composer, Letter, Message};
+
+use crate::api::WebhookEvent;
+use crate::contacts::{Subscription, fcm_token};
+use crate::pages::Draft;
+use crate::tokens::Link;
+use crate::{App, Site};
+
+impl App {
+    pub fn composer(&self) -> Composer {
+        let app = self.clone();
+        Arc::new(move |sale, notice, person| app.compose(sale, notice, person))
+    }
+
+    fn compose(
+        &self,
+        sale: &SaleHandle,
+        notice: &NoticeView,
+        person: Option<Person>,
+    ) -> Option<Message> {
+        let id = self.tokens().notice_id(sale.incarnation(), notice.first_number);
+        let letter =
+            person.clone().and_then(|person| self.letter(id.clone(), sale, notice, person));
+        if notice.medium != Medium::Webhook {
+            return letter
+                .filter(|letter| letter.to.reach().has(notice.medium))
+                .map(|letter| Message::Letter(Box::new(letter)));
+        }
+        Some(Message::Event {
+            id,
+            json: WebhookEvent::new(self, sale, notice, person, letter.as_ref()).to_json(),
+        })
+    }
+
+    fn letter(
+        &self,
+        id: String,
+        sale: &SaleHandle,
+        notice: &NoticeView,
+        to: Person,
+    ) -> Option<Letter> {
+        let (site, entry) =
+            (self.site(), notice.entry.as_ref().filter(|_| notice.is_news_to_its_person())?);
+        let link = Link {
+            confirms: notice.topic == Topic::EntryUnconfirmed,
+            ..Link::to(sale, entry.number)
+        };
+        let draft = Draft {
+            id,
+            topic: Some(notice.topic),
+            to,
+            url: site.entry_url(&self.tokens().entry_token(link)),
+            thread: self.tokens().entry_id(sale.incarnation(), entry.number),
+            settings: &notice.sale.settings,
+            entry: Some(entry),
+            lot: notice.offer.as_ref().map(|(_, item, quantity)| (&**item, *quantity)),
+            now: self.engine().now(),
+        };
+        Some(draft.write(&site))
+    }
+}
+
+impl Site {
+    /// A message that shows whether `channel` works. `to` is an address of the channel's kind.
+    pub fn trial_message(
+        &self,
+        channel: &Channel,
+        to: Option<&str>,
+        now: Moment,
+    ) -> Result<Message, Invalid> {
+        let id = format!("trial_{}", hex::encode(random_bytes::<8>()));
+        let to =
+            |what: &str| to.ok_or_else(|| Invalid::new("", format!("this channel needs {what}")));
+        let malformed = |cause: vez_contact::Malformed| Invalid::new("", cause.0);
+        let mut person = Person::default();
+        match channel.medium() {
+            Medium::Webhook => {
+                return Ok(Message::Event { id, json: WebhookEvent::trial(now).to_json() });
+            }
+            Medium::Email => {
+                person.email =
+                    Some(vez_contact::email(to("an e-mail address")?).map_err(malformed)?)
+            }
+            Medium::Sms | Medium::WhatsApp => {
+                person.phone = Some(
+                    vez_contact::phone(to("a phone number")?, self.country()).map_err(malformed)?,
+                )
+            }
+            Medium::Fcm => person.fcm_token = Some(fcm_token(to("a device's token")?)?),
+            Medium::WebPush => {
+                let subscription: Subscription = serde_json::from_str(to(
+                    "a browser's subscription, as JSON",
+                )?)
+                .map_err(|error| {
+                    Invalid::new("", format!("must be a browser's subscription, as JSON: {error}"))
+                })?;
+                person.web_push = Some(subscription.check(self)?);
+            }
+        }
+        let (url, settings) = (self.entry_url("trial"), self.config.defaults());
+        let draft = Draft {
+            thread: id.clone(),
+            id,
+            topic: None,
+            to: person,
+            url,
+            settings,
+            entry: None,
+            lot: None,
+            now,
+        };
+        Ok(Message::Letter(Box::new(draft.write(self))))
+    }
+}

@@ -1,0 +1,236 @@
+//! E-mail over SMTP.
+
+use std::sync::{Mutex, MutexGuard};
+use std::time::Duration;
+
+use lettre::message::header::{HeaderName, HeaderValue};
+use lettre::message::{Mailbox, MultiPart, SinglePart};
+use lettre::transport::smtp::Error;
+use lettre::transport::smtp::authentication::{Credentials, DEFAULT_MECHANISMS};
+use lettre::transport::smtp::client::{AsyncSmtpConnection, TlsParameters};
+use lettre::transport::smtp::extension::ClientId;
+use tokio::time::{Instant, timeout};
+use url::{Host, Url};
+use vez_config::{Invalid, channels};
+use vez_core::FailureKind;
+use vez_dispatch::Verdict;
+
+use super::{Sending, TIMEOUT, Tried};
+use crate::Letter;
+
+/// Mail providers allow a sender only a few at once.
+pub(super) const MAX_CONNECTIONS: usize = 8;
+
+/// A connection that has been idle for longer is not used again.
+const IDLE_TIME: Duration = Duration::from_secs(20);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Security {
+    None,
+    StartTls,
+    Tls,
+}
+
+pub(super) struct Email {
+    host: String,
+    port: u16,
+    security: Security,
+    credentials: Option<Credentials>,
+    pub from: Mailbox,
+    reply_to: Option<Mailbox>,
+    idle: Mutex<Vec<(Instant, AsyncSmtpConnection)>>,
+}
+
+impl Email {
+    pub fn new(spec: &channels::Email) -> Result<Self, Invalid> {
+        let wrong = || {
+            Invalid::new(
+                "url",
+                "must be smtp://HOST:PORT or smtps://HOST:PORT, and may end in ?tls=required or ?tls=none",
+            )
+        };
+        let url = Url::parse(&spec.url).map_err(|_| wrong())?;
+        let (host, is_local) =
+            match Host::parse(url.host_str().ok_or_else(wrong)?).map_err(|_| wrong())? {
+                Host::Domain(name) => (name.clone(), name == "localhost"),
+                Host::Ipv4(address) => (address.to_string(), address.is_loopback()),
+                Host::Ipv6(address) => (address.to_string(), address.is_loopback()),
+            };
+        let (security, port) = match (url.scheme(), url.query()) {
+            ("smtps", None) => (Security::Tls, 465),
+            ("smtp", None) if is_local => (Security::None, 25),
+            ("smtp", Some("tls=none")) => (Security::None, 25),
+            ("smtp", None | Some("tls=required")) => (Security::StartTls, 587),
+            _ => return Err(wrong()),
+        };
+        let decoded = |text: &str| {
+            percent_encoding::percent_decode_str(text).decode_utf8_lossy().into_owned()
+        };
+        let username =
+            spec.username.as_deref().map_or_else(|| decoded(url.username()), str::to_owned);
+        let credentials = match spec
+            .password
+            .as_deref()
+            .map(str::to_owned)
+            .or(url.password().map(decoded))
+        {
+            Some(password) if !username.is_empty() => Some(Credentials::new(username, password)),
+            None if username.is_empty() => None,
+            _ => return Err(Invalid::new("", "needs both a username and a password, or neither")),
+        };
+        let mailbox = |field: &str, text: &str| {
+            text.parse().map_err(|_| {
+                Invalid::new(field, "must be an address such as Loja <fila@loja.example>")
+            })
+        };
+        let reply_to =
+            spec.reply_to.as_deref().map(|text| mailbox("reply_to", text)).transpose()?;
+        Ok(Self {
+            host,
+            port: url.port().unwrap_or(port),
+            security,
+            credentials,
+            from: mailbox("from", &spec.from)?,
+            reply_to,
+            idle: Mutex::default(),
+        })
+    }
+
+    pub async fn send(&self, letter: &Letter) -> Sending {
+        let message = self.message(letter)?;
+        let unreachable = || {
+            Tried::new(
+                Verdict::Unreachable,
+                "the mail server does not answer; check the host and port, and whether it needs smtps://",
+            )
+        };
+        let mut connection =
+            timeout(TIMEOUT, self.connection()).await.map_err(|_| unreachable())??;
+        let unknown = || {
+            Tried::new(
+                Verdict::Unknown,
+                "the connection broke, so the message may or may not have arrived",
+            )
+        };
+        let Err(error) =
+            timeout(TIMEOUT, connection.send(message.envelope(), &message.formatted()))
+                .await
+                .map_err(|_| unknown())?
+        else {
+            self.idle().push((Instant::now(), connection));
+            return Ok(Tried::accepted());
+        };
+        let tried = match code_of(&error) {
+            Some(421) => {
+                Tried::new(Verdict::Throttled, "the mail server is busy, or asks for a slower pace")
+            }
+            Some(400..500) => {
+                Tried::new(Verdict::Failed, "the mail server cannot take the message now")
+            }
+            Some(530 | 535) => Tried::misconfigured("the mail server wants a login, or TLS"),
+            Some(550 | 551 | 553) => Tried::rejected(
+                FailureKind::BadAddress,
+                "the mail server refused the recipient, or the `from` address",
+            ),
+            Some(_) => {
+                Tried::rejected(FailureKind::Rejected, "the mail server refused the message")
+            }
+            None if error.is_client() => {
+                Tried::rejected(FailureKind::Rejected, "the mail server cannot take such a message")
+            }
+            None => unknown(),
+        };
+        Ok(tried.with_detail(code_of(&error), &error.to_string()))
+    }
+
+    /// The recipient's name is left out, since a visitor typed it and the address may be a stranger's.
+    fn message(&self, letter: &Letter) -> Result<lettre::Message, Tried> {
+        let to = letter
+            .to
+            .email
+            .as_deref()
+            .and_then(|email| email.parse().ok())
+            .ok_or_else(Tried::no_address)?;
+        let header = |name: &'static str, value: String| {
+            HeaderValue::new(HeaderName::new_from_ascii_str(name), value)
+        };
+        let mut builder = lettre::Message::builder()
+            .from(self.from.clone())
+            .to(Mailbox::new(None, to))
+            .subject(&letter.subject)
+            .message_id(Some(format!("<{}@{}>", letter.id, self.from.email.domain())))
+            .raw_header(header("Auto-Submitted", "auto-generated".to_owned()));
+        if let Some(reply_to) = &self.reply_to {
+            builder = builder.reply_to(reply_to.clone());
+        }
+        if let Some(url) = &letter.unsubscribe_url {
+            builder =
+                builder.raw_header(header("List-Unsubscribe", format!("<{url}>"))).raw_header(
+                    header("List-Unsubscribe-Post", "List-Unsubscribe=One-Click".to_owned()),
+                );
+        }
+        let body = MultiPart::alternative().singlepart(SinglePart::plain(letter.text.clone()));
+        let body = if letter.html.is_empty() {
+            body
+        } else {
+            body.singlepart(SinglePart::html(letter.html.clone()))
+        };
+        builder.multipart(body).map_err(|_| {
+            Tried::rejected(FailureKind::Rejected, "the message cannot be put together")
+        })
+    }
+
+    /// An idle connection is tried first, so that one which the server has closed is not taken for a
+    /// message of unknown fate.
+    async fn connection(&self) -> Result<AsyncSmtpConnection, Tried> {
+        loop {
+            let Some((since, mut connection)) = self.idle().pop() else { break };
+            if since.elapsed() < IDLE_TIME && connection.test_connected().await {
+                return Ok(connection);
+            }
+        }
+        let failed = |cause: &'static str| {
+            move |error: Error| match code_of(&error) {
+                Some(421) => Tried::new(Verdict::Throttled, "the mail server is busy")
+                    .with_detail(Some(421), &error.to_string()),
+                code => Tried::misconfigured(cause).with_detail(code, &error.to_string()),
+            }
+        };
+        let no_tls = failed(
+            "TLS failed; check the server's certificate, and use smtps:// for port 465 and smtp:// for 587",
+        );
+        let (tls, hello) = (
+            || TlsParameters::new(self.host.clone()).map_err(no_tls),
+            ClientId::Domain(self.from.email.domain().to_owned()),
+        );
+        let wrapper = (self.security == Security::Tls).then(tls).transpose()?;
+        let connected = AsyncSmtpConnection::connect_tokio1(
+            (self.host.as_str(), self.port),
+            None,
+            &hello,
+            wrapper,
+            None,
+        );
+        let mut connection = connected.await.map_err(failed(
+            "the mail server cannot be reached; check the host, the port and its certificate",
+        ))?;
+        if self.security == Security::StartTls {
+            connection.starttls(tls()?, &hello).await.map_err(no_tls)?;
+        }
+        if let Some(credentials) = &self.credentials {
+            connection
+                .auth(DEFAULT_MECHANISMS, credentials)
+                .await
+                .map_err(failed("the mail server refused the username and password"))?;
+        }
+        Ok(connection)
+    }
+
+    fn idle(&self) -> MutexGuard<'_, Vec<(Instant, AsyncSmtpConnection)>> {
+        self.idle.lock().expect("no holder panics")
+    }
+}
+
+fn code_of(error: &Error) -> Option<u32> {
+    error.status().map(|code| u16::from(code).into())
+}

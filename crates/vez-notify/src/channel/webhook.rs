@@ -1,0 +1,72 @@
+//! Webhooks, as <https://www.standardwebhooks.com> describes them.
+
+use base64::Engine as _;
+use base64::prelude::BASE64_STANDARD as BASE64;
+use reqwest::Client;
+use reqwest::header::CONTENT_TYPE;
+use ring::hmac;
+use url::Url;
+use vez_config::{Invalid, channels};
+use vez_dispatch::Verdict;
+
+use super::{Sending, Tried, client, web_url};
+use crate::http::exchange;
+
+const PREFIX: &str = "whsec_";
+
+/// Shorter than this could be guessed from a signed message.
+const MIN_SECRET_BYTES: usize = 16;
+
+pub fn new_webhook_secret() -> String {
+    format!("{PREFIX}{}", BASE64.encode(vez_engine::random_bytes::<32>()))
+}
+
+pub(super) struct Webhook {
+    client: Client,
+    url: Url,
+    key: hmac::Key,
+}
+
+impl Webhook {
+    pub fn new(spec: &channels::Webhook) -> Result<Self, Invalid> {
+        let secret = BASE64.decode(spec.secret.strip_prefix(PREFIX).unwrap_or(&spec.secret)).ok();
+        let secret = secret.filter(|secret| secret.len() >= MIN_SECRET_BYTES).ok_or_else(|| {
+            Invalid::new("secret", format!("must be {PREFIX} and at least {MIN_SECRET_BYTES} bytes in base64; `vez channel keys` makes one"))
+        })?;
+        let url = web_url("url", &spec.url)?;
+        Ok(Self {
+            client: client(Some(&url))?,
+            url,
+            key: hmac::Key::new(hmac::HMAC_SHA256, &secret),
+        })
+    }
+
+    pub async fn send(&self, id: &str, json: &str) -> Sending {
+        let timestamp = jiff::Timestamp::now().as_second();
+        let signature = hmac::sign(&self.key, format!("{id}.{timestamp}.{json}").as_bytes());
+        let request = self
+            .client
+            .post(self.url.clone())
+            .header(CONTENT_TYPE, "application/json")
+            .header("webhook-id", id)
+            .header("webhook-timestamp", timestamp)
+            .header("webhook-signature", format!("v1,{}", BASE64.encode(signature)));
+        let answer = exchange(request.body(json.to_owned())).await?;
+        let tried = match answer.status.as_u16() {
+            410 => Tried {
+                disables: true,
+                ..Tried::misconfigured(
+                    "the endpoint answered 410, so nothing more goes to it until a reload or restart",
+                )
+            },
+            // These come and go with a shop's deployments, so they are worth trying again.
+            401 | 403 => Tried::new(
+                Verdict::Failed,
+                "the endpoint refused the request; check that both sides have the same secret",
+            ),
+            404 | 405 => Tried::new(Verdict::Failed, "nothing takes a POST at that URL"),
+            _ => Tried::by_status(&answer),
+        };
+        Ok(tried.with_answer(answer, None))
+    }
+}

@@ -1,0 +1,86 @@
+//! One try of a request over HTTP, that tells what never left from what may have arrived.
+
+use std::error::Error;
+use std::time::{Duration, SystemTime};
+
+use reqwest::redirect::Policy;
+use reqwest::{Client, ClientBuilder, RequestBuilder, StatusCode, Url};
+use vez_dispatch::{Hints, Verdict};
+
+/// More of a reply's body than this is dropped.
+const MAX_REPLY_BYTES: usize = 64 * 1024;
+
+/// Shorter than servers keep an idle connection (Node.js: 5 s). A request on one that is being
+/// closed would be of unknown fate.
+const IDLE_TIME: Duration = Duration::from_secs(4);
+
+const LONGEST_CONNECT: Duration = Duration::from_secs(10);
+
+#[derive(Debug)]
+pub struct Answer {
+    pub status: StatusCode,
+    pub hints: Hints,
+    pub body: String,
+}
+
+#[derive(Debug)]
+pub struct NoAnswer {
+    pub verdict: Verdict,
+    /// Without the URL, which may hold a secret.
+    pub cause: String,
+}
+
+/// It follows no redirect, which would resend the body and its credentials elsewhere.
+pub fn client(timeout: Duration) -> reqwest::Result<Client> {
+    build(timeout, |builder| builder)
+}
+
+/// As [`client`], for one destination. If that is this machine, a proxy could not reach it.
+pub fn client_for(url: &Url, timeout: Duration) -> reqwest::Result<Client> {
+    let is_local = matches!(url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"));
+    build(timeout, |builder| if is_local { builder.no_proxy() } else { builder })
+}
+
+fn build(
+    timeout: Duration,
+    adjust: impl Fn(ClientBuilder) -> ClientBuilder,
+) -> reqwest::Result<Client> {
+    // Connecting times out first, so that a request which never left is known not to have.
+    let builder = || {
+        let builder = adjust(Client::builder())
+            .timeout(timeout)
+            .connect_timeout(timeout.mul_f64(0.9).min(LONGEST_CONNECT));
+        builder
+            .redirect(Policy::none())
+            .pool_idle_timeout(IDLE_TIME)
+            .user_agent(concat!("vez/", env!("CARGO_PKG_VERSION")))
+    };
+    // A system with no certificates can still send over plain HTTP.
+    builder().build().or_else(|_| builder().tls_certs_only([]).build())
+}
+
+/// The status decides, even if the body is then cut short.
+pub async fn exchange(request: RequestBuilder) -> Result<Answer, NoAnswer> {
+    let mut response = request.send().await.map_err(|error| {
+        let (verdict, what) = match error {
+            _ if error.is_builder() => (Verdict::Rejected, ""),
+            _ if error.is_connect() => (Verdict::Unreachable, "cannot connect: "),
+            _ => (Verdict::Unknown, "no reply: "),
+        };
+        NoAnswer { verdict, cause: format!("{what}{}", root_cause(&error.without_url())) }
+    })?;
+    let (status, hints) =
+        (response.status(), Hints::from_headers(response.headers(), SystemTime::now()));
+    let mut body = Vec::new();
+    while body.len() < MAX_REPLY_BYTES
+        && let Ok(Some(chunk)) = response.chunk().await
+    {
+        body.extend_from_slice(&chunk);
+    }
+    body.truncate(MAX_REPLY_BYTES);
+    Ok(Answer { status, hints, body: String::from_utf8_lossy(&body).into_owned() })
+}
+
+pub fn root_cause(error: &dyn Error) -> String {
+    error.source().map_or_else(|| error.to_string(), root_cause)
+}

@@ -1,0 +1,257 @@
+//! One channel's sending: the feed, the pace, each attempt, and the report to the sale.
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::Duration;
+
+use tokio::sync::{Notify, mpsc};
+use tokio::task::JoinHandle;
+use tokio::time::{sleep, timeout};
+use vez_core::{Command, Delivery, Failure, FailureKind, Medium, NoticeNumber, NoticeView, Origin};
+use vez_dispatch::{Attempt, Dispatcher, Outcome, Verdict};
+use vez_engine::{Engine, EngineError, Incarnation, Person, SaleHandle};
+
+use crate::feed::{Owed, feed};
+use crate::flood::FloodGate;
+use crate::{Channel, Composer, Tried};
+
+/// How long attempts in flight have to finish when a lane stops.
+const DRAIN_TIME: Duration = Duration::from_secs(5);
+
+/// How soon a report that could not be stored is made again.
+const REPORT_AGAIN: Duration = Duration::from_secs(1);
+
+pub(crate) struct Lane {
+    sender: Arc<Sender>,
+    task: JoinHandle<()>,
+}
+
+impl Lane {
+    pub fn start(engine: Engine, composer: Composer, channel: Arc<Channel>) -> Self {
+        let sender = Arc::new(Sender {
+            engine,
+            composer,
+            channel,
+            stop: Notify::new(),
+            memory: Mutex::default(),
+        });
+        Self { task: tokio::spawn(sender.clone().run()), sender }
+    }
+
+    pub fn still_serves(&self, channel: &Channel) -> bool {
+        !self.task.is_finished() && self.sender.channel.is_same_as(channel)
+    }
+
+    /// It stops starting attempts at the call, and has ended once the future has.
+    pub fn stop(self) -> impl Future<Output = ()> {
+        self.sender.stop.notify_one();
+        async { drop(self.task.await) }
+    }
+}
+
+struct Sender {
+    engine: Engine,
+    composer: Composer,
+    channel: Arc<Channel>,
+    stop: Notify,
+    memory: Mutex<Memory>,
+}
+
+#[derive(Default)]
+struct Memory {
+    flood: FloodGate,
+    /// The notices in progress that the flood gate has counted.
+    admitted: BTreeSet<(Incarnation, NoticeNumber)>,
+    /// What was last logged as wrong, so that an outage takes one line.
+    trouble: Option<&'static str>,
+}
+
+/// How an attempt left its notice.
+enum Left {
+    Reported,
+    /// To be tried again, or else to fail with this code.
+    Owed(Option<u32>),
+}
+
+impl Sender {
+    async fn run(self: Arc<Self>) {
+        let (queue, items) = mpsc::channel(1);
+        let feeding =
+            tokio::spawn(feed(self.engine.clone(), self.channel.name().to_owned(), queue));
+        let mut dispatcher = Dispatcher::new(self.channel.options(), items, |owed: &Owed| {
+            self.clone().attempt(owed.clone())
+        });
+        loop {
+            let finished = tokio::select! {
+                Some(finished) = dispatcher.next() => finished,
+                () = self.stop.notified() => break,
+            };
+            let (sale, number) = finished.item;
+            self.memory().admitted.remove(&(sale.incarnation(), number));
+            if let Left::Owed(code) = finished.reply {
+                let kind = if finished.outcome == Outcome::Unknown {
+                    FailureKind::Unknown
+                } else {
+                    FailureKind::GaveUp
+                };
+                let sender = self.clone();
+                tokio::spawn(async move {
+                    sender.report(&sale, number, Delivery::Failed(Failure { kind, code })).await
+                });
+            }
+        }
+        feeding.abort();
+        dispatcher.stop();
+        timeout(DRAIN_TIME, async { while dispatcher.next().await.is_some() {} }).await.ok();
+    }
+
+    async fn attempt(self: Arc<Self>, (sale, number): Owed) -> Attempt<Left> {
+        let tried = match self.try_sending(&sale, number).await {
+            Ok(tried) => tried,
+            Err(EngineError::Refused(_)) => None,
+            Err(_) if self.engine.sale_by_incarnation(sale.incarnation()).is_none() => None,
+            Err(_) => return Attempt::new(Verdict::Failed, Left::Owed(None)),
+        };
+        let Some(tried) = tried else { return Attempt::new(Verdict::Rejected, Left::Reported) };
+        self.log(&tried);
+        let (delivery, left) = match tried.verdict {
+            Verdict::Accepted => (Some(Delivery::Sent), Left::Reported),
+            Verdict::Rejected => (Some(Delivery::Failed(tried.failure)), Left::Reported),
+            _ if self.channel.can_repeat() => (None, Left::Owed(tried.failure.code)),
+            Verdict::Unknown => (Some(Delivery::Failed(tried.failure)), Left::Reported),
+            _ => (Some(Delivery::NotArrived), Left::Owed(tried.failure.code)),
+        };
+        if let Some(delivery) = delivery {
+            self.report(&sale, number, delivery).await;
+        }
+        if tried.disables {
+            self.stop.notify_one();
+        }
+        Attempt::new(tried.verdict, left).with_hints(*tried.hints)
+    }
+
+    /// The notice is read afresh, since its offer may have ended while it waited. `None` if it was
+    /// settled without the provider.
+    async fn try_sending(
+        &self,
+        sale: &SaleHandle,
+        number: NoticeNumber,
+    ) -> Result<Option<Tried>, EngineError> {
+        let notice = sale.read(move |sale, now| sale.notice(now, number)).await?;
+        let Some(notice) = notice.filter(|notice| notice.failure.is_none()) else {
+            return Ok(None);
+        };
+        let id = notice
+            .entry
+            .as_ref()
+            .and_then(|entry| entry.person)
+            .or_else(|| notice.hold.as_ref()?.buyer);
+        let person = match id {
+            Some(id) => self.engine.person(id).await?,
+            None => None,
+        };
+        let settled = match (self.composer)(sale, &notice, person.clone()) {
+            _ if notice.started => Delivery::Failed(FailureKind::Unknown.into()),
+            None => Delivery::Dropped,
+            Some(_) if self.would_flood(sale, &notice, person.as_ref()) => {
+                Delivery::Failed(FailureKind::Flood.into())
+            }
+            Some(message) => {
+                if !self.channel.can_repeat() {
+                    sale.run(
+                        Command::ReportNotice { notice: number, delivery: Delivery::Started },
+                        None,
+                        |_, _, _| (),
+                    )
+                    .await?;
+                }
+                let tried = self.channel.send(&message).await;
+                if tried.failure.kind == FailureKind::BadAddress {
+                    self.forget_address(sale, &notice).await;
+                }
+                return Ok(Some(tried));
+            }
+        };
+        self.report(sale, number, settled).await;
+        Ok(None)
+    }
+
+    /// Offers are not counted, since only a freed unit can cause one; nor is what the operator has
+    /// asked to send again.
+    fn would_flood(&self, sale: &SaleHandle, notice: &NoticeView, person: Option<&Person>) -> bool {
+        let by_visitor = notice
+            .entry
+            .as_ref()
+            .is_some_and(|entry| matches!(entry.origin, Origin::Place(_) | Origin::Visitor));
+        let address = person.and_then(|person| match self.channel.medium() {
+            Medium::Email => person.email.as_deref().map(vez_contact::mailbox),
+            Medium::Sms | Medium::WhatsApp => person.phone.clone(),
+            Medium::Webhook | Medium::WebPush | Medium::Fcm => None,
+        });
+        let counts =
+            by_visitor && !notice.topic.is_urgent() && notice.number == notice.first_number;
+        let Some(address) = address.filter(|_| counts) else { return false };
+        let mut memory = self.memory();
+        memory.admitted.insert((sale.incarnation(), notice.number))
+            && !memory.flood.admits(self.engine.now(), sale.incarnation(), &address)
+    }
+
+    /// A push address that has ended never comes back. If this fails, the next notice tries again.
+    async fn forget_address(&self, sale: &SaleHandle, notice: &NoticeView) {
+        let forget: fn(&mut Person) = match self.channel.medium() {
+            Medium::WebPush => |person| person.web_push = None,
+            Medium::Fcm => |person| person.fcm_token = None,
+            _ => return,
+        };
+        if let Some(entry) = &notice.entry {
+            self.engine.readdress(sale, entry, forget).await.ok();
+        }
+    }
+
+    /// Insists, since a notice whose fate is not stored would be sent again after a restart.
+    async fn report(&self, sale: &SaleHandle, notice: NoticeNumber, delivery: Delivery) {
+        if let Delivery::Failed(Failure { kind, code }) = delivery {
+            tracing::warn!(
+                sale = sale.id(),
+                channel = self.channel.name(),
+                ?kind,
+                code,
+                "a notice failed"
+            );
+        }
+        while let Err(error) =
+            sale.run(Command::ReportNotice { notice, delivery }, None, |_, _, _| ()).await
+        {
+            if matches!(error, EngineError::Halted(_))
+                || self.engine.sale_by_incarnation(sale.incarnation()).is_none()
+            {
+                return;
+            }
+            sleep(REPORT_AGAIN).await;
+        }
+    }
+
+    /// Never the provider's own words, which may quote an address.
+    fn log(&self, tried: &Tried) {
+        let trouble = match tried.verdict {
+            Verdict::Rejected | Verdict::Throttled => return,
+            Verdict::Accepted => None,
+            _ => Some(tried.cause),
+        };
+        let channel = self.channel.name();
+        match (std::mem::replace(&mut self.memory().trouble, trouble), trouble) {
+            (before, now) if before == now => {}
+            (_, Some(cause)) => tracing::warn!(
+                channel,
+                cause,
+                code = tried.failure.code,
+                "the channel is failing; `vez channel test` says more"
+            ),
+            (_, None) => tracing::info!(channel, "the channel works again"),
+        }
+    }
+
+    fn memory(&self) -> MutexGuard<'_, Memory> {
+        self.memory.lock().expect("no holder panics")
+    }
+}

@@ -1,0 +1,94 @@
+//! From a file of any kind to lines of cells under a header.
+
+use crate::columns::known_columns;
+use crate::{MAX_BYTES, MAX_ROWS, Remark, text, workbook};
+
+/// Titles and notes above the header are passed over, up to this many lines with something in them.
+pub(crate) const MAX_LINES_ABOVE: usize = 20;
+
+/// Bounds the memory for one line. Shops' exports have a few dozen.
+pub(crate) const MAX_COLUMNS: usize = 256;
+
+/// A line that is not blank. Blank cells are left out, so that they cost nothing.
+#[derive(Clone)]
+pub(crate) struct Line {
+    pub number: u64,
+    /// Each with its column, in order.
+    pub cells: Vec<(usize, String)>,
+}
+
+impl Line {
+    pub fn cell(&self, column: usize) -> Option<&str> {
+        self.cells.iter().find(|(at, _)| *at == column).map(|(_, text)| text.as_str())
+    }
+
+    /// Takes off the spaces around a cell, and the apostrophe or `="…"` that kept it as text.
+    pub fn push(&mut self, column: usize, text: &str) -> Result<(), Remark> {
+        let text = text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
+        let formula = text.strip_prefix("=\"").and_then(|text| text.strip_suffix('"'));
+        let guarded = text
+            .strip_prefix('\'')
+            .filter(|text| crate::export::needs_guard(text) || text.starts_with(char::is_numeric));
+        match formula.or(guarded).unwrap_or(text) {
+            "" => {}
+            _ if column >= MAX_COLUMNS => {
+                return Err(Remark::at(
+                    self.number,
+                    format!("a file has at most {MAX_COLUMNS} columns"),
+                ));
+            }
+            text => self.cells.push((column, text.to_owned())),
+        }
+        Ok(())
+    }
+}
+
+pub(crate) struct Grid {
+    pub header: Line,
+    pub body: Vec<Line>,
+}
+
+impl Grid {
+    pub fn new(mut lines: Vec<Line>) -> Option<Self> {
+        let body = lines.split_off(header_in(&lines)?.1 + 1);
+        Some(Self { header: lines.pop()?, body })
+    }
+}
+
+/// The line that names the most columns, a contact among them: their count, and its index.
+pub(crate) fn header_in(lines: &[Line]) -> Option<(usize, usize)> {
+    let candidates = lines.iter().take(MAX_LINES_ABOVE + 1).enumerate().rev();
+    candidates
+        .filter_map(|(index, line)| Some((known_columns(line)?, index)))
+        .max_by_key(|&(known, _)| known)
+}
+
+pub(crate) fn too_many_rows() -> Remark {
+    Remark::on_file(format!(
+        "a file has at most {MAX_ROWS} rows; split it, and import the parts in order"
+    ))
+}
+
+pub(crate) fn read(bytes: &[u8]) -> Result<Grid, Remark> {
+    let grid = match bytes {
+        _ if bytes.len() > MAX_BYTES => {
+            return Err(Remark::on_file(format!("a file has at most {MAX_BYTES} bytes")));
+        }
+        _ if bytes.trim_ascii().is_empty() => return Err(Remark::on_file("the file is empty")),
+        [b'P', b'K', 3, 4, ..] => workbook::read(bytes)?,
+        [0xd0, 0xcf, 0x11, 0xe0, ..] => {
+            return Err(Remark::on_file(
+                "this is an old .xls workbook, or one with a password; save it as .xlsx or CSV, without one",
+            ));
+        }
+        _ => text::read(bytes)?,
+    };
+    match grid {
+        Some(grid) if grid.body.len() > MAX_ROWS => Err(too_many_rows()),
+        Some(grid) => Ok(grid),
+        None => Err(Remark::on_file(format!(
+            "no header was found: one of the first {MAX_LINES_ABOVE} lines must name the columns, with email or phone (or celular) among them, \
+             separated by commas, semicolons or tabs"
+        ))),
+    }
+}

@@ -1,0 +1,36 @@
+//! The slots that hold people's records, and nothing else does.
+//!
+//! When SQLite deletes or resizes a row it moves its neighbours, and may leave copies of them in
+//! unused parts of a page, where `secure_delete` does not reach. So a slot is never deleted or
+//! resized: it is overwritten with zeros where it lies, and later given to a record of its size.
+
+use rusqlite::{Connection, OptionalExtension, params};
+
+/// Slots come in multiples of this, so that a freed one is soon used again.
+const SIZE_STEP: usize = 64;
+
+/// Gives the slot. The caller keeps the record's length.
+pub(crate) fn put(db: &Connection, record: &[u8]) -> rusqlite::Result<i64> {
+    let mut padded = record.to_vec();
+    padded.resize(record.len().next_multiple_of(SIZE_STEP), 0);
+    let size = i64::try_from(padded.len()).unwrap_or(i64::MAX);
+    let free = db
+        .prepare_cached("SELECT slot FROM free_slots WHERE size = ? LIMIT 1")?
+        .query_row([size], |row| row.get(0))
+        .optional()?;
+    let Some(slot) = free else {
+        return db.prepare_cached("INSERT INTO records (bytes) VALUES (?)")?.insert([padded]);
+    };
+    db.prepare_cached("DELETE FROM free_slots WHERE size = ? AND slot = ?")?
+        .execute([size, slot])?;
+    db.prepare_cached("UPDATE records SET bytes = ? WHERE slot = ?")?
+        .execute(params![padded, slot])?;
+    Ok(slot)
+}
+
+pub(crate) fn wipe(db: &Connection, slot: i64) -> rusqlite::Result<()> {
+    db.prepare_cached("UPDATE records SET bytes = zeroblob(length(bytes)) WHERE slot = ?")?
+        .execute([slot])?;
+    db.prepare_cached("INSERT INTO free_slots (size, slot) SELECT length(bytes), slot FROM records WHERE slot = ?")?.execute([slot])?;
+    Ok(())
+}

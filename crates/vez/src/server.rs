@@ -1,0 +1,75 @@
+//! Calling a running server as its operator.
+
+use std::time::Duration;
+
+use reqwest::{Client, Method, RequestBuilder, Response, Url};
+use serde_json::Value;
+use vez_notify::http::root_cause;
+
+use crate::failure::Failure;
+
+/// An import may have to wait for another, and then takes a while itself.
+const TIMEOUT: Duration = Duration::from_secs(30 * 60);
+
+#[derive(clap::Args)]
+pub struct Server {
+    /// Where the server is. VEZ_ADMIN_KEY gives the key
+    #[arg(long, env = "VEZ_URL", value_name = "URL", default_value = "http://127.0.0.1:8080", value_parser = parse_url)]
+    url: Url,
+}
+
+fn parse_url(text: &str) -> Result<Url, &'static str> {
+    Url::parse(text)
+        .ok()
+        .filter(|url| matches!(url.scheme(), "http" | "https"))
+        .ok_or("expected a URL that starts with http:// or https://")
+}
+
+impl Server {
+    /// A request under `/v1/admin/sales/{sale}`.
+    pub fn request(
+        &self,
+        method: Method,
+        sale: &str,
+        path: [&str; 2],
+        query: &[(&str, &str)],
+    ) -> Result<RequestBuilder, Failure> {
+        let key = std::env::var("VEZ_ADMIN_KEY").ok().filter(|key| !key.trim().is_empty());
+        let key =
+            key.ok_or_else(|| Failure::usage("set VEZ_ADMIN_KEY to the server's admin key"))?;
+        let mut url = self.url.clone();
+        url.path_segments_mut()
+            .expect("a web URL has a path")
+            .pop_if_empty()
+            .extend(["v1", "admin", "sales", sale])
+            .extend(path);
+        url.query_pairs_mut().extend_pairs(query);
+        let client: Client =
+            vez_notify::http::client_for(&url, TIMEOUT).map_err(Failure::failed)?;
+        Ok(client.request(method, url).bearer_auth(key.trim()))
+    }
+
+    /// Anything but a success is a failure, in the server's words.
+    pub async fn send(&self, request: RequestBuilder) -> Result<Response, Failure> {
+        let response = request.send().await.map_err(|error| self.unreachable(&error))?;
+        let status = response.status();
+        if status.is_success() {
+            return Ok(response);
+        }
+        let problem: Value = response.json().await.unwrap_or_default();
+        Err(Failure::failed(
+            problem["detail"]
+                .as_str()
+                .map_or_else(|| format!("{} answered {status}", self.url), str::to_owned),
+        ))
+    }
+
+    pub fn unreachable(&self, error: &reqwest::Error) -> Failure {
+        let what = if error.is_connect() { "cannot reach" } else { "lost the connection to" };
+        Failure::failed(format!(
+            "{what} Vez at {}: {}; check --url or VEZ_URL, and that it is running",
+            self.url,
+            root_cause(error)
+        ))
+    }
+}
