@@ -19,28 +19,41 @@ export async function startDemo(t) {
 /**
  * Runs `vez serve` with one sale, "drop", which has these `settings`.
  * `config` has further keys of the configuration file, and `files` lie beside that file.
+ * `env` is added to the server's environment.
  */
-export async function startVez(t, settings, { config = {}, files = {} } = {}) {
+export async function startVez(t, settings, { config = {}, files = {}, env = {} } = {}) {
   const file = {
     defaults: { title: "Aurora One", brand: { name: "Aurora", color: "#cc420c" }, line: { reveal_delay: "0s" } },
     sales: { drop: settings },
     ...config,
   };
   // JSON is also YAML.
-  const vez = new Vez(t, await tempFolder(t, { ...files, "vez.yaml": JSON.stringify(file, null, 2) }));
+  const vez = new Vez(t, await tempFolder(t, { ...files, "vez.yaml": JSON.stringify(file, null, 2) }), env);
   await vez.start();
   return vez;
 }
 
 class Vez {
   #test;
-  #folder;
-  #program;
+  #env;
+  #programs = [];
   address = "127.0.0.1:0";
 
-  constructor(t, folder) {
+  constructor(t, folder, env) {
     this.#test = t;
-    this.#folder = folder;
+    this.#env = { ...KEYS, ...env };
+    /** Holds vez.yaml and the store, vez.db. */
+    this.folder = folder;
+  }
+
+  /** What the server has logged, across restarts. */
+  get log() {
+    return this.#programs.map((program) => program.stderr).join("");
+  }
+
+  /** The environment in which the command line reaches this server. */
+  get env() {
+    return { ...this.#env, VEZ_URL: this.url, VEZ_CONFIG: join(this.folder, "vez.yaml") };
   }
 
   get url() {
@@ -54,15 +67,36 @@ class Vez {
 
   /** After a crash, this takes the same port and store again. */
   async start() {
-    const [store, config] = [`sqlite:${join(this.#folder, "vez.db")}`, join(this.#folder, "vez.yaml")];
+    const [store, config] = [`sqlite:${join(this.folder, "vez.db")}`, join(this.folder, "vez.yaml")];
     const args = ["serve", "--listen", this.address, "--store", store, "--config", config];
-    const program = (this.#program = new Program(this.#test, vezPath(), args, KEYS));
+    const program = new Program(this.#test, vezPath(), args, this.#env);
+    this.#programs.push(program);
     const line = await program.ready(() => program.stderr.match(/.*"message":"listening".*\n/)?.[0]);
     this.address = JSON.parse(line).address;
   }
 
   crash() {
-    return this.#program.stop("SIGKILL");
+    return this.#programs.at(-1).stop("SIGKILL");
+  }
+
+  /** Sends a signal, such as "SIGHUP", and does not wait for its effect. */
+  signal(name) {
+    void this.#programs.at(-1).stop(name);
+  }
+
+  /**
+   * Gives the `status`, `headers` and `body` of any answer, and follows no redirect. `as` is "admin",
+   * "shop" or a token. A plain object or an array is sent as JSON, and a JSON answer is parsed.
+   */
+  async request(method, path, { as, body, headers } = {}) {
+    const key = { admin: this.#env.VEZ_ADMIN_KEY, shop: this.#env.VEZ_SHOP_KEY }[as] ?? as;
+    const isJson = Array.isArray(body) || body?.constructor === Object;
+    const sent = new Headers({ ...(isJson && { "Content-Type": "application/json" }), ...(key && { Authorization: `Bearer ${key}` }) });
+    new Headers(headers).forEach((value, name) => sent.set(name, value));
+    const reply = await fetch(this.url + path, { method, headers: sent, body: isJson ? JSON.stringify(body) : body, redirect: "manual" });
+    const text = await reply.text();
+    const parses = text && /[/+]json\b/.test(reply.headers.get("Content-Type"));
+    return { status: reply.status, headers: reply.headers, body: parses ? JSON.parse(text) : text };
   }
 
   async call(method, path, key, body) {
