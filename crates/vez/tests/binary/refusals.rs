@@ -133,6 +133,11 @@ async fn every_route_takes_only_the_credentials_that_it_documents() {
     server.call(Method::PUT, "/v1/admin/sales/other", ADMIN, json!({})).await.is(201);
     let foreign = text(&server.post("/v1/sales/other/place", "", json!({})).await.is(201)["token"]);
     let (token, document) = (server.join().await, server.get("/openapi.json", "").await.is(200));
+    let entry = server
+        .post("~/entries", SHOP, json!({ "wants": ["42"], "email": "a@x.example" }))
+        .await
+        .is(201);
+    let entry = text(&entry["token"]);
     let mut guarded = 0;
     for (route, operations) in document["paths"].as_object().unwrap() {
         for (method, operation) in operations.as_object().unwrap() {
@@ -142,7 +147,7 @@ async fn every_route_takes_only_the_credentials_that_it_documents() {
                 !is_open
                     || operation["tags"][0] == "service"
                     || route == "/v1/sales/{sale}"
-                    || operation["operationId"] == "join"
+                    || ["join", "enter"].contains(&operation["operationId"].as_str().unwrap())
             );
             let path = route.replace("{sale}", "drop").replace("{item}", "42").replace("{id}", "x");
             for (scheme, credential) in [
@@ -150,6 +155,7 @@ async fn every_route_takes_only_the_credentials_that_it_documents() {
                 ("", "wrong"),
                 ("", &foreign),
                 ("place_token", &token),
+                ("entry_token", &entry),
                 ("shop_key", SHOP),
                 ("admin_key", ADMIN),
             ] {

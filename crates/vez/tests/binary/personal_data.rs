@@ -1,0 +1,97 @@
+//! Exporting and erasing a person, and retention.
+
+use std::fs;
+
+use crate::harness::*;
+use crate::waitlist::sold_out;
+
+const DETAILS: [&str; 6] =
+    ["Zuleide", "zuleide@x.example", "21998880001", "12345678909", "conta-777", "aparelho-888"];
+
+/// Those of `details` that are anywhere in the data folder or the logs, byte for byte.
+fn found<'a>(server: &Server, details: &[&'a str]) -> Vec<&'a str> {
+    let files = fs::read_dir(server.path("vez-data")).unwrap().map(|file| file.unwrap().path());
+    let files = files.chain(["stdout", "stderr"].map(|name| server.path(name)));
+    let bytes: Vec<u8> = files.flat_map(|file| fs::read(file).unwrap()).collect();
+    let all = String::from_utf8_lossy(&bytes);
+    details.iter().copied().filter(|detail| all.contains(detail)).collect()
+}
+
+/// She buys and fails to show, and then waits, among others.
+async fn zuleide(server: &Server) -> (Value, Value) {
+    server.free(1).await;
+    let buyer =
+        json!({ "name": "Zuleide", "email": DETAILS[1], "cpf": DETAILS[3], "account": DETAILS[4] });
+    let hold = server.hold_directly(json!({ "items": { "42": 1 }, "buyer": buyer })).await;
+    server
+        .on_hold(
+            &hold,
+            "/start-payment",
+            json!({ "buyer": { "account": DETAILS[4], "name": "Zuleide Prado" } }),
+        )
+        .await
+        .is(200);
+    server.pay(&hold, "pix").await;
+    let others: String = (0..300).map(|row| format!("other{row}@x.example\n")).collect();
+    send(server.request(Method::POST, "@/entries/import", ADMIN).body(format!("email\n{others}")))
+        .await
+        .is(200);
+    server.on_hold(&hold, "/cancel", json!({ "no_show": true })).await.is(200);
+    let body = json!({ "wants": ["42"], "name": "Zuleide", "email": DETAILS[1], "phone": DETAILS[2], "fcm_token": DETAILS[5] });
+    let entry =
+        send(server.keyed("~/entry", "", "a-long-and-random-key", body.clone())).await.is(201);
+    server.post("~/entry", "", body).await.refuses(409, "already_joined");
+    assert_eq!(found(server, &DETAILS), DETAILS);
+    (hold, entry)
+}
+
+#[tokio::test]
+async fn after_erasing_a_person_no_file_has_their_details() {
+    let mut server = sold_out(json!({})).await;
+    let ((hold, entry), who) = (zuleide(&server).await, json!({ "email": "Zuleide@x.example" }));
+    let export = server.post("/v1/admin/people/export", ADMIN, who.clone()).await;
+    assert!(
+        DETAILS.iter().all(|detail| export.text.contains(detail)) && !export.text.contains("other")
+    );
+    let export = export.is(200);
+    assert_eq!(
+        (&export["entries"][0]["id"], &export["holds"][0]["id"]),
+        (&entry["id"], &hold["id"])
+    );
+    assert!(
+        export["records"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .any(|record| record["consent_at"].is_string() && record["no_shows"][0].is_string())
+    );
+
+    assert_eq!(
+        server.post("/v1/admin/people/erase", ADMIN, who.clone()).await.is(200)["erased"],
+        2
+    );
+    assert_eq!((found(&server, &DETAILS), found(&server, &["other7@"])), (vec![], vec!["other7@"]));
+    server.crash_and_restart().await;
+    assert!(found(&server, &DETAILS).is_empty());
+    assert_eq!(server.entry(&entry).await["state"], "left");
+    assert_eq!(server.get(&hold_path(&hold, ""), SHOP).await.is(200)["buyer"]["name"], Value::Null);
+    assert_eq!(server.post("/v1/admin/people/erase", ADMIN, who).await.is(200)["erased"], 0);
+    server.post("/v1/admin/people/erase", ADMIN, json!({})).await.refuses(400, "invalid_request");
+}
+
+#[tokio::test]
+async fn a_closed_sale_and_its_people_go_when_its_retention_ends() {
+    let mut server =
+        sold_out(json!({ "retention": "1s", "waitlist": { "no_show_memory": "2s" } })).await;
+    zuleide(&server).await;
+    server.post("@/close", ADMIN, json!({})).await.is(200);
+    eventually("the sale is gone", async || {
+        (server.get("~", "").await.status == 404).then_some(())
+    })
+    .await;
+    let everyone = [&DETAILS[..], &["other"]].concat();
+    eventually("its people are gone", async || found(&server, &everyone).is_empty().then_some(()))
+        .await;
+    server.crash_and_restart().await;
+    server.get("~", "").await.refuses(404, "not_found");
+}
