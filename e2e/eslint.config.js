@@ -12,6 +12,11 @@ export default [
   },
   {
     files: ["crates/**/*.js"],
+    ignores: ["**/sw.js"],
     languageOptions: { ecmaVersion: 2020, sourceType: "script", globals: globals.browser },
+  },
+  {
+    files: ["crates/**/sw.js"],
+    languageOptions: { ecmaVersion: 2020, sourceType: "script", globals: globals.serviceworker },
   },
 ];
