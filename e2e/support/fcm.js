@@ -43,6 +43,9 @@ function badField(field, description) {
   return new Refusal(400, { error: { code: 400, message: `Invalid value at '${field}': ${description}`, status: "INVALID_ARGUMENT", details } });
 }
 
+const newKeyPair = () => promisify(generateKeyPair)("rsa", { modulusLength: 2048 });
+const pem = (privateKey) => privateKey.export({ type: "pkcs8", format: "pem" });
+
 const badGrant = (error, description) => new Refusal(400, { error, error_description: description });
 
 /**
@@ -51,7 +54,7 @@ const badGrant = (error, description) => new Refusal(400, { error, error_descrip
  * Errors are scripted by name, such as "UNREGISTERED".
  */
 export async function startFcm(t, { tokenSeconds = 3599 } = {}) {
-  const { publicKey, privateKey } = await promisify(generateKeyPair)("rsa", { modulusLength: 2048 });
+  const { publicKey, privateKey } = await newKeyPair();
   const keyId = randomBytes(20).toString("hex");
   const expiryByAccessToken = new Map();
   const devices = new Set();
@@ -90,7 +93,7 @@ export async function startFcm(t, { tokenSeconds = 3599 } = {}) {
     type: "service_account",
     project_id: PROJECT_ID,
     private_key_id: keyId,
-    private_key: privateKey.export({ type: "pkcs8", format: "pem" }),
+    private_key: pem(privateKey),
     client_email: CLIENT_EMAIL,
     client_id: "100000000000000000001",
     token_uri: tokenUri,
@@ -102,6 +105,8 @@ export async function startFcm(t, { tokenSeconds = 3599 } = {}) {
     serviceAccountFile: join(folder, "service-account.json"),
     grants,
     revokeAccessTokens: () => expiryByAccessToken.clear(),
+    /** The text of a service account's file whose key is not known here. */
+    revokedAccount: async () => JSON.stringify({ ...account, private_key: pem((await newKeyPair()).privateKey) }),
     newDevice() {
       const token = `${randomBytes(16).toString("base64url")}:APA91b${randomBytes(100).toString("base64url")}`;
       devices.add(token);
