@@ -55,7 +55,7 @@ async function enter(t, context, url, tolerate) {
   });
   context.on("request", (request) => {
     if (request.isNavigationRequest()) return;
-    const [target, source] = [request.url(), request.frame().url()].map((url) => new URL(url).origin);
+    const [target, source] = [request.url(), (request.serviceWorker() ?? request.frame()).url()].map((url) => new URL(url).origin);
     if (target !== source) problems.push(`${source} loaded ${request.url()}`);
   });
   atEnd(t, async () => {

@@ -3,8 +3,11 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import axe from "axe-core";
 
-const NARROWEST = { width: 320, height: 568 };
-const PICTURES = { phone: { width: 360, height: 740 }, desktop: { width: 1280, height: 800 } };
+export const SCREENS = {
+  narrow: { width: 320, height: 568 },
+  phone: { width: 390, height: 740 },
+  desktop: { width: 1280, height: 800 },
+};
 
 export class Tab {
   static async open(context, url) {
@@ -83,6 +86,19 @@ export class Tab {
     await this.follow("#leave-confirm");
   }
 
+  /** Fills in the waitlist's form and sends it. `fields` maps the ids of text fields to what is typed. */
+  async enter({ first, ...fields }) {
+    if (first) await this.page.check(`#first-${first}`);
+    for (const [id, text] of Object.entries(fields)) await this.page.fill(`#${id}`, text);
+    await this.page.check("#consent");
+    await this.follow("#enter-button");
+  }
+
+  /** Makes the page poll now, as it does when a phone is back online. */
+  wake() {
+    return this.page.evaluate(() => dispatchEvent(new Event("online")));
+  }
+
   /** Waits to arrive at the stand-in shop, and gives the query that it was sent. */
   async reachesShop() {
     await this.sees("#the-shop");
@@ -102,12 +118,11 @@ export class Tab {
   async inspectLayout(name) {
     const { page } = this;
     const original = page.viewportSize();
-    for (const [device, size] of process.env.SCREENSHOTS ? Object.entries(PICTURES) : []) {
+    for (const [device, size] of Object.entries(SCREENS)) {
       await page.setViewportSize(size);
-      await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.${device}.png`), fullPage: true });
+      if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.${device}.png`), fullPage: true });
+      assert.deepEqual(await page.evaluate(overflowing), [], `${name} overflows at ${size.width} px`);
     }
-    await page.setViewportSize(NARROWEST);
-    assert.deepEqual(await page.evaluate(overflowing), [], `${name} overflows at ${NARROWEST.width} px`);
     await page.setViewportSize(original);
   }
 }

@@ -10,6 +10,9 @@ const KEYS = { VEZ_ADMIN_KEY: randomUUID(), VEZ_SHOP_KEY: randomUUID() };
 /** Items from a map of size to stock. */
 export const sizes = (stock) => Object.entries(stock).map(([id, stock]) => ({ id, stock }));
 
+/** Items whose whole stock was sold before the sale began. */
+export const soldOut = (stock) => sizes(stock).map((item) => ({ ...item, sold: item.stock }));
+
 /** Runs `vez demo`, and gives the address of its shop. */
 export async function startDemo(t) {
   const demo = new Program(t, vezPath(), ["demo", "--listen", "127.0.0.1:0"]);
@@ -108,7 +111,7 @@ class Vez {
   }
 
   #operator(method, suffix, body) {
-    return this.call(method, `/v1/admin/sales/drop${suffix}`, KEYS.VEZ_ADMIN_KEY, body);
+    return this.call(method, `/v1/admin/sales/drop${suffix}`, this.#env.VEZ_ADMIN_KEY, body);
   }
 
   pause = () => this.#operator("POST", "/pause");
@@ -116,6 +119,8 @@ class Vez {
   close = () => this.#operator("POST", "/close");
   stats = () => this.#operator("GET", "/stats");
   holds = async () => (await this.#operator("GET", "/holds")).data;
+  entries = async () => (await this.#operator("GET", "/entries")).data;
+  remove = (entry) => this.#operator("DELETE", `/entries/${entry}`);
 
   /** Lets `edit` change the running sale's settings. */
   async change(edit) {
@@ -130,13 +135,25 @@ class Vez {
   }
 
   #shop(method, hold, suffix, body) {
-    return this.call(method, `/v1/holds/${hold}${suffix}`, KEYS.VEZ_SHOP_KEY, body);
+    return this.call(method, `/v1/holds/${hold}${suffix}`, this.#env.VEZ_SHOP_KEY, body);
   }
 
   hold = (id) => this.#shop("GET", id, "");
   startPayment = (id) => this.#shop("POST", id, "/start-payment");
   confirm = (id) => this.#shop("POST", id, "/confirm", { payment: randomUUID() });
   cancel = (id) => this.#shop("POST", id, "/cancel");
+
+  /** Sells through the shop's own till, and gives the hold's id. */
+  async sell(items) {
+    const { id } = await this.call("POST", "/v1/sales/drop/holds", this.#env.VEZ_SHOP_KEY, { items });
+    await this.confirm(id);
+    return id;
+  }
+
+  restock = (item, quantity = 1) => this.call("POST", `/v1/sales/drop/items/${item}/restock`, this.#env.VEZ_SHOP_KEY, { quantity });
+
+  /** The shop puts someone on the waitlist. Gives the entry, with its `token` and `url`. */
+  enlist = (entry) => this.call("POST", "/v1/sales/drop/entries", this.#env.VEZ_SHOP_KEY, entry);
 
   /** Someone else, who joins through the API. */
   async rival() {

@@ -45,16 +45,43 @@ test("in the demo, a visitor waits behind the crowd and buys a pair with Pix", a
   await ana.inspect("demo-done");
 });
 
-test("the demo's other product is sold out, and says so before and after joining", async (t) => {
+test("in the demo, a visitor joins the sold-out product's waitlist, finds an offer in the inbox, and pays", async (t) => {
   const ana = await visit(t, await startDemo(t));
   await ana.sees("#product-eclipse .status", "Sold out");
+  const inbox = await ana.newTab(ana.page.url());
+  await inbox.follow("#inbox");
+  await inbox.sees("#empty");
+  await inbox.inspect("demo-inbox-empty");
+
   await ana.follow("#product-eclipse a");
   await ana.sees("#news-sold-out");
   await ana.inspect("demo-join-sold-out");
-
   await ana.join();
   await ana.reaches("sold_out");
   await ana.inspect("demo-sold-out");
+  await ana.follow("#to-waitlist");
+  await ana.inspect("demo-form");
+  await ana.enter({ first: 42, email: "ana@example.com" });
+  await ana.seesPosition(1);
+  await ana.inspect("demo-entry");
+
+  await inbox.sees('[data-type="entry.joined"]', "To ana@example.com");
+  await inbox.sees('[data-type="hold.cancelled"]', "A customer canceled a purchase: 42.");
+  await inbox.sees('[data-type="offer.made"]', "It’s your turn: Eclipse");
+  await inbox.seesNo("#empty");
+  await inbox.inspect("demo-inbox");
+  await inbox.follow('[data-type="offer.made"] a');
+  await inbox.reaches("entry_offer");
+  await inbox.inspect("demo-offer");
+
+  await inbox.follow("#accept-button");
+  await inbox.sees('[data-page="checkout"] #items', "Size 42");
+  await inbox.follow("#pay");
+  await inbox.follow("#paid");
+  await inbox.sees('[data-result="sold"]', "The pair is yours");
+
+  await ana.wake();
+  await ana.reaches("done");
   await ana.follow("#shop");
   await ana.sees('[data-page="home"]');
 });

@@ -18,7 +18,7 @@ test("every scene passes axe and fits a 320 px screen", async (t) => {
   const sales = {
     drop,
     later: { ...drop, opens_at: new Date(Date.now() + 3 * 86_400_000).toISOString() },
-    direct: { ...drop, line: false },
+    direct: { ...drop, line: false, waitlist: false },
     hasty: { ...drop, line: { choose_time: "1s" } },
     room: {},
   };
@@ -90,5 +90,7 @@ test("every scene passes axe and fits a 320 px screen", async (t) => {
 
   const templates = readdirSync(join(REPOSITORY, "crates/vez-http/pages/templates"));
   const scenes = templates.flatMap((name) => name.match(/^scene-(.+)\.html$/)?.[1] ?? []);
-  assert.deepEqual([...seen].sort(), scenes.sort(), "a scene is missing from this test");
+  // waitlist-scenes.test.js has the rest.
+  const ofTheLine = scenes.filter((scene) => !/^(entry_|waitlist)/.test(scene));
+  assert.deepEqual([...seen].sort(), ofTheLine.sort(), "a scene is missing from this test");
 });
