@@ -26,6 +26,7 @@ class Settings:
     certificate: str | None = None
     key: str | None = None
     replies: dict[str, list[int]] = field(default_factory=dict)
+    refused_sender: str | None = None
     hang_up_every: int | None = None
     drop_at: list[int] = field(default_factory=list)
 
@@ -66,6 +67,14 @@ class Mailbox:
         user, password = self.settings.user or "", self.settings.password or ""
         expected = LoginPassword(user.encode(), password.encode())
         return AuthResult(success=given == expected, handled=False)
+
+    async def handle_MAIL(
+        self, _server: SMTP, _session: Session, envelope: Envelope, sender: str, _options: list[str]
+    ) -> str:
+        if sender == self.settings.refused_sender:
+            return f"550 5.7.1 Not allowed to send as <{sender}>"
+        envelope.mail_from = sender
+        return "250 OK"
 
     async def handle_RCPT(
         self, _server: SMTP, _session: Session, envelope: Envelope, to: str, _options: list[str]

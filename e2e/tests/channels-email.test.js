@@ -148,6 +148,24 @@ describe("mail servers", TOGETHER, () => {
     assert.deepEqual(await delivered(sale, smtp, 5), []);
     assert.deepEqual(recipients(smtp), range(5).map(email));
   });
+
+  test("addresses that are always put off hold up no other", async (t) => {
+    const count = 40;
+    const { smtp, sale } = await start(t, { server: { replies: Object.fromEntries(range(count).map((n) => [email(n), [450]])) } });
+    for (const n of range(count + 1)) await sale.enter({ email: email(n) });
+    assert.equal((await smtp.received(1))[0].to, email(count));
+  });
+
+  test("a `from` that the server refuses loses no message", async (t) => {
+    const { smtp, sale } = await start(t, { server: { refusedSender: "typo@aurora.example" }, keys: { from: "typo@aurora.example" } });
+    await sale.enter({ email: email(1) });
+    await until("the sender is refused", () => smtp.refused.length);
+
+    await sale.reload((channels) => (channels.mail = emailTo(smtp)));
+    await sale.admin("POST", "/notices/failed/resend");
+    assert.deepEqual(await sale.failures(), []);
+    await smtp.received(1);
+  });
 });
 
 describe("the form cannot flood an address", TOGETHER, () => {

@@ -37,6 +37,45 @@ describe("SMS", TOGETHER, () => {
     assert.match(body, /Tênis Ação/);
   });
 
+  test("a short offer is valid only for its own time", async (t) => {
+    const twilio = await startTwilio(t);
+    const closing = { closes_at: new Date(Date.now() + 3_600_000).toISOString(), waitlist: { short_offer_time: "5m" } };
+    const sale = await startSale(t, { sms: { ...smsTo(twilio), only: ["offer.made"] } }, { sale: closing });
+    await sale.enter({ phone: phone(1) });
+    await sale.restock();
+    const [{ validityPeriod }] = await twilio.received(1);
+    assert.ok(validityPeriod <= 5 * 60, String(validityPeriod));
+  });
+
+  test("an offer goes ahead of a backlog that an outage has left", async (t) => {
+    const count = 200;
+    const twilio = await startTwilio(t);
+    const sale = await startSale(t, { sms: { ...smsTo(twilio), rate: "20/s" } });
+    twilio.failNext(20503, { times: Infinity });
+    await Promise.all(range(count).map((n) => sale.enter({ phone: phone(n) })));
+    await until("the outage is under way", () => twilio.refused.length >= 3);
+    await sale.restock();
+    await until("the offer is owed", async () => (await sale.notices()).owed > count);
+
+    twilio.recover();
+    const [offer] = await twilio.received(1, ({ body }) => body.includes("your turn"));
+    assert.ok(twilio.accepted.indexOf(offer) < count / 4, `${twilio.accepted.indexOf(offer)} went first`);
+  });
+
+  test("after a crash in mid-batch each is sent once or listed as unknown", async (t) => {
+    const count = 100;
+    const twilio = await startTwilio(t);
+    const sale = await startSale(t, { sms: { ...smsTo(twilio), rate: "100/s" } });
+    const entries = await Promise.all(range(count).map((n) => sale.enter({ phone: phone(n) })));
+    await twilio.received(count / 4);
+    await sale.crashAndRestart();
+
+    const unknown = (await sale.settled()).filter(({ reason }) => reason === "unknown").map(({ entry }) => entry);
+    const sent = new Set(recipients(twilio));
+    assert.equal(sent.size, twilio.accepted.length);
+    assert.deepEqual(entries.filter(({ id }, n) => !sent.has(phone(n)) && !unknown.includes(id)), []);
+  });
+
   test("an offer that ends during an outage is never sent", async (t) => {
     const twilio = await startTwilio(t);
     const sale = await startSale(t, { sms: { ...smsTo(twilio), only: ["offer.made"] } });

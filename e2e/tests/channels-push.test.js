@@ -60,6 +60,20 @@ describe("Web Push", TOGETHER, () => {
     assert.deepEqual([await sale.settled(), service.accepted.length], [[], 2]);
   });
 
+  test("one service's Retry-After holds up no other", async (t) => {
+    const [{ service, keys, sale, subscriber }, other] = await Promise.all([start(t), startWebPush(t)]);
+    await sale.reload((channels) => channels.push.web_push.extra_origins.push(other.url));
+    await subscriber(1);
+    const { token } = await sale.enter({ email: email(2) });
+    await sale.entrant(token, "PUT", "/push", { web_push: other.subscribe(keys.publicKey) });
+    service.failNext(429, { headers: { "Retry-After": "3600" } });
+    await sale.restock();
+    await until("the first offer is refused", () => service.refused.length);
+
+    await sale.restock();
+    await other.received(1);
+  });
+
   test("an endpoint outside `extra_origins` is refused, even if it was once inside", async (t) => {
     const [{ service, keys, sale, subscriber }, other] = await Promise.all([start(t), startWebPush(t)]);
     const { token } = await subscriber(1);
