@@ -66,7 +66,7 @@ test("in the demo, a visitor joins the sold-out product's waitlist, finds an off
   await ana.inspect("demo-entry");
 
   await inbox.sees('[data-type="entry.joined"]', "To ana@example.com");
-  await inbox.sees('[data-type="hold.cancelled"]', "A customer canceled a purchase: 42.");
+  await inbox.sees('[data-type="hold.cancelled"]', "A customer canceled a purchase (size 42).");
   await inbox.sees('[data-type="offer.made"]', "It’s your turn: Eclipse");
   await inbox.seesNo("#empty");
   await inbox.inspect("demo-inbox");

@@ -162,6 +162,7 @@ test("without a line, stock that returns while the form is open leads to the sho
   await ana.sees("#buy-now", "Buy now");
   assert.equal(await ana.page.getAttribute("#buy-now", "href"), `${shop}/`);
   assert.deepEqual(await vez.entries(), []);
+  await ana.inspect("waitlist_form-in-stock");
 
   await ana.tap("#change > summary");
   await ana.enter({ first: 41 });
@@ -212,6 +213,10 @@ test("a turn that comes while the form is open shows, and takes nothing typed aw
   await vez.restock(42);
   await ana.sees("#turn-came");
   assert.equal(await ana.page.inputValue("#email"), "ana@exa");
+  await ana.page.evaluate(() => scrollTo(0, 0));
+  const { y, height } = await ana.page.locator("#turn-came").boundingBox();
+  assert.ok(y + height <= ana.page.viewportSize().height, "it is below the screen");
+  await ana.inspect("waitlist_form-turn-came");
   await ana.follow("#turn-came");
   await ana.reaches("choosing");
 });
@@ -234,6 +239,16 @@ test("confirming by the link keeps the rank, and the form's own tab cannot confi
   assert.equal((await entryOf(vez, BRUNO)).position, 2);
   await ana.wake();
   await ana.seesPosition(1);
+});
+
+test("someone whose address a stranger gave can leave from the confirmation's own link", async (t) => {
+  const { vez, mail } = await startMailingSale(t, { line: false, waitlist: { confirm: true } });
+  await vez.call("POST", "/v1/sales/drop/entry", undefined, { wants: ["42"], email: ANA });
+  const ana = await visit(t, linksIn(await mail(ANA, /^Confirm/)).find((link) => link.endsWith("/unsubscribe")));
+  await ana.reaches("entry_confirm");
+  await ana.leave();
+  await ana.reaches("entry_left");
+  assert.equal((await vez.stats()).entries.left, 1);
 });
 
 test("a refused form keeps what was typed, and markup in it stays text", async (t) => {

@@ -178,7 +178,8 @@ form-help = When something is available for you, we set it aside for a limited t
 form-keeps-rank = You leave the line and keep your priority.
 form-first = Your first choice
 form-also = Other options would do too
-form-also-help = Mark up to 7. We offer the first one available.
+form-also-limit = Mark up to 7.
+form-also-help = We offer the first one available.
 option-available = In stock
 form-min-quantity = Fewest you would take (optional)
 form-name = Name (optional)
@@ -207,7 +208,7 @@ form-error-too-many =
         [also] That is too many options. Mark up to 8 in all.
        *[other] Too many tries. Wait a few minutes and try again.
     }
-form-error-already-joined = That contact is already on the list. We sent the link to it again.
+form-error-already-joined = That email or number is already on the list. Look for the link in our messages, or use another contact.
 form-error-in-stock = What you chose is in stock, so there is no need to wait.
 form-error-limit-reached = That goes over the limit per person, counting what you already have.
 form-error-not-open = The waitlist isn’t open right now.

@@ -178,7 +178,8 @@ form-help = Cuando haya algo para ti, lo apartamos por tiempo limitado y te avis
 form-keeps-rank = Sales de la fila y conservas tu prioridad.
 form-first = Tu primera opción
 form-also = También me sirven otras opciones
-form-also-help = Marca hasta 7. Te ofrecemos la primera disponible.
+form-also-limit = Marca hasta 7.
+form-also-help = Te ofrecemos la primera disponible.
 option-available = Disponible
 form-min-quantity = Mínimo que aceptarías (opcional)
 form-name = Nombre (opcional)
@@ -207,7 +208,7 @@ form-error-too-many =
         [also] Son demasiadas opciones. Marca hasta 8 en total.
        *[other] Demasiados intentos. Espera unos minutos e inténtalo de nuevo.
     }
-form-error-already-joined = Ese contacto ya está en la lista. Le enviamos el enlace de nuevo.
+form-error-already-joined = Ese correo o número ya está en la lista. Busca el enlace en nuestros mensajes o usa otro contacto.
 form-error-in-stock = Lo que elegiste está disponible. No hace falta esperar.
 form-error-limit-reached = Eso supera el límite por persona, contando lo que ya tienes.
 form-error-not-open = La lista de espera no está abierta ahora.

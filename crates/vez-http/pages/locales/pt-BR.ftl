@@ -178,7 +178,8 @@ form-help = Quando houver algo para você, nós separamos por tempo limitado e a
 form-keeps-rank = Você sai da fila e mantém a prioridade.
 form-first = Sua primeira opção
 form-also = Outras opções também servem
-form-also-help = Marque até 7. Oferecemos a primeira que ficar disponível.
+form-also-limit = Marque até 7.
+form-also-help = Oferecemos a primeira que ficar disponível.
 option-available = Em estoque
 form-min-quantity = Mínimo que você aceita (opcional)
 form-name = Nome (opcional)
@@ -207,7 +208,7 @@ form-error-too-many =
         [also] São opções demais. Marque até 8 no total.
        *[other] Muitas tentativas. Espere alguns minutos e tente de novo.
     }
-form-error-already-joined = Esse contato já está na lista. Enviamos o link de novo para ele.
+form-error-already-joined = Esse e-mail ou número já está na lista. Procure o link nas nossas mensagens ou use outro contato.
 form-error-in-stock = O que você escolheu está em estoque. Não precisa esperar.
 form-error-limit-reached = Isso passa do limite por pessoa, contando o que você já tem.
 form-error-not-open = A lista de espera não está aberta agora.
