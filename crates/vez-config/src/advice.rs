@@ -31,7 +31,7 @@ impl Config {
         warnings
     }
 
-    fn waitlist_risks(&self, sale: &Settings) -> [(&'static str, bool, &'static str); 4] {
+    fn waitlist_risks(&self, sale: &Settings) -> [(&'static str, bool, &'static str); 5] {
         let (waitlist, has_one) = (&sale.waitlist, sale.waitlist.enabled && !sale.items.is_empty());
         let used = self
             .channels
@@ -51,6 +51,11 @@ impl Config {
                 "waitlist",
                 has_one && carries(Topic::OfferMade) && self.public_url.is_none(),
                 "public_url is not set, so the links in its messages lead to the listen address",
+            ),
+            (
+                "retention",
+                !sale.items.is_empty() && sale.retention < Span::days(30),
+                "under 30d, a late payment may find its sale gone, and be on no list of refunds",
             ),
             (
                 "waitlist.confirm",

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use minicbor::{Decode, Encode};
 
 use crate::{
-    Channel, Delivery, EntryNumber, HoldNumber, ItemIndex, Moment, NoticeNumber, Number,
+    Channel, Delivery, EntryNumber, Event, HoldNumber, ItemIndex, Moment, NoticeNumber, Number,
     OfferNumber, PaymentRef, PersonId, Priority, Reach, Settings, Span,
 };
 
@@ -70,6 +70,10 @@ pub enum Command {
         reach: Reach,
     },
     LeaveWaitlist {
+        entry: EntryNumber,
+    },
+    /// As leaving, but a payment that has started goes on.
+    Unsubscribe {
         entry: EntryNumber,
     },
     /// Without a `quantity`, takes all that is offered.
@@ -153,6 +157,7 @@ pub enum Command {
     RemoveEntry {
         entry: EntryNumber,
     },
+    RetryEntries,
     RemovePeople {
         people: Vec<PersonId>,
     },
@@ -200,6 +205,8 @@ impl Command {
             Self::ConfirmEntry { entry }
             | Self::RetryEntry { entry }
             | Self::LeaveWaitlist { entry }
+            | Self::Unsubscribe { entry }
+            | Self::RemoveEntry { entry }
             | Self::Accept { entry, .. }
             | Self::Decline { entry, .. } => Some(entry),
             _ => None,
@@ -245,12 +252,16 @@ pub enum Outcome {
     /// An accept has to wait this long, and keeps its offer meanwhile.
     #[n(10)]
     Deferred(#[n(0)] Span),
-    /// So many entries were added, or notices owed again.
+    /// So many entries were added or resumed, or notices owed again.
     #[n(11)]
     Counted(#[n(0)] u32),
 }
 
 impl Outcome {
+    pub(crate) fn counted(events: &[Event]) -> Self {
+        Self::Counted(u32::try_from(events.len()).expect("each is about a numbered record"))
+    }
+
     /// Zero, unless it is [`Self::Counted`].
     pub fn count(self) -> u32 {
         if let Self::Counted(count) = self { count } else { 0 }

@@ -137,8 +137,10 @@ impl Sale {
                 self.accept(now, *entry, *offer, *quantity)
             }
             Command::Decline { entry, offer, stay } => self.decline(*entry, *offer, *stay),
-            Command::LeaveWaitlist { entry } => self.end_entry(*entry, EntryEnding::Left),
-            Command::RemoveEntry { entry } => self.end_entry(*entry, EntryEnding::Removed),
+            Command::LeaveWaitlist { entry } => self.end_entry(*entry, EntryEnding::Left, true),
+            Command::Unsubscribe { entry } => self.end_entry(*entry, EntryEnding::Left, false),
+            Command::RetryEntries => Ok(self.retry_entries()),
+            Command::RemoveEntry { entry } => self.end_entry(*entry, EntryEnding::Removed, false),
             Command::RemovePeople { people } => self.remove_people(people),
             Command::CountNoShows { people, no_shows } => {
                 self.count_no_shows(now, people, no_shows)

@@ -11,6 +11,8 @@ pub enum Verdict {
     Throttled,
     /// The receiver failed. The item is tried again.
     Failed,
+    /// The receiver works, but cannot take this item yet. It is tried again, and the pace is kept.
+    Postponed,
     /// The request never left, so the item is tried again.
     Unreachable,
     /// It may have arrived, so it is tried again only if that is safe.

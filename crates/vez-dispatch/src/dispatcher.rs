@@ -235,7 +235,9 @@ where
             // Neither a throttle nor an outage is the item's fault.
             Verdict::Throttled => self.retry(now, job, attempt.reply, false),
             Verdict::Unreachable => self.retry(now, job, attempt.reply, !was_probe),
-            Verdict::Failed | Verdict::Unknown => self.retry(now, job, attempt.reply, true),
+            Verdict::Failed | Verdict::Postponed | Verdict::Unknown => {
+                self.retry(now, job, attempt.reply, true)
+            }
         }
     }
 

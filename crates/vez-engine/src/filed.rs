@@ -30,10 +30,14 @@ impl Engine {
         for (id, new) in sales {
             let failed = |cause: EngineError| FileError::Sale { id: id.clone(), cause };
             match (self.sale(id), filed.get(id)) {
-                (None, Some(old)) if old == new => {
+                // Its sold units would be on sale again, so an edit elsewhere must not bring it back.
+                (None, Some(old))
+                    if (old.opens_at, old.closes_at, &old.items)
+                        == (new.opens_at, new.closes_at, &new.items) =>
+                {
                     tracing::warn!(
                         sale = id,
-                        "the sale was deleted, and is not made again until its settings in the file change"
+                        "the sale was deleted or has expired, and is not made again until its dates or items in the file change"
                     );
                 }
                 (Some(_), Some(old)) if old == new => {}

@@ -25,7 +25,7 @@ pub use error::EngineError;
 pub use filed::FileError;
 pub use handle::SaleHandle;
 pub use person::{Person, PushSubscription};
-pub use vez_store::Incarnation;
+pub use vez_store::{Incarnation, StoreError};
 
 /// Bytes from the system's secure generator.
 pub fn random_bytes<const N: usize>() -> [u8; N] {

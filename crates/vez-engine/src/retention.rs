@@ -26,7 +26,7 @@ impl Engine {
             tracing::info!(sale = sale.id(), "the sale's retention has ended");
             self.delete(sale).await?;
         }
-        if self.0.store.forget_no_shows().await? {
+        if self.0.store.forget_no_shows().await? || self.0.store.owes_scrub() {
             self.0.store.scrub().await?;
         }
         Ok(())

@@ -6,7 +6,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use vez_config::Invalid;
 use vez_core::{Refusal, Span};
-use vez_engine::EngineError;
+use vez_engine::{EngineError, StoreError};
 
 use crate::api::Report;
 
@@ -162,7 +162,9 @@ impl From<EngineError> for Problem {
     fn from(error: EngineError) -> Self {
         match error {
             EngineError::Refused(refusal) => refusal.into(),
-            EngineError::Busy | EngineError::Halted(_) => {
+            EngineError::Busy
+            | EngineError::Halted(_)
+            | EngineError::Store(StoreError::BeingRead) => {
                 Self::new(Code::Unavailable, error.to_string())
             }
             // The cause is in the log, since it may name things about the server.

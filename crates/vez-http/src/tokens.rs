@@ -122,9 +122,10 @@ impl Tokens {
 
     /// `caller` keeps one caller's keys apart from another's.
     pub fn idempotency_key(&self, caller: &str, key: &[u8], request: &[u8]) -> IdempotencyKey {
-        let key = self.hash(b'k', &[caller.as_bytes(), b"\n", key]);
-        // Salted with the key, so that the journal cannot show two requests to name the same buyer.
-        IdempotencyKey { key, request: self.hash(b'r', &[&key, request]) }
+        // Salted with the caller's own key, which is not stored, so that the journal gives no way to
+        // test a guess at the details in a request.
+        let request = self.hash(b'r', &[key, b"\n", request]);
+        IdempotencyKey { key: self.hash(b'k', &[caller.as_bytes(), b"\n", key]), request }
     }
 
     /// The letter of its `purpose`, an underscore, and then a sale and a number with their proof.

@@ -1,10 +1,11 @@
 //! The notices that one channel owes, across all sales: urgent ones first, and each once.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::sync::{Mutex, MutexGuard, OnceLock};
 use std::time::Duration;
 
 use tokio::sync::mpsc;
-use tokio::time::timeout;
+use tokio::time::sleep;
 use vez_core::NoticeNumber;
 use vez_engine::{Engine, Incarnation, SaleHandle};
 
@@ -16,60 +17,82 @@ const RETRY_AFTER: Duration = Duration::from_secs(1);
 
 pub(crate) type Owed = (SaleHandle, NoticeNumber);
 
-/// Fills `queue` as fast as it is emptied, until it closes. Memory does not grow with the backlog,
-/// which stays in the sales.
-pub(crate) async fn feed(engine: Engine, channel: String, queue: mpsc::Sender<Owed>) {
-    let mut news = engine.board().watch();
-    let (mut urgent, mut routine) = (Source::new(true), Source::new(false));
-    while let Ok(room) = queue.reserve().await {
-        news.mark_unchanged();
-        let next = match urgent.next(&engine, &channel).await {
-            None => routine.next(&engine, &channel).await,
-            found => found,
+/// The right to send one notice. Which one is settled only at its first attempt, so an offer never
+/// waits behind notices that were queued before it.
+pub(crate) type Ticket = OnceLock<Owed>;
+
+/// Memory does not grow with the backlog, which stays in the sales.
+#[derive(Default)]
+pub(crate) struct Feed {
+    /// The routine notices and the urgent ones that have been fetched. Each has or will get a ticket.
+    ready: Mutex<[VecDeque<Owed>; 2]>,
+}
+
+impl Feed {
+    pub fn notice_for(&self, ticket: &Ticket) -> Owed {
+        let best = || {
+            self.ready()
+                .iter_mut()
+                .rev()
+                .find_map(VecDeque::pop_front)
+                .expect("each ticket has a notice")
         };
-        match next {
-            Some(owed) => room.send(owed),
-            None => drop(timeout(RETRY_AFTER, news.changed()).await),
-        }
-    }
-}
-
-struct Source {
-    urgent: bool,
-    ready: VecDeque<Owed>,
-    /// The newest notice taken from each sale that still owes some.
-    taken: BTreeMap<Incarnation, NoticeNumber>,
-}
-
-impl Source {
-    fn new(urgent: bool) -> Self {
-        Self { urgent, ready: VecDeque::new(), taken: BTreeMap::new() }
+        ticket.get_or_init(best).clone()
     }
 
-    async fn next(&mut self, engine: &Engine, channel: &str) -> Option<Owed> {
-        if self.ready.is_empty() {
-            self.refill(engine, channel).await;
-        }
-        self.ready.pop_front()
-    }
-
-    async fn refill(&mut self, engine: &Engine, channel: &str) {
-        // A sale that is reloading posts nothing for a moment, and must not be taken from afresh.
-        self.taken.retain(|&sale, _| engine.sale_by_incarnation(sale).is_some());
-        for (incarnation, newest) in engine.board().owing(channel, self.urgent) {
-            let first = NoticeNumber(self.taken.get(&incarnation).map_or(0, |taken| taken.0 + 1));
-            let Some(sale) = engine.sale_by_incarnation(incarnation).filter(|_| first <= newest)
-            else {
-                continue;
-            };
-            let (channel, urgent) = (channel.to_owned(), self.urgent);
-            let owed = sale.read(move |sale, _| {
-                Vec::from_iter(sale.owed_from(&channel, urgent, first).take(TURN))
-            });
-            for number in owed.await.unwrap_or_default() {
-                self.taken.insert(incarnation, number);
-                self.ready.push_back((sale.clone(), number));
+    /// Hands out tickets as fast as they are taken, until it is dropped.
+    pub async fn run(&self, engine: &Engine, channel: &str, tickets: mpsc::Sender<Ticket>) {
+        let (mut news, mut newest_taken, mut unticketed) =
+            (engine.board().watch(), [BTreeMap::new(), BTreeMap::new()], 0);
+        loop {
+            news.mark_unchanged();
+            for urgent in [true, false] {
+                let side = usize::from(urgent);
+                if self.ready()[side].len() < TURN {
+                    let fetched = fetch(engine, channel, urgent, &mut newest_taken[side]).await;
+                    unticketed += fetched.len();
+                    self.ready()[side].extend(fetched);
+                }
+            }
+            tokio::select! {
+                Ok(room) = tickets.reserve(), if unticketed > 0 => {
+                    room.send(Ticket::new());
+                    unticketed -= 1;
+                }
+                _ = news.changed() => {}
+                () = sleep(RETRY_AFTER) => {}
             }
         }
     }
+
+    fn ready(&self) -> MutexGuard<'_, [VecDeque<Owed>; 2]> {
+        self.ready.lock().expect("no holder panics")
+    }
+}
+
+async fn fetch(
+    engine: &Engine,
+    channel: &str,
+    urgent: bool,
+    newest_taken: &mut BTreeMap<Incarnation, NoticeNumber>,
+) -> Vec<Owed> {
+    let mut fetched = Vec::new();
+    for (incarnation, newest) in engine.board().owing(channel, urgent) {
+        let first = NoticeNumber(newest_taken.get(&incarnation).map_or(0, |taken| taken.0 + 1));
+        let Some(sale) = engine.sale_by_incarnation(incarnation).filter(|_| first <= newest) else {
+            continue;
+        };
+        if first.0 == 0 {
+            newest_taken.retain(|&sale, _| engine.sale_by_incarnation(sale).is_some());
+        }
+        let channel = channel.to_owned();
+        let owed = sale.read(move |sale, _| {
+            Vec::from_iter(sale.owed_from(&channel, urgent, first).take(TURN))
+        });
+        for number in owed.await.unwrap_or_default() {
+            newest_taken.insert(incarnation, number);
+            fetched.push((sale.clone(), number));
+        }
+    }
+    fetched
 }

@@ -11,7 +11,7 @@ use vez_engine::Incarnation;
 
 const WINDOW: Span = Span::hours(24);
 
-/// Enough for all that an honest entry is sent in a day, offers aside.
+/// Enough for all that an honest entry is sent in a day.
 const MAX_PER_SALE: usize = 6;
 const MAX_IN_ALL: usize = 15;
 
@@ -27,8 +27,15 @@ pub(crate) struct FloodGate {
 }
 
 impl FloodGate {
-    /// Counts one more message to `address`, unless it has had its share.
-    pub fn admits(&mut self, now: Moment, sale: Incarnation, address: &str) -> bool {
+    /// Counts one more message to `address`, unless it has had its share. Offers have a share of
+    /// their own, so that other messages cannot use it up.
+    pub fn admits(
+        &mut self,
+        now: Moment,
+        sale: Incarnation,
+        address: &str,
+        is_offer: bool,
+    ) -> bool {
         while let Some(&(at, address)) = self.by_age.front()
             && (now.since(at) >= WINDOW || self.by_age.len() >= MAX_REMEMBERED)
         {
@@ -39,7 +46,7 @@ impl FloodGate {
                 self.by_address.remove(&address);
             }
         }
-        let address = self.hasher.hash_one(address);
+        let address = self.hasher.hash_one((address, is_offer));
         let sales = self.by_address.entry(address).or_default();
         let has_room = sales.len() < MAX_IN_ALL
             && sales.iter().filter(|&&other| other == sale).count() < MAX_PER_SALE;
@@ -61,7 +68,12 @@ mod tests {
         let mut admitted = |hours, sale, address| {
             (0..20)
                 .filter(|_| {
-                    gate.admits(Moment(0) + Span::hours(hours), Incarnation([sale; 8]), address)
+                    gate.admits(
+                        Moment(0) + Span::hours(hours),
+                        Incarnation([sale; 8]),
+                        address,
+                        false,
+                    )
                 })
                 .count()
         };
@@ -70,5 +82,6 @@ mod tests {
             [6, 6, 3, 6]
         );
         assert_eq!([admitted(23, 1, "a"), admitted(24, 1, "a")], [0, 6]);
+        assert!(gate.admits(Moment(0) + WINDOW, Incarnation([1; 8]), "a", true));
     }
 }

@@ -7,11 +7,13 @@ use std::time::Duration;
 use tokio::sync::{Notify, mpsc};
 use tokio::task::JoinHandle;
 use tokio::time::{sleep, timeout};
-use vez_core::{Command, Delivery, Failure, FailureKind, Medium, NoticeNumber, NoticeView, Origin};
+use vez_core::{
+    Command, Delivery, Failure, FailureKind, Medium, NoticeNumber, NoticeView, Origin, Topic,
+};
 use vez_dispatch::{Attempt, Dispatcher, Outcome, Verdict};
 use vez_engine::{Engine, EngineError, Incarnation, Person, SaleHandle};
 
-use crate::feed::{Owed, feed};
+use crate::feed::{Feed, Owed, Ticket};
 use crate::flood::FloodGate;
 use crate::{Channel, Composer, Tried};
 
@@ -75,18 +77,20 @@ enum Left {
 
 impl Sender {
     async fn run(self: Arc<Self>) {
-        let (queue, items) = mpsc::channel(1);
+        let (feed, (tickets, items)) = (Arc::new(Feed::default()), mpsc::channel(1));
+        let (sender, fed) = (self.clone(), feed.clone());
         let feeding =
-            tokio::spawn(feed(self.engine.clone(), self.channel.name().to_owned(), queue));
-        let mut dispatcher = Dispatcher::new(self.channel.options(), items, |owed: &Owed| {
-            self.clone().attempt(owed.clone())
-        });
+            tokio::spawn(
+                async move { fed.run(&sender.engine, sender.channel.name(), tickets).await },
+            );
+        let attempt = |ticket: &Ticket| self.clone().attempt(feed.notice_for(ticket));
+        let mut dispatcher = Dispatcher::new(self.channel.options(), items, attempt);
         loop {
             let finished = tokio::select! {
                 Some(finished) = dispatcher.next() => finished,
                 () = self.stop.notified() => break,
             };
-            let (sale, number) = finished.item;
+            let (sale, number) = feed.notice_for(&finished.item);
             self.memory().admitted.remove(&(sale.incarnation(), number));
             if let Left::Owed(code) = finished.reply {
                 let kind = if finished.outcome == Outcome::Unknown {
@@ -176,8 +180,8 @@ impl Sender {
         Ok(None)
     }
 
-    /// Offers are not counted, since only a freed unit can cause one; nor is what the operator has
-    /// asked to send again.
+    /// What the operator has asked to send is not counted, nor is a reminder, which follows only an
+    /// offer that got through.
     fn would_flood(&self, sale: &SaleHandle, notice: &NoticeView, person: Option<&Person>) -> bool {
         let by_visitor = notice
             .entry
@@ -188,12 +192,16 @@ impl Sender {
             Medium::Sms | Medium::WhatsApp => person.phone.clone(),
             Medium::Webhook | Medium::WebPush | Medium::Fcm => None,
         });
-        let counts =
-            by_visitor && !notice.topic.is_urgent() && notice.number == notice.first_number;
+        let counts = by_visitor && !notice.by_operator && notice.topic != Topic::OfferReminder;
         let Some(address) = address.filter(|_| counts) else { return false };
         let mut memory = self.memory();
         memory.admitted.insert((sale.incarnation(), notice.number))
-            && !memory.flood.admits(self.engine.now(), sale.incarnation(), &address)
+            && !memory.flood.admits(
+                self.engine.now(),
+                sale.incarnation(),
+                &address,
+                notice.topic.is_urgent(),
+            )
     }
 
     /// A push address that has ended never comes back. If this fails, the next notice tries again.
@@ -234,7 +242,7 @@ impl Sender {
     /// Never the provider's own words, which may quote an address.
     fn log(&self, tried: &Tried) {
         let trouble = match tried.verdict {
-            Verdict::Rejected | Verdict::Throttled => return,
+            Verdict::Rejected | Verdict::Throttled | Verdict::Postponed => return,
             Verdict::Accepted => None,
             _ => Some(tried.cause),
         };

@@ -13,6 +13,7 @@ pub(crate) enum Field {
     Email,
     Phone,
     Cpf,
+    Account,
     Item,
     Variant,
     Quantity,
@@ -26,7 +27,7 @@ pub(crate) enum Field {
 }
 
 /// As [`plain`] gives them.
-const HEADINGS: [(Field, &str); 16] = [
+const HEADINGS: [(Field, &str); 17] = [
     (
         Field::Name,
         "name|full name|customer|customer name|nome|nome completo|cliente|nome do cliente|nombre|nombre completo",
@@ -42,6 +43,7 @@ const HEADINGS: [(Field, &str); 16] = [
         "phone|phone number|mobile|mobile number|telephone|whatsapp|celular|telefone|fone|tel|numero de telefone|numero do celular|telefone celular|celular whatsapp|telefone whatsapp|telefono|movil",
     ),
     (Field::Cpf, "cpf"),
+    (Field::Account, "account"),
     (Field::Item, "item|wants|sku|product|produto|producto|ticket|ingresso|articulo"),
     (Field::Variant, "size|variation|variant|tamanho|tam|numeracao|variacao|talla"),
     (Field::Quantity, "quantity|qty|quantidade|qtd|qtde|quant|cantidad"),

@@ -1,11 +1,25 @@
 //! Dates and times, as spreadsheets and other programs write them.
 
+use std::ops::RangeInclusive;
+
 use jiff::Timestamp;
 use jiff::civil::{Date, DateTime, Time};
 
 use crate::Setting;
 
+/// A date outside these years is a slip, which would decide its row's place in the list.
+const YEARS: RangeInclusive<i16> = 2000..=2099;
+
 pub(crate) fn parse(text: &str, setting: &Setting) -> Result<Timestamp, String> {
+    let timestamp = timestamp(text, setting)?;
+    if YEARS.contains(&setting.zone.to_datetime(timestamp).year()) {
+        Ok(timestamp)
+    } else {
+        Err(format!("{text:?} is not in the years {} to {}", YEARS.start(), YEARS.end()))
+    }
+}
+
+fn timestamp(text: &str, setting: &Setting) -> Result<Timestamp, String> {
     let exact = text.split('[').next().unwrap_or(text).replace(" UTC", "Z");
     if let Ok(timestamp) =
         exact.parse().or_else(|_| exact.replace(" +", "+").replace(" -", "-").parse())

@@ -4,12 +4,13 @@ use jiff::tz::TimeZone;
 
 use crate::Row;
 
-const HEADER: [&str; 12] = [
+const HEADER: [&str; 13] = [
     "order",
     "name",
     "email",
     "phone",
     "cpf",
+    "account",
     "item",
     "quantity",
     "min_quantity",
@@ -51,6 +52,7 @@ impl Export {
                 text(row.email),
                 text(row.phone),
                 row.cpf.as_deref().map(vez_contact::cpf_with_punctuation).unwrap_or_default(),
+                text(row.account),
                 guarded(row.wants.join(" | ")),
                 row.quantity.to_string(),
                 row.min_quantity.unwrap_or(row.quantity).to_string(),
@@ -62,7 +64,7 @@ impl Export {
         }))
     }
 
-    fn write(&self, records: impl IntoIterator<Item = [String; 12]>) -> Vec<u8> {
+    fn write(&self, records: impl IntoIterator<Item = [String; 13]>) -> Vec<u8> {
         let mut bytes = Vec::new();
         for record in records {
             // Opened under another locale, an unquoted comma or semicolon would start a new cell,

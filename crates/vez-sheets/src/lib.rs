@@ -49,6 +49,8 @@ pub struct Row {
     pub email: Option<String>,
     pub phone: Option<String>,
     pub cpf: Option<String>,
+    /// The shop's own id for its customer.
+    pub account: Option<String>,
     /// Item ids, best first.
     pub wants: Vec<String>,
     pub quantity: u32,

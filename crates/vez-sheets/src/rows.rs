@@ -90,6 +90,9 @@ impl<'a> Cells<'a> {
                 vez_contact::phone(intact(text)?, setting.country).map_err(cause)
             }),
             cpf: self.cpf(),
+            account: self.read(Field::Account, |text| {
+                vez_contact::name(text).map(|_| text.to_owned()).map_err(cause)
+            }),
             wants: items.wants(self.cell(Field::Item), self.cell(Field::Variant)).unwrap_or_else(
                 |cause| {
                     self.sheet.problems.push(Remark::at(self.line.number, cause));

@@ -113,12 +113,16 @@ fn each_problem_and_note_names_its_line() {
 
 #[test]
 fn what_is_ambiguous_is_named_and_never_guessed() {
-    let files: [(&[u8], &str); 15] = [
+    let files: [(&[u8], &str); 16] = [
         (
             b"email,item,date\na@x.example,42,03/13/2027",
             "2 date: \"03/13/2027\" has the month first",
         ),
         (b"email,item,date\na@x.example,42,2027-03-01\nb@x.example,42,", "3 date: is empty here"),
+        (
+            b"email,item,date\na@x.example,42,02/11/0226",
+            "2 date: \"02/11/0226\" is not in the years",
+        ),
         (b"email,item,order\na@x.example,42,1.000", "2 order: \"1.000\" is not a whole number"),
         (
             b"email,item,status\na@x.example,42,talvez",
@@ -186,6 +190,7 @@ fn an_export_keeps_formulas_as_text_and_reads_back_unchanged() {
             email: Some(format!("={line}@x.example")),
             phone: Some(format!("+552199888000{line}")),
             cpf: (line == 2).then(|| "01234567890".into()),
+            account: Some(format!("c{line}")),
             wants: if line == 2 { vec!["007".into()] } else { vec!["42".into(), "41".into()] },
             quantity: 3,
             min_quantity: Some(2),
@@ -203,7 +208,7 @@ fn an_export_keeps_formulas_as_text_and_reads_back_unchanged() {
         .unwrap();
         let back = sheet(&file);
         assert!(back.rows == rows && back.notes.is_empty(), "{:?}", back.problems);
-        let first = "2;\"'=HYPERLINK(\"\"http://x\"\";\"\"y\"\")\";'=2@x.example;'+5521998880002;012.345.678-90;'007;3;2;-5;es;2027-03-01T09:00:00-03:00;waiting\r\n";
+        let first = "2;\"'=HYPERLINK(\"\"http://x\"\";\"\"y\"\")\";'=2@x.example;'+5521998880002;012.345.678-90;c2;'007;3;2;-5;es;2027-03-01T09:00:00-03:00;waiting\r\n";
         assert_eq!(file.starts_with("\u{feff}order;name;") && file.contains(first), semicolons);
     }
 }

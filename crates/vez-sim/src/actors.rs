@@ -61,6 +61,7 @@ pub(crate) fn entrant(
     let offer = view.offer.as_ref().map_or(OfferNumber(1), |offer| offer.number);
     Some(match (view.offer.is_some(), rng.u8(..100)) {
         (_, 0) => Command::LeaveWaitlist { entry },
+        (_, 99) => Command::RemoveEntry { entry },
         (_, 1) => Command::SetPriority { entry, priority: rng.i16(-1..=1) },
         (_, 2) | (true, 3..50) => {
             Command::Accept { entry, offer, quantity: rng.bool().then(|| rng.u32(1..=3)) }

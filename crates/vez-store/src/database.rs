@@ -8,7 +8,7 @@ use rusqlite::Connection;
 use crate::StoreError;
 
 /// Covers the tables and the encoding of all that is in them. Stored as SQLite's `user_version`.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 /// "Vez!", which marks the file as ours.
 const APPLICATION_ID: u32 = 0x5665_7a21;
@@ -52,6 +52,8 @@ fn try_open(path: &Path) -> Result<Database, StoreError> {
     connection.pragma_update(None, "fullfsync", true)?;
     // What is deleted or replaced may be personal data.
     connection.pragma_update(None, "secure_delete", true)?;
+    // Only emptying the log ever waits for another program, and every sale would wait with it.
+    connection.busy_timeout(std::time::Duration::ZERO)?;
     // In KiB. An import's keys land all over their index, which should stay in memory meanwhile.
     connection.pragma_update(None, "cache_size", -32 * 1024)?;
     connection.set_prepared_statement_cache_capacity(64);
@@ -79,6 +81,7 @@ fn check_format(connection: &Connection) -> Result<bool, StoreError> {
     }
     match u32::try_from(pragma("user_version")?).unwrap_or(u32::MAX) {
         found if found > FORMAT => Err(StoreError::NewerFormat { found, known: FORMAT }),
+        found if found < FORMAT => Err(StoreError::UnreleasedFormat(found)),
         _ => Ok(false),
     }
 }

@@ -16,6 +16,13 @@ pub enum StoreError {
         "the store has format {found}, written by a newer Vez; this one reads up to format {known}"
     )]
     NewerFormat { found: u32, known: u32 },
+    #[error("the store has format {0}, from before the first release; start with a new one")]
+    UnreleasedFormat(u32),
+    /// Such as a backup. All that was erased is gone from the tables.
+    #[error(
+        "another program is reading the database, so its log still has what was erased; Vez keeps trying to empty it"
+    )]
+    BeingRead,
     /// Trying again will not help.
     #[error("the journal is damaged: {0}")]
     Damaged(String),

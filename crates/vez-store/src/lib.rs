@@ -23,6 +23,7 @@ mod writer;
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 pub use chain::{Batch, Head, Incarnation};
@@ -38,6 +39,7 @@ type Clock = Arc<dyn Fn() -> i64 + Send + Sync>;
 pub struct Store {
     writer: Arc<writer::Writer>,
     clock: Clock,
+    owes_scrub: Arc<AtomicBool>,
 }
 
 impl Store {
@@ -51,6 +53,7 @@ impl Store {
         Ok(Self {
             writer: Arc::new(writer::Writer::start(database)?),
             clock: Arc::new(system_time),
+            owes_scrub: Arc::default(),
         })
     }
 

@@ -1,5 +1,7 @@
 //! People's records, kept beside the journal so that they can be erased without touching it.
 
+use std::sync::atomic::Ordering;
+
 use rusqlite::{Connection, OptionalExtension, params};
 
 use crate::{Incarnation, Store, StoreError, records};
@@ -119,13 +121,16 @@ impl Store {
     pub async fn scrub(&self) -> Result<(), StoreError> {
         let checkpoint =
             |db: &Connection| db.query_one("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0));
-        match self.writer.run_alone(checkpoint).await? {
-            true => Err(std::io::Error::other(
-                "another program is reading the database, so its log cannot be emptied",
-            )
-            .into()),
-            false => Ok(()),
-        }
+        let result = self.writer.run_alone(checkpoint).await.and_then(|was_blocked: bool| {
+            if was_blocked { Err(StoreError::BeingRead) } else { Ok(()) }
+        });
+        self.owes_scrub.store(result.is_err(), Ordering::Relaxed);
+        result
+    }
+
+    /// Whether the last [`Self::scrub`] failed.
+    pub fn owes_scrub(&self) -> bool {
+        self.owes_scrub.load(Ordering::Relaxed)
     }
 }
 

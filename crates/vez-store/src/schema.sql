@@ -1,4 +1,4 @@
--- Format 1 of the store. Times are milliseconds since the Unix epoch.
+-- Format 2 of the store. Times are milliseconds since the Unix epoch.
 
 CREATE TABLE sales (
     incarnation BLOB PRIMARY KEY,

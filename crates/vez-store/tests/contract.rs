@@ -310,8 +310,10 @@ fn a_store_that_cannot_be_used_is_refused_with_the_reason() {
     let store = folder.open().unwrap();
     assert!(refusal().contains("in use by another process"));
     drop(store);
-    folder.tamper("PRAGMA user_version = 2");
-    assert!(refusal().contains("format 2, written by a newer Vez"));
+    folder.tamper("PRAGMA user_version = 1");
+    assert!(matches!(folder.open(), Err(StoreError::UnreleasedFormat(1))));
+    folder.tamper("PRAGMA user_version = 3");
+    assert!(refusal().contains("format 3, written by a newer Vez"));
     folder.tamper("PRAGMA application_id = 0");
     assert!(refusal().contains("another program's database"));
     assert!(matches!(Store::open("mysql://user:secret@host"), Err(StoreError::BadUrl)));

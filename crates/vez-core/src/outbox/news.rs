@@ -47,12 +47,15 @@ pub enum About {
         #[n(1)]
         index: u32,
     },
+    /// An entry whose link the operator is sending again.
+    #[n(6)]
+    Resent(#[n(0)] EntryNumber),
 }
 
 impl About {
     pub fn entry(&self) -> Option<EntryNumber> {
         match *self {
-            Self::Entry(entry) | Self::Offer { entry, .. } => Some(entry),
+            Self::Entry(entry) | Self::Resent(entry) | Self::Offer { entry, .. } => Some(entry),
             _ => None,
         }
     }

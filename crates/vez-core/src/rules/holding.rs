@@ -110,7 +110,9 @@ impl Sale {
         let hold = self.known_hold(number)?;
         let left = match hold.source {
             Source::Line(place) => Some(Event::place_ended(place, Ending::Left)),
-            Source::Waitlist(entry) => Some(Event::entry_ended(entry, EntryEnding::Left)),
+            Source::Waitlist(_) => self
+                .entry_in_checkout(number)
+                .map(|entry| Event::entry_ended(entry, EntryEnding::Left)),
             Source::Direct => None,
         };
         let events = [Event::HoldReleased { hold: number }].into_iter().chain(left);

@@ -41,7 +41,7 @@ impl Sale {
                 _ => Event::place_ended(place, Ending::HoldLapsed),
             }
         });
-        let fate = fate.or_else(|| hold.entry().map(|entry| self.miss(entry)));
+        let fate = fate.or_else(|| self.entry_in_checkout(number).map(|entry| self.miss(entry)));
         [Event::HoldLapsed { hold: number }].into_iter().chain(fate).collect()
     }
 

@@ -107,7 +107,7 @@ impl Sale {
             .zip(numbers)
             .map(|(failed, notice)| Event::NoticeOwedAgain { failed, notice })
             .collect();
-        (Outcome::Counted(u32::try_from(events.len()).expect("notices have numbers")), events)
+        (Outcome::counted(&events), events)
     }
 
     fn require_still_true(&self, news: &News) -> Result<(), Refusal> {

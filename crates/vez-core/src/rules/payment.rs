@@ -74,8 +74,9 @@ impl Sale {
             HoldState::Held { .. } | HoldState::Paying { .. } => {
                 let sold = Event::HoldSold { hold: number, payment: payment.clone(), late: false };
                 let done = hold.place().map(|place| Event::place_ended(place, Ending::Bought));
-                let done = done
-                    .or(hold.entry().map(|entry| Event::entry_ended(entry, EntryEnding::Bought)));
+                let done = done.or(self
+                    .entry_in_checkout(number)
+                    .map(|entry| Event::entry_ended(entry, EntryEnding::Bought)));
                 (Confirmation::Sold, [sold].into_iter().chain(done).collect())
             }
             HoldState::Sold { payment: paid } if paid == payment => {

@@ -47,9 +47,11 @@ impl Sale {
         (Outcome::Sale, Vec::from_iter((!self.status.closed_for_good).then_some(Event::Closed)))
     }
 
-    /// When a closed sale's `retention` ends. Never while a checkout runs or a notice is owed.
+    /// When a closed sale's `retention` ends. Never while a checkout runs, or a refund or a
+    /// notice is owed.
     pub fn expires_at(&self) -> Option<Moment> {
         let is_done = self.holds.index().open == 0
+            && self.holds.index().awaiting_refund.is_empty()
             && self.outbox.index().owed.is_empty()
             && self.entries_to_close().next().is_none();
         let closed_at = self.status.closed_at.filter(|_| is_done)?;

@@ -5,8 +5,8 @@
 
 use crate::stock::unit_count;
 use crate::{
-    About, EntryEnding, EntryNumber, Event, HoldNumber, Items, News, OfferEnding, Origin, Phase,
-    Sale, Source, Standing, Topic, Units,
+    About, EntryEnding, EntryNumber, Event, HoldNumber, Items, News, Obstacle, OfferEnding, Origin,
+    Phase, Sale, Source, Standing, Topic, Units,
 };
 
 impl Sale {
@@ -24,6 +24,9 @@ impl Sale {
             | Event::HoldReleased { hold }
             | Event::HoldCancelled { hold, .. }
             | Event::BuyerNamed { hold, .. } => self.resume_buyers_of(*hold),
+            Event::Configured { settings } if settings.per_person > self.settings.per_person => {
+                self.resume_all(Obstacle::AtLimit)
+            }
             _ => Vec::new(),
         }
     }
@@ -95,10 +98,17 @@ impl Sale {
             Event::EntryMade { entry, .. } | Event::EntryConfirmed { entry } => {
                 of_entry(Topic::EntryJoined, entry)
             }
-            Event::LinkResent { entry, .. } if self.waitlist[entry].is_unconfirmed() => {
-                of_entry(Topic::EntryUnconfirmed, entry)
+            Event::LinkResent { entry, by_operator } => {
+                let topic = if self.waitlist[entry].is_unconfirmed() {
+                    Topic::EntryUnconfirmed
+                } else {
+                    Topic::EntryLink
+                };
+                News {
+                    topic,
+                    about: if by_operator { About::Resent(entry) } else { About::Entry(entry) },
+                }
             }
-            Event::LinkResent { entry, .. } => of_entry(Topic::EntryLink, entry),
             Event::OfferSent { entry, .. } => of_offer(Topic::OfferMade, entry),
             Event::OfferReminded { entry } => of_offer(Topic::OfferReminder, entry),
             Event::OfferEnded { entry, ending: OfferEnding::Declined } => {

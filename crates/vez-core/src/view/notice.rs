@@ -15,6 +15,8 @@ pub struct NoticeView {
     pub channel: String,
     pub medium: Medium,
     pub happened_at: Moment,
+    /// Whether the operator asked for it, or for it to be sent again.
+    pub by_operator: bool,
     /// Whether an attempt was begun whose end is not known.
     pub started: bool,
     pub failure: Option<Failure>,
@@ -32,6 +34,12 @@ impl NoticeView {
     pub fn is_news_to_its_person(&self) -> bool {
         self.entry.as_ref().is_some_and(|entry| match self.topic {
             Topic::EntryUnconfirmed => entry.unconfirmed,
+            // Sent after an offer, these would be the last word, and on a phone would replace it.
+            Topic::EntryJoined | Topic::OfferMissed
+                if entry.offer.is_some() && self.medium != Medium::Webhook =>
+            {
+                false
+            }
             Topic::EntryJoined | Topic::EntryLink => entry.status.is_live(),
             Topic::OfferMade | Topic::OfferReminder => entry.offer.is_some(),
             topic => topic.is_personal(),
@@ -66,6 +74,7 @@ impl Sale {
             channel: channel.name.clone(),
             medium: channel.medium,
             happened_at: notice.happened_at,
+            by_operator: number != notice.first_number || matches!(about, About::Resent(_)),
             started: notice.started,
             failure: notice.failure,
             sale: self.overview(),
@@ -86,7 +95,7 @@ impl Sale {
             About::Refund { hold, index } => {
                 view.refund = self.refunds_of(*hold).nth(*index as usize)
             }
-            About::Sale | About::Entry(_) | About::Hold(_) => {}
+            About::Sale | About::Entry(_) | About::Resent(_) | About::Hold(_) => {}
         }
         Some(view)
     }

@@ -1,8 +1,8 @@
 //! The sale as a whole, for the public and for the operator.
 
 use crate::{
-    Choice, EntryStatus, ItemIndex, Label, Medium, Phase, PlaceStatus, Reach, Sale, Settings,
-    Shared, Span, Topic, Units,
+    Choice, EntryStatus, ItemIndex, Label, Medium, Obstacle, Phase, PlaceStatus, Reach, Sale,
+    Settings, Shared, Span, Topic, Units,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -38,6 +38,8 @@ pub struct Stats {
     pub items: Vec<(Shared<Label>, Units)>,
     pub places: [(PlaceStatus, u64); 9],
     pub entries: [(EntryStatus, u64); 7],
+    /// Entries that get no offers, since their last could not be delivered.
+    pub unreachable: usize,
     pub notices_owed: u64,
     pub notices_failed: u64,
     /// Choosers and open holds: what `max_active` limits.
@@ -85,6 +87,7 @@ impl Sale {
             items: self.stock.listed().iter().map(|&item| self.item(item)).collect(),
             places: PlaceStatus::ALL.map(|status| (status, self.line.count(status))),
             entries: EntryStatus::ALL.map(|status| (status, self.waitlist.count(status))),
+            unreachable: self.waitlist.index().passed_over(Obstacle::Unreachable).count(),
             notices_owed: self.outbox.index().owed.len(),
             notices_failed: self.outbox.index().failed.len(),
             active: self.active(),

@@ -63,7 +63,7 @@ pub struct Party {
 }
 
 /// Why an entry keeps its rank but gets no offers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
 #[cbor(index_only)]
 pub enum Obstacle {
     /// Its last offer could not be delivered.

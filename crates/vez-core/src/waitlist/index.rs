@@ -8,7 +8,7 @@ use roaring::RoaringBitmap;
 use super::{Entry, EntryState, Priority, Stage, Standing};
 use crate::membership::{count_in, set_in_group};
 use crate::timers::Timers;
-use crate::{EntryNumber, EntryStatus, ItemIndex, Rank};
+use crate::{EntryNumber, EntryStatus, ItemIndex, Obstacle, Rank};
 
 /// Entries in the order of service.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -56,6 +56,7 @@ pub(crate) struct WaitlistIndex {
     pub by_item: BTreeMap<ItemIndex, Queue>,
     /// Units of an item are saved for one entry at a time.
     pub savers: BTreeMap<ItemIndex, EntryNumber>,
+    passed_over: BTreeMap<Obstacle, RoaringBitmap>,
     /// Offers that have not gone out.
     pub queued: Queue,
     pub deadlines: Timers,
@@ -66,6 +67,10 @@ pub(crate) struct WaitlistIndex {
 impl WaitlistIndex {
     pub fn count(&self, status: EntryStatus) -> u64 {
         self.counts.get(&status).copied().unwrap_or(0)
+    }
+
+    pub fn passed_over(&self, obstacle: Obstacle) -> impl Iterator<Item = EntryNumber> {
+        self.passed_over.get(&obstacle).into_iter().flatten().map(EntryNumber)
     }
 
     /// Those in the running for whom `free` units of `item` are enough, by their least and most.
@@ -107,7 +112,10 @@ impl WaitlistIndex {
                 Stage::Sent { .. } | Stage::Running { .. } => {}
             },
             EntryState::Ended { at, .. } => self.ended.set(*at, number.0, member),
-            EntryState::Unconfirmed { .. } | EntryState::PassedOver(_) | EntryState::Checkout => {}
+            EntryState::PassedOver(obstacle) => {
+                set_in_group(&mut self.passed_over, *obstacle, number.0, member)
+            }
+            EntryState::Unconfirmed { .. } | EntryState::Checkout => {}
         }
     }
 

@@ -196,6 +196,7 @@ fn every_notice_event() -> Vec<Event> {
         About::Hold(hold),
         About::Cancellation { hold, items: Items::from([(ItemIndex(4), 5)]), no_show: true },
         About::Refund { hold, index: 1 },
+        About::Resent(entry),
     ];
     events.extend(abouts.map(|about| Event::NoticesOwed {
         first: notice,

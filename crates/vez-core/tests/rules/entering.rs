@@ -150,6 +150,11 @@ fn confirming_keeps_the_rank_and_not_confirming_ends_the_entry() {
     story.does(Command::ConfirmEntry { entry: bia });
     story.does(Command::Resume);
     assert_eq!(story.offered(), [bia]);
+    let by_phone =
+        Application { reach: Reach::from_iter([Medium::Sms]), ..application(9, &["42"], 1) };
+    assert!(
+        matches!(story.tries_entering(None, by_phone), Err(Refusal::Invalid { field, .. }) if field == "email")
+    );
     story.passes(Span::hours(24));
     assert_eq!(story.entry(ana).ending, Some(EntryEnding::Unconfirmed));
 }
@@ -228,4 +233,22 @@ fn removing_a_person_ends_their_entry_and_passes_on_its_offer() {
     story.passes(Span::days(91));
     assert!(story.sale.entry(story.now, ana).is_none());
     assert!(story.sale.stats().entries.contains(&(EntryStatus::Left, 1)));
+}
+
+#[test]
+fn a_payment_goes_on_when_its_entry_is_removed_and_does_not_bring_it_back() {
+    for pays in [true, false] {
+        let mut story = Story::sold_out(|_| {});
+        let [ana, bia] = story.list(2)[..] else { panic!() };
+        story.frees(1);
+        let hold = story.accepts(ana);
+        story.starts_payment(hold, None).unwrap();
+        story.does(Command::RemovePeople { people: vec![PersonId([1; 16])] });
+        assert_eq!((story.hold(hold).status, story.offered()), (HoldStatus::Paying, vec![]));
+        if pays {
+            assert_eq!(story.pays(hold, "pix"), Confirmation::Sold);
+        }
+        story.passes(mins(13));
+        assert_eq!((story.entry(ana).status, story.offered() == [bia]), (EntryStatus::Left, !pays));
+    }
 }

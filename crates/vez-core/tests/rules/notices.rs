@@ -185,3 +185,25 @@ fn a_dead_channels_backlog_fails_and_then_leaves_memory() {
     story.passes(Span::days(28));
     assert_eq!(counts(&story), (0, 0));
 }
+
+#[test]
+fn after_an_outage_one_retry_restores_everyone_whom_it_flagged() {
+    let (mut story, ana, _) = offer_on(&MAIL_AND_SHOP[..1]);
+    story.passes(mins(30));
+    assert_eq!((story.sale.stats().unreachable, story.offered()), (2, vec![]));
+    assert_eq!(
+        (story.does(Command::RetryEntries), story.offered()),
+        (Outcome::Counted(2), vec![ana])
+    );
+}
+
+#[test]
+fn a_person_with_a_new_offer_is_not_then_told_of_the_missed_one() {
+    let (mut story, _, bia) = offer_on(&MAIL_AND_SHOP[..1]);
+    story.does(Command::LeaveWaitlist { entry: bia });
+    story.sends("mail");
+    story.passes(mins(15));
+    let owed =
+        story.owed("mail").into_iter().map(|notice| (notice.topic, notice.is_news_to_its_person()));
+    assert_eq!(Vec::from_iter(owed), [(Topic::OfferMade, true), (Topic::OfferMissed, false)]);
+}

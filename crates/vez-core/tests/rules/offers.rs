@@ -266,3 +266,28 @@ fn an_outage_moves_an_offers_deadline() {
     story.restarts_after(Span::hours(1));
     assert_eq!(story.offer_time_left(entry), mins(15));
 }
+
+#[test]
+fn raising_per_person_puts_those_at_the_limit_back_in_the_running() {
+    let mut story = Story::sold_out(|sale| sale.per_person = 2);
+    let entry = story.enters_with(None, application(1, &["42"], 2));
+    story.reconfigures(|sale| sale.per_person = 1).unwrap();
+    story.frees(2);
+    assert!(story.offered().is_empty());
+    story.reconfigures(|sale| sale.per_person = 2).unwrap();
+    assert_eq!(story.offered(), [entry]);
+}
+
+#[test]
+fn a_sale_does_not_expire_with_a_refund_unresolved() {
+    let mut story = Story::with_stock(1);
+    let (_, hold) = story.newcomer_holds();
+    assert_eq!(
+        ["a", "b"].map(|payment| story.pays(hold, payment))[1],
+        Confirmation::RefundRequired
+    );
+    story.does(Command::Close);
+    assert_eq!(story.sale.expires_at(), None);
+    story.does(Command::ResolveRefund { hold, index: 0 });
+    assert_eq!(story.sale.expires_at(), Some(START + Span::days(90)));
+}

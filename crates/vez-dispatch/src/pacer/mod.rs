@@ -167,7 +167,7 @@ impl Pacer {
         self.latest_answered = self.latest_answered.max(ticket.serial);
         self.quota.note(now, &ticket, &hints);
         match verdict {
-            Verdict::Accepted | Verdict::Rejected | Verdict::Unauthorized => {
+            Verdict::Accepted | Verdict::Rejected | Verdict::Postponed | Verdict::Unauthorized => {
                 self.on_answer(now, &ticket)
             }
             Verdict::Throttled => self.on_refusal(now, &ticket, hints.retry_after.is_some()),

@@ -59,6 +59,16 @@ async fn send(
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_run_of_postponed_items_is_no_outage() {
+    let receiver = |item: u32, _, at: f64| match item {
+        ..40 => (vez_dispatch::Verdict::Postponed, 0.01),
+        _ => (if at < 10.0 { Accepted } else { Rejected }, 0.01),
+    };
+    let ending = send(41, |options| options.max_attempts = 3, receiver).await;
+    assert_eq!(ending.results[39..], [(Outcome::Failed, 3), (Outcome::Sent, 1)]);
+}
+
+#[tokio::test(start_paused = true)]
 async fn each_verdict_has_its_own_ending() {
     let receiver = |item: u32, tried: usize, _| match (item, tried) {
         (1, _) | (2, ..3) => (Failed, 0.01),

@@ -2,7 +2,7 @@
 
 use axum::extract::{FromRequestParts, State};
 use axum::http::request::Parts;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
@@ -23,6 +23,7 @@ pub(super) fn routes() -> OpenApiRouter<App> {
         .routes(routes!(read_entry, set_priority, remove_entry))
         .routes(routes!(resend_link))
         .routes(routes!(retry_entry))
+        .routes(routes!(retry_entries))
 }
 
 /// List a sale's entries
@@ -142,4 +143,27 @@ async fn retry_entry(
     Payload(_, repeat): Payload<Nothing>,
 ) -> Reply {
     entry.change(&app, Some(repeat), |entry| Command::RetryEntry { entry }).await
+}
+
+#[derive(Serialize, ToSchema)]
+struct Retried {
+    /// How many entries get offers again.
+    retried: u32,
+}
+
+/// Give offers again to every entry that could not be reached
+///
+/// For after a channel's outage. Each has kept its rank.
+#[utoipa::path(post, path = "/v1/admin/sales/{sale}/entries/retry", tag = "operator", responses((status = 200, description = "They are in the running again", body = Retried)))]
+async fn retry_entries(
+    _: Admin,
+    State(app): State<App>,
+    InSale(sale): InSale,
+    Payload(_, repeat): Payload<Nothing>,
+) -> Reply {
+    ok(&sale
+        .run(Command::RetryEntries, repeat.key(&app, SHOP), |_, _, outcome| Retried {
+            retried: outcome.count(),
+        })
+        .await?)
 }

@@ -93,9 +93,10 @@ async fn write(
 }
 
 fn row(order: usize, view: &EntryView, person: Person) -> Row {
-    let Person { name, email, phone, cpf, locale, consent_at, .. } = person;
+    let Person { account, name, email, phone, cpf, locale, consent_at, .. } = person;
     Row {
         line: order as u64,
+        account,
         name,
         email,
         phone,

@@ -12,7 +12,7 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 use vez_config::Language;
-use vez_core::{Application, Moment, Refusal, Settings};
+use vez_core::{Application, Medium, Moment, Refusal, Settings};
 use vez_engine::{Applicant, EngineError, Person, SaleHandle};
 use vez_sheets::{Row, Setting, Sheet};
 
@@ -149,6 +149,7 @@ async fn import(
             _ = progress.send_replace(("checking", done, lines.len()))
         })
         .await?;
+    notes.extend(unreachable(sale, &applicants).await?.map(|row| vez_sheets::Remark::at(lines[row], "no channel of this sale reaches this contact, so the person will not be told of an offer")));
     drop(applicants);
 
     let plan = &import.plan;
@@ -195,6 +196,26 @@ async fn import(
     Ok(Report { imported: true, added: stored, skipped: report.skipped + added - stored, ..report })
 }
 
+/// The rows that lack the kind of contact that the sale's channels need, if it has any.
+async fn unreachable(
+    sale: &SaleHandle,
+    applicants: &[Applicant],
+) -> Result<impl Iterator<Item = usize>, Problem> {
+    let reached = |sale: &vez_core::Sale, media: &[Medium]| {
+        !sale.offer_channels(media.iter().copied().collect()).is_empty()
+    };
+    let (by_email, by_phone) = sale
+        .read(move |sale, _| {
+            (reached(sale, &[Medium::Email]), reached(sale, &[Medium::Sms, Medium::WhatsApp]))
+        })
+        .await?;
+    let is_reached = move |person: &Person| {
+        (by_email && person.email.is_some()) || (by_phone && person.phone.is_some())
+    };
+    Ok((0..applicants.len())
+        .filter(move |&row| (by_email || by_phone) && !is_reached(&applicants[row].person)))
+}
+
 fn setting(site: &Site, sale: &Settings, default_item: Option<String>) -> Result<Setting, Problem> {
     if let Some(id) =
         default_item.as_ref().filter(|&id| !sale.items.iter().any(|item| item.id == *id))
@@ -212,6 +233,7 @@ fn setting(site: &Site, sale: &Settings, default_item: Option<String>) -> Result
 
 fn applicant(row: Row) -> Applicant {
     let Row {
+        account,
         name,
         email,
         phone,
@@ -227,7 +249,16 @@ fn applicant(row: Row) -> Applicant {
     let (locale, consent_at) =
         (locale.as_deref().and_then(known_locale), joined_at.map(|at| Moment(at.as_millisecond())));
     Applicant {
-        person: Person { name, email, phone, cpf, locale, consent_at, ..Person::default() },
+        person: Person {
+            account,
+            name,
+            email,
+            phone,
+            cpf,
+            locale,
+            consent_at,
+            ..Person::default()
+        },
         application: Application {
             wants,
             quantity,

@@ -76,6 +76,8 @@ pub(super) struct Stats {
     /// Every entry ever made, by state.
     #[schema(value_type = BTreeMap<String, u64>)]
     entries: BTreeMap<EntryState, u64>,
+    /// Waiting entries that get no offers, since their last could not be delivered.
+    unreachable: usize,
     notices: NoticeCounts,
     /// Choosers and open holds: what `max_active` limits.
     active: u64,
@@ -109,6 +111,7 @@ impl From<vez_core::Stats> for Stats {
                 .into_iter()
                 .map(|(status, count)| (status.into(), count))
                 .collect(),
+            unreachable: stats.unreachable,
             notices: NoticeCounts { owed: stats.notices_owed, failed: stats.notices_failed },
             active: stats.active,
             turns_per_minute: (stats.turns_per_minute * 100.0).round() / 100.0,

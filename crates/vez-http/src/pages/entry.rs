@@ -162,10 +162,7 @@ pub(super) async fn unsubscribe(follower: Follower, body: Body) -> Result<Respon
     if !String::from_utf8_lossy(&read_body(body, MAX_BODY_BYTES).await?).contains("One-Click") {
         return Err(Problem::invalid("List-Unsubscribe", "must be One-Click"));
     }
-    follower
-        .entrant
-        .run(Command::LeaveWaitlist { entry: follower.entrant.link.entry }, None)
-        .await?;
+    follower.entrant.run(Command::Unsubscribe { entry: follower.entrant.link.entry }, None).await?;
     Ok(StatusCode::OK.into_response())
 }
 

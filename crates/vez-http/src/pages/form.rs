@@ -137,6 +137,8 @@ fn fault_of(problem: &Problem) -> Fault {
         (Code::NotOpen, _) => Fault::new(None, "not-open"),
         (Code::NotYourTurn, _) => Fault::new(None, "not-your-turn"),
         (Code::Unavailable, _) => Fault::new(None, "too-many"),
+        (_, Some("email")) => Fault::of("email"),
+        (_, Some("phone")) => Fault::of("phone"),
         (_, Some("wants")) => Fault::of("first"),
         (_, Some("quantity" | "min_quantity")) => Fault::of("quantity"),
         _ => Fault::new(None, "invalid"),

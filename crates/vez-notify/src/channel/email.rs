@@ -8,6 +8,7 @@ use lettre::message::{Mailbox, MultiPart, SinglePart};
 use lettre::transport::smtp::Error;
 use lettre::transport::smtp::authentication::{Credentials, DEFAULT_MECHANISMS};
 use lettre::transport::smtp::client::{AsyncSmtpConnection, TlsParameters};
+use lettre::transport::smtp::commands::{Data, Mail, Rcpt};
 use lettre::transport::smtp::extension::ClientId;
 use tokio::time::{Instant, timeout};
 use url::{Host, Url};
@@ -106,41 +107,9 @@ impl Email {
         };
         let mut connection =
             timeout(TIMEOUT, self.connection()).await.map_err(|_| unreachable())??;
-        let unknown = || {
-            Tried::new(
-                Verdict::Unknown,
-                "the connection broke, so the message may or may not have arrived",
-            )
-        };
-        let Err(error) =
-            timeout(TIMEOUT, connection.send(message.envelope(), &message.formatted()))
-                .await
-                .map_err(|_| unknown())?
-        else {
-            self.idle().push((Instant::now(), connection));
-            return Ok(Tried::accepted());
-        };
-        let tried = match code_of(&error) {
-            Some(421) => {
-                Tried::new(Verdict::Throttled, "the mail server is busy, or asks for a slower pace")
-            }
-            Some(400..500) => {
-                Tried::new(Verdict::Failed, "the mail server cannot take the message now")
-            }
-            Some(530 | 535) => Tried::misconfigured("the mail server wants a login, or TLS"),
-            Some(550 | 551 | 553) => Tried::rejected(
-                FailureKind::BadAddress,
-                "the mail server refused the recipient, or the `from` address",
-            ),
-            Some(_) => {
-                Tried::rejected(FailureKind::Rejected, "the mail server refused the message")
-            }
-            None if error.is_client() => {
-                Tried::rejected(FailureKind::Rejected, "the mail server cannot take such a message")
-            }
-            None => unknown(),
-        };
-        Ok(tried.with_detail(code_of(&error), &error.to_string()))
+        timeout(TIMEOUT, deliver(&mut connection, &message)).await.map_err(|_| unknown())??;
+        self.idle().push((Instant::now(), connection));
+        Ok(Tried::accepted())
     }
 
     /// The recipient's name is left out, since a visitor typed it and the address may be a stranger's.
@@ -229,6 +198,63 @@ impl Email {
     fn idle(&self) -> MutexGuard<'_, Vec<(Instant, AsyncSmtpConnection)>> {
         self.idle.lock().expect("no holder panics")
     }
+}
+
+/// Command by command, since a refusal means something else after each.
+async fn deliver(
+    connection: &mut AsyncSmtpConnection,
+    message: &lettre::Message,
+) -> Result<(), Tried> {
+    let (from, to) = (message.envelope().from().cloned(), message.envelope().to()[0].clone());
+    let bad_sender =
+        Tried::misconfigured("the mail server refused the `from` address, or wants a login");
+    connection
+        .command(Mail::new(from, Vec::new()))
+        .await
+        .map_err(|error| explain(&error, bad_sender))?;
+    let bad_recipient = |error: Error| {
+        // 5.7.x and 554 are about our right to send, not about the address.
+        let is_ours = code_of(&error) == Some(554) || error.to_string().contains("5.7.");
+        let kind = if is_ours { FailureKind::Rejected } else { FailureKind::BadAddress };
+        let tried = explain(&error, Tried::rejected(kind, "the mail server refused the recipient"));
+        // Visitors choose the recipients, so a run of these says nothing about the server.
+        if tried.verdict == Verdict::Failed && error.is_transient() {
+            Tried { verdict: Verdict::Postponed, ..tried }
+        } else {
+            tried
+        }
+    };
+    connection.command(Rcpt::new(to, Vec::new())).await.map_err(bad_recipient)?;
+    let bad_message = |error: Error| {
+        explain(
+            &error,
+            Tried::rejected(FailureKind::Rejected, "the mail server refused the message"),
+        )
+    };
+    connection.command(Data).await.map_err(bad_message)?;
+    let sent = connection.message(&message.formatted()).await;
+    sent.map(drop)
+        .map_err(|error| if code_of(&error).is_some() { bad_message(error) } else { unknown() })
+}
+
+/// `refused` is what a permanent refusal means at this point.
+fn explain(error: &Error, refused: Tried) -> Tried {
+    let tried = match code_of(error) {
+        Some(421) => {
+            Tried::new(Verdict::Throttled, "the mail server is busy, or asks for a slower pace")
+        }
+        Some(400..500) => {
+            Tried::new(Verdict::Failed, "the mail server cannot take the message now")
+        }
+        Some(530 | 535) => Tried::misconfigured("the mail server wants a login, or TLS"),
+        Some(_) => refused,
+        None => Tried::new(Verdict::Failed, "the mail server hung up"),
+    };
+    tried.with_detail(code_of(error), &error.to_string())
+}
+
+fn unknown() -> Tried {
+    Tried::new(Verdict::Unknown, "the connection broke, so the message may or may not have arrived")
 }
 
 fn code_of(error: &Error) -> Option<u32> {

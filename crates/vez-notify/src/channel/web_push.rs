@@ -1,7 +1,8 @@
 //! Web Push: RFC 8030 for delivery, RFC 8291 for encryption and RFC 8292 for who is sending.
 
 use std::collections::BTreeMap;
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard};
+use std::time::{Duration, Instant};
 
 use base64::Engine as _;
 use reqwest::Client;
@@ -14,6 +15,7 @@ use serde_json::json;
 use url::{Origin, Url};
 use vez_config::{Invalid, channels};
 use vez_core::FailureKind;
+use vez_dispatch::Verdict;
 use vez_engine::{PushSubscription, random_bytes};
 
 use super::{BASE64_URL, Sending, Tried, client, first_chars, jwt, web_url};
@@ -40,6 +42,10 @@ const MAX_TEXT_CHARS: usize = 200;
 const TOKEN_SECONDS: i64 = 12 * 3_600;
 const RENEW_SECONDS: i64 = 3_600;
 
+/// How long a service that is busy gets nothing, unless it names a time; and the most that it may.
+const REST: Duration = Duration::from_secs(1);
+const LONGEST_REST: Duration = Duration::from_secs(3_600);
+
 /// A public and a private key, as `public_key` and `private_key` take them.
 pub fn new_push_keys() -> (String, String) {
     let random = SystemRandom::new();
@@ -59,6 +65,8 @@ pub(super) struct WebPush {
     extra_origins: Vec<Origin>,
     /// By origin, with when each was made.
     tokens: Mutex<BTreeMap<String, (i64, String)>>,
+    /// The origins that have asked for a pause, and its end.
+    resting: Mutex<BTreeMap<String, Instant>>,
 }
 
 impl WebPush {
@@ -82,6 +90,7 @@ impl WebPush {
             subject: String::from(&*spec.subject),
             extra_origins: extra_origins.collect::<Result<_, _>>()?,
             tokens: Mutex::default(),
+            resting: Mutex::default(),
         })
     }
 
@@ -99,12 +108,18 @@ impl WebPush {
         (is_public || self.extra_origins.contains(&url.origin())).then_some(url)
     }
 
+    /// The channel has many destinations, of visitors' choosing, so one that is busy or dead holds up
+    /// only its own messages.
     pub async fn send(&self, letter: &Letter) -> Sending {
         let ended = |cause| Tried::rejected(FailureKind::BadAddress, cause);
         let to = letter.to.web_push.as_ref().ok_or_else(Tried::no_address)?;
         let url = self.allowed(&to.endpoint).ok_or_else(|| {
             ended("the endpoint is not at a known push service, nor under extra_origins")
         })?;
+        let origin = url.origin().ascii_serialization();
+        if self.resting().contains_key(&origin) {
+            return Ok(Tried::new(Verdict::Postponed, "the push service has asked for a pause"));
+        }
         let [title, body] =
             [&letter.subject, &letter.short].map(|text| first_chars(text, MAX_TEXT_CHARS));
         let payload =
@@ -114,17 +129,25 @@ impl WebPush {
         let request = self
             .client
             .post(url.clone())
-            .header(AUTHORIZATION, format!("vapid t={}, k={}", self.token(&url), self.public_key))
+            .header(
+                AUTHORIZATION,
+                format!("vapid t={}, k={}", self.token(origin.clone()), self.public_key),
+            )
             .header(CONTENT_ENCODING, "aes128gcm")
             .header(CONTENT_TYPE, "application/octet-stream")
             .header("ttl", letter.time_left.as_secs())
             .header("urgency", if letter.deadline.is_some() { "high" } else { "normal" });
-        // The endpoint is a visitor's choice, so one that is dead must not stop the whole channel.
-        let answer = exchange(request.body(encrypted)).await.map_err(|silence| Tried {
-            verdict: vez_dispatch::Verdict::Failed,
-            ..silence.into()
-        })?;
+        let answer = exchange(request.body(encrypted))
+            .await
+            .map_err(|silence| Tried { verdict: Verdict::Postponed, ..silence.into() })?;
         let tried = match answer.status.as_u16() {
+            429 | 500.. => {
+                self.resting().insert(
+                    origin,
+                    Instant::now() + answer.hints.retry_after.unwrap_or(REST).min(LONGEST_REST),
+                );
+                Tried::new(Verdict::Postponed, "the push service is busy or failing")
+            }
             404 | 410 => ended("the subscription has ended"),
             401 | 403 => Tried::rejected(
                 FailureKind::Rejected,
@@ -132,12 +155,17 @@ impl WebPush {
             ),
             _ => Tried::by_status(&answer),
         };
-        Ok(tried.with_answer(answer, None))
+        Ok(Tried { hints: Box::default(), ..tried.with_answer(answer, None) })
     }
 
-    fn token(&self, endpoint: &Url) -> String {
-        let (origin, now) =
-            (endpoint.origin().ascii_serialization(), jiff::Timestamp::now().as_second());
+    fn resting(&self) -> MutexGuard<'_, BTreeMap<String, Instant>> {
+        let mut resting = self.resting.lock().expect("no holder panics");
+        resting.retain(|_, until| *until > Instant::now());
+        resting
+    }
+
+    fn token(&self, origin: String) -> String {
+        let now = jiff::Timestamp::now().as_second();
         let mut tokens = self.tokens.lock().expect("no holder panics");
         tokens.retain(|_, (made_at, _)| now - *made_at < RENEW_SECONDS);
         let claims = json!({ "aud": origin, "exp": now + TOKEN_SECONDS, "sub": self.subject });

@@ -55,7 +55,7 @@ impl WhatsApp {
                 Tried::new(Verdict::Throttled, "WhatsApp asks for a slower pace")
             }
             (_, Some(131056)) => Tried::new(
-                Verdict::Failed,
+                Verdict::Postponed,
                 "too many messages have gone to this one person just now",
             ),
             (_, Some(2 | 131016 | 131057)) => {

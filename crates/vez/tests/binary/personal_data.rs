@@ -92,6 +92,22 @@ async fn a_closed_sale_and_its_people_go_when_its_retention_ends() {
     let everyone = [&DETAILS[..], &["other"]].concat();
     eventually("its people are gone", async || found(&server, &everyone).is_empty().then_some(()))
         .await;
+    let config = fs::read_to_string(server.path("vez.yaml")).unwrap();
+    fs::write(server.path("vez.yaml"), config.replace("1s", "9s")).unwrap();
     server.crash_and_restart().await;
     server.get("~", "").await.refuses(404, "not_found");
+}
+
+#[tokio::test]
+async fn an_erasure_during_a_backup_says_so_and_is_finished_afterwards() {
+    let server = sold_out(json!({})).await;
+    zuleide(&server).await;
+    let backup = rusqlite::Connection::open(server.path("vez-data/vez.db")).unwrap();
+    backup.execute_batch("BEGIN").unwrap();
+    backup.query_one("SELECT count(*) FROM records", [], |row| row.get::<_, u32>(0)).unwrap();
+    let erased = server.post("/v1/admin/people/erase", ADMIN, json!({ "email": DETAILS[1] })).await;
+    assert!(erased.refuses(503, "unavailable").starts_with("another program is reading"));
+    drop(backup);
+    eventually("the log is emptied", async || found(&server, &DETAILS).is_empty().then_some(()))
+        .await;
 }

@@ -51,7 +51,7 @@ async fn an_import_adds_nobody_twice_and_its_export_imports_again_unchanged() {
     assert!(
         status == 0
             && exported.ends_with(
-                "\r\n2;'=1+1;b@x.example;;;42;2;2;0;;2026-11-03T10:00:00-03:00;waiting\r\n"
+                "\r\n2;'=1+1;b@x.example;;;;42;2;2;0;;2026-11-03T10:00:00-03:00;waiting\r\n"
             ),
         "{exported}"
     );

@@ -8,8 +8,8 @@ use crate::rules::Decision;
 use crate::time::SaleTime;
 use crate::waitlist::{Entry, EntryState, History};
 use crate::{
-    Application, Ending, EntryNumber, Event, ItemIndex, Moment, Number, Origin, Outcome, Party,
-    Phase, Priority, Rank, Reach, Refusal, Sale, Topic, Wants,
+    Application, Ending, EntryNumber, Event, ItemIndex, Medium, Moment, Number, Origin, Outcome,
+    Party, Phase, Priority, Rank, Reach, Refusal, Sale, Topic, Wants,
 };
 
 impl Sale {
@@ -53,13 +53,29 @@ impl Sale {
             Some(_) => 0,
             None => self.spare(item),
         })?;
-        let asks = self.settings.waitlist.confirm
-            && self.channels_for(Topic::EntryUnconfirmed, application.reach).next().is_some();
+        let asks = self.asks_to_confirm(application.reach)?;
         let rank = place.map_or(self.line.next_rank(), |(_, place)| place.rank);
         let (outcome, made) =
             self.new_entry(now, party, rank, application, asks.then(|| now + CONFIRM_TIME))?;
         let ended = place.map(|(number, _)| Event::place_ended(number, Ending::Waitlisted));
         Ok((outcome, ended.into_iter().chain(made).collect()))
+    }
+
+    /// Giving only a contact that no channel reaches must not be a way round confirming.
+    fn asks_to_confirm(&self, reach: Reach) -> Result<bool, Refusal> {
+        let can_ask = |reach| {
+            self.settings.waitlist.confirm
+                && self.channels_for(Topic::EntryUnconfirmed, reach).next().is_some()
+        };
+        let needed =
+            [("email", Medium::Email), ("phone", Medium::Sms), ("phone", Medium::WhatsApp)];
+        match needed.into_iter().find(|&(_, medium)| can_ask(Reach::from_iter([medium]))) {
+            Some((field, _)) if !can_ask(reach) => Err(Refusal::invalid(
+                field,
+                "is required, since the link to confirm with goes there",
+            )),
+            _ => Ok(can_ask(reach)),
+        }
     }
 
     /// An entry that the shop makes ranks behind everyone so far.
@@ -72,7 +88,7 @@ impl Sale {
         }
     }
 
-    /// A second try reveals nothing to whoever makes it; the link goes to the contact.
+    /// Whoever makes a second try gets no link; that goes to the entry's own contacts.
     fn enter_again(&self, now: Moment, entry: EntryNumber) -> (Outcome, Vec<Event>) {
         let allowed = resends_so_far(&self.waitlist[entry], self.time(now)).0 < MAX_RESENDS;
         (

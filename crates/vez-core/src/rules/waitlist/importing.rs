@@ -78,6 +78,6 @@ impl Sale {
             confirm_by: None,
         });
         let events: Vec<Event> = made.collect();
-        Ok((Outcome::Counted(u32::try_from(events.len()).expect("MAX_ENTRIES fits")), events))
+        Ok((Outcome::counted(&events), events))
     }
 }

@@ -1,6 +1,7 @@
 //! Changing an entry while it waits, and ending it.
 
 use super::entering::require_priority;
+use crate::holds::HoldState;
 use crate::limits::MAX_PRIORITY;
 use crate::rules::Decision;
 use crate::time::SaleTime;
@@ -22,6 +23,20 @@ impl Sale {
         let flagged =
             self.known_entry(number)?.state == EntryState::PassedOver(Obstacle::Unreachable);
         changed(number, flagged.then_some(Event::EntryResumed { entry: number }))
+    }
+
+    /// For after a channel's outage, which flags everyone whose turn came in it.
+    pub(crate) fn retry_entries(&self) -> (Outcome, Vec<Event>) {
+        let events = self.resume_all(Obstacle::Unreachable);
+        (Outcome::counted(&events), events)
+    }
+
+    pub(crate) fn resume_all(&self, obstacle: Obstacle) -> Vec<Event> {
+        self.waitlist
+            .index()
+            .passed_over(obstacle)
+            .map(|entry| Event::EntryResumed { entry })
+            .collect()
     }
 
     pub(crate) fn set_reach(&self, number: EntryNumber, reach: Reach) -> Decision {
@@ -58,13 +73,20 @@ impl Sale {
         Ok((Outcome::Sale, demoted.collect()))
     }
 
-    /// Ending an entry that has ended changes nothing.
-    pub(crate) fn end_entry(&self, number: EntryNumber, ending: EntryEnding) -> Decision {
+    /// Ending an entry that has ended changes nothing. A payment that has started goes on unless the
+    /// person `gives_up`, or the money on its way would have to be refunded.
+    pub(crate) fn end_entry(
+        &self,
+        number: EntryNumber,
+        ending: EntryEnding,
+        gives_up: bool,
+    ) -> Decision {
         let entry = self.known_entry(number)?;
-        let release = entry
-            .hold()
-            .filter(|_| entry.state == EntryState::Checkout)
-            .map(|hold| Event::HoldReleased { hold });
+        let goes = |&hold: &HoldNumber| {
+            entry.state == EntryState::Checkout
+                && (gives_up || matches!(self.holds[hold].state, HoldState::Held { .. }))
+        };
+        let release = entry.hold().filter(goes).map(|hold| Event::HoldReleased { hold });
         changed(
             number,
             release.into_iter().chain(entry.is_live().then(|| Event::entry_ended(number, ending))),
@@ -76,10 +98,17 @@ impl Sale {
         let mut events = Vec::new();
         for entry in self.live_entries_of(people) {
             if self.waitlist[entry].party.people.first().is_some_and(|own| people.contains(own)) {
-                events.extend(self.end_entry(entry, EntryEnding::Removed)?.1);
+                events.extend(self.end_entry(entry, EntryEnding::Removed, false)?.1);
             }
         }
         Ok((Outcome::Sale, events))
+    }
+
+    /// The entry that is waiting on this open hold, unless it was ended during the payment.
+    pub(crate) fn entry_in_checkout(&self, hold: HoldNumber) -> Option<EntryNumber> {
+        self.holds[hold].entry().filter(|&entry| {
+            self.waitlist.get(entry).is_some_and(|entry| entry.state == EntryState::Checkout)
+        })
     }
 
     /// A hold that gives up units makes room under `per_person` for its buyer's entry.
