@@ -183,7 +183,8 @@ test("after failures on every channel, the log has no address and no secret", as
   await sale.entrant(token, "PUT", "/push", { web_push: subscription, fcm_token: device });
   await sale.restock();
   const linesAbout = (words) => sale.vez.log.split("\n").filter((line) => line.includes(words)).length;
-  await until("every channel has logged both", () => linesAbout("the channel is failing") >= 6 && linesAbout("a notice failed") >= 6);
+  // One recipient that is put off, as by the mail server and the push service here, is no outage.
+  await until("every channel has logged its failures", () => linesAbout("the channel is failing") >= 4 && linesAbout("a notice failed") >= 6);
 
   const shown = sale.vez.log + JSON.stringify(await sale.settled());
   const personal = ["Quitéria", email(1), phone(1).slice(3), token, device, new URL(subscription.endpoint).pathname, subscription.keys.auth];
