@@ -8,7 +8,7 @@ use vez_store::NewPerson;
 
 use crate::{Engine, EngineError, Person, SaleHandle, random_bytes};
 
-/// Records written in one transaction. Bounds how long an import holds up every sale's appends.
+/// Records dealt with in one transaction. Bounds how long an import holds up every sale's appends.
 const CHUNK: usize = 2_000;
 
 /// Someone who wants an entry. The engine fills in who the application's people are.
@@ -93,8 +93,10 @@ impl Engine {
         applicants: &[Applicant],
         progress: impl Fn(usize),
     ) -> Result<Import, EngineError> {
-        // In order, each chunk's ids are neighbours in the store, which then rewrites fewer pages.
+        // With one start and in order, the ids are neighbours in the store, which rewrites fewer pages.
         let mut fresh: Vec<[u8; 16]> = applicants.iter().map(|_| random_bytes()).collect();
+        let start: [u8; 3] = random_bytes();
+        fresh.iter_mut().for_each(|id| id[..3].copy_from_slice(&start));
         fresh.sort_unstable();
         let (mut records, mut applications) = (Vec::new(), Vec::new());
         for (applicants, fresh) in applicants.chunks(CHUNK).zip(fresh.chunks(CHUNK)) {
@@ -136,16 +138,14 @@ impl Engine {
         progress: impl Fn(usize),
     ) -> Result<u32, EngineError> {
         let Import { plan, records, applications } = import;
-        let (rows, mut added) = (Vec::from_iter(plan.added()), Vec::new());
-        for rows in rows.chunks(CHUNK) {
-            let new = rows.iter().map(|&row| records[row].clone()).collect();
-            let people = self.0.store.add_people(sale.incarnation(), new).await?;
-            added.extend(rows.iter().zip(people).map(|(&row, people)| Application {
-                people: ids(people),
-                ..applications[row].clone()
-            }));
-            progress(added.len());
-        }
+        let rows = Vec::from_iter(plan.added());
+        let new = rows.iter().map(|&row| records[row].clone()).collect();
+        let people = self.0.store.add_crowd(sale.incarnation(), new, progress).await?;
+        let added = rows
+            .iter()
+            .zip(people)
+            .map(|(&row, people)| Application { people: ids(people), ..applications[row].clone() })
+            .collect();
         let written: Vec<[u8; 16]> = rows.iter().map(|&row| records[row].id).collect();
         let mut unused = written.clone();
         let imported = sale.run(

@@ -9,6 +9,7 @@
 //!   as if it were whole.
 
 mod chain;
+mod crowds;
 mod database;
 mod error;
 mod heartbeat;

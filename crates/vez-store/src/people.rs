@@ -97,15 +97,12 @@ impl Store {
                 let Some(old) = record_of(db, &id)? else { return Ok(()) };
                 let new = update(&old);
                 if new != old {
-                    let slot = db
-                        .prepare_cached("SELECT slot FROM people WHERE id = ?")?
-                        .query_one([id], |row| row.get(0))?;
-                    records::wipe(db, slot)?;
-                    db.prepare_cached(
-                        "UPDATE people SET slot = ?, length = length(?) WHERE id = ?",
-                    )?
-                    .execute(params![records::put(db, &new)?, new, id])?;
+                    rewrite(db, &id, &new)?;
                 }
+                let known = keys_of(db, &id)?;
+                let all = known.iter().chain(keys.iter().filter(|key| !known.contains(key)));
+                db.prepare_cached("UPDATE people SET keys = ? WHERE id = ?")?
+                    .execute(params![Vec::from_iter(all.flatten().copied()), id])?;
                 link(db, &id, &keys).map(drop)
             })
             .await
@@ -140,19 +137,52 @@ fn add(
     person: &NewPerson,
     is_buyer: bool,
 ) -> rusqlite::Result<Vec<PersonId>> {
+    insert(db, sale, person, &person.record, is_buyer)?;
+    link(db, &person.id, &person.keys)
+}
+
+/// Adds a person with this `record`, who cannot be found by their keys until those are linked.
+pub(crate) fn insert(
+    db: &Connection,
+    sale: Incarnation,
+    person: &NewPerson,
+    record: &[u8],
+    is_buyer: bool,
+) -> rusqlite::Result<()> {
     if !db.prepare_cached("SELECT 1 FROM people WHERE id = ?")?.exists([person.id])? {
         db.prepare_cached(
-            "INSERT INTO people (id, is_buyer, slot, length) VALUES (?, ?, ?, length(?))",
+            "INSERT INTO people (id, is_buyer, slot, length, keys) VALUES (?, ?, ?, length(?), ?)",
         )?
         .execute(params![
             person.id,
             is_buyer,
-            records::put(db, &person.record)?,
-            person.record
+            records::put(db, record)?,
+            record,
+            person.keys.as_flattened()
         ])?;
     }
-    tie(db, &person.id, sale)?;
-    link(db, &person.id, &person.keys)
+    tie(db, &person.id, sale)
+}
+
+/// A person who has been erased meanwhile stays so.
+pub(crate) fn rewrite(db: &Connection, id: &PersonId, record: &[u8]) -> rusqlite::Result<()> {
+    let slot = db
+        .prepare_cached("SELECT slot FROM people WHERE id = ?")?
+        .query_row([id], |row| row.get(0))
+        .optional()?;
+    let Some(slot) = slot else { return Ok(()) };
+    records::wipe(db, slot)?;
+    db.prepare_cached("UPDATE people SET slot = ?, length = length(?) WHERE id = ?")?
+        .execute(params![records::put(db, record)?, record, id])
+        .map(drop)
+}
+
+fn keys_of(db: &Connection, id: &PersonId) -> rusqlite::Result<Vec<Key>> {
+    let keys: Option<Vec<u8>> = db
+        .prepare_cached("SELECT keys FROM people WHERE id = ?")?
+        .query_row([id], |row| row.get(0))
+        .optional()?;
+    Ok(keys.unwrap_or_default().as_chunks().0.to_vec())
 }
 
 fn tie(db: &Connection, id: &PersonId, sale: Incarnation) -> rusqlite::Result<()> {
@@ -163,16 +193,21 @@ fn tie(db: &Connection, id: &PersonId, sale: Incarnation) -> rusqlite::Result<()
 
 /// Gives what [`with_stand_ins`] would afterwards.
 fn link(db: &Connection, id: &PersonId, keys: &[Key]) -> rusqlite::Result<Vec<PersonId>> {
-    let mut insert = db.prepare_cached(
-        "INSERT OR IGNORE INTO person_keys (key, person, stand_in) VALUES (?, ?, ?)",
-    )?;
     let mut ids = vec![*id];
     for key in keys {
-        let stand_in = stand_in(db, key)?.unwrap_or(*id);
-        insert.execute(params![key, id, stand_in])?;
-        push_new(&mut ids, stand_in);
+        push_new(&mut ids, link_one(db, id, key)?);
     }
     Ok(ids)
+}
+
+/// Gives the id that stands for the key.
+pub(crate) fn link_one(db: &Connection, id: &PersonId, key: &Key) -> rusqlite::Result<PersonId> {
+    let stand_in = stand_in(db, key)?.unwrap_or(*id);
+    db.prepare_cached(
+        "INSERT OR IGNORE INTO person_keys (key, person, stand_in) VALUES (?, ?, ?)",
+    )?
+    .execute(params![key, id, stand_in])?;
+    Ok(stand_in)
 }
 
 fn with_stand_ins(db: &Connection, id: PersonId, keys: &[Key]) -> rusqlite::Result<Vec<PersonId>> {
@@ -183,7 +218,7 @@ fn with_stand_ins(db: &Connection, id: PersonId, keys: &[Key]) -> rusqlite::Resu
     Ok(ids)
 }
 
-fn push_new(ids: &mut Vec<PersonId>, id: PersonId) {
+pub(crate) fn push_new(ids: &mut Vec<PersonId>, id: PersonId) {
     if !ids.contains(&id) {
         ids.push(id);
     }
@@ -226,11 +261,15 @@ fn distinct<const N: usize>(
 }
 
 fn erase(db: &Connection, id: &PersonId) -> rusqlite::Result<()> {
+    for key in keys_of(db, id)? {
+        db.prepare_cached("DELETE FROM person_keys WHERE key = ? AND person = ?")?
+            .execute(params![key, id])?;
+    }
     let slot = db
         .prepare_cached("DELETE FROM people WHERE id = ? RETURNING slot")?
         .query_row([id], |row| row.get(0))
         .optional()?;
-    for table in ["person_keys", "person_sales", "no_shows"] {
+    for table in ["person_sales", "no_shows"] {
         db.prepare_cached(&format!("DELETE FROM {table} WHERE person = ?"))?.execute([id])?;
     }
     slot.map_or(Ok(()), |slot| records::wipe(db, slot))

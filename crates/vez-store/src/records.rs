@@ -9,8 +9,14 @@ use rusqlite::{Connection, OptionalExtension, params};
 /// Slots come in multiples of this, so that a freed one is soon used again.
 const SIZE_STEP: usize = 64;
 
+/// Where a record is that has no bytes yet. SQLite numbers rows from 1.
+const NO_SLOT: i64 = 0;
+
 /// Gives the slot. The caller keeps the record's length.
 pub(crate) fn put(db: &Connection, record: &[u8]) -> rusqlite::Result<i64> {
+    if record.is_empty() {
+        return Ok(NO_SLOT);
+    }
     let mut padded = record.to_vec();
     padded.resize(record.len().next_multiple_of(SIZE_STEP), 0);
     let size = i64::try_from(padded.len()).unwrap_or(i64::MAX);
@@ -29,6 +35,9 @@ pub(crate) fn put(db: &Connection, record: &[u8]) -> rusqlite::Result<i64> {
 }
 
 pub(crate) fn wipe(db: &Connection, slot: i64) -> rusqlite::Result<()> {
+    if slot == NO_SLOT {
+        return Ok(());
+    }
     db.prepare_cached("UPDATE records SET bytes = zeroblob(length(bytes)) WHERE slot = ?")?
         .execute([slot])?;
     db.prepare_cached("INSERT INTO free_slots (size, slot) SELECT length(bytes), slot FROM records WHERE slot = ?")?.execute([slot])?;

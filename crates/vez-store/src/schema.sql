@@ -52,7 +52,9 @@ CREATE TABLE people (
     -- Named by a shop, as opposed to belonging to one entry.
     is_buyer INTEGER NOT NULL,
     slot     INTEGER NOT NULL,
-    length   INTEGER NOT NULL
+    length   INTEGER NOT NULL,
+    -- Those of its rows in person_keys, end to end. An index there would be written at random.
+    keys     BLOB NOT NULL
 ) STRICT, WITHOUT ROWID;
 
 -- Keyed hashes of accounts, CPFs and contacts. All rows of a key have the same stand-in.
@@ -62,8 +64,6 @@ CREATE TABLE person_keys (
     stand_in BLOB NOT NULL,
     PRIMARY KEY (key, person)
 ) STRICT, WITHOUT ROWID;
-
-CREATE INDEX person_keys_by_person ON person_keys (person);
 
 -- A person is erased once they have no row here or in no_shows.
 CREATE TABLE person_sales (
