@@ -1,6 +1,6 @@
 //! Values that are allowed, but likely to hurt on the day.
 
-use vez_core::{Moment, Settings, Span, Topic};
+use vez_core::{Challenge, LobbyOrder, Moment, Settings, Span, Topic};
 
 use crate::{Config, Invalid};
 
@@ -23,6 +23,7 @@ impl Config {
             let risks = risks(sale, now, self.allowed_origins.is_empty())
                 .into_iter()
                 .chain(self.waitlist_risks(sale))
+                .chain(self.defence_risks(sale))
                 .filter(|(_, applies, _)| *applies);
             warnings.extend(risks.map(|(field, _, cause)| {
                 Warning::new(field, cause).within(&format!("sales.{id}"))
@@ -31,16 +32,33 @@ impl Config {
         warnings
     }
 
+    fn defence_risks(&self, sale: &Settings) -> [(&'static str, bool, &'static str); 3] {
+        let has_a_barrier = sale.identity.account || sale.identity.email || sale.invite_only;
+        let draws = sale.lobby_opens_at.is_some() && sale.line.order == LobbyOrder::Draw;
+        [
+            (
+                "bots",
+                sale.bots.enabled && self.public_url.is_some() && self.trusted_proxies.is_empty(),
+                "trusted_proxies is not set, so behind a proxy all visitors count as one network",
+            ),
+            (
+                "identity",
+                draws
+                    && !has_a_barrier
+                    && sale.bots.asks().is_none_or(|challenge| challenge == Challenge::Form),
+                "nothing makes a second place cost anything, so a script can hold most of the draw's lots",
+            ),
+            (
+                "account_url",
+                sale.identity.account && sale.account_url.is_none(),
+                "is not set, so the page cannot send a visitor to sign in",
+            ),
+        ]
+    }
+
     fn waitlist_risks(&self, sale: &Settings) -> [(&'static str, bool, &'static str); 5] {
         let (waitlist, has_one) = (&sale.waitlist, sale.waitlist.enabled && !sale.items.is_empty());
-        let used = self
-            .channels
-            .iter()
-            .filter(|(name, _)| sale.notify.as_ref().is_none_or(|names| names.contains(name)));
-        let carries = |topic| {
-            used.clone()
-                .any(|(_, channel)| channel.only.as_ref().is_none_or(|only| only.contains(&topic)))
-        };
+        let carries = |topic| self.carrying(sale, topic).next().is_some();
         [
             (
                 "waitlist",

@@ -1,5 +1,7 @@
 //! The configuration file, checked and with its folders read.
 
+use crate::gate::networks;
+use ipnet::IpNet;
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
@@ -10,7 +12,7 @@ use vez_core::Settings;
 use crate::channels::{ChannelConfig, MAX_CHANNELS};
 use crate::folders::{read_file, read_folder};
 use crate::spec::FileSpec;
-use crate::{ConfigError, Invalid, Language, yaml};
+use crate::{ConfigError, Gate, Invalid, Language, Turnstile, yaml};
 
 /// The kinds of file that are taken from `assets`. Only these, so that naming the wrong folder
 /// cannot publish a database or a key.
@@ -35,6 +37,9 @@ pub struct Config {
     pub public_url: Option<Url>,
     pub cookie_domain: Option<String>,
     pub allowed_origins: Vec<String>,
+    pub trusted_proxies: Vec<IpNet>,
+    pub gate: Gate,
+    pub turnstile: Option<Turnstile>,
     pub locale: Language,
     pub channels: BTreeMap<String, ChannelConfig>,
     /// The files that Vez serves for the shop, by name.
@@ -71,6 +76,13 @@ impl Config {
                 .flatten()
                 .map(|origin| origin.0)
                 .collect(),
+            trusted_proxies: networks("trusted_proxies", spec.trusted_proxies)?,
+            gate: spec
+                .gate
+                .unwrap_or_default()
+                .resolve()
+                .map_err(|invalid| invalid.within("gate"))?,
+            turnstile: spec.turnstile,
             locale: spec.locale.unwrap_or_default(),
             channels: BTreeMap::new(),
             assets: spec
@@ -109,7 +121,15 @@ impl Config {
                 .map_err(|invalid| invalid.within(&format!("sales.{id}")))?;
             config.sales.insert(id.0, settings);
         }
-        Ok(config)
+        let is_taken = |sale: &Settings| {
+            sale.alias.as_ref().is_some_and(|alias| config.sales.contains_key(alias))
+        };
+        match config.sales.iter().find(|(_, sale)| is_taken(sale)) {
+            Some((id, _)) => {
+                Err(Invalid::new(format!("sales.{id}.alias"), "is already the id of a sale"))
+            }
+            None => Ok(config),
+        }
     }
 
     /// The settings that every sale starts from.

@@ -4,8 +4,10 @@
 mod advice;
 pub mod channels;
 mod config;
+mod defences;
 mod error;
 mod folders;
+mod gate;
 mod resolve;
 mod spec;
 mod values;
@@ -14,7 +16,9 @@ mod yaml;
 
 pub use advice::Warning;
 pub use config::Config;
+pub use defences::Turnstile;
 pub use error::{ConfigError, Invalid};
+pub use gate::Gate;
 pub use spec::SaleSpec;
 pub use values::{Language, SaleId, Secret, TopicName, parse_duration, parse_rate};
 

@@ -1,13 +1,14 @@
 //! From settings as written to settings with every default filled in, and back.
 
+use crate::defences::{HealthSpec, IdentityKind};
 use serde_json::Value;
 use vez_core::limits::MAX_ITEMS;
-use vez_core::{Brand, CheckoutSettings, ItemSettings, LineSettings, Settings, Span};
+use vez_core::{Brand, CheckoutSettings, ItemSettings, LineSettings, LobbyOrder, Settings, Span};
 
 use crate::error::unknown;
-use crate::spec::{BrandSpec, CheckoutSpec, ItemSpec, LineSpec, OnLapse, Reveal, Switch};
+use crate::spec::{BrandSpec, CheckoutSpec, ItemSpec, LineSpec, OnLapse, Order, Reveal, Switch};
 use crate::values::{ChannelName, Color, Count, Duration, Image, ItemId, Pace, Text, Time, Zone};
-use crate::{Config, Invalid, SaleSpec};
+use crate::{Config, Invalid, SaleId, SaleSpec};
 
 impl Config {
     /// The settings of sale `id` from a JSON body, on top of the file's `defaults`.
@@ -24,12 +25,8 @@ impl Config {
         if settings.title.is_empty() {
             settings.title = id.to_owned();
         }
-        if settings.items.is_empty() && !settings.line.enabled {
-            return Err(Invalid::new(
-                "line",
-                "a sale with no items is a plain waiting room, so it needs its line",
-            ));
-        }
+        check_line(&settings)?;
+        self.check_defences(&settings)?;
         Ok(settings)
     }
 
@@ -44,11 +41,21 @@ impl Config {
         set(&mut settings.title, spec.title.clone().map(|text| text.0));
         set_some(&mut settings.description, spec.description.clone().map(|text| text.0));
         set_some(&mut settings.image, self.image("image", spec.image.as_ref())?);
+        set_some(&mut settings.alias, spec.alias.clone().map(|alias| alias.0));
+        set_some(&mut settings.lobby_opens_at, time("lobby_opens_at", spec.lobby_opens_at)?);
         set_some(&mut settings.opens_at, time("opens_at", spec.opens_at)?);
         set_some(&mut settings.closes_at, time("closes_at", spec.closes_at)?);
         set_some(&mut settings.checkout_url, spec.checkout_url.as_ref().map(ToString::to_string));
         set(&mut settings.per_person, spec.per_person.map(|count| count.0));
         set(&mut settings.items, spec.items.as_deref().map(items).transpose()?);
+        set(&mut settings.identity, spec.identity.as_deref().map(IdentityKind::settings));
+        set_some(&mut settings.account_url, spec.account_url.as_ref().map(ToString::to_string));
+        set(&mut settings.invite_only, spec.invite_only);
+        match &spec.bots {
+            Some(Switch::Enabled(enabled)) => settings.bots.enabled = *enabled,
+            Some(Switch::Set(bots)) => bots.overlay(&mut settings.bots)?,
+            None => {}
+        }
         if let Some(brand) = &spec.brand {
             self.overlay_brand(&mut settings.brand, brand)?;
         }
@@ -110,8 +117,35 @@ impl Config {
     }
 }
 
+fn check_line(sale: &Settings) -> Result<(), Invalid> {
+    let (field, cause) = match sale.lobby_opens_at {
+        None if sale.items.is_empty() && !sale.line.enabled => {
+            ("line", "a sale with no items is a plain waiting room, so it needs its line")
+        }
+        Some(_) if !sale.line.enabled => ("lobby_opens_at", "a lobby needs the line"),
+        Some(lobby) if sale.opens_at.is_none_or(|opens| opens <= lobby) => {
+            ("lobby_opens_at", "needs an opens_at that is later")
+        }
+        _ if sale.line.renew && !sale.items.is_empty() => (
+            "line.renew",
+            "is only for a plain waiting room; here a turn that never ended would keep its units",
+        ),
+        _ => return Ok(()),
+    };
+    Err(Invalid::new(field, cause))
+}
+
 fn overlay_line(line: &mut LineSettings, spec: &LineSpec) -> Result<(), Invalid> {
     line.enabled = true;
+    set(
+        &mut line.order,
+        spec.order.map(|order| match order {
+            Order::Draw => LobbyOrder::Draw,
+            Order::Arrival => LobbyOrder::Arrival,
+        }),
+    );
+    set(&mut line.renew, spec.renew);
+    set_some(&mut line.health, spec.health.as_ref().map(HealthSpec::resolve).transpose()?);
     set(
         &mut line.reveal,
         spec.reveal.map(|reveal| match reveal {
@@ -195,7 +229,8 @@ fn read_as_yaml_would(json: &mut Value) {
     match json {
         Value::Array(values) => values.iter_mut().for_each(read_as_yaml_would),
         Value::Object(fields) => fields.retain(|key, value| {
-            if value.is_number() && matches!(key.as_str(), "id" | "name" | "title" | "description")
+            if value.is_number()
+                && matches!(key.as_str(), "id" | "alias" | "name" | "title" | "description")
             {
                 *value = value.to_string().into();
             }
@@ -224,6 +259,12 @@ impl From<Settings> for SaleSpec {
             notify,
             time_zone,
             retention,
+            lobby_opens_at,
+            alias,
+            identity,
+            account_url,
+            invite_only,
+            bots,
         } = settings;
         let item = |ItemSettings { id, name, stock, sold }| ItemSpec {
             id: ItemId(id),
@@ -258,6 +299,12 @@ impl From<Settings> for SaleSpec {
             notify: notify.map(|names| names.into_iter().map(ChannelName).collect()),
             time_zone: time_zone.parse::<Zone>().ok(),
             retention: Some(Duration(retention)),
+            alias: alias.map(SaleId),
+            lobby_opens_at: lobby_opens_at.map(Time::at),
+            identity: Some(IdentityKind::list(identity)),
+            account_url: account_url.and_then(|url| url.parse().ok()),
+            invite_only: Some(invite_only),
+            bots: Some(Switch::new(bots.enabled, bots)),
         }
     }
 }
@@ -265,6 +312,12 @@ impl From<Settings> for SaleSpec {
 impl From<LineSettings> for LineSpec {
     fn from(line: LineSettings) -> Self {
         Self {
+            order: Some(match line.order {
+                LobbyOrder::Draw => Order::Draw,
+                LobbyOrder::Arrival => Order::Arrival,
+            }),
+            renew: Some(line.renew),
+            health: line.health.and_then(HealthSpec::of),
             reveal: Some(match line.reveal {
                 vez_core::Reveal::Delay => Reveal::Delay,
                 vez_core::Reveal::Turn => Reveal::Turn,

@@ -1,5 +1,7 @@
 //! The shape of the file and of a sale's settings. The comments here become the JSON Schema.
 
+use crate::defences::{BotSpec, HealthSpec, IdentityKind, Turnstile};
+use crate::gate::GateSpec;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::marker::PhantomData;
@@ -12,8 +14,8 @@ use vez_core::limits::{MAX_ITEMS, MAX_PER_PERSON, MAX_STOCK};
 
 use crate::channels::ChannelSpec;
 use crate::values::{
-    ChannelName, Color, Count, Domain, Duration, Image, ItemId, Language, Origin, Pace, SaleId,
-    Text, Time, WebUrl, Zone,
+    ChannelName, Color, Count, Domain, Duration, Image, ItemId, Language, Network, Origin, Pace,
+    SaleId, Text, Time, WebUrl, Zone,
 };
 use crate::waitlist::WaitlistSpec;
 
@@ -30,8 +32,15 @@ pub(crate) struct FileSpec {
     pub public_url: Option<WebUrl>,
     /// The domain of the cookies, when Vez has a subdomain of its own.
     pub cookie_domain: Option<Domain>,
-    /// The origins that `return_to` may lead to, besides that of `public_url`.
+    /// The origins that `return_to` may lead to, besides that of `public_url`, and whose scripts may
+    /// call the visitors' routes.
     pub allowed_origins: Option<Vec<Origin>>,
+    /// The proxies whose `X-Forwarded-For` is believed.
+    pub trusted_proxies: Option<Vec<Network>>,
+    /// Who passes the gate without a turn.
+    pub gate: Option<GateSpec>,
+    /// For sales whose `bots.challenge` is `turnstile`.
+    pub turnstile: Option<Turnstile>,
     /// The fallback language, the country of phones without a code, and the order of dates in
     /// imports. Default: pt-BR.
     pub locale: Option<Language>,
@@ -69,6 +78,12 @@ pub struct SaleSpec {
     /// How the pages look.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) brand: Option<BrandSpec>,
+    /// Pages and the gate under this name mean the current or next sale that has it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) alias: Option<SaleId>,
+    /// From then until `opens_at`, people may join the lobby. Default: no lobby.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) lobby_opens_at: Option<Time>,
     /// In `time_zone`, or RFC 3339. Default: open now.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) opens_at: Option<Time>,
@@ -81,6 +96,18 @@ pub struct SaleSpec {
     /// The most units for one buyer. Default: 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) per_person: Option<Count<1, MAX_PER_PERSON>>,
+    /// What a visitor must give to join. Default: nothing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) identity: Option<Vec<IdentityKind>>,
+    /// Where the shop signs a visitor in, for `identity: [account]`. It gets `?vez_sale=ID`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) account_url: Option<WebUrl>,
+    /// Whether joining takes an invite code, or being on a list. Default: false.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) invite_only: Option<bool>,
+    /// What raises a bot's cost. Default: false.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) bots: Option<Switch<BotSpec>>,
     /// What is on sale. Without items, the sale is a plain waiting room.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(length(max = MAX_ITEMS))]
@@ -147,6 +174,9 @@ pub(crate) struct ItemSpec {
 #[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename = "LineSettings")]
 pub(crate) struct LineSpec {
+    /// How the lobby becomes the line. Default: draw.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) order: Option<Order>,
     /// When a place sees the items: after `reveal_delay`, or at its turn. Default: delay.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) reveal: Option<Reveal>,
@@ -174,6 +204,12 @@ pub(crate) struct LineSpec {
     /// What becomes of a place whose first hold lapses unpaid. Default: front.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) on_lapse: Option<OnLapse>,
+    /// In a plain waiting room, whether each request through the gate extends the turn. Default: false.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) renew: Option<bool>,
+    /// Slows turns while a page of the shop's is slow or failing. Default: none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) health: Option<HealthSpec>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema)]
@@ -206,6 +242,13 @@ pub(crate) enum OnLapse {
     Front,
     Back,
     Leave,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Order {
+    Draw,
+    Arrival,
 }
 
 /// A part of a sale that can be turned off.

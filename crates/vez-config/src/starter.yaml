@@ -13,8 +13,25 @@
 # The domain of the cookies, when Vez has a subdomain of its own. Default: this host only.
 # cookie_domain: loja.example
 
-# The sites that `return_to` may send a visitor back to, besides that of public_url.
+# The sites that `return_to` may send a visitor back to, besides that of public_url, and whose
+# scripts may call the visitors' routes.
 # allowed_origins: [https://loja.example]
+
+# The proxies whose X-Forwarded-For is believed: addresses, or blocks such as 10.0.0.0/8.
+trusted_proxies: [127.0.0.1]
+
+# Who passes the gate in front of your shop without a turn; see docs/gate.md.
+# gate:
+#   bypass_paths: [/static/*, /hooks/pix]
+#   bypass_networks: [10.0.0.0/8]
+#   staff_key: ${VEZ_STAFF_KEY}       # staff give it once, at /s/tenis/staff
+#   fail: closed                      # or `open`: let everyone in while a sale cannot be served
+
+# For `challenge: turnstile`, below.
+# turnstile:
+#   site_key: 0x4AAAAAAA
+#   secret: ${VEZ_TURNSTILE_SECRET}
+#   base_url: https://challenges.cloudflare.com
 
 # The language when the browser asks for none that Vez has: pt-BR, en or es. With pt-BR, a phone
 # without a country code is Brazilian. Imports read 02/11 as day first, except with en.
@@ -56,6 +73,8 @@ sales:
     description: Edição limitada. Um par por pessoa.
     # image: aurora.jpg               # the product's picture, given as `logo` is
 
+    # alias: drop                     # /s/drop and its gate mean the current or next such sale
+    # lobby_opens_at: 2027-03-01 09:30  # people may join from then on, and their order is drawn
     # opens_at: 2027-03-01 10:00      # in time_zone, or RFC 3339. Default: open now
     # closes_at: 2027-03-08 10:00     # ends the line; running checkouts finish. Default: never
 
@@ -63,6 +82,9 @@ sales:
     # checkout_url: https://loja.example/checkout
 
     per_person: 1                     # the most units for one buyer
+    identity: []                      # any of cpf, email (verified by link), account (signed by you)
+    # account_url: https://loja.example/entrar   # where you sign a visitor in
+    invite_only: false                # whether joining takes a code, or being on a list: `vez invites`
     # notify: []                      # the channels to use, by name. Default: every channel
     retention: 90d                    # after closing, the sale and its people's details are erased
 
@@ -81,6 +103,7 @@ sales:
 
     # These are the defaults. `line: false` leaves only the holds that the shop makes itself.
     line:
+      order: draw                     # how the lobby becomes the line; or `arrival`
       reveal: delay                   # a place sees the items after reveal_delay; or `turn`: at its
                                       # turn, or once an item has run out
       reveal_delay: 5s                # the line waits this long for each new place
@@ -94,6 +117,21 @@ sales:
       place_ttl: 1h                   # after this much silence a place expires
       on_lapse: front                 # a first hold that lapses unpaid: keep the rank (`front`),
                                       # go to the `back`, or `leave`
+      renew: false                    # in a plain waiting room: each request through the gate
+                                      # extends the turn
+      # health:                       # slows turns while this page is slow or failing
+      #   url: https://loja.example/healthz
+      #   every: 2s
+      #   slow_after: 1s
+
+    # Off unless present. These are its defaults.
+    bots:
+      human_time: 2s                  # a join that comes sooner after its challenge is delayed, and
+      max_delay: 60s                  # one with no challenge waits at least half of this
+      challenge: form                 # or `proof_of_work`, or `turnstile`
+      work: 500                       # the keys that a proof of work takes to find, on average
+      per_network: 20                 # past this many hasty joins or proofs of work in ten minutes,
+                                      # a network's cost more
 
     # These are the defaults too.
     checkout:

@@ -21,6 +21,7 @@ enum Chore {
     RunOutEntry,
     ExpireSilent,
     NoteAway,
+    ServeDelays,
     EndYield,
     Allot,
     MoveLine,
@@ -36,7 +37,7 @@ enum Chore {
 
 /// When several are due, the earliest here goes first: units are handed out only once it is known which
 /// are free and who is still there.
-const CHORES: [Chore; 19] = [
+const CHORES: [Chore; 20] = [
     Chore::ChangePhase,
     Chore::LapseHold,
     Chore::EndTurns,
@@ -45,6 +46,7 @@ const CHORES: [Chore; 19] = [
     Chore::RunOutEntry,
     Chore::ExpireSilent,
     Chore::NoteAway,
+    Chore::ServeDelays,
     Chore::EndYield,
     Chore::Allot,
     Chore::MoveLine,
@@ -92,6 +94,7 @@ impl Sale {
                 self.notices_to_forget().next().map(|(time, _)| time + FORGET_EVERY)
             }
             Chore::ExpireSilent => self.next_silent_expiry(),
+            Chore::ServeDelays => line.delays.earliest(),
             Chore::NoteAway => self.next_away(),
             Chore::EndYield => self.yield_to_end().map(|_| at_once),
             Chore::MoveLine => self.next_move().map(|(time, _)| time),
@@ -137,6 +140,9 @@ impl Sale {
             }
             Chore::NoteAway => {
                 Event::WentAway { places: self.newly_away(time).take(most).collect() }
+            }
+            Chore::ServeDelays => {
+                Event::DelaysServed { places: line.delays.up_to(time).take(most).collect() }
             }
             Chore::EndYield => Event::YieldEnded { item: self.yield_to_end().expect(DUE) },
             Chore::MoveLine => self.next_move().expect(DUE).1.event(now, &self.settings.line),

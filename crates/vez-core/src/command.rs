@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use minicbor::{Decode, Encode};
 
 use crate::{
-    Channel, Delivery, EntryNumber, Event, HoldNumber, ItemIndex, Moment, NoticeNumber, Number,
-    OfferNumber, PaymentRef, PersonId, Priority, Reach, Settings, Span,
+    Channel, Delivery, EntryNumber, Event, HoldNumber, Invite, ItemIndex, Moment, NoticeNumber,
+    Number, OfferNumber, Papers, PaymentRef, PersonId, Priority, Reach, Settings, Span,
 };
 
 /// Quantities by item id, as asked for.
@@ -24,6 +24,8 @@ pub struct Application {
     pub reach: Reach,
     /// When these people failed to show, in any sale.
     pub no_shows: Vec<Moment>,
+    /// From a visitor, where the sale has no line.
+    pub papers: Option<Box<Papers>>,
 }
 
 /// A request to change a sale. Commands are never stored; their events are.
@@ -32,9 +34,22 @@ pub struct Application {
 /// empty for an unnamed buyer. `per_person` is applied to each of them.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
-    /// Takes a new place, unless the visitor's `current` one is live.
+    /// Takes a new place, unless the visitor's `current` one is live, or their account's is.
     Join {
         current: Option<Number>,
+        papers: Option<Box<Papers>>,
+    },
+    /// The link that was sent to the place's e-mail address has been used.
+    Verify {
+        place: Number,
+    },
+    /// Hands the place to another device.
+    Move {
+        place: Number,
+    },
+    /// A request came through the gate.
+    Renew {
+        place: Number,
     },
     /// An empty list clears the wants.
     NameWants {
@@ -113,6 +128,9 @@ pub enum Command {
         order: Option<Order>,
         no_show: bool,
     },
+    Revoke {
+        place: Number,
+    },
     Restock {
         item: String,
         quantity: u32,
@@ -158,6 +176,10 @@ pub enum Command {
         entry: EntryNumber,
     },
     RetryEntries,
+    /// Adds these, or changes how often they may be used.
+    SetInvites {
+        invites: Vec<Invite>,
+    },
     RemovePeople {
         people: Vec<PersonId>,
     },
@@ -171,6 +193,10 @@ pub enum Command {
         people: Vec<PersonId>,
         no_shows: Vec<Moment>,
     },
+    /// What the last probe of the shop found.
+    ReportHealth {
+        healthy: bool,
+    },
     UseChannels {
         channels: Vec<Channel>,
     },
@@ -181,6 +207,11 @@ pub enum Command {
 }
 
 impl Command {
+    /// A first join that shows nothing.
+    pub const fn join() -> Self {
+        Self::Join { current: None, papers: None }
+    }
+
     /// Whether anyone may send this, as opposed to the shop or the operator.
     pub(crate) fn is_from_visitor(&self) -> bool {
         matches!(
@@ -191,9 +222,12 @@ impl Command {
 
     pub(crate) fn place(&self) -> Option<Number> {
         match *self {
-            Self::Join { current: place } | Self::Enter { place, .. } => place,
+            Self::Join { current: place, .. } | Self::Enter { place, .. } => place,
             Self::NameWants { place, .. }
             | Self::Leave { place }
+            | Self::Verify { place }
+            | Self::Move { place }
+            | Self::Renew { place }
             | Self::Hold { place, .. }
             | Self::ReleaseOwn { place } => Some(place),
             _ => None,

@@ -7,10 +7,10 @@
 use minicbor::{Decode, Encode};
 
 use crate::{
-    Channel, ChannelIndex, DecodeError, Delivery, EntryEnding, EntryNumber, HoldNumber,
-    IdempotencyKey, ItemIndex, Items, Lot, Moment, News, NoticeNumber, Number, Numbers,
-    OfferEnding, Outcome, Party, PaymentRef, PersonId, Priority, Rank, Reach, Settings, Shared,
-    Source, Span, Wants,
+    Channel, ChannelIndex, DecodeError, Delivery, Draw, Ending, EntryEnding, EntryNumber,
+    HoldNumber, IdempotencyKey, Identity, Invite, InviteId, ItemIndex, Items, Lot, Moment, News,
+    NoticeNumber, Number, Numbers, OfferEnding, Outcome, Party, PassReason, PaymentRef, PersonId,
+    Phase, Priority, Rank, Reach, Seed, Settings, Shared, Source, Span, Wants,
 };
 
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
@@ -23,6 +23,9 @@ pub enum Event {
         settings: Shared<Settings>,
         #[n(1)]
         downtime: Span,
+        /// The seeds of its draws come from this.
+        #[n(2)]
+        secret: Seed,
     },
     #[n(1)]
     Configured {
@@ -62,7 +65,7 @@ pub enum Event {
         count: u32,
     },
 
-    /// The line waits for the place until `ready_at`.
+    /// The line waits for the place until `ready_at`. Before the opening, the place is in the lobby.
     #[n(9)]
     Joined {
         #[n(0)]
@@ -424,49 +427,78 @@ pub enum Event {
         #[n(0)]
         notices: Numbers,
     },
-}
 
-/// Where a sale is in its schedule.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
-#[cbor(index_only)]
-pub enum Phase {
-    #[n(0)]
-    Scheduled,
-    #[n(1)]
-    Open,
-    #[n(2)]
-    Closed,
-}
-
-/// Why a place could not use the turn that it was due.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
-#[cbor(index_only)]
-pub enum PassReason {
-    #[n(0)]
-    Away,
-    #[n(1)]
-    NoWantFree,
-}
-
-/// How a place ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
-#[cbor(index_only)]
-pub enum Ending {
-    #[n(0)]
-    Bought,
-    #[n(1)]
-    Left,
-    #[n(2)]
-    Silent,
-    #[n(3)]
-    TurnOver,
-    #[n(4)]
-    HoldLapsed,
-    #[n(5)]
-    Closed,
-    /// It became an entry, which keeps its rank.
-    #[n(6)]
-    Waitlisted,
+    /// The lobby's places start to wait, and share out their ranks by the draw if there is one.
+    #[n(57)]
+    LobbyEnded {
+        #[n(0)]
+        draw: Option<Draw>,
+    },
+    /// The place gets no turn for this long, counted from the opening at the earliest.
+    #[n(58)]
+    Delayed {
+        #[n(0)]
+        place: Number,
+        #[n(1)]
+        delay: Span,
+    },
+    #[n(59)]
+    DelaysServed {
+        #[n(0)]
+        places: Numbers,
+    },
+    /// With an e-mail address, the place gets no turn until it is verified.
+    #[n(60)]
+    Identified {
+        #[n(0)]
+        place: Number,
+        #[n(1)]
+        identity: Identity,
+    },
+    #[n(61)]
+    Verified {
+        #[n(0)]
+        place: Number,
+    },
+    #[n(62)]
+    PlaceMoved {
+        #[n(0)]
+        place: Number,
+    },
+    #[n(63)]
+    TurnRenewed {
+        #[n(0)]
+        place: Number,
+        #[n(1)]
+        until: Moment,
+    },
+    /// Turns are given at this percentage of `admit_rate`, for the sake of the shop's health.
+    #[n(64)]
+    Throttled {
+        #[n(0)]
+        percent: u8,
+    },
+    #[n(65)]
+    InvitesSet {
+        #[n(0)]
+        invites: Vec<Invite>,
+    },
+    /// A `place` gives the use back if it ends with nothing. An entry keeps it.
+    #[n(66)]
+    InviteUsed {
+        #[n(0)]
+        invite: InviteId,
+        #[n(1)]
+        place: Option<Number>,
+    },
+    /// The entry gets no offer until [`Self::EntryResumed`], which is due then.
+    #[n(67)]
+    EntryDelayed {
+        #[n(0)]
+        entry: EntryNumber,
+        #[n(1)]
+        until: Moment,
+    },
 }
 
 impl Event {
@@ -492,6 +524,7 @@ impl Event {
         match self {
             Self::Heard { places }
             | Self::WentAway { places }
+            | Self::DelaysServed { places }
             | Self::PlacesEnded { places, .. }
             | Self::PlacesForgotten { places } => places.len(),
             Self::HoldsForgotten { holds } => holds.len(),
@@ -499,6 +532,7 @@ impl Event {
                 entries.len()
             }
             Self::NoticesForgotten { notices } => notices.len(),
+            Self::InvitesSet { invites } => invites.len(),
             Self::KeysForgotten { count } => *count as usize,
             _ => 1,
         }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use minicbor::{Decode, Encode};
 use roaring::RoaringBitmap;
 
-use crate::membership::{count_in, set_in};
+use crate::membership::{count_in, set_in, union};
 use crate::stock::unit_count;
 use crate::table::Table;
 use crate::time::SaleTime;
@@ -45,6 +45,9 @@ pub(crate) struct Hold {
     pub refunds: Vec<Refund>,
     #[n(8)]
     pub state: HoldState,
+    /// The people that its place or entry joined as. They count whomever the shop names.
+    #[n(9)]
+    pub identity: Vec<PersonId>,
 }
 
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
@@ -119,11 +122,13 @@ impl Hold {
         }
     }
 
+    /// Each once.
+    pub fn people(&self) -> impl Iterator<Item = PersonId> {
+        union(&self.buyer, &self.identity)
+    }
+
     pub fn owners(&self) -> impl Iterator<Item = Owner> {
-        self.place()
-            .map(Owner::Place)
-            .into_iter()
-            .chain(self.buyer.iter().copied().map(Owner::Person))
+        self.place().map(Owner::Place).into_iter().chain(self.people().map(Owner::Person))
     }
 
     /// When it lapses, if it is open.

@@ -7,6 +7,14 @@ use minicbor::{Decode, Encode};
 #[cbor(transparent)]
 pub struct Number(pub u32);
 
+/// A place, as one device's token names it. Moving the place ends the tokens of earlier devices.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Holder {
+    pub number: Number,
+    /// How often the place had been moved when the token was made.
+    pub device: u8,
+}
+
 /// The order of service. A lower rank is served first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
 #[cbor(transparent)]
@@ -46,6 +54,11 @@ pub struct ItemIndex(pub u16);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
 #[cbor(transparent)]
 pub struct PersonId(#[cbor(with = "minicbor::bytes")] pub [u8; 16]);
+
+/// A code hashed with a secret, or the random id that stands for a registered detail.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
+#[cbor(transparent)]
+pub struct InviteId(#[cbor(with = "minicbor::bytes")] pub [u8; 16]);
 
 /// The shop's reference for one payment.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]

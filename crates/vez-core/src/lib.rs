@@ -7,13 +7,13 @@
 //! A [`Step`] ties the three together for one batch.
 //!
 //! ```
-//! use vez_core::{Command, Moment, Number, Outcome, PlaceStatus, Sale, Settings, Span};
+//! use vez_core::{Command, Moment, Number, Outcome, PlaceStatus, Sale, Seed, Settings, Span};
 //!
 //! let now = Moment(1_800_000_000_000);
-//! let (mut sale, mut journal) = Sale::create(now, Settings::default(), Span::ZERO);
+//! let (mut sale, mut journal) = Sale::create(now, Settings::default(), Span::ZERO, Seed([7; 32]));
 //!
 //! let mut step = sale.step(now);
-//! let outcome = step.run(&Command::Join { current: None }, None);
+//! let outcome = step.run(&Command::join(), None);
 //! journal.extend(step.finish());
 //!
 //! assert_eq!(outcome, Ok(Outcome::Joined(Number(1))));
@@ -22,9 +22,12 @@
 
 mod chore;
 mod command;
+mod defences;
+mod draw;
 mod event;
 mod holds;
 mod ids;
+mod invites;
 mod keys;
 pub mod limits;
 mod line;
@@ -47,23 +50,26 @@ mod view;
 mod waitlist;
 
 pub use command::{Application, Command, Confirmation, Order, Outcome};
-pub use event::{Ending, Event, PassReason, Phase};
+pub use defences::{BotSettings, Challenge, Identity, IdentitySettings, Papers};
+pub use draw::{Draw, Seed};
+pub use event::Event;
 pub use holds::Source;
 pub use ids::{
-    ChannelIndex, EntryNumber, HoldNumber, ItemIndex, NoticeNumber, Number, OfferNumber,
-    PaymentRef, PersonId, Rank,
+    ChannelIndex, EntryNumber, HoldNumber, Holder, InviteId, ItemIndex, NoticeNumber, Number,
+    OfferNumber, PaymentRef, PersonId, Rank,
 };
+pub use invites::Invite;
 pub use keys::IdempotencyKey;
-pub use line::Wants;
+pub use line::{Ending, PassReason, Wants};
 pub use numbers::Numbers;
 pub use outbox::{About, Channel, Delivery, Failure, FailureKind, Medium, News, Reach, Topic};
 pub use refusal::Refusal;
-pub use rules::ImportPlan;
 pub use rules::presence::{HEARING_DELAY, Hearing};
-pub use sale::Sale;
+pub use rules::{Entrance, ImportPlan};
+pub use sale::{Phase, Sale};
 pub use settings::{
-    AdmitRate, Brand, CheckoutSettings, ItemSettings, Leftovers, LineSettings, OnLapse, QuietHours,
-    Rate, Reveal, Settings, WaitlistSettings,
+    AdmitRate, Brand, CheckoutSettings, Health, ItemSettings, Leftovers, LineSettings, LobbyOrder,
+    OnLapse, QuietHours, Rate, Reveal, Settings, WaitlistSettings,
 };
 pub use shared::Shared;
 pub use snapshot::Snapshot;
@@ -71,9 +77,9 @@ pub use step::Step;
 pub use stock::{Items, Label, Lot, Units};
 pub use time::{Moment, Span};
 pub use view::{
-    Availability, Backlog, CancellationView, Choice, EntryStatus, EntryView, HoldStatus, HoldView,
-    NoticeView, OfferView, PlaceStatus, PlaceView, RefundView, SaleState, SaleView, StandbyReason,
-    Stats,
+    Availability, Backlog, CancellationView, Choice, DrawView, EntryStatus, EntryView, HoldStatus,
+    HoldView, NoticeView, OfferView, PlaceStatus, PlaceView, RefundView, SaleState, SaleView,
+    StandbyReason, Stats,
 };
 pub use waitlist::{EntryEnding, Obstacle, OfferEnding, Origin, Party, Priority, Standing};
 

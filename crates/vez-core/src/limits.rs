@@ -26,6 +26,25 @@ pub const MAX_PLACES: u64 = 50_000_000;
 /// Nobody joins past this rank. The rest are left for places and entries that go to the back.
 pub const MAX_RANK: u32 = u32::MAX / 2;
 
+/// The largest `max_delay`.
+pub const MAX_DELAY: Span = Span::hours(1);
+
+/// A busy network's proofs of work are at most this many times harder, since honest people share it.
+pub const MAX_WORK_FACTOR: u32 = 8;
+
+/// How often one place can move to another device.
+pub const MAX_MOVES: u8 = 20;
+
+/// Codes and registered details in one sale.
+pub const MAX_INVITES: usize = 2_000_000;
+
+/// How long the gate stays open after a purchase, for the shop's last pages.
+pub const AFTER_PURCHASE: Span = Span::minutes(5);
+
+/// However the shop's probe fails, turns go on at this percentage of `admit_rate`, since the fault
+/// may be the probe's.
+pub const SLOWEST_PERCENT: u8 = 5;
+
 /// Entries in memory, ended ones included.
 pub const MAX_ENTRIES: u64 = 10_000_000;
 

@@ -1,6 +1,6 @@
 //! Entering records in an index and striking them out, through one code path for both.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use roaring::RoaringBitmap;
 
@@ -36,4 +36,27 @@ pub(crate) fn count_in<K: Copy + Ord>(
     if *count == 0 {
         counts.remove(&key);
     }
+}
+
+/// As [`set_in`], for a set of pairs.
+pub(crate) fn set_pair<T: Ord>(set: &mut BTreeSet<T>, pair: T, member: bool) {
+    let changed = if member { set.insert(pair) } else { set.remove(&pair) };
+    assert!(changed, "an index is out of step with its records");
+}
+
+/// The numbers that are paired with `key`, lowest first. `number` makes one of their type.
+pub(crate) fn with_key<K: Copy + Ord, N: Copy + Ord>(
+    set: &BTreeSet<(K, N)>,
+    key: K,
+    number: fn(u32) -> N,
+) -> impl DoubleEndedIterator<Item = N> {
+    set.range((key, number(0))..=(key, number(u32::MAX))).map(|&(_, number)| number)
+}
+
+/// Those in either of two short lists, each once.
+pub(crate) fn union<'a, T: Copy + PartialEq>(
+    first: &'a [T],
+    second: &'a [T],
+) -> impl Iterator<Item = T> + 'a {
+    first.iter().chain(second.iter().filter(|other| !first.contains(other))).copied()
 }

@@ -12,6 +12,10 @@ impl Numbers {
         self.0.insert(number);
     }
 
+    pub fn contains(&self, number: u32) -> bool {
+        self.0.contains(number)
+    }
+
     pub fn len(&self) -> usize {
         self.0.len() as usize
     }

@@ -22,6 +22,10 @@ impl Flow {
         Self((count.saturating_mul(ONE) / per.0.max(1)).max(1))
     }
 
+    pub fn scaled(self, percent: u8) -> Self {
+        Self((self.0.saturating_mul(percent.into()) / 100).max(1))
+    }
+
     pub fn per_minute(self) -> f64 {
         self.0 as f64 * 60_000.0 / ONE as f64
     }

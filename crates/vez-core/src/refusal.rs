@@ -17,6 +17,11 @@ pub enum Refusal {
     InStock { item: String },
     #[error("units are free, so the import would make {offers} offers at once")]
     WouldOffer { offers: u32 },
+    /// The join lacks a solution or an invite that would let it in.
+    #[error("{field}: {cause}")]
+    Barred { field: &'static str, cause: &'static str },
+    #[error("the place has moved to another device, which has its new token")]
+    Moved,
     #[error("the offer has ended")]
     OfferGone,
     #[error("{what} is limited to {limit}")]

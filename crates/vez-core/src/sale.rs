@@ -1,5 +1,7 @@
 //! The state of one sale, and the two doors into it: `decide` and `apply`.
 
+use crate::draw::Draws;
+use crate::invites::Invites;
 use minicbor::{Decode, Encode};
 
 use crate::holds::Holds;
@@ -11,8 +13,8 @@ use crate::stock::Stock;
 use crate::time::{Clock, SaleTime};
 use crate::waitlist::{EntryState, OfferPace, Waitlist};
 use crate::{
-    Command, EntryEnding, EntryNumber, Event, HoldNumber, Moment, NoticeNumber, Number, Outcome,
-    Phase, Refusal, Settings, Shared, Span,
+    Command, Ending, EntryEnding, EntryNumber, Event, HoldNumber, Moment, NoticeNumber, Number,
+    Outcome, Refusal, Seed, Settings, Shared, Span,
 };
 
 /// One drop or event: its items, line, waitlist, holds and schedule.
@@ -30,6 +32,22 @@ pub struct Sale {
     pub(crate) waitlist: Waitlist,
     pub(crate) offer_pace: OfferPace,
     pub(crate) outbox: Outbox,
+    pub(crate) draws: Draws,
+    pub(crate) invites: Invites,
+}
+
+/// Where a sale is in its schedule.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+#[cbor(index_only)]
+pub enum Phase {
+    #[n(0)]
+    Scheduled,
+    #[n(1)]
+    Open,
+    #[n(2)]
+    Closed,
+    #[n(3)]
+    Lobby,
 }
 
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
@@ -55,9 +73,15 @@ pub(crate) struct Status {
 }
 
 impl Sale {
-    /// A new sale, and the first events of its journal. `downtime` is the store's total so far.
-    pub fn create(now: Moment, settings: Settings, downtime: Span) -> (Self, Vec<Event>) {
-        let mut events = vec![Event::Created { settings: Shared::new(settings), downtime }];
+    /// A new sale, and the first events of its journal. `downtime` is the store's total so far, and
+    /// `secret` must be random.
+    pub fn create(
+        now: Moment,
+        settings: Settings,
+        downtime: Span,
+        secret: Seed,
+    ) -> (Self, Vec<Event>) {
+        let mut events = vec![Event::Created { settings: Shared::new(settings), downtime, secret }];
         let mut sale = Self::begin(now, &events[0]).expect("that event begins a sale");
         events.extend(sale.step(now).finish());
         (sale, events)
@@ -65,7 +89,7 @@ impl Sale {
 
     /// The sale that a journal's first event describes, or `None` if no journal starts that way.
     pub fn begin(at: Moment, first: &Event) -> Option<Self> {
-        let Event::Created { settings, downtime } = first else { return None };
+        let Event::Created { settings, downtime, secret } = first else { return None };
         let mut stock = Stock::default();
         stock.configure(&settings.items);
         let status = Status {
@@ -90,6 +114,8 @@ impl Sale {
             waitlist: Waitlist::default(),
             offer_pace: OfferPace::default(),
             outbox: Outbox::default(),
+            draws: Draws::new(*secret),
+            invites: Invites::default(),
         })
     }
 
@@ -97,11 +123,23 @@ impl Sale {
     /// [`Step`](crate::Step) does.
     pub fn decide(&self, now: Moment, command: &Command) -> Result<(Outcome, Vec<Event>), Refusal> {
         match command {
-            Command::Join { current } => self.join(now, *current),
+            Command::Join { current, papers } => self.join(now, *current, papers.as_deref()),
+            Command::Verify { place } => self.verify(*place),
+            Command::Move { place } => self.move_place(*place),
+            Command::Renew { place } => {
+                Ok((Outcome::Place(*place), Vec::from_iter(self.renewal(now, *place))))
+            }
+            Command::Revoke { place } => self.revoke(*place),
+            Command::SetInvites { invites } => self.set_invites(invites),
+            Command::ReportHealth { healthy } => {
+                Ok((Outcome::Sale, Vec::from_iter(self.throttle(*healthy))))
+            }
             Command::NameWants { place, wants, quantity } => {
                 self.name_wants(now, *place, wants, *quantity)
             }
-            Command::Leave { place } => Ok((Outcome::Place(*place), self.leave(*place))),
+            Command::Leave { place } => {
+                Ok((Outcome::Place(*place), self.end_place(*place, Ending::Left)))
+            }
             Command::Hold { place, order } => self.hold_for_place(now, *place, order),
             Command::ReleaseOwn { place } => self.release_own(*place),
             Command::HoldDirect { order, buyer } => self.hold_direct(now, order, buyer),
@@ -178,6 +216,18 @@ impl Sale {
             Event::Joined { place, rank, ready_at } => {
                 self.on_joined(time, *place, *rank, *ready_at)
             }
+            Event::LobbyEnded { draw } => self.on_lobby_ended(time, *draw),
+            Event::Delayed { place, delay } => self.on_delayed(time, *place, *delay),
+            Event::DelaysServed { places } => self.on_delays_served(places),
+            Event::Identified { place, identity } => self.on_identified(*place, identity),
+            Event::Verified { place } => self.on_verified(time, *place),
+            Event::PlaceMoved { place } => self.line.update(*place, |place| place.moves += 1),
+            Event::TurnRenewed { place, until } => self.on_turn_renewed(*place, *until),
+            Event::Throttled { percent } => self.on_throttled(time, *percent),
+            Event::InvitesSet { invites } => {
+                invites.iter().for_each(|&invite| self.invites.set(invite))
+            }
+            Event::InviteUsed { invite, place } => self.on_invite_used(*invite, *place),
             Event::WantsNamed { place, wants } => self.on_wants_named(time, *place, wants.clone()),
             Event::Heard { places } => {
                 places.iter().for_each(|place| self.line.hear(Number(place), time))
@@ -227,6 +277,9 @@ impl Sale {
             }
             Event::EntryConfirmed { entry } | Event::EntryResumed { entry } => {
                 self.move_entry(*entry, EntryState::Waiting)
+            }
+            Event::EntryDelayed { entry, until } => {
+                self.move_entry(*entry, EntryState::Delayed { until: self.time(*until) })
             }
             Event::EntryPassedOver { entry } => self.on_entry_passed_over(*entry),
             Event::EntrySkipped { entry } => self.on_entry_skipped(*entry),

@@ -5,7 +5,7 @@
 use jiff::tz::{TimeZone, TimeZoneDatabase};
 use minicbor::{Decode, Encode};
 
-use crate::{Moment, Span};
+use crate::{BotSettings, Challenge, IdentitySettings, Moment, Span};
 
 /// All that an operator decides about one sale.
 #[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
@@ -45,6 +45,21 @@ pub struct Settings {
     /// How long after closing the sale is kept.
     #[n(14)]
     pub retention: Span,
+    /// Only before `opens_at`.
+    #[n(15)]
+    pub lobby_opens_at: Option<Moment>,
+    /// A name that several sales share, and that means the current or next of them.
+    #[n(16)]
+    pub alias: Option<String>,
+    #[n(17)]
+    pub identity: IdentitySettings,
+    /// Where the shop signs a visitor in.
+    #[n(18)]
+    pub account_url: Option<String>,
+    #[n(19)]
+    pub invite_only: bool,
+    #[n(20)]
+    pub bots: BotSettings,
 }
 
 /// How the sale's pages look. No rule reads it.
@@ -98,6 +113,35 @@ pub struct LineSettings {
     pub place_ttl: Span,
     #[n(9)]
     pub on_lapse: OnLapse,
+    #[n(10)]
+    pub order: LobbyOrder,
+    /// In a plain waiting room, whether each request through the gate extends the turn.
+    #[n(11)]
+    pub renew: bool,
+    #[n(12)]
+    pub health: Option<Health>,
+}
+
+/// How the lobby becomes the line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+#[cbor(index_only)]
+pub enum LobbyOrder {
+    #[n(0)]
+    Draw,
+    #[n(1)]
+    Arrival,
+}
+
+/// A page of the shop's that says, by how it answers, whether the shop can take more people.
+#[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
+pub struct Health {
+    #[n(0)]
+    pub url: String,
+    #[n(1)]
+    pub every: Span,
+    /// An answer that takes longer is a failure.
+    #[n(2)]
+    pub slow_after: Span,
 }
 
 /// When a waiting place sees the items.
@@ -227,6 +271,9 @@ impl Default for Settings {
                 away_after: Span::minutes(3),
                 place_ttl: Span::hours(1),
                 on_lapse: OnLapse::Front,
+                order: LobbyOrder::Draw,
+                renew: false,
+                health: None,
             },
             checkout: CheckoutSettings {
                 hold_time: Span::seconds(90),
@@ -251,6 +298,19 @@ impl Default for Settings {
             notify: None,
             time_zone: "UTC".to_owned(),
             retention: Span::days(90),
+            lobby_opens_at: None,
+            alias: None,
+            identity: IdentitySettings::default(),
+            account_url: None,
+            invite_only: false,
+            bots: BotSettings {
+                enabled: false,
+                human_time: Span::seconds(2),
+                max_delay: Span::seconds(60),
+                challenge: Challenge::Form,
+                work: 500,
+                per_network: 20,
+            },
         }
     }
 }
@@ -279,7 +339,9 @@ impl Settings {
             name, url, logo, color, background;);
         let line = amend!(LineSettings, self.line, old.line, new.line;
             enabled, reveal, reveal_delay, admit_rate, max_active, choosers_per_unit, choose_time,
-            away_after, place_ttl, on_lapse;);
+            away_after, place_ttl, on_lapse, order, renew, health;);
+        let bots = amend!(BotSettings, self.bots, old.bots, new.bots;
+            enabled, human_time, max_delay, challenge, work, per_network;);
         let checkout = amend!(CheckoutSettings, self.checkout, old.checkout, new.checkout;
             hold_time, payment_time, max_payment_time, payment_grace;);
         let waitlist = amend!(WaitlistSettings, self.waitlist, old.waitlist, new.waitlist;
@@ -288,7 +350,8 @@ impl Settings {
         let items = self.amended_items(old, new);
         amend!(Self, self, old, new;
             title, description, image, opens_at, closes_at, checkout_url, per_person, notify,
-            time_zone, retention; brand, items, line, checkout, waitlist)
+            time_zone, retention, lobby_opens_at, alias, identity, account_url, invite_only;
+            brand, items, line, checkout, waitlist, bots)
     }
 
     fn amended_items(&self, old: &Self, new: &Self) -> Vec<ItemSettings> {

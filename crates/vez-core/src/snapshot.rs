@@ -2,6 +2,8 @@
 //!
 //! Indexes are left out and rebuilt, so they can be reshaped without touching the encoding.
 
+use crate::draw::Draws;
+use crate::invites::{InviteRecords, Invites};
 use minicbor::{Decode, Encode};
 
 use crate::holds::{HoldRecords, Holds};
@@ -16,7 +18,7 @@ use crate::{DecodeError, Sale, Settings, Shared};
 
 /// Snapshots are a cache, so one of another layout is refused and the journal replayed instead.
 /// Raise this whenever a record changes its encoding or meaning.
-const LAYOUT: u32 = 2;
+const LAYOUT: u32 = 3;
 
 /// Cheap to take, since it shares the sale's pages; encode it on another thread.
 #[derive(Debug, Encode, Decode)]
@@ -43,6 +45,10 @@ pub struct Snapshot {
     offer_pace: OfferPace,
     #[n(10)]
     notices: NoticeRecords,
+    #[n(11)]
+    draws: Draws,
+    #[n(12)]
+    invites: InviteRecords,
 }
 
 impl Snapshot {
@@ -65,6 +71,8 @@ impl Sale {
             entries: self.waitlist.records().clone(),
             offer_pace: self.offer_pace.clone(),
             notices: self.outbox.records().clone(),
+            draws: self.draws.clone(),
+            invites: self.invites.records().clone(),
         }
     }
 
@@ -87,6 +95,8 @@ impl Sale {
             entries,
             offer_pace,
             notices,
+            draws,
+            invites,
         } = decoder.decode()?;
         Ok(Self {
             settings,
@@ -100,6 +110,8 @@ impl Sale {
             waitlist: Waitlist::restore(entries),
             offer_pace,
             outbox: Outbox::restore(notices),
+            draws,
+            invites: Invites::restore(invites),
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::limits::{MAX_CHORES_PER_STEP, MAX_KEYS};
 use crate::{
-    Command, Ending, Event, IdempotencyKey, Moment, Numbers, Outcome, Refusal, Sale, Span,
+    Command, Ending, Event, Holder, IdempotencyKey, Moment, Numbers, Outcome, Refusal, Sale, Span,
 };
 
 /// Decides and applies commands and due chores, and collects their events for the journal.
@@ -19,6 +19,11 @@ pub struct Step<'a> {
 }
 
 impl Sale {
+    /// Whether a command with this key would be answered as a repeat.
+    pub fn remembers(&self, key: Option<IdempotencyKey>) -> bool {
+        key.is_some_and(|key| self.keys.find(&key).is_some())
+    }
+
     /// Starts a step at `now`, or at the last event's time if the clock has gone back.
     pub fn step(&mut self, now: Moment) -> Step<'_> {
         let now = now.max(self.last_event_at());
@@ -65,6 +70,25 @@ impl Step<'_> {
         self.record(events);
         self.record(key.filter(|_| outcome.is_final()).map(|key| Event::KeyUsed { key, outcome }));
         Ok(outcome)
+    }
+
+    /// As [`Self::run`], for whoever shows the token of a place.
+    pub fn run_as(
+        &mut self,
+        holder: Holder,
+        command: &Command,
+        key: Option<IdempotencyKey>,
+    ) -> Result<Outcome, Refusal> {
+        // A move that is repeated finds its own effect, and must get its first answer.
+        let is_repeat = matches!(command, Command::Move { .. }) && self.sale.remembers(key);
+        if !is_repeat {
+            self.require_holder(holder)?;
+        }
+        self.run(command, key)
+    }
+
+    pub fn require_holder(&self, holder: Holder) -> Result<(), Refusal> {
+        self.sale.is_held_by(holder).then_some(()).ok_or(Refusal::Moved)
     }
 
     /// Does what has become due, and gives all the events of the step.

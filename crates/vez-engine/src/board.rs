@@ -7,6 +7,8 @@ use tokio::sync::watch;
 use vez_core::{Channel, Moment, NoticeNumber, Sale};
 use vez_store::Incarnation;
 
+use crate::listings::Listings;
+
 /// A channel's name, and whether its urgent notices or its others are meant.
 type Lane = (String, bool);
 
@@ -34,6 +36,7 @@ impl Posting {
 pub struct Board {
     state: Mutex<State>,
     news: watch::Sender<()>,
+    pub(crate) listings: Listings,
 }
 
 #[derive(Debug, Default)]

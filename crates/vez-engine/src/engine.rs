@@ -6,7 +6,7 @@ use std::sync::{Arc, RwLock, RwLockReadGuard};
 use ring::hmac;
 use tokio::sync::Mutex;
 use tokio::task::JoinHandle;
-use vez_core::{Channel, Command, Event, Moment, Refusal, Sale, Settings};
+use vez_core::{Channel, Command, Event, Moment, Refusal, Sale, Seed, Settings, Shared};
 use vez_store::{Appended, Batch, Head, Incarnation, SaleEntry, Store};
 
 use crate::load::{Loaded, load};
@@ -85,6 +85,28 @@ impl Engine {
         self.directory().by_incarnation.get(&incarnation).cloned()
     }
 
+    /// The sale with this id, or else the one that this alias means and then the one that it meant
+    /// before, whose last checkouts may still be running.
+    pub fn sales_named(&self, name: &str) -> Vec<SaleHandle> {
+        self.sale(name)
+            .map_or_else(|| self.handles(self.0.board.listings.under(name)), |sale| vec![sale])
+    }
+
+    /// Whether the sale is halted or its store is failing, as opposed to being busy.
+    pub fn is_down(&self, sale: &SaleHandle) -> bool {
+        !self.is_ready() || self.0.board.listings.is_down(sale.incarnation())
+    }
+
+    /// The running sales that follow a shop's health.
+    pub fn probed_sales(&self) -> Vec<SaleHandle> {
+        self.handles(self.0.board.listings.probed())
+    }
+
+    /// As last configured, without a trip to the sale's task. The stock in them is not live.
+    pub fn settings_of(&self, sale: &SaleHandle) -> Result<Shared<Settings>, EngineError> {
+        self.0.board.listings.settings(sale.incarnation()).ok_or(EngineError::Interrupted)
+    }
+
     /// In order of id.
     pub fn sales(&self) -> Vec<SaleHandle> {
         self.directory().by_id.values().cloned().collect()
@@ -140,6 +162,7 @@ impl Engine {
                 }
             }
             sale.stop().await;
+            engine.0.board.listings.remove(sale.incarnation());
             let mut housekeeping = engine.0.housekeeping.lock().await;
             housekeeping.retain(|task| !task.is_finished());
             housekeeping.push(clear_deleted(engine.0.store.clone()));
@@ -190,7 +213,7 @@ impl Engine {
             .into());
         }
         let (now, downtime) = self.0.pulse.read().await?;
-        let (sale, events) = Sale::create(now, settings, downtime);
+        let (sale, events) = Sale::create(now, settings, downtime, Seed(random_bytes()));
         let entry = SaleEntry { id, incarnation: Incarnation(random_bytes()) };
         let first = Batch::after(
             Head::start(&entry.id, entry.incarnation),
@@ -212,6 +235,9 @@ impl Engine {
     }
 
     fn spawn(&self, entry: SaleEntry, state: Result<Loaded, EngineError>) -> SaleHandle {
+        if let Ok(loaded) = &state {
+            self.0.board.listings.update(entry.incarnation, &loaded.sale);
+        }
         let (handle, inbox) = SaleHandle::new(entry.clone());
         let mut directory = self.0.sales.write().expect("no holder panics");
         directory.by_id.insert(entry.id.clone(), handle.clone());
@@ -227,6 +253,10 @@ impl Engine {
             .run(state),
         );
         handle
+    }
+
+    pub(crate) fn handles(&self, sales: Vec<Incarnation>) -> Vec<SaleHandle> {
+        sales.into_iter().filter_map(|sale| self.sale_by_incarnation(sale)).collect()
     }
 
     fn directory(&self) -> RwLockReadGuard<'_, Directory> {

@@ -1,21 +1,24 @@
 //! Making entries, each with a record of its person. The record is written before the event that
 //! names it, and taken back if no entry comes of it.
 
+use crate::joins::own_record;
 use vez_core::{
     Application, Command, EntryView, IdempotencyKey, ImportPlan, Moment, Outcome, PersonId, Refusal,
 };
 use vez_store::NewPerson;
 
-use crate::{Engine, EngineError, Person, SaleHandle, random_bytes};
+use crate::{Engine, EngineError, Newcomer, Person, SaleHandle, random_bytes};
 
 /// Records dealt with in one transaction. Bounds how long an import holds up every sale's appends.
-const CHUNK: usize = 2_000;
+pub(crate) const CHUNK: usize = 2_000;
 
 /// Someone who wants an entry. The engine fills in who the application's people are.
 #[derive(Clone, Debug)]
 pub struct Applicant {
     pub person: Person,
     pub application: Application,
+    /// What a visitor shows, where the sale has no line.
+    pub newcomer: Newcomer,
 }
 
 /// An import that has been weighed against the sale, and has written nothing.
@@ -31,10 +34,14 @@ impl Engine {
     pub async fn enter(
         &self,
         sale: &SaleHandle,
-        Applicant { person, application }: Applicant,
+        Applicant { person, application, newcomer }: Applicant,
         key: Option<IdempotencyKey>,
-        command: impl FnOnce(Application) -> Command,
+        command: impl Fn(Application) -> Command,
     ) -> Result<(Outcome, EntryView), EngineError> {
+        let application = Application { reach: person.reach(), ..application };
+        let with = |papers| command(Application { papers, ..application.clone() });
+        let papers = self.introduce(sale, newcomer, key, with).await?;
+        let identity = own_record(papers.as_deref());
         let (id, no_shows) = (random_bytes(), self.no_shows(&person).await?);
         let people = self
             .0
@@ -42,8 +49,7 @@ impl Engine {
             .add_people(sale.incarnation(), vec![self.new_record(id, &person)])
             .await?
             .remove(0);
-        let application =
-            Application { people: ids(people), reach: person.reach(), no_shows, ..application };
+        let application = Application { people: ids(people), no_shows, papers, ..application };
         let entered = sale.run(command(application), key, |sale, now, outcome| match outcome {
             Outcome::Entered(entry) | Outcome::AlreadyEntered(entry) => {
                 Some((outcome, sale.entry(now, entry)?))
@@ -55,7 +61,10 @@ impl Engine {
         if entered.as_ref().map_or_else(EngineError::changed_nothing, |(_, entry)| {
             entry.person != Some(PersonId(id))
         }) {
-            self.0.store.erase_people(vec![id]).await?;
+            self.0
+                .store
+                .erase_people([id].into_iter().chain(identity.map(|id| id.0)).collect())
+                .await?;
         }
         entered
     }

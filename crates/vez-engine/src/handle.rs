@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use tokio::sync::{mpsc, oneshot};
-use vez_core::{Command, IdempotencyKey, Moment, Number, Outcome, PlaceView, Sale};
+use vez_core::{Command, Entrance, Holder, IdempotencyKey, Moment, Outcome, PlaceView, Sale};
 use vez_store::{Incarnation, SaleEntry};
 
 use crate::EngineError;
@@ -25,8 +25,8 @@ pub(crate) struct Request {
 pub(crate) enum Work {
     Read,
     /// A read that counts as hearing from the place.
-    Poll(Number),
-    Run(Command, Option<IdempotencyKey>),
+    Poll(Holder),
+    Run(Command, Option<IdempotencyKey>, Option<Holder>),
     /// Finish what is in the inbox, and end.
     Stop,
 }
@@ -34,7 +34,7 @@ pub(crate) enum Work {
 /// Cheap to clone. The closures that its methods take run on the sale's task, so they should only
 /// copy out a view; rendering and signing belong to the caller.
 #[derive(Clone, Debug)]
-pub struct SaleHandle(Arc<Inner>);
+pub struct SaleHandle(Arc<Inner>, Option<Holder>);
 
 #[derive(Debug)]
 struct Inner {
@@ -45,7 +45,12 @@ struct Inner {
 impl SaleHandle {
     pub(crate) fn new(entry: SaleEntry) -> (Self, mpsc::Receiver<Request>) {
         let (inbox, requests) = mpsc::channel(INBOX);
-        (Self(Arc::new(Inner { entry, inbox })), requests)
+        (Self(Arc::new(Inner { entry, inbox }), None), requests)
+    }
+
+    /// A handle whose commands are refused once this holder's place has moved to another device.
+    pub fn held_by(self, holder: Option<Holder>) -> Self {
+        Self(self.0, holder)
     }
 
     pub fn id(&self) -> &str {
@@ -69,10 +74,12 @@ impl SaleHandle {
                 | Command::Enter { .. }
                 | Command::NameWants { .. }
                 | Command::Leave { .. }
+                | Command::Verify { .. }
+                | Command::Move { .. }
         ) {
             self.make_way()?;
         }
-        self.ask(Work::Run(command, key), look).await
+        self.ask(Work::Run(command, key, self.1), look).await
     }
 
     /// Looks at the sale as it is stored, for the shop or the operator.
@@ -93,9 +100,25 @@ impl SaleHandle {
     }
 
     /// Looks at a place, which counts as hearing from it.
-    pub async fn poll(&self, place: Number) -> Result<(PlaceView, Moment), EngineError> {
+    pub async fn poll(&self, holder: Holder) -> Result<(PlaceView, Moment), EngineError> {
         self.make_way()?;
-        self.ask(Work::Poll(place), move |sale, now, _| (sale.place(now, place), now)).await
+        self.ask(Work::Poll(holder), move |sale, now, _| (sale.place(now, holder.number), now))
+            .await
+    }
+
+    /// Whether a place may pass the gate. A buyer's next page may be the payment, so this does not
+    /// give way.
+    pub async fn pass_gate(&self, holder: Holder) -> Result<Option<Entrance>, EngineError> {
+        let place = holder.number;
+        let entrance = self
+            .read(move |sale, now| {
+                sale.entrance_of_place(now, place).filter(|_| sale.is_held_by(holder))
+            })
+            .await?;
+        if entrance.is_some_and(|entrance| entrance.renews) {
+            self.run(Command::Renew { place }, None, |_, _, _| ()).await?;
+        }
+        Ok(entrance)
     }
 
     /// Returns once the task has answered what was waiting, and ended.

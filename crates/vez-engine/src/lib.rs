@@ -10,6 +10,8 @@ mod entries;
 mod error;
 mod filed;
 mod handle;
+mod joins;
+mod listings;
 mod load;
 mod people;
 mod person;
@@ -24,6 +26,7 @@ pub use entries::{Applicant, Import};
 pub use error::EngineError;
 pub use filed::FileError;
 pub use handle::SaleHandle;
+pub use joins::Newcomer;
 pub use person::{Person, PushSubscription};
 pub use vez_store::{Incarnation, StoreError};
 

@@ -42,6 +42,14 @@ impl Engine {
             .collect())
     }
 
+    /// Each hold's buyer, in the same order: as the shop named them, and else as they joined.
+    pub async fn buyers(&self, holds: &[HoldView]) -> Result<Vec<Person>, EngineError> {
+        let ids = holds.iter().flat_map(|hold| hold.buyer.into_iter().chain(hold.identity));
+        let mut people = self.people(&Vec::from_iter(ids)).await?.into_iter();
+        let mut next = |id: Option<PersonId>| id.and_then(|_| people.next()).unwrap_or_default();
+        Ok(holds.iter().map(|hold| next(hold.buyer).or(next(hold.identity))).collect())
+    }
+
     /// `None` once they have been erased.
     pub async fn person(&self, id: PersonId) -> Result<Option<Person>, EngineError> {
         Ok(self.0.store.people(vec![id.0]).await?.remove(0).as_deref().map(Person::from_bytes))
@@ -50,23 +58,22 @@ impl Engine {
     /// The records that have, or once had, one of these details. The search goes no further, since
     /// a record that shares another detail with one of them may be somebody else's.
     pub async fn find_people(&self, details: &Person) -> Result<Vec<PersonId>, EngineError> {
-        Ok(self
-            .0
-            .store
-            .people_with(self.keys_of(details))
-            .await?
+        let anchors = details
+            .details_apart()
             .into_iter()
-            .map(PersonId)
-            .collect())
+            .flatten()
+            .flat_map(|detail| self.anchor(&detail).keys);
+        let keys = self.keys_of(details).into_iter().chain(anchors).collect();
+        Ok(self.0.store.people_with(keys).await?.into_iter().map(PersonId).collect())
     }
 
     /// The sales in which any of these records has appeared.
     pub async fn sales_of(&self, people: &[PersonId]) -> Result<Vec<SaleHandle>, EngineError> {
         let sales = self.0.store.sales_of(people.iter().map(|id| id.0).collect()).await?;
-        Ok(sales.into_iter().filter_map(|sale| self.sale_by_incarnation(sale)).collect())
+        Ok(self.handles(sales))
     }
 
-    /// Ends their entries, and then leaves nothing of the records in the store's files.
+    /// Ends their places and entries, and then leaves nothing of the records in the store's files.
     pub async fn erase(&self, people: &[PersonId]) -> Result<(), EngineError> {
         self.tell_sales_of(people, Command::RemovePeople { people: people.to_vec() }).await?;
         self.0.store.erase_people(people.iter().map(|id| id.0).collect()).await?;
@@ -120,14 +127,13 @@ impl Engine {
         NewPerson { id, keys: self.keys_of(person), record: person.to_bytes() }
     }
 
-    /// Hashed with a secret, since there are few enough CPFs and phone numbers to try them all.
     fn keys_of(&self, person: &Person) -> Vec<[u8; 32]> {
-        let hash = |identifier: String| {
-            hmac::sign(&self.0.people_secret, identifier.as_bytes())
-                .as_ref()
-                .try_into()
-                .expect("HMAC-SHA256 gives 32 bytes")
-        };
-        person.identifiers().map(hash).collect()
+        person.identifiers().map(|identifier| self.hash(&identifier)).collect()
+    }
+
+    /// Hashed with a secret, since there are few enough CPFs and phone numbers to try them all.
+    pub(crate) fn hash(&self, identifier: &str) -> [u8; 32] {
+        let hash = hmac::sign(&self.0.people_secret, identifier.as_bytes());
+        hash.as_ref().try_into().expect("HMAC-SHA256 gives 32 bytes")
     }
 }

@@ -89,6 +89,17 @@ impl Person {
         .flatten()
     }
 
+    /// The account, the e-mail address and the CPF, each as a person of its own.
+    pub(crate) fn details_apart(&self) -> [Option<Self>; 3] {
+        let Self { account, email, cpf, .. } = self.clone();
+        let details = [
+            Self { account, ..Self::default() },
+            Self { email, ..Self::default() },
+            Self { cpf, ..Self::default() },
+        ];
+        details.map(|detail| (detail != Self::default()).then_some(detail))
+    }
+
     pub(crate) fn could_be(&self, other: &Self) -> bool {
         let agree = |ours: &Option<String>, theirs: &Option<String>| {
             ours.is_none() || theirs.is_none() || ours == theirs

@@ -8,7 +8,8 @@ use std::time::Duration;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, timeout};
 use vez_core::{
-    Channel, Command, Event, HEARING_DELAY, Hearing, Moment, Numbers, Outcome, Refusal, Sale, Span,
+    Channel, Command, Event, HEARING_DELAY, Hearing, Holder, Moment, Numbers, Outcome, Refusal,
+    Sale, Span,
 };
 use vez_store::{Appended, Batch, SaleEntry, Store};
 
@@ -75,6 +76,7 @@ impl Task {
     /// also settles the fate of an append that failed: it is in the journal or it is not.
     pub async fn run(mut self, mut state: Result<Loaded, EngineError>) {
         loop {
+            self.board.listings.set_down(self.entry.incarnation, state.is_err());
             let fault = match state {
                 Ok(loaded) => self.serve(loaded).await.err(),
                 Err(fault) => Some(fault),
@@ -82,6 +84,7 @@ impl Task {
             self.board.post(self.entry.incarnation, &mut self.posted, Posting::default());
             self.channels = None;
             if let Some(fault) = fault {
+                self.board.listings.set_down(self.entry.incarnation, true);
                 tracing::error!(sale = self.entry.id, error = %fault, "the sale cannot be served");
                 self.turn_away(&fault).await;
             }
@@ -100,12 +103,14 @@ impl Task {
 
     async fn serve(&mut self, mut loaded: Loaded) -> Result<(), EngineError> {
         let mut requests = Vec::new();
+        self.board.listings.update(self.entry.incarnation, &loaded.sale);
         while !self.stopping {
             self.board.post(self.entry.incarnation, &mut self.posted, Posting::of(&loaded.sale));
             self.gather(&loaded.sale, &mut requests).await;
             self.stopping |= requests.iter().any(|request| matches!(request.work, Work::Stop));
             match self.commit(&mut loaded, &mut requests).await {
                 Ok((now, outcomes)) => guard(|| {
+                    self.board.listings.update(self.entry.incarnation, &loaded.sale);
                     for (request, outcome) in requests.drain(..).zip(outcomes) {
                         (request.reply)(
                             outcome.map(|outcome| (&loaded.sale, now, outcome)).map_err(Into::into),
@@ -161,8 +166,10 @@ impl Task {
                 self.channels = Some(channels);
             }
             let outcomes = requests.iter().map(|request| match &request.work {
-                Work::Run(command, key) => step.run(command, *key),
-                Work::Read | Work::Poll(_) | Work::Stop => Ok(Outcome::Sale),
+                Work::Run(command, key, None) => step.run(command, *key),
+                Work::Run(command, key, Some(holder)) => step.run_as(*holder, command, *key),
+                Work::Poll(holder) => step.require_holder(*holder).map(|()| Outcome::Sale),
+                Work::Read | Work::Stop => Ok(Outcome::Sale),
             });
             let outcomes = outcomes.collect();
             (step.finish(), outcomes)
@@ -202,7 +209,7 @@ impl Unheard {
         last_chance: bool,
     ) -> Numbers {
         for request in requests {
-            let Work::Poll(place) = request.work else { continue };
+            let Work::Poll(Holder { number: place, .. }) = request.work else { continue };
             let due = match sale.hearing(now, place) {
                 Hearing::Never => continue,
                 Hearing::Soon => now + HEARING_DELAY,

@@ -10,7 +10,7 @@ use vez_core::*;
 use vez_engine::{Engine, EngineError, SaleHandle};
 use vez_store::Store;
 
-const JOIN: Command = Command::Join { current: None };
+const JOIN: Command = Command::join();
 
 struct Bench {
     folder: tempfile::TempDir,

@@ -76,7 +76,7 @@ impl FromRequestParts<App> for Arrival {
         let InSale(sale) = InSale::from_request_parts(parts, app).await?;
         let ticket = bearer(&parts.headers)
             .and_then(|token| app.tokens().read_place_token(sale.incarnation(), token));
-        Ok(Self(sale, ticket))
+        Ok(Self(sale.held_by(ticket.as_ref().map(|ticket| ticket.holder)), ticket))
     }
 }
 
@@ -160,7 +160,7 @@ impl Entrant {
     }
 }
 
-fn bearer(headers: &HeaderMap) -> Option<&str> {
+pub(crate) fn bearer(headers: &HeaderMap) -> Option<&str> {
     let (scheme, credential) =
         headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
     scheme.eq_ignore_ascii_case("bearer").then(|| credential.trim())

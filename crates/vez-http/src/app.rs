@@ -1,5 +1,6 @@
 //! What every handler shares, and the routes.
 
+use crate::challenges::Challenges;
 use std::sync::{Arc, RwLock};
 
 use axum::Router;
@@ -20,6 +21,7 @@ struct Inner {
     keys: ApiKeys,
     tokens: Tokens,
     signer: Signer,
+    challenges: Challenges,
     site: RwLock<Arc<Site>>,
 }
 
@@ -27,7 +29,8 @@ impl App {
     pub fn new(engine: Engine, keys: ApiKeys, site: Arc<Site>) -> Self {
         let (tokens, signer) =
             (Tokens::new(&engine.secret("tokens")), Signer::new(&engine.secret("passes")));
-        Self(Arc::new(Inner { engine, keys, tokens, signer, site: RwLock::new(site) }))
+        let challenges = Challenges::new(&engine.secret("challenges"));
+        Self(Arc::new(Inner { engine, keys, tokens, signer, challenges, site: RwLock::new(site) }))
     }
 
     /// Serves later requests with a newly read configuration.
@@ -64,6 +67,10 @@ impl App {
 
     pub(crate) fn tokens(&self) -> &Tokens {
         &self.0.tokens
+    }
+
+    pub(crate) fn challenges(&self) -> &Challenges {
+        &self.0.challenges
     }
 
     pub(crate) fn signer(&self) -> &Signer {

@@ -1,17 +1,25 @@
 //! The API and the visitors' pages. It holds no rule: a handler extracts, asks a sale, and renders.
 
 mod access;
+mod accounts;
 mod api;
 mod app;
+mod challenges;
 mod contacts;
+mod cookies;
+mod cors;
 mod extract;
+mod gate;
 mod messages;
+mod networks;
 mod pages;
+mod papers;
 mod passes;
 mod problem;
 mod server;
 mod site;
 mod tokens;
+mod turnstile;
 
 pub use access::{ApiKeys, KeyDigest};
 pub use app::App;

@@ -33,6 +33,9 @@ impl App {
                 .filter(|letter| letter.to.reach().has(notice.medium))
                 .map(|letter| Message::Letter(Box::new(letter)));
         }
+        if notice.topic == Topic::PlaceUnverified && letter.is_none() {
+            return None;
+        }
         Some(Message::Event {
             id,
             json: WebhookEvent::new(self, sale, notice, person, letter.as_ref()).to_json(),
@@ -47,19 +50,28 @@ impl App {
         to: Person,
     ) -> Option<Letter> {
         let (site, entry) =
-            (self.site(), notice.entry.as_ref().filter(|_| notice.is_news_to_its_person())?);
-        let link = Link {
-            confirms: notice.topic == Topic::EntryUnconfirmed,
-            ..Link::to(sale, entry.number)
+            (self.site(), notice.entry.as_ref().filter(|_| notice.is_news_to_its_person()));
+        let (url, thread) = match (entry, notice.unverified) {
+            (Some(entry), _) => {
+                let confirms = notice.topic == Topic::EntryUnconfirmed;
+                let token =
+                    self.tokens().entry_token(Link { confirms, ..Link::to(sale, entry.number) });
+                (site.entry_url(&token), self.tokens().entry_id(sale.incarnation(), entry.number))
+            }
+            (None, Some((place, _))) => {
+                let token = self.tokens().verify_token(sale.incarnation(), place);
+                (format!("{}/s/{}/verify/{token}", site.url(), sale.id()), id.clone())
+            }
+            (None, None) => return None,
         };
         let draft = Draft {
             id,
             topic: Some(notice.topic),
             to,
-            url: site.entry_url(&self.tokens().entry_token(link)),
-            thread: self.tokens().entry_id(sale.incarnation(), entry.number),
+            url,
+            thread,
             settings: &notice.sale.settings,
-            entry: Some(entry),
+            entry,
             lot: notice.offer.as_ref().map(|(_, item, quantity)| (&**item, *quantity)),
             now: self.engine().now(),
         };

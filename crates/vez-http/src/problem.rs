@@ -139,6 +139,13 @@ impl From<Refusal> for Problem {
     fn from(refusal: Refusal) -> Self {
         let code = match refusal {
             Refusal::Invalid { field, cause } => return Invalid { field, cause }.into(),
+            Refusal::Barred { field, .. } => {
+                return Self {
+                    field: Some(field.to_owned()),
+                    ..Self::new(Code::Forbidden, refusal.to_string())
+                };
+            }
+            Refusal::Moved => Code::Unauthorized,
             Refusal::NotFound(_) => Code::NotFound,
             Refusal::NotOpen(_) => Code::NotOpen,
             Refusal::NotYourTurn(_) => Code::NotYourTurn,

@@ -16,6 +16,8 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tower::Service;
 
 use crate::App;
+use crate::cors::Cors;
+use crate::networks::Peer;
 
 /// Further connections wait in the system's queue.
 const MAX_CONNECTIONS: usize = 100_000;
@@ -55,13 +57,23 @@ pub async fn serve(
     let (slots, graceful) = (Arc::new(Semaphore::new(MAX_CONNECTIONS)), GracefulShutdown::new());
     tokio::pin!(stop);
     loop {
-        let (stream, slot) = tokio::select! {
+        let (stream, peer, slot) = tokio::select! {
             accepted = accept(&listener, &slots) => accepted,
             () = &mut stop => break,
         };
         let (app, router) = (app.clone(), router.clone());
         let service = hyper::service::service_fn(move |request| {
-            router.clone().call(without_prefix(request, app.site().prefix()))
+            let site = app.site();
+            let mut request = without_prefix(request, site.prefix());
+            request.extensions_mut().insert(peer);
+            let cors = Cors::of(&request, &site);
+            let reply = router.clone().call(request);
+            async {
+                reply.await.map(|response| match cors {
+                    Some(cors) => cors.add_to(response),
+                    None => response,
+                })
+            }
         });
         let connection = graceful.watch(http.serve_connection(TokioIo::new(stream), service));
         tokio::spawn(async move {
@@ -79,13 +91,13 @@ pub async fn serve(
 async fn accept(
     listener: &TcpListener,
     slots: &Arc<Semaphore>,
-) -> (TcpStream, OwnedSemaphorePermit) {
+) -> (TcpStream, Peer, OwnedSemaphorePermit) {
     let slot = slots.clone().acquire_owned().await.expect("the semaphore is never closed");
     loop {
         match listener.accept().await {
-            Ok((stream, _)) => {
+            Ok((stream, peer)) => {
                 stream.set_nodelay(true).ok();
-                return (stream, slot);
+                return (stream, Peer(peer.ip()), slot);
             }
             Err(error) if error.kind() == io::ErrorKind::ConnectionAborted => {}
             Err(error) => {

@@ -10,6 +10,8 @@ use vez_contact::Country;
 use vez_notify::Channel;
 
 use crate::pages::Theme;
+use crate::problem::{Code, Problem};
+use crate::turnstile::Turnstile;
 
 /// It travels in the place's token, which has to fit a cookie.
 const MAX_RETURN_TO_BYTES: usize = 2_000;
@@ -19,6 +21,7 @@ pub struct Site {
     pub(crate) config: Config,
     pub(crate) theme: Theme,
     channels: Vec<Arc<Channel>>,
+    turnstile: Option<Turnstile>,
     url: Url,
 }
 
@@ -38,7 +41,8 @@ impl Site {
             .iter()
             .map(|(name, channel)| Channel::new(name, channel).map(Arc::new))
             .collect::<Result<_, _>>()?;
-        let site = Arc::new(Self { config, theme, channels, url });
+        let turnstile = config.turnstile.clone().map(Turnstile::new).transpose()?;
+        let site = Arc::new(Self { config, theme, channels, turnstile, url });
         crate::pages::try_every_scene(&site)?;
         Ok(site)
     }
@@ -77,13 +81,37 @@ impl Site {
         self.url.scheme() == "https"
     }
 
+    /// A sale may still ask for it after it has left the file.
+    pub(crate) fn turnstile(&self) -> Result<&Turnstile, Problem> {
+        self.turnstile.as_ref().ok_or_else(|| {
+            Problem::new(
+                Code::Unavailable,
+                "the sale asks for Turnstile, which the server's configuration lacks",
+            )
+        })
+    }
+
+    /// Whether `origin` is our own or an allowed one.
+    pub(crate) fn allows(&self, origin: &[u8]) -> bool {
+        self.config.allowed_origins.iter().any(|allowed| allowed.as_bytes() == origin)
+            || self.url.origin().ascii_serialization().as_bytes() == origin
+    }
+
+    pub(crate) fn has_host(&self, host: &str) -> bool {
+        let allowed =
+            self.config.allowed_origins.iter().filter_map(|origin| Url::parse(origin).ok());
+        allowed.chain([self.url.clone()]).any(|url| url.host_str() == Some(host))
+    }
+
     /// A visitor's `return_to` as a whole URL, if it stays within the allowed origins.
     pub(crate) fn return_to(&self, text: &str) -> Result<String, Invalid> {
         let refusal = |cause: &str| Invalid::new("return_to", cause);
         // Parsers disagree about these, and a redirect must mean the same to all of them.
-        if text.contains(|c: char| c.is_control() || c == '\\') || text.starts_with("//") {
+        let before_query = text.split('?').next().unwrap_or(text);
+        if text.contains(char::is_control) || before_query.contains('\\') || text.starts_with("//")
+        {
             return Err(refusal(
-                "must not have control characters or backslashes, or start with //",
+                "must not have control characters or a backslash before its query, or start with //",
             ));
         }
         let url = if text.starts_with('/') { self.url.join(text) } else { Url::parse(text) };
@@ -94,9 +122,7 @@ impl Site {
         });
         let url = url
             .ok_or_else(|| refusal("must be a path, or an http or https URL with no user name"))?;
-        if url.origin() != self.url.origin()
-            && !self.config.allowed_origins.contains(&url.origin().ascii_serialization())
-        {
+        if !self.allows(url.origin().ascii_serialization().as_bytes()) {
             return Err(refusal("its origin is not among allowed_origins"));
         }
         if url.as_str().len() > MAX_RETURN_TO_BYTES {

@@ -6,8 +6,13 @@ use base64::Engine as _;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
 use ring::hmac;
 use subtle::ConstantTimeEq;
-use vez_core::{EntryNumber, HoldNumber, IdempotencyKey, NoticeNumber, Number, OfferNumber};
+use vez_core::{
+    EntryNumber, HoldNumber, Holder, IdempotencyKey, InviteId, Moment, NoticeNumber, Number,
+    OfferNumber,
+};
 use vez_engine::{Incarnation, SaleHandle};
+
+use crate::KeyDigest;
 
 /// 128 bits: far beyond guessing.
 const PROOF_BYTES: usize = 16;
@@ -15,7 +20,7 @@ const PROOF_BYTES: usize = 16;
 /// What a place's token says.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Ticket {
-    pub number: Number,
+    pub holder: Holder,
     /// Carried here so that millions of places need no memory for it.
     pub return_to: Option<String>,
 }
@@ -45,24 +50,68 @@ impl Tokens {
     }
 
     pub fn place_token(&self, sale: Incarnation, ticket: &Ticket) -> String {
-        let (number, return_to) = (
-            ticket.number.0.to_be_bytes(),
-            ticket.return_to.as_deref().unwrap_or_default().as_bytes(),
-        );
-        let proof: [u8; PROOF_BYTES] = self.hash(b'p', &[&sale.0, &number, return_to]);
-        BASE64.encode([&number[..], &proof, return_to].concat())
+        let return_to = ticket.return_to.as_deref().unwrap_or_default().as_bytes();
+        self.stamp(b'p', &sale.0, &[&bytes_of(ticket.holder)[..], return_to].concat())
     }
 
     pub fn read_place_token(&self, sale: Incarnation, token: &str) -> Option<Ticket> {
-        let bytes = BASE64.decode(token).ok()?;
-        let (number, rest) = bytes.split_first_chunk::<4>()?;
-        let (proof, return_to) = rest.split_first_chunk::<PROOF_BYTES>()?;
-        self.verify(b'p', &[&sale.0, number, return_to], proof)?;
+        let bytes = self.unstamp(b'p', &sale.0, token)?;
+        let (holder, return_to) = bytes.split_first_chunk()?;
         let return_to = Some(str::from_utf8(return_to).ok()?).filter(|url| !url.is_empty());
-        Some(Ticket {
-            number: Number(u32::from_be_bytes(*number)),
-            return_to: return_to.map(str::to_owned),
-        })
+        Some(Ticket { holder: holder_in(*holder), return_to: return_to.map(str::to_owned) })
+    }
+
+    /// It moves the place to the device that uses it, `until` then. That ends it too.
+    pub fn move_token(&self, sale: Incarnation, holder: Holder, until: Moment) -> String {
+        self.stamp(b'm', &sale.0, &[&bytes_of(holder)[..], &until.0.to_be_bytes()].concat())
+    }
+
+    pub fn read_move_token(&self, sale: Incarnation, token: &str, now: Moment) -> Option<Holder> {
+        let bytes = self.unstamp(b'm', &sale.0, token)?;
+        let (holder, until) = bytes.split_first_chunk()?;
+        (now < moment_in(until)?).then(|| holder_in(*holder))
+    }
+
+    /// It goes only to the place's e-mail address.
+    pub fn verify_token(&self, sale: Incarnation, place: Number) -> String {
+        self.stamp(b'v', &sale.0, &place.0.to_be_bytes())
+    }
+
+    pub fn read_verify_token(&self, sale: Incarnation, token: &str) -> Option<Number> {
+        Some(Number(u32::from_be_bytes(self.unstamp(b'v', &sale.0, token)?.try_into().ok()?)))
+    }
+
+    /// It says when a form or a challenge was given out.
+    pub fn form_token(&self, sale: Incarnation, now: Moment) -> String {
+        self.stamp(b'f', &sale.0, &now.0.to_be_bytes())
+    }
+
+    pub fn read_form_token(&self, sale: Incarnation, token: &str) -> Option<Moment> {
+        moment_in(&self.unstamp(b'f', &sale.0, token)?)
+    }
+
+    /// A change of the staff `key` ends it early.
+    pub fn staff_token(&self, key: &str, until: Moment) -> String {
+        self.stamp(b's', &KeyDigest::of(key).0, &until.0.to_be_bytes())
+    }
+
+    pub fn is_staff_token(&self, key: &str, token: &str, now: Moment) -> bool {
+        let until =
+            self.unstamp(b's', &KeyDigest::of(key).0, token).and_then(|until| moment_in(&until));
+        until.is_some_and(|until| now < until)
+    }
+
+    pub fn solution_id(&self, solution: &str) -> [u8; 16] {
+        self.hash(b'a', &[solution.as_bytes()])
+    }
+
+    pub fn invite_id(&self, code: &str) -> InviteId {
+        InviteId(self.hash(b'i', &[vez_sheets::invite_code(code).as_bytes()]))
+    }
+
+    /// The bytes of the code at `index` in a batch, which come out the same if the batch is repeated.
+    pub fn invite_bytes(&self, sale: Incarnation, batch: &[u8; 16], index: u32) -> [u8; 12] {
+        self.hash(b'j', &[&sale.0, batch, &index.to_be_bytes()])
     }
 
     /// It names the sale too, since the shop's routes take a hold's id alone.
@@ -128,6 +177,20 @@ impl Tokens {
         IdempotencyKey { key: self.hash(b'k', &[caller.as_bytes(), b"\n", key]), request }
     }
 
+    /// `content` with its proof, which holds only in the same `scope`.
+    fn stamp(&self, purpose: u8, scope: &[u8], content: &[u8]) -> String {
+        let proof: [u8; PROOF_BYTES] = self.hash(purpose, &[scope, content]);
+        BASE64.encode([content, &proof].concat())
+    }
+
+    fn unstamp(&self, purpose: u8, scope: &[u8], text: &str) -> Option<Vec<u8>> {
+        let mut bytes = BASE64.decode(text).ok()?;
+        let (content, proof) = bytes.split_last_chunk()?;
+        self.verify(purpose, &[scope, content], proof)?;
+        bytes.truncate(content.len());
+        Some(bytes)
+    }
+
     /// The letter of its `purpose`, an underscore, and then a sale and a number with their proof.
     fn seal(&self, purpose: u8, sale: Incarnation, number: u32) -> String {
         let number = number.to_be_bytes();
@@ -160,11 +223,25 @@ impl Tokens {
     }
 }
 
+fn bytes_of(Holder { number, device }: Holder) -> [u8; 5] {
+    let [a, b, c, d] = number.0.to_be_bytes();
+    [a, b, c, d, device]
+}
+
+fn holder_in([number @ .., device]: [u8; 5]) -> Holder {
+    Holder { number: Number(u32::from_be_bytes(number)), device }
+}
+
+fn moment_in(bytes: &[u8]) -> Option<Moment> {
+    Some(Moment(i64::from_be_bytes(bytes.try_into().ok()?)))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     const SALE: Incarnation = Incarnation([1; 8]);
+    const HOLDER: Holder = Holder { number: Number(7), device: 1 };
 
     fn with_each_character_changed(text: &str) -> impl Iterator<Item = String> {
         (0..text.len()).map(|at| {
@@ -182,7 +259,7 @@ mod tests {
     fn the_formats_do_not_change() {
         let tokens = Tokens::new(b"secret");
         assert_eq!(
-            tokens.place_token(SALE, &Ticket { number: Number(7), return_to: Some("/a".into()) }),
+            tokens.place_token(SALE, &Ticket { holder: HOLDER, return_to: Some("/a".into()) }),
             "AAAAB6qMm0iZ0zx95qtTHHjcMNsvYQ"
         );
         assert_eq!(tokens.hold_id(SALE, HoldNumber(7)), "h_AQEBAQEBAQEAAAAHhLw-67PA6tOP5aZJDyh2Cg");
@@ -196,7 +273,7 @@ mod tests {
     fn a_token_reads_back_only_unchanged_and_in_its_own_sale() {
         let (tokens, ticket) = (
             Tokens::new(b"secret"),
-            Ticket { number: Number(7), return_to: Some("https://a.example/".into()) },
+            Ticket { holder: HOLDER, return_to: Some("https://a.example/".into()) },
         );
         let token = tokens.place_token(SALE, &ticket);
         assert_eq!(tokens.read_place_token(SALE, &token), Some(ticket));

@@ -145,14 +145,10 @@ impl Sender {
         let Some(notice) = notice.filter(|notice| notice.failure.is_none()) else {
             return Ok(None);
         };
-        let id = notice
-            .entry
-            .as_ref()
-            .and_then(|entry| entry.person)
-            .or_else(|| notice.hold.as_ref()?.buyer);
-        let person = match id {
-            Some(id) => self.engine.person(id).await?,
-            None => None,
+        let person = match (&notice.hold, notice.person()) {
+            (Some(hold), _) => self.engine.buyers(std::slice::from_ref(hold)).await?.pop(),
+            (None, Some(id)) => self.engine.person(id).await?,
+            (None, None) => None,
         };
         let settled = match (self.composer)(sale, &notice, person.clone()) {
             _ if notice.started => Delivery::Failed(FailureKind::Unknown.into()),
@@ -183,10 +179,11 @@ impl Sender {
     /// What the operator has asked to send is not counted, nor is a reminder, which follows only an
     /// offer that got through.
     fn would_flood(&self, sale: &SaleHandle, notice: &NoticeView, person: Option<&Person>) -> bool {
-        let by_visitor = notice
-            .entry
-            .as_ref()
-            .is_some_and(|entry| matches!(entry.origin, Origin::Place(_) | Origin::Visitor));
+        let by_visitor = notice.unverified.is_some()
+            || notice
+                .entry
+                .as_ref()
+                .is_some_and(|entry| matches!(entry.origin, Origin::Place(_) | Origin::Visitor));
         let address = person.and_then(|person| match self.channel.medium() {
             Medium::Email => person.email.as_deref().map(vez_contact::mailbox),
             Medium::Sms | Medium::WhatsApp => person.phone.clone(),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::grid::{Grid, Line};
+use crate::grid::{Grid, Layout, Line};
 use crate::{Remark, plain};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -62,7 +62,7 @@ const HEADINGS: [(Field, &str); 17] = [
     (Field::Status, "status|situacao|estado de la solicitud"),
 ];
 
-fn field_of(heading: &str) -> Option<Field> {
+pub(crate) fn field_of(heading: &str) -> Option<Field> {
     let heading = plain(heading);
     HEADINGS
         .iter()
@@ -70,8 +70,10 @@ fn field_of(heading: &str) -> Option<Field> {
         .map(|&(field, _)| field)
 }
 
+pub(crate) const WAITLIST: Layout = Layout { known_columns, needs: "email or phone (or celular)" };
+
 /// How many columns a line names, if a contact is among them.
-pub(crate) fn known_columns(line: &Line) -> Option<usize> {
+fn known_columns(line: &Line) -> Option<usize> {
     let fields: Vec<Field> =
         line.cells.iter().filter_map(|(_, heading)| field_of(heading)).collect();
     fields.iter().any(|field| matches!(field, Field::Email | Field::Phone)).then_some(fields.len())

@@ -1,6 +1,5 @@
 //! From a file of any kind to lines of cells under a header.
 
-use crate::columns::known_columns;
 use crate::{MAX_BYTES, MAX_ROWS, Remark, text, workbook};
 
 /// Titles and notes above the header are passed over, up to this many lines with something in them.
@@ -43,23 +42,32 @@ impl Line {
     }
 }
 
+/// How the header of one kind of file is told from the lines above it.
+#[derive(Clone, Copy)]
+pub(crate) struct Layout {
+    /// How many columns a line names, if they are enough for a header.
+    pub known_columns: fn(&Line) -> Option<usize>,
+    /// The headings of which a header needs one, in words.
+    pub needs: &'static str,
+}
+
 pub(crate) struct Grid {
     pub header: Line,
     pub body: Vec<Line>,
 }
 
 impl Grid {
-    pub fn new(mut lines: Vec<Line>) -> Option<Self> {
-        let body = lines.split_off(header_in(&lines)?.1 + 1);
+    pub fn new(mut lines: Vec<Line>, layout: Layout) -> Option<Self> {
+        let body = lines.split_off(header_in(&lines, layout)?.1 + 1);
         Some(Self { header: lines.pop()?, body })
     }
 }
 
-/// The line that names the most columns, a contact among them: their count, and its index.
-pub(crate) fn header_in(lines: &[Line]) -> Option<(usize, usize)> {
+/// The line that names the most columns: their count, and its index.
+pub(crate) fn header_in(lines: &[Line], layout: Layout) -> Option<(usize, usize)> {
     let candidates = lines.iter().take(MAX_LINES_ABOVE + 1).enumerate().rev();
     candidates
-        .filter_map(|(index, line)| Some((known_columns(line)?, index)))
+        .filter_map(|(index, line)| Some(((layout.known_columns)(line)?, index)))
         .max_by_key(|&(known, _)| known)
 }
 
@@ -69,26 +77,27 @@ pub(crate) fn too_many_rows() -> Remark {
     ))
 }
 
-pub(crate) fn read(bytes: &[u8]) -> Result<Grid, Remark> {
+pub(crate) fn read(bytes: &[u8], layout: Layout) -> Result<Grid, Remark> {
     let grid = match bytes {
         _ if bytes.len() > MAX_BYTES => {
             return Err(Remark::on_file(format!("a file has at most {MAX_BYTES} bytes")));
         }
         _ if bytes.trim_ascii().is_empty() => return Err(Remark::on_file("the file is empty")),
-        [b'P', b'K', 3, 4, ..] => workbook::read(bytes)?,
+        [b'P', b'K', 3, 4, ..] => workbook::read(bytes, layout)?,
         [0xd0, 0xcf, 0x11, 0xe0, ..] => {
             return Err(Remark::on_file(
                 "this is an old .xls workbook, or one with a password; save it as .xlsx or CSV, without one",
             ));
         }
-        _ => text::read(bytes)?,
+        _ => text::read(bytes, layout)?,
     };
     match grid {
         Some(grid) if grid.body.len() > MAX_ROWS => Err(too_many_rows()),
         Some(grid) => Ok(grid),
         None => Err(Remark::on_file(format!(
-            "no header was found: one of the first {MAX_LINES_ABOVE} lines must name the columns, with email or phone (or celular) among them, \
-             separated by commas, semicolons or tabs"
+            "no header was found: one of the first {MAX_LINES_ABOVE} lines must name the columns, with {} among them, \
+             separated by commas, semicolons or tabs",
+            layout.needs
         ))),
     }
 }

@@ -1,4 +1,4 @@
-//! Waitlists in spreadsheets: reading the files that shops have, and writing one that comes back.
+//! Waitlists and invites in spreadsheets: reading the files that shops have, and writing one that comes back.
 //!
 //! Reading never guesses. Whatever could mean two things is a problem that names its line and cause.
 
@@ -6,6 +6,7 @@ mod columns;
 mod dates;
 mod export;
 mod grid;
+mod invites;
 mod items;
 mod rows;
 mod text;
@@ -18,6 +19,7 @@ use jiff::tz::TimeZone;
 use vez_contact::Country;
 
 pub use export::Export;
+pub use invites::{Invitation, invite_code, read_invites};
 
 /// Room for [`MAX_ROWS`] rows as this crate writes them.
 pub const MAX_BYTES: usize = 48 << 20;
@@ -92,7 +94,8 @@ pub struct Sheet {
 /// Reads an `.xlsx` workbook, or text with commas, semicolons or tabs.
 pub fn read(bytes: &[u8], setting: &Setting) -> Sheet {
     let mut sheet = Sheet::default();
-    if let Err(problem) = grid::read(bytes).and_then(|grid| rows::read(&grid, setting, &mut sheet))
+    if let Err(problem) =
+        grid::read(bytes, columns::WAITLIST).and_then(|grid| rows::read(&grid, setting, &mut sheet))
     {
         sheet.problems.push(problem);
     }

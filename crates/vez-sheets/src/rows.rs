@@ -133,15 +133,8 @@ impl<'a> Cells<'a> {
             .ok()
     }
 
-    /// Spreadsheets drop a number's leading zeros. The check digits show when that is what happened.
     fn cpf(&mut self) -> Option<String> {
-        let cpf = self.read(Field::Cpf, |text| {
-            let is_short =
-                (7..11).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_digit());
-            let digits = if is_short { format!("{text:0>11}") } else { intact(text)?.to_owned() };
-            vez_contact::cpf(&digits).map(|cpf| (cpf, is_short)).map_err(cause)
-        });
-        let (cpf, was_padded) = cpf?;
+        let (cpf, was_padded) = self.read(Field::Cpf, read_cpf)?;
         if was_padded {
             let note = format!(
                 "the CPF had lost its leading zeros, and was padded to {}",
@@ -184,12 +177,20 @@ impl<'a> Cells<'a> {
     }
 }
 
+/// Spreadsheets drop a number's leading zeros. The check digits show when that is what happened,
+/// and then this says so.
+pub(crate) fn read_cpf(text: &str) -> Result<(String, bool), String> {
+    let is_short = (7..11).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_digit());
+    let digits = if is_short { format!("{text:0>11}") } else { intact(text)?.to_owned() };
+    vez_contact::cpf(&digits).map(|cpf| (cpf, is_short)).map_err(cause)
+}
+
 fn cause(error: Malformed) -> String {
     error.to_string()
 }
 
 /// Refuses `1,23457E+10`, and takes off the `.0` that some programs give every number.
-fn intact(text: &str) -> Result<&str, String> {
+pub(crate) fn intact(text: &str) -> Result<&str, String> {
     if text.to_ascii_uppercase().contains("E+") {
         return Err("a spreadsheet shortened this number and its digits are lost; format the column as text and enter it again".to_owned());
     }

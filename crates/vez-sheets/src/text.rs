@@ -4,17 +4,17 @@ use std::borrow::Cow;
 
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 
-use crate::grid::{Grid, Line, MAX_LINES_ABOVE, header_in, too_many_rows};
+use crate::grid::{Grid, Layout, Line, MAX_LINES_ABOVE, header_in, too_many_rows};
 use crate::{MAX_ROWS, Remark};
 
 const DELIMITERS: [u8; 4] = *b"|\t;,";
 
-pub(crate) fn read(bytes: &[u8]) -> Result<Option<Grid>, Remark> {
+pub(crate) fn read(bytes: &[u8], layout: Layout) -> Result<Option<Grid>, Remark> {
     let text = decode(bytes)?.replace("\r\n", "\n").replace('\r', "\n");
     let known = |delimiter: u8| {
         let first: Vec<Line> =
             lines(&text, delimiter).take(MAX_LINES_ABOVE + 1).flatten().collect();
-        header_in(&first).map(|(known, _)| (known, delimiter))
+        header_in(&first, layout).map(|(known, _)| (known, delimiter))
     };
     let Some((_, delimiter)) =
         DELIMITERS.into_iter().filter_map(known).max_by_key(|&(known, _)| known)
@@ -23,7 +23,7 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Option<Grid>, Remark> {
     };
     let mut all = lines(&text, delimiter);
     let read = all.by_ref().take(MAX_LINES_ABOVE + 1 + MAX_ROWS).collect::<Result<_, _>>()?;
-    if all.next().is_some() { Err(too_many_rows()) } else { Ok(Grid::new(read)) }
+    if all.next().is_some() { Err(too_many_rows()) } else { Ok(Grid::new(read, layout)) }
 }
 
 /// What has no byte order mark and is not UTF-8 is what Excel writes in Brazil.

@@ -5,13 +5,13 @@ use std::io::{self, Cursor, Read};
 
 use calamine::{DataRef, Reader, Xlsx};
 
-use crate::grid::{Grid, Line, MAX_LINES_ABOVE, too_many_rows};
+use crate::grid::{Grid, Layout, Line, MAX_LINES_ABOVE, too_many_rows};
 use crate::{MAX_ROWS, Remark};
 
 /// A workbook is compressed, so its size says little of what reading it takes.
 const MAX_UNPACKED_BYTES: u64 = 256 << 20;
 
-pub(crate) fn read(bytes: &[u8]) -> Result<Option<Grid>, Remark> {
+pub(crate) fn read(bytes: &[u8], layout: Layout) -> Result<Option<Grid>, Remark> {
     check_unpacked_size(bytes)?;
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(unreadable)?;
     let worksheets = workbook
@@ -20,7 +20,7 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Option<Grid>, Remark> {
         .filter(|sheet| sheet.typ == calamine::SheetType::WorkSheet);
     let (mut found, mut budget): (Option<(String, Grid)>, _) = (None, MAX_UNPACKED_BYTES);
     for name in Vec::from_iter(worksheets.map(|sheet| sheet.name.clone())) {
-        match (Grid::new(lines(&mut workbook, &name, &mut budget)?), &found) {
+        match (Grid::new(lines(&mut workbook, &name, &mut budget)?, layout), &found) {
             (Some(_), Some((first, _))) => {
                 return Err(Remark::on_file(format!(
                     "the sheets {first:?} and {name:?} both look like a list; save the one to import as a file of its own"

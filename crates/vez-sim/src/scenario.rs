@@ -2,7 +2,8 @@
 
 use fastrand::Rng;
 use vez_core::{
-    AdmitRate, ItemSettings, Leftovers, Moment, OnLapse, QuietHours, Rate, Reveal, Settings, Span,
+    AdmitRate, ItemSettings, Leftovers, Moment, OnLapse, QuietHours, Rate, Reveal, Seed, Settings,
+    Span,
 };
 
 /// Small stocks and tight limits, so that the rules get in each other's way.
@@ -43,6 +44,12 @@ pub(crate) fn settings(rng: &mut Rng, now: Moment) -> Settings {
     // A run starts at 08:00.
     waitlist.quiet_hours = (rng.u8(..4) == 0).then_some(QuietHours { from: 485, to: 490 });
     settings
+}
+
+pub(crate) fn secret(seed: u64) -> Seed {
+    let mut secret = [0; 32];
+    secret[..8].copy_from_slice(&seed.to_be_bytes());
+    Seed(secret)
 }
 
 pub(crate) fn admit_rate(rng: &mut Rng) -> AdmitRate {

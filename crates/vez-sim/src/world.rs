@@ -81,7 +81,12 @@ struct World {
 impl World {
     fn new(seed: u64) -> Result<Self, Violation> {
         let mut rng = Rng::with_seed(seed);
-        let (sale, events) = Sale::create(START, scenario::settings(&mut rng, START), Span::ZERO);
+        let (sale, events) = Sale::create(
+            START,
+            scenario::settings(&mut rng, START),
+            Span::ZERO,
+            scenario::secret(seed),
+        );
         let mut world = Self {
             rng,
             now: START,
@@ -146,7 +151,7 @@ impl World {
         let mut commands: Vec<Command> =
             polling.iter().filter_map(|&place| actors::visitor(rng, sale, now, place)).collect();
         let arrivals = if rng.u8(..100) == 0 { 15 } else { usize::from(rng.u8(..10) == 0) };
-        commands.extend(std::iter::repeat_n(Command::Join { current: None }, arrivals));
+        commands.extend(std::iter::repeat_n(Command::join(), arrivals));
         if rng.u8(..4) == 0 {
             commands.push(actors::shop(rng, sale, now, self.holds));
         }

@@ -55,6 +55,20 @@ impl Store {
             .await
     }
 
+    /// For each of these, which have one key each: the id that stands for that key, which is the
+    /// record's own if the key is new. Only then is the record added.
+    pub async fn find_or_add_people(
+        &self,
+        sale: Incarnation,
+        people: Vec<NewPerson>,
+    ) -> Result<Vec<PersonId>, StoreError> {
+        let one = move |db: &Connection, person: &NewPerson| match stand_in(db, &person.keys[0])? {
+            Some(id) => tie(db, &id, sale).map(|()| id),
+            None => add(db, sale, person, false).map(|_| person.id),
+        };
+        self.writer.run(move |db| people.iter().map(|person| one(db, person)).collect()).await
+    }
+
     /// What [`Self::add_people`] would give for each id and its keys. Nothing is written.
     pub async fn stand_ins(
         &self,

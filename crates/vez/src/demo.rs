@@ -64,6 +64,7 @@ async fn serve(args: Args, store: Store) -> Result<(), Failure> {
     let result = tokio::select! {
         () = vez_http::serve(listener, app.clone(), app.router().merge(demo.shop(&secret)), stop) => Ok(()),
         result = show => result,
+        () = crate::health::watch(&engine) => Ok(()),
     };
     notifier.stop().await;
     engine.stop().await;

@@ -4,12 +4,15 @@ mod channel;
 mod check;
 mod demo;
 mod failure;
+mod health;
 mod init;
+mod invites;
 mod keys;
 mod process;
 mod send;
 mod serve;
 mod server;
+mod upload;
 mod waitlist;
 
 use std::process::ExitCode;
@@ -45,6 +48,9 @@ enum Command {
     /// Import or export a running sale's waitlist
     #[command(subcommand)]
     Waitlist(waitlist::Command),
+    /// Make or import a running presale's invites
+    #[command(subcommand)]
+    Invites(invites::Command),
     /// Try a channel, or make keys for one
     #[command(subcommand)]
     Channel(channel::Command),
@@ -67,6 +73,7 @@ fn main() -> ExitCode {
         Command::Schema => process::print(vez_config::schema().trim_end()),
         Command::Serve(args) => serve::run(args),
         Command::Waitlist(command) => waitlist::run(command),
+        Command::Invites(command) => invites::run(command),
         Command::Channel(command) => channel::run(command),
         Command::Send(args) => send::run(&args),
     };

@@ -70,6 +70,7 @@ async fn serve(args: Args) -> Result<(), Failure> {
         tokio::select! {
             () = vez_http::serve(listener, app.clone(), app.router(), stop) => {}
             () = source.reload_on(hangups, &app, &mut notifier) => {}
+            () = crate::health::watch(&engine) => {}
         }
         notifier.stop().await;
         Ok(())

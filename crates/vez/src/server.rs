@@ -31,7 +31,7 @@ impl Server {
         &self,
         method: Method,
         sale: &str,
-        path: [&str; 2],
+        path: &[&str],
         query: &[(&str, &str)],
     ) -> Result<RequestBuilder, Failure> {
         let key = std::env::var("VEZ_ADMIN_KEY").ok().filter(|key| !key.trim().is_empty());

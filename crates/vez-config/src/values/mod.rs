@@ -49,7 +49,7 @@ pub(crate) use text::{ItemId, Text};
 pub use text::{Language, SaleId};
 pub(crate) use time::{Duration, FixedRate, Hours, Pace, Time, Zone};
 pub use time::{parse_duration, parse_rate};
-pub(crate) use web::{Color, Domain, Image, Origin, WebUrl};
+pub(crate) use web::{Color, Domain, Image, Network, Origin, WebUrl};
 
 /// Reads a string through `FromStr`. Holds what to say was expected, when it is no string.
 struct Parser<T>(&'static str, PhantomData<T>);

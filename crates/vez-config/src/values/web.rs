@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use ipnet::IpNet;
 use url::Url;
 
 /// What every browser and proxy accepts, with room left for a pass in the query.
@@ -71,6 +72,27 @@ impl FromStr for Domain {
     }
 }
 
+/// One address, or a block of them.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Network(pub IpNet);
+
+impl FromStr for Network {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let network = text.parse().or_else(|_| text.parse::<std::net::IpAddr>().map(IpNet::from));
+        network.map(Self).map_err(|_| {
+            "must be an address or a block, such as 127.0.0.1, 10.0.0.0/8 or fd00::/8".to_owned()
+        })
+    }
+}
+
+impl fmt::Display for Network {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(formatter)
+    }
+}
+
 /// A URL, a path on the pages' own host, or the name of a file in `assets`.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Image(pub String);
@@ -130,5 +152,6 @@ impl fmt::Display for Color {
 text_value!(WebUrl, "a URL", { "type": "string", "pattern": "^https?://", "maxLength": MAX_URL_BYTES });
 text_value!(Origin, "an origin such as https://loja.example", { "type": "string", "pattern": "^https?://[^/]+/?$" });
 text_value!(Domain, "a domain such as loja.example", { "type": "string" });
+text_value!(Network, "an address or a block, such as 10.0.0.0/8", { "type": "string" });
 text_value!(Image, "a file name, path or URL", { "type": "string", "minLength": 1, "maxLength": MAX_URL_BYTES });
 text_value!(Color, "a colour such as \"#cc420c\"", { "type": "string", "pattern": "^#([0-9a-fA-F]{3}){1,2}$" });

@@ -1,22 +1,24 @@
 //! Ordered sets that follow from the places, so that no rule has to scan the line.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
 use roaring::RoaringBitmap;
 
-use super::{Place, PlaceState};
-use crate::membership::{count_in, set_in, set_in_group};
+use super::{Delay, Place, PlaceState};
+use crate::membership::{count_in, set_in, set_in_group, set_pair, with_key};
 use crate::timers::Timers;
-use crate::{ItemIndex, PlaceStatus, Rank};
+use crate::{ItemIndex, Number, PersonId, PlaceStatus, Rank};
 
 /// An item, and how many of it a place wants.
 type Want = (ItemIndex, u32);
 
-/// "Present" below means waiting or on standby, and not away.
+/// "Present" below means awaiting a turn, with no [`Place::hindrance`].
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct LineIndex {
     counts: BTreeMap<PlaceStatus, u64>,
+    /// By number, which until the draw is also their order of rank.
+    pub lobby: RoaringBitmap,
     /// The ranks that the line has not reached.
     pub waiting: RoaringBitmap,
     /// The ranks present on standby that have no wants.
@@ -34,11 +36,25 @@ pub(crate) struct LineIndex {
     /// Choosers, by when their turn ends.
     pub turns: Timers,
     pub ended: Timers,
+    pub delays: Timers,
+    /// Live places, under each identity that is known to be theirs.
+    verified: BTreeSet<(PersonId, Number)>,
+    /// Live places, under their own record and under an address that they have yet to verify.
+    claimed: BTreeSet<(PersonId, Number)>,
 }
 
 impl LineIndex {
     pub fn count(&self, status: PlaceStatus) -> u64 {
         self.counts.get(&status).copied().unwrap_or(0)
+    }
+
+    pub fn verified_as(&self, identity: PersonId) -> Option<Number> {
+        with_key(&self.verified, identity, Number).next()
+    }
+
+    /// Oldest first.
+    pub fn claiming(&self, person: PersonId) -> impl Iterator<Item = Number> {
+        with_key(&self.claimed, person, Number)
     }
 
     pub fn present_without_wants(&self) -> u64 {
@@ -68,6 +84,10 @@ impl LineIndex {
     pub(super) fn set(&mut self, number: u32, place: &Place, member: bool) {
         count_in(&mut self.counts, place.status(), 1, member);
         match &place.state {
+            PlaceState::Lobby { .. } => {
+                set_in(&mut self.lobby, number, member);
+                self.set_demand(place, member);
+            }
             PlaceState::Waiting { .. } => {
                 set_in(&mut self.waiting, place.rank.0, member);
                 self.set_demand(place, member);
@@ -89,18 +109,40 @@ impl LineIndex {
             PlaceState::Ended { at, .. } => self.ended.set(*at, number, member),
         }
         self.set_silence(number, place, member);
+        if let Some(vetting) = place.vetting.as_ref().filter(|_| place.is_live()) {
+            if let Some(Delay::Until(time)) = vetting.delay {
+                self.delays.set(time, number, member);
+            }
+            for identity in place.verified() {
+                set_pair(&mut self.verified, (identity, Number(number)), member);
+            }
+            for person in place.people().first().copied().into_iter().chain(place.claim()) {
+                set_pair(&mut self.claimed, (person, Number(number)), member);
+            }
+        }
+    }
+
+    /// The part of [`Self::set`] that changes when all the lobby starts to wait at these `ranks`.
+    pub(super) fn end_lobby(&mut self, ranks: &[Rank]) {
+        let count = std::mem::take(&mut self.lobby).len();
+        count_in(&mut self.counts, PlaceStatus::Lobby, count, false);
+        count_in(&mut self.counts, PlaceStatus::Waiting, count, true);
+        self.waiting.extend(ranks.iter().map(|rank| rank.0));
     }
 
     /// The part of [`Self::set`] that depends on when the place was last heard from.
     pub(super) fn set_silence(&mut self, number: u32, place: &Place, member: bool) {
-        if matches!(place.status(), PlaceStatus::Waiting | PlaceStatus::Standby) {
+        if matches!(
+            place.status(),
+            PlaceStatus::Lobby | PlaceStatus::Waiting | PlaceStatus::Standby
+        ) {
             let timers = if place.away { &mut self.away } else { &mut self.present };
             timers.set(place.heard_at, number, member);
         }
     }
 
     fn set_standby(&mut self, place: &Place, member: bool) {
-        if place.away {
+        if place.hindrance().is_some() {
             return;
         }
         for want in wants_of(place) {
@@ -112,7 +154,7 @@ impl LineIndex {
     }
 
     fn set_demand(&mut self, place: &Place, member: bool) {
-        if !place.away {
+        if place.hindrance().is_none() {
             wants_of(place).for_each(|want| count_in(&mut self.demand, want, 1, member));
         }
     }

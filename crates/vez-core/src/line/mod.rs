@@ -10,12 +10,12 @@ use minicbor::{Decode, Encode};
 
 pub(crate) use index::{LineIndex, satisfiable};
 pub(crate) use pace::Pace;
-pub use place::Wants;
-pub(crate) use place::{Place, PlaceState, Turn};
+pub(crate) use place::{Delay, Place, PlaceState, Turn};
+pub use place::{Ending, PassReason, Wants};
 
 use crate::table::Table;
 use crate::time::SaleTime;
-use crate::{Ending, Number, PlaceStatus, Rank};
+use crate::{Number, PlaceStatus, Rank};
 
 #[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
 pub(crate) struct PlaceRecords {
@@ -119,6 +119,26 @@ impl Line {
         self.index.set_silence(number.0, place, false);
         place.hear(time);
         self.index.set_silence(number.0, place, true);
+    }
+
+    /// Gives the lobby's ranks out again, to its places in this `order`. A lobby can have millions,
+    /// so this touches only the indexes that change.
+    pub fn end_lobby(&mut self, time: SaleTime, order: impl IntoIterator<Item = Number>) {
+        let ranks: Vec<Rank> = self.index.lobby.iter().map(|n| self[Number(n)].rank).collect();
+        let ahead = u32::try_from(self.index.count(PlaceStatus::Waiting)).expect("numbers fit");
+        for ((number, &rank), first_position) in order.into_iter().zip(&ranks).zip(ahead + 1..) {
+            let place = self.records.places.get_mut(number.0).expect("the place is in the lobby");
+            let PlaceState::Lobby { ready_at } = place.state else { panic!("it leaves once") };
+            (place.rank, place.state) = (rank, PlaceState::Waiting { ready_at, first_position });
+            if let Some(vetting) = &mut place.vetting
+                && let Some(Delay::FromOpening(delay)) = vetting.delay
+            {
+                vetting.delay = Some(Delay::Until(time + delay));
+                self.index.delays.set(time + delay, number.0, true);
+            }
+            self.by_rank.insert(rank.0, number);
+        }
+        self.index.end_lobby(&ranks);
     }
 
     pub fn forget(&mut self, number: Number) {

@@ -20,6 +20,9 @@ pub(crate) struct Pace {
     pub reached: Trend,
     #[n(2)]
     mean_checkout: Span,
+    /// How much of `admit_rate` the shop's health allows.
+    #[n(3)]
+    pub percent: u8,
 }
 
 impl Default for Pace {
@@ -28,6 +31,7 @@ impl Default for Pace {
             turns: Allowance::default(),
             reached: Trend::default(),
             mean_checkout: FIRST_MEAN_CHECKOUT,
+            percent: 100,
         }
     }
 }

@@ -3,7 +3,7 @@
 use minicbor::{Decode, Encode};
 
 use crate::time::SaleTime;
-use crate::{Ending, HoldNumber, ItemIndex, Lot, PlaceStatus, Rank};
+use crate::{HoldNumber, Identity, InviteId, ItemIndex, Lot, PersonId, PlaceStatus, Rank, Span};
 
 /// The items that a place would take, best first, and how many of whichever it gets.
 #[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
@@ -12,6 +12,47 @@ pub struct Wants {
     pub items: Vec<ItemIndex>,
     #[n(1)]
     pub quantity: u32,
+}
+
+/// Why a place could not use the turn that it was due.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+#[cbor(index_only)]
+pub enum PassReason {
+    #[n(0)]
+    Away,
+    #[n(1)]
+    NoWantFree,
+    #[n(2)]
+    Delayed,
+    #[n(3)]
+    Unverified,
+}
+
+/// How a place ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
+#[cbor(index_only)]
+pub enum Ending {
+    #[n(0)]
+    Bought,
+    #[n(1)]
+    Left,
+    #[n(2)]
+    Silent,
+    #[n(3)]
+    TurnOver,
+    #[n(4)]
+    HoldLapsed,
+    #[n(5)]
+    Closed,
+    /// It became an entry, which keeps its rank.
+    #[n(6)]
+    Waitlisted,
+    /// By the shop or the operator, or because its person was erased.
+    #[n(7)]
+    Revoked,
+    /// Its e-mail address turned out to have a place already.
+    #[n(8)]
+    Duplicate,
 }
 
 /// There can be millions, so what few of them have is boxed.
@@ -32,6 +73,33 @@ pub(crate) struct Place {
     /// Its latest hold.
     #[n(6)]
     pub hold: Option<HoldNumber>,
+    #[n(7)]
+    pub moves: u8,
+    #[n(8)]
+    pub vetting: Option<Box<Vetting>>,
+}
+
+/// What the sale's defences know of a place.
+#[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
+pub(crate) struct Vetting {
+    #[n(0)]
+    pub identity: Identity,
+    #[n(1)]
+    pub unverified: bool,
+    #[n(2)]
+    pub invite: Option<InviteId>,
+    #[n(3)]
+    pub delay: Option<Delay>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Encode, Decode)]
+#[cbor(flat)]
+pub(crate) enum Delay {
+    /// In the lobby, where the opening may yet be moved.
+    #[n(0)]
+    FromOpening(#[n(0)] Span),
+    #[n(1)]
+    Until(#[n(0)] SaleTime),
 }
 
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
@@ -64,6 +132,11 @@ pub(crate) enum PlaceState {
         #[n(1)]
         at: SaleTime,
     },
+    #[n(6)]
+    Lobby {
+        #[n(0)]
+        ready_at: SaleTime,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
@@ -79,6 +152,7 @@ pub(crate) struct Turn {
 impl Place {
     pub fn status(&self) -> PlaceStatus {
         match self.state {
+            PlaceState::Lobby { .. } => PlaceStatus::Lobby,
             PlaceState::Waiting { .. } => PlaceStatus::Waiting,
             PlaceState::Standby | PlaceState::Yielding { .. } => PlaceStatus::Standby,
             PlaceState::Choosing(_) => PlaceStatus::Choosing,
@@ -100,6 +174,44 @@ impl Place {
 
     pub fn reserved(&self) -> Option<Lot> {
         self.turn()?.reserved
+    }
+
+    /// Why it cannot use a turn, whatever is in stock.
+    pub fn hindrance(&self) -> Option<PassReason> {
+        match self.vetting.as_deref() {
+            Some(Vetting { unverified: true, .. }) => Some(PassReason::Unverified),
+            Some(Vetting { delay: Some(_), .. }) => Some(PassReason::Delayed),
+            _ => self.away.then_some(PassReason::Away),
+        }
+    }
+
+    /// See [`Identity::people`].
+    pub fn people(&self) -> &[PersonId] {
+        self.vetting.as_ref().map_or(&[], |vetting| &vetting.identity.people)
+    }
+
+    /// The identities that are known to be its own.
+    pub fn verified(&self) -> impl Iterator<Item = PersonId> {
+        self.vetting.iter().flat_map(|vetting| {
+            let Identity { account, email, .. } = vetting.identity;
+            account.into_iter().chain(email.filter(|_| !vetting.unverified))
+        })
+    }
+
+    /// The e-mail address that it has yet to verify.
+    pub fn claim(&self) -> Option<PersonId> {
+        self.vetting.as_ref().filter(|vetting| vetting.unverified)?.identity.email
+    }
+
+    /// The invite of which it takes up a use.
+    pub fn invite_in_use(&self) -> Option<InviteId> {
+        let has_something =
+            self.is_live() || matches!(self.status(), PlaceStatus::Done | PlaceStatus::Waitlisted);
+        self.vetting.as_ref()?.invite.filter(|_| has_something)
+    }
+
+    pub fn vetting_mut(&mut self) -> &mut Vetting {
+        self.vetting.get_or_insert_default()
     }
 
     pub fn hear(&mut self, time: SaleTime) {

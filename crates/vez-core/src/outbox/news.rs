@@ -2,7 +2,7 @@
 
 use minicbor::{Decode, Encode};
 
-use crate::{EntryNumber, HoldNumber, Items, Lot, OfferNumber};
+use crate::{EntryNumber, HoldNumber, Items, Lot, Number, OfferNumber};
 
 /// Something to tell a person or the shop.
 #[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
@@ -50,6 +50,8 @@ pub enum About {
     /// An entry whose link the operator is sending again.
     #[n(6)]
     Resent(#[n(0)] EntryNumber),
+    #[n(7)]
+    Place(#[n(0)] Number),
 }
 
 impl About {
@@ -111,16 +113,18 @@ topics! {
     15 RefundRequired "payment.refund_required",
     16 SaleSoldOut "sale.sold_out",
     17 SaleClosed "sale.closed",
+    18 PlaceUnverified "place.unverified",
 }
 
 impl Topic {
-    /// Whether the entry's person is told, and not only the shop.
+    /// Whether the person is told, and not only the shop.
     pub fn is_personal(self) -> bool {
         self.is_urgent()
             || matches!(
                 self,
                 Self::EntryJoined
                     | Self::EntryUnconfirmed
+                    | Self::PlaceUnverified
                     | Self::EntryLink
                     | Self::EntryClosed
                     | Self::OfferMissed

@@ -21,16 +21,21 @@ impl Sale {
         };
         let items = self.items_in(order)?;
         let mut until = now + self.settings.checkout.hold_time;
-        let mut owned = self.holds.index().owned_by(Owner::Place(number));
+        let mut given_up = None;
         if let Some(current) = replaces {
             let hold = &self.holds[current];
             if hold.items == items {
                 return Ok((Outcome::Hold(current), Vec::new()));
             }
             until = self.swap_deadline(hold)?;
-            owned -= unit_count(&hold.items);
+            given_up = Some(hold);
         }
-        self.require_within_per_person(owned + unit_count(&items))?;
+        for owner in place.people().iter().copied().map(Owner::Person).chain([Owner::Place(number)])
+        {
+            let given_up = given_up.filter(|hold| hold.owners().any(|other| other == owner));
+            let kept = self.owned_by(owner) - given_up.map_or(0, |hold| unit_count(&hold.items));
+            self.require_within_per_person(kept + unit_count(&items))?;
+        }
         self.require_available(&items, |item| self.available_to(place, item))?;
         let hold = self.next_hold_number()?;
         Ok((
@@ -169,13 +174,11 @@ impl Sale {
     /// The units that someone holds, has bought or is offered. Counting offers is what makes
     /// accepting one safe.
     pub(super) fn owned_by(&self, owner: Owner) -> u64 {
-        let offer = match owner {
-            Owner::Person(person) => {
-                self.waitlist.live_of(person).and_then(|entry| self.waitlist[entry].offer())
-            }
-            Owner::Place(_) => None,
+        let offered = match owner {
+            Owner::Person(person) => self.waitlist.index().offered_to(person),
+            Owner::Place(_) => 0,
         };
-        self.holds.index().owned_by(owner) + offer.map_or(0, |offer| u64::from(offer.lot.quantity))
+        self.holds.index().owned_by(owner) + offered
     }
 
     /// Whether each of `owners` may have `items` on top of what they own.
@@ -217,6 +220,11 @@ impl Sale {
             late: false,
             refunds: Vec::new(),
             state: HoldState::Held { until: self.time(until) },
+            identity: match source {
+                Source::Line(place) => self.line[place].people().to_vec(),
+                Source::Waitlist(entry) => self.waitlist[entry].party.identity.clone(),
+                Source::Direct => Vec::new(),
+            },
         };
         if let Some(old) = replaces {
             let old = self.holds.update(old, |old| old.state = HoldState::Released { at: time });

@@ -5,19 +5,29 @@ use crate::limits::{MAX_PLACES, MAX_RANK, MAX_WANTS};
 use crate::line::{Place, PlaceState};
 use crate::stock::{Usage, items_of};
 use crate::time::SaleTime;
-use crate::{Ending, Event, Moment, Number, Outcome, Rank, Refusal, Reveal, Sale, Span, Wants};
+use crate::{
+    Ending, Event, Moment, Number, Outcome, Papers, Phase, Rank, Refusal, Reveal, Sale, Span, Wants,
+};
 
 impl Sale {
-    pub(crate) fn join(&self, now: Moment, current: Option<Number>) -> Decision {
-        if let Some(place) =
-            current.filter(|&place| self.line.get(place).is_some_and(Place::is_live))
-        {
+    pub(crate) fn join(
+        &self,
+        now: Moment,
+        current: Option<Number>,
+        papers: Option<&Papers>,
+    ) -> Decision {
+        let account = papers.and_then(|papers| papers.identity.as_ref()?.account);
+        let current = current.filter(|&place| self.line.get(place).is_some_and(Place::is_live));
+        if let Some(place) = current.or_else(|| self.line.index().verified_as(account?)) {
             return Ok((Outcome::Place(place), Vec::new()));
         }
         if !self.settings.line.enabled {
             return Err(Refusal::NotOpen("the sale has no line"));
         }
-        self.require_open()?;
+        if self.status.phase != Phase::Lobby {
+            self.require_open()?;
+        }
+        let clearance = self.vet(papers)?;
         let place = self.line.next_number();
         if self.line.in_memory() >= MAX_PLACES {
             return Err(Refusal::limit("the number of places in a day", MAX_PLACES));
@@ -26,8 +36,14 @@ impl Sale {
         // A plain waiting room has nothing to reveal, so nothing to wait for.
         let delay =
             if self.stock.is_plain_room() { Span::ZERO } else { self.settings.line.reveal_delay };
-        let event = Event::Joined { place, rank: self.line.next_rank(), ready_at: now + delay };
-        Ok((Outcome::Joined(place), vec![event]))
+        let mut events =
+            vec![Event::Joined { place, rank: self.line.next_rank(), ready_at: now + delay }];
+        events.extend(clearance.delay.map(|delay| Event::Delayed { place, delay }));
+        events.extend(
+            clearance.identity.cloned().map(|identity| Event::Identified { place, identity }),
+        );
+        events.extend(clearance.spend(Outcome::Joined(place), Some(place)));
+        Ok((Outcome::Joined(place), events))
     }
 
     pub(super) fn require_ranks_left(&self) -> Result<(), Refusal> {
@@ -44,7 +60,9 @@ impl Sale {
             || place.has_lapsed
             || place.wants.is_some();
         match place.state {
-            PlaceState::Waiting { ready_at, .. } => ready_at <= time && shown_in_line,
+            PlaceState::Lobby { ready_at } | PlaceState::Waiting { ready_at, .. } => {
+                ready_at <= time && shown_in_line
+            }
             PlaceState::Standby | PlaceState::Yielding { .. } => shown_in_line,
             PlaceState::Choosing(_) | PlaceState::Checkout => true,
             PlaceState::Ended { .. } => false,
@@ -92,16 +110,17 @@ impl Sale {
         Ok((!items.is_empty()).then_some(Wants { items, quantity }))
     }
 
-    pub(crate) fn leave(&self, number: Number) -> Vec<Event> {
+    /// Releases its open hold. A place that has ended stays as it is.
+    pub(crate) fn end_place(&self, number: Number, ending: Ending) -> Vec<Event> {
         let Ok(place) = self.live_place(number) else { return Vec::new() };
         let release = place
             .hold
             .filter(|_| place.state == PlaceState::Checkout)
             .map(|hold| Event::HoldReleased { hold });
-        release.into_iter().chain([Event::place_ended(number, Ending::Left)]).collect()
+        release.into_iter().chain([Event::place_ended(number, ending)]).collect()
     }
 
-    pub(super) fn live_place(&self, number: Number) -> Result<&Place, Refusal> {
+    pub(crate) fn live_place(&self, number: Number) -> Result<&Place, Refusal> {
         self.line
             .get(number)
             .filter(|place| place.is_live())
@@ -118,7 +137,11 @@ impl Sale {
         if self.line.index().waiting.is_empty() {
             self.pace.reached.restart();
         }
-        let state = self.line.back(self.time(ready_at));
+        let ready_at = self.time(ready_at);
+        let state = match self.status.phase {
+            Phase::Lobby => PlaceState::Lobby { ready_at },
+            _ => self.line.back(ready_at),
+        };
         let place = Place {
             rank,
             heard_at: time,
@@ -127,6 +150,8 @@ impl Sale {
             state,
             wants: None,
             hold: None,
+            moves: 0,
+            vetting: None,
         };
         self.line.add(number, place);
     }
@@ -146,9 +171,12 @@ impl Sale {
                 self.pace.measure_checkout(time.since(turn.since));
             }
         }
+        // A late payment turns an ending that gave the invite back into one that takes it again.
+        self.line[number].invite_in_use().inspect(|&invite| self.invites.count(invite, false));
         self.line.update(number, |place| {
             place.state = PlaceState::Ended { ending, at: time };
             place.wants = None;
         });
+        self.line[number].invite_in_use().inspect(|&invite| self.invites.count(invite, true));
     }
 }

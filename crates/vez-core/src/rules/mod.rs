@@ -4,18 +4,23 @@
 //! functions that apply those events, which only [`Sale::apply`](crate::Sale::apply) calls.
 
 mod holding;
+mod identity;
 mod joining;
 mod lapse;
+mod lobby;
 mod notifying;
 mod payment;
 pub(crate) mod presence;
 mod schedule;
 mod sequels;
+mod sessions;
 mod supply;
 mod turns;
+mod vetting;
 mod waitlist;
 
 pub(crate) use lapse::Owed;
+pub use sessions::Entrance;
 pub use waitlist::ImportPlan;
 
 use crate::{Event, Outcome, Refusal};

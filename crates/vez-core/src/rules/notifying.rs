@@ -41,7 +41,13 @@ impl Sale {
 
     /// One notice for each channel that carries this news, if any does.
     pub(crate) fn owe(&self, news: News) -> Option<Event> {
-        let reach = news.about.entry().map(|entry| self.waitlist[entry].reach).unwrap_or_default();
+        // A link that is to verify an e-mail address proves nothing if it also goes to a phone.
+        let verifies_email = self.settings.identity.email && !self.settings.line.enabled;
+        let reach = match news.topic {
+            Topic::PlaceUnverified => Reach::from_iter([Medium::Email]),
+            Topic::EntryUnconfirmed if verifies_email => Reach::from_iter([Medium::Email]),
+            _ => news.about.entry().map(|entry| self.waitlist[entry].reach).unwrap_or_default(),
+        };
         let channels: Vec<_> =
             self.channels_for(news.topic, reach).map(|(index, _)| index).collect();
         (!channels.is_empty()).then(|| Event::NoticesOwed {

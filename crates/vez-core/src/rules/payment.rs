@@ -33,7 +33,8 @@ impl Sale {
                 return Err(Refusal::AlreadySold);
             }
         };
-        let newly_named = buyer.iter().filter(|person| !hold.buyer.contains(person));
+        let newly_named =
+            buyer.iter().filter(|&&person| hold.people().all(|known| known != person));
         self.require_owners_within_limit(newly_named.copied().map(Owner::Person), &hold.items)?;
         let named = (!buyer.is_empty() && buyer != hold.buyer)
             .then(|| Event::BuyerNamed { hold: number, buyer: buyer.to_vec() });
@@ -110,12 +111,14 @@ impl Sale {
             let own = own.filter(|lot| lot.item == item).map_or(0, |lot| lot.quantity);
             (units.free() + own).saturating_sub(units.deficit())
         };
-        let owned = |owner| match owner {
-            Owner::Person(person) if self.waitlist.live_of(person) != hold.entry() => {
-                self.owned_by(owner)
-            }
-            _ => self.holds.index().owned_by(owner),
+        let entry = hold.entry().and_then(|entry| self.waitlist.get(entry));
+        let own_offer = |owner| {
+            let entry = entry.filter(|entry| {
+                entry.party.everyone().any(|person| Owner::Person(person) == owner)
+            });
+            entry.and_then(|entry| entry.offer()).map_or(0, |offer| u64::from(offer.lot.quantity))
         };
+        let owned = |owner| self.owned_by(owner) - own_offer(owner);
         let most_owned = hold.owners().map(owned).max();
         self.require_available(&hold.items, available).is_ok()
             && most_owned.is_none_or(|owned| {

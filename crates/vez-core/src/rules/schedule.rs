@@ -10,7 +10,9 @@ impl Sale {
         if self.status.closed_for_good || self.settings.closes_at.is_some_and(|at| at <= now) {
             Phase::Closed
         } else if self.settings.opens_at.is_some_and(|at| now < at) {
-            Phase::Scheduled
+            let has_lobby = self.settings.line.enabled
+                && self.settings.lobby_opens_at.is_some_and(|at| at <= now);
+            if has_lobby { Phase::Lobby } else { Phase::Scheduled }
         } else {
             Phase::Open
         }
@@ -18,7 +20,12 @@ impl Sale {
 
     pub(crate) fn next_phase_change(&self) -> Option<Moment> {
         let last = self.status.last_event_at;
-        let turning_points = [Some(last), self.settings.opens_at, self.settings.closes_at];
+        let turning_points = [
+            Some(last),
+            self.settings.lobby_opens_at,
+            self.settings.opens_at,
+            self.settings.closes_at,
+        ];
         turning_points
             .into_iter()
             .flatten()
@@ -28,7 +35,7 @@ impl Sale {
 
     pub(super) fn require_open(&self) -> Result<(), Refusal> {
         match self.status.phase {
-            Phase::Scheduled => Err(Refusal::NotOpen("the sale has not opened yet")),
+            Phase::Scheduled | Phase::Lobby => Err(Refusal::NotOpen("the sale has not opened yet")),
             Phase::Open => Ok(()),
             Phase::Closed => Err(Refusal::NotOpen("the sale has closed")),
         }

@@ -5,8 +5,8 @@
 
 use crate::stock::unit_count;
 use crate::{
-    About, EntryEnding, EntryNumber, Event, HoldNumber, Items, News, Obstacle, OfferEnding, Origin,
-    Phase, Sale, Source, Standing, Topic, Units,
+    About, EntryEnding, EntryNumber, Event, HoldNumber, Items, News, Numbers, Obstacle,
+    OfferEnding, Origin, Phase, Sale, Source, Standing, Topic, Units,
 };
 
 impl Sale {
@@ -16,6 +16,16 @@ impl Sale {
                 let taker = Some(self.waitlist[*entry].standing());
                 Vec::from_iter(self.skip(lot.item, self.stock.free(lot.item), taker))
             }
+            Event::PhaseChanged { phase: Phase::Open } => Vec::from_iter(self.end_lobby()),
+            Event::HoldMade { source: Source::Waitlist(entry), items, .. }
+                if self.waitlist[*entry]
+                    .reserved()
+                    .is_some_and(|lot| u64::from(lot.quantity) > unit_count(items)) =>
+            {
+                self.resume_kin_of(&Numbers::from_iter([entry.0]))
+            }
+            Event::OfferEnded { entry, .. } => self.resume_kin_of(&Numbers::from_iter([entry.0])),
+            Event::EntriesEnded { entries, .. } => self.resume_kin_of(entries),
             Event::HoldMade { source, items, replaces: None, .. } => {
                 self.skips_by_hold(*source, items)
             }
@@ -24,8 +34,15 @@ impl Sale {
             | Event::HoldReleased { hold }
             | Event::HoldCancelled { hold, .. }
             | Event::BuyerNamed { hold, .. } => self.resume_buyers_of(*hold),
-            Event::Configured { settings } if settings.per_person > self.settings.per_person => {
-                self.resume_all(Obstacle::AtLimit)
+            Event::Configured { settings } => {
+                let rises = settings.per_person > self.settings.per_person;
+                let resumed = rises.then(|| self.resume_all(Obstacle::AtLimit));
+                let unwatched = settings.line.health.is_none() && self.pace.percent < 100;
+                resumed
+                    .into_iter()
+                    .flatten()
+                    .chain(unwatched.then_some(Event::Throttled { percent: 100 }))
+                    .collect()
             }
             _ => Vec::new(),
         }
@@ -73,6 +90,9 @@ impl Sale {
                 let index =
                     u32::try_from(self.holds[*hold].refunds.len()).expect("refunds are limited");
                 vec![news(Topic::RefundRequired, About::Refund { hold: *hold, index })]
+            }
+            Event::Identified { place, identity } if identity.email.is_some() => {
+                vec![news(Topic::PlaceUnverified, About::Place(*place))]
             }
             Event::PhaseChanged { phase: Phase::Closed } => {
                 vec![news(Topic::SaleClosed, About::Sale)]

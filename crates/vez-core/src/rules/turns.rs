@@ -3,6 +3,7 @@
 //! Every place on standby ranks ahead of every waiting one, since the line has reached it. So the
 //! next to be served is the best standby place that can be, or else the head of the line.
 
+use crate::limits::SLOWEST_PERCENT;
 use crate::line::{Place, PlaceState, Turn, satisfiable};
 use crate::pacing::Flow;
 use crate::stock::{Usage, items_of};
@@ -11,6 +12,10 @@ use crate::{
     AdmitRate, Event, LineSettings, Lot, Moment, Number, PassReason, Phase, PlaceStatus, Rank,
     Sale, Standing, Units,
 };
+
+/// A failed probe halves the pace, and each good one gives back this many points of it: a shop
+/// needs relief at once, and proves only slowly that it has recovered.
+const RECOVERY_PERCENT: u8 = 10;
 
 /// One advance of the line.
 #[derive(Clone, Copy, Debug)]
@@ -50,8 +55,8 @@ impl Sale {
         if let PlaceState::Waiting { ready_at, .. } = place.state {
             time = time.max(ready_at);
         }
-        let next = if place.away {
-            Move::Pass(number, PassReason::Away)
+        let next = if let Some(reason) = place.hindrance() {
+            Move::Pass(number, reason)
         } else if place.wants.is_none() || self.stock.is_plain_room() {
             Move::Turn(number, None)
         } else if let Some(lot) = self.first_free_want(place) {
@@ -86,6 +91,24 @@ impl Sale {
     }
 
     pub(crate) fn flow(&self) -> Flow {
+        self.full_flow().scaled(self.pace.percent)
+    }
+
+    pub(crate) fn throttle(&self, healthy: bool) -> Option<Event> {
+        let before = self.pace.percent;
+        let percent = if healthy { before + RECOVERY_PERCENT } else { before / 2 }
+            .clamp(SLOWEST_PERCENT, 100);
+        (percent != before && self.settings.line.health.is_some())
+            .then_some(Event::Throttled { percent })
+    }
+
+    pub(crate) fn on_throttled(&mut self, time: SaleTime, percent: u8) {
+        let old = self.flow();
+        self.pace.percent = percent;
+        self.pace.turns.change_flow(time, old, self.flow());
+    }
+
+    fn full_flow(&self) -> Flow {
         let line = &self.settings.line;
         match line.admit_rate {
             AdmitRate::Fixed(rate) => rate.into(),

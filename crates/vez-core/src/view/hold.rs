@@ -27,6 +27,8 @@ pub struct HoldView {
     pub late: bool,
     pub payment: Option<PaymentRef>,
     pub buyer: Option<PersonId>,
+    /// The details given at the join, which fill in what `buyer`'s lack.
+    pub identity: Option<PersonId>,
     /// Whether any payment for it bought nothing.
     pub refund_required: bool,
     pub settings: Shared<Settings>,
@@ -63,7 +65,8 @@ impl Sale {
             expires_at: until.map(|until| self.moment(until)),
             late: hold.late,
             payment: payment.cloned(),
-            buyer: hold.buyer.first().copied(),
+            buyer: hold.people().next(),
+            identity: hold.identity.first().copied(),
             refund_required: !hold.refunds.is_empty(),
             settings: self.settings.clone(),
         })
@@ -81,7 +84,11 @@ impl Sale {
     /// The holds whose buyer is one of these records. It looks through them all.
     pub fn holds_of(&self, people: &[PersonId]) -> impl Iterator<Item = HoldView> {
         let is_theirs = |&number: &HoldNumber| {
-            self.holds[number].buyer.first().is_some_and(|buyer| people.contains(buyer))
+            let hold = &self.holds[number];
+            [hold.buyer.first(), hold.identity.first()]
+                .into_iter()
+                .flatten()
+                .any(|own| people.contains(own))
         };
         self.holds.numbers_from(0).filter(is_theirs).filter_map(|number| self.hold(number))
     }

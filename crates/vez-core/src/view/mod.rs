@@ -10,4 +10,4 @@ pub use entry::{EntryStatus, EntryView, OfferView};
 pub use hold::{HoldStatus, HoldView, RefundView};
 pub use notice::{Backlog, CancellationView, NoticeView};
 pub use place::{Choice, PlaceStatus, PlaceView, StandbyReason};
-pub use sale::{Availability, SaleState, SaleView, Stats};
+pub use sale::{Availability, DrawView, SaleState, SaleView, Stats};

@@ -1,8 +1,8 @@
 //! Notices, for whoever sends them and for the operator.
 
 use crate::{
-    About, EntryView, Failure, HoldView, Label, Medium, Moment, NoticeNumber, OfferNumber,
-    RefundView, Sale, SaleView, Shared, Topic,
+    About, EntryView, Failure, HoldView, Label, Medium, Moment, NoticeNumber, Number, OfferNumber,
+    PersonId, RefundView, Sale, SaleView, Shared, Topic,
 };
 
 /// A notice, with all that it speaks of as that is now.
@@ -22,6 +22,8 @@ pub struct NoticeView {
     pub failure: Option<Failure>,
     pub sale: SaleView,
     pub entry: Option<EntryView>,
+    /// The place that it is about and its person, while it has yet to be verified.
+    pub unverified: Option<(Number, PersonId)>,
     /// The offer that it is about, which may have ended.
     pub offer: Option<(OfferNumber, Shared<Label>, u32)>,
     pub hold: Option<HoldView>,
@@ -30,6 +32,12 @@ pub struct NoticeView {
 }
 
 impl NoticeView {
+    /// The record with the details of the entry or the place that it is about.
+    pub fn person(&self) -> Option<PersonId> {
+        let entrant = self.entry.as_ref().and_then(|entry| entry.person);
+        entrant.or(self.unverified.map(|(_, person)| person))
+    }
+
     /// Whether the entry's person should be told, given what has happened since it was owed.
     pub fn is_news_to_its_person(&self) -> bool {
         self.entry.as_ref().is_some_and(|entry| match self.topic {
@@ -80,6 +88,7 @@ impl Sale {
             sale: self.overview(),
             entry: about.entry().and_then(|entry| self.entry(now, entry)),
             offer: None,
+            unverified: None,
             hold: about.hold().and_then(|hold| self.hold(hold)),
             cancellation: None,
             refund: None,
@@ -94,6 +103,10 @@ impl Sale {
             }
             About::Refund { hold, index } => {
                 view.refund = self.refunds_of(*hold).nth(*index as usize)
+            }
+            About::Place(number) => {
+                let place = self.live_place(*number).ok().filter(|place| place.claim().is_some());
+                view.unverified = place.and_then(|place| Some((*number, *place.people().first()?)));
             }
             About::Sale | About::Entry(_) | About::Resent(_) | About::Hold(_) => {}
         }

@@ -3,8 +3,8 @@
 use crate::line::{Place, PlaceState};
 use crate::time::SaleTime;
 use crate::{
-    Availability, Ending, EntryNumber, HoldView, ItemIndex, Label, Moment, Number, Sale, SaleState,
-    SaleView, Shared, Span, Units,
+    Availability, Ending, EntryNumber, HoldView, Holder, ItemIndex, Label, Moment, Number,
+    PersonId, Sale, SaleState, SaleView, Shared, Span, Units,
 };
 
 /// Up to about 70% of a line gives up, so a place this many times deeper than the units that
@@ -23,11 +23,15 @@ const SLOWEST_POLL: Span = Span::seconds(30);
 /// For places whose next change cannot be foreseen: on standby, choosing or in checkout.
 const STEADY_POLL: Span = Span::seconds(3);
 
+/// A lobby's first polls after the opening are spread over this.
+const OPENING_SPREAD: Span = Span::seconds(3);
+
 /// However short the sale's timers are, a visitor is not told to poll faster than this.
 const POLL_FLOOR: Span = Span(100);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum PlaceStatus {
+    Lobby,
     Waiting,
     Standby,
     Choosing,
@@ -40,7 +44,8 @@ pub enum PlaceStatus {
 }
 
 impl PlaceStatus {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
+        Self::Lobby,
         Self::Waiting,
         Self::Standby,
         Self::Choosing,
@@ -53,7 +58,10 @@ impl PlaceStatus {
     ];
 
     pub fn is_live(self) -> bool {
-        matches!(self, Self::Waiting | Self::Standby | Self::Choosing | Self::Checkout)
+        matches!(
+            self,
+            Self::Lobby | Self::Waiting | Self::Standby | Self::Choosing | Self::Checkout
+        )
     }
 }
 
@@ -61,7 +69,7 @@ impl From<Ending> for PlaceStatus {
     fn from(ending: Ending) -> Self {
         match ending {
             Ending::Bought => Self::Done,
-            Ending::Left => Self::Left,
+            Ending::Left | Ending::Revoked | Ending::Duplicate => Self::Left,
             Ending::Silent | Ending::TurnOver | Ending::HoldLapsed => Self::Expired,
             Ending::Closed => Self::Closed,
             Ending::Waitlisted => Self::Waitlisted,
@@ -92,6 +100,12 @@ pub struct Choice {
 pub struct PlaceView {
     pub sale: SaleView,
     pub number: Number,
+    /// See [`Holder::device`].
+    pub device: u8,
+    /// The record of the details given at the join.
+    pub person: Option<PersonId>,
+    /// Whether it gets no turn until the link sent to its e-mail address is used.
+    pub unverified: bool,
     pub status: PlaceStatus,
     pub standby_reason: Option<StandbyReason>,
     pub ending: Option<Ending>,
@@ -118,12 +132,21 @@ pub struct PlaceView {
     pub entry: Option<EntryNumber>,
 }
 
+impl PlaceView {
+    pub fn holder(&self) -> Holder {
+        Holder { number: self.number, device: self.device }
+    }
+}
+
 impl Sale {
     /// A place that has left memory shows as expired.
     pub fn place(&self, now: Moment, number: Number) -> PlaceView {
         let mut view = PlaceView {
             sale: self.overview(),
             number,
+            device: 0,
+            person: None,
+            unverified: false,
             status: PlaceStatus::Expired,
             standby_reason: None,
             ending: None,
@@ -142,6 +165,7 @@ impl Sale {
             entry: self.entry_from(number),
         };
         if let Some(place) = self.line.get(number) {
+            (view.device, view.person) = (place.moves, place.people().first().copied());
             view.hold = place.hold.and_then(|hold| self.hold(hold));
             match place.state {
                 PlaceState::Ended { ending, .. } => {
@@ -159,6 +183,7 @@ impl Sale {
 
     fn describe_live(&self, time: SaleTime, place: &Place, view: &mut PlaceView) {
         view.status = place.status();
+        view.unverified = place.claim().is_some();
         view.can_wait = self.has_waitlist() && self.require_may_wait(time, place).is_ok();
         view.choices = (!self.stock.is_plain_room() && self.sees_items(time, place))
             .then(|| self.choices(|item| self.available_to(place, item)));
@@ -168,6 +193,16 @@ impl Sale {
         }
         let mut poll_after = STEADY_POLL;
         match &place.state {
+            PlaceState::Lobby { ready_at } => {
+                let opening =
+                    self.settings.opens_at.map_or(Span::ZERO, |at| self.time(at).since(time));
+                let spread = Span(u64::from(view.number.0) * 37 % OPENING_SPREAD.0);
+                let reveal = Some(ready_at.since(time)).filter(|&wait| wait > Span::ZERO);
+                poll_after = reveal.unwrap_or(SLOWEST_POLL).min(opening + spread);
+                if view.unverified {
+                    poll_after = poll_after.min(STEADY_POLL);
+                }
+            }
             PlaceState::Waiting { ready_at, first_position } => {
                 let position =
                     u32::try_from(self.line.index().waiting.rank(place.rank.0)).expect("ranks fit");

@@ -1,13 +1,14 @@
 //! The sale as a whole, for the public and for the operator.
 
 use crate::{
-    Choice, EntryStatus, ItemIndex, Label, Medium, Obstacle, Phase, PlaceStatus, Reach, Sale,
-    Settings, Shared, Span, Topic, Units,
+    Choice, Draw, EntryStatus, ItemIndex, Label, LobbyOrder, Medium, Obstacle, Phase, PlaceStatus,
+    Reach, Sale, Settings, Shared, Span, Topic, Units,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum SaleState {
     Scheduled,
+    Lobby,
     Open,
     Paused,
     Closed,
@@ -27,16 +28,25 @@ pub struct SaleView {
     /// As last configured; see [`Sale::settings`] for the live stock figures.
     pub settings: Shared<Settings>,
     pub state: SaleState,
+    /// In the lobby, or not yet reached by the line.
     pub waiting: u64,
     pub availability: Availability,
     pub has_waitlist: bool,
+}
+
+/// The draw that is to come, or else the last that was made.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct DrawView {
+    /// See [`Seed::hash`](crate::Seed::hash).
+    pub hash: String,
+    pub made: Option<Draw>,
 }
 
 /// The operator's figures.
 #[derive(Clone, Debug)]
 pub struct Stats {
     pub items: Vec<(Shared<Label>, Units)>,
-    pub places: [(PlaceStatus, u64); 9],
+    pub places: [(PlaceStatus, u64); 10],
     pub entries: [(EntryStatus, u64); 7],
     /// Entries that get no offers, since their last could not be delivered.
     pub unreachable: usize,
@@ -47,12 +57,16 @@ pub struct Stats {
     /// The `admit_rate` in force.
     pub turns_per_minute: f64,
     pub mean_checkout: Span,
+    /// How much of `admit_rate` the shop's health allows.
+    pub health_percent: u8,
+    pub invites: usize,
 }
 
 impl Sale {
     pub fn overview(&self) -> SaleView {
         let state = match self.status.phase {
             Phase::Scheduled => SaleState::Scheduled,
+            Phase::Lobby => SaleState::Lobby,
             Phase::Open if self.status.paused => SaleState::Paused,
             Phase::Open => SaleState::Open,
             Phase::Closed => SaleState::Closed,
@@ -60,10 +74,22 @@ impl Sale {
         SaleView {
             settings: self.settings.clone(),
             state,
-            waiting: self.line.index().count(PlaceStatus::Waiting),
+            waiting: self.line.index().count(PlaceStatus::Lobby)
+                + self.line.index().count(PlaceStatus::Waiting),
             availability: self.stock.availability(),
             has_waitlist: self.has_waitlist(),
         }
+    }
+
+    pub fn draw(&self) -> Option<DrawView> {
+        let (line, is_early) =
+            (&self.settings.line, matches!(self.status.phase, Phase::Scheduled | Phase::Lobby));
+        let has_lobby =
+            self.settings.lobby_opens_at.is_some() || !self.line.index().lobby.is_empty();
+        if is_early && has_lobby && line.enabled && line.order == LobbyOrder::Draw {
+            return Some(DrawView { hash: self.draws.next_seed().hash(), made: None });
+        }
+        self.draws.latest.map(|draw| DrawView { hash: draw.seed.hash(), made: Some(draw) })
     }
 
     /// The items as a buyer without a place finds them.
@@ -93,6 +119,8 @@ impl Sale {
             active: self.active(),
             turns_per_minute: self.flow().per_minute(),
             mean_checkout: self.pace.mean_checkout(),
+            health_percent: self.pace.percent,
+            invites: self.invites.len(),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! One person's spot on the waitlist.
 
+use crate::membership::union;
 use std::cmp::Reverse;
 
 use minicbor::{Decode, Encode};
@@ -51,7 +52,8 @@ pub enum Origin {
 /// What an entry asked for, and for whom. It does not change.
 #[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
 pub struct Party {
-    /// The entry's own record, and then those who stand for each of its contacts.
+    /// The entry's own record, and then those who stand for each of its contacts and for its
+    /// verified identity. Each has one live entry at most.
     #[n(0)]
     pub people: Vec<PersonId>,
     #[n(1)]
@@ -60,6 +62,16 @@ pub struct Party {
     pub min_quantity: u32,
     #[n(3)]
     pub origin: Origin,
+    /// See [`Identity::people`](crate::Identity::people). Many entries may share them.
+    #[n(4)]
+    pub identity: Vec<PersonId>,
+}
+
+impl Party {
+    /// Those to whom `per_person` applies, each once.
+    pub(crate) fn everyone(&self) -> impl Iterator<Item = PersonId> {
+        union(&self.people, &self.identity)
+    }
 }
 
 /// Why an entry keeps its rank but gets no offers.
@@ -173,6 +185,12 @@ pub(crate) enum EntryState {
         #[n(1)]
         at: SaleTime,
     },
+    /// It was made in haste.
+    #[n(7)]
+    Delayed {
+        #[n(0)]
+        until: SaleTime,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
@@ -264,7 +282,9 @@ impl Entry {
     /// When its present state runs out.
     pub fn deadline(&self) -> Option<SaleTime> {
         match self.state {
-            EntryState::Unconfirmed { until } | EntryState::Saving { until, .. } => Some(until),
+            EntryState::Unconfirmed { until }
+            | EntryState::Delayed { until }
+            | EntryState::Saving { until, .. } => Some(until),
             _ => match self.offer()?.stage {
                 Stage::Queued { .. } => None,
                 Stage::Sent { until, .. } | Stage::Running { until, .. } => Some(until),

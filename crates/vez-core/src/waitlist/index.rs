@@ -1,14 +1,14 @@
 //! Ordered sets that follow from the entries, so that no rule has to scan the waitlist.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use roaring::RoaringBitmap;
 
 use super::{Entry, EntryState, Priority, Stage, Standing};
-use crate::membership::{count_in, set_in_group};
+use crate::membership::{count_in, set_in_group, set_pair, with_key};
 use crate::timers::Timers;
-use crate::{EntryNumber, EntryStatus, ItemIndex, Obstacle, Rank};
+use crate::{EntryNumber, EntryStatus, ItemIndex, Obstacle, PersonId, Rank};
 
 /// Entries in the order of service.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -57,6 +57,10 @@ pub(crate) struct WaitlistIndex {
     /// Units of an item are saved for one entry at a time.
     pub savers: BTreeMap<ItemIndex, EntryNumber>,
     passed_over: BTreeMap<Obstacle, RoaringBitmap>,
+    /// The entries that are passed over for `per_person`, under each of their people.
+    at_limit: BTreeSet<(PersonId, EntryNumber)>,
+    /// The units in each person's offers.
+    offered: BTreeMap<PersonId, u64>,
     /// Offers that have not gone out.
     pub queued: Queue,
     pub deadlines: Timers,
@@ -71,6 +75,14 @@ impl WaitlistIndex {
 
     pub fn passed_over(&self, obstacle: Obstacle) -> impl Iterator<Item = EntryNumber> {
         self.passed_over.get(&obstacle).into_iter().flatten().map(EntryNumber)
+    }
+
+    pub fn at_limit(&self, person: PersonId) -> impl Iterator<Item = EntryNumber> {
+        with_key(&self.at_limit, person, EntryNumber)
+    }
+
+    pub fn offered_to(&self, person: PersonId) -> u64 {
+        self.offered.get(&person).copied().unwrap_or(0)
     }
 
     /// Those in the running for whom `free` units of `item` are enough, by their least and most.
@@ -94,6 +106,7 @@ impl WaitlistIndex {
         if let Some(deadline) = entry.deadline() {
             self.deadlines.set(deadline, number.0, member);
         }
+        self.set_people(number, entry, member);
         match &entry.state {
             EntryState::Waiting => self.set_wants(entry, member),
             EntryState::Saving { lot, .. } => {
@@ -115,7 +128,17 @@ impl WaitlistIndex {
             EntryState::PassedOver(obstacle) => {
                 set_in_group(&mut self.passed_over, *obstacle, number.0, member)
             }
-            EntryState::Unconfirmed { .. } | EntryState::Checkout => {}
+            EntryState::Unconfirmed { .. } | EntryState::Delayed { .. } | EntryState::Checkout => {}
+        }
+    }
+
+    fn set_people(&mut self, number: EntryNumber, entry: &Entry, member: bool) {
+        for person in entry.party.everyone() {
+            if let Some(offer) = entry.offer() {
+                count_in(&mut self.offered, person, offer.lot.quantity.into(), member);
+            } else if entry.state == EntryState::PassedOver(Obstacle::AtLimit) {
+                set_pair(&mut self.at_limit, (person, number), member);
+            }
         }
     }
 

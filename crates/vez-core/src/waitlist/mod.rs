@@ -3,6 +3,7 @@
 mod entry;
 mod index;
 
+use crate::membership::with_key;
 use std::collections::{BTreeMap, BTreeSet};
 
 use minicbor::{Decode, Encode};
@@ -81,8 +82,7 @@ impl Waitlist {
 
     /// The entries in memory that list `person`, oldest first.
     pub fn of_person(&self, person: PersonId) -> impl DoubleEndedIterator<Item = EntryNumber> {
-        let all = (person, EntryNumber(0))..=(person, EntryNumber(u32::MAX));
-        self.by_person.range(all).map(|&(_, number)| number)
+        with_key(&self.by_person, person, EntryNumber)
     }
 
     /// A person has one live entry at most, which is their latest.

@@ -241,7 +241,7 @@ fn a_snapshot_keeps_its_bytes() {
     );
     story.newcomer_holds();
     story.joins_wanting(&["41"]);
-    story.keyed(Command::Join { current: None }, key(1, 2)).unwrap();
+    story.keyed(Command::join(), key(1, 2)).unwrap();
     story.uses(&[("mail", Medium::Email)]);
     story.does(Command::EnterFor { application: application(1, &["42"], 1) });
     story.does(Command::Restock { item: "42".into(), quantity: 2 });

@@ -75,9 +75,6 @@ fn an_amendment_changes_only_what_differs() {
 #[test]
 fn a_sale_without_a_line_takes_only_direct_holds() {
     let mut story = Story::new(&[("42", 1)], |sale| sale.line.enabled = false);
-    assert_eq!(
-        story.tries(Command::Join { current: None }),
-        Err(Refusal::NotOpen("the sale has no line"))
-    );
+    assert_eq!(story.tries(Command::join()), Err(Refusal::NotOpen("the sale has no line")));
     assert!(story.shop_holds(&[("42", 1)], &[]).is_ok());
 }

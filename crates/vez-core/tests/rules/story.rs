@@ -42,7 +42,7 @@ impl Story {
     pub fn new(stock: &[(&str, u32)], adjust: impl FnOnce(&mut Settings)) -> Self {
         let mut settings = settings(stock);
         adjust(&mut settings);
-        let (sale, events) = Sale::create(START, settings, Span::ZERO);
+        let (sale, events) = Sale::create(START, settings, Span::ZERO, Seed([7; 32]));
         Self { sale, now: START, journal: vec![(START, events)] }
     }
 
@@ -108,7 +108,7 @@ impl Story {
 
     #[track_caller]
     pub fn joins(&mut self) -> Number {
-        let Outcome::Joined(place) = self.does(Command::Join { current: None }) else { panic!() };
+        let Outcome::Joined(place) = self.does(Command::join()) else { panic!() };
         place
     }
 

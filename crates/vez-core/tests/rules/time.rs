@@ -32,7 +32,7 @@ fn a_sale_opens_and_closes_on_schedule_and_checkouts_finish() {
     let mut story = Story::new(&[("42", 2)], |sale| {
         (sale.opens_at, sale.closes_at) = (Some(START + secs(10)), Some(START + secs(20)));
     });
-    assert!(matches!(story.tries(Command::Join { current: None }), Err(Refusal::NotOpen(_))));
+    assert!(matches!(story.tries(Command::join()), Err(Refusal::NotOpen(_))));
     assert!(matches!(story.shop_holds(&[("42", 1)], &[]), Err(Refusal::NotOpen(_))));
     story.passes(secs(10));
     let (buyer, hold) = story.newcomer_holds();
@@ -43,7 +43,7 @@ fn a_sale_opens_and_closes_on_schedule_and_checkouts_finish() {
         (story.count(Closed), story.status(others[0]), story.status(buyer)),
         (3000, Closed, Checkout)
     );
-    assert!(matches!(story.tries(Command::Join { current: None }), Err(Refusal::NotOpen(_))));
+    assert!(matches!(story.tries(Command::join()), Err(Refusal::NotOpen(_))));
     assert_eq!(story.pays(hold, "paid"), Confirmation::Sold);
 }
 

@@ -35,6 +35,70 @@ join-button = Join the line
 join-help = Everyone is served in order. Reloading does not move you up.
 join-limit = Limit of { $count } per person.
 
+## The lobby
+
+scheduled-lobby-countdown = The lobby opens in
+lobby-join-title = The lobby is open
+lobby-join-button = Enter the lobby
+lobby-title = You are in the lobby
+lobby-countdown = The line opens in
+lobby-countdown-draw = The draw is in
+lobby-draw = When the line opens, everyone in the lobby is put in a random order, so the first to arrive and the last have the same chance.
+lobby-draw-proof = The draw’s record
+lobby-arrival = When the line opens, the lobby is served in order of arrival.
+lobby-kept = You can lock your screen. Come back at the opening to see your position.
+
+## What a join has to show
+
+form-cpf = CPF
+form-invite = Invite code
+form-invite-optional = Invite code (if you have one)
+papers-email = We’ll email you a link to confirm.
+papers-use = The shop uses these details to apply the limit per person.
+sign-in-help = This sale is for people with an account at the shop.
+sign-in = Sign in at the shop
+challenge-working = One moment…
+challenge-failed = We couldn’t check your browser. Check your connection and try again.
+challenge-needs-script = This sale checks for robots, which needs JavaScript. Turn it on and reload.
+form-error-cpf = Check your CPF. It has 11 digits.
+form-error-invite = This sale is by invitation. We couldn’t find yours, or it is already in use.
+form-error-account = Your sign-in has run out. Please sign in again.
+form-error-challenge = We couldn’t check your browser. Please try again.
+notice-account = We couldn’t confirm your account. Please sign in again.
+
+## Verifying an email address
+
+news-unverified = Open the link that we emailed you. Your place is kept, but your turn can’t start until you do.
+standby-unverified-title = Confirm your email
+standby-unverified = The line has reached you, and you keep your priority. If no email comes, look in your spam folder.
+verify-title = Confirm your email
+verify = One tap, and your place in line is yours on this device too.
+verify-button = Confirm and see my place
+notice-verified = Your email is confirmed.
+notice-link-gone = That link has been used, has run out, or is for a place that has ended.
+
+## Moving a place
+
+move-link = Continue on another device
+move-title = Continue on another device
+move = Scan the code with the other device, or open the link on it.
+move-qr = QR code of the link below
+move-help = It works once, for 10 minutes. Whoever uses it gets your place, and this device loses it.
+take-title = Continue on this device
+take = The place keeps its position, and leaves the other device.
+take-replaces = This device already has place { $number }, and would lose it.
+take-button = Bring the place here
+notice-moved = Your place is on this device now.
+news-moved = Your place has moved to another device. Joining here gives you a new one, at the back.
+
+## Staff
+
+staff-title = Staff access
+staff-key = Staff key
+staff-button = Skip the line
+notice-staff = This browser can enter the shop without the line for 12 hours.
+notice-staff-wrong = That is not the staff key.
+
 ## Waiting
 
 title-position = No. { $position } in line
@@ -309,6 +373,14 @@ message-confirm =
     If you didn’t ask for this, ignore this message.
 message-confirm-button = Confirm my place
 message-confirm-short = { $shop }: confirm your place on the waitlist for { $sale }.
+
+message-verify-subject = Confirm your email for { $sale }
+message-verify =
+    To keep your place in line for { $sale }, open the link and confirm. If this address already has a place, the link takes you to it.
+
+    If you didn’t just join this line, ignore this message: confirming would give your place to whoever did.
+message-verify-button = Confirm my email
+message-verify-short = { $shop }: confirm your email for { $sale }.
 
 message-link-subject = Your link to the waitlist for { $sale }
 message-link =

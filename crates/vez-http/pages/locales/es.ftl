@@ -35,6 +35,70 @@ join-button = Entrar en la fila
 join-help = Se atiende en el orden de la fila. Recargar la página no adelanta tu turno.
 join-limit = Máximo { $count } por persona.
 
+## The lobby
+
+scheduled-lobby-countdown = La sala de espera abre en
+lobby-join-title = La sala de espera está abierta
+lobby-join-button = Entrar en la sala de espera
+lobby-title = Estás en la sala de espera
+lobby-countdown = La fila abre en
+lobby-countdown-draw = El sorteo es en
+lobby-draw = Cuando abra la fila, se sortea el orden de quienes están en la sala de espera, así que el primero y el último en llegar tienen la misma probabilidad.
+lobby-draw-proof = Registro del sorteo
+lobby-arrival = Cuando abra la fila, se atiende a la sala de espera por orden de llegada.
+lobby-kept = Puedes bloquear la pantalla. Vuelve a la hora de apertura para ver tu posición.
+
+## What a join has to show
+
+form-cpf = CPF
+form-invite = Código de invitación
+form-invite-optional = Código de invitación (si tienes uno)
+papers-email = Te enviaremos un enlace por correo para confirmar.
+papers-use = La tienda usa estos datos para aplicar el límite por persona.
+sign-in-help = Esta venta es para quienes tienen cuenta en la tienda.
+sign-in = Iniciar sesión en la tienda
+challenge-working = Un momento…
+challenge-failed = No pudimos verificar tu navegador. Revisa tu conexión e inténtalo de nuevo.
+challenge-needs-script = Esta venta hace una verificación contra robots, que necesita JavaScript. Actívalo y recarga.
+form-error-cpf = Revisa tu CPF. Tiene 11 dígitos.
+form-error-invite = Esta venta es por invitación. No encontramos la tuya, o ya está en uso.
+form-error-account = Tu sesión venció. Inicia sesión de nuevo.
+form-error-challenge = No pudimos verificar tu navegador. Inténtalo de nuevo.
+notice-account = No pudimos confirmar tu cuenta. Inicia sesión de nuevo.
+
+## Verifying an email address
+
+news-unverified = Abre el enlace que te enviamos por correo. Tu lugar está guardado, pero tu turno no empieza hasta entonces.
+standby-unverified-title = Confirma tu correo
+standby-unverified = La fila llegó hasta ti, y conservas tu prioridad. Si el correo no llega, mira en el correo no deseado.
+verify-title = Confirma tu correo
+verify = Con un toque, tu lugar en la fila vale también en este dispositivo.
+verify-button = Confirmar y ver mi lugar
+notice-verified = Tu correo está confirmado.
+notice-link-gone = Ese enlace ya se usó, venció o es de un lugar que ya terminó.
+
+## Moving a place
+
+move-link = Continuar en otro dispositivo
+move-title = Continuar en otro dispositivo
+move = Escanea el código con el otro dispositivo, o abre el enlace en él.
+move-qr = Código QR del enlace de abajo
+move-help = Vale una vez, durante 10 minutos. Quien lo use se queda con tu lugar, que sale de este dispositivo.
+take-title = Continuar en este dispositivo
+take = El lugar conserva su posición y sale del otro dispositivo.
+take-replaces = Este dispositivo ya tiene el lugar { $number }, y lo perdería.
+take-button = Traer el lugar aquí
+notice-moved = Tu lugar ya está en este dispositivo.
+news-moved = Tu lugar pasó a otro dispositivo. Si entras aquí, recibes uno nuevo, al final de la fila.
+
+## Staff
+
+staff-title = Acceso del personal
+staff-key = Clave del personal
+staff-button = Entrar sin fila
+notice-staff = Este navegador entra en la tienda sin fila durante 12 horas.
+notice-staff-wrong = Esa no es la clave del personal.
+
 ## Waiting
 
 title-position = N.º { $position } en la fila
@@ -309,6 +373,14 @@ message-confirm =
     Si no lo pediste tú, ignora este mensaje.
 message-confirm-button = Confirmar mi lugar
 message-confirm-short = { $shop }: confirma tu lugar en la lista de espera de { $sale }.
+
+message-verify-subject = Confirma tu correo para { $sale }
+message-verify =
+    Para conservar tu lugar en la fila de { $sale }, abre el enlace y confirma. Si esta dirección ya tiene un lugar, el enlace te lleva a él.
+
+    Si no acabas de entrar en esta fila, ignora este mensaje: confirmar le daría tu lugar a quien lo hizo.
+message-verify-button = Confirmar mi correo
+message-verify-short = { $shop }: confirma tu correo para { $sale }.
 
 message-link-subject = Tu enlace a la lista de espera de { $sale }
 message-link =

@@ -35,6 +35,70 @@ join-button = Entrar na fila
 join-help = O atendimento segue a ordem da fila. Recarregar a página não adianta a sua vez.
 join-limit = Limite de { $count } por pessoa.
 
+## The lobby
+
+scheduled-lobby-countdown = A sala de espera abre em
+lobby-join-title = A sala de espera está aberta
+lobby-join-button = Entrar na sala de espera
+lobby-title = Você está na sala de espera
+lobby-countdown = A fila abre em
+lobby-countdown-draw = O sorteio é em
+lobby-draw = Quando a fila abrir, a ordem de quem está na sala de espera é sorteada, então o primeiro e o último a chegar têm a mesma chance.
+lobby-draw-proof = Registro do sorteio
+lobby-arrival = Quando a fila abrir, quem está na sala de espera é atendido por ordem de chegada.
+lobby-kept = Pode bloquear a tela. Volte na abertura para ver a sua posição.
+
+## What a join has to show
+
+form-cpf = CPF
+form-invite = Código do convite
+form-invite-optional = Código do convite (se tiver)
+papers-email = Vamos enviar um link por e-mail para você confirmar.
+papers-use = A loja usa estes dados para aplicar o limite por pessoa.
+sign-in-help = Esta venda é para quem tem conta na loja.
+sign-in = Entrar na minha conta
+challenge-working = Só um instante…
+challenge-failed = Não conseguimos verificar o seu navegador. Confira a conexão e tente de novo.
+challenge-needs-script = Esta venda faz uma verificação contra robôs, que precisa de JavaScript. Ative-o e recarregue.
+form-error-cpf = Confira o seu CPF. Ele tem 11 dígitos.
+form-error-invite = Esta venda é só para convidados. Não encontramos o seu convite, ou ele já está em uso.
+form-error-account = O seu acesso expirou. Entre na sua conta de novo.
+form-error-challenge = Não conseguimos verificar o seu navegador. Tente de novo.
+notice-account = Não conseguimos confirmar a sua conta. Entre de novo.
+
+## Verifying an email address
+
+news-unverified = Abra o link que enviamos por e-mail. O seu lugar está guardado, mas a sua vez só começa depois disso.
+standby-unverified-title = Confirme o seu e-mail
+standby-unverified = A fila chegou até você, e a sua prioridade continua. Se o e-mail não chegar, veja a caixa de spam.
+verify-title = Confirme o seu e-mail
+verify = Com um toque, o seu lugar na fila vale também neste aparelho.
+verify-button = Confirmar e ver meu lugar
+notice-verified = O seu e-mail foi confirmado.
+notice-link-gone = Esse link já foi usado, expirou ou é de um lugar que já terminou.
+
+## Moving a place
+
+move-link = Continuar em outro aparelho
+move-title = Continuar em outro aparelho
+move = Leia o código com o outro aparelho, ou abra o link nele.
+move-qr = Código QR do link abaixo
+move-help = Ele vale uma vez, por 10 minutos. Quem o usar fica com o seu lugar, que sai deste aparelho.
+take-title = Continuar neste aparelho
+take = O lugar mantém a posição e sai do outro aparelho.
+take-replaces = Este aparelho já tem o lugar { $number }, e vai perdê-lo.
+take-button = Trazer o lugar para cá
+notice-moved = O seu lugar agora está neste aparelho.
+news-moved = O seu lugar foi para outro aparelho. Se entrar por aqui, você ganha um novo, no fim da fila.
+
+## Staff
+
+staff-title = Acesso da equipe
+staff-key = Chave da equipe
+staff-button = Entrar sem fila
+notice-staff = Este navegador entra na loja sem fila por 12 horas.
+notice-staff-wrong = Essa não é a chave da equipe.
+
 ## Waiting
 
 title-position = { $position }º na fila
@@ -309,6 +373,14 @@ message-confirm =
     Se não foi você quem pediu, ignore esta mensagem.
 message-confirm-button = Confirmar meu lugar
 message-confirm-short = { $shop }: confirme seu lugar na lista de espera de { $sale }.
+
+message-verify-subject = Confirme o seu e-mail para { $sale }
+message-verify =
+    Para manter o seu lugar na fila de { $sale }, abra o link e confirme. Se este endereço já tem um lugar, o link leva até ele.
+
+    Se não foi você que acabou de entrar nesta fila, ignore esta mensagem: confirmar daria o seu lugar a quem entrou.
+message-verify-button = Confirmar meu e-mail
+message-verify-short = { $shop }: confirme o seu e-mail para { $sale }.
 
 message-link-subject = Seu link da lista de espera de { $sale }
 message-link =

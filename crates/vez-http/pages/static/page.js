@@ -9,6 +9,8 @@
    */
 
   const TURNS = ["choosing", "admitted", "entry_offer"];
+  /** @type {Record<string, number>} */
+  const OPENING_SPREAD_MS = { scheduled: 1000, join: 1000, lobby: 3000 };
   const main = /** @type {HTMLElement} */ (document.querySelector("main"));
   const data = main.dataset;
   /** @param {string} id */
@@ -90,7 +92,7 @@
     }
     if (left > 0) tickTimer = setTimeout(tick, (left % 1000) + 10);
     // At an opening, the whole crowd reaches zero together.
-    else if (clock.ms > 0 && !failures) schedule(data.scene === "scheduled" ? Math.random() * 1000 : 0);
+    else if (clock.ms > 0 && !failures) schedule(Math.random() * (OPENING_SPREAD_MS[data.scene || ""] || 0));
   }
 
   // Updating the page
@@ -110,6 +112,7 @@
       if (old.nodeValue !== next.nodeValue) old.nodeValue = next.nodeValue;
       return;
     }
+    if (old.hasAttribute("data-keep")) return;
     for (const { name } of [...old.attributes]) {
       if (name !== "open" && name !== "aria-busy" && !next.hasAttribute(name)) old.removeAttribute(name);
     }

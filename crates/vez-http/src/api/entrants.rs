@@ -1,5 +1,6 @@
 //! The routes by which people get on the waitlist, and answer its offers.
 
+use crate::networks::Client;
 use axum::extract::State;
 use axum::http::StatusCode;
 use serde::Deserialize;
@@ -7,7 +8,7 @@ use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 use vez_core::{Application, Command, IdempotencyKey, Obstacle, Outcome};
-use vez_engine::SaleHandle;
+use vez_engine::{Applicant, SaleHandle};
 
 use super::entry::{Entry, EntryRequest};
 use super::hold::{Hold, hold_of};
@@ -36,16 +37,15 @@ pub(super) fn routes() -> OpenApiRouter<App> {
 async fn enter(
     State(app): State<App>,
     Arrival(sale, ticket): Arrival,
-    Payload(request, repeat): Payload<EntryRequest>,
+    client: Client,
+    Payload(mut request, repeat): Payload<EntryRequest>,
 ) -> Reply {
-    if let Some(field) =
-        request.account.as_ref().map(|_| "account").or(request.cpf.as_ref().map(|_| "cpf"))
-    {
-        return Err(Problem::invalid(field, "is taken only from the shop"));
-    }
-    let place = ticket.map(|ticket| ticket.number);
+    let (shown, place) = (request.take_shown(), ticket.map(|ticket| ticket.holder.number));
     let key = repeat.secret_key(&app, &format!("enter {}", place.map_or(0, |place| place.0)))?;
-    make_entry(&app, &sale, request, key, |application| Command::Enter { place, application }).await
+    let applicant = request.check(&app)?;
+    let applicant = Applicant { newcomer: app.entrant(&sale, client, &shown).await?, ..applicant };
+    make_entry(&app, &sale, applicant, key, |application| Command::Enter { place, application })
+        .await
 }
 
 /// Put someone on the waitlist
@@ -58,8 +58,8 @@ async fn enter_for(
     InSale(sale): InSale,
     Payload(request, repeat): Payload<EntryRequest>,
 ) -> Reply {
-    make_entry(&app, &sale, request, repeat.key(&app, SHOP), |application| Command::EnterFor {
-        application,
+    make_entry(&app, &sale, request.check(&app)?, repeat.key(&app, SHOP), |application| {
+        Command::EnterFor { application }
     })
     .await
 }
@@ -67,11 +67,11 @@ async fn enter_for(
 async fn make_entry(
     app: &App,
     sale: &SaleHandle,
-    request: EntryRequest,
+    applicant: Applicant,
     key: Option<IdempotencyKey>,
-    command: impl FnOnce(Application) -> Command,
+    command: impl Fn(Application) -> Command,
 ) -> Reply {
-    match app.engine().enter(sale, request.check(app)?, key, command).await? {
+    match app.engine().enter(sale, applicant, key, command).await? {
         (Outcome::Entered(_), view) => {
             Ok(json(StatusCode::CREATED, &Entry::with_token(app, sale, &view)))
         }

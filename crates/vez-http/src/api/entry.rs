@@ -1,5 +1,6 @@
 //! An entry, on the wire.
 
+use crate::papers::Shown;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
@@ -7,7 +8,7 @@ use utoipa::ToSchema;
 use vez_core::{
     Application, EntryNumber, EntryView, Label, Moment, Obstacle, OfferNumber, Origin, Priority,
 };
-use vez_engine::{Applicant, Person, SaleHandle};
+use vez_engine::{Applicant, Newcomer, Person, SaleHandle};
 
 use super::buyer::BuyerDetails;
 use super::hold::Hold;
@@ -39,13 +40,22 @@ pub(super) struct EntryRequest {
     locale: Option<String>,
     /// The device's token, for an `fcm` channel.
     fcm_token: Option<String>,
-    /// Only from the shop.
+    /// From the shop, its id for the customer. From a visitor, as in a join, and only where the sale
+    /// has no line; the same goes for those below.
     pub account: Option<String>,
-    /// Only from the shop.
     pub cpf: Option<String>,
+    challenge: Option<String>,
+    invite: Option<String>,
 }
 
 impl EntryRequest {
+    /// Takes out what a visitor shows as proof, which the shop's own entries give on its word.
+    pub fn take_shown(&mut self) -> Shown {
+        let (account, cpf) = (self.account.take(), self.cpf.take());
+        let (challenge, invite) = (self.challenge.take(), self.invite.take());
+        Shown { challenge, invite, cpf, account, email: self.email.clone(), locale: None }
+    }
+
     pub fn check(self, app: &App) -> Result<Applicant, Problem> {
         let contacts = Contacts {
             name: self.name.as_deref(),
@@ -65,7 +75,11 @@ impl EntryRequest {
             min_quantity: self.min_quantity,
             ..Application::default()
         };
-        Ok(Applicant { person: Person { account, cpf, ..person }, application })
+        Ok(Applicant {
+            person: Person { account, cpf, ..person },
+            application,
+            newcomer: Newcomer::default(),
+        })
     }
 }
 

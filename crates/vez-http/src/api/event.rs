@@ -39,6 +39,9 @@ struct EventData<'a> {
     refund: Option<Refund>,
     #[serde(skip_serializing_if = "Option::is_none")]
     entry: Option<ShopEntry<'a>>,
+    /// The address that `place.unverified` is to go to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    email: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     offer: Option<Offer<'a>>,
     /// The person's link. Whoever has it can answer for them.
@@ -80,6 +83,7 @@ impl<'a> WebhookEvent<'a> {
             items: cancellation.map(|cancellation| by_id(&cancellation.items)),
             no_show: cancellation.map(|cancellation| cancellation.no_show),
             refund: notice.refund.clone().map(|refund| Refund::new(app, sale, refund)),
+            email: notice.unverified.and_then(|_| person.as_ref()?.email.clone()),
             entry: entry.map(|entry| ShopEntry::new(app, sale, entry, person.unwrap_or_default())),
             offer,
             url: letter.map(|letter| letter.url.as_str()),

@@ -90,12 +90,8 @@ impl<'a> ShopHold<'a> {
         sale: &'a SaleHandle,
         views: &'a [HoldView],
     ) -> Result<Vec<Self>, Problem> {
-        let buyers: Vec<_> = views.iter().filter_map(|view| view.buyer).collect();
-        let mut people = app.engine().people(&buyers).await?.into_iter();
-        Ok(views
-            .iter()
-            .map(|view| Self::new(app, sale, view, view.buyer.and_then(|_| people.next())))
-            .collect())
+        let buyers = views.iter().zip(app.engine().buyers(views).await?);
+        Ok(buyers.map(|(view, buyer)| Self::new(app, sale, view, Some(buyer))).collect())
     }
 
     pub fn new(app: &App, sale: &'a SaleHandle, view: &'a HoldView, buyer: Option<Person>) -> Self {

@@ -13,7 +13,7 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 use vez_config::Language;
 use vez_core::{Application, Medium, Moment, Refusal, Settings};
-use vez_engine::{Applicant, EngineError, Person, SaleHandle};
+use vez_engine::{Applicant, EngineError, Newcomer, Person, SaleHandle};
 use vez_sheets::{Row, Setting, Sheet};
 
 use super::{Reply, flag, ok};
@@ -29,7 +29,7 @@ const MAX_REMARKS: usize = 1_000;
 const NDJSON: &str = "application/x-ndjson";
 
 /// Imports run one at a time, since each has its whole file in memory.
-static IMPORTING: Semaphore = Semaphore::const_new(1);
+pub(super) static IMPORTING: Semaphore = Semaphore::const_new(1);
 
 pub(super) fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new().routes(routes!(import_entries))
@@ -62,6 +62,22 @@ pub(crate) struct Report {
     problems: Vec<Remark>,
     note_count: usize,
     notes: Vec<Remark>,
+}
+
+impl Report {
+    pub(super) fn done(added: usize, skipped: usize) -> Self {
+        Self { imported: true, added, skipped, ..Self::default() }
+    }
+
+    pub(super) fn refusing(problems: Vec<vez_sheets::Remark>) -> Problem {
+        let (problem_count, problems) = first_of(problems);
+        Self { problem_count, problems, ..Self::default() }.into_problem()
+    }
+
+    fn into_problem(self) -> Problem {
+        Problem::new(Code::InvalidRequest, "nothing was imported; `report.problems` has the causes")
+            .with_report(self)
+    }
 }
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -174,11 +190,7 @@ async fn import(
         notes,
     };
     if problem_count > 0 {
-        return Err(Problem::new(
-            Code::InvalidRequest,
-            "nothing was imported; `report.problems` has the causes",
-        )
-        .with_report(report));
+        return Err(report.into_problem());
     }
     if options.dry_run {
         return Ok(report);
@@ -249,6 +261,7 @@ fn applicant(row: Row) -> Applicant {
     let (locale, consent_at) =
         (locale.as_deref().and_then(known_locale), joined_at.map(|at| Moment(at.as_millisecond())));
     Applicant {
+        newcomer: Newcomer::default(),
         person: Person {
             account,
             name,

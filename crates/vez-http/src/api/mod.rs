@@ -1,13 +1,16 @@
 //! The JSON API. Each route is declared together with its entry in `/openapi.json`.
 
+mod admission;
 mod buyer;
 mod entrants;
 mod entries;
 mod entry;
 mod event;
 mod export;
+mod gate;
 mod hold;
 mod import;
+mod invites;
 mod lists;
 mod notices;
 mod openapi;
@@ -51,6 +54,9 @@ struct Nothing {}
 pub(crate) fn router() -> Router<App> {
     let routes = [
         visitors::routes(),
+        admission::routes(),
+        gate::routes(),
+        invites::routes(),
         entrants::routes(),
         shop::routes(),
         operator::routes(),

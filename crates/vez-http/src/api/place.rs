@@ -17,7 +17,7 @@ use crate::tokens::Ticket;
 /// Poll intervals vary by this many percent either way, so that a crowd falls out of step.
 const JITTER_PERCENT: u64 = 15;
 
-mirror!(PlaceState from PlaceStatus: Waiting, Standby, Choosing, Checkout, Done, Waitlisted, Left, Expired, Closed);
+mirror!(PlaceState from PlaceStatus: Lobby, Waiting, Standby, Choosing, Checkout, Done, Waitlisted, Left, Expired, Closed);
 
 #[derive(Serialize, ToSchema)]
 pub(super) struct Place<'a> {
@@ -32,6 +32,8 @@ pub(super) struct Place<'a> {
     eta_seconds: Option<u64>,
     /// Whether the place is far beyond the remaining stock.
     unlikely: bool,
+    /// Whether it gets no turn until the link sent to its `email` is used.
+    unverified: bool,
     /// When to read the place again; null once it has ended.
     poll_after_ms: Option<u64>,
     availability: Availability,
@@ -82,6 +84,7 @@ impl<'a> Place<'a> {
             position: view.position,
             eta_seconds: view.estimate.map(|wait| wait.0.div_ceil(1000)),
             unlikely: view.unlikely,
+            unverified: view.unverified,
             poll_after_ms: view.poll_after.map(jittered),
             availability: view.sale.availability.into(),
             choices: view.choices.as_ref().map(|choices| choices.iter().map(choice).collect()),

@@ -11,7 +11,7 @@ use super::mirror;
 use super::place::PlaceState;
 use super::time::Time;
 
-mirror!(SaleState from SaleState: Scheduled, Open, Paused, Closed);
+mirror!(SaleState from SaleState: Scheduled, Lobby, Open, Paused, Closed);
 mirror!(
     /// With `all_held`, a checkout that comes to nothing will free a unit.
     Availability from Availability: Available, AllHeld, SoldOut
@@ -22,9 +22,10 @@ pub(super) struct Sale {
     id: String,
     title: String,
     state: SaleState,
+    lobby_opens_at: Option<Time>,
     opens_at: Option<Time>,
     closes_at: Option<Time>,
-    /// Places that the line has not reached.
+    /// Places in the lobby, and those that the line has not reached.
     waiting: u64,
     availability: Availability,
 }
@@ -35,6 +36,7 @@ impl Sale {
             id: id.to_owned(),
             title: view.settings.title.clone(),
             state: view.state.into(),
+            lobby_opens_at: view.settings.lobby_opens_at.map(Time),
             opens_at: view.settings.opens_at.map(Time),
             closes_at: view.settings.closes_at.map(Time),
             waiting: view.waiting,
@@ -85,6 +87,10 @@ pub(super) struct Stats {
     turns_per_minute: f64,
     /// A moving mean, which starts at 45.
     mean_checkout_seconds: f64,
+    /// How much of `admit_rate` the shop's health allows.
+    health_percent: u8,
+    /// Codes and registered details.
+    invites: usize,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -114,6 +120,8 @@ impl From<vez_core::Stats> for Stats {
             unreachable: stats.unreachable,
             notices: NoticeCounts { owed: stats.notices_owed, failed: stats.notices_failed },
             active: stats.active,
+            health_percent: stats.health_percent,
+            invites: stats.invites,
             turns_per_minute: (stats.turns_per_minute * 100.0).round() / 100.0,
             mean_checkout_seconds: stats.mean_checkout.0 as f64 / 1000.0,
         }

@@ -1,13 +1,14 @@
 //! The routes for visitors' own apps and pages.
 
+use crate::networks::Client;
+use crate::papers::Shown;
 use axum::extract::State;
 use axum::http::StatusCode;
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
-use vez_core::{Command, Order, Outcome};
+use vez_core::{Command, Order};
 
 use super::hold::{Hold, hold_of};
 use super::place::Place;
@@ -16,7 +17,6 @@ use super::{Reply, cached, json, ok};
 use crate::App;
 use crate::access::{Arrival, Visitor};
 use crate::extract::{InSale, Payload};
-use crate::problem::Problem;
 use crate::tokens::Ticket;
 
 pub(super) fn routes() -> OpenApiRouter<App> {
@@ -39,48 +39,41 @@ async fn get_sale(InSale(sale): InSale) -> Reply {
 struct JoinRequest {
     /// Where the visitor came from: a path, or a URL within `allowed_origins`.
     return_to: Option<String>,
-    /// What a visitor offers as proof is ignored by a sale that asks for none.
-    #[serde(rename = "challenge")]
-    #[schema(value_type = Option<Value>)]
-    _challenge: Option<IgnoredAny>,
-    #[serde(rename = "invite")]
-    #[schema(value_type = Option<String>)]
-    _invite: Option<IgnoredAny>,
-    #[serde(rename = "cpf")]
-    #[schema(value_type = Option<String>)]
-    _cpf: Option<IgnoredAny>,
-    #[serde(rename = "email")]
-    #[schema(value_type = Option<String>)]
-    _email: Option<IgnoredAny>,
-    #[serde(rename = "account")]
-    #[schema(value_type = Option<String>)]
-    _account: Option<IgnoredAny>,
+    /// The answer to the sale's challenge. What a sale does not ask for, here and below, is ignored.
+    challenge: Option<String>,
+    /// A code, where the sale is `invite_only`.
+    invite: Option<String>,
+    /// With or without punctuation.
+    cpf: Option<String>,
+    /// It is sent a link, and the place gets no turn until that is used.
+    email: Option<String>,
+    /// A JWT that the shop has signed. An account that has a live place gets that one.
+    account: Option<String>,
+    /// The language of the link's message, such as `pt-BR`. Default: the server's.
+    locale: Option<String>,
 }
 
 /// Join the line
 #[utoipa::path(post, path = "/v1/sales/{sale}/place", tag = "visitors", security((), ("place_token" = [])), request_body = Option<JoinRequest>, responses(
     (status = 201, description = "A new place, with its token", body = Place),
-    (status = 200, description = "The live place whose token was sent", body = Place),
+    (status = 200, description = "The live place whose token or account was sent", body = Place),
 ))]
 async fn join(
     State(app): State<App>,
     Arrival(sale, current): Arrival,
+    client: Client,
     Payload(request, repeat): Payload<JoinRequest>,
 ) -> Reply {
     let key = repeat.secret_key(&app, "join")?;
-    let return_to = request.return_to.map(|url| app.site().return_to(&url)).transpose()?;
-    let command = Command::Join { current: current.as_ref().map(|ticket| ticket.number) };
-    let joined = sale.run(command, key, |sale, now, outcome| match outcome {
-        Outcome::Joined(place) => Some((StatusCode::CREATED, sale.place(now, place))),
-        Outcome::Place(place) => Some((StatusCode::OK, sale.place(now, place))),
-        _ => None,
-    });
-    let (status, view) = joined.await?.ok_or_else(|| Problem::not_found("place"))?;
-    let ticket =
-        Ticket { number: view.number, return_to: return_to.or_else(|| current?.return_to) };
+    let JoinRequest { return_to, challenge, invite, cpf, email, account, locale } = request;
+    let return_to = return_to.map(|url| app.site().return_to(&url)).transpose()?;
+    let shown = Shown { challenge, invite, cpf, email, account, locale };
+    let (view, holder, is_new) =
+        app.join(&sale, current.as_ref().map(|ticket| ticket.holder), client, &shown, key).await?;
+    let ticket = Ticket { holder, return_to: return_to.or_else(|| current?.return_to) };
     let mut place = Place::new(&app, &sale, &ticket, &view);
     place.token = Some(app.tokens().place_token(sale.incarnation(), &ticket));
-    Ok(json(status, &place))
+    Ok(json(if is_new { StatusCode::CREATED } else { StatusCode::OK }, &place))
 }
 
 /// Read a place
@@ -88,7 +81,7 @@ async fn join(
 /// This counts as being heard from. Ask again after `poll_after_ms`; asking sooner gains nothing.
 #[utoipa::path(get, path = "/v1/sales/{sale}/place", tag = "visitors", security(("place_token" = [])), responses((status = 200, description = "The place", body = Place)))]
 async fn get_place(State(app): State<App>, Visitor(sale, ticket): Visitor) -> Reply {
-    let (view, _) = sale.poll(ticket.number).await?;
+    let (view, _) = sale.poll(ticket.holder).await?;
     ok(&Place::new(&app, &sale, &ticket, &view))
 }
 
@@ -97,7 +90,7 @@ async fn get_place(State(app): State<App>, Visitor(sale, ticket): Visitor) -> Re
 /// An open hold is released.
 #[utoipa::path(delete, path = "/v1/sales/{sale}/place", tag = "visitors", security(("place_token" = [])), responses((status = 200, description = "The ended place", body = Place)))]
 async fn leave(State(app): State<App>, Visitor(sale, ticket): Visitor) -> Reply {
-    let place = ticket.number;
+    let place = ticket.holder.number;
     let view = sale
         .run(Command::Leave { place }, None, move |sale, now, _| sale.place(now, place))
         .await?;
@@ -122,7 +115,7 @@ async fn name_wants(
     Visitor(sale, ticket): Visitor,
     Payload(request, _): Payload<WantsRequest>,
 ) -> Reply {
-    let place = ticket.number;
+    let place = ticket.holder.number;
     let command =
         Command::NameWants { place, wants: request.wants, quantity: request.quantity.unwrap_or(1) };
     let view = sale.run(command, None, move |sale, now, _| sale.place(now, place)).await?;
@@ -149,9 +142,9 @@ async fn take_hold(
     Visitor(sale, ticket): Visitor,
     Payload(request, repeat): Payload<HoldRequest>,
 ) -> Reply {
-    let key = repeat.key(&app, &format!("place {}", ticket.number.0));
+    let key = repeat.key(&app, &format!("place {}", ticket.holder.number.0));
     let (status, view) = sale
-        .run(Command::Hold { place: ticket.number, order: request.items }, key, hold_of)
+        .run(Command::Hold { place: ticket.holder.number, order: request.items }, key, hold_of)
         .await??;
     Ok(json(status, &Hold::new(&app, &sale, &view)))
 }
@@ -161,6 +154,7 @@ async fn take_hold(
 /// The place ends with it.
 #[utoipa::path(delete, path = "/v1/sales/{sale}/place/hold", tag = "visitors", security(("place_token" = [])), responses((status = 200, description = "The hold, released unless it had already ended", body = Hold)))]
 async fn release_own_hold(State(app): State<App>, Visitor(sale, ticket): Visitor) -> Reply {
-    let (_, view) = sale.run(Command::ReleaseOwn { place: ticket.number }, None, hold_of).await??;
+    let (_, view) =
+        sale.run(Command::ReleaseOwn { place: ticket.holder.number }, None, hold_of).await??;
     ok(&Hold::new(&app, &sale, &view))
 }

@@ -3,48 +3,15 @@
 use axum::body::Body;
 use axum::http::header;
 use axum::response::{IntoResponse, Redirect, Response};
-use vez_core::{Command, Number, Order, Outcome, Refusal};
+use vez_core::{Command, Holder, Order, Refusal};
 
-use super::guest::{Guest, Reader, place_cookie};
-use super::show::{error_page, way_to_checkout};
+use super::guest::{Guest, Reader};
+use super::show::{error_page, way_on};
 use crate::extract::{MAX_BODY_BYTES, fields, read_body};
 use crate::problem::{Code, Problem};
-use crate::tokens::Ticket;
 
 pub(super) async fn back_to_page(guest: Guest) -> Response {
     to_page(&guest, None)
-}
-
-pub(super) async fn join(guest: Guest) -> Response {
-    if guest.is_cross_site {
-        return to_page(&guest, None);
-    }
-    let Some(browser) = &guest.browser else { return to_page(&guest, Some("cookies")) };
-    let current = guest.ticket.as_ref().map(|ticket| ticket.number);
-    // A join from a second tab must not use up the key that joining again later will need.
-    if let Some(place) = current {
-        match guest.sale.poll(place).await {
-            Ok((view, _)) if !view.status.is_live() => {}
-            result => return conclude(&guest, result.map(|_| None).map_err(Into::into)),
-        }
-    }
-    // The same for a double tap, tabs that race or a lost reply, and new after each ended place.
-    let attempt = format!("{browser} {}", current.map_or(0, |number| number.0));
-    let key = guest.app.tokens().idempotency_key("page", attempt.as_bytes(), b"");
-    let joined = guest.sale.run(Command::Join { current }, Some(key), |_, _, outcome| outcome);
-    match joined.await {
-        Ok(Outcome::Joined(number)) => {
-            let ticket = Ticket { number, return_to: guest.return_to().map(str::to_owned) };
-            let mut response = to_page(&guest, None);
-            guest.reader.set_cookie(
-                &mut response,
-                &place_cookie(&guest.sale),
-                &guest.app.tokens().place_token(guest.sale.incarnation(), &ticket),
-            );
-            response
-        }
-        result => conclude(&guest, result.map(|_| None).map_err(Into::into)),
-    }
 }
 
 pub(super) async fn wants(guest: Guest, body: Body) -> Response {
@@ -53,8 +20,8 @@ pub(super) async fn wants(guest: Guest, body: Body) -> Response {
 
 /// `toggle` adds an item as the next preference, or takes it out.
 async fn name_wants(guest: &Guest, body: Body) -> Result<(), Problem> {
-    let (place, form) = (place_of(guest)?, read_body(body, MAX_BODY_BYTES).await?);
-    let (view, _) = guest.sale.poll(place).await?;
+    let (holder, form) = (holder_of(guest)?, read_body(body, MAX_BODY_BYTES).await?);
+    let ((view, _), place) = (guest.sale.poll(holder).await?, holder.number);
     let listed = |id: &String| view.choices.iter().flatten().any(|choice| choice.label.id == *id);
     let mut wants: Vec<String> =
         view.wants.iter().map(|label| label.id.clone()).filter(listed).collect();
@@ -76,7 +43,7 @@ pub(super) async fn hold(guest: Guest, body: Body) -> Response {
 
 /// Gives the shop's checkout, so that none of the hold's time is spent on another page of ours.
 async fn take_hold(guest: &Guest, body: Body) -> Result<Option<String>, Problem> {
-    let (place, form) = (place_of(guest)?, read_body(body, MAX_BODY_BYTES).await?);
+    let (place, form) = (holder_of(guest)?.number, read_body(body, MAX_BODY_BYTES).await?);
     let mut order = Order::new();
     for (name, value) in fields(&form) {
         if name == "item" {
@@ -89,29 +56,29 @@ async fn take_hold(guest: &Guest, body: Body) -> Result<Option<String>, Problem>
     let held = guest
         .sale
         .run(Command::Hold { place, order }, None, move |sale, now, _| sale.place(now, place).hold);
-    Ok(held.await?.and_then(|hold| way_to_checkout(&guest.app, &guest.sale, &hold).1))
+    Ok(held.await?.and_then(|hold| way_on(guest, &hold).1))
 }
 
 pub(super) async fn leave(guest: Guest) -> Response {
     let left = async {
         Ok(guest
             .sale
-            .run(Command::Leave { place: place_of(&guest)? }, None, |_, _, _| None)
+            .run(Command::Leave { place: holder_of(&guest)?.number }, None, |_, _, _| None)
             .await?)
     };
     conclude(&guest, left.await)
 }
 
-fn place_of(guest: &Guest) -> Result<Number, Problem> {
+fn holder_of(guest: &Guest) -> Result<Holder, Problem> {
     let ticket = guest.ticket.as_ref().filter(|_| !guest.is_cross_site);
-    Ok(ticket.ok_or(Refusal::NotYourTurn("this browser has no place"))?.number)
+    Ok(ticket.ok_or(Refusal::NotYourTurn("this browser has no place"))?.holder)
 }
 
 pub(super) fn amount(text: &str) -> Result<u32, Problem> {
     text.trim().parse().map_err(|_| Problem::invalid("quantity", "must be a whole number"))
 }
 
-fn conclude(guest: &Guest, result: Result<Option<String>, Problem>) -> Response {
+pub(super) fn conclude(guest: &Guest, result: Result<Option<String>, Problem>) -> Response {
     finish(&guest.reader, &guest.path(), result, None)
 }
 
@@ -128,7 +95,7 @@ pub(super) fn finish(
         Ok(None) => done,
         Err(Code::Unavailable) => return error_page(reader, Some(path), Code::Unavailable),
         Err(Code::NotOpen) => Some("not-open"),
-        Err(Code::NotYourTurn) => Some("not-your-turn"),
+        Err(Code::NotYourTurn | Code::Unauthorized) => Some("not-your-turn"),
         Err(Code::OutOfStock) => Some("out-of-stock"),
         Err(Code::LimitReached) => Some("limit-reached"),
         Err(Code::PaymentStarted) => Some("payment-started"),
@@ -138,7 +105,7 @@ pub(super) fn finish(
     redirect(&reader.link(path, notice.map(|notice| ("notice", notice))))
 }
 
-fn to_page(guest: &Guest, notice: Option<&str>) -> Response {
+pub(super) fn to_page(guest: &Guest, notice: Option<&str>) -> Response {
     redirect(&guest.link("", notice.map(|notice| ("notice", notice))))
 }
 

@@ -4,25 +4,28 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 use vez_config::Language;
-use vez_core::{Ending, HoldView, PlaceView, SaleState, StandbyReason};
+use vez_core::{Ending, HoldView, LobbyOrder, PlaceView, SaleState, StandbyReason};
 
 use super::brand::{Brand, image_url};
 use super::entry_context::Entry;
 use super::form::Form;
 use super::guest::Reader;
+use super::handover::MoveLink;
+use super::join::Papers;
 use super::scene::{Scene, Situation, Status};
 use super::show::NOTICES;
 use super::wording;
 use crate::api::{Availability, HoldState};
 
 /// The names in `urls`, and what each adds to the path of a sale's page or an entry's.
-const URLS: [(&str, &str); 13] = [
+const URLS: [(&str, &str); 14] = [
     ("line", ""),
     ("status", "/status"),
     ("join", "/join"),
     ("wants", "/wants"),
     ("hold", "/hold"),
     ("leave", "/leave"),
+    ("move", "/move"),
     ("waitlist", "/waitlist"),
     ("enter", "/waitlist"),
     ("accept", "/accept"),
@@ -45,6 +48,9 @@ pub(super) struct Context<'a> {
     pub entry: Option<Entry<'a>>,
     pub entry_url: Option<String>,
     pub form: Option<Form>,
+    pub papers: Option<Papers>,
+    pub link: Option<MoveLink>,
+    pub has_moved: bool,
     pub countdown: Option<Countdown>,
     pub continue_url: Option<String>,
     pub notice: Option<&'static str>,
@@ -84,6 +90,10 @@ pub(super) struct Sale<'a> {
     waiting: u64,
     waiting_text: String,
     opens_at: Option<String>,
+    lobby_opens_at: Option<String>,
+    in_lobby: bool,
+    /// Only where the order is drawn.
+    draw_url: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -94,6 +104,7 @@ pub(super) struct Place<'a> {
     progress: u64,
     unlikely: bool,
     can_wait: bool,
+    unverified: bool,
     reason: Option<&'static str>,
     quantity: u32,
     choices: Option<Vec<Choice<'a>>>,
@@ -146,6 +157,9 @@ impl<'a> Context<'a> {
             entry: None,
             entry_url: None,
             form: None,
+            papers: None,
+            link: None,
+            has_moved: false,
             brand: Brand::new(
                 &reader.site,
                 &vez_core::Brand::default(),
@@ -198,8 +212,9 @@ impl<'a> Context<'a> {
         });
         Self {
             scene: situation.scene,
+            has_moved: situation.has_moved,
             brand: Brand::new(&reader.site, &situation.sale.settings.brand, return_to),
-            sale: Some(Sale::new(reader, situation)),
+            sale: Some(Sale::new(reader, path, situation)),
             place: situation
                 .place
                 .as_ref()
@@ -223,8 +238,10 @@ impl<'a> Context<'a> {
 }
 
 impl<'a> Sale<'a> {
-    fn new(reader: &Reader, situation: &'a Situation) -> Self {
+    fn new(reader: &Reader, path: &str, situation: &'a Situation) -> Self {
         let (view, settings) = (&situation.sale, &situation.sale.settings);
+        let written = |at| wording::date_and_time(reader.language, &settings.zone(), at);
+        let draws = settings.lobby_opens_at.is_some() && settings.line.order == LobbyOrder::Draw;
         Self {
             title: &settings.title,
             description: settings.description.as_deref(),
@@ -236,9 +253,16 @@ impl<'a> Sale<'a> {
             per_person: settings.per_person,
             waiting: view.waiting,
             waiting_text: wording::number(reader.language, view.waiting),
-            opens_at: settings
-                .opens_at
-                .map(|at| wording::date_and_time(reader.language, &settings.zone(), at)),
+            opens_at: settings.opens_at.map(written),
+            lobby_opens_at: settings
+                .lobby_opens_at
+                .filter(|_| situation.awaits_lobby())
+                .map(written),
+            in_lobby: view.state == SaleState::Lobby,
+            draw_url: path
+                .strip_prefix("/s/")
+                .filter(|_| draws)
+                .map(|id| format!("{}/v1/sales/{id}/draw", reader.site.prefix())),
         }
     }
 }
@@ -277,6 +301,7 @@ impl<'a> Place<'a> {
             progress: status.progress.unwrap_or(0),
             unlikely: view.unlikely,
             can_wait: view.can_wait,
+            unverified: view.unverified,
             reason,
             quantity: view.quantity,
             choices: view.choices.as_ref().map(|choices| choices.iter().map(choice).collect()),

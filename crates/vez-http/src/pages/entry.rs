@@ -3,6 +3,7 @@
 //! Mail scanners open every link, so opening this one changes nothing, and its script posts no form
 //! that was not pressed.
 
+use crate::tokens::Link;
 use axum::body::Body;
 use axum::extract::FromRequestParts;
 use axum::http::StatusCode;
@@ -15,12 +16,12 @@ use super::context::{Context, Signed};
 use super::guest::Reader;
 use super::scene::Situation;
 use super::show::{error_page, render, way_to_checkout};
-use crate::App;
 use crate::access::Entrant;
 use crate::api::json;
 use crate::contacts::Subscription;
 use crate::extract::{MAX_BODY_BYTES, Parameter, Payload, fields, read_body};
 use crate::problem::{Code, Problem};
+use crate::{App, cookies};
 
 /// Someone who has followed an entry's link.
 pub(super) struct Follower {
@@ -133,7 +134,11 @@ pub(super) async fn accept(follower: Follower, body: Body) -> Response {
             .await?;
         Ok(entry.hold.and_then(|hold| way_to_checkout(app, &entrant.sale, &hold).1))
     };
-    finish(&follower.reader, &follower.path, accepted.await, None)
+    let mut response = finish(&follower.reader, &follower.path, accepted.await, None);
+    // The gate knows the buyer by this, on whichever device the offer was opened.
+    let token = app.tokens().entry_token(Link::to(&entrant.sale, entrant.link.entry));
+    follower.reader.site.set_cookie(&mut response, &cookies::entry(&entrant.sale), &token);
+    response
 }
 
 pub(super) async fn decline(follower: Follower, body: Body) -> Response {

@@ -1,16 +1,18 @@
 //! The waitlist's form. A refused one comes back as it was filled in, with the cause beside its field.
 
+use crate::cookies;
 use axum::body::Body;
 use axum::http::StatusCode;
 use axum::response::Response;
 use serde::Serialize;
 use vez_core::limits::MAX_WANTS;
 use vez_core::{Application, Choice, Command, EntryNumber, Medium, Outcome, PlaceStatus, Reach};
-use vez_engine::Applicant;
+use vez_engine::{Applicant, Newcomer};
 
 use super::actions::{back_to_page, redirect};
 use super::context::{Context, Signed};
-use super::guest::{Guest, entry_cookie};
+use super::guest::Guest;
+use super::join::{Papers, Refused, field_named, shown_in};
 use super::scene::{Scene, Situation};
 use super::show::{error_page, respond, situation};
 use crate::contacts::Contacts;
@@ -67,7 +69,7 @@ impl Fault {
 }
 
 pub(super) async fn show(guest: Guest) -> Response {
-    render(guest, Form::default()).await
+    render(guest, Form::default(), Refused::default()).await
 }
 
 pub(super) async fn submit(guest: Guest, body: Body) -> Response {
@@ -99,15 +101,20 @@ pub(super) async fn submit(guest: Guest, body: Body) -> Response {
         Ok(entry) => {
             let token = guest.app.tokens().entry_token(Link::to(&guest.sale, entry));
             let mut response = redirect(&guest.reader.entry_link(&token));
-            guest.reader.set_cookie(&mut response, &entry_cookie(&guest.sale), &token);
+            guest.reader.site.set_cookie(&mut response, &cookies::entry(&guest.sale), &token);
             response
         }
-        Err(fault) => render(guest, Form { error: Some(fault), ..form }).await,
+        Err(fault) => {
+            let refused = Refused { shown: shown_in(&guest, &body), wrong: fault.field };
+            render(guest, Form { error: Some(fault), ..form }, refused).await
+        }
     }
 }
 
 async fn enter(guest: &Guest, applicant: Applicant, body: &[u8]) -> Result<EntryNumber, Problem> {
-    let place = guest.ticket.as_ref().map(|ticket| ticket.number);
+    let place = guest.ticket.as_ref().map(|ticket| ticket.holder.number);
+    let newcomer = guest.app.entrant(&guest.sale, guest.client, &shown_in(guest, body)).await?;
+    let applicant = Applicant { newcomer, ..applicant };
     // The same for a double tap or a lost reply, and new after each entry that this browser made.
     let key = guest.browser.as_ref().map(|browser| {
         let attempt = format!(
@@ -137,7 +144,7 @@ fn fault_of(problem: &Problem) -> Fault {
         (Code::NotOpen, _) => Fault::new(None, "not-open"),
         (Code::NotYourTurn, _) => Fault::new(None, "not-your-turn"),
         (Code::Unavailable, _) => Fault::new(None, "too-many"),
-        (_, Some("email")) => Fault::of("email"),
+        (_, field) if let Some(field) = field_named(field) => Fault::of(field),
         (_, Some("phone")) => Fault::of("phone"),
         (_, Some("wants")) => Fault::of("first"),
         (_, Some("quantity" | "min_quantity")) => Fault::of("quantity"),
@@ -146,7 +153,7 @@ fn fault_of(problem: &Problem) -> Fault {
 }
 
 /// Without a form to show, the visitor belongs on the sale's page.
-async fn render(guest: Guest, form: Form) -> Response {
+async fn render(guest: Guest, form: Form, refused: Refused) -> Response {
     let prepared = async {
         let situation = situation(&guest).await?;
         let reach = Reach::from_iter([Medium::Email, Medium::Sms, Medium::WhatsApp]);
@@ -186,7 +193,9 @@ async fn render(guest: Guest, form: Form) -> Response {
         Signed::default(),
     );
     context.move_to(&guest.reader, &format!("{}/waitlist", guest.path()));
-    respond(&guest, status, &Context { form: Some(form), ..context })
+    let papers =
+        situation.place.is_none().then(|| Papers::new(&guest, &situation.sale.settings, refused));
+    respond(&guest, status, &Context { form: Some(form), papers, ..context })
 }
 
 impl Form {
@@ -226,6 +235,7 @@ impl Form {
         Ok(Applicant {
             person,
             application: Application { wants, quantity, min_quantity, ..Application::default() },
+            newcomer: Newcomer::default(),
         })
     }
 
@@ -256,8 +266,10 @@ impl Form {
             media.contains(&Medium::Email),
             media.contains(&Medium::Sms) || media.contains(&Medium::WhatsApp),
         );
-        (self.asks_email, self.asks_phone) = (by_email || !by_phone, by_phone || !by_email);
-        self.confirms = situation.sale.settings.waitlist.confirm && !media.is_empty();
+        let verifies = situation.sale.settings.identity.email && situation.place.is_none();
+        (self.asks_email, self.asks_phone) =
+            (verifies || by_email || !by_phone, by_phone || !by_email);
+        self.confirms = verifies || (situation.sale.settings.waitlist.confirm && !media.is_empty());
         self
     }
 }

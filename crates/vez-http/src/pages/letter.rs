@@ -142,6 +142,7 @@ fn name_of(topic: Option<Topic>) -> &'static str {
     match topic {
         Some(Topic::EntryJoined) => "joined",
         Some(Topic::EntryUnconfirmed) => "confirm",
+        Some(Topic::PlaceUnverified) => "verify",
         Some(Topic::EntryLink) => "link",
         Some(Topic::OfferMade) => "offer",
         Some(Topic::OfferReminder) => "reminder",

@@ -8,9 +8,12 @@ mod entry_context;
 mod files;
 mod form;
 mod guest;
+mod handover;
+mod join;
 mod letter;
 mod scene;
 mod show;
+mod staff;
 mod theme;
 mod trial;
 mod wording;
@@ -34,11 +37,15 @@ pub(crate) fn router() -> Router<App> {
         .route("/s/{sale}", get(show::page))
         .route("/s/{sale}/", get(actions::back_to_page))
         .route("/s/{sale}/status", get(show::status))
-        .route("/s/{sale}/join", action(post(actions::join)))
+        .route("/s/{sale}/join", action(post(join::submit)))
         .route("/s/{sale}/wants", action(post(actions::wants)))
         .route("/s/{sale}/hold", action(post(actions::hold)))
         .route("/s/{sale}/leave", action(post(actions::leave)))
         .route("/s/{sale}/waitlist", get(form::show).post(form::submit))
+        .route("/s/{sale}/move", get(handover::offer))
+        .route("/s/{sale}/take/{token}", get(handover::ask_to_take).post(handover::take))
+        .route("/s/{sale}/verify/{token}", get(handover::ask_to_verify).post(handover::verify))
+        .route("/s/{sale}/staff", get(staff::show).post(staff::submit))
         .merge(entry_router())
         .route("/static/{name}", get(files::built_in))
         .route("/assets/{name}", get(files::asset))

@@ -22,6 +22,7 @@ const FASTEST_RELOAD: Span = Span::seconds(10);
 pub(super) enum Scene {
     Scheduled,
     Join,
+    Lobby,
     Waiting,
     Standby,
     SoldOut,
@@ -42,6 +43,10 @@ pub(super) enum Scene {
     EntryLeft,
     EntryExpired,
     EntryClosed,
+    Move,
+    Take,
+    Verify,
+    Staff,
     Error,
 }
 
@@ -54,6 +59,8 @@ pub(super) struct Situation {
     pub own_entry: Option<EntryNumber>,
     /// On an entry's page.
     pub entry: Option<EntryView>,
+    /// Whether this browser's place has gone to another device.
+    pub has_moved: bool,
     pub now: Moment,
 }
 
@@ -78,12 +85,16 @@ impl Situation {
         let without_place = match sale.state {
             SaleState::Closed => Scene::Closed,
             SaleState::Scheduled => Scene::Scheduled,
+            SaleState::Lobby => Scene::Join,
             SaleState::Open | SaleState::Paused if sale.settings.line.enabled => Scene::Join,
             SaleState::Open | SaleState::Paused if sale.has_waitlist => Scene::WaitlistForm,
             SaleState::Open | SaleState::Paused => Scene::NoLine,
         };
         let own_scene = place.as_ref().and_then(|place| match place.status {
-            PlaceStatus::Waiting | PlaceStatus::Standby if sale.state == SaleState::Scheduled => {
+            PlaceStatus::Lobby => Some(Scene::Lobby),
+            PlaceStatus::Waiting | PlaceStatus::Standby
+                if matches!(sale.state, SaleState::Scheduled | SaleState::Lobby) =>
+            {
                 Some(Scene::Scheduled)
             }
             PlaceStatus::Waiting | PlaceStatus::Standby
@@ -111,6 +122,7 @@ impl Situation {
             place: place.filter(|_| own_scene.is_some()),
             own_entry,
             entry: None,
+            has_moved: false,
             now,
         }
     }
@@ -134,6 +146,7 @@ impl Situation {
             place: None,
             own_entry: None,
             entry: Some(entry),
+            has_moved: false,
             now,
         }
     }
@@ -165,10 +178,20 @@ impl Situation {
         }
     }
 
+    pub fn awaits_lobby(&self) -> bool {
+        self.sale.state == SaleState::Scheduled
+            && self.sale.settings.lobby_opens_at.is_some()
+            && self.place.is_none()
+    }
+
     /// What the countdown runs to.
     pub fn deadline(&self) -> Option<Moment> {
         match self.scene {
-            Scene::Scheduled => self.sale.settings.opens_at,
+            Scene::Scheduled if self.awaits_lobby() => self.sale.settings.lobby_opens_at,
+            Scene::Scheduled | Scene::Lobby => self.sale.settings.opens_at,
+            Scene::Join => {
+                self.sale.settings.opens_at.filter(|_| self.sale.state == SaleState::Lobby)
+            }
             Scene::EntryOffer => Some(self.entry.as_ref()?.offer.as_ref()?.expires_at),
             Scene::Checkout => self.hold()?.expires_at,
             Scene::WaitlistForm => None,
@@ -181,7 +204,7 @@ impl Situation {
         let just_after_deadline =
             self.deadline().map(|deadline| deadline.since(self.now) + Span::seconds(1));
         let wait = match self.scene {
-            Scene::Scheduled => just_after_deadline?.min(Span::minutes(1)),
+            Scene::Scheduled | Scene::Lobby => just_after_deadline?.min(Span::minutes(1)),
             Scene::Choosing | Scene::Admitted | Scene::EntryOffer => just_after_deadline?,
             Scene::EntryWaiting | Scene::EntryUnconfirmed => ONLOOKER_POLL,
             Scene::Checkout => just_after_deadline?.clamp(FASTEST_RELOAD, Span::seconds(30)),
@@ -222,6 +245,7 @@ impl Situation {
                 Vec::from_iter(wants),
                 place.quantity,
                 place.can_wait,
+                place.unverified,
             )
         });
         let crowd = (self.scene == Scene::Join).then_some(self.sale.waiting);
@@ -235,7 +259,7 @@ impl Situation {
         let deadline =
             self.deadline().filter(|_| self.scene != Scene::EntryOffer).map(|deadline| deadline.0);
         fingerprint((
-            self.scene,
+            (self.scene, self.has_moved),
             self.sale.state,
             self.sale.availability,
             self.sale.settings.per_person,

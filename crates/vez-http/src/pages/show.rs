@@ -3,20 +3,28 @@
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{Html, IntoResponse, Response};
 use vez_core::{HoldView, PlaceView};
-use vez_engine::{SaleHandle, random_bytes};
+use vez_engine::{EngineError, SaleHandle, random_bytes};
 
 use super::actions::redirect;
 use super::context::{Context, Signed};
-use super::guest::{BROWSER_COOKIE, Guest, LANGUAGE_COOKIE, Reader};
+use super::guest::{Guest, Reader};
+use super::handover::MoveLink;
+use super::join::{Papers, Refused, sign_in};
 use super::scene::{Scene, Situation};
-use crate::App;
 use crate::api::{checkout_url, json};
 use crate::problem::{Code, Problem, RETRY_AFTER};
 use crate::site::with_query;
 use crate::tokens::Link;
+use crate::{App, cookies};
 
 /// The notices that a link may ask for. Any other text in a link is never shown.
-pub(super) const NOTICES: [&str; 10] = [
+pub(super) const NOTICES: [&str; 16] = [
+    "notice-account",
+    "notice-link-gone",
+    "notice-moved",
+    "notice-staff",
+    "notice-staff-wrong",
+    "notice-verified",
     "notice-confirmed",
     "notice-cookies",
     "notice-here",
@@ -31,6 +39,13 @@ pub(super) const NOTICES: [&str; 10] = [
 
 /// Opening the page changes nothing, so a link preview or a mail scanner takes no place.
 pub(super) async fn page(guest: Guest) -> Response {
+    match &guest.reader.account {
+        Some(token) => sign_in(&guest, token),
+        None => show(guest, StatusCode::OK, Refused::default()).await,
+    }
+}
+
+pub(super) async fn show(guest: Guest, status: StatusCode, refused: Refused) -> Response {
     let (reader, path) = (&guest.reader, guest.path());
     let situation = match situation(&guest).await {
         Ok(situation) => situation,
@@ -51,13 +66,40 @@ pub(super) async fn page(guest: Guest) -> Response {
         .map(|place| sign(&guest, situation.scene, place))
         .unwrap_or_default();
     let context = Context::new(reader, &path, &situation, guest.return_to(), signed);
-    respond(&guest, StatusCode::OK, &Context { entry_url, ..context })
+    let papers = Some(Papers::new(&guest, &situation.sale.settings, refused));
+    respond(&guest, status, &Context { entry_url, papers, ..context })
+}
+
+/// A scene beside the line, at the page's path with `suffix` added. It stays as it is until a press.
+pub(super) async fn aside(
+    guest: &Guest,
+    status: StatusCode,
+    scene: Scene,
+    suffix: &str,
+    link: Option<MoveLink>,
+) -> Response {
+    let (reader, path) = (&guest.reader, guest.path());
+    let mut situation = match situation(guest).await {
+        Ok(situation) => Situation { scene, ..situation },
+        Err(problem) => return error_page(reader, Some(&format!("{path}{suffix}")), problem.code),
+    };
+    situation.place.take_if(|place| !place.status.is_live());
+    let mut context = Context::new(reader, &path, &situation, guest.return_to(), Signed::default());
+    context.move_to(reader, &format!("{path}{suffix}"));
+    let context =
+        Context { link, poll_after_ms: None, refresh_seconds: None, countdown: None, ..context };
+    // The address may be a key.
+    ([(header::REFERRER_POLICY, "strict-origin")], respond(guest, status, &context)).into_response()
 }
 
 pub(super) fn respond(guest: &Guest, status: StatusCode, context: &Context<'_>) -> Response {
     let mut response = render(&guest.reader, status, context);
     if guest.browser.is_none() {
-        guest.reader.set_cookie(&mut response, BROWSER_COOKIE, &hex::encode(random_bytes::<16>()));
+        guest.reader.site.set_cookie(
+            &mut response,
+            cookies::BROWSER,
+            &hex::encode(random_bytes::<16>()),
+        );
     }
     response
 }
@@ -67,11 +109,13 @@ pub(super) async fn status(guest: Guest) -> Result<Response, Problem> {
 }
 
 pub(super) async fn situation(guest: &Guest) -> Result<Situation, Problem> {
-    let (sale, place, now) = match &guest.ticket {
-        Some(ticket) => {
-            let (place, now) = guest.sale.poll(ticket.number).await?;
-            (place.sale.clone(), Some(place), now)
-        }
+    let polled = match &guest.ticket {
+        Some(ticket) => Some(guest.sale.poll(ticket.holder).await),
+        None => None,
+    };
+    let has_moved = matches!(polled, Some(Err(EngineError::Refused(_))));
+    let (sale, place, now) = match polled.filter(|_| !has_moved).transpose()? {
+        Some((place, now)) => (place.sale.clone(), Some(place), now),
         None => guest.sale.glance(|sale, now| (sale.overview(), None, now)).await?,
     };
     let is_in_line = place.as_ref().is_some_and(|place| place.status.is_live());
@@ -89,21 +133,25 @@ pub(super) async fn situation(guest: &Guest) -> Result<Situation, Problem> {
         }
         None => None,
     };
-    Ok(Situation::new(sale, place, own_entry, now))
+    Ok(Situation { has_moved, ..Situation::new(sale, place, own_entry, now) })
 }
 
 fn sign(guest: &Guest, scene: Scene, place: &PlaceView) -> Signed {
-    let (hold_id, checkout_url) = place
-        .hold
-        .as_ref()
-        .map(|hold| way_to_checkout(&guest.app, &guest.sale, hold))
-        .unwrap_or_default();
+    let (hold_id, checkout_url) =
+        place.hold.as_ref().map(|hold| way_on(guest, hold)).unwrap_or_default();
     Signed {
         hold_id,
         checkout_url,
         continue_url: (scene == Scene::Admitted).then(|| way_in(guest, place)).flatten(),
         ..Signed::default()
     }
+}
+
+/// As [`way_to_checkout`]. A shop behind the gate needs no checkout of its own for this: the visitor
+/// goes back to where they came from, and the gate names their hold.
+pub(super) fn way_on(guest: &Guest, hold: &HoldView) -> (String, Option<String>) {
+    let (id, checkout) = way_to_checkout(&guest.app, &guest.sale, hold);
+    (id, checkout.or_else(|| hold.expires_at.and(guest.return_to()).map(str::to_owned)))
 }
 
 /// The hold's id, and the shop's checkout for it while it is open.
@@ -167,7 +215,7 @@ pub(super) fn render(reader: &Reader, status: StatusCode, context: &Context<'_>)
     let headers = headers.map(|(name, value)| (name, HeaderValue::from_static(value)));
     let mut response = (status, headers, Html(html)).into_response();
     if reader.chose_language {
-        reader.set_cookie(&mut response, LANGUAGE_COOKIE, reader.language.code());
+        reader.site.set_cookie(&mut response, cookies::LANGUAGE, reader.language.code());
     }
     response
 }

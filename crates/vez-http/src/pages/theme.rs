@@ -38,11 +38,12 @@ const TEMPLATES: &[(&str, &str)] = &embed!("templates":
     "scene-no_line.html", "scene-scheduled.html", "scene-sold_out.html",
     "scene-standby.html", "scene-waiting.html", "scene-waitlist_form.html",
     "scene-waitlisted.html", "shop.html", "to-waitlist.html",
-    "wants.html",
+    "wants.html", "join.html", "papers.html", "draw.html",
+    "scene-lobby.html", "scene-move.html", "scene-take.html",
+    "scene-verify.html", "scene-staff.html", "to-move.html",
 );
 
-const STATIC: &[(&str, &str)] =
-    &embed!("static": "icon.svg", "icon-turn.svg", "page.css", "page.js", "push.js", "sw.js");
+const STATIC: &[(&str, &str)] = &embed!("static": "icon.svg", "icon-turn.svg", "challenge.js", "page.css", "page.js", "push.js", "sw.js");
 
 const LOCALES: &[(&str, &str)] = &embed!("locales": "pt-BR.ftl", "en.ftl", "es.ftl");
 

@@ -5,20 +5,27 @@ use std::sync::Arc;
 
 use vez_config::{Invalid, Language};
 use vez_core::{
-    Application, Command, EntryNumber, ItemSettings, Moment, Number, Order, Sale, Settings, Span,
-    Topic,
+    Application, Command, EntryNumber, ItemSettings, Moment, Number, Order, Sale, Seed, Settings,
+    Span, Topic,
 };
 use vez_engine::Person;
 
 use super::context::{Context, Signed};
 use super::form::Form;
 use super::guest::Reader;
+use super::handover::MoveLink;
+use super::join::Papers;
 use super::letter::Draft;
 use super::scene::{Scene, Situation};
 use super::show::NOTICES;
 use crate::Site;
 
-const SCENES: [Scene; 22] = [
+const SCENES: [Scene; 27] = [
+    Scene::Lobby,
+    Scene::Move,
+    Scene::Take,
+    Scene::Verify,
+    Scene::Staff,
     Scene::Scheduled,
     Scene::Join,
     Scene::Waiting,
@@ -51,6 +58,8 @@ pub(crate) fn try_every_scene(site: &Arc<Site>) -> Result<(), Invalid> {
             language,
             chose_language: false,
             return_to: None,
+            invite: None,
+            account: None,
             notice: None,
         };
         let broken = |error: minijinja::Error| Invalid::new("templates", innermost(&error));
@@ -68,6 +77,8 @@ pub(crate) fn try_every_scene(site: &Arc<Site>) -> Result<(), Invalid> {
             render(&Context {
                 notice: Some(notice),
                 form,
+                papers: Some(Papers::default()),
+                link: Some(MoveLink::default()),
                 ..Context::new(&reader, "/s/sample", &situation, None, Signed::default())
             })?;
         }
@@ -98,10 +109,10 @@ fn sample() -> Situation {
         ..Settings::default()
     };
     settings.line.reveal_delay = Span::ZERO;
-    let (mut sale, _) = Sale::create(now, settings, Span::ZERO);
+    let (mut sale, _) = Sale::create(now, settings, Span::ZERO, Seed([0; 32]));
     let mut step = sale.step(now);
     for command in [
-        Command::Join { current: None },
+        Command::join(),
         Command::Hold { place, order: Order::from([("42".to_owned(), 1)]) },
         Command::EnterFor {
             application: Application {

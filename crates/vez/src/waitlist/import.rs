@@ -1,19 +1,18 @@
 //! `vez waitlist import`. The server reads the file; this shows its progress and its report.
 
-use std::fs::File;
-use std::io::{self, IsTerminal, Read, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
 
 use bytes::Bytes;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use reqwest::Method;
 use reqwest::header::ACCEPT;
 use serde::Deserialize;
-use vez_sheets::MAX_BYTES;
 
 use crate::failure::Failure;
 use crate::process::print;
 use crate::server::Server;
+use crate::upload::{Problem, Report, count, read};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -43,31 +42,6 @@ enum Line {
     Refused(Problem),
 }
 
-#[derive(Deserialize)]
-struct Problem {
-    code: String,
-    detail: String,
-    report: Option<Box<Report>>,
-}
-
-#[derive(Deserialize)]
-struct Report {
-    imported: bool,
-    added: u64,
-    skipped: u64,
-    offers: u64,
-    problem_count: usize,
-    problems: Vec<Remark>,
-    note_count: usize,
-    notes: Vec<Remark>,
-}
-
-#[derive(Deserialize)]
-struct Remark {
-    line: Option<u64>,
-    text: String,
-}
-
 pub async fn run(args: Args) -> Result<(), Failure> {
     let file = read(&args.file)?;
     let mut answer = send(&args, &file, args.yes).await?;
@@ -82,38 +56,14 @@ pub async fn run(args: Args) -> Result<(), Failure> {
             report.print_remarks()?;
             print(&report.summary())
         }
-        Err(Problem { code, detail, report }) => {
-            report.iter().try_for_each(|report| report.print_remarks())?;
-            Err(Failure::failed(match report {
-                _ if code == "would_offer" => format!(
-                    "nothing was imported: {detail}. If those units were sold elsewhere, declare them with the item's `sold`; otherwise add --yes"
-                ),
-                Some(report) => format!(
-                    "nothing was imported: the file has {}",
-                    count(report.problem_count as u64, "problem", "problems")
-                ),
-                None => detail,
-            }))
+        Err(problem) if problem.code == "would_offer" => {
+            let cause = problem.into_failure()?.message;
+            Err(Failure::failed(format!(
+                "nothing was imported: {cause}. If those units were sold elsewhere, declare them with the item's `sold`; otherwise add --yes"
+            )))
         }
+        Err(problem) => Err(problem.into_failure()?),
     }
-}
-
-fn read(path: &Path) -> Result<Bytes, Failure> {
-    let unreadable =
-        |error: io::Error| Failure::usage(format!("cannot read {}: {error}", path.display()));
-    let source: Box<dyn Read> = if path == "-" {
-        Box::new(io::stdin())
-    } else {
-        Box::new(File::open(path).map_err(unreadable)?)
-    };
-    let mut bytes = Vec::new();
-    source.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
-    if bytes.len() > MAX_BYTES {
-        return Err(Failure::failed(format!(
-            "a file has at most {MAX_BYTES} bytes; split it, and import the parts in order"
-        )));
-    }
-    Ok(bytes.into())
 }
 
 async fn send(
@@ -125,7 +75,7 @@ async fn send(
         (args.dry_run.to_string(), allow_offers.to_string(), &args.server);
     let mut query = vec![("dry_run", dry_run.as_str()), ("allow_offers", &allow_offers)];
     query.extend(args.item.as_deref().map(|item| ("item", item)));
-    let request = server.request(Method::POST, &args.sale, ["entries", "import"], &query)?;
+    let request = server.request(Method::POST, &args.sale, &["entries", "import"], &query)?;
 
     let style = ProgressStyle::with_template("{msg:9} {wide_bar} {human_pos}/{human_len} rows")
         .expect("the template is valid");
@@ -172,23 +122,6 @@ fn agrees(offers: u64) -> bool {
 }
 
 impl Report {
-    fn print_remarks(&self) -> Result<(), Failure> {
-        for (kind, remarks, total) in
-            [("note", &self.notes, self.note_count), ("error", &self.problems, self.problem_count)]
-        {
-            for Remark { line, text } in remarks {
-                print(&format!(
-                    "{kind}: {}{text}",
-                    line.map(|line| format!("line {line}: ")).unwrap_or_default()
-                ))?;
-            }
-            if total > remarks.len() {
-                print(&format!("{kind}: and {} more", total - remarks.len()))?;
-            }
-        }
-        Ok(())
-    }
-
     fn summary(&self) -> String {
         let (added, skipped, offers) = (
             count(self.added, "entry", "entries"),
@@ -201,8 +134,4 @@ impl Report {
             format!("Dry run: it would add {added}, skip {skipped} and make {offers}.")
         }
     }
-}
-
-fn count(count: u64, one: &str, many: &str) -> String {
-    format!("{count} {}", if count == 1 { one } else { many })
 }

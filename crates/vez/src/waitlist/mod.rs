@@ -39,7 +39,7 @@ pub fn run(command: Command) -> Result<(), Failure> {
 
 async fn export(Export { sale, all, server }: Export) -> Result<(), Failure> {
     let request =
-        server.request(Method::GET, &sale, ["entries", "export"], &[("all", &all.to_string())])?;
+        server.request(Method::GET, &sale, &["entries", "export"], &[("all", &all.to_string())])?;
     let mut response = server.send(request).await?;
     while let Some(bytes) = response.chunk().await.map_err(|error| server.unreachable(&error))? {
         match io::stdout().write_all(&bytes) {

@@ -96,7 +96,7 @@ impl Sale {
 
     /// How many more units `per_person` allows these people.
     pub(super) fn room_under_limit(&self, party: &Party) -> u32 {
-        let owned = party.people.iter().map(|&person| self.owned_by(Owner::Person(person))).max();
+        let owned = party.everyone().map(|person| self.owned_by(Owner::Person(person))).max();
         less(self.settings.per_person, owned.unwrap_or(0))
     }
 

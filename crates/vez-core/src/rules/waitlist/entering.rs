@@ -5,11 +5,12 @@ use crate::limits::{
 };
 use crate::line::{Place, PlaceState};
 use crate::rules::Decision;
+use crate::rules::vetting::Clearance;
 use crate::time::SaleTime;
 use crate::waitlist::{Entry, EntryState, History};
 use crate::{
     Application, Ending, EntryNumber, Event, ItemIndex, Medium, Moment, Number, Origin, Outcome,
-    Party, Phase, Priority, Rank, Reach, Refusal, Sale, Topic, Wants,
+    Party, PassReason, Phase, Priority, Rank, Reach, Refusal, Sale, Topic, Wants,
 };
 
 impl Sale {
@@ -41,10 +42,7 @@ impl Sale {
                 Some((number, place))
             }
         };
-        let party = self.party(
-            place.map_or(Origin::Visitor, |(number, _)| Origin::Place(number)),
-            application,
-        )?;
+        let (party, clearance) = self.visitors_party(place, application)?;
         if let Some(entry) = self.live_entry_of(&party) {
             return Ok(self.enter_again(now, entry));
         }
@@ -53,12 +51,49 @@ impl Sale {
             Some(_) => 0,
             None => self.spare(item),
         })?;
-        let asks = self.asks_to_confirm(application.reach)?;
+        let asks = self.asks_to_confirm(application.reach)?
+            || (place.is_none() && self.settings.identity.email);
         let rank = place.map_or(self.line.next_rank(), |(_, place)| place.rank);
         let (outcome, made) =
             self.new_entry(now, party, rank, application, asks.then(|| now + CONFIRM_TIME))?;
         let ended = place.map(|(number, _)| Event::place_ended(number, Ending::Waitlisted));
-        Ok((outcome, ended.into_iter().chain(made).collect()))
+        // Confirming takes its own time, so it stands in for a delay.
+        let delayed = clearance.delay.filter(|_| !asks).map(|delay| Event::EntryDelayed {
+            entry: self.waitlist.next_number(),
+            until: now + delay,
+        });
+        Ok((
+            outcome,
+            ended
+                .into_iter()
+                .chain(made)
+                .chain(delayed)
+                .chain(clearance.spend(outcome, None))
+                .collect(),
+        ))
+    }
+
+    /// A place was vetted when it joined, and hands its identity on. Without one, the entry is.
+    fn visitors_party<'a>(
+        &self,
+        place: Option<(Number, &Place)>,
+        application: &'a Application,
+    ) -> Result<(Party, Clearance<'a>), Refusal> {
+        if let Some((number, place)) = place {
+            let mut party = self.party(Origin::Place(number), application)?;
+            party.people.extend(place.verified());
+            return Ok((
+                Party { identity: place.people().to_vec(), ..party },
+                Clearance::default(),
+            ));
+        }
+        let clearance = self.vet(application.papers.as_deref())?;
+        let mut party = self.party(Origin::Visitor, application)?;
+        if let Some(identity) = clearance.identity {
+            party.people.extend(identity.account);
+            party.identity = identity.people.clone();
+        }
+        Ok((party, clearance))
     }
 
     /// Giving only a contact that no channel reaches must not be a way round confirming.
@@ -105,7 +140,9 @@ impl Sale {
         application: &Application,
         confirm_by: Option<Moment>,
     ) -> Decision {
-        if self.room_under_limit(&party) < party.min_quantity {
+        // A typed detail must keep nobody off the list, so the limit on it waits for the offer.
+        let own = Party { identity: Vec::new(), ..party.clone() };
+        if self.room_under_limit(&own) < party.min_quantity {
             return Err(self.per_person_reached());
         }
         self.require_room_for_entries(1)?;
@@ -134,6 +171,16 @@ impl Sale {
             PlaceState::Yielding { .. } => {
                 Err(Refusal::NotYourTurn("the place's lapsed units go to the next person first"))
             }
+            _ if matches!(
+                place.hindrance(),
+                Some(PassReason::Delayed | PassReason::Unverified)
+            ) =>
+            {
+                Err(Refusal::NotYourTurn(
+                    "the place cannot have a turn yet, so neither can its entry",
+                ))
+            }
+            PlaceState::Lobby { .. } => Err(Refusal::NotOpen("the sale has not opened yet")),
             _ if self.sees_items(time, place) => Ok(()),
             _ => Err(Refusal::NotYourTurn(
                 "the items are not shown yet; make the entry once the place has choices",
@@ -170,7 +217,13 @@ impl Sale {
             ));
         }
         require_priority(*priority)?;
-        Ok(Party { people: application.people.clone(), wants, min_quantity, origin })
+        Ok(Party {
+            people: application.people.clone(),
+            wants,
+            min_quantity,
+            origin,
+            identity: Vec::new(),
+        })
     }
 
     fn refuse_in_stock(

@@ -85,6 +85,7 @@ impl Sale {
             EntryState::Offered(_) => {
                 vec![Event::OfferEnded { entry, ending: OfferEnding::Missed }, self.miss(entry)]
             }
+            EntryState::Delayed { .. } => vec![Event::EntryResumed { entry }],
             _ => vec![Event::SavingEnded { entry }],
         }
     }

@@ -93,9 +93,9 @@ impl Sale {
         )
     }
 
-    /// Ends the entries that these records belong to, and not those that only share a contact.
+    /// Ends the places and entries that these records belong to, and not those that only share a contact.
     pub(crate) fn remove_people(&self, people: &[PersonId]) -> Decision {
-        let mut events = Vec::new();
+        let mut events = self.remove_places_of(people);
         for entry in self.live_entries_of(people) {
             if self.waitlist[entry].party.people.first().is_some_and(|own| people.contains(own)) {
                 events.extend(self.end_entry(entry, EntryEnding::Removed, false)?.1);
@@ -113,13 +113,23 @@ impl Sale {
 
     /// A hold that gives up units makes room under `per_person` for its buyer's entry.
     pub(crate) fn resume_buyers_of(&self, hold: HoldNumber) -> Vec<Event> {
-        let at_limit = |&entry: &EntryNumber| {
-            self.waitlist[entry].state == EntryState::PassedOver(Obstacle::AtLimit)
-        };
-        self.live_entries_of(&self.holds[hold].buyer)
-            .filter(at_limit)
-            .map(|entry| Event::EntryResumed { entry })
-            .collect()
+        self.resume_at_limit(self.holds[hold].people(), &Numbers::default())
+    }
+
+    /// So does an offer that ends, for the other entries of the same identity.
+    pub(crate) fn resume_kin_of(&self, entries: &Numbers) -> Vec<Event> {
+        let offered = entries
+            .iter()
+            .map(|entry| &self.waitlist[EntryNumber(entry)])
+            .filter(|entry| entry.offer().is_some());
+        self.resume_at_limit(offered.flat_map(|entry| entry.party.everyone()), entries)
+    }
+
+    fn resume_at_limit(&self, people: impl Iterator<Item = PersonId>, but: &Numbers) -> Vec<Event> {
+        let entries = people.flat_map(|person| self.waitlist.index().at_limit(person));
+        let entries: Numbers =
+            entries.map(|entry| entry.0).filter(|&entry| !but.contains(entry)).collect();
+        entries.into_iter().map(|entry| Event::EntryResumed { entry: EntryNumber(entry) }).collect()
     }
 
     /// Once the sale has closed, every live entry but those in checkout, which may finish.

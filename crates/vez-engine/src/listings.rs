@@ -1,0 +1,117 @@
+//! What can be known of the sales without asking their tasks: their settings, their aliases, and
+//! which of them follow a shop's health.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{RwLock, RwLockReadGuard};
+
+use vez_core::{Moment, Sale, SaleState, SaleView, Settings, Shared};
+use vez_store::Incarnation;
+
+/// It shows only what has been stored. A sale that meets a fault stays listed as it last was.
+#[derive(Debug, Default)]
+pub(crate) struct Listings(RwLock<State>);
+
+#[derive(Debug, Default)]
+struct State {
+    sales: BTreeMap<Incarnation, Listing>,
+    aliases: BTreeMap<String, BTreeSet<(Turn, Incarnation)>>,
+    probed: BTreeSet<Incarnation>,
+    down: BTreeSet<Incarnation>,
+}
+
+#[derive(Debug)]
+struct Listing {
+    settings: Shared<Settings>,
+    state: SaleState,
+}
+
+/// Where a sale stands among those of its alias. The greatest is the one meant: the running sale
+/// that began last, or else the next to begin, or else the last to have closed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Turn {
+    Closed(Option<Moment>),
+    Coming(std::cmp::Reverse<Option<Moment>>),
+    Running(Option<Moment>),
+}
+
+impl Listing {
+    fn turn(&self) -> Turn {
+        let begins_at = self.settings.lobby_opens_at.or(self.settings.opens_at);
+        match self.state {
+            SaleState::Closed => Turn::Closed(self.settings.closes_at.or(begins_at)),
+            SaleState::Scheduled => Turn::Coming(std::cmp::Reverse(begins_at)),
+            SaleState::Lobby | SaleState::Open | SaleState::Paused => Turn::Running(begins_at),
+        }
+    }
+}
+
+impl Listings {
+    pub fn update(&self, incarnation: Incarnation, sale: &Sale) {
+        let SaleView { settings, state, .. } = sale.overview();
+        let is_known = |listing: &Listing| {
+            listing.state == state && std::ptr::eq(&*listing.settings, &*settings)
+        };
+        if !self.read().sales.get(&incarnation).is_some_and(is_known) {
+            self.replace(incarnation, Some(Listing { settings, state }));
+        }
+    }
+
+    pub fn remove(&self, sale: Incarnation) {
+        self.replace(sale, None);
+        self.set_down(sale, false);
+    }
+
+    pub fn set_down(&self, sale: Incarnation, is_down: bool) {
+        let down = &mut self.0.write().expect("no holder panics").down;
+        if is_down {
+            down.insert(sale)
+        } else {
+            down.remove(&sale)
+        };
+    }
+
+    pub fn is_down(&self, sale: Incarnation) -> bool {
+        self.read().down.contains(&sale)
+    }
+
+    pub fn settings(&self, sale: Incarnation) -> Option<Shared<Settings>> {
+        Some(self.read().sales.get(&sale)?.settings.clone())
+    }
+
+    /// The sale that `alias` means, and then the one that it meant before.
+    pub fn under(&self, alias: &str) -> Vec<Incarnation> {
+        let state = self.read();
+        let mut sales = state.aliases.get(alias).into_iter().flatten().rev();
+        let (meant, before) =
+            (sales.next(), sales.find(|(turn, _)| !matches!(turn, Turn::Coming(_))));
+        meant.into_iter().chain(before).map(|&(_, sale)| sale).collect()
+    }
+
+    pub fn probed(&self) -> Vec<Incarnation> {
+        self.read().probed.iter().copied().collect()
+    }
+
+    fn replace(&self, sale: Incarnation, new: Option<Listing>) {
+        let state = &mut *self.0.write().expect("no holder panics");
+        if let Some(old) = state.sales.remove(&sale)
+            && let Some(alias) = &old.settings.alias
+            && let Some(sales) = state.aliases.get_mut(alias)
+        {
+            sales.remove(&(old.turn(), sale));
+            state.aliases.retain(|_, sales| !sales.is_empty());
+        }
+        state.probed.remove(&sale);
+        let Some(new) = new else { return };
+        if let Some(alias) = &new.settings.alias {
+            state.aliases.entry(alias.clone()).or_default().insert((new.turn(), sale));
+        }
+        if new.settings.line.health.is_some() && matches!(new.turn(), Turn::Running(_)) {
+            state.probed.insert(sale);
+        }
+        state.sales.insert(sale, new);
+    }
+
+    fn read(&self) -> RwLockReadGuard<'_, State> {
+        self.0.read().expect("no holder panics")
+    }
+}

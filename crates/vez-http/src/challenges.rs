@@ -1,0 +1,199 @@
+//! Giving out challenges, and checking their answers. Nothing is stored until an answer is used.
+
+use std::collections::BTreeMap;
+
+use altcha::{ChallengeParameters, CreateChallengeOptions, VerifySolutionOptions};
+use base64::Engine as _;
+use base64::prelude::BASE64_STANDARD;
+use serde::Serialize;
+use utoipa::ToSchema;
+use vez_core::{BotSettings, Papers, Refusal, Span};
+use vez_engine::{Incarnation, SaleHandle};
+
+use crate::App;
+use crate::networks::{Client, Tally};
+use crate::problem::Problem;
+
+/// Bounds how many proofs of work can be solved ahead of an opening.
+const WORK_LASTS: Span = Span::minutes(10);
+
+/// Rounds of PBKDF2 for each key tried. The server pays for one key to make a challenge. With many
+/// fewer, a phone's time would go into calling Web Crypto, which a bot does not have to do.
+const ROUNDS: u32 = 1_000;
+
+/// Turnstile's tokens have up to 2,048 characters.
+const MAX_ANSWER_BYTES: usize = 4_096;
+
+#[derive(Debug)]
+pub(crate) struct Challenges {
+    /// For ALTCHA's two signatures: of the challenge, and of the key that solves it.
+    secrets: [String; 2],
+    tally: Tally,
+}
+
+impl Challenges {
+    pub fn new(secret: &[u8; 32]) -> Self {
+        Self {
+            secrets: ["challenge", "key"].map(|what| format!("{what} {}", hex::encode(secret))),
+            tally: Tally::default(),
+        }
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+pub(crate) struct Challenge {
+    kind: ChallengeKind,
+    /// A join that comes sooner than this is delayed.
+    wait_ms: u64,
+    /// For `form`, the answer. For `turnstile`, the answer is this, a colon, and the widget's token.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    token: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    site_key: Option<String>,
+    /// With `signature`, a challenge of ALTCHA version 2. The answer is its payload, in base64.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<Object>)]
+    parameters: Option<ChallengeParameters>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    signature: Option<String>,
+}
+
+#[derive(Clone, Copy, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum ChallengeKind {
+    None,
+    Form,
+    ProofOfWork,
+    Turnstile,
+}
+
+impl From<&BotSettings> for ChallengeKind {
+    fn from(bots: &BotSettings) -> Self {
+        match bots.asks() {
+            None => Self::None,
+            Some(vez_core::Challenge::Form) => Self::Form,
+            Some(vez_core::Challenge::ProofOfWork) => Self::ProofOfWork,
+            Some(vez_core::Challenge::Turnstile) => Self::Turnstile,
+        }
+    }
+}
+
+impl App {
+    pub(crate) fn challenge(
+        &self,
+        sale: &SaleHandle,
+        client: Client,
+    ) -> Result<Challenge, Problem> {
+        let (settings, now) = (self.engine().settings_of(sale)?, self.engine().now());
+        let (bots, sale) = (&settings.bots, sale.incarnation());
+        let (kind, token) = (ChallengeKind::from(bots), Some(self.tokens().form_token(sale, now)));
+        let bare = Challenge {
+            kind,
+            wait_ms: bots.human_time.0,
+            token: None,
+            site_key: None,
+            parameters: None,
+            signature: None,
+        };
+        Ok(match kind {
+            ChallengeKind::None => Challenge { wait_ms: 0, ..bare },
+            ChallengeKind::Form => Challenge { token, ..bare },
+            ChallengeKind::Turnstile => Challenge {
+                token,
+                site_key: Some(self.site().turnstile()?.site_key().to_owned()),
+                ..bare
+            },
+            ChallengeKind::ProofOfWork => {
+                // Counted here and not at the join, or all could be fetched while they are cheap.
+                let work =
+                    bots.work_after(self.challenges().tally.count(now, client, (sale, "work")));
+                let [signing, keying] = self.challenges().secrets.clone().map(Some);
+                let made = altcha::create_challenge(CreateChallengeOptions {
+                    algorithm: "PBKDF2/SHA-256".to_owned(),
+                    cost: ROUNDS,
+                    counter: Some(work / 2 + u32::from_le_bytes(vez_engine::random_bytes()) % work),
+                    data: Some(BTreeMap::from([("form".to_owned(), token.into())])),
+                    expires_at: Some((now + WORK_LASTS).0 / 1_000),
+                    hmac_signature_secret: signing,
+                    hmac_key_signature_secret: keying,
+                    ..CreateChallengeOptions::default()
+                });
+                let made = made.expect("the parameters are valid");
+                Challenge { parameters: Some(made.parameters), signature: made.signature, ..bare }
+            }
+        })
+    }
+
+    /// The papers that an `answer`, or the lack of one, comes to.
+    pub(crate) async fn weigh_answer(
+        &self,
+        sale: Incarnation,
+        bots: &BotSettings,
+        client: Client,
+        answer: Option<&str>,
+    ) -> Result<Papers, Problem> {
+        let now = self.engine().now();
+        let mut papers = Papers::default();
+        if let Some(answer) = answer.filter(|_| bots.enabled) {
+            if answer.len() > MAX_ANSWER_BYTES {
+                return Err(Problem::invalid(
+                    "challenge",
+                    format!("must be at most {MAX_ANSWER_BYTES} bytes long"),
+                ));
+            }
+            let (form, solution) = match bots.challenge {
+                vez_core::Challenge::Form => (answer.to_owned(), None),
+                vez_core::Challenge::ProofOfWork => {
+                    self.solved(answer).map(|(form, nonce)| (form, Some(nonce)))?
+                }
+                vez_core::Challenge::Turnstile => {
+                    let (form, token) = answer
+                        .split_once(':')
+                        .ok_or(failed("must be the challenge's token, a colon, and Turnstile's"))?;
+                    (form.to_owned(), Some(token.to_owned()))
+                }
+            };
+            let given_at = self
+                .tokens()
+                .read_form_token(sale, &form)
+                .ok_or(failed("is not one that this sale gave out"))?;
+            papers.filled_in = Some(now.since(given_at));
+            papers.solution = solution.as_ref().map(|solution| self.tokens().solution_id(solution));
+            if let Some((token, id)) = solution
+                .zip(papers.solution)
+                .filter(|_| bots.challenge == vez_core::Challenge::Turnstile)
+            {
+                let site = self.site();
+                site.turnstile()?.verify(&site, &token, id).await?;
+            }
+        }
+        if bots.is_hasty(papers.filled_in) {
+            papers.hasty_before = self.challenges().tally.count(now, client, (sale, "haste"));
+        }
+        Ok(papers)
+    }
+
+    /// The form's token and the nonce of a proof of work that is right.
+    fn solved(&self, answer: &str) -> Result<(String, String), Refusal> {
+        let payload =
+            BASE64_STANDARD.decode(answer).ok().and_then(|json| serde_json::from_slice(&json).ok());
+        let altcha::Payload { challenge, solution } =
+            payload.ok_or(failed("must be an ALTCHA payload, in base64"))?;
+        let [signing, keying] = self.challenges().secrets.clone();
+        let options = VerifySolutionOptions {
+            hmac_key_signature_secret: Some(keying),
+            ..VerifySolutionOptions::new(&challenge, &solution, signing)
+        };
+        match altcha::verify_solution(options) {
+            Ok(result) if result.verified => {}
+            Ok(result) if result.expired => return Err(failed("has expired; solve another")),
+            _ => return Err(failed("is not a solution to a challenge of this server's")),
+        }
+        let form = challenge.parameters.data.as_ref().and_then(|data| data.get("form")?.as_str());
+        Ok((form.unwrap_or_default().to_owned(), challenge.parameters.nonce))
+    }
+}
+
+pub(crate) fn failed(cause: &'static str) -> Refusal {
+    Refusal::Barred { field: "challenge", cause }
+}

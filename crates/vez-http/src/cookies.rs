@@ -1,0 +1,60 @@
+//! The cookies that pages set, and that pages and the gate read.
+
+use axum::http::{HeaderMap, HeaderValue, header};
+use axum::response::Response;
+use vez_engine::SaleHandle;
+
+use crate::Site;
+
+/// Random, and set before the join: it shows that cookies work, and makes a repeated join the same.
+pub(crate) const BROWSER: &str = "vez.browser";
+
+pub(crate) const LANGUAGE: &str = "vez.lang";
+
+pub(crate) const STAFF: &str = "vez.staff";
+
+/// Longer than any line lasts.
+const SECONDS: u32 = 30 * 24 * 60 * 60;
+
+pub(crate) fn place(sale: &SaleHandle) -> String {
+    format!("vez_{}", sale.id())
+}
+
+pub(crate) fn entry(sale: &SaleHandle) -> String {
+    format!("vez.entry.{}", sale.id())
+}
+
+pub(crate) fn account(sale: &SaleHandle) -> String {
+    format!("vez.account.{}", sale.id())
+}
+
+/// Read as bytes, since one of the shop's own cookies may not be ASCII.
+pub(crate) fn named<'a>(headers: &'a HeaderMap, name: &'a str) -> impl Iterator<Item = &'a str> {
+    let pairs = headers
+        .get_all(header::COOKIE)
+        .iter()
+        .flat_map(|line| line.as_bytes().split(|&byte| byte == b';'));
+    pairs.filter_map(move |pair| {
+        str::from_utf8(pair).ok()?.trim().strip_prefix(name)?.strip_prefix('=')
+    })
+}
+
+impl Site {
+    /// `SameSite=Lax` keeps the cookie out of other sites' forms.
+    pub(crate) fn set_cookie(&self, response: &mut Response, name: &str, value: &str) {
+        let secure = if self.is_secure() { "; Secure" } else { "" };
+        let domain = self
+            .config
+            .cookie_domain
+            .as_ref()
+            .map(|domain| format!("; Domain={domain}"))
+            .unwrap_or_default();
+        let cookie = format!(
+            "{name}={value}; Path=/; Max-Age={SECONDS}; HttpOnly; SameSite=Lax{secure}{domain}"
+        );
+        response.headers_mut().append(
+            header::SET_COOKIE,
+            HeaderValue::try_from(cookie).expect("ids and tokens are plain ASCII"),
+        );
+    }
+}

@@ -1,0 +1,152 @@
+//! Where a request comes from, and how busy each network has lately been.
+//!
+//! Addresses are personal data, so they are only ever counted: in memory, and under a hash.
+
+use std::collections::HashMap;
+use std::convert::Infallible;
+use std::hash::{BuildHasher, Hash, RandomState};
+use std::net::{IpAddr, Ipv6Addr, SocketAddr};
+use std::sync::Mutex;
+
+use axum::extract::FromRequestParts;
+use axum::http::HeaderMap;
+use axum::http::request::Parts;
+use ipnet::IpNet;
+use vez_core::{Moment, Span};
+
+use crate::App;
+
+/// A count looks back over one or two of these.
+const PERIOD: Span = Span::minutes(5);
+
+/// Networks counted in one period, at about 20 bytes each. Past this the period ends early.
+const MAX_NETWORKS: usize = 1_000_000;
+
+/// The other end of the connection.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Peer(pub IpAddr);
+
+/// The visitor's address, as far as the trusted proxies vouch for it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Client(pub IpAddr);
+
+impl FromRequestParts<App> for Client {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Infallible> {
+        Ok(Self::of(parts, &app.site().config.trusted_proxies))
+    }
+}
+
+impl Client {
+    pub fn of(parts: &Parts, trusted: &[IpNet]) -> Self {
+        let Peer(peer) = *parts.extensions.get().expect("the server adds it to every request");
+        Self::behind(peer, &parts.headers, trusted)
+    }
+
+    /// `None` unless a trusted proxy has said who it is.
+    pub fn vouched_for(parts: &Parts, trusted: &[IpNet]) -> Option<Self> {
+        let is_trusted = |address: IpAddr| trusted.iter().any(|proxy| proxy.contains(&address));
+        let has_said =
+            parts.headers.contains_key("x-forwarded-for") && is_trusted(Self::of(parts, &[]).0);
+        has_said.then(|| Self::of(parts, trusted))
+    }
+
+    /// Each proxy appends whom it heard from, so the list is believed from its end, as far as the
+    /// first address that is not a trusted proxy's. What comes before that, anyone could have written.
+    fn behind(peer: IpAddr, headers: &HeaderMap, trusted: &[IpNet]) -> Self {
+        let lines = headers.get_all("x-forwarded-for").iter().rev();
+        let mut hops = lines.flat_map(|line| line.as_bytes().rsplit(|&byte| byte == b','));
+        let mut client = peer.to_canonical();
+        while trusted.iter().any(|proxy| proxy.contains(&client))
+            && let Some(hop) = hops.next()
+        {
+            // A hop that cannot be read must not leave the visitor with the proxy's own standing.
+            client = address_in(hop).map_or(Ipv6Addr::UNSPECIFIED.into(), |hop| hop.to_canonical());
+        }
+        Self(client)
+    }
+
+    /// One IPv6 subscriber has a whole /64.
+    fn network(self) -> IpAddr {
+        match self.0 {
+            IpAddr::V4(_) => self.0,
+            IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
+        }
+    }
+}
+
+/// Some proxies add the port.
+fn address_in(hop: &[u8]) -> Option<IpAddr> {
+    let hop = str::from_utf8(hop).ok()?.trim();
+    hop.parse().ok().or_else(|| Some(hop.parse::<SocketAddr>().ok()?.ip()))
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Tally {
+    hasher: RandomState,
+    periods: Mutex<Periods>,
+}
+
+#[derive(Debug, Default)]
+struct Periods {
+    number: u64,
+    current: HashMap<u64, u32>,
+    previous: HashMap<u64, u32>,
+}
+
+impl Tally {
+    /// Counts one more of `what` for the client's network, and says how many there were before.
+    pub fn count(&self, now: Moment, client: Client, what: impl Hash) -> u32 {
+        let (key, number) =
+            (self.hasher.hash_one((client.network(), what)), now.0.unsigned_abs() / PERIOD.0);
+        let periods = &mut *self.periods.lock().expect("no holder panics");
+        if number > periods.number || periods.current.len() >= MAX_NETWORKS {
+            periods.previous = std::mem::take(&mut periods.current);
+            if number > periods.number + 1 {
+                periods.previous.clear();
+            }
+            periods.number = number;
+        }
+        let count = periods.current.entry(key).or_default();
+        *count = count.saturating_add(1);
+        periods.previous.get(&key).unwrap_or(&0).saturating_add(*count - 1)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn client(address: &str) -> Client {
+        Client(address.parse().unwrap())
+    }
+
+    #[test]
+    fn only_trusted_proxies_are_believed() {
+        let trusted = ["127.0.0.1/32".parse().unwrap(), "10.0.0.0/8".parse().unwrap()];
+        for (peer, lines, expected) in [
+            ("192.0.2.1", &["10.0.0.5"][..], "192.0.2.1"),
+            ("127.0.0.1", &[], "127.0.0.1"),
+            ("::ffff:127.0.0.1", &["10.9.9.9, 192.0.2.7, 10.0.0.2"], "192.0.2.7"),
+            ("127.0.0.1", &["198.51.100.1", "[2001:db8::1]:443"], "2001:db8::1"),
+            ("127.0.0.1", &["10.0.0.5, unknown"], "::"),
+        ] {
+            let mut headers = HeaderMap::new();
+            lines
+                .iter()
+                .for_each(|line| _ = headers.append("x-forwarded-for", line.parse().unwrap()));
+            assert_eq!(Client::behind(peer.parse().unwrap(), &headers, &trusted), client(expected));
+        }
+    }
+
+    #[test]
+    fn a_network_is_counted_for_ten_minutes_at_most() {
+        let tally = Tally::default();
+        let count =
+            |minutes, address| tally.count(Moment(0) + Span::minutes(minutes), client(address), ());
+        let neighbours = ["2001:db8::1", "2001:db8::ffff:2", "2001:db8:0:1::1"];
+        assert_eq!(neighbours.map(|address| count(0, address)), [0, 1, 0]);
+        assert_eq!([9, 10, 30].map(|minutes| count(minutes, "2001:db8::1")), [2, 1, 0]);
+    }
+}
