@@ -18,6 +18,14 @@ export const chromiumPath = () =>
 
 export const nginxPath = () => find(["nginx", "/usr/sbin/nginx"], "Install nginx.");
 
+export const caddyPath = () => find(["caddy"], "Install Caddy.");
+
+export const traefikPath = () =>
+  find(
+    process.env.TRAEFIK ? [process.env.TRAEFIK] : ["traefik", join(REPOSITORY, "e2e/.traefik/bin/traefik")],
+    "Install Traefik 3, or set TRAEFIK.",
+  );
+
 export const opensslPath = () => find(["openssl"], "Install OpenSSL.");
 
 function find(names, advice) {
