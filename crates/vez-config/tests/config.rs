@@ -58,7 +58,10 @@ fn the_starter_names_every_key_and_works_with_all_of_them_on() {
     assert_eq!(Vec::from_iter(config.assets.keys()), ["aurora.jpg", "logo.svg"]);
     assert_eq!(config.sales["tenis"].opens_at, Some(Moment(1_803_906_000_000)));
     let warnings = config.warnings(Moment(0));
-    assert!(warnings.len() == 1 && warnings[0].cause.starts_with("no channel"), "{warnings:?}");
+    assert_eq!(
+        Vec::from_iter(warnings.iter().map(|warning| &warning.field)),
+        ["sales.tenis.waitlist", "sales.tenis.identity"]
+    );
 }
 
 #[test]
@@ -308,4 +311,28 @@ fn a_sale_reads_its_times_in_its_own_zone_and_can_undo_quiet_hours() {
         [sales["a"].waitlist.quiet_hours, sales["b"].waitlist.quiet_hours],
         [Some(quiet), None]
     );
+}
+
+#[test]
+fn a_sale_that_nobody_could_join_or_leave_is_refused() {
+    for (lines, cause) in [
+        ("lobby_opens_at: 2027-03-01 09:30", "lobby_opens_at: needs an opens_at"),
+        ("identity: [emial]", "did you mean `email`"),
+        ("identity: [email]", "identity: email needs an e-mail channel"),
+        ("bots: { challenge: turnstile }", "bots.challenge: needs `turnstile`"),
+        ("bots: { max_delay: 2h }", "bots.max_delay: must be at most 1h"),
+        ("alias: a", "alias: is already the id of a sale"),
+        ("line: { renew: true }\nitems: [{ id: 1, stock: 1 }]", "line.renew: is only for a plain"),
+        ("line: { health: { every: 1s } }", "line.health.url: is required"),
+    ] {
+        let error = sale(lines).unwrap_err();
+        assert!(error.starts_with("vez.yaml:3:") && error.contains(cause), "{error}");
+    }
+    for (text, cause) in [
+        ("trusted_proxies: [localhost]", "must be an address or a block"),
+        ("gate: { bypass_paths: [/a/*/b] }", "* only at its end"),
+        ("gate: { staff_key: short }", "at least 16 characters"),
+    ] {
+        assert!(parse(text).unwrap_err().contains(cause), "{text}");
+    }
 }

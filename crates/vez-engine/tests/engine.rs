@@ -144,7 +144,16 @@ async fn requests_share_batches_and_polls_are_not_stored_one_by_one() {
     let batches = bench.rows("journal");
     assert!(batches < 200, "{batches} batches");
     for number in 1..=500 {
-        assert_eq!(bench.sale("a").poll(Number(number)).await.unwrap().0.position, Some(number));
+        assert_eq!(
+            bench
+                .sale("a")
+                .poll(vez_core::Holder { number: Number(number), device: 0 })
+                .await
+                .unwrap()
+                .0
+                .position,
+            Some(number)
+        );
     }
     assert_eq!(bench.rows("journal"), batches);
     bench.engine.stop().await;

@@ -260,7 +260,7 @@ mod tests {
         let tokens = Tokens::new(b"secret");
         assert_eq!(
             tokens.place_token(SALE, &Ticket { holder: HOLDER, return_to: Some("/a".into()) }),
-            "AAAAB6qMm0iZ0zx95qtTHHjcMNsvYQ"
+            "AAAABwEvYbOAqB5xv1CWPolL1jN_eos"
         );
         assert_eq!(tokens.hold_id(SALE, HoldNumber(7)), "h_AQEBAQEBAQEAAAAHhLw-67PA6tOP5aZJDyh2Cg");
         assert_eq!(

@@ -3,11 +3,34 @@
 use fastrand::Rng;
 use vez_core::{
     Application, Channel, Command, Delivery, EntryNumber, FailureKind, HoldNumber, HoldStatus,
-    Medium, Moment, NoticeNumber, Number, OfferNumber, Order, PaymentRef, PersonId, PlaceStatus,
-    Reach, Sale, Span,
+    Identity, Medium, Moment, NoticeNumber, Number, OfferNumber, Order, Papers, PaymentRef,
+    PersonId, PlaceStatus, Reach, Sale, Span,
 };
 
 use crate::scenario::{admit_rate, pick};
+
+/// A join that may be hasty, and may have an identity that others have too.
+pub(crate) fn newcomer(rng: &mut Rng) -> Command {
+    Command::Join { current: None, papers: Some(papers(rng)) }
+}
+
+fn papers(rng: &mut Rng) -> Box<Papers> {
+    let among = |rng: &mut Rng, first: u8| {
+        (rng.u8(..3) == 0).then(|| PersonId([rng.u8(first..first + 8); 16]))
+    };
+    let identity = Identity {
+        people: vec![PersonId(rng.u128(..).to_be_bytes()), PersonId([rng.u8(..30); 16])],
+        account: among(rng, 200),
+        email: among(rng, 220),
+    };
+    let filled_in =
+        pick(rng, [None, Some(Span(500)), Some(Span::seconds(5)), Some(Span::seconds(5))]);
+    Box::new(Papers {
+        filled_in,
+        identity: (rng.u8(..3) == 0).then_some(identity),
+        ..Papers::default()
+    })
+}
 
 /// What a visitor does after looking at their place, if anything.
 pub(crate) fn visitor(rng: &mut Rng, sale: &Sale, now: Moment, place: Number) -> Option<Command> {
@@ -15,7 +38,10 @@ pub(crate) fn visitor(rng: &mut Rng, sale: &Sale, now: Moment, place: Number) ->
     let most = view.sale.settings.per_person;
     Some(match (view.status, rng.u8(..100)) {
         (_, 0) => Command::Leave { place },
-        (PlaceStatus::Waiting | PlaceStatus::Standby, 1..15) => {
+        (_, 70..99) if view.unverified => Command::Verify { place },
+        (PlaceStatus::Choosing, 73..90) => Command::Renew { place },
+        (_, 98) => Command::Revoke { place },
+        (PlaceStatus::Lobby | PlaceStatus::Waiting | PlaceStatus::Standby, 1..15) => {
             let mut wants: Vec<String> =
                 view.choices?.iter().map(|choice| choice.label.id.clone()).collect();
             rng.shuffle(&mut wants);
@@ -46,7 +72,10 @@ pub(crate) fn applicant(rng: &mut Rng, sale: &Sale) -> Command {
             applications: vec![application, self::application(rng, sale)],
             may_offer: rng.bool(),
         },
-        _ => Command::Enter { place: None, application },
+        _ => Command::Enter {
+            place: None,
+            application: Application { papers: Some(papers(rng)), ..application },
+        },
     }
 }
 
@@ -107,7 +136,8 @@ pub(crate) fn shop(rng: &mut Rng, sale: &Sale, now: Moment, holds: u32) -> Comma
 
 pub(crate) fn operator(rng: &mut Rng, sale: &Sale) -> Command {
     let item = item(rng, sale);
-    match rng.u8(..14) {
+    match rng.u8(..17) {
+        14.. => Command::ReportHealth { healthy: rng.bool() },
         0 => Command::Pause,
         1..5 => Command::Resume,
         5..8 => Command::Restock { item, quantity: rng.u32(1..4) },

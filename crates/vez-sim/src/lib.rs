@@ -6,6 +6,7 @@
 //! only the journal checks each step as it is stored.
 
 mod actors;
+pub mod contest;
 mod ledger;
 mod scenario;
 mod world;

@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 use vez_core::{
-    AdmitRate, ItemSettings, Leftovers, Moment, OnLapse, QuietHours, Rate, Reveal, Seed, Settings,
-    Span,
+    AdmitRate, Health, ItemSettings, Leftovers, LobbyOrder, Moment, OnLapse, QuietHours, Rate,
+    Reveal, Seed, Settings, Span,
 };
 
 /// Small stocks and tight limits, so that the rules get in each other's way.
@@ -43,6 +43,17 @@ pub(crate) fn settings(rng: &mut Rng, now: Moment) -> Settings {
     waitlist.leftovers = pick(rng, [Leftovers::Stock, Leftovers::Door]);
     // A run starts at 08:00.
     waitlist.quiet_hours = (rng.u8(..4) == 0).then_some(QuietHours { from: 485, to: 490 });
+
+    if settings.line.enabled && rng.u8(..3) == 0 {
+        (settings.lobby_opens_at, settings.opens_at) = (Some(now), Some(now + Span::minutes(3)));
+    }
+    settings.line.order = pick(rng, [LobbyOrder::Draw, LobbyOrder::Draw, LobbyOrder::Arrival]);
+    (settings.line.renew, settings.bots.enabled) = (items == 0, rng.bool());
+    settings.line.health = (rng.u8(..4) == 0).then(|| Health {
+        url: String::new(),
+        every: Span::seconds(2),
+        slow_after: Span::seconds(1),
+    });
     settings
 }
 

@@ -39,6 +39,12 @@ fn the_promises_hold_through_crowds_and_crashes() {
         "OfferReminded",
         "AcceptDeferred",
         "EntrySentBack",
+        "LobbyEnded",
+        "DelaysServed",
+        "Verified",
+        "TurnRenewed",
+        "Throttled",
+        "EntryDelayed",
     ];
     for kind in hard_to_reach {
         assert!(kinds.contains(kind), "no run reached {kind}");

@@ -19,6 +19,12 @@ fn every_event() -> Vec<Event> {
     (full.notify, full.time_zone) = (Some(vec!["mail".into()]), "America/Sao_Paulo".into());
     (full.waitlist.quiet_hours, full.waitlist.leftovers) =
         (Some(QuietHours { from: 1, to: 2 }), Leftovers::Door);
+    (full.lobby_opens_at, full.alias, full.account_url) =
+        (Some(START), Some("a".into()), Some("u".into()));
+    (full.identity.cpf, full.invite_only, full.bots.challenge) =
+        (true, true, Challenge::ProofOfWork);
+    full.line.health = Some(Health { url: "h".into(), every: secs(2), slow_after: secs(1) });
+    (full.line.order, full.line.renew) = (LobbyOrder::Arrival, true);
     let line = |reveal, admit_rate, on_lapse| {
         let mut settings = settings(&[]);
         (settings.line.reveal, settings.line.admit_rate, settings.line.on_lapse) =
@@ -29,7 +35,7 @@ fn every_event() -> Vec<Event> {
     let (lot, items) = (Lot { item, quantity: 5 }, Items::from([(item, 5)]));
     let (places, payment) = (Numbers::from_iter([1, 70_000]), PaymentRef("pix".into()));
     let mut events = vec![
-        Event::Created { settings: Shared::new(full), downtime: secs(1) },
+        Event::Created { settings: Shared::new(full), downtime: secs(1), secret: Seed([9; 32]) },
         line(Reveal::Turn, AdmitRate::Auto, OnLapse::Back),
         line(Reveal::Delay, per_second(1), OnLapse::Leave),
         Event::Paused,
@@ -76,10 +82,12 @@ fn every_event() -> Vec<Event> {
         Event::StockSet { item, stock: 8 },
     ];
     events.extend(
-        [Phase::Scheduled, Phase::Open, Phase::Closed].map(|phase| Event::PhaseChanged { phase }),
+        [Phase::Scheduled, Phase::Open, Phase::Closed, Phase::Lobby]
+            .map(|phase| Event::PhaseChanged { phase }),
     );
     events.extend(
-        [PassReason::Away, PassReason::NoWantFree].map(|reason| Event::Passed { place, reason }),
+        [PassReason::Away, PassReason::NoWantFree, PassReason::Delayed, PassReason::Unverified]
+            .map(|reason| Event::Passed { place, reason }),
     );
     let endings = [
         Ending::Bought,
@@ -89,6 +97,8 @@ fn every_event() -> Vec<Event> {
         Ending::HoldLapsed,
         Ending::Closed,
         Ending::Waitlisted,
+        Ending::Revoked,
+        Ending::Duplicate,
     ];
     events.extend(
         endings.map(|ending| Event::PlacesEnded { places: Numbers::from_iter([1]), ending }),
@@ -113,7 +123,34 @@ fn every_event() -> Vec<Event> {
             .map(|outcome| Event::KeyUsed { key: key(1, 2).unwrap(), outcome }),
     );
     events.extend(every_waitlist_event().into_iter().chain(every_notice_event()));
+    events.extend(every_admission_event());
     events
+}
+
+fn every_admission_event() -> Vec<Event> {
+    let (place, until, invite) = (Number(1), START, InviteId([8; 16]));
+    let [own, account, email] = [1, 2, 3].map(|person| PersonId([person; 16]));
+    vec![
+        Event::LobbyEnded {
+            draw: Some(Draw { seed: Seed([9; 32]), first: place, last: Number(2) }),
+        },
+        Event::LobbyEnded { draw: None },
+        Event::Delayed { place, delay: secs(30) },
+        Event::DelaysServed { places: Numbers::from_iter([1]) },
+        Event::Identified {
+            place,
+            identity: Identity { people: vec![own], account: Some(account), email: Some(email) },
+        },
+        Event::Verified { place },
+        Event::PlaceMoved { place },
+        Event::TurnRenewed { place, until },
+        Event::Throttled { percent: 50 },
+        Event::InvitesSet {
+            invites: [Some(3), None].map(|uses| Invite { id: invite, uses }).to_vec(),
+        },
+        Event::InviteUsed { invite, place: Some(place) },
+        Event::EntryDelayed { entry: EntryNumber(6), until },
+    ]
 }
 
 fn every_waitlist_event() -> Vec<Event> {
@@ -149,7 +186,13 @@ fn every_waitlist_event() -> Vec<Event> {
     events.extend([Origin::Place(Number(1)), Origin::Visitor, Origin::Shop, Origin::Import].map(
         |origin| {
             let wants = Wants { items: vec![lot.item], quantity: 5 };
-            let party = Party { people: vec![PersonId([7; 16])], wants, min_quantity: 2, origin };
+            let party = Party {
+                identity: vec![PersonId([6; 16])],
+                people: vec![PersonId([7; 16])],
+                wants,
+                min_quantity: 2,
+                origin,
+            };
             Event::EntryMade { entry, party, rank, priority: 8, reach, confirm_by: Some(until) }
         },
     ));
@@ -197,6 +240,7 @@ fn every_notice_event() -> Vec<Event> {
         About::Cancellation { hold, items: Items::from([(ItemIndex(4), 5)]), no_show: true },
         About::Refund { hold, index: 1 },
         About::Resent(entry),
+        About::Place(Number(1)),
     ];
     events.extend(abouts.map(|about| Event::NoticesOwed {
         first: notice,

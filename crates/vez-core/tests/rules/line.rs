@@ -65,9 +65,15 @@ fn back_after_ten_minutes_of_silence_is_next() {
 fn joining_again_with_a_live_place_gives_that_place() {
     let mut story = Story::with_stock(0);
     let place = story.joins();
-    assert_eq!(story.does(Command::Join { current: Some(place) }), Outcome::Place(place));
+    assert_eq!(
+        story.does(Command::Join { current: Some(place), papers: None }),
+        Outcome::Place(place)
+    );
     story.does(Command::Leave { place });
-    assert_eq!(story.does(Command::Join { current: Some(place) }), Outcome::Joined(Number(2)));
+    assert_eq!(
+        story.does(Command::Join { current: Some(place), papers: None }),
+        Outcome::Joined(Number(2))
+    );
 }
 
 #[test]

@@ -1,12 +1,16 @@
 //! The rules, told as stories in virtual time.
 
+mod defences;
 mod encoding;
 mod entering;
 mod holds;
+mod identity;
 mod line;
+mod lobby;
 mod notices;
 mod offers;
 mod payments;
+mod sessions;
 mod settings;
 mod story;
 mod time;

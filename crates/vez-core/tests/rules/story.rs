@@ -32,6 +32,11 @@ pub fn settings(stock: &[(&str, u32)]) -> Settings {
     settings
 }
 
+/// A lobby from the start, and the opening ten minutes later.
+pub fn with_lobby(sale: &mut Settings) {
+    (sale.lobby_opens_at, sale.opens_at) = (Some(START), Some(START + Span::minutes(10)));
+}
+
 pub struct Story {
     pub sale: Sale,
     pub now: Moment,
@@ -110,6 +115,18 @@ impl Story {
     pub fn joins(&mut self) -> Number {
         let Outcome::Joined(place) = self.does(Command::join()) else { panic!() };
         place
+    }
+
+    pub fn tries_joining(&mut self, papers: Papers) -> Result<Outcome, Refusal> {
+        self.tries(Command::Join { current: None, papers: Some(Box::new(papers)) })
+    }
+
+    #[track_caller]
+    pub fn joins_with(&mut self, papers: Papers) -> Number {
+        match self.tries_joining(papers) {
+            Ok(Outcome::Joined(place)) => place,
+            other => panic!("{other:?}"),
+        }
     }
 
     pub fn crowd(&mut self, size: usize) -> Vec<Number> {

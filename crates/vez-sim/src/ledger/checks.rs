@@ -53,16 +53,29 @@ impl Ledger {
                 let place = &self.places[place];
                 let is_ahead = |other: &&Place| other.rank < place.rank;
                 let passed_rightly = |other: &Place| match other.stage {
-                    Stage::Waiting { .. } => false,
+                    Stage::Lobby { .. } | Stage::Waiting { .. } => false,
                     Stage::Standby => !self.can_use_turn(other),
                     _ => true,
                 };
                 self.open
                     && !self.paused
+                    && place.is_present()
                     && self.active() < self.settings.line.max_active
                     && self.places.values().filter(is_ahead).all(passed_rightly)
             }
             Event::Passed { place, reason: PassReason::Away } => self.places[place].away,
+            Event::Passed { place, reason: PassReason::Unverified } => {
+                self.places[place].vetting.unverified
+            }
+            Event::Passed { place, reason: PassReason::Delayed } => {
+                self.places[place].vetting.delayed_until.is_some_and(|until| now < until)
+            }
+            Event::DelaysServed { places } => places.iter().all(|place| {
+                self.places[&Number(place)].vetting.delayed_until.is_some_and(|until| until <= now)
+            }),
+            Event::TurnRenewed { place, .. } => {
+                matches!(self.places[place].stage, Stage::Choosing { until, .. } if now < until)
+            }
             Event::Passed { place, reason: PassReason::NoWantFree } => {
                 !self.can_use_turn(&self.places[place])
             }
@@ -110,7 +123,12 @@ impl Ledger {
         if self.holds.values().any(|hold| hold.open && hold.deadline <= now) {
             return Err(Violation::Idle("a hold has outlived its deadline".to_owned()));
         }
+        if self.places.values().any(|place| place.vetting.delayed_until.is_some_and(|at| at <= now))
+        {
+            return Err(Violation::Idle("a delay has outlived its end".to_owned()));
+        }
         let limited = !self.open
+            || self.slowed
             || self.paused
             || self.active() >= self.settings.line.max_active
             || !self.rate_allows(sale, now);
@@ -150,7 +168,7 @@ impl Ledger {
     }
 
     fn can_use_turn(&self, place: &Place) -> bool {
-        !place.away
+        place.is_present()
             && place.wants.as_ref().is_none_or(|wants| {
                 wants.items.iter().any(|&item| self.free(item) >= wants.quantity)
             })
@@ -172,8 +190,11 @@ impl Ledger {
     pub(super) fn claims_of(&self, item: ItemIndex, ranks: impl Fn(Rank) -> bool) -> u32 {
         let present = self.places.values().filter(|place| {
             ranks(place.rank)
-                && !place.away
-                && matches!(place.stage, Stage::Waiting { .. } | Stage::Standby)
+                && place.is_present()
+                && matches!(
+                    place.stage,
+                    Stage::Lobby { .. } | Stage::Waiting { .. } | Stage::Standby
+                )
         });
         let claim = |place: &Place| match &place.wants {
             Some(wants) if wants.items.contains(&item) && wants.quantity <= self.free(item) => {

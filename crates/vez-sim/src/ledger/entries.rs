@@ -13,7 +13,7 @@ type Standing = (Reverse<Priority>, Rank);
 
 #[derive(Debug)]
 pub(super) struct Entry {
-    party: Party,
+    pub(super) party: Party,
     priority: Priority,
     rank: Rank,
     /// Whether it may be given units.
@@ -25,6 +25,10 @@ pub(super) struct Entry {
 }
 
 impl Entry {
+    fn people(&self) -> impl Iterator<Item = PersonId> {
+        self.party.people.iter().chain(&self.party.identity).copied()
+    }
+
     fn standing(&self) -> Standing {
         (Reverse(self.priority), self.rank)
     }
@@ -53,6 +57,10 @@ impl Ledger {
             | Event::HoldMade { source: Source::Waitlist(entry), .. } => self.clear(*entry, false),
             Event::OfferEnded { entry, ending } => {
                 self.clear(*entry, *ending != OfferEnding::Undelivered)
+            }
+            Event::EntryDelayed { entry, until } => {
+                self.clear(*entry, false);
+                self.entry(*entry).deadline = Some(*until);
             }
             Event::UnitsSaved { entry, lot, until } => {
                 let entry = self.entry(*entry);
@@ -104,9 +112,9 @@ impl Ledger {
                     && entry.party.wants.items.contains(&lot.item)
                     && self.fitting(lot.item).all(|other| other.standing() >= entry.standing())
                     && taken + ahead_in_line <= self.free(lot.item)
-                    && entry.party.people.iter().all(|&person| {
-                        self.owned(person) + lot.quantity <= self.settings.per_person
-                    })
+                    && entry
+                        .people()
+                        .all(|person| self.owned(person) + lot.quantity <= self.settings.per_person)
             }
             Event::TurnGiven { place, .. } => {
                 let standing = (Reverse(0), self.places[place].rank);
@@ -128,9 +136,9 @@ impl Ledger {
             }
 
             Event::EntryPassedOver { entry } => {
-                let party = &self.entries[entry].party;
-                party.people.iter().any(|&person| {
-                    self.owned(person) + party.min_quantity > self.settings.per_person
+                let entry = &self.entries[entry];
+                entry.people().any(|person| {
+                    self.owned(person) + entry.party.min_quantity > self.settings.per_person
                 })
             }
             _ => true,
@@ -186,12 +194,19 @@ impl Ledger {
             .any(|item| self.fitting(item).any(|entry| entry.standing() < (Reverse(0), rank)))
     }
 
-    fn owned(&self, person: PersonId) -> u32 {
-        let holds = self
-            .holds
+    pub(super) fn owned(&self, person: PersonId) -> u32 {
+        let holds = self.holds.values().filter(|hold| {
+            (hold.open || hold.sold)
+                && (hold.buyer.contains(&person) || hold.identity.contains(&person))
+        });
+        let offered = self
+            .entries
             .values()
-            .filter(|hold| (hold.open || hold.sold) && hold.buyer.contains(&person));
-        holds.flat_map(|hold| hold.items.values()).sum()
+            .filter(|entry| entry.offered && entry.people().any(|own| own == person));
+        holds
+            .flat_map(|hold| hold.items.values().copied())
+            .chain(offered.filter_map(|entry| Some(entry.reserved?.quantity)))
+            .sum()
     }
 
     fn clear(&mut self, number: EntryNumber, running: bool) {

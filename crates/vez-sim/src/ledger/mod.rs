@@ -5,6 +5,7 @@
 
 mod checks;
 mod entries;
+mod vetting;
 
 use std::collections::BTreeMap;
 
@@ -30,6 +31,9 @@ pub enum Violation {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Stage {
+    Lobby {
+        ready_at: Moment,
+    },
     Waiting {
         ready_at: Moment,
     },
@@ -53,6 +57,7 @@ struct Place {
     away: bool,
     wants: Option<Wants>,
     last_position: u32,
+    vetting: vetting::Vetting,
 }
 
 #[derive(Debug)]
@@ -62,6 +67,7 @@ struct Hold {
     open: bool,
     sold: bool,
     buyer: Vec<PersonId>,
+    identity: Vec<PersonId>,
     deadline: Moment,
 }
 
@@ -71,6 +77,8 @@ pub(crate) struct Ledger {
     settings: Settings,
     open: bool,
     paused: bool,
+    in_lobby: bool,
+    slowed: bool,
     /// Live places only.
     places: BTreeMap<Number, Place>,
     holds: BTreeMap<HoldNumber, Hold>,
@@ -93,10 +101,13 @@ impl Ledger {
         self.enter_place_event(now, event);
         self.enter_hold_event(event);
         self.enter_entry_event(event);
+        self.enter_vetting_event(now, event);
         self.enter_sale_event(now, event);
         match event {
             Event::Created { .. } | Event::StockSet { .. } => Ok(()),
-            _ => self.check_no_new_deficit(&deficits, event),
+            _ => self
+                .check_no_new_deficit(&deficits, event)
+                .and_then(|()| self.check_identities(event)),
         }
     }
 
@@ -106,7 +117,12 @@ impl Ledger {
                 self.settings = (**settings).clone();
                 self.last_turn_at = Some(now);
             }
-            Event::PhaseChanged { phase } => self.open = *phase == Phase::Open,
+            Event::PhaseChanged { phase } => {
+                (self.open, self.in_lobby) = (*phase == Phase::Open, *phase == Phase::Lobby)
+            }
+            Event::Throttled { percent } => {
+                (self.slowed, self.last_turn_at) = (*percent < 100, Some(now))
+            }
             Event::Paused => self.paused = true,
             Event::Resumed => self.paused = false,
             Event::Restocked { lot } => {
@@ -123,8 +139,10 @@ impl Ledger {
                 self.holds.values_mut().for_each(|hold| hold.deadline = hold.deadline + *gap);
                 for place in self.places.values_mut() {
                     place.heard_at = place.heard_at + *gap;
-                    if let Stage::Waiting { ready_at: at } | Stage::Choosing { until: at, .. } =
-                        &mut place.stage
+                    place.vetting.delayed_until = place.vetting.delayed_until.map(|at| at + *gap);
+                    if let Stage::Lobby { ready_at: at }
+                    | Stage::Waiting { ready_at: at }
+                    | Stage::Choosing { until: at, .. } = &mut place.stage
                     {
                         *at = *at + *gap;
                     }
@@ -137,7 +155,12 @@ impl Ledger {
     fn enter_place_event(&mut self, now: Moment, event: &Event) {
         match event {
             Event::Joined { place, rank, ready_at } => {
-                let stage = Stage::Waiting { ready_at: *ready_at };
+                let ready_at = *ready_at;
+                let stage = if self.in_lobby {
+                    Stage::Lobby { ready_at }
+                } else {
+                    Stage::Waiting { ready_at }
+                };
                 self.places.insert(
                     *place,
                     Place {
@@ -147,6 +170,7 @@ impl Ledger {
                         away: false,
                         wants: None,
                         last_position: u32::MAX,
+                        vetting: vetting::Vetting::default(),
                     },
                 );
             }
@@ -164,6 +188,9 @@ impl Ledger {
             }
             Event::HoldMade { source: Source::Line(place), .. } => {
                 self.hear(*place, now).stage = Stage::Checkout
+            }
+            Event::TurnRenewed { place, until } => {
+                self.place(*place).stage = Stage::Choosing { reserved: None, until: *until }
             }
             Event::Yielded { place, item } => {
                 self.place(*place).stage = Stage::Yielding { item: item.0 }
@@ -189,7 +216,12 @@ impl Ledger {
 
     fn enter_hold_event(&mut self, event: &Event) {
         match event {
-            Event::HoldMade { hold, items, until, replaces, .. } => {
+            Event::HoldMade { hold, items, until, replaces, source } => {
+                let identity = match source {
+                    Source::Line(place) => self.places[place].vetting.identity.people.clone(),
+                    Source::Waitlist(entry) => self.entries[entry].party.identity.clone(),
+                    Source::Direct => Vec::new(),
+                };
                 if let Some(old) = replaces {
                     self.hold(*old).open = false;
                 }
@@ -200,6 +232,7 @@ impl Ledger {
                         open: true,
                         sold: false,
                         buyer: Vec::new(),
+                        identity,
                         deadline: *until,
                     },
                 );

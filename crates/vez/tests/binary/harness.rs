@@ -93,6 +93,21 @@ impl Server {
         self.start_again().await;
     }
 
+    /// Runs `vez` as the operator, and gives the exit status and all that was printed.
+    pub fn command(&self, args: &[&str]) -> (i32, String) {
+        let mut command = vez(self.folder.path());
+        let output = command
+            .env("VEZ_URL", &self.url)
+            .env("VEZ_ADMIN_KEY", ADMIN)
+            .args(args)
+            .output()
+            .unwrap();
+        (
+            output.status.code().unwrap(),
+            String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
+        )
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
     }
@@ -171,6 +186,13 @@ impl Reply {
         );
         assert_eq!(self.header("content-type"), "application/problem+json");
         text(&problem["detail"])
+    }
+
+    /// Checks that this is a 403 on account of `field`.
+    #[track_caller]
+    pub fn bars(&self, field: &str) -> String {
+        assert_eq!(self.is(403)["field"], field, "{}", self.text);
+        self.refuses(403, "forbidden")
     }
 
     pub fn header(&self, name: &str) -> &str {
@@ -254,6 +276,13 @@ impl Api {
     /// The result of a payment.
     pub async fn pay(&self, hold: &Value, payment: &str) -> String {
         text(&self.on_hold(hold, "/confirm", json!({ "payment": payment })).await.is(200)["result"])
+    }
+
+    /// Lets `edit` change the running sale's settings.
+    pub async fn change(&self, edit: impl FnOnce(&mut Value)) {
+        let mut settings = self.get("@", ADMIN).await.is(200);
+        edit(&mut settings);
+        self.call(Method::PUT, "@", ADMIN, settings).await.is(200);
     }
 
     pub async fn stats(&self) -> Value {

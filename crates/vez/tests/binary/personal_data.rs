@@ -9,7 +9,7 @@ const DETAILS: [&str; 6] =
     ["Zuleide", "zuleide@x.example", "21998880001", "12345678909", "conta-777", "aparelho-888"];
 
 /// Those of `details` that are anywhere in the data folder or the logs, byte for byte.
-fn found<'a>(server: &Server, details: &[&'a str]) -> Vec<&'a str> {
+pub fn found<'a>(server: &Server, details: &[&'a str]) -> Vec<&'a str> {
     let files = fs::read_dir(server.path("vez-data")).unwrap().map(|file| file.unwrap().path());
     let files = files.chain(["stdout", "stderr"].map(|name| server.path(name)));
     let bytes: Vec<u8> = files.flat_map(|file| fs::read(file).unwrap()).collect();

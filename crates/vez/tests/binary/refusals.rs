@@ -145,9 +145,10 @@ async fn every_route_takes_only_the_credentials_that_it_documents() {
             let is_open = schemes.is_empty() || schemes.contains(&json!({}));
             assert!(
                 !is_open
-                    || operation["tags"][0] == "service"
+                    || matches!(operation["tags"][0].as_str(), Some("service" | "gate"))
                     || route == "/v1/sales/{sale}"
-                    || ["join", "enter"].contains(&operation["operationId"].as_str().unwrap())
+                    || ["join", "enter", "get_challenge", "get_draw"]
+                        .contains(&operation["operationId"].as_str().unwrap())
             );
             let path = route.replace("{sale}", "drop").replace("{item}", "42").replace("{id}", "x");
             for (scheme, credential) in [

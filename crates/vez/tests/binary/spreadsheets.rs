@@ -7,20 +7,8 @@ use crate::waitlist::sold_out;
 
 const LIST: &str = "Nome;E-mail;Qtd;Data\n=1+1;b@x.example;2;03/11/2026 10:00\nAna Araújo;a@x.example;1;02/11/2026 09:15\n";
 
-/// The exit status, and all that was printed.
 fn waitlist(server: &Server, args: &[&str]) -> (i32, String) {
-    let mut command = vez(&server.path(""));
-    let output = command
-        .env("VEZ_URL", &server.url)
-        .env("VEZ_ADMIN_KEY", ADMIN)
-        .arg("waitlist")
-        .args(args)
-        .output()
-        .unwrap();
-    (
-        output.status.code().unwrap(),
-        String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
-    )
+    server.command(&[&["waitlist"], args].concat())
 }
 
 fn import(server: &Server, sale: &str, file: &str, flags: &[&str]) -> (i32, String) {

@@ -186,15 +186,15 @@ async fn a_bad_entry_names_its_cause() {
         ),
         (json!({ "wants": ["42"], "phone": "98765-4321" }), "phone: must be a Brazilian number"),
         (json!({ "wants": ["42"], "email": "a@x.example", "name": "a\nb" }), "name: must be"),
-        (
-            json!({ "wants": ["42"], "email": "a@x.example", "account": "7" }),
-            "account: is taken only from the shop",
-        ),
     ] {
         let found = server.post("~/entry", "", body).await.refuses(400, "invalid_request");
         assert!(found.starts_with(cause), "{found}");
     }
     assert!(server.listed().await.is_empty());
+
+    let unasked = json!({ "wants": ["42"], "email": "a@x.example", "account": "7" });
+    server.post("~/entry", "", unasked).await.is(201);
+    assert_eq!(server.get("@/entries", ADMIN).await.is(200)["data"][0]["account"], Value::Null);
 }
 
 #[tokio::test]

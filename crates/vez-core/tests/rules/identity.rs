@@ -1,0 +1,163 @@
+//! Typed and verified identities. A record or a detail is one byte.
+
+use crate::story::*;
+use crate::waiting_story::*;
+
+const CPF: u8 = 200;
+
+fn id(byte: u8) -> PersonId {
+    PersonId([byte; 16])
+}
+
+fn identified(people: &[u8], account: Option<u8>, email: Option<u8>) -> Papers {
+    let people = people.iter().copied().map(id).collect();
+    Papers {
+        identity: Some(Identity { people, account: account.map(id), email: email.map(id) }),
+        ..Papers::default()
+    }
+}
+
+fn with_cpf(record: u8) -> Papers {
+    identified(&[record, CPF], None, None)
+}
+
+fn with_email(record: u8, email: u8) -> Papers {
+    identified(&[record, email], None, Some(email))
+}
+
+fn is_at_limit<T>(result: Result<T, Refusal>) -> bool {
+    matches!(result, Err(Refusal::LimitReached { .. }))
+}
+
+#[test]
+fn a_typed_cpf_keeps_nobody_out_but_limits_purchases() {
+    let mut story = Story::new(&[("41", 5), ("42", 5)], |sale| sale.identity.cpf = true);
+    assert!(matches!(story.tries(Command::join()), Err(Refusal::Invalid { .. })));
+    let [first, second] = [1, 2].map(|record| story.joins_with(with_cpf(record)));
+    story.holds(first, "41");
+    let hold = story.holds(first, "42");
+    assert_eq!(story.hold(hold).buyer, Some(id(1)));
+    assert!(is_at_limit(story.tries_holding(second, &[("42", 1)])));
+    assert!(is_at_limit(story.shop_holds(&[("42", 1)], &[3, CPF])));
+    story.does(Command::Release { hold });
+    story.holds(second, "42");
+}
+
+#[test]
+fn naming_another_buyer_does_not_shed_the_identity() {
+    let mut story = Story::with_stock(5);
+    let [first, second] = [1, 2].map(|record| story.joins_with(with_cpf(record)));
+    let hold = story.holds(first, "42");
+    story.does(Command::StartPayment { hold, expires_at: None, buyer: vec![id(9)] });
+    assert_eq!((story.hold(hold).buyer, story.hold(hold).identity), (Some(id(9)), Some(id(1))));
+    assert!(is_at_limit(story.tries_holding(second, &[("42", 1)])));
+}
+
+#[test]
+fn entries_that_share_a_cpf_get_one_offer_at_a_time() {
+    let mut story = Story::new(&[("42", 9)], |sale| sale.items[0].sold = 9);
+    let [first, second] = [1, 2].map(|record| {
+        let place = story.joins_with(with_cpf(record));
+        story.enters_with(Some(place), application(10 + record, &["42"], 1))
+    });
+    story.frees(2);
+    assert_eq!(story.offered(), [first]);
+    story.declines(first, false);
+    assert_eq!(story.offered(), [second]);
+    let hold = story.accepts(second);
+    assert_eq!(story.hold(hold).identity, Some(id(2)));
+    assert!(is_at_limit(story.shop_holds(&[("42", 1)], &[3, CPF])));
+}
+
+#[test]
+fn an_account_has_one_live_place_and_no_second_lot() {
+    let mut story = Story::new(&[("42", 1)], with_lobby);
+    let place = story.joins_with(identified(&[1], Some(50), None));
+    assert_eq!(story.tries_joining(identified(&[2], Some(50), None)), Ok(Outcome::Place(place)));
+    story.does(Command::Leave { place });
+    assert_ne!(story.joins_with(identified(&[3], Some(50), None)), place);
+}
+
+#[test]
+fn an_unverified_place_keeps_its_rank_and_blocks_nobody() {
+    let mut story = Story::new(&[("42", 9)], |sale| sale.line.max_active = 1);
+    story.uses(&[("mail", Medium::Email), ("sms", Medium::Sms)]);
+    let slow = story.joins_with(with_email(1, 50));
+    let [second, third] = [(); 2].map(|()| story.joins());
+    assert_eq!((story.status(slow), story.place(slow).unverified), (Standby, true));
+    assert_eq!(
+        (story.owed("mail")[0].unverified, story.owed("sms").len()),
+        (Some((slow, id(1))), 0)
+    );
+
+    assert_eq!(story.does(Command::Verify { place: slow }), Outcome::Place(slow));
+    story.buys(second, "42");
+    assert_eq!(
+        (story.choosers(&[slow, third]), story.owed("mail")[0].unverified),
+        (vec![slow], None)
+    );
+}
+
+#[test]
+fn a_second_place_leads_back_to_the_first_only_by_its_link() {
+    let mut story = Story::with_stock(0);
+    let first = story.joins_with(with_email(1, 50));
+    story.does(Command::Verify { place: first });
+    let second = story.joins_with(with_email(2, 50));
+    for _ in 0..2 {
+        assert_eq!(story.does(Command::Verify { place: second }), Outcome::Place(first));
+    }
+    assert_eq!([first, second].map(|place| story.status(place)), [Waiting, Left]);
+}
+
+#[test]
+fn one_address_has_one_lot_however_often_it_joins() {
+    let mut story = Story::new(&[("42", 0)], with_lobby);
+    let tries = [1, 2, 3].map(|record| story.joins_with(with_email(record, 50)));
+    let [squatter, owner] = [4, 5].map(|record| story.joins_with(with_email(record, 60)));
+    story.does(Command::Verify { place: owner });
+    story.crowd(20);
+    story.passes(mins(10));
+    assert_eq!(
+        [tries[1], tries[2], squatter].map(|place| story.place(place).position),
+        [23, 24, 25].map(Some)
+    );
+}
+
+#[test]
+fn without_a_line_only_e_mail_carries_the_link_that_verifies() {
+    let mut story = Story::sold_out(|sale| sale.identity.email = true);
+    story.uses(&[("mail", Medium::Email), ("sms", Medium::Sms)]);
+    let (papers, reach) =
+        (Some(Box::new(with_email(2, 50))), Reach::from_iter([Medium::Email, Medium::Sms]));
+    let entry =
+        story.enters_with(None, Application { papers, reach, ..application(1, &["42"], 1) });
+    assert!(story.entry(entry).unconfirmed);
+    assert_eq!((story.sends("mail"), story.sends("sms")), (vec!["entry.unconfirmed"], vec![]));
+}
+
+#[test]
+fn erasing_a_person_ends_their_place_unless_it_is_paying() {
+    let mut story = Story::new(&[("42", 5)], |sale| sale.per_person = 5);
+    let [held, paying, other] = [1, 2, 3].map(|record| story.joins_with(with_cpf(record)));
+    let [_, hold] = [held, paying].map(|place| story.holds(place, "42"));
+    story.starts_payment(hold, None).unwrap();
+    story.does(Command::RemovePeople { people: vec![id(1), id(2), id(CPF)] });
+    assert_eq!([held, paying, other].map(|place| story.status(place)), [Left, Checkout, Choosing]);
+    assert_eq!(story.units("42"), [4, 0, 1, 0, 0]);
+}
+
+#[test]
+fn a_move_ends_the_old_token_and_can_be_repeated_by_its_key() {
+    let mut story = Story::with_stock(1);
+    let place = story.joins();
+    let [old, new] = [0, 1].map(|device| Holder { number: place, device });
+    let mut run =
+        |holder, command: Command, key| story.step(|step| step.run_as(holder, &command, key));
+    for _ in 0..2 {
+        assert_eq!(run(old, Command::Move { place }, key(1, 1)), Ok(Outcome::Place(place)));
+    }
+    assert_eq!(run(old, Command::Move { place }, key(2, 1)), Err(Refusal::Moved));
+    assert_eq!(run(old, Command::Leave { place }, None), Err(Refusal::Moved));
+    assert_eq!(run(new, Command::Leave { place }, None), Ok(Outcome::Place(place)));
+}
