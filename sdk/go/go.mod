@@ -1,0 +1,3 @@
+module vez.example/vez
+
+go 1.19

@@ -1,0 +1,200 @@
+package vez
+
+import (
+	"context"
+	"crypto/ed25519"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"sync"
+	"time"
+)
+
+const (
+	// Keeps made-up key ids from turning into a flood of requests.
+	refetchAfter = 30 * time.Second
+	fetchTimeout = 5 * time.Second
+)
+
+// ErrInvalidPass says that a pass is forged, has ended, or is for something else.
+var ErrInvalidPass = errors.New("vez: invalid pass")
+
+// PassKind is what a pass proves.
+type PassKind string
+
+// The kinds that a check can ask for.
+const (
+	AnyPass  PassKind = ""
+	TurnPass PassKind = "turn"
+	HoldPass PassKind = "hold"
+)
+
+// Pass is a pass's claims. Hold and Items come with a HoldPass.
+type Pass struct {
+	Issuer  string `json:"iss"`
+	Sale    string `json:"aud"`
+	Subject string `json:"sub"`
+	ID      string `json:"jti"`
+	// Expires is in seconds since the epoch.
+	Expires int64    `json:"exp"`
+	Kind    PassKind `json:"kind"`
+	Hold    string   `json:"hold"`
+	Items   Items    `json:"items"`
+}
+
+// PassConfig says whose passes to accept. URL is required.
+type PassConfig struct {
+	// URL is where this server reaches Vez.
+	URL string
+	// PublicURL is the passes' issuer, if that is not URL.
+	PublicURL string
+	// JWKS is the text of /.well-known/jwks.json. With it, nothing is fetched.
+	JWKS []byte
+	// Transport replaces the package's own.
+	Transport http.RoundTripper
+}
+
+// PassVerifier checks passes with Vez's public keys. Keep one, since it caches them. Goroutines can
+// share it.
+type PassVerifier struct {
+	api     api
+	issuer  string
+	isFixed bool
+
+	// fetching is a lock that a context can give up on. It guards nextFetch.
+	fetching  chan struct{}
+	nextFetch time.Time
+
+	mutex sync.RWMutex
+	keys  map[string]ed25519.PublicKey
+}
+
+// NewPassVerifier checks the configuration, and makes no request.
+func NewPassVerifier(config PassConfig) (*PassVerifier, error) {
+	address, err := baseURL(config.URL, "")
+	if err != nil {
+		return nil, err
+	}
+	v := &PassVerifier{isFixed: config.JWKS != nil, fetching: make(chan struct{}, 1)}
+	v.api = api{url: address, http: newHTTPClient(config.Transport, 0, fetchTimeout)}
+	if v.issuer, err = baseURL(config.PublicURL, address); err != nil {
+		return nil, err
+	}
+	if v.isFixed {
+		var set keySet
+		if err := json.Unmarshal(config.JWKS, &set); err != nil {
+			return nil, fmt.Errorf("vez: the JWKS: %w", err)
+		}
+		v.keys = set.byID()
+	}
+	return v, nil
+}
+
+// Verify fails with ErrInvalidPass, or with an *Error if the keys cannot be fetched.
+func (v *PassVerifier) Verify(ctx context.Context, token, sale string, kind PassKind) (*Pass, error) {
+	var header struct {
+		Alg string `json:"alg"`
+		Kid string `json:"kid"`
+	}
+	parts := strings.Split(token, ".")
+	if len(parts) != 3 || !decodePart(parts[0], &header) || header.Alg != "EdDSA" {
+		return nil, invalidPass("it is not a JWT signed with EdDSA")
+	}
+	key, err := v.key(ctx, header.Kid)
+	if err != nil {
+		return nil, err
+	}
+	signature, err := base64.RawURLEncoding.Strict().DecodeString(parts[2])
+	if err != nil || !ed25519.Verify(key, []byte(parts[0]+"."+parts[1]), signature) {
+		return nil, invalidPass("its signature is wrong")
+	}
+	var pass Pass
+	switch {
+	case !decodePart(parts[1], &pass):
+		return nil, invalidPass("its claims are malformed")
+	case pass.Issuer != v.issuer:
+		return nil, invalidPass("it has another issuer")
+	case pass.Expires <= now().Unix():
+		return nil, invalidPass("it has expired")
+	}
+	return pass.require(sale, kind)
+}
+
+func (v *PassVerifier) key(ctx context.Context, id string) (ed25519.PublicKey, error) {
+	if v.cached()[id] == nil && !v.isFixed {
+		if err := v.fetch(ctx); err != nil {
+			return nil, err
+		}
+	}
+	if key := v.cached()[id]; key != nil {
+		return key, nil
+	}
+	return nil, invalidPass("it names an unknown key")
+}
+
+func (v *PassVerifier) cached() map[string]ed25519.PublicKey {
+	v.mutex.RLock()
+	defer v.mutex.RUnlock()
+	return v.keys
+}
+
+func (v *PassVerifier) fetch(ctx context.Context) error {
+	select {
+	case v.fetching <- struct{}{}:
+		defer func() { <-v.fetching }()
+	case <-ctx.Done():
+		return unreachable(ctx.Err())
+	}
+	if now().Before(v.nextFetch) {
+		return nil
+	}
+	set, err := call[keySet](ctx, v.api, request{method: http.MethodGet, route: "/.well-known/jwks.json"})
+	if err == nil {
+		v.mutex.Lock()
+		v.keys = set.byID()
+		v.mutex.Unlock()
+	} else if len(v.cached()) == 0 || ctx.Err() != nil {
+		return err
+	}
+	v.nextFetch = now().Add(refetchAfter)
+	return nil
+}
+
+func (p *Pass) require(sale string, kind PassKind) (*Pass, error) {
+	if sale == "" || p.Sale != sale {
+		return nil, invalidPass("it is for another sale")
+	}
+	if kind != AnyPass && p.Kind != kind {
+		return nil, invalidPass("it is not for a " + string(kind))
+	}
+	return p, nil
+}
+
+type keySet struct {
+	Keys []struct {
+		Crv string `json:"crv"`
+		Kid string `json:"kid"`
+		X   string `json:"x"`
+	} `json:"keys"`
+}
+
+func (s keySet) byID() map[string]ed25519.PublicKey {
+	keys := map[string]ed25519.PublicKey{}
+	for _, key := range s.Keys {
+		x, err := base64.RawURLEncoding.DecodeString(key.X)
+		if err == nil && key.Crv == "Ed25519" && len(x) == ed25519.PublicKeySize {
+			keys[key.Kid] = x
+		}
+	}
+	return keys
+}
+
+func decodePart(part string, into any) bool {
+	text, err := base64.RawURLEncoding.DecodeString(part)
+	return err == nil && json.Unmarshal(text, into) == nil
+}
+
+func invalidPass(why string) error { return fmt.Errorf("%w: %s", ErrInvalidPass, why) }

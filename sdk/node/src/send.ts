@@ -1,0 +1,98 @@
+// Paced sending, through the `vez send` command.
+import { spawn, type ChildProcess } from "node:child_process";
+import { once } from "node:events";
+import type { Readable, Writable } from "node:stream";
+import { SendError } from "./errors.js";
+
+/** How long the command gets to obey each signal. */
+const GRACE_MS = 2000;
+/** Enough for the closing summary. */
+const KEPT_LOG_CHARACTERS = 4096;
+
+export interface SendOptions {
+  /** Where each item goes. */
+  url?: string;
+  /** These stay off the command line, so they may be secret. */
+  headers?: Record<string, string>;
+  /** A ceiling, such as "100/s". */
+  rate?: string;
+  /** Any other options of `vez send`. */
+  args?: string[];
+  /** The default is `vez`, on the PATH. */
+  binary?: string;
+}
+
+/** How an item ended. */
+export interface SendResult {
+  /** Counts items from 1. */
+  line: number;
+  id: unknown;
+  /** `unknown` means that it may have arrived. */
+  outcome: "sent" | "failed" | "unknown";
+  status: number | null;
+  attempts: number;
+  body: string | null;
+  error: string | null;
+}
+
+/**
+ * POSTs each item as JSON, as fast as the receiver allows, and yields results as they end. After the
+ * last one, it throws a `SendError` unless every item was sent. Leaving the loop ends the command.
+ */
+export async function* send(items: Iterable<unknown> | AsyncIterable<unknown>, options: SendOptions): AsyncGenerator<SendResult, void> {
+  const { url, rate, headers = {}, args = [], binary = "vez" } = options;
+  const lines = Object.entries(headers).map(([name, value]) => `${name}: ${value}`);
+  if (lines.some((line) => /[\r\n]/.test(line))) throw new TypeError("a header has a line break");
+  const flags = Object.entries({ url, rate }).flatMap(([name, value]) => (value ? `--${name}=${value}` : []));
+  // Other users can see a command's arguments, but not its environment.
+  const child = spawn(binary, ["send", "-", ...flags, ...args], { env: { ...process.env, VEZ_HEADER: lines.join("\n") } });
+  await once(child, "spawn");
+
+  const closed = new Promise((resolve) => child.on("close", resolve));
+  let log = "";
+  child.stderr.setEncoding("utf8").on("data", (text: string) => (log = (log + text).slice(-KEPT_LOG_CHARACTERS)));
+  const faults: unknown[] = [];
+  feed(child.stdin, items).catch((fault: unknown) => {
+    faults.push(fault);
+    // Closing its input instead would pass off a part of the batch as the whole.
+    stop(child);
+  });
+  try {
+    yield* results(child.stdout);
+    await closed;
+  } finally {
+    child.stdout.destroy();
+    stop(child);
+    await closed;
+  }
+  if (faults.length) throw faults[0];
+  if (child.exitCode !== 0) throw new SendError(child.exitCode ?? -1, log.trim());
+}
+
+async function feed(pipe: Writable, items: Iterable<unknown> | AsyncIterable<unknown>): Promise<void> {
+  // If the pipe breaks, the exit status says why.
+  pipe.on("error", () => undefined);
+  for await (const item of items) {
+    const line: string | undefined = JSON.stringify(item);
+    if (line === undefined) throw new TypeError("an item is not JSON");
+    const error = await new Promise((resolve) => pipe.write(`${line}\n`, resolve));
+    if (error) return;
+  }
+  pipe.end();
+}
+
+async function* results(pipe: Readable): AsyncGenerator<SendResult, void> {
+  let partial = "";
+  for await (const text of pipe.setEncoding("utf8")) {
+    const lines = (partial + text).split("\n");
+    partial = lines.pop() ?? "";
+    for (const line of lines) yield JSON.parse(line) as SendResult;
+  }
+}
+
+/** The first signal waits for the requests in flight, and the second gives them up. */
+function stop(child: ChildProcess): void {
+  if (child.killed || !child.kill("SIGTERM")) return;
+  const timers = [setTimeout(() => child.kill("SIGTERM"), GRACE_MS), setTimeout(() => child.kill("SIGKILL"), 2 * GRACE_MS)];
+  child.on("exit", () => timers.forEach(clearTimeout));
+}

@@ -1,0 +1,47 @@
+"""The shop's side of Vez: holds, passes, webhooks, the gate and paced sending."""
+
+from ._client import Client
+from ._errors import InvalidPassError, InvalidWebhookError, SendError, VezError
+from ._gate import Admission, ASGIGate, WSGIGate
+from ._models import (
+    Buyer,
+    Confirmation,
+    Entry,
+    Event,
+    Hold,
+    Offer,
+    Pass,
+    Place,
+    Refund,
+    Sale,
+    Units,
+)
+from ._passes import PassVerifier
+from ._send import SendResult, send
+from ._webhooks import verify_webhook
+
+__all__ = [
+    "ASGIGate",
+    "Admission",
+    "Buyer",
+    "Client",
+    "Confirmation",
+    "Entry",
+    "Event",
+    "Hold",
+    "InvalidPassError",
+    "InvalidWebhookError",
+    "Offer",
+    "Pass",
+    "PassVerifier",
+    "Place",
+    "Refund",
+    "Sale",
+    "SendError",
+    "SendResult",
+    "Units",
+    "VezError",
+    "WSGIGate",
+    "send",
+    "verify_webhook",
+]

@@ -1,0 +1,113 @@
+"""Paced sending, through the `vez send` command."""
+
+import json
+import os
+import subprocess
+from collections import deque
+from collections.abc import Generator, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from threading import Thread
+from typing import IO, Any, Literal
+
+from ._errors import SendError
+from ._models import parse
+
+# How long the command gets to obey each signal.
+_GRACE = 2.0
+# Enough for the closing summary.
+_KEPT_LOG_LINES = 20
+
+
+@dataclass(frozen=True, kw_only=True)
+class SendResult:
+    """How an item ended. `line` counts items from 1, and `unknown` means it may have arrived."""
+
+    line: int
+    outcome: Literal["sent", "failed", "unknown"]
+    attempts: int
+    id: Any = None
+    status: int | None = None
+    body: str | None = None
+    error: str | None = None
+
+
+def send(
+    items: Iterable[object],
+    url: str | None = None,
+    *,
+    headers: Mapping[str, str] | None = None,
+    rate: str | None = None,
+    args: Sequence[str] = (),
+    binary: str | os.PathLike[str] = "vez",
+) -> Generator[SendResult, None, None]:
+    """POSTs each item as JSON, as fast as the receiver allows, and yields results as they end.
+
+    `rate` is a ceiling such as "100/s", and `args` has any other options of `vez send`. `items` is
+    read in another thread. After the last result, it raises `SendError` unless every item was
+    sent. Closing the generator ends the command.
+    """
+    lines = [f"{name}: {value}" for name, value in (headers or {}).items()]
+    if any("\n" in line or "\r" in line for line in lines):
+        raise ValueError("a header has a line break")
+    options = [f"--{name}={value}" for name, value in (("url", url), ("rate", rate)) if value]
+    # Other users can see a command's arguments, but not its environment.
+    env = {**os.environ, "VEZ_HEADER": "\n".join(lines)}
+    pipe = subprocess.PIPE
+    process = subprocess.Popen(
+        [binary, "send", "-", *options, *args], stdin=pipe, stdout=pipe, stderr=pipe, env=env
+    )
+    assert process.stdin and process.stdout and process.stderr
+
+    # A thread for each pipe, so that a full one cannot block the others.
+    log: deque[bytes] = deque(maxlen=_KEPT_LOG_LINES)
+    faults: list[BaseException] = []
+    logger = Thread(target=log.extend, args=(process.stderr,), daemon=True)
+    logger.start()
+    Thread(target=_feed, args=(process, process.stdin, items, faults), daemon=True).start()
+    try:
+        for line in process.stdout:
+            if line.endswith(b"\n"):  # A kill can cut the last one short.
+                yield parse(SendResult, json.loads(line))
+        process.wait()
+    finally:
+        process.stdout.close()
+        _stop(process)
+        logger.join()
+        process.stderr.close()
+    if faults:
+        raise faults[0]
+    if process.returncode:
+        raise SendError(process.returncode, b"".join(log).decode(errors="replace").strip())
+
+
+def _feed(
+    process: subprocess.Popen[bytes],
+    pipe: IO[bytes],
+    items: Iterable[object],
+    faults: list[BaseException],
+) -> None:
+    try:
+        for item in items:
+            line = json.dumps(item, separators=(",", ":"), allow_nan=False)
+            try:
+                pipe.write(f"{line}\n".encode())
+                pipe.flush()
+            except BrokenPipeError:
+                return  # The exit status says why.
+    except BaseException as fault:
+        faults.append(fault)
+        # Closing the pipe first would pass off a part of the batch as the whole.
+        _stop(process)
+    finally:
+        with suppress(BrokenPipeError):
+            pipe.close()
+
+
+def _stop(process: subprocess.Popen[bytes]) -> None:
+    # The first signal waits for the requests in flight, and the second gives them up.
+    for signal in (process.terminate, process.terminate, process.kill):
+        signal()
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(_GRACE)
+            return
