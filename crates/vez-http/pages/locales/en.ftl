@@ -38,15 +38,24 @@ join-limit = Limit of { $count } per person.
 ## The lobby
 
 scheduled-lobby-countdown = The lobby opens in
+scheduled-lobby-at = Lobby: { $time }
+scheduled-line-at = Line: { $time }
+scheduled-lobby-help = This page updates by itself when the lobby opens. There is no need to reload.
 lobby-join-title = The lobby is open
 lobby-join-button = Enter the lobby
 lobby-title = You are in the lobby
 lobby-countdown = The line opens in
-lobby-countdown-draw = The draw is in
-lobby-draw = When the line opens, everyone in the lobby is put in a random order, so the first to arrive and the last have the same chance.
-lobby-draw-proof = The draw’s record
+lobby-countdown-draw = Time until the draw
+lobby-draw = When the line opens, everyone in the lobby is put in a random order. The first to arrive and the last have the same chance.
+lobby-draw-proof = See the draw’s record
 lobby-arrival = When the line opens, the lobby is served in order of arrival.
+lobby-number = This number is not your position. The draw decides that.
 lobby-kept = You can lock your screen. Come back at the opening to see your position.
+lobby-leave = Leave the lobby
+lobby-leave-warning = You will lose your place. You can enter the lobby again until the line opens.
+lobby-leave-confirm = Yes, leave the lobby
+lobby-left-title = You left the lobby
+lobby-rejoin-help = You can enter it again until the line opens.
 
 ## What a join has to show
 
@@ -58,11 +67,12 @@ papers-use = The shop uses these details to apply the limit per person.
 sign-in-help = This sale is for people with an account at the shop.
 sign-in = Sign in at the shop
 challenge-working = One moment…
+challenge-asking = Check the box above to continue.
 challenge-failed = We couldn’t check your browser. Check your connection and try again.
-challenge-needs-script = This sale checks for robots, which needs JavaScript. Turn it on and reload.
-form-error-cpf = Check your CPF. It has 11 digits.
+challenge-needs-script = This sale’s check against bots needs JavaScript. Turn it on and reload the page.
+form-error-cpf = That CPF isn’t valid. Check its 11 digits.
 form-error-invite = This sale is by invitation. We couldn’t find yours, or it is already in use.
-form-error-account = Your sign-in has run out. Please sign in again.
+form-error-account = Your session has expired. Please sign in again.
 form-error-challenge = We couldn’t check your browser. Please try again.
 notice-account = We couldn’t confirm your account. Please sign in again.
 
@@ -72,10 +82,10 @@ news-unverified = Open the link that we emailed you. Your place is kept, but you
 standby-unverified-title = Confirm your email
 standby-unverified = The line has reached you, and you keep your priority. If no email comes, look in your spam folder.
 verify-title = Confirm your email
-verify = One tap, and your place in line is yours on this device too.
+verify = One more tap to confirm. You can then follow your place on this device too.
 verify-button = Confirm and see my place
 notice-verified = Your email is confirmed.
-notice-link-gone = That link has been used, has run out, or is for a place that has ended.
+notice-link-gone = That link has been used, has expired, or is for a place that has ended.
 
 ## Moving a place
 
@@ -83,13 +93,13 @@ move-link = Continue on another device
 move-title = Continue on another device
 move = Scan the code with the other device, or open the link on it.
 move-qr = QR code of the link below
-move-help = It works once, for 10 minutes. Whoever uses it gets your place, and this device loses it.
+move-help = The link works once, within 10 minutes. Whoever uses it gets your place, and this device loses it.
 take-title = Continue on this device
-take = The place keeps its position, and leaves the other device.
-take-replaces = This device already has place { $number }, and would lose it.
-take-button = Bring the place here
+take = You keep your position, and the place leaves the other device.
+take-replaces = This device already has a place (number { $number }). If you continue, you lose that one.
+take-button = Bring my place here
 notice-moved = Your place is on this device now.
-news-moved = Your place has moved to another device. Joining here gives you a new one, at the back.
+news-moved = Your place has moved to another device. If you join here, you start over with a new one.
 
 ## Staff
 

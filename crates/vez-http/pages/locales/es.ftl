@@ -38,15 +38,24 @@ join-limit = Máximo { $count } por persona.
 ## The lobby
 
 scheduled-lobby-countdown = La sala de espera abre en
+scheduled-lobby-at = Sala de espera: { $time }
+scheduled-line-at = Fila: { $time }
+scheduled-lobby-help = Esta página se actualiza sola cuando abra la sala. No hace falta recargar.
 lobby-join-title = La sala de espera está abierta
-lobby-join-button = Entrar en la sala de espera
+lobby-join-button = Entrar en la sala
 lobby-title = Estás en la sala de espera
 lobby-countdown = La fila abre en
-lobby-countdown-draw = El sorteo es en
-lobby-draw = Cuando abra la fila, se sortea el orden de quienes están en la sala de espera, así que el primero y el último en llegar tienen la misma probabilidad.
-lobby-draw-proof = Registro del sorteo
-lobby-arrival = Cuando abra la fila, se atiende a la sala de espera por orden de llegada.
+lobby-countdown-draw = Sorteo en
+lobby-draw = Cuando abra la fila, sorteamos el orden de quienes estén en la sala. El primero y el último en llegar tienen las mismas posibilidades.
+lobby-draw-proof = Ver el registro del sorteo
+lobby-arrival = Cuando abra la fila, quienes estén en la sala serán atendidos por orden de llegada.
+lobby-number = Este número no es tu posición: eso lo decide el sorteo.
 lobby-kept = Puedes bloquear la pantalla. Vuelve a la hora de apertura para ver tu posición.
+lobby-leave = Salir de la sala de espera
+lobby-leave-warning = Perderás tu lugar. Puedes volver a entrar en la sala hasta que abra la fila.
+lobby-leave-confirm = Sí, salir de la sala
+lobby-left-title = Saliste de la sala de espera
+lobby-rejoin-help = Puedes volver a entrar hasta que abra la fila.
 
 ## What a join has to show
 
@@ -58,9 +67,10 @@ papers-use = La tienda usa estos datos para aplicar el límite por persona.
 sign-in-help = Esta venta es para quienes tienen cuenta en la tienda.
 sign-in = Iniciar sesión en la tienda
 challenge-working = Un momento…
+challenge-asking = Marca la casilla de arriba para continuar.
 challenge-failed = No pudimos verificar tu navegador. Revisa tu conexión e inténtalo de nuevo.
-challenge-needs-script = Esta venta hace una verificación contra robots, que necesita JavaScript. Actívalo y recarga.
-form-error-cpf = Revisa tu CPF. Tiene 11 dígitos.
+challenge-needs-script = La verificación contra bots de esta venta necesita JavaScript. Actívalo y recarga la página.
+form-error-cpf = Ese CPF no es válido. Revisa los 11 dígitos.
 form-error-invite = Esta venta es por invitación. No encontramos la tuya, o ya está en uso.
 form-error-account = Tu sesión venció. Inicia sesión de nuevo.
 form-error-challenge = No pudimos verificar tu navegador. Inténtalo de nuevo.
@@ -68,28 +78,28 @@ notice-account = No pudimos confirmar tu cuenta. Inicia sesión de nuevo.
 
 ## Verifying an email address
 
-news-unverified = Abre el enlace que te enviamos por correo. Tu lugar está guardado, pero tu turno no empieza hasta entonces.
+news-unverified = Abre el enlace que te enviamos por correo. Tu lugar está guardado, pero tu turno no empieza hasta que confirmes.
 standby-unverified-title = Confirma tu correo
-standby-unverified = La fila llegó hasta ti, y conservas tu prioridad. Si el correo no llega, mira en el correo no deseado.
+standby-unverified = La fila llegó hasta ti y conservas tu prioridad. Si no te llega el correo, revisa la carpeta de spam.
 verify-title = Confirma tu correo
-verify = Con un toque, tu lugar en la fila vale también en este dispositivo.
+verify = Solo falta un toque para confirmar. Después podrás seguir tu lugar también en este dispositivo.
 verify-button = Confirmar y ver mi lugar
 notice-verified = Tu correo está confirmado.
-notice-link-gone = Ese enlace ya se usó, venció o es de un lugar que ya terminó.
+notice-link-gone = Ese enlace ya se usó, venció o es de un lugar que ya no está en la fila.
 
 ## Moving a place
 
 move-link = Continuar en otro dispositivo
 move-title = Continuar en otro dispositivo
-move = Escanea el código con el otro dispositivo, o abre el enlace en él.
+move = Escanea el código con el otro dispositivo o abre el enlace en él.
 move-qr = Código QR del enlace de abajo
-move-help = Vale una vez, durante 10 minutos. Quien lo use se queda con tu lugar, que sale de este dispositivo.
+move-help = El enlace dura 10 minutos y sirve una sola vez. Quien lo use se queda con tu lugar, que deja de estar en este dispositivo.
 take-title = Continuar en este dispositivo
-take = El lugar conserva su posición y sale del otro dispositivo.
-take-replaces = Este dispositivo ya tiene el lugar { $number }, y lo perdería.
-take-button = Traer el lugar aquí
+take = Conservas tu posición, y el lugar deja de estar en el otro dispositivo.
+take-replaces = Este dispositivo ya tiene un lugar (número { $number }). Si continúas, lo perderás.
+take-button = Traer mi lugar aquí
 notice-moved = Tu lugar ya está en este dispositivo.
-news-moved = Tu lugar pasó a otro dispositivo. Si entras aquí, recibes uno nuevo, al final de la fila.
+news-moved = Tu lugar pasó a otro dispositivo. Si entras aquí, empiezas de nuevo, con otro número.
 
 ## Staff
 

@@ -38,15 +38,24 @@ join-limit = Limite de { $count } por pessoa.
 ## The lobby
 
 scheduled-lobby-countdown = A sala de espera abre em
+scheduled-lobby-at = Sala de espera: { $time }
+scheduled-line-at = Fila: { $time }
+scheduled-lobby-help = Esta página se atualiza sozinha quando a sala abrir. Não precisa recarregar.
 lobby-join-title = A sala de espera está aberta
-lobby-join-button = Entrar na sala de espera
+lobby-join-button = Entrar na sala
 lobby-title = Você está na sala de espera
 lobby-countdown = A fila abre em
-lobby-countdown-draw = O sorteio é em
-lobby-draw = Quando a fila abrir, a ordem de quem está na sala de espera é sorteada, então o primeiro e o último a chegar têm a mesma chance.
-lobby-draw-proof = Registro do sorteio
-lobby-arrival = Quando a fila abrir, quem está na sala de espera é atendido por ordem de chegada.
+lobby-countdown-draw = Sorteio em
+lobby-draw = Quando a fila abrir, sorteamos a ordem de quem estiver na sala. O primeiro e o último a chegar têm a mesma chance.
+lobby-draw-proof = Ver o registro do sorteio
+lobby-arrival = Quando a fila abrir, quem estiver na sala será atendido por ordem de chegada.
+lobby-number = A senha não é a sua posição: quem decide é o sorteio.
 lobby-kept = Pode bloquear a tela. Volte na abertura para ver a sua posição.
+lobby-leave = Sair da sala de espera
+lobby-leave-warning = Você perde o seu lugar. Dá para entrar de novo na sala até a fila abrir.
+lobby-leave-confirm = Sim, sair da sala
+lobby-left-title = Você saiu da sala de espera
+lobby-rejoin-help = Você pode entrar de novo até a fila abrir.
 
 ## What a join has to show
 
@@ -58,38 +67,39 @@ papers-use = A loja usa estes dados para aplicar o limite por pessoa.
 sign-in-help = Esta venda é para quem tem conta na loja.
 sign-in = Entrar na minha conta
 challenge-working = Só um instante…
+challenge-asking = Marque a caixa acima para continuar.
 challenge-failed = Não conseguimos verificar o seu navegador. Confira a conexão e tente de novo.
-challenge-needs-script = Esta venda faz uma verificação contra robôs, que precisa de JavaScript. Ative-o e recarregue.
-form-error-cpf = Confira o seu CPF. Ele tem 11 dígitos.
+challenge-needs-script = A verificação contra robôs desta venda precisa de JavaScript. Ative o JavaScript e recarregue a página.
+form-error-cpf = Esse CPF não é válido. Confira os 11 dígitos.
 form-error-invite = Esta venda é só para convidados. Não encontramos o seu convite, ou ele já está em uso.
-form-error-account = O seu acesso expirou. Entre na sua conta de novo.
+form-error-account = Sua sessão expirou. Entre na sua conta de novo.
 form-error-challenge = Não conseguimos verificar o seu navegador. Tente de novo.
 notice-account = Não conseguimos confirmar a sua conta. Entre de novo.
 
 ## Verifying an email address
 
-news-unverified = Abra o link que enviamos por e-mail. O seu lugar está guardado, mas a sua vez só começa depois disso.
+news-unverified = Abra o link que enviamos por e-mail. Seu lugar está guardado, mas a sua vez só chega depois que você confirmar.
 standby-unverified-title = Confirme o seu e-mail
-standby-unverified = A fila chegou até você, e a sua prioridade continua. Se o e-mail não chegar, veja a caixa de spam.
+standby-unverified = A fila chegou até você, e você mantém a prioridade. Se o e-mail não chegar, olhe a caixa de spam.
 verify-title = Confirme o seu e-mail
-verify = Com um toque, o seu lugar na fila vale também neste aparelho.
+verify = Só mais um toque para confirmar. Depois, você acompanha o seu lugar também neste aparelho.
 verify-button = Confirmar e ver meu lugar
-notice-verified = O seu e-mail foi confirmado.
-notice-link-gone = Esse link já foi usado, expirou ou é de um lugar que já terminou.
+notice-verified = Seu e-mail foi confirmado.
+notice-link-gone = Esse link já foi usado, expirou ou é de um lugar que não está mais na fila.
 
 ## Moving a place
 
 move-link = Continuar em outro aparelho
 move-title = Continuar em outro aparelho
-move = Leia o código com o outro aparelho, ou abra o link nele.
-move-qr = Código QR do link abaixo
-move-help = Ele vale uma vez, por 10 minutos. Quem o usar fica com o seu lugar, que sai deste aparelho.
+move = Escaneie o código com o outro aparelho ou abra o link nele.
+move-qr = QR code do link abaixo
+move-help = O link vale por 10 minutos e funciona uma vez só. Quem usar fica com o seu lugar, que sai deste aparelho.
 take-title = Continuar neste aparelho
-take = O lugar mantém a posição e sai do outro aparelho.
-take-replaces = Este aparelho já tem o lugar { $number }, e vai perdê-lo.
-take-button = Trazer o lugar para cá
-notice-moved = O seu lugar agora está neste aparelho.
-news-moved = O seu lugar foi para outro aparelho. Se entrar por aqui, você ganha um novo, no fim da fila.
+take = Você mantém a sua posição, e o lugar sai do outro aparelho.
+take-replaces = Este aparelho já tem um lugar (senha { $number }). Se continuar, você perde esse lugar.
+take-button = Trazer meu lugar
+notice-moved = Seu lugar agora está neste aparelho.
+news-moved = Seu lugar foi para outro aparelho. Se entrar por aqui, você começa de novo, com outra senha.
 
 ## Staff
 

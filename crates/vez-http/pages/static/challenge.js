@@ -7,12 +7,14 @@
    * @typedef {{nonce: string, salt: string, cost: number, keyLength: number, keyPrefix: string}} Parameters
    * @typedef {{kind: string, wait_ms: number, token?: string, site_key?: string,
    *   parameters?: Parameters, signature?: string}} Challenge
-   * @typedef {{render: (box: Element, options: object) => string}} Turnstile
+   * @typedef {{render: (box: Element, options: object) => string, remove: (id: string) => void}} Turnstile
    */
 
   // A proof of work lasts ten minutes.
   const FRESH_MS = 8 * 60 * 1000;
   const KEYS_AT_ONCE = 16;
+  // Turnstile's flexible widget does not shrink below this.
+  const WIDGET_PX = 300;
   const settings = /** @type {HTMLElement} */ (document.currentScript).dataset;
   /** @param {string} id */
   const $ = (id) => document.getElementById(id);
@@ -22,6 +24,7 @@
   let tried = false;
   let holding = false;
   let releasing = false;
+  let widget = "";
 
   /** @param {string} hex */
   const bytesOf = (hex) => Uint8Array.from(hex.match(/../g) || [], (pair) => parseInt(pair, 16));
@@ -52,21 +55,29 @@
         document.head.append(Object.assign(document.createElement("script"), { src: settings.turnstile, onload, onerror }));
       });
     }
-    const box = document.createElement("div");
-    /** @type {HTMLElement} */ ($("widget")).replaceChildren(box);
+    const turnstile = /** @type {Turnstile} */ (page.turnstile);
+    const [box, holder] = [document.createElement("div"), /** @type {HTMLElement} */ ($("widget"))];
+    if (widget) turnstile.remove(widget);
+    holder.replaceChildren(box);
     let token = "";
     let failed = false;
-    /** @type {Turnstile} */ (page.turnstile).render(box, {
+    widget = turnstile.render(box, {
       sitekey: challenge.site_key,
-      size: "flexible",
+      size: holder.clientWidth < WIDGET_PX ? "compact" : "flexible",
+      language: document.documentElement.lang.toLowerCase(),
+      theme: document.body.classList.contains("dark") ? "dark" : "light",
       appearance: "interaction-only",
       "response-field": false,
       callback: (/** @type {string} */ fresh) => (token = fresh),
+      "before-interactive-callback": () => (box.className = "asking"),
       "expired-callback": () => (token = ""),
       "error-callback": () => (failed = true),
     });
     return async () => {
-      while (!token && !failed && box.isConnected) await sleep(100);
+      while (!token && !failed && box.isConnected) {
+        if (box.className) say("asking");
+        await sleep(100);
+      }
       if (!token) throw new Error("Turnstile failed");
       return `${challenge.token}:${token}`;
     };
@@ -111,7 +122,10 @@
   /** @param {string} [name] */
   function say(name) {
     const status = $("checking");
-    if (status) status.textContent = (name && status.dataset[name]) || "";
+    if (!status) return;
+    const text = (name && status.dataset[name]) || "";
+    status.className = name === "failed" ? "problem" : "hint";
+    if (status.textContent !== text) status.textContent = text;
   }
 
   /** @param {HTMLInputElement} field @param {HTMLElement} button */
@@ -130,6 +144,8 @@
       }
     }
     attempt = null;
+    // With the answer ready, the tap's own submit event is still running, and a form ignores a second one.
+    await sleep(0);
     releasing = true;
     button.click();
     releasing = false;
