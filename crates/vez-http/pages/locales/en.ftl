@@ -38,8 +38,8 @@ join-limit = Limit of { $count } per person.
 ## The lobby
 
 scheduled-lobby-countdown = The lobby opens in
-scheduled-lobby-at = Lobby: { $time }
-scheduled-line-at = Line: { $time }
+scheduled-lobby-at = Lobby opening
+scheduled-line-at = Line opening
 scheduled-lobby-help = This page updates by itself when the lobby opens. There is no need to reload.
 lobby-join-title = The lobby is open
 lobby-join-button = Enter the lobby

@@ -38,8 +38,8 @@ join-limit = Máximo { $count } por persona.
 ## The lobby
 
 scheduled-lobby-countdown = La sala de espera abre en
-scheduled-lobby-at = Sala de espera: { $time }
-scheduled-line-at = Fila: { $time }
+scheduled-lobby-at = Apertura de la sala
+scheduled-line-at = Apertura de la fila
 scheduled-lobby-help = Esta página se actualiza sola cuando abra la sala. No hace falta recargar.
 lobby-join-title = La sala de espera está abierta
 lobby-join-button = Entrar en la sala

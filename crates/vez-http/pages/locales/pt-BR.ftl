@@ -38,8 +38,8 @@ join-limit = Limite de { $count } por pessoa.
 ## The lobby
 
 scheduled-lobby-countdown = A sala de espera abre em
-scheduled-lobby-at = Sala de espera: { $time }
-scheduled-line-at = Fila: { $time }
+scheduled-lobby-at = Abertura da sala
+scheduled-line-at = Abertura da fila
 scheduled-lobby-help = Esta página se atualiza sozinha quando a sala abrir. Não precisa recarregar.
 lobby-join-title = A sala de espera está aberta
 lobby-join-button = Entrar na sala

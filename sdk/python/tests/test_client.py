@@ -1,0 +1,103 @@
+import socket
+from datetime import UTC, datetime, timedelta
+from importlib.resources import files
+
+import httpx
+import pytest
+from conftest import Stub
+
+import vez
+
+ITEM = "42 a/b?"
+UNITS = {"stock": 1, "free": 1, "reserved": 0, "held": 0, "sold": 0, "deficit": 0}
+BUSY = {"code": "unavailable", "detail": "busy"}
+
+
+@pytest.fixture
+def waits(monkeypatch: pytest.MonkeyPatch) -> list[float]:
+    waits: list[float] = []
+    monkeypatch.setattr("time.sleep", waits.append)
+    return waits
+
+
+def test_the_package_is_typed() -> None:
+    assert (files("vez") / "py.typed").is_file()
+
+
+def test_a_hold_is_paid_for_and_cancelled(client: vez.Client) -> None:
+    assert client.get_sale("drop").state == "open"
+    hold = client.create_hold("drop", {ITEM: 2}, buyer=vez.Buyer(email="ana@loja.example"))
+    assert client.get_hold(hold.id).items == {ITEM: 2}
+    assert hold.pass_
+    assert client.verify_pass(hold.pass_, "drop", kind="hold").hold == hold.id
+    with pytest.raises(vez.InvalidPassError):
+        client.verify_pass(hold.pass_, "room")
+
+    expiry = datetime.now(UTC).replace(microsecond=0) + timedelta(minutes=20)
+    assert client.start_payment(hold.id, expires_at=expiry, buyer=hold.buyer).expires_at == expiry
+    assert client.confirm(hold.id, "pix-1").result == "sold"
+    assert client.confirm(hold.id, "pix-2").result == "refund_required"
+    with pytest.raises(vez.InvalidPassError):
+        client.verify_pass(hold.pass_, "drop")
+    assert client.cancel(hold.id, items={ITEM: 1}).cancelled_items == {ITEM: 1}
+    assert client.cancel(hold.id, no_show=True).state == "cancelled"
+
+
+def test_stock_entries_and_places(client: vez.Client, server: str) -> None:
+    assert client.release(client.create_hold("drop", {ITEM: 1}).id).state == "released"
+    assert [client.restock("drop", ITEM, 3, idempotency_key="a").stock for _ in "12"] == [7, 7]
+    assert client.return_units("drop", ITEM, 1).free == 7
+    entry = client.create_entry("drop", ["gone"], vez.Buyer(email="ana@loja.example"), quantity=2)
+    assert (entry.state, entry.quantity, entry.position) == ("waiting", 2, 1)
+    number = httpx.post(f"{server}/v1/sales/room/place").json()["number"]
+    assert client.revoke_place("room", number) == vez.Place(number=number, state="left")
+
+
+def test_a_refusal_is_typed(client: vez.Client) -> None:
+    with pytest.raises(vez.VezError, match="no item") as caught:
+        client.create_hold("drop", {"50": 1})
+    error = caught.value
+    assert (error.status, error.code, error.field) == (400, "invalid_request", "items")
+    with pytest.raises(vez.VezError, match="is not an id"):
+        client.get_hold("..")
+
+
+def test_retries_keep_one_key(stub: Stub, waits: list[float]) -> None:
+    stub.replies = [(0, {}, None), (429, {"Retry-After": "7"}, BUSY)]
+    stub.replies += [(status, {}, None) for status in (502, 503, 504)]
+    stub.replies += [(200, {}, {**UNITS, "new": 1})]
+    client = vez.Client(f"{stub.url}/vez/", "key", retries=5)
+    assert [client.restock("drop", "a/b", 1) for _ in "12"] == [vez.Units(**UNITS)] * 2
+    keys = [headers["Idempotency-Key"] for _, headers in stub.seen]
+    assert keys[:6] == [keys[0]] * 6 and keys[6] != keys[0]
+    assert {path for path, _ in stub.seen} == {"/vez/v1/sales/drop/items/a%2Fb/restock"}
+    assert 7 < waits[1] <= 7.5
+
+
+@pytest.mark.usefixtures("waits")
+@pytest.mark.parametrize(
+    ("status", "headers", "body", "code", "tries"),
+    [
+        (0, {}, None, "unreachable", 4),
+        (503, {}, BUSY, "unavailable", 4),
+        (503, {"Retry-After": "3600"}, BUSY, "unavailable", 1),
+        (503, {"Retry-After": "Fri, 01 Jan 2100 00:00:00 GMT"}, BUSY, "unavailable", 1),
+        (500, {}, "oops", "unexpected_reply", 1),
+        (307, {"Location": "/moved"}, None, "unexpected_reply", 1),
+        (200, {}, None, "unexpected_reply", 1),
+    ],
+)
+def test_retries_are_bounded(
+    stub: Stub, status: int, headers: dict[str, str], body: object, code: str, tries: int
+) -> None:
+    stub.replies = [(status, headers, body)]
+    with pytest.raises(vez.VezError) as caught:
+        vez.Client(stub.url, "key").release("h_1")
+    assert (caught.value.status, caught.value.code, len(stub.seen)) == (status, code, tries)
+
+
+def test_a_silent_server_times_out() -> None:
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        url = f"http://127.0.0.1:{silent.getsockname()[1]}"
+        with pytest.raises(vez.VezError, match="unreachable"):
+            vez.Client(url, "key", timeout=0.05, retries=0).get_sale("drop")
