@@ -19,8 +19,11 @@ impl Config {
                 "without https, anyone on a visitor's network can take their place",
             )
         }));
+        // Under a path prefix, Vez shares its origin with the shop.
+        let no_origins = self.allowed_origins.is_empty()
+            && self.public_url.as_ref().is_none_or(|url| url.path() == "/");
         for (id, sale) in &self.sales {
-            let risks = risks(sale, now, self.allowed_origins.is_empty())
+            let risks = risks(sale, now, no_origins)
                 .into_iter()
                 .chain(self.waitlist_risks(sale))
                 .chain(self.defence_risks(sale))
@@ -33,7 +36,9 @@ impl Config {
     }
 
     fn defence_risks(&self, sale: &Settings) -> [(&'static str, bool, &'static str); 3] {
-        let has_a_barrier = sale.identity.account || sale.identity.email || sale.invite_only;
+        let has_a_barrier = sale.identity.account
+            || sale.identity.email
+            || (sale.invite_only && !sale.identity.cpf);
         let draws = sale.lobby_opens_at.is_some() && sale.line.order == LobbyOrder::Draw;
         [
             (

@@ -42,6 +42,8 @@ pub enum Command {
     /// The link that was sent to the place's e-mail address has been used.
     Verify {
         place: Number,
+        /// The place of the browser in which it was used.
+        own: Option<Number>,
     },
     /// Hands the place to another device.
     Move {
@@ -225,7 +227,7 @@ impl Command {
             Self::Join { current: place, .. } | Self::Enter { place, .. } => place,
             Self::NameWants { place, .. }
             | Self::Leave { place }
-            | Self::Verify { place }
+            | Self::Verify { place, .. }
             | Self::Move { place }
             | Self::Renew { place }
             | Self::Hold { place, .. }

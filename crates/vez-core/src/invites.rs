@@ -44,6 +44,10 @@ impl Invites {
         self.records.get(*self.rows.get(&id)?).copied()
     }
 
+    pub fn has_uses_left(&self, id: InviteId) -> bool {
+        self.get(id).is_some_and(|(invite, used)| invite.uses.is_none_or(|uses| used < uses))
+    }
+
     /// One that is known keeps its uses so far.
     pub fn set(&mut self, invite: Invite) {
         let next = u32::try_from(self.len()).expect("invites are limited");

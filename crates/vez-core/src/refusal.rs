@@ -43,7 +43,7 @@ pub enum Refusal {
 }
 
 impl Refusal {
-    pub(crate) fn invalid(field: impl Into<String>, cause: impl Into<String>) -> Self {
+    pub fn invalid(field: impl Into<String>, cause: impl Into<String>) -> Self {
         Self::Invalid { field: field.into(), cause: cause.into() }
     }
 

@@ -124,7 +124,7 @@ impl Sale {
     pub fn decide(&self, now: Moment, command: &Command) -> Result<(Outcome, Vec<Event>), Refusal> {
         match command {
             Command::Join { current, papers } => self.join(now, *current, papers.as_deref()),
-            Command::Verify { place } => self.verify(*place),
+            Command::Verify { place, own } => self.verify(*place, *own),
             Command::Move { place } => self.move_place(*place),
             Command::Renew { place } => {
                 Ok((Outcome::Place(*place), Vec::from_iter(self.renewal(now, *place))))

@@ -97,6 +97,11 @@ impl Engine {
         !self.is_ready() || self.0.board.listings.is_down(sale.incarnation())
     }
 
+    /// Whether a name that means no sale may be the alias of one that could not be loaded.
+    pub fn may_miss_an_alias(&self) -> bool {
+        self.0.board.listings.has_unlisted()
+    }
+
     /// The running sales that follow a shop's health.
     pub fn probed_sales(&self) -> Vec<SaleHandle> {
         self.handles(self.0.board.listings.probed())
@@ -140,6 +145,15 @@ impl Engine {
         settings: Settings,
     ) -> Result<(SaleHandle, bool), EngineError> {
         self.exclusively(|engine| async move {
+            if settings
+                .alias
+                .as_ref()
+                .is_some_and(|alias| *alias == id || engine.sale(alias).is_some())
+            {
+                return Err(
+                    Refusal::invalid("alias", "is the id of a sale, which would hide it").into()
+                );
+            }
             match engine.sale(&id) {
                 Some(sale) => sale
                     .run(Command::Configure { settings: Box::new(settings) }, None, |_, _, _| ())

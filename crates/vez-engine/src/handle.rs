@@ -77,7 +77,7 @@ impl SaleHandle {
                 | Command::Verify { .. }
                 | Command::Move { .. }
         ) {
-            self.make_way()?;
+            self.keep_free(KEPT_FOR_CHECKOUTS)?;
         }
         self.ask(Work::Run(command, key, self.1), look).await
     }
@@ -95,23 +95,31 @@ impl SaleHandle {
         &self,
         look: impl FnOnce(&Sale, Moment) -> T + Send + 'static,
     ) -> Result<T, EngineError> {
-        self.make_way()?;
+        self.keep_free(KEPT_FOR_CHECKOUTS)?;
         self.read(look).await
     }
 
     /// Looks at a place, which counts as hearing from it.
     pub async fn poll(&self, holder: Holder) -> Result<(PlaceView, Moment), EngineError> {
-        self.make_way()?;
+        self.keep_free(KEPT_FOR_CHECKOUTS)?;
         self.ask(Work::Poll(holder), move |sale, now, _| (sale.place(now, holder.number), now))
             .await
     }
 
-    /// Whether a place may pass the gate. A buyer's next page may be the payment, so this does not
-    /// give way.
+    /// Looks at the sale for the gate, which gives way after joins and polls, and before payments.
+    pub async fn read_for_gate<T: Send + 'static>(
+        &self,
+        look: impl FnOnce(&Sale, Moment) -> T + Send + 'static,
+    ) -> Result<T, EngineError> {
+        self.keep_free(KEPT_FOR_CHECKOUTS / 2)?;
+        self.read(look).await
+    }
+
+    /// Whether a place may pass the gate.
     pub async fn pass_gate(&self, holder: Holder) -> Result<Option<Entrance>, EngineError> {
         let place = holder.number;
         let entrance = self
-            .read(move |sale, now| {
+            .read_for_gate(move |sale, now| {
                 sale.entrance_of_place(now, place).filter(|_| sale.is_held_by(holder))
             })
             .await?;
@@ -128,8 +136,8 @@ impl SaleHandle {
         }
     }
 
-    fn make_way(&self) -> Result<(), EngineError> {
-        if self.0.inbox.capacity() <= KEPT_FOR_CHECKOUTS { Err(EngineError::Busy) } else { Ok(()) }
+    fn keep_free(&self, room: usize) -> Result<(), EngineError> {
+        if self.0.inbox.capacity() <= room { Err(EngineError::Busy) } else { Ok(()) }
     }
 
     async fn ask<T: Send + 'static>(

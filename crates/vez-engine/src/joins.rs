@@ -36,18 +36,18 @@ impl Engine {
             _ => None,
         });
         let joined = joined.await.and_then(|joined| Ok(joined.ok_or(Refusal::NotFound("place"))?));
-        if let Some(id) = record
-            && joined
-                .as_ref()
-                .map_or_else(EngineError::changed_nothing, |(place, _)| place.person != record)
-        {
+        let is_unused = match &joined {
+            Ok((place, _)) => place.person != record,
+            Err(error) => error.changed_nothing(),
+        };
+        if let Some(id) = record.filter(|_| is_unused) {
             self.0.store.erase_people(vec![id.0]).await?;
         }
         joined
     }
 
-    /// Writes a newcomer's records, unless the sale would refuse the `command` that their papers go
-    /// in: nothing should be kept of someone who was turned away.
+    /// Writes a newcomer's records, unless the `command` that their papers go in would make nothing:
+    /// nothing should be kept of someone who was turned away, and a repeat should cost no room.
     pub(crate) async fn introduce(
         &self,
         sale: &SaleHandle,
@@ -56,42 +56,64 @@ impl Engine {
         command: impl FnOnce(Option<Box<Papers>>) -> Command,
     ) -> Result<Option<Box<Papers>>, EngineError> {
         let Some(person) = person else { return Ok(papers) };
-        let mut papers = papers.unwrap_or_default();
-        let [account, email, cpf] =
+        let anchors =
             person.details_apart().map(|detail| detail.map(|detail| self.anchor(&detail)));
+        let known = self.known_as(&anchors).await?;
+        let mut papers = papers.unwrap_or_default();
+        papers.invites.splice(..0, known.iter().flatten().map(|id| InviteId(id.0)));
+        let with =
+            |identity| Some(Box::new(Papers { identity: Some(identity), ..(*papers).clone() }));
+
+        let (id, account) = (random_bytes(), known[0]);
+        let trial = command(with(Identity { people: vec![PersonId(id)], account, email: None }));
+        let makes_nothing = sale.glance(move |sale, now| {
+            if sale.remembers(key) {
+                return Ok(true);
+            }
+            sale.decide(now, &trial).map(|(outcome, _)| matches!(outcome, Outcome::Place(_)))
+        });
+        if makes_nothing.await?? {
+            return Ok(with(Identity { account, ..Identity::default() }));
+        }
+
+        let (store, incarnation) = (&self.0.store, sale.incarnation());
+        let mut record = self.new_record(id, &person);
+        record.keys.extend(self.mailbox_key(&person));
+        // The details are in the join's own record, so that erasing that leaves no text behind.
+        let anchored = async |anchor: Option<NewPerson>| {
+            let Some(anchor) = anchor else { return Ok(None) };
+            let blank = NewPerson { record: Person::default().to_bytes(), ..anchor };
+            Ok(store.find_or_add_people(incarnation, vec![blank]).await?.pop().map(PersonId))
+        };
+        let [account, email, _] = anchors;
+        let (mut people, account, email) = tokio::try_join!(
+            store.add_people(incarnation, vec![record]),
+            anchored(account),
+            anchored(email)
+        )?;
+        let people =
+            people.remove(0).into_iter().map(PersonId).chain(account).chain(email).collect();
+        Ok(with(Identity { people, account, email }))
+    }
+
+    /// The id of each of these anchors that is in the store.
+    async fn known_as(
+        &self,
+        anchors: &[Option<NewPerson>; 3],
+    ) -> Result<[Option<PersonId>; 3], EngineError> {
         let mut known = [None; 3];
-        for (known, anchor) in known.iter_mut().zip([&account, &email, &cpf]) {
+        for (known, anchor) in known.iter_mut().zip(anchors) {
             if let Some(anchor) = anchor {
                 *known = self.0.store.people_with(anchor.keys.clone()).await?.pop().map(PersonId);
             }
         }
-        papers.invites.splice(..0, known.iter().flatten().map(|id| InviteId(id.0)));
-        papers.identity = Some(Identity { account: known[0], ..Identity::default() });
-        let trial = command(Some(papers.clone()));
-        sale.glance(
-            move |sale, now| {
-                if sale.remembers(key) { Ok(()) } else { sale.decide(now, &trial).map(drop) }
-            },
-        )
-        .await??;
+        Ok(known)
+    }
 
-        let (store, record) = (&self.0.store, self.new_record(random_bytes(), &person));
-        let anchored = async |anchor: Option<NewPerson>| match anchor {
-            Some(anchor) => Ok(store
-                .find_or_add_people(sale.incarnation(), vec![anchor])
-                .await?
-                .pop()
-                .map(PersonId)),
-            None => Ok(None),
-        };
-        let (mut people, account, email) = tokio::try_join!(
-            store.add_people(sale.incarnation(), vec![record]),
-            anchored(account),
-            anchored(email)
-        )?;
-        let people = people.remove(0).into_iter().map(PersonId).chain(email).collect();
-        papers.identity = Some(Identity { people, account, email });
-        Ok(Some(papers))
+    /// What a join's record is found by, under any spelling of its address.
+    pub(crate) fn mailbox_key(&self, person: &Person) -> Option<[u8; 32]> {
+        let mailbox = vez_contact::mailbox(&person.email.as_ref()?.to_lowercase());
+        Some(self.hash(&format!("mailbox:{mailbox}")))
     }
 
     /// The invite that each of these people's details would come in by.

@@ -74,6 +74,12 @@ impl Listings {
         self.read().down.contains(&sale)
     }
 
+    /// Whether a sale has been down since the start, so that its alias is not known.
+    pub fn has_unlisted(&self) -> bool {
+        let state = self.read();
+        state.down.iter().any(|sale| !state.sales.contains_key(sale))
+    }
+
     pub fn settings(&self, sale: Incarnation) -> Option<Shared<Settings>> {
         Some(self.read().sales.get(&sale)?.settings.clone())
     }

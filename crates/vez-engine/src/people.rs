@@ -63,7 +63,12 @@ impl Engine {
             .into_iter()
             .flatten()
             .flat_map(|detail| self.anchor(&detail).keys);
-        let keys = self.keys_of(details).into_iter().chain(anchors).collect();
+        let keys = self
+            .keys_of(details)
+            .into_iter()
+            .chain(self.mailbox_key(details))
+            .chain(anchors)
+            .collect();
         Ok(self.0.store.people_with(keys).await?.into_iter().map(PersonId).collect())
     }
 
@@ -76,8 +81,22 @@ impl Engine {
     /// Ends their places and entries, and then leaves nothing of the records in the store's files.
     pub async fn erase(&self, people: &[PersonId]) -> Result<(), EngineError> {
         self.tell_sales_of(people, Command::RemovePeople { people: people.to_vec() }).await?;
-        self.0.store.erase_people(people.iter().map(|id| id.0).collect()).await?;
+        let anchors = self.anchors_only_of(people).await?;
+        self.0.store.erase_people(people.iter().chain(&anchors).map(|id| id.0).collect()).await?;
         Ok(self.0.store.scrub().await?)
+    }
+
+    /// The anchors of those details in these records that no other record has.
+    async fn anchors_only_of(&self, people: &[PersonId]) -> Result<Vec<PersonId>, EngineError> {
+        let mut anchors = Vec::new();
+        for detail in self.people(people).await?.iter().flat_map(Person::details_apart).flatten() {
+            let anchor = self.0.store.people_with(self.anchor(&detail).keys).await?;
+            let is_going = |id: &PersonId| people.contains(id) || anchor.contains(&id.0);
+            if self.find_people(&detail).await?.iter().all(is_going) {
+                anchors.extend(anchor.into_iter().map(PersonId));
+            }
+        }
+        Ok(anchors)
     }
 
     /// When those who share a detail with `person` failed to show.

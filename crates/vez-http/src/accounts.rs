@@ -48,20 +48,19 @@ impl App {
         let Claims { sub, aud, exp } =
             claims.ok_or(barred("needs `sub` and `aud` as text, and `exp` as a number"))?;
         let left = exp * 1_000.0 - self.engine().now().0 as f64;
-        Err(barred(match () {
-            () if aud != sale && Some(&aud) != settings.alias.as_ref() => {
-                "its `aud` is not this sale's id or alias"
-            }
-            () if left <= 0.0 => "has expired",
-            () if left > (LONGEST_LIFE + SKEW).0 as f64 => {
-                "its `exp` must be in seconds, and at most a day away"
-            }
-            () if !(1..=MAX_ACCOUNT_BYTES).contains(&sub.trim().len())
-                || sub.contains(char::is_control) =>
-            {
-                "its `sub` must be 1 to 254 bytes long, with no control characters"
-            }
-            () => return Ok(sub.trim().to_owned()),
-        }))
+        let account = sub.trim();
+        if aud != sale && Some(&aud) != settings.alias.as_ref() {
+            Err(barred("its `aud` is not this sale's id or alias"))
+        } else if left <= 0.0 {
+            Err(barred("has expired"))
+        } else if left > (LONGEST_LIFE + SKEW).0 as f64 {
+            Err(barred("its `exp` must be in seconds, and at most a day away"))
+        } else if !(1..=MAX_ACCOUNT_BYTES).contains(&account.len())
+            || sub.contains(char::is_control)
+        {
+            Err(barred("its `sub` must be 1 to 254 bytes long, with no control characters"))
+        } else {
+            Ok(account.to_owned())
+        }
     }
 }

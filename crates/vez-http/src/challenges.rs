@@ -141,31 +141,28 @@ impl App {
                     format!("must be at most {MAX_ANSWER_BYTES} bytes long"),
                 ));
             }
-            let (form, solution) = match bots.challenge {
-                vez_core::Challenge::Form => (answer.to_owned(), None),
+            let given_at = |form: &str| {
+                self.tokens()
+                    .read_form_token(sale, form)
+                    .ok_or(failed("is not one that this sale gave out"))
+            };
+            let (given_at, solution) = match bots.challenge {
+                vez_core::Challenge::Form => (given_at(answer)?, None),
                 vez_core::Challenge::ProofOfWork => {
-                    self.solved(answer).map(|(form, nonce)| (form, Some(nonce)))?
+                    let (form, nonce) = self.solved(answer)?;
+                    (given_at(&form)?, Some(self.tokens().solution_id(sale, &nonce)))
                 }
                 vez_core::Challenge::Turnstile => {
                     let (form, token) = answer
                         .split_once(':')
                         .ok_or(failed("must be the challenge's token, a colon, and Turnstile's"))?;
-                    (form.to_owned(), Some(token.to_owned()))
+                    let (given_at, id, site) =
+                        (given_at(form)?, self.tokens().solution_id(sale, token), self.site());
+                    site.turnstile()?.verify(&site, token, id).await?;
+                    (given_at, Some(id))
                 }
             };
-            let given_at = self
-                .tokens()
-                .read_form_token(sale, &form)
-                .ok_or(failed("is not one that this sale gave out"))?;
-            papers.filled_in = Some(now.since(given_at));
-            papers.solution = solution.as_ref().map(|solution| self.tokens().solution_id(solution));
-            if let Some((token, id)) = solution
-                .zip(papers.solution)
-                .filter(|_| bots.challenge == vez_core::Challenge::Turnstile)
-            {
-                let site = self.site();
-                site.turnstile()?.verify(&site, &token, id).await?;
-            }
+            (papers.filled_in, papers.solution) = (Some(now.since(given_at)), solution);
         }
         if bots.is_hasty(papers.filled_in) {
             papers.hasty_before = self.challenges().tally.count(now, client, (sale, "haste"));

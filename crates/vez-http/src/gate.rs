@@ -31,6 +31,9 @@ impl App {
             return Ok(Verdict::Unasked);
         }
         let sales = self.engine().sales_named(name);
+        if sales.is_empty() && site.config.gate.fails_open && self.engine().may_miss_an_alias() {
+            return Ok(Verdict::Unasked);
+        }
         let meant = sales.first().ok_or_else(|| Problem::not_found("sale"))?;
         for sale in &sales {
             match self.entrance(sale, &parts.headers).await {
@@ -75,7 +78,7 @@ impl App {
         });
         let Some(link) = link else { return Ok(None) };
         let entrance =
-            sale.glance(move |sale, now| sale.entrance_of_entry(now, link.entry)).await?;
+            sale.read_for_gate(move |sale, now| sale.entrance_of_entry(now, link.entry)).await?;
         Ok(entrance.map(|entrance| (None, entrance)))
     }
 

@@ -101,8 +101,8 @@ impl Tokens {
         until.is_some_and(|until| now < until)
     }
 
-    pub fn solution_id(&self, solution: &str) -> [u8; 16] {
-        self.hash(b'a', &[solution.as_bytes()])
+    pub fn solution_id(&self, sale: Incarnation, solution: &str) -> [u8; 16] {
+        self.hash(b'a', &[&sale.0, solution.as_bytes()])
     }
 
     pub fn invite_id(&self, code: &str) -> InviteId {

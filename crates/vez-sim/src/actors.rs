@@ -38,7 +38,7 @@ pub(crate) fn visitor(rng: &mut Rng, sale: &Sale, now: Moment, place: Number) ->
     let most = view.sale.settings.per_person;
     Some(match (view.status, rng.u8(..100)) {
         (_, 0) => Command::Leave { place },
-        (_, 70..99) if view.unverified => Command::Verify { place },
+        (_, 70..99) if view.unverified => Command::Verify { place, own: Some(place) },
         (PlaceStatus::Choosing, 73..90) => Command::Renew { place },
         (_, 98) => Command::Revoke { place },
         (PlaceStatus::Lobby | PlaceStatus::Waiting | PlaceStatus::Standby, 1..15) => {

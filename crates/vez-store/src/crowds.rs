@@ -35,8 +35,9 @@ impl Store {
             insert(db, sale, person, &[], false)
         })
         .await?;
-        let stand_ins =
-            self.in_chunks(&keys, &mut advance, |db, (key, id, _)| link_one(db, id, key)).await?;
+        let stand_ins = self
+            .in_chunks(&keys, &mut advance, |db, (key, id, _)| link_one(db, id, key, *id))
+            .await?;
         self.in_chunks(&people, &mut advance, |db, person| rewrite(db, &person.id, &person.record))
             .await?;
         keys.iter()

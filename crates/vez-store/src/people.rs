@@ -117,7 +117,7 @@ impl Store {
                 let all = known.iter().chain(keys.iter().filter(|key| !known.contains(key)));
                 db.prepare_cached("UPDATE people SET keys = ? WHERE id = ?")?
                     .execute(params![Vec::from_iter(all.flatten().copied()), id])?;
-                link(db, &id, &keys).map(drop)
+                link(db, &id, &keys, false).map(drop)
             })
             .await
     }
@@ -152,7 +152,7 @@ fn add(
     is_buyer: bool,
 ) -> rusqlite::Result<Vec<PersonId>> {
     insert(db, sale, person, &person.record, is_buyer)?;
-    link(db, &person.id, &person.keys)
+    link(db, &person.id, &person.keys, !is_buyer)
 }
 
 /// Adds a person with this `record`, who cannot be found by their keys until those are linked.
@@ -206,17 +206,29 @@ fn tie(db: &Connection, id: &PersonId, sale: Incarnation) -> rusqlite::Result<()
 }
 
 /// Gives what [`with_stand_ins`] would afterwards.
-fn link(db: &Connection, id: &PersonId, keys: &[Key]) -> rusqlite::Result<Vec<PersonId>> {
+fn link(
+    db: &Connection,
+    id: &PersonId,
+    keys: &[Key],
+    apart: bool,
+) -> rusqlite::Result<Vec<PersonId>> {
     let mut ids = vec![*id];
-    for key in keys {
-        push_new(&mut ids, link_one(db, id, key)?);
+    for (key, index) in keys.iter().zip(0..) {
+        let mut first = *id;
+        first[15] ^= if apart { index } else { 0 };
+        push_new(&mut ids, link_one(db, id, key, first)?);
     }
     Ok(ids)
 }
 
 /// Gives the id that stands for the key.
-pub(crate) fn link_one(db: &Connection, id: &PersonId, key: &Key) -> rusqlite::Result<PersonId> {
-    let stand_in = stand_in(db, key)?.unwrap_or(*id);
+pub(crate) fn link_one(
+    db: &Connection,
+    id: &PersonId,
+    key: &Key,
+    first: PersonId,
+) -> rusqlite::Result<PersonId> {
+    let stand_in = stand_in(db, key)?.unwrap_or(first);
     db.prepare_cached(
         "INSERT OR IGNORE INTO person_keys (key, person, stand_in) VALUES (?, ?, ?)",
     )?

@@ -53,8 +53,13 @@ impl LineIndex {
     }
 
     /// Oldest first.
-    pub fn claiming(&self, person: PersonId) -> impl Iterator<Item = Number> {
+    pub fn claiming(&self, person: PersonId) -> impl DoubleEndedIterator<Item = Number> {
         with_key(&self.claimed, person, Number)
+    }
+
+    /// Every live place that has an identity, some more than once.
+    pub fn claimants(&self) -> impl Iterator<Item = Number> {
+        self.claimed.iter().map(|&(_, number)| number)
     }
 
     pub fn present_without_wants(&self) -> u64 {

@@ -198,6 +198,11 @@ impl Place {
         })
     }
 
+    /// The address that it joined with, verified or not.
+    pub fn email(&self) -> Option<PersonId> {
+        self.vetting.as_ref()?.identity.email
+    }
+
     /// The e-mail address that it has yet to verify.
     pub fn claim(&self) -> Option<PersonId> {
         self.vetting.as_ref().filter(|vetting| vetting.unverified)?.identity.email

@@ -1,24 +1,56 @@
 //! One live place for each verified identity, on whichever device.
 
 use super::Decision;
-use crate::holds::HoldState;
+use crate::holds::{HoldState, Owner};
 use crate::limits::MAX_MOVES;
-use crate::line::PlaceState;
+use crate::line::{Place, PlaceState};
 use crate::time::SaleTime;
 use crate::{Ending, Event, Holder, Identity, Number, Numbers, Outcome, PersonId, Refusal, Sale};
 
 impl Sale {
-    /// Gives the address's place: this one, or the one that it had already.
-    pub(crate) fn verify(&self, number: Number) -> Decision {
-        let place = self.line.get(number).ok_or(Refusal::NotYourTurn("the place has ended"))?;
-        let email = place.vetting.as_ref().and_then(|vetting| vetting.identity.email);
-        let owner = email.and_then(|email| self.line.index().verified_as(email));
-        let event = match owner {
-            Some(_) => Event::place_ended(number, Ending::Duplicate),
-            None => Event::Verified { place: number },
+    /// Gives the address's one place. A link proves an address and no more: anyone can join under
+    /// anyone's, so the place that it was sent for may be a stranger's.
+    pub(crate) fn verify(&self, linked: Number, own: Option<Number>) -> Decision {
+        let gone = || Refusal::NotYourTurn("the place has ended");
+        let email = self.line.get(linked).and_then(Place::email).ok_or_else(gone)?;
+        let index = self.line.index();
+        let claims = |number: &Number| {
+            self.line
+                .get(*number)
+                .is_some_and(|place| place.is_live() && place.claim() == Some(email))
         };
-        let awaits_this = place.is_live() && place.claim().is_some();
-        Ok((Outcome::Place(owner.unwrap_or(number)), Vec::from_iter(awaits_this.then_some(event))))
+        let own = own.filter(claims);
+        let named = own.or(Some(linked).filter(claims));
+        if let Some(owner) = index.verified_as(email) {
+            let ended = named.map(|number| Event::place_ended(number, Ending::Duplicate));
+            return Ok((Outcome::Place(owner), Vec::from_iter(ended)));
+        }
+        let place = named.or_else(|| index.claiming(email).next_back()).ok_or_else(gone)?;
+        self.require_room_to_buy(Some(email))?;
+        // Whoever joined keeps the place too, unless there is reason to think them someone else.
+        let is_in_doubt = own.is_none() && index.claiming(email).any(|other| other != linked);
+        let moved = is_in_doubt.then_some(Event::PlaceMoved { place });
+        Ok((Outcome::Place(place), [Event::Verified { place }].into_iter().chain(moved).collect()))
+    }
+
+    /// Someone who is known to have all that they may would only keep units reserved for nothing.
+    pub(super) fn require_room_to_buy(&self, identity: Option<PersonId>) -> Result<(), Refusal> {
+        identity.map_or(Ok(()), |person| {
+            self.require_within_per_person(self.owned_by(Owner::Person(person)) + 1)
+        })
+    }
+
+    /// Frees the places that wait for a link, once the sale no longer asks for an address.
+    pub(super) fn drop_claims(&self) -> Vec<Event> {
+        let places: Numbers = self.line.index().claimants().map(|number| number.0).collect();
+        let freed = |place: Number| {
+            let vetting = self.line[place].vetting.as_ref().filter(|vetting| vetting.unverified)?;
+            Some(Event::Identified {
+                place,
+                identity: Identity { email: None, ..vetting.identity.clone() },
+            })
+        };
+        places.into_iter().map(Number).filter_map(freed).collect()
     }
 
     /// A place that has left memory has nothing to keep from anyone.

@@ -28,6 +28,7 @@ impl Sale {
             self.require_open()?;
         }
         let clearance = self.vet(papers)?;
+        self.require_room_to_buy(account)?;
         let place = self.line.next_number();
         if self.line.in_memory() >= MAX_PLACES {
             return Err(Refusal::limit("the number of places in a day", MAX_PLACES));

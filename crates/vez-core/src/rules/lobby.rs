@@ -1,6 +1,5 @@
 //! The lobby, and the draw that turns it into the line.
 
-use crate::line::Place;
 use crate::time::SaleTime;
 use crate::{Draw, Event, LobbyOrder, Number, Phase, Sale};
 
@@ -17,13 +16,12 @@ impl Sale {
             .then_some(Event::LobbyEnded { draw })
     }
 
-    /// One e-mail address has one lot, or its owner could verify whichever place drew best. That is
-    /// the verified place, or else the first to claim it.
-    fn has_lot(&self, number: Number, place: &Place) -> bool {
+    /// The number whose lot a place is served by. One e-mail address has one lot, or its owner could
+    /// verify whichever place drew best: that of its verified place, or else of its first claim.
+    fn drawn_as(&self, number: Number) -> Number {
         let index = self.line.index();
-        place.claim().is_none_or(|email| {
-            index.verified_as(email).is_none() && index.claiming(email).next() == Some(number)
-        })
+        let first = |email| index.verified_as(email).or_else(|| index.claiming(email).next());
+        self.line[number].claim().and_then(first).unwrap_or(number)
     }
 
     pub(crate) fn on_lobby_ended(&mut self, time: SaleTime, draw: Option<Draw>) {
@@ -31,11 +29,10 @@ impl Sale {
         if let Some(draw) = draw {
             let lot_of = draw.lots();
             // Half a hash is as good as certain to differ, and sorts much faster.
-            order.sort_by_cached_key(|&number| match self.has_lot(number, &self.line[number]) {
-                true => {
-                    u128::from_be_bytes(*lot_of(number).first_chunk().expect("it has 32 bytes"))
-                }
-                false => u128::MAX,
+            order.sort_by_cached_key(|&number| {
+                u128::from_be_bytes(
+                    *lot_of(self.drawn_as(number)).first_chunk().expect("it has 32 bytes"),
+                )
             });
             self.draws.add(draw);
         }

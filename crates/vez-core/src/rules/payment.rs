@@ -120,7 +120,11 @@ impl Sale {
         };
         let owned = |owner| self.owned_by(owner) - own_offer(owner);
         let most_owned = hold.owners().map(owned).max();
+        let place = hold.place().and_then(|place| self.line.get(place));
+        let given_back = place.filter(|place| place.invite_in_use().is_none());
+        let invite = given_back.and_then(|place| place.vetting.as_ref()?.invite);
         self.require_available(&hold.items, available).is_ok()
+            && invite.is_none_or(|invite| self.invites.has_uses_left(invite))
             && most_owned.is_none_or(|owned| {
                 self.require_within_per_person(owned + unit_count(&hold.items)).is_ok()
             })

@@ -38,8 +38,11 @@ impl Sale {
                 let rises = settings.per_person > self.settings.per_person;
                 let resumed = rises.then(|| self.resume_all(Obstacle::AtLimit));
                 let unwatched = settings.line.health.is_none() && self.pace.percent < 100;
+                let freed = (self.settings.identity.email && !settings.identity.email)
+                    .then(|| self.drop_claims());
                 resumed
                     .into_iter()
+                    .chain(freed)
                     .flatten()
                     .chain(unwatched.then_some(Event::Throttled { percent: 100 }))
                     .collect()

@@ -34,7 +34,9 @@ impl Clearance<'_> {
 impl Sale {
     pub(super) fn vet<'a>(&self, papers: Option<&'a Papers>) -> Result<Clearance<'a>, Refusal> {
         let identity = papers.and_then(|papers| papers.identity.as_ref());
-        if self.settings.identity.is_asked() && identity.is_none() {
+        if self.settings.identity.is_asked()
+            && identity.is_none_or(|identity| identity.people.is_empty())
+        {
             return Err(Refusal::invalid("identity", "the sale asks for one"));
         }
         let (filled_in, hasty_before) =
@@ -72,9 +74,9 @@ impl Sale {
         }
         let mut cause =
             "the sale is by invitation, and neither this code nor this person is on its list";
-        for (invite, used) in shown.iter().filter_map(|&id| self.invites.get(id)) {
-            if invite.uses.is_none_or(|uses| used < uses) {
-                return Ok(Some(invite.id));
+        for &id in shown.iter().filter(|&&id| self.invites.get(id).is_some()) {
+            if self.invites.has_uses_left(id) {
+                return Ok(Some(id));
             }
             cause = "has no uses left";
         }

@@ -147,3 +147,21 @@ fn without_a_line_the_entry_is_vetted_and_delayed() {
     story.passes(secs(30));
     assert_eq!(story.offered(), [hasty, calm]);
 }
+
+#[test]
+fn late_payments_do_not_stretch_an_invite() {
+    let mut story = Story::new(&[("42", 5)], |sale| {
+        (sale.invite_only, sale.line.on_lapse) = (true, OnLapse::Leave)
+    });
+    invite(&mut story, 1, Some(1));
+    let holds = [(); 2].map(|()| {
+        let place = story.joins_with(invited(&[1]));
+        let hold = story.holds(place, "42");
+        story.passes(secs(90));
+        hold
+    });
+    assert_eq!(
+        holds.map(|hold| story.pays(hold, "pix")),
+        [Confirmation::Sold, Confirmation::RefundRequired]
+    );
+}

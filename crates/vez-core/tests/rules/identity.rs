@@ -90,7 +90,7 @@ fn an_unverified_place_keeps_its_rank_and_blocks_nobody() {
         (Some((slow, id(1))), 0)
     );
 
-    assert_eq!(story.does(Command::Verify { place: slow }), Outcome::Place(slow));
+    assert_eq!(story.does(Command::Verify { place: slow, own: None }), Outcome::Place(slow));
     story.buys(second, "42");
     assert_eq!(
         (story.choosers(&[slow, third]), story.owed("mail")[0].unverified),
@@ -102,10 +102,10 @@ fn an_unverified_place_keeps_its_rank_and_blocks_nobody() {
 fn a_second_place_leads_back_to_the_first_only_by_its_link() {
     let mut story = Story::with_stock(0);
     let first = story.joins_with(with_email(1, 50));
-    story.does(Command::Verify { place: first });
+    story.does(Command::Verify { place: first, own: None });
     let second = story.joins_with(with_email(2, 50));
     for _ in 0..2 {
-        assert_eq!(story.does(Command::Verify { place: second }), Outcome::Place(first));
+        assert_eq!(story.does(Command::Verify { place: second, own: None }), Outcome::Place(first));
     }
     assert_eq!([first, second].map(|place| story.status(place)), [Waiting, Left]);
 }
@@ -115,13 +115,54 @@ fn one_address_has_one_lot_however_often_it_joins() {
     let mut story = Story::new(&[("42", 0)], with_lobby);
     let tries = [1, 2, 3].map(|record| story.joins_with(with_email(record, 50)));
     let [squatter, owner] = [4, 5].map(|record| story.joins_with(with_email(record, 60)));
-    story.does(Command::Verify { place: owner });
     story.crowd(20);
     story.passes(mins(10));
-    assert_eq!(
-        [tries[1], tries[2], squatter].map(|place| story.place(place).position),
-        [23, 24, 25].map(Some)
-    );
+    let position = |place| story.place(place).position.unwrap();
+    assert_eq!(tries.map(|place| position(place) - position(tries[0])), [0, 1, 2]);
+    assert_eq!(position(owner), position(squatter) + 1, "a stranger cannot take an address's lot");
+}
+
+#[test]
+fn a_link_that_a_stranger_caused_serves_the_owner_and_not_the_stranger() {
+    for own_browser in [true, false] {
+        let mut story = Story::with_stock(0);
+        let [stranger, owner] = [1, 2].map(|record| story.joins_with(with_email(record, 50)));
+        let verified =
+            story.does(Command::Verify { place: stranger, own: own_browser.then_some(owner) });
+        assert_eq!(verified, Outcome::Place(if own_browser { owner } else { stranger }));
+        let theirs = story.place(stranger);
+        assert!(theirs.unverified || theirs.device == 1);
+        assert_eq!(story.place(owner).device, 0);
+    }
+}
+
+#[test]
+fn the_link_of_a_place_that_has_ended_verifies_the_address_still() {
+    let mut story = Story::with_stock(0);
+    let place = story.joins_with(with_email(1, 50));
+    story.does(Command::Leave { place });
+    assert!(story.tries(Command::Verify { place, own: None }).is_err());
+    let owner = story.joins_with(with_email(2, 50));
+    assert_eq!(story.does(Command::Verify { place, own: None }), Outcome::Place(owner));
+}
+
+#[test]
+fn whoever_is_known_to_have_bought_their_share_gets_no_more_turns() {
+    let mut story = Story::with_stock(5);
+    let place = story.joins_with(identified(&[1, 50, 60], Some(50), None));
+    story.buys(place, "42");
+    assert!(is_at_limit(story.tries_joining(identified(&[2, 50], Some(50), None))));
+    let place = story.joins_with(with_email(3, 60));
+    assert!(is_at_limit(story.tries(Command::Verify { place, own: None })));
+}
+
+#[test]
+fn no_longer_asking_for_an_address_frees_those_who_await_a_link() {
+    let mut story = Story::new(&[("42", 5)], |sale| sale.identity.email = true);
+    let places = [1, 2].map(|record| story.joins_with(with_email(record, 50)));
+    story.reconfigures(|sale| sale.identity.email = false).unwrap();
+    story.passes(secs(5));
+    assert_eq!(story.choosers(&places), places);
 }
 
 #[test]

@@ -35,6 +35,7 @@ struct PersonRequest {
 }
 
 impl PersonRequest {
+    /// Some of these may have no details, or be gone.
     async fn find(self, app: &App) -> Result<Vec<(PersonId, Person)>, Problem> {
         let read_id =
             |id: String| hex::decode(id).ok().and_then(|id| id.try_into().ok()).map(PersonId);
@@ -59,7 +60,7 @@ impl PersonRequest {
         let mut ids = app.engine().find_people(&details.unwrap_or_default()).await?;
         ids.extend(id.filter(|id| !ids.contains(id)));
         let people = app.engine().people(&ids).await?;
-        Ok(ids.into_iter().zip(people).filter(|(_, person)| *person != Person::default()).collect())
+        Ok(ids.into_iter().zip(people).collect())
     }
 }
 
@@ -90,7 +91,7 @@ async fn export_person(
     State(app): State<App>,
     Payload(request, _): Payload<PersonRequest>,
 ) -> Reply {
-    let people = request.find(&app).await?;
+    let people = Vec::from_iter(request.find(&app).await?.into_iter().filter(has_details));
     let ids: Vec<PersonId> = people.iter().map(|&(id, _)| id).collect();
     let mut found = Vec::new();
     for sale in app.engine().sales_of(&ids).await? {
@@ -139,8 +140,13 @@ async fn erase_person(
     State(app): State<App>,
     Payload(request, _): Payload<PersonRequest>,
 ) -> Reply {
-    let ids: Vec<PersonId> = request.find(&app).await?.into_iter().map(|(id, _)| id).collect();
-    app.engine().erase(&ids).await?;
-    tracing::info!(records = ids.len(), "the operator erased a person");
-    ok(&Erased { erased: ids.len() })
+    let people = request.find(&app).await?;
+    app.engine().erase(&Vec::from_iter(people.iter().map(|&(id, _)| id))).await?;
+    let erased = people.into_iter().filter(has_details).count();
+    tracing::info!(records = erased, "the operator erased a person");
+    ok(&Erased { erased })
+}
+
+fn has_details((_, person): &(PersonId, Person)) -> bool {
+    *person != Person::default()
 }

@@ -64,7 +64,9 @@ async fn join(
     client: Client,
     Payload(request, repeat): Payload<JoinRequest>,
 ) -> Reply {
-    let key = repeat.secret_key(&app, "join")?;
+    // A key that came with a token is worth nothing without it.
+    let holder = current.as_ref().map(|ticket| (ticket.holder.number.0, ticket.holder.device));
+    let key = repeat.secret_key(&app, &format!("join {holder:?}"))?;
     let JoinRequest { return_to, challenge, invite, cpf, email, account, locale } = request;
     let return_to = return_to.map(|url| app.site().return_to(&url)).transpose()?;
     let shown = Shown { challenge, invite, cpf, email, account, locale };

@@ -22,6 +22,10 @@ use crate::{App, Site, cookies};
 /// It is carried in every link of the page.
 const MAX_INVITE_BYTES: usize = 128;
 
+/// A browser sends every sale's cookie with each request, and proxies refuse long headers. A longer
+/// address is still carried in the page's links.
+const MAX_KEPT_RETURN_TO_BYTES: usize = 300;
+
 /// Someone at a sale's page.
 pub(super) struct Guest {
     pub app: App,
@@ -91,7 +95,8 @@ impl Guest {
 
     /// Gives the browser this place, and sends it to the page.
     pub fn hand(&self, holder: Holder, notice: Option<&str>) -> Response {
-        let ticket = Ticket { holder, return_to: self.return_to().map(str::to_owned) };
+        let kept = self.return_to().filter(|url| url.len() <= MAX_KEPT_RETURN_TO_BYTES);
+        let ticket = Ticket { holder, return_to: kept.map(str::to_owned) };
         let token = self.app.tokens().place_token(self.sale.incarnation(), &ticket);
         let mut response = super::actions::to_page(self, notice);
         self.reader.site.set_cookie(&mut response, &cookies::place(&self.sale), &token);

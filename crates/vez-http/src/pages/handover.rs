@@ -115,17 +115,22 @@ pub(super) async fn ask_to_verify(guest: Guest, Parameter(token): Parameter<1>) 
     }
 }
 
-/// The browser that joined keeps the place too, since mail programs open links in one of their own.
+/// As a rule the browser that joined keeps the place too, since mail programs open links in one of
+/// their own.
 pub(super) async fn verify(guest: Guest, Parameter(token): Parameter<1>) -> Response {
     let place = guest.app.tokens().read_verify_token(guest.sale.incarnation(), &token);
     let Some(place) = place.filter(|_| !guest.is_cross_site) else {
         return to_page(&guest, Some("link-gone"));
     };
-    let sale = guest.sale.clone().held_by(None);
-    let verified = sale.run(Command::Verify { place }, None, |sale, now, outcome| match outcome {
-        Outcome::Place(place) => Some(sale.place(now, place)).filter(|view| view.status.is_live()),
-        _ => None,
-    });
+    let (sale, own) =
+        (guest.sale.clone().held_by(None), guest.ticket.as_ref().map(|own| own.holder.number));
+    let verified =
+        sale.run(Command::Verify { place, own }, None, |sale, now, outcome| match outcome {
+            Outcome::Place(place) => {
+                Some(sale.place(now, place)).filter(|view| view.status.is_live())
+            }
+            _ => None,
+        });
     let holder =
         |view: Option<PlaceView>| Ok(view.ok_or_else(|| Problem::not_found("place"))?.holder());
     arrive(&guest, verified.await.map_err(Into::into).and_then(holder), "verified")
@@ -138,7 +143,9 @@ fn moving(guest: &Guest, token: &str) -> Option<Holder> {
 fn arrive(guest: &Guest, holder: Result<Holder, Problem>, notice: &str) -> Response {
     match holder {
         Ok(holder) => guest.hand(holder, Some(notice)),
-        Err(problem) if problem.code == Code::Unavailable => conclude(guest, Err(problem)),
+        Err(problem) if matches!(problem.code, Code::Unavailable | Code::LimitReached) => {
+            conclude(guest, Err(problem))
+        }
         Err(_) => to_page(guest, Some("link-gone")),
     }
 }

@@ -82,9 +82,7 @@ impl Ledger {
                     format!("{}:{}:{}", hex::encode(seed.0), last.0, number.0).as_bytes(),
                 )
             };
-            order.sort_by_key(|&number| {
-                if self.has_lot(number) { hex::encode(lot(number)) } else { "last".to_owned() }
-            });
+            order.sort_by_key(|&number| hex::encode(lot(self.drawn_as(number))));
         }
         for (number, rank) in order.into_iter().zip(ranks) {
             let place = self.place(number);
@@ -94,13 +92,14 @@ impl Ledger {
         }
     }
 
-    fn has_lot(&self, number: Number) -> bool {
+    fn drawn_as(&self, number: Number) -> Number {
         let vetting = &self.places[&number].vetting;
         let Some(email) = vetting.identity.email.filter(|_| vetting.unverified) else {
-            return true;
+            return number;
         };
-        !self.places.iter().any(|(&other, place)| {
-            place.proves(email) || (other < number && place.vetting.identity.email == Some(email))
-        })
+        let same =
+            self.places.iter().filter(|(_, place)| place.vetting.identity.email == Some(email));
+        same.min_by_key(|&(number, place)| (!place.proves(email), number))
+            .map_or(number, |(&first, _)| first)
     }
 }

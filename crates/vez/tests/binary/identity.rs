@@ -146,3 +146,39 @@ async fn a_moved_place_refuses_its_old_token_and_its_old_key() {
         (401, 204)
     );
 }
+
+#[tokio::test]
+async fn a_key_that_came_with_a_token_gives_nothing_without_it() {
+    let server = Server::selling(&[("42", 5)], json!({})).await;
+    let token = text(&server.post("~/place", "", json!({})).await.is(201)["token"]);
+    let join = |token| send(server.keyed("~/place", token, "a-long-and-random-key", json!({})));
+    assert_eq!(join(&token).await.is(200)["number"], 1);
+    assert_eq!(join("").await.is(201)["number"], 2);
+}
+
+#[tokio::test]
+async fn typing_two_peoples_details_together_does_not_make_them_one() {
+    let server = crate::waitlist::sold_out(json!({})).await;
+    let (email, phone) = ("a@x.example", "+5511987654321");
+    let both = server
+        .post("~/entry", "", json!({ "wants": ["42"], "email": email, "phone": phone }))
+        .await
+        .is(201);
+    server
+        .post("~/entry", "", json!({ "wants": ["42"], "email": email, "phone": "+5511912345678" }))
+        .await
+        .refuses(409, "already_joined");
+    send(server.request(Method::DELETE, "~/entry", &text(&both["token"]))).await.is(200);
+    server.post("~/entry", "", json!({ "wants": ["42"], "email": email })).await.is(201);
+    server.post("~/entry", "", json!({ "wants": ["42"], "phone": phone })).await.is(201);
+}
+
+#[tokio::test]
+async fn erasing_by_one_detail_leaves_none_of_a_joins_others() {
+    let server = Server::selling(&[("42", 5)], json!({ "identity": ["cpf", "account"] })).await;
+    let mut body = account("conta-777");
+    body["cpf"] = json!(CPF);
+    server.post("~/place", "", body).await.is(201);
+    server.post("/v1/admin/people/erase", ADMIN, json!({ "cpf": CPF })).await.is(200);
+    assert!(found(&server, &["conta-777", "12345678909"]).is_empty());
+}
