@@ -47,7 +47,10 @@ export async function startBoth(t, name, settings, { config, env } = {}) {
   front.leadTo(vez.url);
   const shop = await startShop(t, name, { ...vez.env, VEZ_PUBLIC_URL: front.url, VEZ_WEBHOOK_SECRET: secret, ...env });
   door.leadTo(shop.url);
-  const hears = (type, hold) => shop.program.ready(() => shop.program.stdout.includes(`webhook ${type} ${hold}`));
+  const hears = (type, hold) =>
+    shop.program.ready(() => shop.program.stdout.includes(`webhook ${type} ${hold}\n`)).catch((cause) => {
+      throw new Error(`The shop did not hear ${type} for ${hold}. It said:\n${shop.program.stdout}${shop.program.stderr}`, { cause });
+    });
   return { vez, publicUrl: front.url, shop: { ...shop, url: door.url, hears } };
 }
 

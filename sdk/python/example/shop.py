@@ -1,6 +1,8 @@
 """A Flask shop: a gated product page, a sign-in, a checkout and a webhook receiver."""
 
+import logging
 import os
+import sys
 from collections.abc import Iterable
 from wsgiref.types import StartResponse, WSGIEnvironment
 
@@ -17,6 +19,10 @@ SALE = os.environ.get("VEZ_SALE", "tenis")
 client = vez.Client(URL, os.environ["VEZ_SHOP_KEY"], public_url=PUBLIC_URL)
 passes = vez.PassVerifier(URL, public_url=PUBLIC_URL)
 app = Flask(__name__)
+# Webhooks arrive side by side. Unlike `print`, a logger keeps each thread's line whole.
+log = logging.getLogger("shop")
+log.addHandler(logging.StreamHandler(sys.stdout))
+log.setLevel(logging.INFO)
 
 
 def page(body: str, **values: object) -> str:
@@ -27,7 +33,7 @@ def page(body: str, **values: object) -> str:
 @app.get("/p")
 def product() -> str:
     admission: vez.Admission = request.environ["vez.admission"]
-    print("product page", flush=True)
+    log.info("product page")
     return page(
         "<p>Sale [{{ sale }}], place [{{ place }}], hold [{{ hold }}], search [{{ search }}]",
         sale=admission.sale or "",
@@ -81,7 +87,7 @@ def pay() -> str:
 def webhook() -> tuple[str, int]:
     secret = os.environ["VEZ_WEBHOOK_SECRET"]
     event = vez.verify_webhook(secret, request.get_data(), request.headers)
-    print("webhook", event.type, event.hold.id if event.hold else "", flush=True)
+    log.info("webhook %s %s", event.type, event.hold.id if event.hold else "")
     return "", 204
 
 
@@ -107,5 +113,5 @@ def site(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[by
 
 if __name__ == "__main__":
     server = make_server("127.0.0.1", int(os.environ.get("PORT", "3000")), site, threaded=True)
-    print(f"listening on http://127.0.0.1:{server.server_port}", flush=True)
+    log.info("listening on http://127.0.0.1:%d", server.server_port)
     server.serve_forever()
