@@ -6,6 +6,7 @@ import (
 	"errors"
 	"net/http"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -35,6 +36,9 @@ type Client struct {
 func NewClient(config Config) (*Client, error) {
 	if config.ShopKey == "" {
 		return nil, errors.New("vez: the shop key is empty")
+	}
+	if strings.IndexFunc(config.ShopKey, func(r rune) bool { return r < '!' || r > '~' }) >= 0 {
+		return nil, errors.New("vez: the shop key must be printable ASCII with no spaces")
 	}
 	address, err := baseURL(config.URL, "")
 	if err != nil {

@@ -100,3 +100,9 @@ func TestASilentServerTimesOut(t *testing.T) {
 	c := must(NewClient(Config{URL: "http://" + silent.Addr().String(), ShopKey: "key", Timeout: 50 * time.Millisecond, Retries: -1}))
 	equal(t, second(c.GetSale(ctx, "drop")).(*Error).Code, "unreachable")
 }
+
+func TestAKeyThatVezCannotHaveIsRefused(t *testing.T) {
+	for _, key := range []string{"", "key\n", "a key", "chavé"} {
+		equal(t, second(NewClient(Config{URL: "http://127.0.0.1", ShopKey: key})) != nil, true)
+	}
+}

@@ -92,6 +92,7 @@ begin
 
   vez.start_payment(hold["id"], Time.now + 600)
   payment = "card-#{hold['id']}" # A real shop charges the card here.
+  # It then ships on `sold`, and refunds on `refund_required`.
   puts "Result: #{vez.confirm(hold['id'], payment)['result']}"
 rescue Vez::Error => e
   abort(e.message)

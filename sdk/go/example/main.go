@@ -96,6 +96,7 @@ func (s shop) pay(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	payment := "card-" + hold.ID // A real shop charges the card here.
+	// It then ships on "sold", and refunds on "refund_required".
 	confirmation, err := s.client.Confirm(r.Context(), hold.ID, payment)
 	if err != nil {
 		return err

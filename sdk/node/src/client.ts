@@ -35,6 +35,8 @@ export class Client {
 
   constructor({ url, shopKey, publicUrl, timeoutMs = 10_000, retries = 3 }: ClientOptions) {
     if (!shopKey) throw new TypeError("the shop key is empty");
+    // With a line break left from a file, calls would work and every signed account would be refused.
+    if (/[^!-~]/.test(shopKey)) throw new TypeError("the shop key must be printable ASCII with no spaces");
     this.#api = new Api(url, shopKey, timeoutMs, retries);
     this.#publicUrl = baseUrl(publicUrl || url);
     this.#accountKey = createHash("sha256").update(shopKey).digest();

@@ -65,6 +65,10 @@ describe("the client", { concurrency: true }, () => {
     });
   }
 
+  test("a key that Vez cannot have is refused", () => {
+    for (const shopKey of ["", "key\n", "a key", "chavé"]) assert.throws(() => new Client({ url: "http://127.0.0.1", shopKey }), /the shop key/);
+  });
+
   test("a silent server times out", async (t) => {
     const url = await serve(t, () => undefined);
     await assert.rejects(new Client({ url, shopKey: "key", timeoutMs: 50, retries: 0 }).getSale("drop"), { code: "unreachable" });

@@ -80,6 +80,7 @@ def pay() -> str:
         abort(404)
     client.start_payment(hold.id)
     payment = f"card-{hold.id}"  # A real shop charges the card here.
+    # It then ships on `sold`, and refunds on `refund_required`.
     return page("<p>Result: {{ result }}", result=client.confirm(hold.id, payment).result)
 
 

@@ -101,3 +101,9 @@ def test_a_silent_server_times_out() -> None:
         url = f"http://127.0.0.1:{silent.getsockname()[1]}"
         with pytest.raises(vez.VezError, match="unreachable"):
             vez.Client(url, "key", timeout=0.05, retries=0).get_sale("drop")
+
+
+@pytest.mark.parametrize("key", ["", "key\n", "a key", "chavé"])
+def test_a_key_that_vez_cannot_have_is_refused(key: str) -> None:
+    with pytest.raises(ValueError, match="the shop key"):
+        vez.Client("http://127.0.0.1", key)

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
@@ -41,6 +42,8 @@ class Client:
     ) -> None:
         if not shop_key:
             raise ValueError("the shop key is empty")
+        if not re.fullmatch("[!-~]+", shop_key):
+            raise ValueError("the shop key must be printable ASCII with no spaces")
         self._public_url = base_url(public_url or url)
         self._account_key = hashlib.sha256(shop_key.encode()).digest()
         self._api = Api(url, shop_key, timeout, retries)

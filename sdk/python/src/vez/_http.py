@@ -76,7 +76,7 @@ class Api:
                 reply = self._http.send(request)
             except httpx.LocalProtocolError:
                 # The cause would quote the header.
-                raise ValueError("the shop key or the idempotency key cannot be sent") from None
+                raise ValueError("the idempotency key cannot be sent") from None
             except httpx.RequestError as cause:
                 if retries <= 0:
                     raise VezError(0, "unreachable", repr(cause)) from cause
