@@ -32,6 +32,8 @@ pub enum ChannelKind {
     WebPush(WebPush),
     /// With the content of the service account's file.
     Fcm(Fcm, Secret),
+    RabbitMq(RabbitMq),
+    Kafka(Kafka),
 }
 
 impl ChannelKind {
@@ -43,6 +45,7 @@ impl ChannelKind {
             Self::WhatsApp(_) => Medium::WhatsApp,
             Self::WebPush(_) => Medium::WebPush,
             Self::Fcm(..) => Medium::Fcm,
+            Self::RabbitMq(_) | Self::Kafka(_) => Medium::Queue,
         }
     }
 
@@ -55,6 +58,8 @@ impl ChannelKind {
             Self::WhatsApp(_) => "whatsapp",
             Self::WebPush(_) => "web_push",
             Self::Fcm(..) => "fcm",
+            Self::RabbitMq(_) => "rabbitmq",
+            Self::Kafka(_) => "kafka",
         }
     }
 }
@@ -69,6 +74,8 @@ pub(crate) struct ChannelSpec {
     whatsapp: Option<WhatsApp>,
     web_push: Option<WebPush>,
     fcm: Option<Fcm>,
+    rabbitmq: Option<RabbitMq>,
+    kafka: Option<Kafka>,
     /// The most that the receiver allows, such as 14/s. Default: auto.
     rate: Option<Pace>,
     /// The types of notice to send. Default: all that suit the channel.
@@ -182,6 +189,54 @@ pub struct Fcm {
     pub base_url: Option<Secret>,
 }
 
+/// Every event, in order, published to a topic exchange under its type.
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename = "ChannelRabbitMq", expecting = "url")]
+pub struct RabbitMq {
+    /// `amqp://USER:PASSWORD@HOST:5672/VHOST`, or `amqps://` for TLS.
+    pub url: Secret,
+    /// It is declared as a durable topic exchange. Default: vez.
+    pub exchange: Option<Secret>,
+    /// A durable queue to declare and bind to every type. Without any bound queue, events are lost.
+    pub queue: Option<Secret>,
+}
+
+/// Every event, in order, on one partition for each sale.
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename = "ChannelKafka", expecting = "brokers and topic")]
+pub struct Kafka {
+    /// Each as HOST:PORT.
+    pub brokers: Vec<Secret>,
+    /// It must exist.
+    pub topic: Secret,
+    /// Default: false.
+    pub tls: Option<bool>,
+    pub sasl: Option<Sasl>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(
+    deny_unknown_fields,
+    rename = "ChannelSasl",
+    expecting = "mechanism, username and password"
+)]
+pub struct Sasl {
+    pub mechanism: Mechanism,
+    pub username: Secret,
+    pub password: Secret,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename = "ChannelMechanism")]
+pub enum Mechanism {
+    #[serde(rename = "plain")]
+    Plain,
+    #[serde(rename = "scram-sha-256")]
+    ScramSha256,
+    #[serde(rename = "scram-sha-512")]
+    ScramSha512,
+}
+
 impl ChannelSpec {
     pub fn resolve(self, folder: &Path) -> Result<ChannelConfig, Invalid> {
         let kinds = [
@@ -191,16 +246,18 @@ impl ChannelSpec {
             self.whatsapp.map(ChannelKind::WhatsApp),
             self.web_push.map(ChannelKind::WebPush),
             self.fcm.map(|fcm| with_account(fcm, folder)).transpose()?,
+            self.rabbitmq.map(ChannelKind::RabbitMq),
+            self.kafka.map(ChannelKind::Kafka),
         ];
         let Ok([kind]) = <[_; 1]>::try_from(Vec::from_iter(kinds.into_iter().flatten())) else {
             return Err(Invalid::new(
                 "",
-                "needs exactly one of webhook, email, sms, whatsapp, web_push and fcm",
+                "needs exactly one of webhook, email, sms, whatsapp, web_push, fcm, rabbitmq and kafka",
             ));
         };
         let mut only: Option<Vec<Topic>> =
             self.only.map(|names| names.into_iter().map(|name| name.0).collect());
-        if kind.medium() != Medium::Webhook {
+        if !kind.medium().takes_events() {
             require_personal("only", only.iter().flatten())?;
         }
         if let ChannelKind::WhatsApp(whatsapp) = &kind {
@@ -232,7 +289,9 @@ fn require_personal<'a>(
     topics: impl IntoIterator<Item = &'a Topic>,
 ) -> Result<(), Invalid> {
     match topics.into_iter().find(|topic| !topic.is_personal()) {
-        Some(topic) => Err(Invalid::new(field, format!("{} goes only to webhooks", topic.name()))),
+        Some(topic) => {
+            Err(Invalid::new(field, format!("{} goes only to webhooks and brokers", topic.name())))
+        }
         None => Ok(()),
     }
 }

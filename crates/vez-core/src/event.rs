@@ -499,6 +499,14 @@ pub enum Event {
         #[n(1)]
         until: Moment,
     },
+    /// Events may have been lost before this one, or made after a backup. The sale is paused and
+    /// makes no holds until it is resumed. So many numbers of places, entries, holds and notices
+    /// are left out, or a token that was given out before could come to mean someone else's.
+    #[n(68)]
+    Recovered {
+        #[n(0)]
+        skipped: u32,
+    },
 }
 
 impl Event {

@@ -229,6 +229,10 @@ impl Holds {
         self.records.holds.iter_from(first).map(|(number, _)| HoldNumber(number))
     }
 
+    pub fn skip_numbers(&mut self, count: u32) {
+        self.records.last_number += count;
+    }
+
     pub fn next_number(&self) -> Option<HoldNumber> {
         self.records.last_number.checked_add(1).map(HoldNumber)
     }

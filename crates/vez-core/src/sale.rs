@@ -70,6 +70,9 @@ pub(crate) struct Status {
     pub downtime: Span,
     #[n(7)]
     pub closed_at: Option<Moment>,
+    /// From [`Event::Recovered`] until the operator resumes it.
+    #[n(8)]
+    pub unreconciled: bool,
 }
 
 impl Sale {
@@ -101,6 +104,7 @@ impl Sale {
             clock: Clock::default(),
             downtime: *downtime,
             closed_at: None,
+            unreconciled: false,
         };
         Some(Self {
             settings: settings.clone(),
@@ -208,6 +212,7 @@ impl Sale {
             Event::Resumed => self.on_paused(false),
             Event::Closed => self.status.closed_for_good = true,
             Event::Outage { gap, downtime } => self.on_outage(*gap, *downtime),
+            Event::Recovered { skipped } => self.on_recovered(*skipped),
             Event::KeyUsed { key, outcome } => {
                 self.keys.remember(KeyUse { key: *key, outcome: *outcome, at })
             }

@@ -18,7 +18,7 @@ use crate::{DecodeError, Sale, Settings, Shared};
 
 /// Snapshots are a cache, so one of another layout is refused and the journal replayed instead.
 /// Raise this whenever a record changes its encoding or meaning.
-const LAYOUT: u32 = 3;
+const LAYOUT: u32 = 4;
 
 /// Cheap to take, since it shares the sale's pages; encode it on another thread.
 #[derive(Debug, Encode, Decode)]

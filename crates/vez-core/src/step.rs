@@ -82,13 +82,19 @@ impl Step<'_> {
         // A move that is repeated finds its own effect, and must get its first answer.
         let is_repeat = matches!(command, Command::Move { .. }) && self.sale.remembers(key);
         if !is_repeat {
-            self.require_holder(holder)?;
+            self.sale.require_holder(holder)?;
         }
         self.run(command, key)
     }
 
-    pub fn require_holder(&self, holder: Holder) -> Result<(), Refusal> {
-        self.sale.is_held_by(holder).then_some(()).ok_or(Refusal::Moved)
+    /// Goes on from a journal that may lack its last events. See [`Event::Recovered`].
+    pub fn recover(&mut self, downtime: Span) {
+        self.record(self.sale.recovery(self.now, downtime));
+    }
+
+    /// The sale as the step has left it so far.
+    pub fn sale(&self) -> &Sale {
+        self.sale
     }
 
     /// Does what has become due, and gives all the events of the step.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use minicbor::{Decode, Decoder, Encode, Encoder, decode, encode};
 
-/// Small enough that a small sale stays small and copying one page takes microseconds.
+/// Small enough that copying one page takes microseconds.
 const PAGE_ROWS: u32 = 256;
 
 /// A clone shares its pages until one side writes to them, so a snapshot of millions of rows does
@@ -16,10 +16,19 @@ pub(crate) struct Table<T> {
     len: u64,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 struct Page<T> {
+    /// It grows as far as rows have come, so that a sale with ten places pays for ten.
     rows: Vec<Option<T>>,
     filled: u32,
+}
+
+impl<T: PartialEq> PartialEq for Page<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.filled == other.filled
+            && self.rows.iter().zip(&other.rows).all(|(ours, theirs)| ours == theirs)
+            && self.rows.iter().skip(other.rows.len()).all(Option::is_none)
+    }
 }
 
 impl<T> Default for Table<T> {
@@ -34,19 +43,29 @@ impl<T: Clone> Table<T> {
     }
 
     pub fn get(&self, key: u32) -> Option<&T> {
-        self.pages.get(&(key / PAGE_ROWS))?.rows[slot(key)].as_ref()
+        self.pages.get(&(key / PAGE_ROWS))?.rows.get(slot(key))?.as_ref()
     }
 
     pub fn get_mut(&mut self, key: u32) -> Option<&mut T> {
-        Arc::make_mut(self.pages.get_mut(&(key / PAGE_ROWS))?).rows[slot(key)].as_mut()
+        Arc::make_mut(self.pages.get_mut(&(key / PAGE_ROWS))?).rows.get_mut(slot(key))?.as_mut()
     }
 
     pub fn insert(&mut self, key: u32, row: T) {
         let page = self
             .pages
             .entry(key / PAGE_ROWS)
-            .or_insert_with(|| Arc::new(Page { rows: vec![None; PAGE_ROWS as usize], filled: 0 }));
+            .or_insert_with(|| Arc::new(Page { rows: Vec::new(), filled: 0 }));
         let page = Arc::make_mut(page);
+        if slot(key) >= page.rows.len() {
+            // Only the first page can belong to a small table.
+            let length = if key < PAGE_ROWS {
+                (slot(key) + 1).next_power_of_two()
+            } else {
+                PAGE_ROWS as usize
+            };
+            page.rows.reserve_exact(length - page.rows.len());
+            page.rows.resize(length, None);
+        }
         if page.rows[slot(key)].replace(row).is_none() {
             page.filled += 1;
             self.len += 1;
@@ -55,7 +74,7 @@ impl<T: Clone> Table<T> {
 
     pub fn remove(&mut self, key: u32) -> Option<T> {
         let page = Arc::make_mut(self.pages.get_mut(&(key / PAGE_ROWS))?);
-        let row = page.rows[slot(key)].take()?;
+        let row = page.rows.get_mut(slot(key))?.take()?;
         page.filled -= 1;
         self.len -= 1;
         if page.filled == 0 {

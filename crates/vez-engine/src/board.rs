@@ -1,12 +1,14 @@
 //! Where sales post what others must act on, so that nobody has to ask thousands of them in turn.
 
 use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use tokio::sync::watch;
 use vez_core::{Channel, Moment, NoticeNumber, Sale};
-use vez_store::Incarnation;
+use vez_store::{Incarnation, SaleEntry};
 
+use crate::directory::Directory;
 use crate::listings::Listings;
 
 /// A channel's name, and whether its urgent notices or its others are meant.
@@ -36,7 +38,11 @@ impl Posting {
 pub struct Board {
     state: Mutex<State>,
     news: watch::Sender<()>,
+    recoveries: watch::Sender<()>,
+    pub(crate) directory: Directory,
     pub(crate) listings: Listings,
+    /// Whether the store may have a deleted sale's rows.
+    pub(crate) owes_clearing: AtomicBool,
 }
 
 #[derive(Debug, Default)]
@@ -60,6 +66,22 @@ impl Board {
     /// Changes whenever a new notice is owed.
     pub fn watch(&self) -> watch::Receiver<()> {
         self.news.subscribe()
+    }
+
+    /// Changes whenever a sale is recovered, after which it may owe old notices again.
+    pub fn watch_recoveries(&self) -> watch::Receiver<()> {
+        self.recoveries.subscribe()
+    }
+
+    pub(crate) fn announce_recovery(&self) {
+        self.recoveries.send_replace(());
+    }
+
+    /// Forgets a sale that has been deleted.
+    pub(crate) fn remove(&self, sale: &SaleEntry) {
+        self.directory.remove(sale);
+        self.listings.remove(sale.incarnation);
+        self.owes_clearing.store(true, Ordering::Relaxed);
     }
 
     pub(crate) fn channels(&self) -> Arc<[Channel]> {

@@ -1,15 +1,16 @@
 //! The set of running sales.
 
-use std::collections::BTreeMap;
-use std::sync::{Arc, RwLock, RwLockReadGuard};
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use ring::hmac;
-use tokio::sync::Mutex;
-use tokio::task::JoinHandle;
+use tokio::sync::{Mutex, watch};
+use tokio::task::{JoinHandle, JoinSet};
 use vez_core::{Channel, Command, Event, Moment, Refusal, Sale, Seed, Settings, Shared};
-use vez_store::{Appended, Batch, Head, Incarnation, SaleEntry, Store};
+use vez_store::{Appended, Batch, Cursor, Head, Incarnation, SaleEntry, Store};
 
-use crate::load::{Loaded, load};
+use crate::following::Rounds;
+use crate::load::{Fault, Journal, Loaded, Mark};
 use crate::pulse::Pulse;
 use crate::snapshots::Backlog;
 use crate::task::Task;
@@ -25,64 +26,66 @@ pub struct Engine(pub(crate) Arc<Inner>);
 #[derive(Debug)]
 pub(crate) struct Inner {
     pub store: Store,
-    pulse: Arc<Pulse>,
+    pub pulse: Arc<Pulse>,
     secret: hmac::Key,
     /// Kept ready, since an import hashes with it hundreds of thousands of times.
     pub people_secret: hmac::Key,
     board: Arc<Board>,
-    sales: RwLock<Directory>,
+    pub rounds: watch::Sender<Rounds>,
     /// Held while a sale is made or deleted.
     changing: Mutex<()>,
     housekeeping: Mutex<Vec<JoinHandle<()>>>,
 }
 
-#[derive(Debug, Default)]
-struct Directory {
-    by_id: BTreeMap<String, SaleHandle>,
-    by_incarnation: BTreeMap<Incarnation, SaleHandle>,
-}
+/// What a sale's task starts from.
+pub(crate) type State = Result<Box<Loaded>, Fault>;
 
 impl Engine {
     /// Loads every sale. One whose journal is damaged is halted, and the others run.
     pub async fn start(store: Store, channels: Arc<[Channel]>) -> Result<Self, EngineError> {
-        let secret = store.value_or("secret", random_bytes::<32>().to_vec()).await?;
-        let mut sales = Vec::new();
-        for entry in store.sales().await? {
-            sales.push((load(&store, &entry).await, entry));
-        }
-        // After loading, so that the time it took counts as part of the outage.
-        let pulse = Arc::new(Pulse::new(store.clone()));
-        pulse.beat().await?;
-        let housekeeping =
-            vec![clear_deleted(store.clone()), tokio::spawn(pulse.clone().keep_beating())];
-        let secret = hmac::Key::new(hmac::HMAC_SHA256, &secret);
+        store.require_restored().await?;
+        let pulse = Arc::new(Pulse::new(store.clone()).await?);
+        let secret = hmac::Key::new(hmac::HMAC_SHA256, &pulse.secret);
         let engine = Self(Arc::new(Inner {
-            store,
-            pulse,
+            store: store.clone(),
+            pulse: pulse.clone(),
             people_secret: hmac::Key::new(
                 hmac::HMAC_SHA256,
                 hmac::sign(&secret, b"people").as_ref(),
             ),
             secret,
             board: Arc::default(),
-            sales: RwLock::default(),
+            rounds: watch::Sender::default(),
             changing: Mutex::default(),
-            housekeeping: Mutex::new(housekeeping),
+            housekeeping: Mutex::default(),
         }));
         engine.board().set_channels(channels);
-        for (state, entry) in sales {
+        engine.board().owes_clearing.store(true, Ordering::Relaxed);
+        let mut cursor = Cursor::default();
+        store.changes(&mut cursor).await?;
+        let sales = engine.load_all(store.sales().await?).await;
+        // After loading, so that the time it took counts as part of the outage.
+        pulse.beat().await?;
+        for (entry, state) in
+            sales.into_iter().filter(|(_, state)| !matches!(state, Err(Fault::Deleted)))
+        {
             engine.spawn(entry, state);
         }
-        engine.0.housekeeping.lock().await.push(tokio::spawn(engine.clone().keep_sweeping()));
+        let mut tasks =
+            vec![tokio::spawn(pulse.keep_beating()), tokio::spawn(engine.clone().keep_sweeping())];
+        tasks
+            .extend(store.is_shared().then(|| tokio::spawn(engine.clone().keep_following(cursor))));
+        *engine.0.housekeeping.lock().await = tasks;
         Ok(engine)
     }
 
+    /// Among those that this node knows of. See [`Self::find`].
     pub fn sale(&self, id: &str) -> Option<SaleHandle> {
-        self.directory().by_id.get(id).cloned()
+        self.0.board.directory.by_id(id)
     }
 
     pub fn sale_by_incarnation(&self, incarnation: Incarnation) -> Option<SaleHandle> {
-        self.directory().by_incarnation.get(&incarnation).cloned()
+        self.0.board.directory.by_incarnation(incarnation)
     }
 
     /// The sale with this id, or else the one that this alias means and then the one that it meant
@@ -94,7 +97,7 @@ impl Engine {
 
     /// Whether the sale is halted or its store is failing, as opposed to being busy.
     pub fn is_down(&self, sale: &SaleHandle) -> bool {
-        !self.is_ready() || self.0.board.listings.is_down(sale.incarnation())
+        self.ailment().is_some() || self.0.board.listings.is_down(sale.incarnation())
     }
 
     /// Whether a name that means no sale may be the alias of one that could not be loaded.
@@ -114,12 +117,12 @@ impl Engine {
 
     /// In order of id.
     pub fn sales(&self) -> Vec<SaleHandle> {
-        self.directory().by_id.values().cloned().collect()
+        self.0.board.directory.all()
     }
 
-    /// Whether the store has taken a write in the last few seconds.
-    pub fn is_ready(&self) -> bool {
-        self.0.pulse.fresh().is_some()
+    /// Why this node cannot serve, if it cannot.
+    pub fn ailment(&self) -> Option<&'static str> {
+        self.0.pulse.ailment()
     }
 
     pub fn board(&self) -> &Board {
@@ -154,13 +157,24 @@ impl Engine {
                     Refusal::invalid("alias", "is the id of a sale, which would hide it").into()
                 );
             }
-            match engine.sale(&id) {
-                Some(sale) => sale
-                    .run(Command::Configure { settings: Box::new(settings) }, None, |_, _, _| ())
-                    .await
-                    .map(|()| (sale, false)),
-                None => engine.create(id, settings).await.map(|sale| (sale, true)),
+            let configure = async |sale: SaleHandle| {
+                let command = Command::Configure { settings: Box::new(settings.clone()) };
+                sale.run(command, None, |_, _, _| ()).await.map(|()| (sale, false))
+            };
+            if let Some(sale) = engine.sale(&id) {
+                let configured = configure(sale).await;
+                // Unless another node has just deleted it.
+                if engine.sale(&id).is_some() {
+                    return configured;
+                }
             }
+            if let Some(sale) = engine.create(id.clone(), settings.clone()).await? {
+                return Ok((sale, true));
+            }
+            // Another node has made it, or an earlier try that seemed to fail.
+            let stored = engine.0.store.sales().await?.into_iter().filter(|stored| stored.id == id);
+            engine.adopt(stored.collect()).await?;
+            configure(engine.sale(&id).ok_or(EngineError::Interrupted)?).await
         })
         .await
     }
@@ -169,17 +183,9 @@ impl Engine {
     pub async fn delete(&self, sale: SaleHandle) -> Result<(), EngineError> {
         self.exclusively(|engine| async move {
             engine.0.store.delete_sale(sale.incarnation()).await?;
-            {
-                let mut directory = engine.0.sales.write().expect("no holder panics");
-                if directory.by_incarnation.remove(&sale.incarnation()).is_some() {
-                    directory.by_id.remove(sale.id());
-                }
-            }
+            engine.0.board.directory.remove(sale.entry());
             sale.stop().await;
-            engine.0.board.listings.remove(sale.incarnation());
-            let mut housekeeping = engine.0.housekeeping.lock().await;
-            housekeeping.retain(|task| !task.is_finished());
-            housekeeping.push(clear_deleted(engine.0.store.clone()));
+            engine.0.board.remove(sale.entry());
             tracing::info!(sale = sale.id(), "deleted the sale");
             Ok(())
         })
@@ -188,17 +194,15 @@ impl Engine {
 
     /// Answers what is waiting, ends every sale's task, and records the moment.
     pub async fn stop(&self) {
-        let _changing = self.0.changing.lock().await;
-        for sale in self.sales() {
-            sale.stop().await;
-        }
         for task in self.0.housekeeping.lock().await.drain(..) {
             task.abort();
             task.await.ok();
         }
-        if let Err(error) = self.0.pulse.beat().await {
-            tracing::error!(%error, "cannot record the last heartbeat");
-        }
+        let _changing = self.0.changing.lock().await;
+        JoinSet::from_iter(self.sales().into_iter().map(|sale| async move { sale.stop().await }))
+            .join_all()
+            .await;
+        self.0.pulse.beat().await.ok();
     }
 
     /// Runs a change of the directory alone, and to its end even if the caller gives up.
@@ -218,8 +222,13 @@ impl Engine {
         task.await.unwrap_or(Err(EngineError::Interrupted))
     }
 
-    async fn create(&self, id: String, settings: Settings) -> Result<SaleHandle, EngineError> {
-        if self.directory().by_id.len() >= MAX_SALES {
+    /// `None` if the store has a sale with this id.
+    async fn create(
+        &self,
+        id: String,
+        settings: Settings,
+    ) -> Result<Option<SaleHandle>, EngineError> {
+        if self.0.board.directory.len() >= MAX_SALES {
             return Err(Refusal::LimitReached {
                 what: "the number of sales",
                 limit: MAX_SALES as u64,
@@ -234,54 +243,39 @@ impl Engine {
             now.0,
             Event::encode_all(&events),
         );
-        let head = first.head();
-        if self.0.store.create_sale(entry.clone(), first).await? == Appended::Refused {
-            // An earlier try reported a failure, yet was stored. Run that one; the caller retries.
-            for stored in
-                self.0.store.sales().await?.into_iter().filter(|stored| stored.id == entry.id)
-            {
-                self.spawn(stored.clone(), load(&self.0.store, &stored).await);
-            }
-            return Err(EngineError::Interrupted);
+        if self.0.store.create_sale(&entry, &first).await? == Appended::Refused {
+            return Ok(None);
         }
         tracing::info!(sale = entry.id, "created the sale");
-        Ok(self.spawn(entry, Ok(Loaded { sale, head, backlog: Backlog::default() })))
+        let loaded = Loaded {
+            sale,
+            at: Mark { head: first.head(), recovered_at: 0 },
+            backlog: Backlog::default(),
+        };
+        Ok(Some(self.spawn(entry, Ok(Box::new(loaded)))))
     }
 
-    fn spawn(&self, entry: SaleEntry, state: Result<Loaded, EngineError>) -> SaleHandle {
-        if let Ok(loaded) = &state {
-            self.0.board.listings.update(entry.incarnation, &loaded.sale);
+    /// Gives the sale that has this id afterwards, which may have been there before.
+    pub(crate) fn spawn(&self, entry: SaleEntry, state: State) -> SaleHandle {
+        let (board, (handle, inbox)) = (&self.0.board, SaleHandle::new(entry.clone()));
+        if let Err(known) = board.directory.add(&handle) {
+            return known;
         }
-        let (handle, inbox) = SaleHandle::new(entry.clone());
-        let mut directory = self.0.sales.write().expect("no holder panics");
-        directory.by_id.insert(entry.id.clone(), handle.clone());
-        directory.by_incarnation.insert(entry.incarnation, handle.clone());
+        match &state {
+            Ok(loaded) => board.listings.update(entry.incarnation, &loaded.sale),
+            Err(_) => board.listings.set_down(entry.incarnation, true),
+        }
         tokio::spawn(
-            Task::new(
-                entry,
-                self.0.store.clone(),
-                self.0.pulse.clone(),
-                self.0.board.clone(),
-                inbox,
-            )
-            .run(state),
+            Task::new(self.journal(entry), self.0.pulse.clone(), board.clone(), inbox).run(state),
         );
         handle
+    }
+
+    pub(crate) fn journal(&self, entry: SaleEntry) -> Journal {
+        Journal { store: self.0.store.clone(), entry }
     }
 
     pub(crate) fn handles(&self, sales: Vec<Incarnation>) -> Vec<SaleHandle> {
         sales.into_iter().filter_map(|sale| self.sale_by_incarnation(sale)).collect()
     }
-
-    fn directory(&self) -> RwLockReadGuard<'_, Directory> {
-        self.0.sales.read().expect("no holder panics")
-    }
-}
-
-fn clear_deleted(store: Store) -> JoinHandle<()> {
-    tokio::spawn(async move {
-        if let Err(error) = store.clear_deleted().await {
-            tracing::warn!(%error, "cannot clear away a deleted sale; the next start will");
-        }
-    })
 }

@@ -74,7 +74,7 @@ impl Engine {
         &self,
         sale: &SaleHandle,
         entry: &EntryView,
-        change: impl FnOnce(&mut Person) + Send + 'static,
+        change: impl Fn(&mut Person),
     ) -> Result<(), EngineError> {
         let (entry, person) = (entry.number, entry.person.ok_or(Refusal::NotFound("person"))?);
         let update = |old: &[u8]| {
@@ -144,7 +144,7 @@ impl Engine {
         sale: &SaleHandle,
         import: Import,
         may_offer: bool,
-        progress: impl Fn(usize),
+        progress: impl Fn(usize) + Sync,
     ) -> Result<u32, EngineError> {
         let Import { plan, records, applications } = import;
         let rows = Vec::from_iter(plan.added());

@@ -24,6 +24,11 @@ impl Engine {
     /// undoes a restock, a pause or a deletion. If any sale would refuse, none is changed.
     /// A sale that has left the file stays as it is.
     pub async fn apply_file(&self, sales: &Filed) -> Result<(), FileError> {
+        self.alone("file", self.apply_changes(sales)).await?
+    }
+
+    async fn apply_changes(&self, sales: &Filed) -> Result<(), FileError> {
+        self.learn_of_new_sales().await?;
         let mut filed = self.filed().await?;
         filed.retain(|id, _| sales.contains_key(id) || self.sale(id).is_some());
         let mut changes = Vec::new();
@@ -87,7 +92,7 @@ impl Engine {
     async fn filed(&self) -> Result<Filed, EngineError> {
         let Some(bytes) = self.0.store.value(FILED).await? else { return Ok(Filed::new()) };
         let damaged = |error| {
-            vez_store::StoreError::Damaged(format!(
+            vez_store::StoreError::Unusable(format!(
                 "the record of the configuration file cannot be read: {error}"
             ))
         };

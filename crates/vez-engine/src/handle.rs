@@ -27,6 +27,8 @@ pub(crate) enum Work {
     /// A read that counts as hearing from the place.
     Poll(Holder),
     Run(Command, Option<IdempotencyKey>, Option<Holder>),
+    /// A read, because the journal has changed.
+    Follow,
     /// Finish what is in the inbox, and end.
     Stop,
 }
@@ -127,6 +129,20 @@ impl SaleHandle {
             self.run(Command::Renew { place }, None, |_, _, _| ()).await?;
         }
         Ok(entrance)
+    }
+
+    pub(crate) fn entry(&self) -> &SaleEntry {
+        &self.0.entry
+    }
+
+    /// Has the task look at the journal. One whose inbox is full is about to anyway.
+    pub(crate) fn nudge(&self) {
+        self.0.inbox.try_send(Request { work: Work::Follow, reply: Box::new(|_| {}) }).ok();
+    }
+
+    /// As [`Self::nudge`], and then says whether the sale is being served.
+    pub(crate) async fn follow(&self) -> bool {
+        self.ask(Work::Follow, |_, _, _| ()).await.is_ok()
     }
 
     /// Returns once the task has answered what was waiting, and ended.

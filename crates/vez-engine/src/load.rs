@@ -1,7 +1,9 @@
-//! Rebuilding a sale from its snapshot and journal.
+//! Rebuilding a sale from its snapshot and journal, and keeping up with what other nodes add.
 
-use vez_core::{Event, Moment, Sale};
-use vez_store::{Batch, Head, SaleEntry, Store, StoreError};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use vez_core::{Event, Moment, Refusal, Sale};
+use vez_store::{Batch, Head, Lock, SaleEntry, Store, StoreError, Tail, Trouble};
 
 use crate::EngineError;
 use crate::snapshots::Backlog;
@@ -10,63 +12,180 @@ use crate::snapshots::Backlog;
 #[derive(Debug)]
 pub(crate) struct Loaded {
     pub sale: Sale,
-    pub head: Head,
+    pub at: Mark,
     pub backlog: Backlog,
 }
 
-pub(crate) async fn load(store: &Store, entry: &SaleEntry) -> Result<Loaded, EngineError> {
-    let (mut sale, mut head, mut backlog) =
-        (None, Head::start(&entry.id, entry.incarnation), Backlog::default());
-    if let Some((at, bytes)) = store.load_snapshot(entry.incarnation).await? {
-        let size = bytes.len();
-        match tokio::task::spawn_blocking(move || Sale::restore(&bytes)).await {
-            Ok(Ok(restored)) => {
-                (sale, head, backlog) = (Some(restored), at, Backlog::after_snapshot(size))
-            }
-            _ => tracing::warn!(sale = entry.id, "passing over a snapshot that cannot be read"),
-        }
-    }
-    loop {
-        let batches =
-            store.read_after(entry.incarnation, head).await.map_err(|error| match error {
-                StoreError::Damaged(_) => halted(error),
-                other => other.into(),
-            })?;
-        let Some(last) = batches.last() else { break };
-        head = last.head();
-        let replayed = tokio::task::spawn_blocking(move || replay(sale, backlog, &batches)).await;
-        (sale, backlog) = replayed.map_err(|_| {
-            halted(format!("its journal breaks the rules by batch {}", head.position))
-        })??;
-    }
-    Ok(Loaded { sale: sale.ok_or_else(|| halted("its journal has no beginning"))?, head, backlog })
+/// A point of a journal that is known to have been stored.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Mark {
+    pub head: Head,
+    pub recovered_at: i64,
 }
 
-fn replay(
-    mut sale: Option<Sale>,
-    mut backlog: Backlog,
-    batches: &[Batch],
-) -> Result<(Option<Sale>, Backlog), EngineError> {
-    for batch in batches {
-        let unreadable =
-            |error| halted(format!("batch {} cannot be read: {error}", batch.head().position));
-        let events = Event::decode_all(batch.events()).map_err(unreadable)?;
-        backlog.add(&events);
-        for event in &events {
-            match &mut sale {
-                Some(sale) => sale.apply(Moment(batch.at()), event),
-                None => {
-                    sale = Some(
-                        Sale::begin(Moment(batch.at()), event)
-                            .ok_or_else(|| halted("its journal has no beginning"))?,
-                    )
+/// Why a sale cannot go on as it is.
+#[derive(Clone, Debug)]
+pub(crate) enum Fault {
+    /// The store did not answer, and memory still has only what is stored.
+    Unreachable(StoreError),
+    /// Memory may not be what is stored, so it has to be rebuilt.
+    Unsure(EngineError),
+    /// The same, but nothing is wrong with the store: it has other batches than ours.
+    Overtaken,
+    Halted(String),
+    Deleted,
+}
+
+impl From<StoreError> for Fault {
+    fn from(error: StoreError) -> Self {
+        Self::Unreachable(error)
+    }
+}
+
+impl From<Fault> for EngineError {
+    fn from(fault: Fault) -> Self {
+        match fault {
+            Fault::Unreachable(error) => error.into(),
+            Fault::Unsure(error) => error,
+            Fault::Overtaken => Self::Interrupted,
+            Fault::Halted(reason) => Self::Halted(reason.into()),
+            Fault::Deleted => Refusal::NotFound("sale").into(),
+        }
+    }
+}
+
+/// One sale's journal in a store.
+#[derive(Clone, Debug)]
+pub(crate) struct Journal {
+    pub store: Store,
+    pub entry: SaleEntry,
+}
+
+impl Journal {
+    pub async fn load(&self) -> Result<Loaded, Fault> {
+        let (loaded, tail) = self.replay().await?;
+        self.require_sound(tail.trouble, tail.recovered_at).await?;
+        loaded.ok_or_else(|| Fault::Halted("its journal has no beginning".to_owned()))
+    }
+
+    /// The sale as far as its journal can be trusted, and the last that was read of that.
+    pub async fn replay(&self) -> Result<(Option<Loaded>, Tail), Fault> {
+        let SaleEntry { id, incarnation } = &self.entry;
+        let (mut sale, mut head, mut backlog) =
+            (None, Head::start(id, *incarnation), Backlog::default());
+        if let Some((at, bytes)) = self.store.load_snapshot(*incarnation).await? {
+            let size = bytes.len();
+            match tokio::task::spawn_blocking(move || Sale::restore(&bytes)).await {
+                Ok(Ok(restored)) => {
+                    (sale, head, backlog) = (Some(restored), at, Backlog::after_snapshot(size))
                 }
+                _ => tracing::warn!(sale = id, "passing over a snapshot that cannot be read"),
+            }
+        }
+        loop {
+            let mut tail = self.store.read_after(*incarnation, head).await?;
+            let batches = std::mem::take(&mut tail.batches);
+            let last = batches.last().map(Batch::head);
+            let replayed = tokio::task::spawn_blocking(move || {
+                for batch in &batches {
+                    let events = events_in(batch)?;
+                    backlog.add(&events);
+                    let skipped = usize::from(sale.is_none());
+                    sale = sale.or_else(|| Sale::begin(Moment(batch.at()), events.first()?));
+                    apply(sale.as_mut().ok_or_else(|| broken(batch))?, batch, &events[skipped..])?;
+                }
+                Ok::<_, Fault>((sale, backlog))
+            });
+            (sale, backlog) =
+                replayed.await.map_err(|_| Fault::Unsure(EngineError::Interrupted))??;
+            head = last.unwrap_or(head);
+            if tail.is_end || last.is_none() {
+                let at = Mark { head, recovered_at: tail.recovered_at };
+                return Ok((sale.map(|sale| Loaded { sale, at, backlog }), tail));
             }
         }
     }
-    Ok((sale, backlog))
+
+    /// Applies what other nodes have stored. With `locking`, that is all, until the lock is used.
+    pub async fn catch_up(&self, loaded: &mut Loaded, locking: bool) -> Result<Lock, Fault> {
+        let (sale, mut is_near) = (self.entry.incarnation, true);
+        loop {
+            // A node that is far behind does not keep the others waiting while it reads.
+            let locks = locking && is_near;
+            let (tail, lock) = match locks {
+                true => self.store.lock(sale, loaded.at.head).await?,
+                false => (self.store.read_after(sale, loaded.at.head).await?, Lock::default()),
+            };
+            is_near = tail.is_end;
+            let followed = self.follow(loaded, tail).await;
+            if followed.is_ok() && is_near && locks == locking {
+                return Ok(lock);
+            }
+            lock.release().await;
+            followed?;
+        }
+    }
+
+    async fn follow(&self, loaded: &mut Loaded, tail: Tail) -> Result<(), Fault> {
+        if tail.recovered_at > loaded.at.recovered_at {
+            return Err(Fault::Overtaken);
+        }
+        self.require_sound(tail.trouble, loaded.at.recovered_at).await?;
+        for batch in &tail.batches {
+            let events = events_in(batch)?;
+            apply(&mut loaded.sale, batch, &events)?;
+            loaded.backlog.add(&events);
+            loaded.at.head = batch.head();
+        }
+        Ok(())
+    }
+
+    /// Halts the sale if the store no longer has what it once had. Memory that is thrown away must
+    /// not take the only evidence of that with it.
+    pub async fn require_still(&self, seen: Mark) -> Result<(), Fault> {
+        let tail = self.store.read_after(self.entry.incarnation, seen.head).await?;
+        let trouble = tail.trouble.filter(|_| tail.recovered_at <= seen.recovered_at);
+        self.require_sound(trouble, seen.recovered_at).await
+    }
+
+    /// Damage is written to the store, so that nodes which could not see it halt too.
+    async fn require_sound(
+        &self,
+        trouble: Option<Trouble>,
+        recovered_at: i64,
+    ) -> Result<(), Fault> {
+        let is_missing = trouble == Some(Trouble::Missing);
+        let reason = match trouble {
+            None => return Ok(()),
+            Some(Trouble::Deleted) => return Err(Fault::Deleted),
+            Some(Trouble::Halted(reason)) => return Err(Fault::Halted(reason)),
+            Some(Trouble::Damaged(reason)) => reason,
+            Some(Trouble::Missing) => "the store has lost its whole journal".to_owned(),
+        };
+        self.store.halt(&self.entry, &reason, recovered_at).await?;
+        // Another node may have made the sale anew. That one is now halted, and takes this one's place.
+        let start = Head::start(&self.entry.id, self.entry.incarnation);
+        if is_missing
+            && self.store.read_after(self.entry.incarnation, start).await?.trouble
+                == Some(Trouble::Missing)
+        {
+            return Err(Fault::Deleted);
+        }
+        Err(Fault::Halted(reason))
+    }
 }
 
-fn halted(reason: impl ToString) -> EngineError {
-    EngineError::Halted(reason.to_string().into())
+fn events_in(batch: &Batch) -> Result<Vec<Event>, Fault> {
+    let unreadable =
+        |error| Fault::Halted(format!("batch {} cannot be read: {error}", batch.head().position));
+    Event::decode_all(batch.events()).map_err(unreadable)
+}
+
+fn apply(sale: &mut Sale, batch: &Batch, events: &[Event]) -> Result<(), Fault> {
+    let all = || events.iter().for_each(|event| sale.apply(Moment(batch.at()), event));
+    catch_unwind(AssertUnwindSafe(all)).map_err(|_| broken(batch))
+}
+
+fn broken(batch: &Batch) -> Fault {
+    Fault::Halted(format!("its journal breaks the rules at batch {}", batch.head().position))
 }

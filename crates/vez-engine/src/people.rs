@@ -26,7 +26,7 @@ impl Engine {
         Ok(self
             .0
             .store
-            .update_person(id.0, keys, |old| newer.or(Person::from_bytes(old)).to_bytes())
+            .update_person(id.0, keys, |old| newer.clone().or(Person::from_bytes(old)).to_bytes())
             .await?)
     }
 
@@ -75,6 +75,7 @@ impl Engine {
     /// The sales in which any of these records has appeared.
     pub async fn sales_of(&self, people: &[PersonId]) -> Result<Vec<SaleHandle>, EngineError> {
         let sales = self.0.store.sales_of(people.iter().map(|id| id.0).collect()).await?;
+        self.learn_of_new_sales().await?;
         Ok(self.handles(sales))
     }
 

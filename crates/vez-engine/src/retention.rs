@@ -1,5 +1,6 @@
 //! Removing what has been kept long enough.
 
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use crate::{Engine, EngineError};
@@ -9,25 +10,36 @@ const SWEEP_EVERY: Duration = Duration::from_secs(1);
 impl Engine {
     pub(crate) async fn keep_sweeping(self) {
         loop {
-            tokio::time::sleep(SWEEP_EVERY).await;
-            if let Err(error) = self.sweep().await {
+            if let Err(error) = self.sweep().await
+                && self.ailment().is_none()
+            {
                 tracing::warn!(%error, "cannot remove what is past its retention");
             }
+            tokio::time::sleep(SWEEP_EVERY).await;
         }
     }
 
     async fn sweep(&self) -> Result<(), EngineError> {
-        for sale in self
-            .board()
-            .expired(self.now())
-            .into_iter()
-            .filter_map(|sale| self.sale_by_incarnation(sale))
-        {
-            tracing::info!(sale = sale.id(), "the sale's retention has ended");
-            self.delete(sale).await?;
+        for sale in self.handles(self.board().expired(self.now())) {
+            // Another node may have reopened it a moment ago.
+            if sale
+                .read(|sale, now| sale.expires_at().is_some_and(|at| at <= now))
+                .await
+                .unwrap_or(false)
+            {
+                tracing::info!(sale = sale.id(), "the sale's retention has ended");
+                self.delete(sale).await?;
+            }
         }
-        if self.0.store.forget_no_shows().await? || self.0.store.owes_scrub() {
-            self.0.store.scrub().await?;
+        let (store, owes_clearing) = (&self.0.store, &self.board().owes_clearing);
+        if owes_clearing.swap(false, Ordering::Relaxed) {
+            store
+                .clear_deleted()
+                .await
+                .inspect_err(|_| owes_clearing.store(true, Ordering::Relaxed))?;
+        }
+        if store.forget_no_shows().await? || store.owes_scrub() {
+            store.scrub().await?;
         }
         Ok(())
     }

@@ -1,10 +1,11 @@
 //! When to take a snapshot, and writing it without holding up the sale.
 
+use std::time::Duration;
+
 use tokio::task::JoinHandle;
 use vez_core::Event;
-use vez_store::{SaleEntry, Store};
 
-use crate::load::Loaded;
+use crate::load::{Journal, Loaded};
 
 /// Replaying this many records takes a few hundredths of a second, so less is not worth saving.
 const LEAST_WORK: usize = 100_000;
@@ -15,6 +16,9 @@ const WORK_PER_BATCH: usize = 20;
 /// A snapshot waits until replay would cost about as much as loading the last one. That keeps the
 /// cost of snapshots in proportion to the traffic, however long the line is.
 const SNAPSHOT_BYTES_PER_WORK: usize = 32;
+
+/// Every node finds a snapshot due at about the same time, and one of them writing it is enough.
+const ONE_WRITER_FOR: Duration = Duration::from_secs(30);
 
 /// The replaying that a restart would have to do.
 #[derive(Clone, Copy, Debug, Default)]
@@ -42,7 +46,7 @@ pub(crate) struct Snapshots {
 
 impl Snapshots {
     /// `loaded` must be exactly what is stored.
-    pub async fn take_if_due(&mut self, store: &Store, entry: &SaleEntry, loaded: &mut Loaded) {
+    pub async fn take_if_due(&mut self, journal: &Journal, loaded: &mut Loaded) {
         if let Some(written) = self.writing.take_if(|writing| writing.is_finished()) {
             loaded.backlog.snapshot_bytes = written.await.unwrap_or(0);
         }
@@ -52,9 +56,16 @@ impl Snapshots {
             return;
         }
         loaded.backlog.work = 0;
-        let (store, entry, head, snapshot) =
-            (store.clone(), entry.clone(), loaded.head, loaded.sale.snapshot());
+        let (Journal { store, entry }, head, snapshot) =
+            (journal.clone(), loaded.at.head, loaded.sale.snapshot());
         self.writing = Some(tokio::spawn(async move {
+            if !store
+                .lease(&format!("snapshot {}", entry.id), ONE_WRITER_FOR)
+                .await
+                .unwrap_or(false)
+            {
+                return snapshot_bytes;
+            }
             let Ok(bytes) = tokio::task::spawn_blocking(move || snapshot.to_bytes()).await else {
                 return 0;
             };

@@ -1,37 +1,36 @@
-//! One sale's task: gather requests, step, store, answer.
+//! One sale's task: gather requests, catch up, step, store, answer.
 
-use std::mem;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::sync::mpsc;
-use tokio::time::{Instant, timeout};
-use vez_core::{
-    Channel, Command, Event, HEARING_DELAY, Hearing, Holder, Moment, Numbers, Outcome, Refusal,
-    Sale, Span,
-};
-use vez_store::{Appended, Batch, SaleEntry, Store};
+use tokio::time::{Instant, timeout, timeout_at};
+use vez_core::{Channel, Command, Event, Moment, Outcome, Refusal, Sale, Span};
+use vez_store::{Appended, Batch, Lock};
 
 use crate::EngineError;
 use crate::board::{Board, Posting};
 use crate::handle::{Request, Work};
-use crate::load::{Loaded, load};
+use crate::load::{Fault, Journal, Loaded, Mark};
 use crate::pulse::Pulse;
 use crate::snapshots::Snapshots;
+use crate::unheard::Unheard;
 
 /// Bounds how long the first request of a batch waits for the last.
 const MAX_BATCH: usize = 1_024;
 
 /// After a fault, the sale turns requests away for this long before it tries the store again.
-const RETRY_AFTER: Duration = Duration::from_secs(1);
+const RETRY_AFTER: Duration = Duration::from_millis(500);
 
 /// Deadlines are on the wall clock, which can be set while the task sleeps.
 const LONGEST_SLEEP: Span = Span::seconds(30);
 
+/// The time of a step, and what came of each of its requests.
+type Answers = (Moment, Vec<Result<Outcome, Refusal>>);
+
 pub(crate) struct Task {
-    entry: SaleEntry,
-    store: Store,
+    journal: Journal,
     pulse: Arc<Pulse>,
     board: Arc<Board>,
     posted: Posting,
@@ -40,27 +39,22 @@ pub(crate) struct Task {
     inbox: mpsc::Receiver<Request>,
     unheard: Unheard,
     snapshots: Snapshots,
+    /// The furthest that this node has seen the journal reach.
+    seen: Option<Mark>,
+    /// What was last logged as wrong, so that an outage takes one line.
+    trouble: Option<String>,
     stopping: bool,
-}
-
-/// Polls that have not been journalled yet.
-#[derive(Default)]
-struct Unheard {
-    places: Numbers,
-    due: Option<Moment>,
 }
 
 impl Task {
     pub fn new(
-        entry: SaleEntry,
-        store: Store,
+        journal: Journal,
         pulse: Arc<Pulse>,
         board: Arc<Board>,
         inbox: mpsc::Receiver<Request>,
     ) -> Self {
         Self {
-            entry,
-            store,
+            journal,
             pulse,
             board,
             posted: Posting::default(),
@@ -68,165 +62,256 @@ impl Task {
             inbox,
             unheard: Unheard::default(),
             snapshots: Snapshots::default(),
+            seen: None,
+            trouble: None,
             stopping: false,
         }
     }
 
-    /// After any fault, memory may be ahead of the store, so it is thrown away and rebuilt. That
-    /// also settles the fate of an append that failed: it is in the journal or it is not.
-    pub async fn run(mut self, mut state: Result<Loaded, EngineError>) {
+    /// Whenever memory may be ahead of the store, it is thrown away and rebuilt. That also settles
+    /// the fate of an append that failed: it is in the journal or it is not.
+    pub async fn run(mut self, mut state: Result<Box<Loaded>, Fault>) {
+        let sale = self.journal.entry.incarnation;
         loop {
-            self.board.listings.set_down(self.entry.incarnation, state.is_err());
             let fault = match state {
                 Ok(loaded) => self.serve(loaded).await.err(),
                 Err(fault) => Some(fault),
             };
-            self.board.post(self.entry.incarnation, &mut self.posted, Posting::default());
+            self.board.post(sale, &mut self.posted, Posting::default());
             self.channels = None;
-            if let Some(fault) = fault {
-                self.board.listings.set_down(self.entry.incarnation, true);
-                tracing::error!(sale = self.entry.id, error = %fault, "the sale cannot be served");
-                self.turn_away(&fault).await;
+            match fault {
+                Some(Fault::Deleted) => self.retire(),
+                Some(Fault::Overtaken) | None => {}
+                Some(fault) => self.turn_away(fault).await,
             }
             if self.stopping {
                 return self.snapshots.finish().await;
             }
-            state = self.reload().await;
+            // Boxed, since thousands of idle tasks would each keep room for it.
+            state = Box::pin(self.reload()).await;
         }
     }
 
     /// Nothing is loaded while the store cannot even record a heartbeat.
-    async fn reload(&self) -> Result<Loaded, EngineError> {
+    async fn reload(&mut self) -> Result<Box<Loaded>, Fault> {
+        if let Some(seen) = self.seen {
+            self.journal.require_still(seen).await?;
+        }
         self.pulse.beat().await?;
-        load(&self.store, &self.entry).await
+        let loaded = self.journal.load().await?;
+        if self.seen.is_some_and(|seen| seen.recovered_at != loaded.at.recovered_at) {
+            self.board.announce_recovery();
+        }
+        Ok(Box::new(loaded))
     }
 
-    async fn serve(&mut self, mut loaded: Loaded) -> Result<(), EngineError> {
-        let mut requests = Vec::new();
-        self.board.listings.update(self.entry.incarnation, &loaded.sale);
+    async fn serve(&mut self, mut loaded: Box<Loaded>) -> Result<(), Fault> {
+        let (sale, mut requests) = (self.journal.entry.incarnation, Vec::new());
+        self.seen = Some(loaded.at);
+        self.board.listings.update(sale, &loaded.sale);
         while !self.stopping {
-            self.board.post(self.entry.incarnation, &mut self.posted, Posting::of(&loaded.sale));
-            self.gather(&loaded.sale, &mut requests).await;
+            self.board.post(sale, &mut self.posted, Posting::of(&loaded.sale));
+            // After a fault the store is tried unasked, or the sale would seem down until someone came.
+            if self.trouble.is_none() || !self.inbox.is_empty() {
+                self.gather(&loaded.sale, &mut requests).await;
+            }
             self.stopping |= requests.iter().any(|request| matches!(request.work, Work::Stop));
-            match self.commit(&mut loaded, &mut requests).await {
-                Ok((now, outcomes)) => guard(|| {
-                    self.board.listings.update(self.entry.incarnation, &loaded.sale);
-                    for (request, outcome) in requests.drain(..).zip(outcomes) {
-                        (request.reply)(
-                            outcome.map(|outcome| (&loaded.sale, now, outcome)).map_err(Into::into),
-                        );
-                    }
-                })?,
+            let committed = Box::pin(self.commit(&mut loaded, &mut requests)).await;
+            self.seen = Some(loaded.at);
+            match committed {
+                Ok(answers) => self.answer(&loaded.sale, answers, &mut requests)?,
                 Err(fault) => {
-                    requests.drain(..).for_each(|request| (request.reply)(Err(fault.clone())));
-                    return Err(fault);
+                    if matches!(fault, Fault::Deleted) {
+                        self.retire();
+                    }
+                    requests
+                        .drain(..)
+                        .for_each(|request| (request.reply)(Err(fault.clone().into())));
+                    let Fault::Unreachable(_) = fault else { return Err(fault) };
+                    self.turn_away(fault).await;
                 }
             }
-            self.snapshots.take_if_due(&self.store, &self.entry, &mut loaded).await;
+            self.snapshots.take_if_due(&self.journal, &mut loaded).await;
         }
         Ok(())
     }
 
     /// Waits for requests, or for the sale's next deadline.
     async fn gather(&mut self, sale: &Sale, requests: &mut Vec<Request>) {
-        let sleep = if self.inbox.is_empty() {
-            let deadline = sale.next_deadline().into_iter().chain(self.unheard.due).min();
-            deadline.map(|deadline| deadline.since(Moment(self.store.now())).min(LONGEST_SLEEP))
-        } else {
-            None
-        };
-        let arrival = self.inbox.recv_many(requests, MAX_BATCH);
-        let arrived = match sleep {
-            Some(Span::ZERO) => None,
-            Some(span) => timeout(Duration::from_millis(span.0), arrival).await.ok(),
-            None => Some(arrival.await),
-        };
-        // No request and no timeout means that every handle is gone.
-        self.stopping |= arrived == Some(0);
+        loop {
+            let sleep = self.inbox.is_empty().then(|| self.next_deadline(sale)).flatten();
+            let sleep = sleep.map(|deadline| deadline.since(Moment(self.journal.store.now())));
+            let arrival = self.inbox.recv_many(requests, MAX_BATCH);
+            let arrived = match sleep {
+                Some(Span::ZERO) => return,
+                Some(span) => {
+                    timeout(Duration::from_millis(span.min(LONGEST_SLEEP).0), arrival).await.ok()
+                }
+                None => Some(arrival.await),
+            };
+            if let Some(count) = arrived {
+                // No request and no timeout means that every handle is gone.
+                self.stopping |= count == 0;
+                return;
+            }
+        }
     }
 
-    /// Decides the requests and stores their events. Gives the time of the step, and the outcomes.
+    fn next_deadline(&self, sale: &Sale) -> Option<Moment> {
+        sale.next_deadline().into_iter().chain(self.unheard.due()).min()
+    }
+
+    /// Among several nodes, reads cost one round trip, and only what may write takes the lock.
     async fn commit(
         &mut self,
         loaded: &mut Loaded,
         requests: &mut [Request],
-    ) -> Result<(Moment, Vec<Result<Outcome, Refusal>>), EngineError> {
-        let (now, downtime) = self.pulse.read().await?;
-        let now = now.max(loaded.sale.last_event_at());
-        let channels = Some(self.board.channels())
-            .filter(|new| self.channels.as_ref().is_none_or(|old| !Arc::ptr_eq(old, new)));
-        let (events, outcomes) = guard(|| {
-            let heard = self.unheard.note(&loaded.sale, now, requests, self.stopping);
-            let mut step = loaded.sale.step(now);
-            step.account_for(downtime);
-            step.hear(&heard);
-            if let Some(channels) = channels {
-                let command = Command::UseChannels { channels: channels.to_vec() };
-                step.run(&command, None).expect("channels are never refused");
-                self.channels = Some(channels);
+    ) -> Result<Answers, Fault> {
+        let mut lock = Lock::default();
+        if self.journal.store.is_shared() {
+            let is_due =
+                self.next_deadline(&loaded.sale).is_some_and(|at| at.0 <= self.journal.store.now());
+            if !is_due && !requests.iter().any(|request| matches!(request.work, Work::Run(..))) {
+                self.journal.catch_up(loaded, false).await?.release().await;
+                let (now, downtime) = self.time(&loaded.sale).await?;
+                self.unheard.note(&loaded.sale, now, requests, self.stopping);
+                if !self.has_chores(&loaded.sale, now, downtime) {
+                    return Ok((
+                        now,
+                        requests.iter().map(|request| look(&loaded.sale, &request.work)).collect(),
+                    ));
+                }
             }
-            let outcomes = requests.iter().map(|request| match &request.work {
-                Work::Run(command, key, None) => step.run(command, *key),
-                Work::Run(command, key, Some(holder)) => step.run_as(*holder, command, *key),
-                Work::Poll(holder) => step.require_holder(*holder).map(|()| Outcome::Sale),
-                Work::Read | Work::Stop => Ok(Outcome::Sale),
-            });
-            let outcomes = outcomes.collect();
-            (step.finish(), outcomes)
-        })?;
-        if !events.is_empty() {
-            let batch = Batch::after(loaded.head, now.0, Event::encode_all(&events));
-            loaded.head = batch.head();
-            loaded.backlog.add(&events);
-            if self.store.append(self.entry.incarnation, batch).await? == Appended::Refused {
-                return Err(EngineError::Interrupted);
-            }
+            lock = self.journal.catch_up(loaded, true).await?;
         }
-        Ok((now, outcomes))
+        let (now, downtime) = self.time(&loaded.sale).await?;
+        let (events, outcomes) = guard(|| self.step(&mut loaded.sale, now, downtime, requests))?;
+        if events.is_empty() {
+            lock.release().await;
+            return Ok((now, outcomes));
+        }
+        let Journal { store, entry } = &self.journal;
+        let batch = Batch::after(loaded.at.head, now.0, Event::encode_all(&events));
+        match store
+            .append(lock, entry.incarnation, &batch, loaded.sale.expires_at().map(|at| at.0))
+            .await
+        {
+            Ok(Appended::Stored) => {
+                loaded.at.head = batch.head();
+                loaded.backlog.add(&events);
+                Ok((now, outcomes))
+            }
+            Ok(Appended::Refused) => {
+                tracing::warn!(
+                    sale = entry.id,
+                    "a batch came too late and was refused; the sale is read again"
+                );
+                Err(Fault::Overtaken)
+            }
+            Err(error) => Err(Fault::Unsure(error.into())),
+        }
     }
 
-    /// Answers every request with `fault`: for a while, or for good if the sale is halted.
-    async fn turn_away(&mut self, fault: &EngineError) {
-        let retry_at =
-            (!matches!(fault, EngineError::Halted(_))).then(|| Instant::now() + RETRY_AFTER);
-        while !self.stopping && retry_at.is_none_or(|at| Instant::now() < at) {
-            match timeout(RETRY_AFTER, self.inbox.recv()).await {
+    async fn time(&self, sale: &Sale) -> Result<(Moment, Span), Fault> {
+        let (now, downtime) = self.pulse.read().await?;
+        Ok((now.max(sale.last_event_at()), downtime))
+    }
+
+    /// Whether a step with no commands would have events.
+    fn has_chores(&self, sale: &Sale, now: Moment, downtime: Span) -> bool {
+        self.next_deadline(sale).is_some_and(|at| at <= now)
+            || !sale.has_accounted_for(downtime)
+            || self.new_channels().is_some_and(|channels| !sale.uses(&channels))
+    }
+
+    fn new_channels(&self) -> Option<Arc<[Channel]>> {
+        Some(self.board.channels())
+            .filter(|new| self.channels.as_ref().is_none_or(|old| !Arc::ptr_eq(old, new)))
+    }
+
+    fn step(
+        &mut self,
+        sale: &mut Sale,
+        now: Moment,
+        downtime: Span,
+        requests: &[Request],
+    ) -> (Vec<Event>, Vec<Result<Outcome, Refusal>>) {
+        self.unheard.note(sale, now, requests, self.stopping);
+        let mut step = sale.step(now);
+        step.account_for(downtime);
+        step.hear(&self.unheard.take_if_due(now));
+        if let Some(channels) = self.new_channels() {
+            let command = Command::UseChannels { channels: channels.to_vec() };
+            step.run(&command, None).expect("channels are never refused");
+            self.channels = Some(channels);
+        }
+        let outcomes = requests.iter().map(|request| match &request.work {
+            Work::Run(command, key, None) => step.run(command, *key),
+            Work::Run(command, key, Some(holder)) => step.run_as(*holder, command, *key),
+            work => look(step.sale(), work),
+        });
+        let outcomes = outcomes.collect();
+        (step.finish(), outcomes)
+    }
+
+    fn answer(
+        &mut self,
+        sale: &Sale,
+        (now, outcomes): Answers,
+        requests: &mut Vec<Request>,
+    ) -> Result<(), Fault> {
+        let entry = &self.journal.entry;
+        if self.trouble.take().is_some() {
+            self.board.listings.set_down(entry.incarnation, false);
+            tracing::info!(sale = entry.id, "the sale is served again");
+        }
+        // Taken up once, so that two nodes with different files do not undo each other in turn.
+        self.channels =
+            self.new_channels().filter(|channels| sale.uses(channels)).or(self.channels.take());
+        guard(|| {
+            self.board.listings.update(entry.incarnation, sale);
+            for (request, outcome) in requests.drain(..).zip(outcomes) {
+                (request.reply)(outcome.map(|outcome| (sale, now, outcome)).map_err(Into::into));
+            }
+        })
+    }
+
+    /// Answers every request with `fault` for a while, and if the sale is halted, until it changes.
+    async fn turn_away(&mut self, fault: Fault) {
+        let (entry, mut may_retry) = (&self.journal.entry, !matches!(fault, Fault::Halted(_)));
+        let (error, until) = (EngineError::from(fault), Instant::now() + RETRY_AFTER);
+        self.board.listings.set_down(entry.incarnation, true);
+        if self.trouble.replace(error.to_string()) != self.trouble {
+            tracing::error!(sale = entry.id, %error, "the sale cannot be served");
+        }
+        while !(self.stopping || may_retry && Instant::now() >= until) {
+            let arrival = self.inbox.recv();
+            match if may_retry { timeout_at(until, arrival).await } else { Ok(arrival.await) } {
                 Ok(Some(Request { work: Work::Stop, .. }) | None) => self.stopping = true,
-                Ok(Some(request)) => (request.reply)(Err(fault.clone())),
+                Ok(Some(request)) => {
+                    may_retry |= matches!(request.work, Work::Follow);
+                    (request.reply)(Err(error.clone()));
+                }
                 Err(_) => {}
             }
         }
     }
+
+    fn retire(&mut self) {
+        self.board.remove(&self.journal.entry);
+        self.stopping = true;
+    }
 }
 
-impl Unheard {
-    /// Adds the polls among `requests`, and gives all that are waiting if it is time to store them.
-    fn note(
-        &mut self,
-        sale: &Sale,
-        now: Moment,
-        requests: &[Request],
-        last_chance: bool,
-    ) -> Numbers {
-        for request in requests {
-            let Work::Poll(Holder { number: place, .. }) = request.work else { continue };
-            let due = match sale.hearing(now, place) {
-                Hearing::Never => continue,
-                Hearing::Soon => now + HEARING_DELAY,
-                Hearing::Now => now,
-            };
-            self.places.insert(place.0);
-            self.due = Some(self.due.map_or(due, |earlier| earlier.min(due)));
-        }
-        if last_chance || self.due.is_some_and(|due| due <= now) {
-            mem::take(self).places
-        } else {
-            Numbers::default()
-        }
+/// The outcome of work that changes nothing.
+fn look(sale: &Sale, work: &Work) -> Result<Outcome, Refusal> {
+    match work {
+        Work::Poll(holder) => sale.require_holder(*holder).map(|()| Outcome::Sale),
+        _ => Ok(Outcome::Sale),
     }
 }
 
 /// A broken invariant stops this one sale, which is then replayed; the others go on.
-fn guard<T>(work: impl FnOnce() -> T) -> Result<T, EngineError> {
-    catch_unwind(AssertUnwindSafe(work)).map_err(|_| EngineError::Interrupted)
+fn guard<T>(work: impl FnOnce() -> T) -> Result<T, Fault> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|_| Fault::Unsure(EngineError::Interrupted))
 }

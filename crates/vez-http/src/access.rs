@@ -108,17 +108,18 @@ impl FromRequestParts<App> for Entrant {
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Problem> {
         let InSale(sale) = InSale::from_request_parts(parts, app).await?;
-        let entrant = bearer(&parts.headers).and_then(|token| Self::find(app, token));
-        entrant.filter(|entrant| entrant.link.sale == sale.incarnation()).ok_or_else(|| {
+        let link = bearer(&parts.headers).and_then(|token| app.tokens().read_entry_token(token));
+        link.filter(|link| link.sale == sale.incarnation()).map(|link| Self { sale, link }).ok_or_else(|| {
             Problem::new(Code::Unauthorized, "this route takes the token of an entry in this sale, as Authorization: Bearer TOKEN")
         })
     }
 }
 
 impl Entrant {
-    pub fn find(app: &App, token: &str) -> Option<Self> {
-        let link = app.tokens().read_entry_token(token)?;
-        Some(Self { sale: app.engine().sale_by_incarnation(link.sale)?, link })
+    pub async fn find(app: &App, token: &str) -> Result<Option<Self>, Problem> {
+        let Some(link) = app.tokens().read_entry_token(token) else { return Ok(None) };
+        let sale = app.engine().find(|engine| engine.sale_by_incarnation(link.sale)).await?;
+        Ok(sale.map(|sale| Self { sale, link }))
     }
 
     pub async fn look(&self) -> Result<(EntryView, Moment), Problem> {

@@ -34,7 +34,13 @@ impl FromRequestParts<App> for InSale {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Problem> {
-        let sale = with_parameter(parts, 0, |id| app.engine().sale(id)).await?;
+        let sale =
+            match with_parameter(parts, 0, |id| app.engine().sale(id).ok_or_else(|| id.to_owned()))
+                .await?
+            {
+                Ok(sale) => Some(sale),
+                Err(id) => app.engine().find(|engine| engine.sale(&id)).await?,
+            };
         sale.map(Self).ok_or_else(|| Problem::not_found("sale"))
     }
 }
@@ -43,9 +49,10 @@ impl FromRequestParts<App> for InSale {
 pub(crate) struct OfHold(pub SaleHandle, pub HoldNumber);
 
 impl OfHold {
-    pub fn find(app: &App, id: &str) -> Option<Self> {
-        let (incarnation, hold) = app.tokens().read_hold_id(id)?;
-        Some(Self(app.engine().sale_by_incarnation(incarnation)?, hold))
+    pub async fn find(app: &App, id: &str) -> Result<Option<Self>, Problem> {
+        let Some((incarnation, hold)) = app.tokens().read_hold_id(id) else { return Ok(None) };
+        let sale = app.engine().find(|engine| engine.sale_by_incarnation(incarnation)).await?;
+        Ok(sale.map(|sale| Self(sale, hold)))
     }
 }
 
@@ -53,7 +60,7 @@ impl FromRequestParts<App> for OfHold {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Problem> {
-        with_parameter(parts, 0, |id| Self::find(app, id))
+        Self::find(app, &with_parameter(parts, 0, str::to_owned).await?)
             .await?
             .ok_or_else(|| Problem::not_found("hold"))
     }

@@ -30,7 +30,10 @@ impl App {
         if self.bypasses(&site, parts) {
             return Ok(Verdict::Unasked);
         }
-        let sales = self.engine().sales_named(name);
+        let named = self
+            .engine()
+            .find(|engine| Some(engine.sales_named(name)).filter(|sales| !sales.is_empty()));
+        let sales = named.await.ok().flatten().unwrap_or_default();
         if sales.is_empty() && site.config.gate.fails_open && self.engine().may_miss_an_alias() {
             return Ok(Verdict::Unasked);
         }

@@ -28,16 +28,20 @@ impl App {
         let id = self.tokens().notice_id(sale.incarnation(), notice.first_number);
         let letter =
             person.clone().and_then(|person| self.letter(id.clone(), sale, notice, person));
-        if notice.medium != Medium::Webhook {
+        if !notice.medium.takes_events() {
             return letter
                 .filter(|letter| letter.to.reach().has(notice.medium))
                 .map(|letter| Message::Letter(Box::new(letter)));
         }
-        if notice.topic == Topic::PlaceUnverified && letter.is_none() {
+        if notice.topic == Topic::PlaceUnverified
+            && letter.is_none()
+            && notice.medium == Medium::Webhook
+        {
             return None;
         }
         Some(Message::Event {
             id,
+            topic: notice.topic.name(),
             json: WebhookEvent::new(self, sale, notice, person, letter.as_ref()).to_json(),
         })
     }
@@ -93,8 +97,12 @@ impl Site {
         let malformed = |cause: vez_contact::Malformed| Invalid::new("", cause.0);
         let mut person = Person::default();
         match channel.medium() {
-            Medium::Webhook => {
-                return Ok(Message::Event { id, json: WebhookEvent::trial(now).to_json() });
+            Medium::Webhook | Medium::Queue => {
+                return Ok(Message::Event {
+                    id,
+                    topic: "channel.test",
+                    json: WebhookEvent::trial(now).to_json(),
+                });
             }
             Medium::Email => {
                 person.email =

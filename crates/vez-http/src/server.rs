@@ -3,10 +3,12 @@
 use std::io;
 use std::net::SocketAddr;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use axum::Router;
-use axum::http::{Request, Uri};
+use axum::http::header::CONNECTION;
+use axum::http::{HeaderValue, Request, Uri};
 use hyper::body::Incoming;
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
@@ -32,6 +34,10 @@ const HEAD_TIMEOUT: Duration = Duration::from_secs(65);
 /// Room for a shop's own cookies beside ours.
 const MAX_HEAD_BYTES: usize = 64 * 1024;
 
+/// When the server stops, open connections have this long to bring one more request, whose reply
+/// ends them. Hanging up at once would lose the requests that were already on their way.
+const LAST_CALL: Duration = Duration::from_millis(300);
+
 /// How long requests in progress have to finish when the server stops.
 const DRAIN_TIME: Duration = Duration::from_secs(5);
 
@@ -56,22 +62,37 @@ pub async fn serve(
     http.timer(TokioTimer::new()).header_read_timeout(HEAD_TIMEOUT).max_buf_size(MAX_HEAD_BYTES);
     let (slots, graceful) = (Arc::new(Semaphore::new(MAX_CONNECTIONS)), GracefulShutdown::new());
     tokio::pin!(stop);
+    let is_stopping = Arc::new(AtomicBool::new(false));
     loop {
+        // Connections that have been made are still taken after `stop`; closing would reset them.
         let (stream, peer, slot) = tokio::select! {
+            biased;
+            () = &mut stop, if !is_stopping.load(Ordering::Relaxed) => {
+                is_stopping.store(true, Ordering::Relaxed);
+                continue;
+            }
             accepted = accept(&listener, &slots) => accepted,
-            () = &mut stop => break,
+            () = tokio::task::yield_now(), if is_stopping.load(Ordering::Relaxed) => break,
         };
-        let (app, router) = (app.clone(), router.clone());
+        let (app, router, stopping) = (app.clone(), router.clone(), is_stopping.clone());
         let service = hyper::service::service_fn(move |request| {
             let site = app.site();
             let mut request = without_prefix(request, site.prefix());
             request.extensions_mut().insert(peer);
             let cors = Cors::of(&request, &site);
             let reply = router.clone().call(request);
-            async {
-                reply.await.map(|response| match cors {
-                    Some(cors) => cors.add_to(response),
-                    None => response,
+            let stopping = stopping.clone();
+            async move {
+                reply.await.map(|mut response| {
+                    if stopping.load(Ordering::Relaxed) {
+                        response
+                            .headers_mut()
+                            .insert(CONNECTION, HeaderValue::from_static("close"));
+                    }
+                    match cors {
+                        Some(cors) => cors.add_to(response),
+                        None => response,
+                    }
                 })
             }
         });
@@ -83,6 +104,7 @@ pub async fn serve(
         });
     }
     drop(listener);
+    tokio::time::timeout(LAST_CALL, slots.acquire_many(MAX_CONNECTIONS as u32)).await.ok();
     if tokio::time::timeout(DRAIN_TIME, graceful.shutdown()).await.is_err() {
         tracing::warn!("some connections did not finish in time");
     }

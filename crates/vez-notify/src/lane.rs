@@ -4,17 +4,18 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
-use tokio::sync::{Notify, mpsc};
+use tokio::sync::{mpsc, watch};
 use tokio::task::JoinHandle;
 use tokio::time::{sleep, timeout};
 use vez_core::{
     Command, Delivery, Failure, FailureKind, Medium, NoticeNumber, NoticeView, Origin, Topic,
 };
 use vez_dispatch::{Attempt, Dispatcher, Outcome, Verdict};
-use vez_engine::{Engine, EngineError, Incarnation, Person, SaleHandle};
+use vez_engine::{Engine, EngineError, Incarnation, Lease, Person, SaleHandle};
 
 use crate::feed::{Feed, Owed, Ticket};
 use crate::flood::FloodGate;
+use crate::stream::Stream;
 use crate::{Channel, Composer, Tried};
 
 /// How long attempts in flight have to finish when a lane stops.
@@ -31,10 +32,11 @@ pub(crate) struct Lane {
 impl Lane {
     pub fn start(engine: Engine, composer: Composer, channel: Arc<Channel>) -> Self {
         let sender = Arc::new(Sender {
+            lease: engine.lease(&format!("channel {}", channel.name())),
             engine,
             composer,
             channel,
-            stop: Notify::new(),
+            stop: watch::Sender::default(),
             memory: Mutex::default(),
         });
         Self { task: tokio::spawn(sender.clone().run()), sender }
@@ -46,7 +48,7 @@ impl Lane {
 
     /// It stops starting attempts at the call, and has ended once the future has.
     pub fn stop(self) -> impl Future<Output = ()> {
-        self.sender.stop.notify_one();
+        self.sender.stop.send_replace(true);
         async { drop(self.task.await) }
     }
 }
@@ -55,7 +57,9 @@ struct Sender {
     engine: Engine,
     composer: Composer,
     channel: Arc<Channel>,
-    stop: Notify,
+    /// One node at a time sends, so the pace is the whole cluster's.
+    lease: Lease,
+    stop: watch::Sender<bool>,
     memory: Mutex<Memory>,
 }
 
@@ -77,6 +81,32 @@ enum Left {
 
 impl Sender {
     async fn run(self: Arc<Self>) {
+        let (mut stop, mut recoveries) =
+            (self.stop.subscribe(), self.engine.board().watch_recoveries());
+        while !*stop.borrow() {
+            tokio::select! {
+                () = self.lease.won() => {}
+                _ = stop.changed() => break,
+            }
+            let end = async {
+                tokio::select! {
+                    () = self.lease.lost() => {}
+                    _ = recoveries.changed() => {}
+                    _ = stop.changed() => {}
+                }
+            };
+            if self.channel.medium() == Medium::Queue {
+                let Self { engine, composer, channel, lease, .. } = &*self;
+                Stream { engine, composer, channel, lease }.run_until(end).await;
+            } else {
+                self.dispatch_until(end).await;
+            }
+        }
+        self.lease.give_up().await;
+    }
+
+    async fn dispatch_until(self: &Arc<Self>, end: impl Future<Output = ()>) {
+        let mut end = std::pin::pin!(end);
         let (feed, (tickets, items)) = (Arc::new(Feed::default()), mpsc::channel(1));
         let (sender, fed) = (self.clone(), feed.clone());
         let feeding =
@@ -88,7 +118,7 @@ impl Sender {
         loop {
             let finished = tokio::select! {
                 Some(finished) = dispatcher.next() => finished,
-                () = self.stop.notified() => break,
+                () = &mut end => break,
             };
             let (sale, number) = feed.notice_for(&finished.item);
             self.memory().admitted.remove(&(sale.incarnation(), number));
@@ -129,7 +159,7 @@ impl Sender {
             self.report(&sale, number, delivery).await;
         }
         if tried.disables {
-            self.stop.notify_one();
+            self.stop.send_replace(true);
         }
         Attempt::new(tried.verdict, left).with_hints(*tried.hints)
     }
@@ -145,11 +175,10 @@ impl Sender {
         let Some(notice) = notice.filter(|notice| notice.failure.is_none()) else {
             return Ok(None);
         };
-        let person = match (&notice.hold, notice.person()) {
-            (Some(hold), _) => self.engine.buyers(std::slice::from_ref(hold)).await?.pop(),
-            (None, Some(id)) => self.engine.person(id).await?,
-            (None, None) => None,
-        };
+        let person = person_in(&self.engine, &notice).await?;
+        if !self.lease.is_held() {
+            return Err(EngineError::Interrupted);
+        }
         let settled = match (self.composer)(sale, &notice, person.clone()) {
             _ if notice.started => Delivery::Failed(FailureKind::Unknown.into()),
             None => Delivery::Dropped,
@@ -187,7 +216,7 @@ impl Sender {
         let address = person.and_then(|person| match self.channel.medium() {
             Medium::Email => person.email.as_deref().map(vez_contact::mailbox),
             Medium::Sms | Medium::WhatsApp => person.phone.clone(),
-            Medium::Webhook | Medium::WebPush | Medium::Fcm => None,
+            Medium::Webhook | Medium::Queue | Medium::WebPush | Medium::Fcm => None,
         });
         let counts = by_visitor && !notice.by_operator && notice.topic != Topic::OfferReminder;
         let Some(address) = address.filter(|_| counts) else { return false };
@@ -258,5 +287,17 @@ impl Sender {
 
     fn memory(&self) -> MutexGuard<'_, Memory> {
         self.memory.lock().expect("no holder panics")
+    }
+}
+
+/// The hold's buyer, or else the entry's or the place's person.
+pub(crate) async fn person_in(
+    engine: &Engine,
+    notice: &NoticeView,
+) -> Result<Option<Person>, EngineError> {
+    match (&notice.hold, notice.person()) {
+        (Some(hold), _) => Ok(engine.buyers(std::slice::from_ref(hold)).await?.pop()),
+        (None, Some(id)) => engine.person(id).await,
+        (None, None) => Ok(None),
     }
 }

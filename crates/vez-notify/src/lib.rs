@@ -9,6 +9,7 @@ mod flood;
 pub mod http;
 mod lane;
 mod message;
+mod stream;
 
 use std::collections::BTreeMap;
 use std::fmt;

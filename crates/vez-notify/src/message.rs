@@ -14,9 +14,10 @@ pub type Composer =
 
 #[derive(Debug)]
 pub enum Message {
-    /// For a webhook.
+    /// For a webhook or a broker.
     Event {
         id: String,
+        topic: &'static str,
         json: String,
     },
     Letter(Box<Letter>),

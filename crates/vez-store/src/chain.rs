@@ -39,6 +39,11 @@ impl Batch {
         Self { previous, head: Head { position, hash }, at, events }
     }
 
+    /// Where a chain of batches begins and ends.
+    pub(crate) fn span(batches: &[Self]) -> (Head, Head) {
+        (batches[0].previous, batches[batches.len() - 1].head)
+    }
+
     /// The journal's head once this batch is in it.
     pub fn head(&self) -> Head {
         self.head

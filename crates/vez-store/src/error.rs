@@ -1,15 +1,15 @@
 //! What can go wrong with a store.
 
+use std::error::Error;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum StoreError {
-    /// The URL is left out of the message, since it may hold a password.
-    #[error("a store is given as sqlite:PATH, such as sqlite:vez-data/vez.db")]
-    BadUrl,
-    #[error("cannot open {}: {cause}", path.display())]
-    Open { path: PathBuf, cause: String },
+    #[error("the store's URL will not do: {0}")]
+    BadUrl(String),
+    #[error("cannot open {what}: {cause}")]
+    Open { what: String, cause: String },
     #[error("{} is in use by another process; a SQLite store serves one at a time", .0.display())]
     InUse(PathBuf),
     #[error(
@@ -24,21 +24,59 @@ pub enum StoreError {
     )]
     BeingRead,
     /// Trying again will not help.
-    #[error("the journal is damaged: {0}")]
-    Damaged(String),
-    /// Such as a full disk. Trying again may help.
+    #[error("{0}")]
+    Unusable(String),
+    /// Such as a full disk or a lost connection. Trying again may help.
     #[error("the store failed: {0}")]
-    Failed(Arc<dyn std::error::Error + Send + Sync>),
+    Failed(Arc<str>),
+}
+
+impl StoreError {
+    pub fn failed(cause: impl ToString) -> Self {
+        Self::Failed(cause.to_string().into())
+    }
+
+    pub(crate) fn bad_url(cause: impl Into<String>) -> Self {
+        Self::BadUrl(cause.into())
+    }
+
+    pub(crate) fn while_opening(self, what: impl ToString) -> Self {
+        match self {
+            Self::Failed(cause) => Self::Open { what: what.to_string(), cause: cause.to_string() },
+            other => other,
+        }
+    }
+
+    pub(crate) fn no_store() -> Self {
+        Self::failed("there is no Vez store there")
+    }
 }
 
 impl From<rusqlite::Error> for StoreError {
     fn from(error: rusqlite::Error) -> Self {
-        Self::Failed(Arc::new(error))
+        Self::failed(error)
+    }
+}
+
+impl From<redis::RedisError> for StoreError {
+    fn from(error: redis::RedisError) -> Self {
+        Self::failed(error)
+    }
+}
+
+impl From<tokio_postgres::Error> for StoreError {
+    /// Never the server's detail, which may quote a row.
+    fn from(error: tokio_postgres::Error) -> Self {
+        match (error.as_db_error(), error.source()) {
+            (Some(refusal), _) => Self::failed(refusal.message()),
+            (None, Some(cause)) => Self::failed(format!("{error}: {cause}")),
+            (None, None) => Self::failed(error),
+        }
     }
 }
 
 impl From<std::io::Error> for StoreError {
     fn from(error: std::io::Error) -> Self {
-        Self::Failed(Arc::new(error))
+        Self::failed(error)
     }
 }

@@ -1,11 +1,16 @@
 //! The directory of sales, and each one's journal.
 
-use rusqlite::{Connection, OptionalExtension, params};
+use std::fmt;
+use std::time::Duration;
 
+use tokio::time::{Instant, sleep};
+
+use crate::backend::{Changes, Held, Page};
 use crate::{Batch, Head, Incarnation, Store, StoreError};
 
-/// Batches read or cleared away in one go. Bounds how long other sales wait for the database.
-const PAGE: i64 = 256;
+/// How long an append whose fate is unknown is sent again, while its batch's replies wait.
+const SETTLE_FOR: Duration = Duration::from_secs(2);
+const SEND_AGAIN_AFTER: Duration = Duration::from_millis(100);
 
 /// A sale as the directory lists it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,146 +24,195 @@ pub struct SaleEntry {
 pub enum Appended {
     /// Now, or by an earlier try of the same batch.
     Stored,
-    /// The journal has moved on, or is gone. Nothing was written.
+    /// The journal has moved on, is halted, or is gone. Nothing was written.
     Refused,
 }
 
+impl Appended {
+    pub(crate) fn when(is_stored: bool) -> Self {
+        if is_stored { Self::Stored } else { Self::Refused }
+    }
+}
+
+/// What follows a head in its journal.
+#[derive(Clone, Debug)]
+pub struct Tail {
+    /// The next batches, as far as they follow from that head.
+    pub batches: Vec<Batch>,
+    /// Whether the journal ends with them.
+    pub is_end: bool,
+    pub trouble: Option<Trouble>,
+    /// When the operator last recovered the sale, or zero. Heads from before then mean nothing.
+    pub recovered_at: i64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Trouble {
+    Deleted,
+    /// The store knows nothing of the sale, not even that it was deleted.
+    Missing,
+    /// Some node has halted it, for this reason.
+    Halted(String),
+    /// The journal was altered, shortened or forked.
+    Damaged(String),
+}
+
+/// The right to append the next batch without a rival. The default is no lock at all.
+#[derive(Default)]
+#[must_use = "other nodes wait until a lock is used or released"]
+pub struct Lock(Option<Box<dyn Held>>);
+
+impl Lock {
+    /// If this fails, the lock expires.
+    pub async fn release(self) {
+        if let Some(held) = self.0 {
+            held.release().await.ok();
+        }
+    }
+}
+
+impl fmt::Debug for Lock {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_tuple("Lock").field(&self.0.is_some()).finish()
+    }
+}
+
+/// How far a node has followed the store's changes. The default has seen none.
+#[derive(Debug, Default)]
+pub struct Cursor(Option<(u64, String)>);
+
 impl Store {
+    /// In order of id.
     pub async fn sales(&self) -> Result<Vec<SaleEntry>, StoreError> {
-        self.writer
-            .run(|db| {
-                db.prepare("SELECT id, incarnation FROM sales WHERE id IS NOT NULL ORDER BY id")?
-                    .query_map([], |row| {
-                        Ok(SaleEntry { id: row.get(0)?, incarnation: Incarnation(row.get(1)?) })
-                    })?
-                    .collect()
-            })
-            .await
+        let listed = self.journals.changes(None).await?.sales.into_iter();
+        let mut sales = Vec::from_iter(
+            listed.filter_map(|(incarnation, id)| Some(SaleEntry { id: id?, incarnation })),
+        );
+        sales.sort_by(|one, other| one.id.cmp(&other.id));
+        Ok(sales)
+    }
+
+    /// The sales that have changed since the last call with `cursor`. Whenever the database may
+    /// have lost something, that is all of them.
+    pub async fn changes(&self, cursor: &mut Cursor) -> Result<Changes, StoreError> {
+        let breaks = self.journals.breaks();
+        let since = cursor.0.as_ref().filter(|(before, _)| *before == breaks);
+        let changes = self.journals.changes(since.map(|(_, text)| text.as_str())).await?;
+        cursor.0 = Some((breaks, changes.cursor.clone()));
+        Ok(changes)
     }
 
     /// Starts a journal with its `first` batch. Refused if another sale has the id.
-    pub async fn create_sale(&self, sale: SaleEntry, first: Batch) -> Result<Appended, StoreError> {
-        self.writer
-            .run(move |db| {
-                db.execute(
-                "INSERT OR IGNORE INTO sales (incarnation, id, position, hash) VALUES (?, ?, 0, ?)",
-                params![sale.incarnation.0, sale.id, first.previous.hash],
-            )?;
-                append(db, sale.incarnation, &first)
-            })
-            .await
+    pub async fn create_sale(
+        &self,
+        sale: &SaleEntry,
+        first: &Batch,
+    ) -> Result<Appended, StoreError> {
+        self.journals.create(sale, first).await
     }
 
+    pub async fn read_after(&self, sale: Incarnation, head: Head) -> Result<Tail, StoreError> {
+        Ok(check(head, self.journals.read(sale, head.position).await?))
+    }
+
+    /// Waits its turn for the sale's lock, and then reads.
+    pub async fn lock(&self, sale: Incarnation, head: Head) -> Result<(Tail, Lock), StoreError> {
+        let (page, held) = self.journals.lock(sale, head.position).await?;
+        Ok((check(head, page), Lock(held)))
+    }
+
+    /// Where the reply was lost, the same bytes are sent again for a while, which settles whether
+    /// they are stored. `expires_at` is when the sale may be dropped, if it has ended.
     pub async fn append(
         &self,
-        incarnation: Incarnation,
-        batch: Batch,
+        lock: Lock,
+        sale: Incarnation,
+        batch: &Batch,
+        expires_at: Option<i64>,
     ) -> Result<Appended, StoreError> {
-        self.writer.run(move |db| append(db, incarnation, &batch)).await
+        let send = || self.journals.append(sale, std::slice::from_ref(batch), expires_at);
+        let mut result = match lock.0 {
+            Some(held) => held.append(batch, expires_at).await,
+            None => send().await,
+        };
+        let until = Instant::now() + SETTLE_FOR;
+        while result.is_err() && self.is_shared() && Instant::now() < until {
+            sleep(SEND_AGAIN_AFTER).await;
+            result = send().await;
+        }
+        result
     }
 
-    /// The next batches after `head`, each checked against the chain. None means the true end.
-    pub async fn read_after(
+    /// Stops every node from serving the sale with this id. `recovered_at` is as it was when the
+    /// `reason` was found.
+    pub async fn halt(
         &self,
-        incarnation: Incarnation,
-        mut head: Head,
-    ) -> Result<Vec<Batch>, StoreError> {
-        let (rows, end) = self.writer.run(move |db| {
-            let rows = db
-                .prepare_cached("SELECT at, hash, events FROM journal WHERE incarnation = ? AND position > ? ORDER BY position LIMIT ?")?
-                .query_map(params![incarnation.0, head.position, PAGE], |row| row.try_into())?
-                .collect::<rusqlite::Result<Vec<(i64, Vec<u8>, Vec<u8>)>>>()?;
-            let end: Option<(i64, Vec<u8>)> = db
-                .prepare_cached("SELECT position, hash FROM sales WHERE incarnation = ?")?
-                .query_row([incarnation.0], |row| row.try_into())
-                .optional()?;
-            Ok((rows, end))
-        }).await?;
+        sale: &SaleEntry,
+        reason: &str,
+        recovered_at: i64,
+    ) -> Result<(), StoreError> {
+        self.journals.halt(sale, reason, recovered_at).await
+    }
 
-        if rows.is_empty() && end != Some((head.position, head.hash.to_vec())) {
-            let expected = end.map_or(0, |(position, _)| position);
-            return Err(StoreError::Damaged(format!(
-                "it ends at batch {}, which is not the recorded end, batch {expected}",
-                head.position
-            )));
-        }
-        let check = |(at, hash, events): (i64, Vec<u8>, Vec<u8>)| {
-            let batch = Batch::after(head, at, events);
-            head = batch.head;
-            if hash != head.hash {
-                return Err(StoreError::Damaged(format!(
-                    "batch {} is missing or altered",
-                    head.position
-                )));
-            }
-            Ok(batch)
-        };
-        rows.into_iter().map(check).collect()
+    /// Lifts a halt. The journal then ends with `batch`; whatever stood from there on is removed.
+    pub async fn recover(&self, sale: Incarnation, batch: &Batch) -> Result<Appended, StoreError> {
+        self.journals.recover(sale, batch).await
     }
 
     /// Frees the sale's id and refuses further appends. [`Self::clear_deleted`] frees the space.
-    pub async fn delete_sale(&self, incarnation: Incarnation) -> Result<(), StoreError> {
-        self.writer
-            .run(move |db| {
-                db.execute("UPDATE sales SET id = NULL WHERE incarnation = ?", [incarnation.0])
-                    .map(drop)
-            })
-            .await
+    pub async fn delete_sale(&self, sale: Incarnation) -> Result<(), StoreError> {
+        self.journals.delete(sale).await
     }
 
     /// Removes the rows of deleted sales, a page at a time, and erases the people who were known
     /// only through them.
     pub async fn clear_deleted(&self) -> Result<(), StoreError> {
-        while self.writer.run(clear_page).await? {}
+        for sale in self.journals.uncleared().await? {
+            while self.people.untie(sale).await? {}
+            while self.journals.clear(sale).await? {}
+        }
         self.scrub().await
     }
 }
 
-fn append(db: &Connection, incarnation: Incarnation, batch: &Batch) -> rusqlite::Result<Appended> {
-    let Batch { previous, head, at, events } = batch;
-    let moved = db
-        .prepare_cached("UPDATE sales SET position = ?, hash = ? WHERE incarnation = ? AND position = ? AND hash = ? AND id IS NOT NULL")?
-        .execute(params![head.position, head.hash, incarnation.0, previous.position, previous.hash])?;
-    if moved == 0 {
-        return Ok(if contains(db, incarnation, *head)? {
-            Appended::Stored
-        } else {
-            Appended::Refused
+fn check(mut head: Head, Page { rows, sale }: Page) -> Tail {
+    let Some(sale) = sale else {
+        return Tail {
+            batches: Vec::new(),
+            is_end: true,
+            trouble: Some(Trouble::Missing),
+            recovered_at: 0,
+        };
+    };
+    let (mut batches, mut damage, is_empty) = (Vec::new(), None, rows.is_empty());
+    for (at, hash, events) in rows {
+        let batch = Batch::after(head, at, events);
+        if hash != batch.head.hash {
+            damage = Some(format!(
+                "batch {} of its journal is missing or altered, or follows another history",
+                batch.head.position
+            ));
+            break;
+        }
+        head = batch.head;
+        batches.push(batch);
+    }
+    let (seen, end) = (head.position, sale.position);
+    let is_end = seen == end && sale.hash == head.hash;
+    if damage.is_none() && !is_end && (is_empty || seen >= end) {
+        damage = Some(match seen.cmp(&end) {
+            std::cmp::Ordering::Less => {
+                format!("its journal ends at batch {seen}, short of the recorded end, batch {end}")
+            }
+            std::cmp::Ordering::Equal => format!(
+                "its journal has forked: batch {seen} is not the one that was stored before"
+            ),
+            std::cmp::Ordering::Greater => format!(
+                "the store has lost writes: its journal ends at batch {end}, and had reached batch {seen}"
+            ),
         });
     }
-    db.prepare_cached(
-        "INSERT INTO journal (incarnation, position, at, hash, events) VALUES (?, ?, ?, ?, ?)",
-    )?
-    .execute(params![incarnation.0, head.position, at, head.hash, events])?;
-    Ok(Appended::Stored)
-}
-
-/// Whether the journal once ended at `head`.
-pub(crate) fn contains(
-    db: &Connection,
-    incarnation: Incarnation,
-    head: Head,
-) -> rusqlite::Result<bool> {
-    db.prepare_cached("SELECT 1 FROM journal WHERE incarnation = ? AND position = ? AND hash = ?")?
-        .exists(params![incarnation.0, head.position, head.hash])
-}
-
-/// Whether there may be more to clear.
-fn clear_page(db: &Connection) -> rusqlite::Result<bool> {
-    let deleted = db
-        .query_row("SELECT incarnation FROM sales WHERE id IS NULL", [], |row| row.get(0))
-        .optional()?;
-    let Some(incarnation): Option<[u8; 8]> = deleted else { return Ok(false) };
-    if crate::people::untie(db, Incarnation(incarnation), PAGE)? {
-        return Ok(true);
-    }
-    let batches = db.execute(
-        "DELETE FROM journal WHERE rowid IN (SELECT rowid FROM journal WHERE incarnation = ? LIMIT ?)",
-        params![incarnation, PAGE],
-    )?;
-    if batches == 0 && !crate::snapshots::clear_chunk(db, Incarnation(incarnation), None)? {
-        db.execute("DELETE FROM snapshots WHERE incarnation = ?", [incarnation])?;
-        db.execute("DELETE FROM sales WHERE incarnation = ?", [incarnation])?;
-    }
-    Ok(true)
+    let trouble = sale.halted.map(Trouble::Halted).or(damage.map(Trouble::Damaged));
+    let trouble = if sale.is_deleted { Some(Trouble::Deleted) } else { trouble };
+    Tail { batches, is_end, trouble, recovered_at: sale.recovered_at }
 }

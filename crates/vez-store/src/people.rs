@@ -1,22 +1,25 @@
-//! People's records, kept beside the journal so that they can be erased without touching it.
+//! People's records and no-shows, kept beside the journal so that they can be erased without
+//! touching it.
 
-use std::sync::atomic::Ordering;
+use std::collections::{BTreeMap, BTreeSet};
 
-use rusqlite::{Connection, OptionalExtension, params};
-
-use crate::{Incarnation, Store, StoreError, records};
-
-pub(crate) type PersonId = [u8; 16];
-
-/// A hash of something that a person can be recognised by. While any record has a key, one id
-/// stands for it: that of the first who had it, even after that record is erased.
-pub(crate) type Key = [u8; 32];
+use crate::backend::{Dossier, Key, NoShow, PersonId};
+use crate::{Incarnation, Store, StoreError};
 
 #[derive(Clone, Debug)]
 pub struct NewPerson {
     pub id: PersonId,
     pub keys: Vec<Key>,
     pub record: Vec<u8>,
+}
+
+impl NewPerson {
+    /// Its id stands for all its new keys, which makes them one person's.
+    fn in_sale(self, sale: Incarnation) -> Dossier {
+        let Self { id, keys, record } = self;
+        let keys = keys.into_iter().map(|key| (key, id)).collect();
+        Dossier { id, is_buyer: false, record, keys, sales: vec![sale] }
+    }
 }
 
 impl Store {
@@ -26,33 +29,69 @@ impl Store {
         &self,
         sale: Incarnation,
         person: NewPerson,
-        is_same: impl Fn(&[u8]) -> bool + Send + 'static,
+        is_same: impl Fn(&[u8]) -> bool,
     ) -> Result<Vec<PersonId>, StoreError> {
-        self.writer
-            .run(move |db| {
-                for key in &person.keys {
-                    for id in buyers_with(db, key)? {
-                        if record_of(db, &id)?.is_some_and(|record| is_same(&record)) {
-                            tie(db, &id, sale)?;
-                            return with_stand_ins(db, id, &person.keys);
-                        }
-                    }
+        loop {
+            let keys = || person.keys.clone();
+            let (known, mut buyers) = (self.people.stand_ins(keys()).await?, Vec::new());
+            if known.iter().any(Option::is_some) {
+                for (mut holders, first) in
+                    self.people.holders(keys(), true).await?.into_iter().zip(&known)
+                {
+                    holders.sort_by_key(|&id| (Some(id) != *first, id));
+                    buyers.extend(holders);
                 }
-                add(db, sale, &person, true)
-            })
-            .await
+            }
+            let mut records = self.people(buyers.clone()).await?.into_iter().zip(buyers);
+            if let Some((_, id)) =
+                records.find(|(record, _)| record.as_deref().is_some_and(&is_same))
+            {
+                self.people.tie(vec![id], sale).await?;
+                return Ok(distinct(id, known.into_iter().flatten()));
+            }
+            // Of two requests that bring the same new buyer at once, one must find the other's.
+            let (new, if_new) = (
+                Dossier { is_buyer: true, ..person.clone().in_sale(sale) },
+                known.first() == Some(&None),
+            );
+            if let Some(stand_ins) = self.people.add(vec![new], if_new).await?.remove(0) {
+                return Ok(distinct(person.id, stand_ins));
+            }
+        }
     }
 
     /// Adds records that no buyer is ever taken for. Gives each one's id, and then the ids that
-    /// stand for its keys.
+    /// stand for its keys. Each new key gets its own, since anyone can type two people's details.
     pub async fn add_people(
         &self,
         sale: Incarnation,
         people: Vec<NewPerson>,
     ) -> Result<Vec<Vec<PersonId>>, StoreError> {
-        self.writer
-            .run(move |db| people.iter().map(|person| add(db, sale, person, false)).collect())
-            .await
+        let ids = Vec::from_iter(people.iter().map(|person| person.id));
+        let mut people = Vec::from_iter(people.into_iter().map(|person| person.in_sale(sale)));
+        for person in &mut people {
+            person
+                .keys
+                .iter_mut()
+                .zip(0..)
+                .for_each(|((_, stand_in), index)| stand_in[15] ^= index);
+        }
+        let stand_ins = self.people.add(people, false).await?.into_iter().flatten();
+        Ok(ids.into_iter().zip(stand_ins).map(|(id, stand_ins)| distinct(id, stand_ins)).collect())
+    }
+
+    /// As [`Self::add_people`], for the very many whom the operator vouches for, and not all at
+    /// once. `progress` is told how many people's worth is done.
+    pub async fn add_crowd(
+        &self,
+        sale: Incarnation,
+        people: Vec<NewPerson>,
+        progress: impl Fn(usize) + Sync,
+    ) -> Result<Vec<Vec<PersonId>>, StoreError> {
+        let ids = Vec::from_iter(people.iter().map(|person| person.id));
+        let people = people.into_iter().map(|person| person.in_sale(sale)).collect();
+        let stand_ins = self.people.add_crowd(people, &progress).await?;
+        Ok(ids.into_iter().zip(stand_ins).map(|(id, stand_ins)| distinct(id, stand_ins)).collect())
     }
 
     /// For each of these, which have one key each: the id that stands for that key, which is the
@@ -62,257 +101,119 @@ impl Store {
         sale: Incarnation,
         people: Vec<NewPerson>,
     ) -> Result<Vec<PersonId>, StoreError> {
-        let one = move |db: &Connection, person: &NewPerson| match stand_in(db, &person.keys[0])? {
-            Some(id) => tie(db, &id, sale).map(|()| id),
-            None => add(db, sale, person, false).map(|_| person.id),
-        };
-        self.writer.run(move |db| people.iter().map(|person| one(db, person)).collect()).await
+        let keys = Vec::from_iter(people.iter().map(|person| person.keys[0]));
+        let people = Vec::from_iter(people.into_iter().map(|person| person.in_sale(sale)));
+        loop {
+            let added = self.people.add(people.clone(), true).await?;
+            if added.iter().all(Option::is_some) {
+                return Ok(people.iter().map(|person| person.id).collect());
+            }
+            // Only an erasure in between leaves a key with nobody.
+            if let Some(ids) =
+                Option::<Vec<_>>::from_iter(self.people.stand_ins(keys.clone()).await?)
+            {
+                self.people.tie(ids.clone(), sale).await?;
+                return Ok(ids);
+            }
+        }
     }
 
-    /// What [`Self::add_people`] would give for each id and its keys. Nothing is written.
+    /// What [`Self::add_crowd`] would give for each id and its keys. Nothing is written.
     pub async fn stand_ins(
         &self,
         people: Vec<(PersonId, Vec<Key>)>,
     ) -> Result<Vec<Vec<PersonId>>, StoreError> {
-        self.writer
-            .run(move |db| people.iter().map(|(id, keys)| with_stand_ins(db, *id, keys)).collect())
-            .await
+        let keys = people.iter().flat_map(|(_, keys)| keys).copied().collect();
+        let mut known = self.people.stand_ins(keys).await?.into_iter();
+        Ok(people
+            .iter()
+            .map(|(id, keys)| distinct(*id, known.by_ref().take(keys.len()).flatten()))
+            .collect())
     }
 
     /// Each person's record, in the same order.
     pub async fn people(&self, ids: Vec<PersonId>) -> Result<Vec<Option<Vec<u8>>>, StoreError> {
-        self.writer.run(move |db| ids.iter().map(|id| record_of(db, id)).collect()).await
+        if ids.is_empty() { Ok(Vec::new()) } else { self.people.records(ids).await }
     }
 
     /// Everyone who has one of the keys, each once.
     pub async fn people_with(&self, keys: Vec<Key>) -> Result<Vec<PersonId>, StoreError> {
-        self.writer
-            .run(move |db| distinct(db, "SELECT person FROM person_keys WHERE key = ?", &keys))
-            .await
+        let holders = self.people.holders(keys, false).await?.into_iter().flatten();
+        Ok(BTreeSet::from_iter(holders).into_iter().collect())
     }
 
     /// The sales in which any of these people has appeared, each once.
     pub async fn sales_of(&self, ids: Vec<PersonId>) -> Result<Vec<Incarnation>, StoreError> {
-        let sales = self
-            .writer
-            .run(move |db| distinct(db, "SELECT sale FROM person_sales WHERE person = ?", &ids));
-        Ok(sales.await?.into_iter().map(Incarnation).collect())
+        Ok(BTreeSet::from_iter(self.people.sales_of(ids).await?).into_iter().collect())
     }
 
-    /// Rewrites a person's record, with no other write in between, and adds `keys` to theirs.
+    /// Rewrites a person's record, with no other write in between, and adds `keys` to theirs. One
+    /// who has been erased stays so.
     pub async fn update_person(
         &self,
         id: PersonId,
         keys: Vec<Key>,
-        update: impl FnOnce(&[u8]) -> Vec<u8> + Send + 'static,
+        update: impl Fn(&[u8]) -> Vec<u8>,
     ) -> Result<(), StoreError> {
-        self.writer
-            .run(move |db| {
-                let Some(old) = record_of(db, &id)? else { return Ok(()) };
-                let new = update(&old);
-                if new != old {
-                    rewrite(db, &id, &new)?;
-                }
-                let known = keys_of(db, &id)?;
-                let all = known.iter().chain(keys.iter().filter(|key| !known.contains(key)));
-                db.prepare_cached("UPDATE people SET keys = ? WHERE id = ?")?
-                    .execute(params![Vec::from_iter(all.flatten().copied()), id])?;
-                link(db, &id, &keys, false).map(drop)
-            })
-            .await
+        while let Some(old) = self.people.records(vec![id]).await?.remove(0) {
+            let new = update(&old);
+            if self.people.replace(id, old, new, keys.clone()).await? {
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// Removes these people's records, keys and no-shows. Until [`Self::scrub`], SQLite's log may
     /// still have the old bytes.
     pub async fn erase_people(&self, ids: Vec<PersonId>) -> Result<(), StoreError> {
-        self.writer.run(move |db| ids.iter().try_for_each(|id| erase(db, id))).await
+        self.people.erase(ids).await
     }
 
-    /// Leaves no copy of anything erased in the store's files.
+    /// Leaves no copy of anything erased in SQLite's files. Other databases keep their own.
     pub async fn scrub(&self) -> Result<(), StoreError> {
-        let checkpoint =
-            |db: &Connection| db.query_one("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0));
-        let result = self.writer.run_alone(checkpoint).await.and_then(|was_blocked: bool| {
-            if was_blocked { Err(StoreError::BeingRead) } else { Ok(()) }
-        });
-        self.owes_scrub.store(result.is_err(), Ordering::Relaxed);
-        result
+        self.people.scrub().await
     }
 
     /// Whether the last [`Self::scrub`] failed.
     pub fn owes_scrub(&self) -> bool {
-        self.owes_scrub.load(Ordering::Relaxed)
+        self.people.owes_scrub()
+    }
+
+    /// One hold counts once. The person's record outlives its sale, at least `until` then.
+    pub async fn add_no_show(
+        &self,
+        person: PersonId,
+        (sale, hold): (Incarnation, u32),
+        until: i64,
+    ) -> Result<(), StoreError> {
+        self.people.add_no_show(person, NoShow { sale, hold, at: self.now(), until }).await
+    }
+
+    /// For each set of keys, the times of the no-shows of all who have one of them.
+    pub async fn no_shows(&self, people: Vec<Vec<Key>>) -> Result<Vec<Vec<i64>>, StoreError> {
+        let mut found = self.people.no_shows(people.concat()).await?.into_iter();
+        let times = |keys: &Vec<Key>| {
+            let theirs = found.by_ref().take(keys.len()).flatten();
+            let by_hold = BTreeMap::from_iter(theirs.map(|one| ((one.sale, one.hold), one.at)));
+            by_hold.into_values().collect()
+        };
+        Ok(people.iter().map(times).collect())
+    }
+
+    /// Removes no-shows whose time is up, and the people who were kept only for them. Says whether
+    /// there were any.
+    pub async fn forget_no_shows(&self) -> Result<bool, StoreError> {
+        self.people.forget_no_shows(self.now()).await
     }
 }
 
-fn add(
-    db: &Connection,
-    sale: Incarnation,
-    person: &NewPerson,
-    is_buyer: bool,
-) -> rusqlite::Result<Vec<PersonId>> {
-    insert(db, sale, person, &person.record, is_buyer)?;
-    link(db, &person.id, &person.keys, !is_buyer)
-}
-
-/// Adds a person with this `record`, who cannot be found by their keys until those are linked.
-pub(crate) fn insert(
-    db: &Connection,
-    sale: Incarnation,
-    person: &NewPerson,
-    record: &[u8],
-    is_buyer: bool,
-) -> rusqlite::Result<()> {
-    if !db.prepare_cached("SELECT 1 FROM people WHERE id = ?")?.exists([person.id])? {
-        db.prepare_cached(
-            "INSERT INTO people (id, is_buyer, slot, length, keys) VALUES (?, ?, ?, length(?), ?)",
-        )?
-        .execute(params![
-            person.id,
-            is_buyer,
-            records::put(db, record)?,
-            record,
-            person.keys.as_flattened()
-        ])?;
-    }
-    tie(db, &person.id, sale)
-}
-
-/// A person who has been erased meanwhile stays so.
-pub(crate) fn rewrite(db: &Connection, id: &PersonId, record: &[u8]) -> rusqlite::Result<()> {
-    let slot = db
-        .prepare_cached("SELECT slot FROM people WHERE id = ?")?
-        .query_row([id], |row| row.get(0))
-        .optional()?;
-    let Some(slot) = slot else { return Ok(()) };
-    records::wipe(db, slot)?;
-    db.prepare_cached("UPDATE people SET slot = ?, length = length(?) WHERE id = ?")?
-        .execute(params![records::put(db, record)?, record, id])
-        .map(drop)
-}
-
-fn keys_of(db: &Connection, id: &PersonId) -> rusqlite::Result<Vec<Key>> {
-    let keys: Option<Vec<u8>> = db
-        .prepare_cached("SELECT keys FROM people WHERE id = ?")?
-        .query_row([id], |row| row.get(0))
-        .optional()?;
-    Ok(keys.unwrap_or_default().as_chunks().0.to_vec())
-}
-
-fn tie(db: &Connection, id: &PersonId, sale: Incarnation) -> rusqlite::Result<()> {
-    db.prepare_cached("INSERT OR IGNORE INTO person_sales (person, sale) VALUES (?, ?)")?
-        .execute(params![id, sale.0])
-        .map(drop)
-}
-
-/// Gives what [`with_stand_ins`] would afterwards.
-fn link(
-    db: &Connection,
-    id: &PersonId,
-    keys: &[Key],
-    apart: bool,
-) -> rusqlite::Result<Vec<PersonId>> {
-    let mut ids = vec![*id];
-    for (key, index) in keys.iter().zip(0..) {
-        let mut first = *id;
-        first[15] ^= if apart { index } else { 0 };
-        push_new(&mut ids, link_one(db, id, key, first)?);
-    }
-    Ok(ids)
-}
-
-/// Gives the id that stands for the key.
-pub(crate) fn link_one(
-    db: &Connection,
-    id: &PersonId,
-    key: &Key,
-    first: PersonId,
-) -> rusqlite::Result<PersonId> {
-    let stand_in = stand_in(db, key)?.unwrap_or(first);
-    db.prepare_cached(
-        "INSERT OR IGNORE INTO person_keys (key, person, stand_in) VALUES (?, ?, ?)",
-    )?
-    .execute(params![key, id, stand_in])?;
-    Ok(stand_in)
-}
-
-fn with_stand_ins(db: &Connection, id: PersonId, keys: &[Key]) -> rusqlite::Result<Vec<PersonId>> {
-    let mut ids = vec![id];
-    for key in keys {
-        push_new(&mut ids, stand_in(db, key)?.unwrap_or(id));
-    }
-    Ok(ids)
-}
-
-pub(crate) fn push_new(ids: &mut Vec<PersonId>, id: PersonId) {
-    if !ids.contains(&id) {
-        ids.push(id);
-    }
-}
-
-fn stand_in(db: &Connection, key: &Key) -> rusqlite::Result<Option<PersonId>> {
-    db.prepare_cached("SELECT stand_in FROM person_keys WHERE key = ? LIMIT 1")?
-        .query_row([key], |row| row.get(0))
-        .optional()
-}
-
-/// The key's first owner comes first.
-fn buyers_with(db: &Connection, key: &Key) -> rusqlite::Result<Vec<PersonId>> {
-    db.prepare_cached("SELECT id FROM person_keys JOIN people ON id = person WHERE key = ? AND is_buyer ORDER BY id != stand_in")?
-        .query_map([key], |row| row.get(0))?
-        .collect()
-}
-
-fn record_of(db: &Connection, id: &PersonId) -> rusqlite::Result<Option<Vec<u8>>> {
-    db.prepare_cached(
-        "SELECT substr(bytes, 1, length) FROM people JOIN records USING (slot) WHERE id = ?",
-    )?
-    .query_row([id], |row| row.get(0))
-    .optional()
-}
-
-/// The results of `query` for each of `arguments`, in order and without repeats.
-fn distinct<const N: usize>(
-    db: &Connection,
-    query: &str,
-    arguments: &[impl rusqlite::ToSql],
-) -> rusqlite::Result<Vec<[u8; N]>> {
-    let (mut query, mut found) = (db.prepare_cached(query)?, std::collections::BTreeSet::new());
-    for argument in arguments {
-        for result in query.query_map([argument], |row| row.get(0))? {
-            found.insert(result?);
+fn distinct(first: PersonId, others: impl IntoIterator<Item = PersonId>) -> Vec<PersonId> {
+    let mut ids = vec![first];
+    for id in others {
+        if !ids.contains(&id) {
+            ids.push(id);
         }
     }
-    Ok(found.into_iter().collect())
-}
-
-fn erase(db: &Connection, id: &PersonId) -> rusqlite::Result<()> {
-    for key in keys_of(db, id)? {
-        db.prepare_cached("DELETE FROM person_keys WHERE key = ? AND person = ?")?
-            .execute(params![key, id])?;
-    }
-    let slot = db
-        .prepare_cached("DELETE FROM people WHERE id = ? RETURNING slot")?
-        .query_row([id], |row| row.get(0))
-        .optional()?;
-    for table in ["person_sales", "no_shows"] {
-        db.prepare_cached(&format!("DELETE FROM {table} WHERE person = ?"))?.execute([id])?;
-    }
-    slot.map_or(Ok(()), |slot| records::wipe(db, slot))
-}
-
-/// Erases a person whom no sale and no no-show gives a reason to keep.
-pub(crate) fn erase_if_unneeded(db: &Connection, id: &PersonId) -> rusqlite::Result<()> {
-    let needed = "SELECT 1 FROM person_sales WHERE person = ?1 UNION ALL SELECT 1 FROM no_shows WHERE person = ?1";
-    if db.prepare_cached(needed)?.exists([id])? { Ok(()) } else { erase(db, id) }
-}
-
-/// Unties up to `most` people from a deleted sale, and says whether there were any.
-pub(crate) fn untie(db: &Connection, sale: Incarnation, most: i64) -> rusqlite::Result<bool> {
-    let people: Vec<PersonId> = db
-        .prepare_cached("DELETE FROM person_sales WHERE sale = ?1 AND person IN (SELECT person FROM person_sales WHERE sale = ?1 LIMIT ?2) RETURNING person")?
-        .query_map(params![sale.0, most], |row| row.get(0))?
-        .collect::<Result<_, _>>()?;
-    people.iter().try_for_each(|id| erase_if_unneeded(db, id))?;
-    Ok(!people.is_empty())
+    ids
 }

@@ -30,12 +30,11 @@ pub fn run(args: Args) -> Result<(), Failure> {
         .prefix("vez-demo-")
         .tempdir()
         .map_err(|error| Failure::failed(format!("cannot make a temporary folder: {error}")))?;
-    let store = Store::open(&format!("sqlite:{}/vez.db", folder.path().display()))
-        .map_err(Failure::failed)?;
-    process::block_on(serve(args, store))
+    process::block_on(serve(args, &format!("sqlite:{}/vez.db", folder.path().display())))
 }
 
-async fn serve(args: Args, store: Store) -> Result<(), Failure> {
+async fn serve(args: Args, store: &str) -> Result<(), Failure> {
+    let store = Store::open(store).await.map_err(Failure::failed)?;
     let stop = process::stop_signal()?;
     let (listener, address) = process::listen(args.listen)?;
     let secret = vez_notify::new_webhook_secret();

@@ -12,8 +12,20 @@ use vez_notify::http::{client_for, exchange};
 /// How soon a new or changed probe starts.
 const LOOK_EVERY: Duration = Duration::from_millis(500);
 
-/// Keeps one probe running for each sale that needs one. Dropping this ends them.
+/// One node probes for all, or each failure would slow the line once for every node.
 pub async fn watch(engine: &Engine) {
+    let lease = engine.lease("health");
+    loop {
+        lease.won().await;
+        tokio::select! {
+            () = probe_all(engine) => {}
+            () = lease.lost() => {}
+        }
+    }
+}
+
+/// Keeps one probe running for each sale that needs one. Dropping this ends them.
+async fn probe_all(engine: &Engine) {
     let (mut tasks, mut running) =
         (JoinSet::new(), BTreeMap::<Incarnation, (Health, AbortHandle)>::new());
     loop {

@@ -12,6 +12,7 @@ mod process;
 mod send;
 mod serve;
 mod server;
+mod store;
 mod upload;
 mod waitlist;
 
@@ -45,6 +46,10 @@ enum Command {
     Schema,
     /// Run the server
     Serve(serve::Args),
+    /// Copy a store into a file, while it is being served or not
+    Backup(store::Args),
+    /// Fill an empty store of any kind from a backup
+    Restore(store::Args),
     /// Import or export a running sale's waitlist
     #[command(subcommand)]
     Waitlist(waitlist::Command),
@@ -72,6 +77,8 @@ fn main() -> ExitCode {
         Command::Check(args) => check::run(&args),
         Command::Schema => process::print(vez_config::schema().trim_end()),
         Command::Serve(args) => serve::run(args),
+        Command::Backup(args) => store::backup(args),
+        Command::Restore(args) => store::restore(args),
         Command::Waitlist(command) => waitlist::run(command),
         Command::Invites(command) => invites::run(command),
         Command::Channel(command) => channel::run(command),

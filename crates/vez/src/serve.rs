@@ -10,12 +10,12 @@ use vez_config::Config;
 use vez_engine::{Engine, EngineError, FileError};
 use vez_http::{App, Site};
 use vez_notify::Notifier;
-use vez_store::{Store, StoreError};
 
 use crate::check::{self, DEFAULT_FILE};
 use crate::failure::Failure;
 use crate::keys::GivenKeys;
 use crate::process::{self, DEFAULT_LISTEN, parse_address};
+use crate::store::StoreFlag;
 
 #[derive(clap::Args)]
 #[command(
@@ -28,15 +28,8 @@ pub struct Args {
     /// The address to listen on
     #[arg(long, env = "VEZ_LISTEN", value_name = "ADDR", default_value = DEFAULT_LISTEN, value_parser = parse_address)]
     listen: SocketAddr,
-    /// Where the sales are kept
-    #[arg(
-        long,
-        env = "VEZ_STORE",
-        hide_env_values = true,
-        value_name = "URL",
-        default_value = "sqlite:vez-data/vez.db"
-    )]
-    store: String,
+    #[command(flatten)]
+    store: StoreFlag,
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
@@ -52,15 +45,17 @@ async fn serve(args: Args) -> Result<(), Failure> {
     let source = Source { file: args.config, address };
     let site = source.read()?;
 
-    let store = Store::open(&args.store).map_err(|error| match error {
-        StoreError::BadUrl => Failure::usage(format!("--store: {error}")),
-        _ => Failure::failed(error),
-    })?;
+    let store = args.store.open().await?;
+    for weakness in store.weaknesses().await.map_err(Failure::failed)? {
+        tracing::warn!("{weakness}");
+    }
     let engine =
         Engine::start(store.clone(), site.described_channels()).await.map_err(Failure::failed)?;
     let served = async {
         source.apply(&engine, &site).await?;
-        let app = App::new(engine.clone(), keys.or_generated(&store).await?, site.clone());
+        let keys =
+            engine.alone("keys", keys.or_generated(&store)).await.map_err(Failure::failed)??;
+        let app = App::new(engine.clone(), keys, site.clone());
         let mut notifier = Notifier::new(engine.clone(), app.composer());
         notifier.use_channels(site.channels()).await;
         tracing::info!(%address, url = site.url(), version = env!("CARGO_PKG_VERSION"), "listening");

@@ -31,6 +31,9 @@ pub(crate) struct Notice {
     pub started: bool,
     #[n(6)]
     pub failure: Option<Failure>,
+    /// See [`Topic::is_urgent`]. Nothing is on a queue, which keeps every event and their order.
+    #[n(7)]
+    pub urgent: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
@@ -60,7 +63,7 @@ impl OutboxIndex {
         if notice.failure.is_some() {
             return set_in(&mut self.failed, number, member);
         }
-        let urgent = notice.news.topic.is_urgent();
+        let urgent = notice.urgent;
         set_in(&mut self.owed, number, member);
         set_in_group(&mut self.owed_on, (notice.channel, urgent), number, member);
         match notice.news.about.entry().filter(|_| urgent) {
@@ -122,6 +125,10 @@ impl Outbox {
             self.records.channels[index.0 as usize] = channel.clone();
             self.records.listed.push(index);
         }
+    }
+
+    pub fn skip_numbers(&mut self, count: u32) {
+        self.records.last_number += count;
     }
 
     pub fn next_number(&self) -> NoticeNumber {

@@ -153,6 +153,16 @@ pub enum Medium {
     WebPush = 4,
     #[n(5)]
     Fcm = 5,
+    /// A broker's record of all that happens, in order. It is taken to reach nobody.
+    #[n(6)]
+    Queue = 6,
+}
+
+impl Medium {
+    /// Whether it takes events for programs, as opposed to messages for people.
+    pub fn takes_events(self) -> bool {
+        matches!(self, Self::Webhook | Self::Queue)
+    }
 }
 
 /// The media for which an entry has an address.
@@ -182,6 +192,13 @@ pub struct Channel {
     /// `None` is every topic that suits the medium.
     #[n(2)]
     pub only: Option<Vec<Topic>>,
+}
+
+impl Channel {
+    pub(crate) fn carries(&self, topic: Topic, reach: Reach) -> bool {
+        let suits = self.medium.takes_events() || (topic.is_personal() && reach.has(self.medium));
+        suits && self.only.as_ref().is_none_or(|topics| topics.contains(&topic))
+    }
 }
 
 /// Why a notice was given up. It has no free text, since a provider's may quote the address.

@@ -130,6 +130,7 @@ impl Sale {
     }
 
     pub(super) fn next_hold_number(&self) -> Result<HoldNumber, Refusal> {
+        self.require_reconciled()?;
         self.holds.next_number().ok_or(Refusal::limit("the number of holds in a sale", u32::MAX))
     }
 

@@ -58,6 +58,10 @@ impl Sale {
         self.line.get(holder.number).is_none_or(|place| place.moves == holder.device)
     }
 
+    pub fn require_holder(&self, holder: Holder) -> Result<(), Refusal> {
+        self.is_held_by(holder).then_some(()).ok_or(Refusal::Moved)
+    }
+
     pub(crate) fn move_place(&self, number: Number) -> Decision {
         if self.live_place(number)?.moves >= MAX_MOVES {
             return Err(Refusal::limit("the number of moves of one place", MAX_MOVES));

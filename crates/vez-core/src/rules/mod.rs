@@ -11,6 +11,7 @@ mod lobby;
 mod notifying;
 mod payment;
 pub(crate) mod presence;
+mod recovery;
 mod schedule;
 mod sequels;
 mod sessions;

@@ -11,8 +11,13 @@ use crate::{
 };
 
 impl Sale {
+    /// Whether these are the server's channels as the sale knows them.
+    pub fn uses(&self, channels: &[Channel]) -> bool {
+        self.outbox.listed().map(|(_, channel)| channel).eq(channels)
+    }
+
     pub(crate) fn use_channels(&self, channels: &[Channel]) -> Decision {
-        let differ = !self.outbox.listed().map(|(_, channel)| channel).eq(channels);
+        let differ = !self.uses(channels);
         Ok((
             Outcome::Sale,
             Vec::from_iter(differ.then(|| Event::ChannelsSet { channels: channels.to_vec() })),
@@ -27,15 +32,14 @@ impl Sale {
             .filter(move |(_, channel)| notify.is_none_or(|names| names.contains(&channel.name)))
     }
 
+    /// Those by which this news could reach a person.
     pub(crate) fn channels_for(
         &self,
         topic: Topic,
         reach: Reach,
     ) -> impl Iterator<Item = (ChannelIndex, &Channel)> {
         self.channels().filter(move |(_, channel)| {
-            let suits = channel.medium == Medium::Webhook
-                || (topic.is_personal() && reach.has(channel.medium));
-            suits && channel.only.as_ref().is_none_or(|topics| topics.contains(&topic))
+            channel.medium != Medium::Queue && channel.carries(topic, reach)
         })
     }
 
@@ -48,8 +52,8 @@ impl Sale {
             Topic::EntryUnconfirmed if verifies_email => Reach::from_iter([Medium::Email]),
             _ => news.about.entry().map(|entry| self.waitlist[entry].reach).unwrap_or_default(),
         };
-        let channels: Vec<_> =
-            self.channels_for(news.topic, reach).map(|(index, _)| index).collect();
+        let carriers = self.channels().filter(|(_, channel)| channel.carries(news.topic, reach));
+        let channels: Vec<_> = carriers.map(|(index, _)| index).collect();
         (!channels.is_empty()).then(|| Event::NoticesOwed {
             first: self.outbox.next_number(),
             news,
@@ -74,7 +78,11 @@ impl Sale {
     /// An offer's time runs from the first notice that a provider takes. A webhook counts only
     /// where nothing goes to the person directly.
     fn start_by(&self, now: Moment, notice: &Notice) -> Option<Event> {
-        let number = notice.news.about.entry().filter(|_| notice.news.topic == Topic::OfferMade)?;
+        let number = notice
+            .news
+            .about
+            .entry()
+            .filter(|_| notice.urgent && notice.news.topic == Topic::OfferMade)?;
         let entry = &self.waitlist[number];
         let Stage::Sent { length, .. } = entry.offer()?.stage else { return None };
         let is_webhook = |channel: &Channel| channel.medium == Medium::Webhook;
@@ -87,7 +95,7 @@ impl Sale {
 
     pub(crate) fn resend_notice(&self, number: NoticeNumber) -> Decision {
         let notice = self.outbox.get(number).filter(|notice| notice.failure.is_some());
-        self.require_still_true(&notice.ok_or(Refusal::NotFound("failed notice"))?.news)?;
+        self.require_still_true(notice.ok_or(Refusal::NotFound("failed notice"))?)?;
         Ok((
             Outcome::Counted(1),
             vec![Event::NoticeOwedAgain { failed: number, notice: self.outbox.next_number() }],
@@ -99,7 +107,7 @@ impl Sale {
         let is_worth_it = |notice: &Notice| {
             let kind = notice.failure.map(|failure| failure.kind);
             matches!(kind, Some(FailureKind::Rejected | FailureKind::GaveUp | FailureKind::Stale))
-                && self.require_still_true(&notice.news).is_ok()
+                && self.require_still_true(notice).is_ok()
         };
         let failed = self
             .outbox
@@ -116,9 +124,9 @@ impl Sale {
         (Outcome::counted(&events), events)
     }
 
-    fn require_still_true(&self, news: &News) -> Result<(), Refusal> {
-        match news.about {
-            About::Offer { entry, offer, .. } if news.topic.is_urgent() => self
+    fn require_still_true(&self, notice: &Notice) -> Result<(), Refusal> {
+        match notice.news.about {
+            About::Offer { entry, offer, .. } if notice.urgent => self
                 .standing_offer(self.waitlist.get(entry).ok_or(Refusal::OfferGone)?, offer)
                 .map(drop),
             _ => Ok(()),
@@ -153,6 +161,8 @@ impl Sale {
         for (number, &channel) in (first.0..).map(NoticeNumber).zip(channels) {
             let (news, owed_since) = (news.clone(), self.time(at));
             let notice = Notice {
+                urgent: news.topic.is_urgent()
+                    && self.outbox.channel(channel).medium != Medium::Queue,
                 news,
                 channel,
                 first_number: number,

@@ -43,7 +43,7 @@ impl Sale {
 
     /// A sale may be paused before it opens, to open with its turns stopped.
     pub(crate) fn set_paused(&self, paused: bool) -> Decision {
-        if self.status.phase == Phase::Closed {
+        if self.status.phase == Phase::Closed && !self.status.unreconciled {
             self.require_open()?;
         }
         let event = if paused { Event::Paused } else { Event::Resumed };
@@ -78,6 +78,10 @@ impl Sale {
         live.into_iter().flatten()
     }
 
+    pub fn has_accounted_for(&self, downtime: Span) -> bool {
+        downtime <= self.status.downtime
+    }
+
     /// The store measures downtime from its last heartbeat, which may be a little older than this
     /// sale's last event. Time in which the sale was demonstrably served is not given back.
     pub(crate) fn outage(&self, now: Moment, downtime: Span) -> Option<Event> {
@@ -104,6 +108,7 @@ impl Sale {
 
     pub(crate) fn on_paused(&mut self, paused: bool) {
         self.status.paused = paused;
+        self.status.unreconciled &= paused;
         self.pace.reached.restart();
     }
 }

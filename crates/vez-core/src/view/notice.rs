@@ -44,7 +44,7 @@ impl NoticeView {
             Topic::EntryUnconfirmed => entry.unconfirmed,
             // Sent after an offer, these would be the last word, and on a phone would replace it.
             Topic::EntryJoined | Topic::OfferMissed
-                if entry.offer.is_some() && self.medium != Medium::Webhook =>
+                if entry.offer.is_some() && !self.medium.takes_events() =>
             {
                 false
             }

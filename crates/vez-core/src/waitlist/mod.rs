@@ -101,6 +101,10 @@ impl Waitlist {
         self.index.count(status) + forgotten.map(|(_, count)| count).sum::<u64>()
     }
 
+    pub fn skip_numbers(&mut self, count: u32) {
+        self.records.last_number += count;
+    }
+
     pub fn next_number(&self) -> EntryNumber {
         EntryNumber(self.records.last_number + 1)
     }

@@ -124,6 +124,8 @@ fn every_event() -> Vec<Event> {
     );
     events.extend(every_waitlist_event().into_iter().chain(every_notice_event()));
     events.extend(every_admission_event());
+    let queue = Channel { name: "q".into(), medium: Medium::Queue, only: None };
+    events.extend([Event::Recovered { skipped: 7 }, Event::ChannelsSet { channels: vec![queue] }]);
     events
 }
 

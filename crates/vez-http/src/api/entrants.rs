@@ -197,7 +197,7 @@ async fn set_push(
     let (view, _) = entrant.look().await?;
     app.engine()
         .readdress(&entrant.sale, &view, |person| {
-            (person.web_push, person.fcm_token) = (web_push, fcm_token)
+            (person.web_push, person.fcm_token) = (web_push.clone(), fcm_token.clone())
         })
         .await?;
     ok(&Entry::new(&app, &entrant.sale, &view))

@@ -15,7 +15,7 @@ use super::time::Time;
 use super::{Nothing, Reply, SHOP, ok};
 use crate::App;
 use crate::access::Admin;
-use crate::extract::{InSale, OfHold, Parameter, Payload};
+use crate::extract::{InSale, Parameter, Payload};
 use crate::problem::Problem;
 
 pub(super) fn routes() -> OpenApiRouter<App> {
@@ -40,6 +40,7 @@ enum ListedSale {
 /// List the sales
 #[utoipa::path(get, path = "/v1/admin/sales", tag = "operator", params(Paging), responses((status = 200, description = "In order of id", body = Page<ListedSale>)))]
 async fn list_sales(_: Admin, State(app): State<App>, paging: Paging) -> Reply {
+    app.engine().learn_of_new_sales().await?;
     let mut sales = app.engine().sales();
     sales.retain(|sale| Some(sale.id()) > paging.after.as_deref());
     let next = paging.cut(&mut sales).map(|sale| sale.id().to_owned());
@@ -136,8 +137,8 @@ async fn resolve_refund(
 }
 
 fn hold_in(app: &App, sale: &SaleHandle, id: &str) -> Option<HoldNumber> {
-    let OfHold(owner, hold) = OfHold::find(app, id)?;
-    (owner.incarnation() == sale.incarnation()).then_some(hold)
+    let (owner, hold) = app.tokens().read_hold_id(id)?;
+    (owner == sale.incarnation()).then_some(hold)
 }
 
 fn refund_in(app: &App, sale: &SaleHandle, id: &str) -> Option<(HoldNumber, u32)> {

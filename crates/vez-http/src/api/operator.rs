@@ -29,6 +29,7 @@ pub(super) fn routes() -> OpenApiRouter<App> {
         .routes(routes!(pause))
         .routes(routes!(resume))
         .routes(routes!(close))
+        .routes(routes!(recover))
         .routes(routes!(get_stats))
 }
 
@@ -137,6 +138,21 @@ async fn close(
     Payload(_, repeat): Payload<Nothing>,
 ) -> Reply {
     steer(&app, &sale, &repeat, Command::Close).await
+}
+
+/// Go on from a halt
+///
+/// The journal is accepted as far as it is whole, and the rest is dropped for good. The sale is then
+/// paused, and makes no holds until it is resumed: first check its stock against the shop's orders.
+#[utoipa::path(post, path = "/v1/admin/sales/{sale}/recover", tag = "operator", responses((status = 200, description = "The sale", body = Sale)))]
+async fn recover(
+    _: Admin,
+    State(app): State<App>,
+    InSale(sale): InSale,
+    _: Payload<Nothing>,
+) -> Reply {
+    app.engine().recover(&sale).await?;
+    ok(&Sale::new(sale.id(), &sale.read(|sale, _| sale.overview()).await?))
 }
 
 async fn steer(app: &App, sale: &SaleHandle, repeat: &Repeat, command: Command) -> Reply {

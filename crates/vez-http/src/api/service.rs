@@ -34,11 +34,8 @@ async fn is_alive() -> Reply {
 /// Whether the server can serve
 #[utoipa::path(get, path = "/readyz", tag = "service", responses((status = 200, description = "Its sales are loaded, and the store takes writes", body = Health)))]
 async fn is_ready(State(app): State<App>) -> Reply {
-    if !app.engine().is_ready() {
-        return Err(Problem::new(
-            Code::Unavailable,
-            "the store has taken no write for several seconds",
-        ));
+    if let Some(ailment) = app.engine().ailment() {
+        return Err(Problem::new(Code::Unavailable, ailment));
     }
     ok(&Health { status: "ok" })
 }

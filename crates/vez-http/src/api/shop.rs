@@ -282,12 +282,14 @@ async fn verify_pass(
 
 async fn is_running(app: &App, claims: &Claims) -> Result<bool, Problem> {
     if let Some(id) = &claims.hold {
-        let Some(OfHold(sale, hold)) = OfHold::find(app, id) else { return Ok(false) };
+        let Some(OfHold(sale, hold)) = OfHold::find(app, id).await? else { return Ok(false) };
         return Ok(sale
             .read(move |sale, _| sale.hold(hold).is_some_and(|hold| hold.expires_at.is_some()))
             .await?);
     }
-    let Some(sale) = app.engine().sale(&claims.aud) else { return Ok(false) };
+    let Some(sale) = app.engine().find(|engine| engine.sale(&claims.aud)).await? else {
+        return Ok(false);
+    };
     let Some(place) = claims.place(sale.incarnation()) else { return Ok(false) };
     Ok(sale.read(move |sale, now| sale.place(now, place).status == PlaceStatus::Choosing).await?)
 }

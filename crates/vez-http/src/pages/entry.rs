@@ -37,11 +37,13 @@ impl FromRequestParts<App> for Follower {
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Self::Rejection> {
         let (reader, token) =
             (Reader::new(app.site(), parts), Parameter::<0>::from_request_parts(parts, app).await);
-        match token.ok().and_then(|Parameter(token)| Some((Entrant::find(app, &token)?, token))) {
-            Some((entrant, token)) => {
+        let token = token.map(|Parameter(token)| token).unwrap_or_default();
+        match Entrant::find(app, &token).await {
+            Ok(Some(entrant)) => {
                 Ok(Self { app: app.clone(), entrant, reader, path: format!("/w/{token}") })
             }
-            None => Err(error_page(&reader, None, Code::NotFound)),
+            Ok(None) => Err(error_page(&reader, None, Code::NotFound)),
+            Err(_) => Err(error_page(&reader, None, Code::Unavailable)),
         }
     }
 }
@@ -180,7 +182,9 @@ pub(super) async fn push(
     follower
         .app
         .engine()
-        .readdress(&follower.entrant.sale, &entry, |person| person.web_push = Some(subscription))
+        .readdress(&follower.entrant.sale, &entry, |person| {
+            person.web_push = Some(subscription.clone())
+        })
         .await?;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -61,8 +61,9 @@ impl FromRequestParts<App> for Guest {
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Self::Rejection> {
         let reader = Reader::new(app.site(), parts);
         let name = Parameter::<0>::from_request_parts(parts, app).await.ok();
-        let sale =
-            name.and_then(|Parameter(name)| app.engine().sales_named(&name).into_iter().next());
+        let named =
+            app.engine().find(|engine| engine.sales_named(&name.as_ref()?.0).into_iter().next());
+        let sale = named.await.map_err(|_| error_page(&reader, None, Code::Unavailable))?;
         let sale = sale.ok_or_else(|| error_page(&reader, None, Code::NotFound))?;
         let (headers, tokens) = (&parts.headers, app.tokens());
         let ticket = cookies::named(headers, &cookies::place(&sale))

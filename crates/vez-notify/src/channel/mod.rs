@@ -2,12 +2,17 @@
 
 mod email;
 mod fcm;
+#[cfg(feature = "kafka")]
+mod kafka;
+#[cfg(feature = "rabbitmq")]
+mod rabbitmq;
 mod sms;
 mod tried;
 mod web_push;
 mod webhook;
 mod whatsapp;
 
+use futures_util::future::BoxFuture;
 use std::fmt;
 use std::time::Duration;
 
@@ -20,7 +25,7 @@ use vez_config::channels::{ChannelConfig, ChannelKind};
 use vez_config::{Invalid, Secret};
 use vez_core::limits::MAX_NOTICE_AGE;
 use vez_core::{FailureKind, Medium};
-use vez_dispatch::Options;
+use vez_dispatch::{Options, Verdict};
 
 pub use tried::Tried;
 pub use web_push::new_push_keys;
@@ -45,6 +50,26 @@ enum Transport {
     WhatsApp(whatsapp::WhatsApp),
     WebPush(web_push::WebPush),
     Fcm(fcm::Fcm),
+    Broker(Box<dyn Broker>),
+}
+
+/// Takes one sale's events in order. Those of a failed call may have arrived, from the first on.
+trait Broker: Send + Sync {
+    fn publish<'a>(
+        &'a self,
+        sale: &'a str,
+        events: &'a [Published<'a>],
+    ) -> BoxFuture<'a, Result<(), Tried>>;
+}
+
+#[cfg_attr(
+    not(any(feature = "kafka", feature = "rabbitmq")),
+    expect(dead_code, reason = "only brokers read it")
+)]
+struct Published<'a> {
+    id: &'a str,
+    topic: &'a str,
+    json: &'a str,
 }
 
 impl Channel {
@@ -57,6 +82,16 @@ impl Channel {
             ChannelKind::WhatsApp(spec) => whatsapp::WhatsApp::new(spec).map(Transport::WhatsApp),
             ChannelKind::WebPush(spec) => web_push::WebPush::new(spec).map(Transport::WebPush),
             ChannelKind::Fcm(spec, account) => fcm::Fcm::new(spec, account).map(Transport::Fcm),
+            #[cfg(feature = "rabbitmq")]
+            ChannelKind::RabbitMq(spec) => {
+                rabbitmq::RabbitMq::new(spec).map(|it| Transport::Broker(Box::new(it)))
+            }
+            #[cfg(feature = "kafka")]
+            ChannelKind::Kafka(spec) => {
+                kafka::Kafka::new(spec).map(|it| Transport::Broker(Box::new(it)))
+            }
+            #[cfg(not(all(feature = "kafka", feature = "rabbitmq")))]
+            _ => Err(Invalid::new("", "this binary was built without that Cargo feature")),
         };
         let transport = transport
             .map_err(|invalid| invalid.within(&format!("channels.{name}.{}", config.kind.key())))?;
@@ -95,8 +130,11 @@ impl Channel {
     /// One attempt, with no pacing.
     pub async fn send(&self, message: &Message) -> Tried {
         let tried = match (&self.transport, message) {
-            (Transport::Webhook(webhook), Message::Event { id, json }) => {
+            (Transport::Webhook(webhook), Message::Event { id, json, .. }) => {
                 webhook.send(id, json).await
+            }
+            (Transport::Broker(_), _) => {
+                Ok(self.publish("trial", std::slice::from_ref(message)).await)
             }
             (Transport::Email(email), Message::Letter(letter)) => email.send(letter).await,
             (Transport::Sms(sms), Message::Letter(letter)) => sms.send(letter).await,
@@ -109,6 +147,29 @@ impl Channel {
             )),
         };
         tried.unwrap_or_else(|tried| tried)
+    }
+
+    /// One attempt to give a broker these events of one sale, in order.
+    pub(crate) async fn publish(&self, sale: &str, messages: &[Message]) -> Tried {
+        let Transport::Broker(broker) = &self.transport else {
+            unreachable!("only a broker has a stream")
+        };
+        let events = Vec::from_iter(messages.iter().filter_map(|message| match message {
+            Message::Event { id, topic, json } => Some(Published { id, topic, json }),
+            Message::Letter(_) => None,
+        }));
+        match tokio::time::timeout(TIMEOUT, broker.publish(sale, &events)).await {
+            Ok(result) => result.err().unwrap_or_else(Tried::accepted),
+            Err(_) => Tried::new(
+                Verdict::Unknown,
+                "the broker did not answer in time; it may be full, or out of reach",
+            ),
+        }
+    }
+
+    /// The configured ceiling, in notices a second.
+    pub(crate) fn rate(&self) -> Option<f64> {
+        self.config.rate.map(|rate| f64::from(rate.count) * 1_000.0 / rate.per.0 as f64)
     }
 
     /// As the rules know it.
@@ -133,12 +194,11 @@ impl Channel {
         let mut options = Options::default();
         // With waits of up to 30 s, 240 attempts give a shop an hour or more to mend its endpoint.
         (options.concurrency, options.first_rate, options.max_attempts) = match self.medium() {
-            Medium::Webhook => (64, Some(200.0), 240),
+            Medium::Webhook | Medium::Queue => (64, Some(200.0), 240),
             Medium::Email => (email::MAX_CONNECTIONS, None, 40),
             Medium::Sms | Medium::WhatsApp | Medium::WebPush | Medium::Fcm => (64, None, 20),
         };
-        options.rate =
-            self.config.rate.map(|rate| f64::from(rate.count) * 1_000.0 / rate.per.0 as f64);
+        options.rate = self.rate();
         options.idempotent = self.can_repeat();
         // The rules say when a notice is too old, and a lane outlasts any outage.
         (options.deadline, options.give_up_after) =

@@ -1,13 +1,14 @@
 //! The one thread that uses the database, and commits many callers' work with one flush.
 
 use std::io;
+use std::sync::Mutex;
 use std::thread::{self, JoinHandle};
 
 use rusqlite::Connection;
 use tokio::sync::{mpsc, oneshot};
 
+use super::database::Database;
 use crate::StoreError;
-use crate::database::Database;
 
 /// Callers beyond this wait for room. Each sale has at most one append here.
 const MAX_QUEUED: usize = 4_096;
@@ -27,8 +28,10 @@ enum Work {
     Alone(Box<dyn FnOnce(&Connection) + Send>),
 }
 
-pub(crate) struct Writer {
+pub(super) struct Writer {
     running: Option<(mpsc::Sender<Work>, JoinHandle<()>)>,
+    /// Used by each caller in turn instead, where a run has to be repeatable.
+    inline: Option<Mutex<Connection>>,
 }
 
 impl Writer {
@@ -37,19 +40,14 @@ impl Writer {
         let thread = thread::Builder::new().name("vez-store".to_owned()).spawn(move || {
             let (database, mut group) = (database, Vec::new());
             while queue.blocking_recv_many(&mut group, MAX_GROUP) > 0 {
-                let mut alone = Vec::new();
-                let jobs = group.drain(..).filter_map(|work| match work {
-                    Work::InGroup(job) => Some(job),
-                    Work::Alone(job) => {
-                        alone.push(job);
-                        None
-                    }
-                });
-                commit_group(&database.connection, jobs);
-                alone.into_iter().for_each(|job| job(&database.connection));
+                do_all(&database.connection, group.drain(..));
             }
         })?;
-        Ok(Self { running: Some((jobs, thread)) })
+        Ok(Self { running: Some((jobs, thread)), inline: None })
+    }
+
+    pub fn inline(connection: Connection) -> Self {
+        Self { running: None, inline: Some(Mutex::new(connection)) }
     }
 
     /// Runs `work` in a transaction and returns once that is on the disk. If any work in the group
@@ -85,8 +83,12 @@ impl Writer {
         answer: oneshot::Receiver<Result<T, StoreError>>,
     ) -> Result<T, StoreError> {
         let stopped = || StoreError::from(io::Error::other("its thread has stopped"));
-        let (jobs, _) = self.running.as_ref().ok_or_else(stopped)?;
-        jobs.send(work).await.map_err(|_| stopped())?;
+        if let Some(connection) = &self.inline {
+            do_all(&connection.lock().expect("no holder panics"), [work].into_iter());
+        } else {
+            let (jobs, _) = self.running.as_ref().ok_or_else(stopped)?;
+            jobs.send(work).await.map_err(|_| stopped())?;
+        }
         answer.await.map_err(|_| stopped())?
     }
 }
@@ -101,6 +103,19 @@ impl Drop for Writer {
             }
         }
     }
+}
+
+fn do_all(connection: &Connection, group: impl Iterator<Item = Work>) {
+    let mut alone = Vec::new();
+    let jobs = group.filter_map(|work| match work {
+        Work::InGroup(job) => Some(job),
+        Work::Alone(job) => {
+            alone.push(job);
+            None
+        }
+    });
+    commit_group(connection, jobs);
+    alone.into_iter().for_each(|job| job(connection));
 }
 
 fn commit_group(connection: &Connection, jobs: impl Iterator<Item = Job>) {

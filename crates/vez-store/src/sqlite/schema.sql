@@ -1,12 +1,16 @@
--- Format 2 of the store. Times are milliseconds since the Unix epoch.
+-- Format 3 of the store. Times are milliseconds since the Unix epoch.
 
 CREATE TABLE sales (
-    incarnation BLOB PRIMARY KEY,
-    -- NULL once the sale is deleted, until its rows have been cleared away.
-    id          TEXT UNIQUE,
+    incarnation  BLOB PRIMARY KEY,
+    -- NULL once the sale is deleted.
+    id           TEXT UNIQUE,
     -- The journal's head, kept apart from it so that a shortened journal is noticed.
-    position    INTEGER NOT NULL,
-    hash        BLOB NOT NULL
+    position     INTEGER NOT NULL,
+    hash         BLOB NOT NULL,
+    -- Why nobody may serve it.
+    halted       TEXT,
+    recovered_at INTEGER NOT NULL DEFAULT 0,
+    is_cleared   INTEGER NOT NULL DEFAULT FALSE
 ) STRICT, WITHOUT ROWID;
 
 CREATE TABLE journal (

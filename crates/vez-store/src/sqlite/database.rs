@@ -3,32 +3,39 @@
 use std::fs::{self, File, OpenOptions, TryLockError};
 use std::path::Path;
 
-use rusqlite::Connection;
+use rusqlite::{Connection, OpenFlags};
 
-use crate::StoreError;
-
-/// Covers the tables and the encoding of all that is in them. Stored as SQLite's `user_version`.
-const FORMAT: u32 = 2;
+use crate::{FORMAT, StoreError};
 
 /// "Vez!", which marks the file as ours.
 const APPLICATION_ID: u32 = 0x5665_7a21;
 
-pub(crate) struct Database {
+pub(super) struct Database {
     pub connection: Connection,
     /// Released after the connection closes, or by the system if the process dies.
-    _lock: File,
+    _lock: Option<File>,
 }
 
-pub(crate) fn open(path: &Path) -> Result<Database, StoreError> {
-    try_open(path).map_err(|error| match error {
-        StoreError::Failed(cause) => {
-            StoreError::Open { path: path.to_owned(), cause: cause.to_string() }
-        }
-        other => other,
-    })
+/// Takes no lock, and never holds up the process that has it.
+pub(super) fn open_to_read(path: &Path) -> Result<Database, StoreError> {
+    if !path.try_exists()? {
+        return Err(StoreError::no_store());
+    }
+    let connection =
+        Connection::open_with_flags(std::path::absolute(path)?, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+    if check_format(&connection)? {
+        return Err(StoreError::no_store());
+    }
+    Ok(Database { connection, _lock: None })
 }
 
-fn try_open(path: &Path) -> Result<Database, StoreError> {
+pub(super) fn in_memory() -> Result<Connection, StoreError> {
+    let connection = Connection::open_in_memory()?;
+    connection.execute_batch(include_str!("schema.sql"))?;
+    Ok(connection)
+}
+
+pub(super) fn open(path: &Path) -> Result<Database, StoreError> {
     // Absolute, or SQLite would read `:memory:` and `file:…` as something other than a file.
     let path = std::path::absolute(path)?;
     if let Some(folder) = path.parent() {
@@ -64,7 +71,7 @@ fn try_open(path: &Path) -> Result<Database, StoreError> {
         transaction.pragma_update(None, "user_version", FORMAT)?;
         transaction.commit()?;
     }
-    Ok(Database { connection, _lock: lock })
+    Ok(Database { connection, _lock: Some(lock) })
 }
 
 /// Whether the database is empty. One that is neither empty nor readable is refused untouched.
@@ -79,11 +86,8 @@ fn check_format(connection: &Connection) -> Result<bool, StoreError> {
             Err(std::io::Error::other("it is another program's database").into())
         };
     }
-    match u32::try_from(pragma("user_version")?).unwrap_or(u32::MAX) {
-        found if found > FORMAT => Err(StoreError::NewerFormat { found, known: FORMAT }),
-        found if found < FORMAT => Err(StoreError::UnreleasedFormat(found)),
-        _ => Ok(false),
-    }
+    crate::require_known_format(u32::try_from(pragma("user_version")?).unwrap_or(u32::MAX))
+        .map(|()| false)
 }
 
 /// The store holds the signing secret and personal data, so only its owner may read it.

@@ -13,7 +13,7 @@ const SIZE_STEP: usize = 64;
 const NO_SLOT: i64 = 0;
 
 /// Gives the slot. The caller keeps the record's length.
-pub(crate) fn put(db: &Connection, record: &[u8]) -> rusqlite::Result<i64> {
+pub(super) fn put(db: &Connection, record: &[u8]) -> rusqlite::Result<i64> {
     if record.is_empty() {
         return Ok(NO_SLOT);
     }
@@ -34,7 +34,7 @@ pub(crate) fn put(db: &Connection, record: &[u8]) -> rusqlite::Result<i64> {
     Ok(slot)
 }
 
-pub(crate) fn wipe(db: &Connection, slot: i64) -> rusqlite::Result<()> {
+pub(super) fn wipe(db: &Connection, slot: i64) -> rusqlite::Result<()> {
     if slot == NO_SLOT {
         return Ok(());
     }

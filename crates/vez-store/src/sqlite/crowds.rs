@@ -5,25 +5,26 @@
 
 use rusqlite::Connection;
 
-use crate::people::{PersonId, insert, link_one, push_new, rewrite};
-use crate::{Incarnation, NewPerson, Store, StoreError};
+use super::Sqlite;
+use super::people::{insert, link, rewrite};
+use crate::StoreError;
+use crate::backend::{Dossier, PersonId};
 
 /// Rows written in one transaction.
 const CHUNK: usize = 2_000;
 
-impl Store {
-    /// As [`Self::add_people`], but not all at once. The records come last, so a crash leaves none
-    /// that an erasure could not find. `progress` is told how many people's worth is done.
-    pub async fn add_crowd(
+impl Sqlite {
+    /// The records come last, so a crash leaves none that an erasure could not find.
+    pub(super) async fn add_in_key_order(
         &self,
-        sale: Incarnation,
-        people: Vec<NewPerson>,
-        progress: impl Fn(usize),
+        people: Vec<Dossier>,
+        progress: &(dyn Fn(usize) + Sync),
     ) -> Result<Vec<Vec<PersonId>>, StoreError> {
-        let mut ids: Vec<Vec<PersonId>> = people.iter().map(|person| vec![person.id]).collect();
         let rows = people.iter().enumerate();
         let mut keys: Vec<_> = rows
-            .flat_map(|(row, person)| person.keys.iter().map(move |&key| (key, person.id, row)))
+            .flat_map(|(row, person)| {
+                person.keys.iter().map(move |&(key, first)| (key, first, person.id, row))
+            })
             .collect();
         keys.sort_unstable();
         let (total, mut done) = (2 * people.len() + keys.len(), 0);
@@ -31,18 +32,14 @@ impl Store {
             done += rows;
             progress(done * people.len() / total);
         };
-        self.in_chunks(&people, &mut advance, move |db, person| {
-            insert(db, sale, person, &[], false)
-        })
-        .await?;
+        self.in_chunks(&people, &mut advance, move |db, person| insert(db, person, &[])).await?;
         let stand_ins = self
-            .in_chunks(&keys, &mut advance, |db, (key, id, _)| link_one(db, id, key, *id))
+            .in_chunks(&keys, &mut advance, |db, (key, first, id, _)| link(db, id, key, *first))
             .await?;
         self.in_chunks(&people, &mut advance, |db, person| rewrite(db, &person.id, &person.record))
             .await?;
-        keys.iter()
-            .zip(stand_ins)
-            .for_each(|(&(.., row), stand_in)| push_new(&mut ids[row], stand_in));
+        let mut ids = vec![Vec::new(); people.len()];
+        keys.iter().zip(stand_ins).for_each(|(&(.., row), stand_in)| ids[row].push(stand_in));
         Ok(ids)
     }
 

@@ -1,0 +1,99 @@
+//! Work that one node at a time does, such as sending on a channel.
+
+use std::time::Duration;
+
+use tokio::sync::watch;
+use tokio::task::JoinHandle;
+use tokio::time::{Instant, sleep, timeout};
+use vez_store::{Store, StoreError};
+
+use crate::{Engine, EngineError};
+
+/// How long the work stands still after its node has died.
+const LASTS: Duration = Duration::from_millis(2_500);
+
+/// Both to extend a lease and to see whether it has become free.
+const ASK_EVERY: Duration = Duration::from_millis(500);
+
+/// The longest wait for another node to finish with [`Engine::alone`].
+const PATIENCE: Duration = Duration::from_secs(60);
+
+/// This node's claim to a lease, which it keeps making until this is dropped.
+#[derive(Debug)]
+pub struct Lease {
+    store: Store,
+    name: String,
+    /// Until when it is surely this node's, or `None` if it is known to be another's.
+    until: watch::Receiver<Option<Instant>>,
+    /// A store that is not shared has nobody to ask.
+    asking: Option<JoinHandle<()>>,
+}
+
+impl Engine {
+    pub fn lease(&self, name: &str) -> Lease {
+        let (store, name) = (self.0.store.clone(), name.to_owned());
+        let (sender, until) = watch::channel(None);
+        let asking = store
+            .is_shared()
+            .then(|| tokio::spawn(keep_asking(store.clone(), name.clone(), sender)));
+        Lease { store, name, until, asking }
+    }
+
+    /// Does `work` while no other node does any under this `name`.
+    pub async fn alone<T>(
+        &self,
+        name: &str,
+        work: impl Future<Output = T>,
+    ) -> Result<T, EngineError> {
+        let lease = self.lease(name);
+        let waited = timeout(PATIENCE, lease.won()).await;
+        waited
+            .map_err(|_| StoreError::failed(format!("the lease {name:?} did not become free")))?;
+        let result = work.await;
+        lease.give_up().await;
+        Ok(result)
+    }
+}
+
+impl Lease {
+    /// A node that has been frozen finds here that it must not go on.
+    pub fn is_held(&self) -> bool {
+        self.asking.is_none() || self.until.borrow().is_some_and(|until| Instant::now() < until)
+    }
+
+    pub async fn won(&self) {
+        self.until.clone().wait_for(Option::is_some).await.ok();
+    }
+
+    /// Completes when another node has it, and not merely when the store cannot be reached.
+    pub async fn lost(&self) {
+        if self.asking.is_none() {
+            return std::future::pending().await;
+        }
+        self.until.clone().wait_for(Option::is_none).await.ok();
+    }
+
+    /// Lets another node have it at once. If this fails, it expires.
+    pub async fn give_up(&self) {
+        if let Some(asking) = &self.asking {
+            asking.abort();
+            self.store.lease(&self.name, Duration::ZERO).await.ok();
+        }
+    }
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        self.asking.iter().for_each(JoinHandle::abort);
+    }
+}
+
+async fn keep_asking(store: Store, name: String, until: watch::Sender<Option<Instant>>) {
+    loop {
+        let asked = Instant::now();
+        if let Ok(is_ours) = store.lease(&name, LASTS).await {
+            until.send_replace(is_ours.then_some(asked + LASTS));
+        }
+        sleep(ASK_EVERY).await;
+    }
+}

@@ -1,0 +1,70 @@
+//! Going on from a journal that may lack its last events: after a halt, or from a backup.
+
+use std::io::{Read, Seek};
+use std::time::Duration;
+
+use vez_core::{Event, Moment, Refusal, Span};
+use vez_store::{Appended, Batch, Copied, Lock, Store, Trouble};
+
+use crate::load::{Journal, Loaded};
+use crate::pulse::TOLERANCE_MS;
+use crate::{Engine, EngineError, SaleHandle};
+
+/// For the sale's task, which looks at a halted journal only so often, to take the recovery up.
+const TRIES: u32 = 50;
+const TRY_EVERY: Duration = Duration::from_millis(100);
+
+impl Engine {
+    /// Accepts a halted sale's journal as far as it is whole, and drops the rest. The sale is then
+    /// paused, and makes no holds until it is resumed.
+    pub async fn recover(&self, sale: &SaleHandle) -> Result<(), EngineError> {
+        let journal = self.journal(sale.entry().clone());
+        let (loaded, tail) = journal.replay().await?;
+        if !matches!(tail.trouble, Some(Trouble::Halted(_))) {
+            return Err(Refusal::NotOpen("the sale is not halted").into());
+        }
+        let nothing = Refusal::NotOpen(
+            "nothing is left of the sale's journal; restore a backup, or delete the sale and make it again",
+        );
+        let batch = recovery(loaded.ok_or(nothing)?, self.0.pulse.beat().await?);
+        if journal.store.recover(sale.incarnation(), &batch).await? == Appended::Refused {
+            return Err(EngineError::Interrupted);
+        }
+        tracing::warn!(
+            sale = sale.id(),
+            batches = batch.head().position - 1,
+            "the operator recovered the sale"
+        );
+        for _ in 0..TRIES {
+            if sale.follow().await {
+                break;
+            }
+            tokio::time::sleep(TRY_EVERY).await;
+        }
+        Ok(())
+    }
+}
+
+/// Fills an empty store from a backup. Every sale is left as [`Engine::recover`] leaves one, since
+/// more may have been sold after the backup was made.
+pub async fn restore(store: &Store, file: impl Read + Seek) -> Result<Copied, EngineError> {
+    let restoring = store.restore(file).await?;
+    for entry in store.sales().await? {
+        let (sale, journal) = (entry.incarnation, Journal { store: store.clone(), entry });
+        let loaded = journal.load().await?;
+        let (now, downtime) = store.beat(TOLERANCE_MS).await?;
+        let batch = recovery(loaded, (Moment(now), Span(downtime.unsigned_abs())));
+        if store.append(Lock::default(), sale, &batch, None).await? == Appended::Refused {
+            return Err(EngineError::Interrupted);
+        }
+    }
+    Ok(restoring.finish().await?)
+}
+
+fn recovery(Loaded { mut sale, at, .. }: Loaded, (now, downtime): (Moment, Span)) -> Batch {
+    // Its time is what tells this recovery from the last.
+    let now = now.max(sale.last_event_at()).max(Moment(at.recovered_at + 1));
+    let mut step = sale.step(now);
+    step.recover(downtime);
+    Batch::after(at.head, now.0, Event::encode_all(&step.finish()))
+}

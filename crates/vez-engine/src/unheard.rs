@@ -1,0 +1,43 @@
+//! Polls that have not been journalled yet.
+
+use vez_core::{HEARING_DELAY, Hearing, Holder, Moment, Numbers, Sale};
+
+use crate::handle::{Request, Work};
+
+#[derive(Default)]
+pub(crate) struct Unheard {
+    places: Numbers,
+    due: Option<Moment>,
+}
+
+impl Unheard {
+    /// When they have to be stored.
+    pub fn due(&self) -> Option<Moment> {
+        self.due
+    }
+
+    /// Adds the polls among `requests`.
+    pub fn note(&mut self, sale: &Sale, now: Moment, requests: &[Request], last_chance: bool) {
+        for request in requests {
+            let Work::Poll(Holder { number: place, .. }) = request.work else { continue };
+            let due = match sale.hearing(now, place) {
+                Hearing::Never => continue,
+                Hearing::Soon => now + HEARING_DELAY,
+                Hearing::Now => now,
+            };
+            self.places.insert(place.0);
+            self.due = Some(self.due.map_or(due, |earlier| earlier.min(due)));
+        }
+        if last_chance {
+            self.due = self.due.and(Some(now));
+        }
+    }
+
+    pub fn take_if_due(&mut self, now: Moment) -> Numbers {
+        if self.due.is_some_and(|due| due <= now) {
+            std::mem::take(self).places
+        } else {
+            Numbers::default()
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! RabbitMQ: persistent messages to a topic exchange, each confirmed before the next is sent.
+
+use futures_util::future::BoxFuture;
+use lapin::options::{
+    BasicPublishOptions, ConfirmSelectOptions, ExchangeDeclareOptions, QueueBindOptions,
+    QueueDeclareOptions,
+};
+use lapin::types::{AMQPValue, FieldTable};
+use lapin::uri::AMQPUri;
+use lapin::{BasicProperties, Channel, Connection, ConnectionProperties, ExchangeKind};
+use tokio::sync::Mutex;
+use vez_config::{Invalid, channels};
+
+use super::{Broker, Published, Tried};
+
+/// The protocol's limit on a name.
+const MAX_NAME_BYTES: usize = 255;
+
+const PERSISTENT: u8 = 2;
+
+pub(super) struct RabbitMq {
+    uri: AMQPUri,
+    exchange: String,
+    queue: Option<String>,
+    /// Taken for each use, and put back only after a good one.
+    open: Mutex<Option<(Connection, Channel)>>,
+}
+
+impl RabbitMq {
+    pub fn new(spec: &channels::RabbitMq) -> Result<Self, Invalid> {
+        let uri = spec.url.parse().map_err(|_| {
+            Invalid::new("url", "must be like amqp://USER:PASSWORD@HOST:5672/VHOST, or amqps://")
+        })?;
+        let (exchange, queue) = (spec.exchange.as_deref().unwrap_or("vez"), spec.queue.as_deref());
+        for (field, name) in [("exchange", Some(exchange)), ("queue", queue)] {
+            if name.is_some_and(|name| name.len() > MAX_NAME_BYTES) {
+                return Err(Invalid::new(
+                    field,
+                    format!("must be at most {MAX_NAME_BYTES} bytes long"),
+                ));
+            }
+        }
+        Ok(Self {
+            uri,
+            exchange: exchange.to_owned(),
+            queue: queue.map(str::to_owned),
+            open: Mutex::default(),
+        })
+    }
+
+    async fn connect(&self) -> Result<(Connection, Channel), Tried> {
+        let properties = ConnectionProperties::default().with_connection_name("vez".into());
+        let connection = Connection::connect_uri(self.uri.clone(), properties).await;
+        let connection = connection.map_err(because(
+            "cannot connect; check the address, the credentials and the virtual host",
+        ))?;
+        let channel = self.declare(&connection).await;
+        Ok((connection, channel.map_err(because("cannot declare the exchange or the queue; check their kinds and the user's permissions"))?))
+    }
+
+    async fn declare(&self, connection: &Connection) -> lapin::Result<Channel> {
+        let (channel, exchange) = (connection.create_channel().await?, self.exchange.as_str());
+        channel.confirm_select(ConfirmSelectOptions::default()).await?;
+        let durable = ExchangeDeclareOptions { durable: true, ..ExchangeDeclareOptions::default() };
+        channel
+            .exchange_declare(exchange.into(), ExchangeKind::Topic, durable, FieldTable::default())
+            .await?;
+        if let Some(queue) = self.queue.as_deref() {
+            let durable = QueueDeclareOptions { durable: true, ..QueueDeclareOptions::default() };
+            channel.queue_declare(queue.into(), durable, FieldTable::default()).await?;
+            channel
+                .queue_bind(
+                    queue.into(),
+                    exchange.into(),
+                    "#".into(),
+                    QueueBindOptions::default(),
+                    FieldTable::default(),
+                )
+                .await?;
+        }
+        Ok(channel)
+    }
+
+    /// Whether the broker took it.
+    async fn publish_one(
+        &self,
+        channel: &Channel,
+        sale: &str,
+        event: &Published<'_>,
+    ) -> lapin::Result<bool> {
+        let mut headers = FieldTable::default();
+        headers.insert("sale".into(), AMQPValue::LongString(sale.into()));
+        let properties = BasicProperties::default()
+            .with_message_id(event.id.into())
+            .with_type(event.topic.into())
+            .with_content_type("application/json".into())
+            .with_delivery_mode(PERSISTENT)
+            .with_headers(headers);
+        let (exchange, options) = (self.exchange.as_str().into(), BasicPublishOptions::default());
+        let sent = channel
+            .basic_publish(exchange, event.topic.into(), options, event.json.as_bytes(), properties)
+            .await?;
+        Ok(sent.await?.is_ack())
+    }
+}
+
+impl Broker for RabbitMq {
+    /// With several on their way, a full queue could refuse one and take the next.
+    fn publish<'a>(
+        &'a self,
+        sale: &'a str,
+        events: &'a [Published<'a>],
+    ) -> BoxFuture<'a, Result<(), Tried>> {
+        Box::pin(async move {
+            let mut kept = self.open.lock().await;
+            let open = match kept.take().filter(|(_, channel)| channel.status().connected()) {
+                Some(open) => open,
+                None => self.connect().await?,
+            };
+            for event in events {
+                if !self
+                    .publish_one(&open.1, sale, event)
+                    .await
+                    .map_err(because("the connection broke"))?
+                {
+                    return Err(Tried::misconfigured(
+                        "the broker refused a message; a queue may be full",
+                    ));
+                }
+            }
+            *kept = Some(open);
+            Ok(())
+        })
+    }
+}
+
+fn because(cause: &'static str) -> impl Fn(lapin::Error) -> Tried {
+    move |error| Tried::misconfigured(cause).with_detail(None, &error.to_string())
+}

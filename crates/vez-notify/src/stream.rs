@@ -1,0 +1,117 @@
+//! A broker's sending: each sale's events, oldest first, and none before the last has arrived.
+//!
+//! After a failure the same events go again, so a consumer that drops the ids it has seen has them
+//! all, in order.
+
+use std::time::Duration;
+
+use futures_util::future::try_join_all;
+use tokio::time::{Instant, sleep, sleep_until, timeout};
+use vez_core::{Command, Delivery, NoticeNumber};
+use vez_engine::{Engine, EngineError, Lease, SaleHandle};
+
+use crate::lane::person_in;
+use crate::{Channel, Composer};
+
+/// Taken from one sale before the next has its turn.
+const TURN: usize = 100;
+
+const RETRY_AFTER: Duration = Duration::from_secs(1);
+
+/// How long a turn has to finish when the stream ends.
+const DRAIN_TIME: Duration = Duration::from_secs(5);
+
+pub(crate) struct Stream<'a> {
+    pub engine: &'a Engine,
+    pub composer: &'a Composer,
+    pub channel: &'a Channel,
+    pub lease: &'a Lease,
+}
+
+enum Turn {
+    Sent(usize),
+    Failed(&'static str),
+}
+
+impl Stream<'_> {
+    pub async fn run_until(&self, end: impl Future<Output = ()>) {
+        let (mut end, mut news, mut trouble) =
+            (std::pin::pin!(end), self.engine.board().watch(), None);
+        loop {
+            news.mark_unchanged();
+            let mut is_idle = true;
+            for sale in self.engine.board().owing(self.channel.name(), false).into_keys() {
+                let Some(sale) = self.engine.sale_by_incarnation(sale) else { continue };
+                let (began, mut turn) = (Instant::now(), std::pin::pin!(self.take_turn(&sale)));
+                let turn = tokio::select! {
+                    turn = &mut turn => turn,
+                    () = &mut end => return drop(timeout(DRAIN_TIME, turn).await),
+                };
+                let Ok(turn) = turn else { continue };
+                let rest = match turn {
+                    Turn::Sent(0) => continue,
+                    Turn::Sent(count) => {
+                        trouble.take().inspect(|_| {
+                            tracing::info!(channel = self.channel.name(), "the channel works again")
+                        });
+                        sleep_until(
+                            began
+                                + Duration::from_secs_f64(
+                                    self.channel.rate().map_or(0.0, |rate| count as f64 / rate),
+                                ),
+                        )
+                    }
+                    Turn::Failed(cause) => {
+                        if trouble.replace(cause) != trouble {
+                            tracing::warn!(
+                                channel = self.channel.name(),
+                                cause,
+                                "the channel is failing; `vez channel test` says more"
+                            );
+                        }
+                        sleep(RETRY_AFTER)
+                    }
+                };
+                is_idle = false;
+                tokio::select! {
+                    () = rest => {}
+                    () = &mut end => return,
+                }
+            }
+            if is_idle {
+                tokio::select! {
+                    _ = timeout(RETRY_AFTER, news.changed()) => {}
+                    () = &mut end => return,
+                }
+            }
+        }
+    }
+
+    async fn take_turn(&self, sale: &SaleHandle) -> Result<Turn, EngineError> {
+        // Under a rate, a tenth of a second's worth.
+        let most = self.channel.rate().map_or(TURN, |rate| ((rate / 10.0) as usize).clamp(1, TURN));
+        let channel = self.channel.name().to_owned();
+        let notices = sale.read(move |sale, now| {
+            let numbers = sale.owed_from(&channel, false, NoticeNumber(0)).take(most);
+            Vec::from_iter(numbers.filter_map(|number| sale.notice(now, number)))
+        });
+        let (notices, mut messages) = (notices.await?, Vec::new());
+        for notice in &notices {
+            messages.extend((self.composer)(sale, notice, person_in(self.engine, notice).await?));
+        }
+        if notices.is_empty() || !self.lease.is_held() {
+            return Ok(Turn::Sent(0));
+        }
+        let tried = self.channel.publish(sale.id(), &messages).await;
+        if !tried.was_accepted() {
+            return Ok(Turn::Failed(tried.cause));
+        }
+        let reports = notices.iter().map(|notice| Command::ReportNotice {
+            notice: notice.number,
+            delivery: Delivery::Sent,
+        });
+        try_join_all(Vec::from_iter(reports.map(|report| sale.run(report, None, |_, _, _| ()))))
+            .await?;
+        Ok(Turn::Sent(notices.len()))
+    }
+}

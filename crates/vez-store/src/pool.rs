@@ -1,0 +1,138 @@
+//! A few connections to a database, each used by one caller at a time.
+//!
+//! A connection that fails, or whose caller gives up, is closed and never used again. So no reply
+//! is ever taken for another request's, and whatever it held is let go.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::Duration;
+
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::time::{Instant, timeout_at};
+
+use crate::StoreError;
+use crate::backend::Result;
+
+/// For one use of a connection, with the wait for it and for a sale's lock.
+pub(crate) const PATIENCE: Duration = Duration::from_secs(5);
+
+/// How long a node that has died or frozen keeps a sale's lock.
+pub(crate) const LOCK_LASTS: Duration = Duration::from_millis(1_500);
+
+pub(crate) trait Source: Send + Sync + 'static {
+    /// It closes when its last clone is dropped.
+    type Connection: Clone + Send + Sync;
+
+    fn connect(&self) -> impl Future<Output = Result<Self::Connection>> + Send;
+}
+
+/// What a connection is wanted for. Each has its own share, so a flood of one starves no other.
+#[derive(Clone, Copy)]
+pub(crate) enum Use {
+    Journals,
+    People,
+    /// The heartbeat, leases and the list of changes.
+    Upkeep,
+}
+
+const SHARES: [usize; 3] = [8, 6, 2];
+
+pub(crate) struct Pool<S: Source> {
+    pub source: S,
+    idle: Mutex<Vec<S::Connection>>,
+    room: [Arc<Semaphore>; 3],
+    breaks: AtomicU64,
+}
+
+/// A connection that stays with its caller between two uses.
+pub(crate) struct Taken<S: Source> {
+    pub pool: Arc<Pool<S>>,
+    connection: S::Connection,
+    _room: OwnedSemaphorePermit,
+}
+
+impl<S: Source> Pool<S> {
+    pub fn new(source: S) -> Arc<Self> {
+        let room = SHARES.map(|share| Arc::new(Semaphore::new(share)));
+        Arc::new(Self { source, idle: Mutex::default(), room, breaks: AtomicU64::new(0) })
+    }
+
+    pub fn breaks(&self) -> u64 {
+        self.breaks.load(Ordering::SeqCst)
+    }
+
+    pub async fn run<T, F>(
+        self: &Arc<Self>,
+        purpose: Use,
+        work: impl Fn(S::Connection) -> F,
+    ) -> Result<T>
+    where
+        F: Future<Output = Result<T>>,
+    {
+        let (result, taken) = self.begin(purpose, work).await?;
+        self.idle().push(taken.connection);
+        Ok(result)
+    }
+
+    /// As [`Self::run`], but keeps the connection. An idle one may have died unnoticed, so after
+    /// its failure the `work` is done again on a new one.
+    pub async fn begin<T, F>(
+        self: &Arc<Self>,
+        purpose: Use,
+        work: impl Fn(S::Connection) -> F,
+    ) -> Result<(T, Taken<S>)>
+    where
+        F: Future<Output = Result<T>>,
+    {
+        let room = self.room[purpose as usize].clone().acquire_owned();
+        let room = timeout_at(Instant::now() + PATIENCE, room).await;
+        let room = room.map_err(|_| StoreError::failed("too many requests are waiting for it"))?;
+        let (room, deadline) = (room.expect("it is never closed"), Instant::now() + PATIENCE);
+        let mut idle = self.idle().pop();
+        loop {
+            let is_new = idle.is_none();
+            let connection = match idle.take() {
+                Some(connection) => connection,
+                None => self.watch(deadline, self.source.connect()).await?,
+            };
+            match self.watch(deadline, work(connection.clone())).await {
+                Ok(result) => {
+                    return Ok((result, Taken { pool: self.clone(), connection, _room: room }));
+                }
+                Err(error) if is_new || Instant::now() >= deadline => return Err(error),
+                Err(_) => {}
+            }
+        }
+    }
+
+    /// What broke one connection has probably broken the idle ones too.
+    async fn watch<T>(
+        &self,
+        deadline: Instant,
+        work: impl Future<Output = Result<T>>,
+    ) -> Result<T> {
+        let silent =
+            |_| StoreError::failed(format!("it did not answer in {} s", PATIENCE.as_secs()));
+        timeout_at(deadline, work).await.map_err(silent).flatten().inspect_err(|_| {
+            self.breaks.fetch_add(1, Ordering::SeqCst);
+            self.idle().clear();
+        })
+    }
+
+    fn idle(&self) -> MutexGuard<'_, Vec<S::Connection>> {
+        self.idle.lock().expect("no holder panics")
+    }
+}
+
+impl<S: Source> Taken<S> {
+    /// Uses the connection once more, and gives it back.
+    pub async fn finish<T, F>(self, work: impl FnOnce(S::Connection) -> F) -> Result<T>
+    where
+        F: Future<Output = Result<T>>,
+    {
+        let result =
+            self.pool.watch(Instant::now() + PATIENCE, work(self.connection.clone())).await?;
+        self.pool.idle().push(self.connection);
+        Ok(result)
+    }
+}

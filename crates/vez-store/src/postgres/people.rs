@@ -1,0 +1,177 @@
+//! People's records, their keys, their no-shows, and the sales that they are kept for.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use futures_util::future::{try_join, try_join_all};
+use tokio_postgres::Row;
+
+use super::session::Session;
+use super::{Postgres, fixed};
+use crate::Incarnation;
+use crate::backend::{Dossier, Key, NoShow, PAGE, People, PeoplePage, PersonId, Result};
+use crate::pool::Use;
+
+#[async_trait]
+impl People for Postgres {
+    async fn add(&self, people: Vec<Dossier>, if_new: bool) -> Result<Vec<Option<Vec<PersonId>>>> {
+        let people = &people;
+        let keys =
+            &Vec::from_iter(people.iter().flat_map(|person| &person.keys).map(|(key, _)| *key));
+        let add = |session: Arc<Session>| async move {
+            begin_with_keys(&session, keys, "add_person").await?;
+            let adding = Vec::from_iter(people.iter().map(|person| add(&session, person, if_new)));
+            let added = try_join_all(adding).await?;
+            session.execute("COMMIT").await.map(|()| added)
+        };
+        self.pool.run(Use::People, add).await
+    }
+
+    async fn stand_ins(&self, keys: Vec<Key>) -> Result<Vec<Option<PersonId>>> {
+        let rows = self.query(Use::People, "stand_ins", &[&keys]).await?;
+        rows.iter().map(|row| row.get::<_, Option<_>>(0).map(fixed).transpose()).collect()
+    }
+
+    async fn holders(&self, keys: Vec<Key>, only_buyers: bool) -> Result<Vec<Vec<PersonId>>> {
+        self.query(Use::People, "holders", &[&keys, &only_buyers])
+            .await?
+            .iter()
+            .map(|row| array(row, 0))
+            .collect()
+    }
+
+    async fn records(&self, ids: Vec<PersonId>) -> Result<Vec<Option<Vec<u8>>>> {
+        Ok(self
+            .query(Use::People, "records", &[&ids])
+            .await?
+            .iter()
+            .map(|row| row.get(0))
+            .collect())
+    }
+
+    async fn replace(
+        &self,
+        id: PersonId,
+        old: Vec<u8>,
+        new: Vec<u8>,
+        keys: Vec<Key>,
+    ) -> Result<bool> {
+        let (old, new, keys) = (&old, &new, &keys);
+        let replace = |session: Arc<Session>| async move {
+            begin_with_keys(&session, keys, "replace").await?;
+            let (rows, ()) = try_join(
+                session.query("replace", &[&id, old, new, keys]),
+                session.execute("COMMIT"),
+            )
+            .await?;
+            Ok(!rows.is_empty())
+        };
+        self.pool.run(Use::People, replace).await
+    }
+
+    async fn tie(&self, ids: Vec<PersonId>, sale: Incarnation) -> Result<()> {
+        self.query(Use::People, "tie", &[&ids, &sale.0]).await.map(drop)
+    }
+
+    /// The people are locked first, so that a tie to another sale is either seen or comes too late.
+    async fn untie(&self, sale: Incarnation) -> Result<bool> {
+        let untie = |session: Arc<Session>| async move {
+            session.execute("BEGIN").await?;
+            let ids: Vec<PersonId> = column(&session.query("lock_tied", &[&sale.0, &PAGE]).await?)?;
+            session.query("untie", &[&ids, &sale.0]).await?;
+            session.query("erase_unneeded", &[&ids]).await?;
+            session.execute("COMMIT").await.map(|()| !ids.is_empty())
+        };
+        self.pool.run(Use::People, untie).await
+    }
+
+    async fn sales_of(&self, ids: Vec<PersonId>) -> Result<Vec<Incarnation>> {
+        Ok(column(&self.query(Use::People, "sales_of", &[&ids]).await?)?
+            .into_iter()
+            .map(Incarnation)
+            .collect())
+    }
+
+    async fn erase(&self, ids: Vec<PersonId>) -> Result<()> {
+        self.query(Use::People, "erase", &[&ids]).await.map(drop)
+    }
+
+    async fn add_no_show(&self, id: PersonId, no_show: NoShow) -> Result<()> {
+        let NoShow { sale, hold, at, until } = no_show;
+        self.query(Use::People, "add_no_show", &[&id, &sale.0, &i64::from(hold), &at, &until])
+            .await
+            .map(drop)
+    }
+
+    async fn no_shows(&self, keys: Vec<Key>) -> Result<Vec<Vec<NoShow>>> {
+        no_shows(&self.query(Use::People, "no_shows_by_key", &[&keys]).await?, keys.len())
+    }
+
+    async fn forget_no_shows(&self, now: i64) -> Result<bool> {
+        let ids: &Vec<PersonId> =
+            &column(&self.query(Use::People, "ended_no_shows", &[&now, &PAGE]).await?)?;
+        let forget = |session: Arc<Session>| async move {
+            session.execute("BEGIN").await?;
+            session.query("lock_people", &[ids]).await?;
+            session.query("forget_no_shows", &[ids, &now]).await?;
+            session.query("erase_unneeded", &[ids]).await?;
+            session.execute("COMMIT").await.map(|()| true)
+        };
+        if ids.is_empty() { Ok(false) } else { self.pool.run(Use::People, forget).await }
+    }
+
+    async fn page(&self, from: Option<Vec<u8>>) -> Result<PeoplePage> {
+        let rows = self.query(Use::People, "page", &[&from.unwrap_or_default(), &PAGE]).await?;
+        let ids: Vec<PersonId> = column(&rows)?;
+        let no_shows =
+            no_shows(&self.query(Use::People, "no_shows_by_person", &[&ids]).await?, ids.len())?;
+        let dossier = |row: &Row| {
+            Ok(Dossier {
+                id: fixed(row.get(0))?,
+                is_buyer: row.get(1),
+                record: row.get(2),
+                keys: array(row, 3)?.into_iter().zip(array(row, 4)?).collect(),
+                sales: array(row, 5)?.into_iter().map(Incarnation).collect(),
+            })
+        };
+        let people: Vec<Dossier> = rows.iter().map(dossier).collect::<Result<_>>()?;
+        Ok((people.into_iter().zip(no_shows).collect(), ids.last().map(|id| id.to_vec())))
+    }
+}
+
+/// Begins a transaction in which nobody else links these keys, and prepares its `next` statement.
+async fn begin_with_keys(session: &Session, keys: &[Key], next: &'static str) -> Result<()> {
+    let buckets = Vec::from_iter(BTreeSet::from_iter(keys.iter().map(|key| i32::from(key[0]))));
+    try_join(session.prepare("lock_keys"), session.prepare(next)).await?;
+    try_join(session.execute("BEGIN"), session.query("lock_keys", &[&buckets])).await.map(drop)
+}
+
+async fn add(session: &Session, person: &Dossier, if_new: bool) -> Result<Option<Vec<PersonId>>> {
+    let Dossier { id, is_buyer, record, .. } = person;
+    let (keys, firsts): (Vec<Key>, Vec<PersonId>) = person.keys.iter().copied().unzip();
+    let sales = Vec::from_iter(person.sales.iter().map(|sale| sale.0));
+    let rows = session
+        .query("add_person", &[id, is_buyer, record, &keys, &firsts, &sales, &if_new])
+        .await?;
+    rows.first().map(|row| array(row, 0)).transpose()
+}
+
+/// Each row begins with which of the `asked` it belongs to, from 1.
+fn no_shows(rows: &[Row], asked: usize) -> Result<Vec<Vec<NoShow>>> {
+    let mut found = vec![Vec::new(); asked];
+    for row in rows {
+        let [index, hold, at, until] = [0, 2, 3, 4].map(|column| row.get::<_, i64>(column));
+        let sale = Incarnation(fixed(row.get(1))?);
+        found[index as usize - 1].push(NoShow { sale, hold: hold as u32, at, until });
+    }
+    Ok(found)
+}
+
+fn column<const N: usize>(rows: &[Row]) -> Result<Vec<[u8; N]>> {
+    rows.iter().map(|row| fixed(row.get(0))).collect()
+}
+
+fn array<const N: usize>(row: &Row, column: usize) -> Result<Vec<[u8; N]>> {
+    row.get::<_, Vec<&[u8]>>(column).into_iter().map(fixed).collect()
+}

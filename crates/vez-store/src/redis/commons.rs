@@ -1,0 +1,112 @@
+//! Named values, the heartbeat, leases, and the server's own settings.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::Ordering;
+
+use async_trait::async_trait;
+use redis::InfoDict;
+
+use super::Redis;
+use crate::StoreError;
+use crate::backend::{Commons, Result};
+use crate::pool::Use::Upkeep;
+
+/// The first with `LPOS`, of those that had a long life.
+const OLDEST_VERSION: [u32; 2] = [6, 2];
+
+#[async_trait]
+impl Commons for Redis {
+    async fn values(&self) -> Result<Vec<(String, Vec<u8>)>> {
+        let values: BTreeMap<String, Vec<u8>> = self.read(Upkeep, "values", None::<u8>).await?;
+        Ok(values.into_iter().collect())
+    }
+
+    async fn put_value(&self, name: &str, value: &[u8], replace: bool) -> Result<Vec<u8>> {
+        self.write(Upkeep, "put_value", (name, value, replace)).await
+    }
+
+    /// It waits for the replicas too, so a node that cannot write safely soon stops being ready.
+    async fn beat(&self, _now: i64, tolerance: i64) -> Result<(i64, i64)> {
+        if self.pool.source.replicas.is_none() {
+            self.count_replicas().await?;
+        }
+        self.write(Upkeep, "beat", tolerance).await
+    }
+
+    async fn lease(&self, name: &str, node: &str, ms: i64) -> Result<bool> {
+        self.read(Upkeep, "lease", (name, node, ms)).await
+    }
+
+    async fn weaknesses(&self) -> Result<Vec<String>> {
+        let info: InfoDict = self.command(Upkeep, &redis::cmd("INFO")).await?;
+        let has_log = info.get("aof_enabled") == Some(1);
+        let policy: String = info.get("maxmemory_policy").unwrap_or_default();
+        // Some hosts hide CONFIG.
+        let config =
+            self.command(Upkeep, redis::cmd("CONFIG").arg("GET").arg("*appendfsync*")).await;
+        let config: BTreeMap<String, String> = config.unwrap_or_default();
+        let setting = |name| config.get(name).map(String::as_str).filter(|_| has_log);
+        let sync = setting("appendfsync");
+        let has_replicas = self.count_replicas().await? > 0;
+        let found = [
+            (
+                !has_log,
+                "Redis has appendonly off: when it restarts it loses every join and sale since its last dump, and those units can be sold again. Set appendonly yes and appendfsync always",
+            ),
+            (
+                has_log && sync.is_none(),
+                "Redis hides its appendfsync. Unless that is always, a crash can lose the last joins and sales, and those units can be sold again",
+            ),
+            (
+                sync == Some("everysec"),
+                "Redis has appendfsync everysec: a crash can lose the last two seconds of joins and sales, and those units can be sold again. Set appendfsync always",
+            ),
+            (
+                sync == Some("no"),
+                "Redis has appendfsync no: a power cut can lose half a minute of joins and sales, and those units can be sold again. Set appendfsync always",
+            ),
+            (
+                setting("no-appendfsync-on-rewrite") == Some("yes"),
+                "Redis has no-appendfsync-on-rewrite on: a power cut while it saves can lose half a minute of joins and sales. Set it to no",
+            ),
+            (
+                policy != "noeviction",
+                "Redis may evict keys: when its memory is full it can drop a sale's journal, people's details or a lock. Set maxmemory-policy noeviction",
+            ),
+            (
+                has_replicas && self.pool.source.replicas == Some(0),
+                "Redis has replicas, and replicas=0 waits for none: a failover loses the last joins and sales, and those units can be sold again",
+            ),
+        ];
+        Ok(found
+            .into_iter()
+            .filter(|(applies, _)| *applies)
+            .map(|(_, text)| text.to_owned())
+            .collect())
+    }
+}
+
+impl Redis {
+    pub(super) async fn require_suitable(&self, writes: bool) -> Result<()> {
+        let info: InfoDict = self.command(Upkeep, &redis::cmd("INFO")).await?;
+        let version: String = info.get("redis_version").unwrap_or_default();
+        if version.split('.').map_while(|part| part.parse::<u32>().ok()).lt(OLDEST_VERSION) {
+            Err(StoreError::failed(format!("Vez needs Redis 6.2 or later, and this is {version}")))
+        } else if info.get("cluster_enabled") == Some(1) {
+            Err(StoreError::failed(
+                "it is part of a Redis Cluster; Vez needs one primary with all the keys",
+            ))
+        } else if writes && info.get::<String>("role").as_deref() == Some("slave") {
+            Err(StoreError::failed("it is a replica; give the primary's address"))
+        } else {
+            self.count_replicas().await.map(drop)
+        }
+    }
+
+    async fn count_replicas(&self) -> Result<u32> {
+        let info: String = self.command(Upkeep, redis::cmd("INFO").arg("replication")).await?;
+        let online = u32::try_from(info.matches("state=online").count()).unwrap_or(u32::MAX);
+        self.pool.source.online.store(online, Ordering::Relaxed);
+        Ok(online)
+    }
+}

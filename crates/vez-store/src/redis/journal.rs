@@ -1,0 +1,210 @@
+//! The directory of sales, their journals and their snapshots. A sale's lock is a key with a TTL,
+//! which its holder hands to the first in a queue.
+
+use async_trait::async_trait;
+use redis::ToRedisArgs;
+use redis::aio::MultiplexedConnection;
+
+use super::{Redis, Server, fixed};
+use crate::backend::{Changes, Held, Journals, PAGE, Page, Result, SaleRow, Seal, Snapshots};
+use crate::pool::{LOCK_LASTS, Taken, Use};
+use crate::{Appended, Batch, Head, Incarnation, SaleEntry};
+
+/// A node that is running removes an expired sale itself, with its people. The TTL comes this much
+/// later, for when none is.
+const TTL_GRACE_MS: i64 = 60_000;
+
+const LOCK_MS: u64 = LOCK_LASTS.as_millis() as u64;
+
+/// The fields of a [`SaleRow`], and the batches.
+type Read = Option<(bool, i64, Vec<u8>, Option<String>, i64, Vec<Vec<u8>>)>;
+
+#[async_trait]
+impl Journals for Redis {
+    fn is_shared(&self) -> bool {
+        true
+    }
+
+    fn breaks(&self) -> u64 {
+        self.pool.breaks()
+    }
+
+    async fn changes(&self, cursor: Option<&str>) -> Result<Changes> {
+        let (cursor, is_whole, sales): (_, _, Vec<(String, Option<String>)>) =
+            self.read(Use::Upkeep, "changes", cursor.unwrap_or_default()).await?;
+        let sales = sales.into_iter().map(|(sale, id)| Ok((Incarnation(fixed(sale)?), id)));
+        Ok(Changes { sales: sales.collect::<Result<_>>()?, is_whole, cursor })
+    }
+
+    async fn create(&self, sale: &SaleEntry, first: &Batch) -> Result<Appended> {
+        let arguments = (listing(sale), appending(std::slice::from_ref(first), None));
+        self.write(Use::Journals, "create", arguments).await.map(Appended::when)
+    }
+
+    async fn append(
+        &self,
+        sale: Incarnation,
+        batches: &[Batch],
+        expires_at: Option<i64>,
+    ) -> Result<Appended> {
+        self.write(Use::Journals, "append", (name(sale), appending(batches, expires_at)))
+            .await
+            .map(Appended::when)
+    }
+
+    async fn read(&self, sale: Incarnation, after: i64) -> Result<Page> {
+        self.read(Use::Journals, "read", (name(sale), after, PAGE)).await.map(page)
+    }
+
+    async fn lock(&self, sale: Incarnation, after: i64) -> Result<(Page, Option<Box<dyn Held>>)> {
+        let server = &self.pool.source;
+        let call = &server.call("lock", (name(sale), &server.node, LOCK_MS, after, PAGE));
+        let wake = &format!("{}:wake:{}:{}", server.namespace, name(sale), server.node);
+        let lock = |mut connection: MultiplexedConnection| async move {
+            let (mut wait_ms, mut read): (u32, Read) = call.query_async(&mut connection).await?;
+            // Redis runs the call as soon as the wait ends, so a handover costs no round trip.
+            while wait_ms > 0 {
+                let mut both = redis::pipe();
+                both.cmd("BLPOP").arg(wake).arg(f64::from(wait_ms.max(10)) / 1_000.0).ignore();
+                ((wait_ms, read),) =
+                    both.add_command(call.clone()).query_async(&mut connection).await?;
+            }
+            Ok(page(read))
+        };
+        let (page, connection) = self.pool.begin(Use::Journals, lock).await?;
+        Ok((page, Some(Box::new(Locked { connection, sale }))))
+    }
+
+    async fn halt(&self, sale: &SaleEntry, reason: &str, recovered_at: i64) -> Result<()> {
+        self.write(Use::Journals, "halt", (listing(sale), reason, recovered_at)).await
+    }
+
+    async fn recover(&self, sale: Incarnation, batch: &Batch) -> Result<Appended> {
+        let arguments = (name(sale), batch.at, appending(std::slice::from_ref(batch), None));
+        self.write(Use::Journals, "recover", arguments).await.map(Appended::when)
+    }
+
+    async fn delete(&self, sale: Incarnation) -> Result<()> {
+        self.write(Use::Journals, "delete", name(sale)).await
+    }
+
+    async fn uncleared(&self) -> Result<Vec<Incarnation>> {
+        let sales: Vec<String> = self.read(Use::Journals, "uncleared", None::<u8>).await?;
+        sales.into_iter().map(|sale| fixed(sale).map(Incarnation)).collect()
+    }
+
+    async fn clear(&self, sale: Incarnation) -> Result<bool> {
+        self.read(Use::Journals, "clear", name(sale)).await.map(|()| false)
+    }
+}
+
+struct Locked {
+    connection: Taken<Server>,
+    sale: Incarnation,
+}
+
+#[async_trait]
+impl Held for Locked {
+    async fn append(self: Box<Self>, batch: &Batch, expires_at: Option<i64>) -> Result<Appended> {
+        let pool = self.connection.pool.clone();
+        let batch = appending(std::slice::from_ref(batch), expires_at);
+        let call = pool
+            .source
+            .call("append_and_unlock", (name(self.sale), &pool.source.node, LOCK_MS, batch));
+        self.connection
+            .finish(|connection| pool.source.replicated(connection, &call))
+            .await
+            .map(Appended::when)
+    }
+
+    async fn release(self: Box<Self>) -> Result<()> {
+        let server = &self.connection.pool.source;
+        let call = server.call("unlock", (name(self.sale), &server.node, LOCK_MS));
+        self.connection
+            .finish(|mut connection| async move { Ok(call.exec_async(&mut connection).await?) })
+            .await
+    }
+}
+
+#[async_trait]
+impl Snapshots for Redis {
+    async fn put_chunk(
+        &self,
+        sale: Incarnation,
+        position: i64,
+        index: i64,
+        bytes: &[u8],
+    ) -> Result<()> {
+        self.read(Use::Journals, "put_snapshot", (name(sale), format!("{position}:{index}"), bytes))
+            .await
+    }
+
+    async fn chunk(&self, sale: Incarnation, position: i64, index: i64) -> Result<Option<Vec<u8>>> {
+        let (chunk,) = self
+            .read(Use::Journals, "snapshot", (name(sale), format!("{position}:{index}")))
+            .await?;
+        Ok(chunk)
+    }
+
+    async fn put_seal(&self, sale: Incarnation, seal: &Seal) -> Result<()> {
+        let Seal { position, hash, chunks, checksum } = seal;
+        let fields = ("position", position, "hash", hash, "chunks", chunks, "checksum", checksum);
+        self.read(Use::Journals, "put_snapshot", (name(sale), fields)).await
+    }
+
+    async fn seal(&self, sale: Incarnation) -> Result<Option<Seal>> {
+        let fields = (name(sale), "position", "hash", "chunks", "checksum");
+        Ok(match self.read(Use::Journals, "snapshot", fields).await? {
+            (Some(position), Some(hash), Some(chunks), Some(checksum)) => {
+                Some(Seal { position, hash, chunks, checksum })
+            }
+            _ => None,
+        })
+    }
+
+    async fn clear_chunks(&self, sale: Incarnation, before: i64) -> Result<()> {
+        self.read(Use::Journals, "clear_chunks", (name(sale), before)).await
+    }
+
+    async fn has_batch(&self, sale: Incarnation, head: Head) -> Result<bool> {
+        self.read(Use::Journals, "has_batch", (name(sale), head.position, &head.hash)).await
+    }
+}
+
+pub(super) fn name(sale: Incarnation) -> String {
+    hex::encode(sale.0)
+}
+
+fn listing(sale: &SaleEntry) -> impl ToRedisArgs {
+    (name(sale.incarnation), &sale.id, Head::start(&sale.id, sale.incarnation).hash.to_vec())
+}
+
+fn appending(batches: &[Batch], expires_at: Option<i64>) -> impl ToRedisArgs {
+    let Head { position, hash } = batches[0].previous;
+    let row =
+        |batch: &Batch| [&batch.head.hash[..], &batch.at.to_be_bytes(), batch.events()].concat();
+    // Counted from the batch at the earliest, so that no append removes its own journal.
+    let ttl = |at: i64| at.max(batches[0].at).saturating_add(TTL_GRACE_MS).to_string();
+    (
+        position,
+        hash.to_vec(),
+        expires_at.map(ttl).unwrap_or_default(),
+        Vec::from_iter(batches.iter().map(row)),
+    )
+}
+
+/// A row that is too short comes out as one whose hash is wrong.
+fn page(read: Read) -> Page {
+    let Some((is_deleted, position, hash, halted, recovered_at, rows)) = read else {
+        return Page::default();
+    };
+    let row = |row: &Vec<u8>| {
+        let (hash, rest) = row.split_first_chunk::<32>()?;
+        let (at, events) = rest.split_first_chunk()?;
+        Some((i64::from_be_bytes(*at), hash.to_vec(), events.to_vec()))
+    };
+    Page {
+        rows: rows.iter().map(|bytes| row(bytes).unwrap_or_default()).collect(),
+        sale: Some(SaleRow { is_deleted, position, hash, halted, recovered_at }),
+    }
+}

@@ -1,0 +1,37 @@
+//! The store in one SQLite file, which one process serves.
+
+mod commons;
+mod crowds;
+mod database;
+mod journal;
+mod no_shows;
+mod people;
+mod records;
+mod snapshots;
+mod writer;
+
+use std::path::Path;
+use std::sync::atomic::AtomicBool;
+
+use crate::backend::Result;
+use writer::Writer;
+
+pub(crate) struct Sqlite {
+    writer: Writer,
+    owes_scrub: AtomicBool,
+}
+
+impl Sqlite {
+    pub fn open(path: &Path, writes: bool) -> Result<Self> {
+        let database = if writes { database::open(path) } else { database::open_to_read(path) };
+        let database = database.map_err(|error| error.while_opening(path.display()))?;
+        Ok(Self { writer: Writer::start(database)?, owes_scrub: AtomicBool::default() })
+    }
+
+    pub fn in_memory() -> Result<Self> {
+        Ok(Self {
+            writer: Writer::inline(database::in_memory()?),
+            owes_scrub: AtomicBool::default(),
+        })
+    }
+}
