@@ -18,6 +18,8 @@ export const chromiumPath = () =>
 
 export const nginxPath = () => find(["nginx", "/usr/sbin/nginx"], "Install nginx.");
 
+export const redisPath = () => find(["redis-server", "valkey-server"], "Install Redis or Valkey.");
+
 export const caddyPath = () => find(["caddy"], "Install Caddy.");
 
 export const traefikPath = () =>
