@@ -35,7 +35,8 @@ impl Bench {
         let (folder, clock) =
             (tempfile::tempdir().unwrap(), Arc::new(AtomicI64::new(1_800_000_000_000)));
         let time = clock.clone();
-        let store = Store::open(&format!("sqlite:{}/vez.db", folder.path().display())).unwrap();
+        let store =
+            Store::open(&format!("sqlite:{}/vez.db", folder.path().display())).await.unwrap();
         let store = store.with_clock(move || time.load(Ordering::SeqCst));
         let engine = Engine::start(store.clone(), Arc::default()).await.unwrap();
         engine.apply_file(&file(&[("a", 5), ("b", 5)])).await.unwrap();
@@ -74,8 +75,8 @@ impl Bench {
     /// Lets time pass while the engine is serving.
     async fn passes(&self, seconds: u32) {
         for _ in 0..seconds {
-            let now = self.clock.fetch_add(1_000, Ordering::SeqCst) + 1_000;
-            self.store.beat(now, 5_000).await.unwrap();
+            self.clock.fetch_add(1_000, Ordering::SeqCst);
+            self.store.beat(5_000).await.unwrap();
         }
     }
 
@@ -228,7 +229,7 @@ async fn a_shortened_journal_halts_its_sale_and_no_other() {
     bench.hold().await;
     bench.restart(|bench| bench.tamper("DELETE FROM journal WHERE position = 2")).await;
     assert!(
-        matches!(bench.run("a", JOIN).await, Err(EngineError::Halted(why)) if why.contains("damaged"))
+        matches!(bench.run("a", JOIN).await, Err(EngineError::Halted(why)) if why.contains("short of the recorded end"))
     );
     assert!(bench.run("b", JOIN).await.is_ok());
     bench.engine.delete(bench.sale("a")).await.unwrap();

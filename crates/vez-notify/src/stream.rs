@@ -18,6 +18,9 @@ const TURN: usize = 100;
 
 const RETRY_AFTER: Duration = Duration::from_secs(1);
 
+/// Each failure in a row adds a second to the wait, up to this.
+const LONGEST_REST: Duration = Duration::from_secs(15);
+
 /// How long a turn has to finish when the stream ends.
 const DRAIN_TIME: Duration = Duration::from_secs(5);
 
@@ -37,6 +40,7 @@ impl Stream<'_> {
     pub async fn run_until(&self, end: impl Future<Output = ()>) {
         let (mut end, mut news, mut trouble) =
             (std::pin::pin!(end), self.engine.board().watch(), None);
+        let mut failures = 0;
         loop {
             news.mark_unchanged();
             let mut is_idle = true;
@@ -51,6 +55,7 @@ impl Stream<'_> {
                 let rest = match turn {
                     Turn::Sent(0) => continue,
                     Turn::Sent(count) => {
+                        failures = 0;
                         trouble.take().inspect(|_| {
                             tracing::info!(channel = self.channel.name(), "the channel works again")
                         });
@@ -69,7 +74,8 @@ impl Stream<'_> {
                                 "the channel is failing; `vez channel test` says more"
                             );
                         }
-                        sleep(RETRY_AFTER)
+                        failures += 1;
+                        sleep((RETRY_AFTER * failures).min(LONGEST_REST))
                     }
                 };
                 is_idle = false;

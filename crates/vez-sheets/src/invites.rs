@@ -43,6 +43,9 @@ enum Column {
     Account,
 }
 
+/// What a spreadsheet's last row is called.
+const TOTALS: [&str; 7] = ["total", "totais", "totales", "totals", "subtotal", "soma", "suma"];
+
 impl Column {
     fn of(heading: &str) -> Option<Self> {
         match (plain(heading).as_str(), field_of(heading)) {
@@ -109,7 +112,7 @@ fn invitation<'a>(
         line: line.number,
         code: cell(Column::Code).map(code).transpose()?,
         uses: cell(Column::Uses)
-            .map(str::parse)
+            .map(|uses| uses.strip_suffix(".0").unwrap_or(uses).parse())
             .transpose()
             .map_err(|_| "uses must be a whole number, with no point or comma")?,
         cpf: cell(Column::Cpf)
@@ -123,13 +126,23 @@ fn invitation<'a>(
             .map_err(|cause| format!("email: {}", cause.0))?,
         account: cell(Column::Account).map(str::to_owned),
     };
-    if row.account.as_ref().is_some_and(|account| account.len() > MAX_ACCOUNT_BYTES) {
-        return Err(format!("an account has at most {MAX_ACCOUNT_BYTES} bytes"));
+    if row.account.as_ref().is_some_and(|account| {
+        account.len() > MAX_ACCOUNT_BYTES || account.contains(char::is_control)
+    }) {
+        return Err(format!("an account has at most {MAX_ACCOUNT_BYTES} bytes, on one line"));
     }
     Ok(row)
 }
 
 fn code(text: &str) -> Result<String, String> {
+    if plain(text).split(' ').next().is_some_and(|word| TOTALS.contains(&word))
+        && !text.contains(char::is_numeric)
+    {
+        return Err(
+            "this looks like a row of totals, and anyone could guess it as a code; delete the row"
+                .to_owned(),
+        );
+    }
     let code = invite_code(intact(text).map_err(|cause| format!("code: {cause}"))?);
     if !CODE_LENGTH.contains(&code.chars().count()) {
         return Err(format!(

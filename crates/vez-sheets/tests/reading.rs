@@ -212,3 +212,14 @@ fn an_export_keeps_formulas_as_text_and_reads_back_unchanged() {
         assert_eq!(file.starts_with("\u{feff}order;name;") && file.contains(first), semicolons);
     }
 }
+
+#[test]
+fn a_row_of_totals_is_no_invite() {
+    let problems = vez_sheets::read_invites(b"code;uses\nFAS-DA-AURORA;200.0\nTotal geral;200\n")
+        .err()
+        .unwrap();
+    assert!(
+        matches!(&problems[..], [only] if format!("{only:?}").contains("totals")),
+        "{problems:?}"
+    );
+}

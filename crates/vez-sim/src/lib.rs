@@ -13,3 +13,11 @@ mod world;
 
 pub use ledger::Violation;
 pub use world::{Planted, Report, run};
+
+/// Checks a journal that was made elsewhere, event by event, as those of a run are checked.
+pub fn check_journal<'a>(
+    journal: impl IntoIterator<Item = &'a (vez_core::Moment, vez_core::Event)>,
+) -> Result<(), Violation> {
+    let mut ledger = ledger::Ledger::default();
+    journal.into_iter().try_for_each(|(at, event)| ledger.enter(*at, event))
+}

@@ -7,6 +7,8 @@ use tokio::net::TcpListener;
 use tokio::runtime::Builder;
 use tokio::signal::unix::{Signal, SignalKind, signal};
 use tracing::Level;
+use tracing_subscriber::filter::{LevelFilter, Targets};
+use tracing_subscriber::prelude::*;
 
 use crate::failure::Failure;
 
@@ -31,6 +33,11 @@ pub fn log_as_json(level: Level) {
         .with_max_level(level)
         .with_writer(io::stderr)
         .log_internal_errors(false)
+        .finish()
+        // The brokers' clients would log every failed attempt. The channel says it once.
+        .with(Targets::new().with_default(level).with_targets(
+            ["lapin", "amq_protocol", "rskafka"].map(|name| (name, LevelFilter::OFF)),
+        ))
         .init();
     std::panic::set_hook(Box::new(|panic| tracing::error!(%panic, "this is a bug in Vez")));
 }

@@ -49,7 +49,10 @@ impl NoticeView {
                 false
             }
             Topic::EntryJoined | Topic::EntryLink => entry.status.is_live(),
-            Topic::OfferMade | Topic::OfferReminder => entry.offer.is_some(),
+            Topic::OfferMade | Topic::OfferReminder => {
+                entry.offer.as_ref().map(|offer| offer.number)
+                    == self.offer.as_ref().map(|&(number, ..)| number)
+            }
             topic => topic.is_personal(),
         })
     }

@@ -10,6 +10,7 @@ mod lobby;
 mod notices;
 mod offers;
 mod payments;
+mod recovery;
 mod sessions;
 mod settings;
 mod story;

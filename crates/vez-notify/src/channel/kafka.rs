@@ -56,7 +56,7 @@ impl Kafka {
     }
 
     async fn connect(&self) -> Result<Open, Tried> {
-        let brokers = self.spec.brokers.iter().map(|broker| broker.to_string()).collect();
+        let brokers = self.spec.brokers.iter().map(|broker| str::to_owned(broker)).collect();
         let backoff = BackoffConfig { deadline: Some(TRY_FOR), ..BackoffConfig::default() };
         let mut builder = ClientBuilder::new(brokers).client_id("vez").backoff_config(backoff);
         if let Some(tls) = &self.tls {
@@ -64,7 +64,7 @@ impl Kafka {
         }
         if let Some(sasl) = &self.spec.sasl {
             let credentials =
-                Credentials::new(sasl.username.to_string(), sasl.password.to_string());
+                Credentials::new(str::to_owned(&sasl.username), str::to_owned(&sasl.password));
             builder = builder.sasl_config(match sasl.mechanism {
                 Mechanism::Plain => SaslConfig::Plain(credentials),
                 Mechanism::ScramSha256 => SaslConfig::ScramSha256(credentials),

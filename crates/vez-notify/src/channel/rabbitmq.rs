@@ -7,7 +7,9 @@ use lapin::options::{
 };
 use lapin::types::{AMQPValue, FieldTable};
 use lapin::uri::AMQPUri;
-use lapin::{BasicProperties, Channel, Connection, ConnectionProperties, ExchangeKind};
+use lapin::{
+    BasicProperties, Channel, Confirmation, Connection, ConnectionProperties, ExchangeKind,
+};
 use tokio::sync::Mutex;
 use vez_config::{Invalid, channels};
 
@@ -28,9 +30,12 @@ pub(super) struct RabbitMq {
 
 impl RabbitMq {
     pub fn new(spec: &channels::RabbitMq) -> Result<Self, Invalid> {
-        let uri = spec.url.parse().map_err(|_| {
+        let mut uri: AMQPUri = spec.url.parse().map_err(|_| {
             Invalid::new("url", "must be like amqp://USER:PASSWORD@HOST:5672/VHOST, or amqps://")
         })?;
+        if uri.vhost.is_empty() {
+            uri.vhost.push('/');
+        }
         let (exchange, queue) = (spec.exchange.as_deref().unwrap_or("vez"), spec.queue.as_deref());
         for (field, name) in [("exchange", Some(exchange)), ("queue", queue)] {
             if name.is_some_and(|name| name.len() > MAX_NAME_BYTES) {
@@ -96,11 +101,13 @@ impl RabbitMq {
             .with_content_type("application/json".into())
             .with_delivery_mode(PERSISTENT)
             .with_headers(headers);
-        let (exchange, options) = (self.exchange.as_str().into(), BasicPublishOptions::default());
+        // Our queue takes every type, so a message that reaches none means that the queue has gone.
+        let options = BasicPublishOptions { mandatory: self.queue.is_some(), immediate: false };
+        let exchange = self.exchange.as_str().into();
         let sent = channel
             .basic_publish(exchange, event.topic.into(), options, event.json.as_bytes(), properties)
             .await?;
-        Ok(sent.await?.is_ack())
+        Ok(matches!(sent.await?, Confirmation::Ack(None)))
     }
 }
 
@@ -124,7 +131,7 @@ impl Broker for RabbitMq {
                     .map_err(because("the connection broke"))?
                 {
                     return Err(Tried::misconfigured(
-                        "the broker refused a message; a queue may be full",
+                        "the broker refused a message; a queue may be full or gone",
                     ));
                 }
             }

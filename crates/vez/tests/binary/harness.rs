@@ -14,7 +14,7 @@ pub const ADMIN: &str = "the-admin-key-of-the-tests";
 pub const SHOP: &str = "the-shop-key-of-the-tests";
 
 /// Far longer than anything takes; it only turns a hang into a failure.
-const PATIENCE: Duration = Duration::from_secs(180);
+pub const PATIENCE: Duration = Duration::from_secs(180);
 
 pub fn vez(folder: &Path) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_vez"));
@@ -60,6 +60,7 @@ pub struct Server {
     pub api: Api,
     folder: TempDir,
     pub with_keys: bool,
+    pub env: Vec<(String, String)>,
 }
 
 impl Server {
@@ -73,10 +74,16 @@ impl Server {
     }
 
     pub async fn start(config: &str, with_keys: bool) -> Self {
+        Self::with_env(config, with_keys, &[]).await
+    }
+
+    pub async fn with_env(config: &str, with_keys: bool, env: &[(&str, &str)]) -> Self {
+        let env =
+            Vec::from_iter(env.iter().map(|&(name, value)| (name.to_owned(), value.to_owned())));
         let folder = tempfile::tempdir().unwrap();
         fs::write(folder.path().join("vez.yaml"), config).unwrap();
-        let (process, api) = launch(folder.path(), with_keys).await;
-        Self { process, api, folder, with_keys }
+        let (process, api) = launch(folder.path(), with_keys, &env).await;
+        Self { process, api, folder, with_keys, env }
     }
 
     pub async fn stop(&mut self, signal: &str) -> ExitStatus {
@@ -85,7 +92,7 @@ impl Server {
     }
 
     pub async fn start_again(&mut self) {
-        (self.process, self.api) = launch(self.folder.path(), self.with_keys).await;
+        (self.process, self.api) = launch(self.folder.path(), self.with_keys, &self.env).await;
     }
 
     pub async fn crash_and_restart(&mut self) {
@@ -130,8 +137,9 @@ impl std::ops::Deref for Server {
     }
 }
 
-async fn launch(folder: &Path, with_keys: bool) -> (Process, Api) {
+async fn launch(folder: &Path, with_keys: bool, env: &[(String, String)]) -> (Process, Api) {
     let mut command = vez(folder);
+    command.envs(env.iter().cloned());
     if with_keys {
         command.env("VEZ_ADMIN_KEY", ADMIN).env("VEZ_SHOP_KEY", SHOP);
     }

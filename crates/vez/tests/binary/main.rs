@@ -1,10 +1,14 @@
 //! The real binary, driven over HTTP and by signals, on loopback.
 
 mod api;
+mod backups;
 mod bots;
+mod cluster;
 mod commands;
 mod crash;
+mod faults;
 mod gate;
+mod halts;
 mod harness;
 mod holds;
 mod identity;

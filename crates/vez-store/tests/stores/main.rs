@@ -1,0 +1,63 @@
+//! The store's contract: one suite for every database, and then what is each one's own.
+
+mod backups;
+mod journals;
+mod people;
+mod servers;
+mod sharing;
+mod sqlite;
+
+pub use vez_store::*;
+pub use vez_testbed::{Database, Kind, on_stores};
+
+pub const SALE: Incarnation = Incarnation([1; 8]);
+
+pub async fn open(database: &Database) -> Store {
+    Store::open(&database.url()).await.unwrap()
+}
+
+pub fn entry(incarnation: Incarnation) -> SaleEntry {
+    SaleEntry { id: "tenis".into(), incarnation }
+}
+
+pub fn start() -> Head {
+    Head::start("tenis", SALE)
+}
+
+pub async fn append(store: &Store, batch: &Batch) -> Appended {
+    store.append(Lock::default(), SALE, batch, None).await.unwrap()
+}
+
+/// Makes one sale of so many batches, whose times count from 1. Gives that journal's head.
+pub async fn with_journal(store: &Store, batches: i64) -> Head {
+    let first = Batch::after(start(), 1, vec![1]);
+    let mut head = first.head();
+    assert_eq!(store.create_sale(&entry(SALE), &first).await.unwrap(), Appended::Stored);
+    for at in 2..=batches {
+        let batch = Batch::after(head, at, vec![at as u8]);
+        head = batch.head();
+        assert_eq!(append(store, &batch).await, Appended::Stored);
+    }
+    head
+}
+
+pub async fn times(store: &Store) -> Result<Vec<i64>, Trouble> {
+    let (mut head, mut times) = (start(), Vec::new());
+    loop {
+        let tail = store.read_after(SALE, head).await.unwrap();
+        tail.trouble.map_or(Ok(()), Err)?;
+        times.extend(tail.batches.iter().map(Batch::at));
+        if tail.is_end {
+            return Ok(times);
+        }
+        head = tail.batches.last().unwrap().head();
+    }
+}
+
+pub fn person(id: u8, keys: &[u8], record: &[u8]) -> NewPerson {
+    NewPerson {
+        id: [id; 16],
+        keys: keys.iter().map(|&key| [key; 32]).collect(),
+        record: record.to_vec(),
+    }
+}
