@@ -1,4 +1,4 @@
--- The requests of bench/serve. Arguments: constant | join | fill TOKENS COUNT | poll TOKENS
+-- The requests of the benchmarks. Arguments: constant | join | hold KEY | fill TOKENS COUNT | poll TOKENS
 
 local path = "/v1/sales/drop/place"
 
@@ -37,7 +37,10 @@ function init(args)
     if args[1] == "join" or args[1] == "fill" then
         wrk.method = "POST"
     end
-    if args[1] == "fill" then
+    if args[1] == "hold" then
+        wrk.method, wrk.path, wrk.body = "POST", "/v1/sales/shelf/holds", '{"items":{"42":1}}'
+        wrk.headers["Authorization"] = "Bearer " .. args[2]
+    elseif args[1] == "fill" then
         fill(args[2], tonumber(args[3]))
     elseif args[1] == "poll" then
         poll(args[2])

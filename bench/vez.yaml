@@ -9,3 +9,9 @@ sales:
       - { id: "41", stock: 1000 }
       - { id: "42", stock: 1000 }
       - { id: "43", stock: 700 }
+  # For holds that the shop makes, which must never run out.
+  shelf:
+    line: false
+    waitlist: false
+    items:
+      - { id: "42", stock: 10000000 }

@@ -27,7 +27,10 @@ impl Sale {
     /// Starts a step at `now`, or at the last event's time if the clock has gone back.
     pub fn step(&mut self, now: Moment) -> Step<'_> {
         let now = now.max(self.last_event_at());
-        Step { sale: self, now, events: Vec::new(), chores_left: MAX_CHORES_PER_STEP }
+        let mut step =
+            Step { sale: self, now, events: Vec::new(), chores_left: MAX_CHORES_PER_STEP };
+        step.record(step.sale.standstill(now));
+        step
     }
 }
 

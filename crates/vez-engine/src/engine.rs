@@ -31,6 +31,8 @@ pub(crate) struct Inner {
     /// Kept ready, since an import hashes with it hundreds of thousands of times.
     pub people_secret: hmac::Key,
     board: Arc<Board>,
+    /// The record of the file, as this node last stored it.
+    pub filed: Mutex<Option<Vec<u8>>>,
     pub rounds: watch::Sender<Rounds>,
     /// Held while a sale is made or deleted.
     changing: Mutex<()>,
@@ -55,6 +57,7 @@ impl Engine {
             ),
             secret,
             board: Arc::default(),
+            filed: Mutex::default(),
             rounds: watch::Sender::default(),
             changing: Mutex::default(),
             housekeeping: Mutex::default(),

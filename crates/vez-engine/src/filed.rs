@@ -85,8 +85,18 @@ impl Engine {
             filed.insert(id.clone(), sales[id].clone());
         }
         let bytes = minicbor::to_vec(&filed).expect("writing to a vector cannot fail");
-        self.0.store.set_value(FILED, bytes).await.map_err(EngineError::from)?;
+        self.0.store.set_value(FILED, bytes.clone()).await.map_err(EngineError::from)?;
+        *self.0.filed.lock().await = Some(bytes);
         result
+    }
+
+    /// Gives an emptied store the record back. Without it the whole file would be applied again,
+    /// over the stock that the operator has reconciled.
+    pub(crate) async fn keep_filed(&self) -> Result<(), EngineError> {
+        if let Some(bytes) = &*self.0.filed.lock().await {
+            self.0.store.value_or(FILED, bytes.clone()).await?;
+        }
+        Ok(())
     }
 
     async fn filed(&self) -> Result<Filed, EngineError> {

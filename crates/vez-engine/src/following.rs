@@ -65,6 +65,7 @@ impl Engine {
         if changes.is_whole {
             self.sales().iter().for_each(|sale| sale.nudge());
             self.0.pulse.require_same_store().await?;
+            self.keep_filed().await?;
         }
         let mut new = Vec::new();
         for (incarnation, id) in changes.sales {

@@ -16,12 +16,21 @@ const TRY_EVERY: Duration = Duration::from_millis(100);
 
 impl Engine {
     /// Accepts a halted sale's journal as far as it is whole, and drops the rest. The sale is then
-    /// paused, and makes no holds until it is resumed.
-    pub async fn recover(&self, sale: &SaleHandle) -> Result<(), EngineError> {
+    /// paused, and makes no holds until it is resumed. With `force`, a running sale is halted first.
+    pub async fn recover(&self, sale: &SaleHandle, force: bool) -> Result<(), EngineError> {
         let journal = self.journal(sale.entry().clone());
+        if force {
+            journal
+                .store
+                .halt(sale.entry(), "the operator has begun to recover it", i64::MAX)
+                .await?;
+        }
         let (loaded, tail) = journal.replay().await?;
         if !matches!(tail.trouble, Some(Trouble::Halted(_))) {
-            return Err(Refusal::NotOpen("the sale is not halted").into());
+            return Err(Refusal::NotOpen(
+                "the sale is not halted; if its store was rolled back all the same, send force",
+            )
+            .into());
         }
         let nothing = Refusal::NotOpen(
             "nothing is left of the sale's journal; restore a backup, or delete the sale and make it again",

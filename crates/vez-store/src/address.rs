@@ -43,7 +43,7 @@ impl Remote {
     fn parse(text: &str) -> Result<Self, StoreError> {
         let url = Url::parse(text).map_err(|error| {
             StoreError::bad_url(format!(
-                "{error}; in a password, write / ? # and @ as %2F %3F %23 and %40"
+                "{error}; in a password, write / ? # and @ as %2F %3F %23 and %40, and give a socket or a second host as ?host="
             ))
         })?;
         let mut remote = Self { url, namespace: String::new(), roots: None };

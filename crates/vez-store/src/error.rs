@@ -60,7 +60,8 @@ impl From<rusqlite::Error> for StoreError {
 
 impl From<redis::RedisError> for StoreError {
     fn from(error: redis::RedisError) -> Self {
-        Self::failed(error)
+        let text = error.to_string();
+        Self::failed(text.split(" script: ").next().unwrap_or(&text))
     }
 }
 

@@ -19,6 +19,7 @@ struct State {
     open: Vec<TcpStream>,
     trap: Option<(Vec<u8>, Trap)>,
     is_holding: bool,
+    bytes: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -78,6 +79,11 @@ impl Proxy {
         self.state().trap.is_none()
     }
 
+    /// How many have passed, in both directions.
+    pub fn bytes(&self) -> usize {
+        self.state().bytes
+    }
+
     fn carry(&self, mut from: TcpStream, mut to: TcpStream) {
         to.set_nodelay(true).ok();
         let (proxy, (sender, on_the_way)) = (self.clone(), mpsc::channel::<(Instant, Vec<u8>)>());
@@ -85,6 +91,7 @@ impl Proxy {
             let mut buffer = vec![0; 1 << 16];
             while let Ok(length @ 1..) = from.read(&mut buffer) {
                 let bytes = &buffer[..length];
+                proxy.state().bytes += length;
                 let trap = proxy
                     .state()
                     .trap

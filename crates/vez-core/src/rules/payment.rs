@@ -87,6 +87,7 @@ impl Sale {
                 (Confirmation::Cancelled, Vec::new())
             }
             HoldState::Lapsed { .. } | HoldState::Released { .. } if self.can_sell_late(hold) => {
+                self.require_reconciled()?;
                 (Confirmation::Sold, self.sell_late(number, hold, payment))
             }
             _ if hold.refunds.len() >= MAX_REFUNDS_PER_HOLD => {

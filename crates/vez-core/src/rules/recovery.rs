@@ -22,11 +22,18 @@ impl Sale {
         ]
     }
 
-    /// A pause alone would leave choosers, offers and the shop free to hold what was sold already.
+    /// Nobody can use a turn or an offer until the sale is resumed, so none runs out before then.
+    pub(crate) fn standstill(&self, now: Moment) -> Option<Event> {
+        let gap = now.since(self.status.last_event_at);
+        (self.status.unreconciled && gap > Span::ZERO)
+            .then_some(Event::Outage { gap, downtime: self.status.downtime })
+    }
+
+    /// A pause alone would let choosers, offers, late payments and the shop take what was sold already.
     pub(super) fn require_reconciled(&self) -> Result<(), Refusal> {
         match self.status.unreconciled {
             true => Err(Refusal::NotOpen(
-                "the sale was restored or recovered, and makes no holds until it is resumed",
+                "the sale was restored or recovered, and takes no free unit until it is resumed",
             )),
             false => Ok(()),
         }

@@ -60,6 +60,8 @@ pub struct Stats {
     /// How much of `admit_rate` the shop's health allows.
     pub health_percent: u8,
     pub invites: usize,
+    /// See [`Event::Recovered`](crate::Event::Recovered).
+    pub unreconciled: bool,
 }
 
 impl Sale {
@@ -121,6 +123,7 @@ impl Sale {
             mean_checkout: self.pace.mean_checkout(),
             health_percent: self.pace.percent,
             invites: self.invites.len(),
+            unreconciled: self.status.unreconciled,
         }
     }
 }

@@ -40,3 +40,20 @@ fn a_queue_keeps_every_event_in_order_and_delivers_no_offer() {
         ["entry.joined", "offer.made", "offer.declined", "entry.ended"]
     );
 }
+
+#[test]
+fn until_it_is_resumed_no_turn_runs_out_and_no_late_payment_buys() {
+    let mut story = Story::with_stock(5);
+    let ((_, released), chooser) = (story.newcomer_holds(), story.joins());
+    story.does(Command::Release { hold: released });
+    story.step(|step| step.recover(Span::ZERO));
+    story.passes(mins(90));
+    assert!(
+        story
+            .tries(Command::Confirm { hold: released, payment: PaymentRef("pix".into()) })
+            .is_err()
+    );
+    story.does(Command::Resume);
+    assert_eq!(story.place(chooser).expires_at, Some(story.now + mins(2)));
+    assert_eq!(story.pays(released, "pix"), Confirmation::Sold);
+}

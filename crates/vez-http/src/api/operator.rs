@@ -140,18 +140,25 @@ async fn close(
     steer(&app, &sale, &repeat, Command::Close).await
 }
 
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct RecoverRequest {
+    /// Does it to a sale that is not halted, whose store lost writes while no node was running.
+    force: Option<bool>,
+}
+
 /// Go on from a halt
 ///
 /// The journal is accepted as far as it is whole, and the rest is dropped for good. The sale is then
 /// paused, and makes no holds until it is resumed: first check its stock against the shop's orders.
-#[utoipa::path(post, path = "/v1/admin/sales/{sale}/recover", tag = "operator", responses((status = 200, description = "The sale", body = Sale)))]
+#[utoipa::path(post, path = "/v1/admin/sales/{sale}/recover", tag = "operator", request_body = Option<RecoverRequest>, responses((status = 200, description = "The sale", body = Sale)))]
 async fn recover(
     _: Admin,
     State(app): State<App>,
     InSale(sale): InSale,
-    _: Payload<Nothing>,
+    Payload(request, _): Payload<RecoverRequest>,
 ) -> Reply {
-    app.engine().recover(&sale).await?;
+    app.engine().recover(&sale, request.force == Some(true)).await?;
     ok(&Sale::new(sale.id(), &sale.read(|sale, _| sale.overview()).await?))
 }
 

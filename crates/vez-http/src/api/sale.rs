@@ -91,6 +91,8 @@ pub(super) struct Stats {
     health_percent: u8,
     /// Codes and registered details.
     invites: usize,
+    /// Whether it was restored or recovered, and makes no holds until it is resumed.
+    unreconciled: bool,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -122,6 +124,7 @@ impl From<vez_core::Stats> for Stats {
             active: stats.active,
             health_percent: stats.health_percent,
             invites: stats.invites,
+            unreconciled: stats.unreconciled,
             turns_per_minute: (stats.turns_per_minute * 100.0).round() / 100.0,
             mean_checkout_seconds: stats.mean_checkout.0 as f64 / 1000.0,
         }

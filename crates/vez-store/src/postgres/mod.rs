@@ -26,7 +26,7 @@ pub(crate) struct Postgres {
 impl Postgres {
     pub async fn open(remote: Remote, writes: bool) -> Result<Self> {
         let (not_opened, schema) = (remote.not_opened("PostgreSQL"), remote.namespace.clone());
-        let pool = Pool::new(Server::new(remote)?);
+        let pool = Pool::new(Server::new(remote, writes)?);
         let format = pool.run(Use::Upkeep, |session| set_up(session, &schema, writes)).await;
         crate::require_known_format(format.map_err(not_opened)?)?;
         Ok(Self { pool })
@@ -62,7 +62,13 @@ async fn set_up(session: Arc<Session>, schema: &str, writes: bool) -> Result<u32
     if tables.is_empty() && writes {
         // Asked only when needed, since a role that owns the schema may have no right to make one.
         if !has_schema {
-            client.batch_execute(&format!(r#"CREATE SCHEMA "{schema}""#)).await?;
+            let create = format!(r#"CREATE SCHEMA "{schema}""#);
+            client.batch_execute(&create).await.map_err(|error| {
+                let cause = error.as_db_error().map_or("it failed", |refusal| refusal.message());
+                StoreError::failed(format!(
+                    "{cause}; have the database's owner run {create} AUTHORIZATION for this role"
+                ))
+            })?;
         }
         client.batch_execute(include_str!("schema.sql")).await?;
         client.execute("INSERT INTO vez_format VALUES ($1)", &[&FORMAT.cast_signed()]).await?;

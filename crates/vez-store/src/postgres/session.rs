@@ -31,7 +31,7 @@ pub(super) struct Session {
 }
 
 impl Server {
-    pub fn new(mut remote: Remote) -> Result<Self> {
+    pub fn new(mut remote: Remote, writes: bool) -> Result<Self> {
         let (mode, tls) = tls::choose(remote.take("sslmode").as_deref(), remote.roots.as_deref())?;
         let mut config: Config =
             remote.url.as_str().parse().map_err(|error| match StoreError::from(error) {
@@ -39,7 +39,10 @@ impl Server {
                 other => other,
             })?;
         // Of several hosts, that finds the primary.
-        config.ssl_mode(mode).target_session_attrs(TargetSessionAttrs::ReadWrite);
+        if writes {
+            config.target_session_attrs(TargetSessionAttrs::ReadWrite);
+        }
+        config.ssl_mode(mode);
         if config.get_application_name().is_none() {
             config.application_name("vez");
         }

@@ -152,6 +152,8 @@ impl Source for Server {
             AsyncConnectionConfig::new().set_connection_timeout(None).set_response_timeout(None);
         let mut connection =
             self.client.get_multiplexed_async_connection_with_config(&config).await?;
+        // Before it knows the password, Redis takes a long command for a broken one.
+        redis::cmd("PING").exec_async(&mut connection).await?;
         SCRIPT.load_async(&mut connection).await?;
         Ok(connection)
     }

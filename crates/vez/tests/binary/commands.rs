@@ -151,7 +151,7 @@ async fn a_damaged_journal_makes_its_sale_unavailable() {
     assert_eq!(server.get("/s/drop", "").await.status, 503);
     assert!(
         text(&server.get("/v1/admin/sales", ADMIN).await.is(200)["data"][0]["halted"])
-            .contains("damaged")
+            .contains("its journal")
     );
 }
 

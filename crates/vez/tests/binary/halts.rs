@@ -93,6 +93,14 @@ async fn redis_comes_back_empty() {
     );
     assert_eq!(send(fresh.request(Method::DELETE, "@", ADMIN)).await.status, 204);
     until_status(&older, "~", 404).await;
+
+    older
+        .call(Method::PUT, "@", ADMIN, json!({ "items": [{ "id": "42", "stock": 1, "sold": 1 }] }))
+        .await
+        .is(201);
+    older.process.signal("HUP");
+    older.logs("reloaded").await;
+    assert_eq!(older.stats().await["items"]["42"]["free"], 0);
 }
 
 #[tokio::test]
@@ -125,4 +133,13 @@ async fn a_damaged_journal_is_halted_until_it_is_recovered(database: Database) {
     assert_eq!(node.stats().await["items"]["42"]["held"], 1);
     node.post("@/resume", ADMIN, json!({})).await.is(200);
     node.hold_directly(one()).await;
+}
+
+#[tokio::test]
+async fn a_loss_that_no_node_saw_is_recovered_from_by_force() {
+    let server = Server::selling(&[("42", 5)], json!({})).await;
+    server.hold_directly(one()).await;
+    server.post("@/recover", ADMIN, json!({ "force": true })).await.is(200);
+    let stats = server.stats().await;
+    assert_eq!((&stats["unreconciled"], &stats["items"]["42"]["held"]), (&json!(true), &json!(1)));
 }

@@ -1,0 +1,168 @@
+//! Measures Vez on Redis and PostgreSQL. `bench/stores` builds and runs it.
+
+mod baseline;
+mod node;
+
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use node::{Node, SHOP};
+use vez_testbed::{Database, Kind, Proxy};
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+const ROUNDS: usize = 5;
+const SECONDS: u32 = 5;
+const STORES: [Kind; 2] = [Kind::Redis, Kind::Postgres];
+const JOIN: &str = "POST /v1/sales/drop/place";
+
+fn main() {
+    let arguments = Vec::from_iter(std::env::args().skip(1));
+    if let [mode, url, address] = &arguments[..]
+        && mode == "baseline"
+    {
+        return baseline::serve(url, address);
+    }
+    let parts: [(&str, fn()); 4] =
+        [("one", one_node), ("three", three_nodes), ("death", a_node_dies), ("idle", idle_sales)];
+    for (_, measure) in parts
+        .iter()
+        .filter(|(name, _)| arguments.is_empty() || arguments.iter().any(|asked| asked == name))
+    {
+        measure();
+        println!();
+    }
+}
+
+fn median(figures: impl Iterator<Item = f64>) -> f64 {
+    let mut figures = Vec::from_iter(figures);
+    figures.sort_by(f64::total_cmp);
+    figures[figures.len() / 2]
+}
+
+fn one_node() {
+    println!("| One node | Vez, a second | Baseline | Ratio | Its range |\n|---|---|---|---|---|");
+    for (what, kind, requests) in [
+        ("Joins on Redis", Kind::Redis, &["join"][..]),
+        ("Holds on PostgreSQL", Kind::Postgres, &["hold", SHOP]),
+    ] {
+        let rate = |start: fn(&str) -> Node| {
+            let database = Database::start(kind);
+            start(&database.url()).load(256, SECONDS, requests).result().unwrap()[0]
+        };
+        let rounds = [(); ROUNDS].map(|()| [rate(Node::vez), rate(Node::baseline)]);
+        let [vez, baseline] = [0, 1].map(|side| median(rounds.iter().map(|round| round[side])));
+        let mut ratios = rounds.map(|[vez, baseline]| vez / baseline);
+        ratios.sort_by(f64::total_cmp);
+        let (least, ratio, most) = (ratios[0], ratios[ROUNDS / 2], ratios[ROUNDS - 1]);
+        println!("| {what} | {vez:.0} | {baseline:.0} | {ratio:.1} | {least:.1} to {most:.1} |");
+    }
+}
+
+/// Each is a millisecond from the database, in each direction.
+fn cluster(database: &Database) -> [Node; 3] {
+    [(); 3].map(|()| {
+        let proxy = Proxy::to(database.port);
+        proxy.delay(Duration::from_millis(1));
+        Node::vez(&database.url_at(proxy.port))
+    })
+}
+
+fn three_nodes() {
+    println!(
+        "| Three nodes | Joins a second, on each | 99th percentile in ms, on each |\n|---|---|---|"
+    );
+    for kind in STORES {
+        let rounds = [(); ROUNDS].map(|()| {
+            let database = Database::start(kind);
+            let nodes = cluster(&database);
+            nodes
+                .each_ref()
+                .map(|node| node.load(85, SECONDS, &["join"]))
+                .map(|load| load.result().unwrap())
+        });
+        let each = |figure: usize| {
+            [0, 1, 2]
+                .map(|node| {
+                    format!("{:.0}", median(rounds.iter().map(|round| round[node][figure])))
+                })
+                .join(", ")
+        };
+        println!("| {kind:?} | {} | {} |", each(0), each(1));
+    }
+}
+
+/// The node that dies is the only one under load, so it mostly has the lock.
+fn a_node_dies() {
+    println!(
+        "| Until another node's join is stored | After `kill -9`: median, worst | After a freeze |\n|---|---|---|"
+    );
+    for kind in STORES {
+        let [killed, frozen] = ["KILL", "STOP"].map(|signal| {
+            let mut waits = [(); 2 * ROUNDS + 1].map(|()| {
+                let database = Database::start(kind);
+                let [victim, other, _] = cluster(&database);
+                let load = victim.load(64, 1, &["join"]);
+                sleep(Duration::from_millis(fastrand::u64(400..800)));
+                let kill = format!("kill -{signal} {}", victim.process.id());
+                assert!(
+                    std::process::Command::new("sh")
+                        .args(["-c", &kill])
+                        .status()
+                        .unwrap()
+                        .success()
+                );
+                let began = Instant::now();
+                while !other.succeeds(JOIN, "") {}
+                let wait = began.elapsed().as_secs_f64();
+                load.result();
+                wait
+            });
+            waits.sort_by(f64::total_cmp);
+            format!("{:.2} s, {:.2} s", waits[ROUNDS], waits[2 * ROUNDS])
+        });
+        println!("| {kind:?} | {killed} | {frozen} |");
+    }
+}
+
+fn idle_sales() {
+    println!(
+        "| 5,000 idle sales | Start | Memory | The same with none | Traffic a second |\n|---|---|---|---|---|"
+    );
+    for kind in STORES {
+        let database = Database::start(kind);
+        let node = Node::vez(&database.url());
+        let bare = node.resident_mib();
+        std::thread::scope(|scope| {
+            (0..20).for_each(|part| {
+                drop(scope.spawn({
+                    let node = &node;
+                    move || fill(node, part * 250..(part + 1) * 250)
+                }))
+            })
+        });
+        drop(node);
+
+        let (proxy, began) = (Proxy::to(database.port), Instant::now());
+        let node = Node::vez(&database.url_at(proxy.port));
+        let start = began.elapsed().as_secs_f64();
+        sleep(Duration::from_secs(15));
+        let before = proxy.bytes();
+        sleep(Duration::from_secs(40));
+        let (traffic, memory) = ((proxy.bytes() - before) as f64 / 40_000.0, node.resident_mib());
+        println!("| {kind:?} | {start:.1} s | {memory:.0} MiB | {bare:.0} MiB | {traffic:.1} kB |");
+    }
+}
+
+/// A sold-out sale with five people on its waitlist.
+fn fill(node: &Node, sales: std::ops::Range<u32>) {
+    for sale in sales {
+        let settings = r#"{"line": false, "items": [{"id": "table", "stock": 8, "sold": 8}]}"#;
+        assert!(node.succeeds(&format!("PUT /v1/admin/sales/s{sale}"), settings));
+        for person in 0..5 {
+            let entry = format!(r#"{{"wants": ["table"], "email": "p{person}.{sale}@x.example"}}"#);
+            assert!(node.succeeds(&format!("POST /v1/sales/s{sale}/entries"), &entry));
+        }
+    }
+}
