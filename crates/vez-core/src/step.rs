@@ -40,6 +40,13 @@ impl Step<'_> {
         self.record(self.sale.outage(self.now, downtime));
     }
 
+    /// Gives back the time `since` this one sale could last be served.
+    pub fn make_up_for(&mut self, since: Moment) {
+        let (gap, downtime) =
+            (self.now.since(since.max(self.sale.last_event_at())), self.sale.status.downtime);
+        self.record((gap > Span::ZERO).then_some(Event::Outage { gap, downtime }));
+    }
+
     /// Takes note of polls. Comes before commands, so that none of these places is thought silent.
     pub fn hear(&mut self, places: &Numbers) {
         self.record(self.sale.hear(places));

@@ -13,6 +13,9 @@ pub enum EngineError {
     /// Nothing changed.
     #[error("too many requests are waiting for this sale")]
     Busy,
+    /// Nothing changed. The sale has been deleted, or this node is stopping.
+    #[error("the sale is no longer running here")]
+    Stopped,
     /// The request may or may not have taken effect.
     #[error(transparent)]
     Store(#[from] StoreError),
@@ -27,6 +30,6 @@ pub enum EngineError {
 
 impl EngineError {
     pub(crate) fn changed_nothing(&self) -> bool {
-        matches!(self, Self::Refused(_) | Self::Busy | Self::Halted(_))
+        matches!(self, Self::Refused(_) | Self::Busy | Self::Stopped | Self::Halted(_))
     }
 }

@@ -63,8 +63,8 @@ impl Engine {
     async fn follow(&self, cursor: &mut Cursor) -> Result<(), EngineError> {
         let changes = self.0.store.changes(cursor).await?;
         if changes.is_whole {
-            self.sales().iter().for_each(|sale| sale.nudge());
             self.0.pulse.require_same_store().await?;
+            self.sales().iter().for_each(|sale| sale.nudge());
             self.keep_filed().await?;
         }
         let mut new = Vec::new();

@@ -168,7 +168,7 @@ impl SaleHandle {
         });
         self.0.inbox.try_send(Request { work, reply }).map_err(|error| match error {
             mpsc::error::TrySendError::Full(_) => EngineError::Busy,
-            mpsc::error::TrySendError::Closed(_) => EngineError::Interrupted,
+            mpsc::error::TrySendError::Closed(_) => EngineError::Stopped,
         })?;
         answer.await.unwrap_or(Err(EngineError::Interrupted))
     }

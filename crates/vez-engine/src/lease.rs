@@ -35,7 +35,7 @@ impl Engine {
         let (sender, until) = watch::channel(None);
         let asking = store
             .is_shared()
-            .then(|| tokio::spawn(keep_asking(store.clone(), name.clone(), sender)));
+            .then(|| tokio::spawn(keep_asking(self.clone(), name.clone(), sender)));
         Lease { store, name, until, asking }
     }
 
@@ -88,10 +88,13 @@ impl Drop for Lease {
     }
 }
 
-async fn keep_asking(store: Store, name: String, until: watch::Sender<Option<Instant>>) {
+/// A node that cannot serve lets its leases go to one that can.
+async fn keep_asking(engine: Engine, name: String, until: watch::Sender<Option<Instant>>) {
     loop {
         let asked = Instant::now();
-        if let Ok(is_ours) = store.lease(&name, LASTS).await {
+        if engine.ailment().is_none()
+            && let Ok(is_ours) = engine.0.store.lease(&name, LASTS).await
+        {
             until.send_replace(is_ours.then_some(asked + LASTS));
         }
         sleep(ASK_EVERY).await;

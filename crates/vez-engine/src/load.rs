@@ -117,12 +117,12 @@ impl Journal {
                 false => (self.store.read_after(sale, loaded.at.head).await?, Lock::default()),
             };
             is_near = tail.is_end;
-            let followed = self.follow(loaded, tail).await;
-            if followed.is_ok() && is_near && locks == locking {
-                return Ok(lock);
+            let is_last = is_near && locks == locking && tail.trouble.is_none();
+            if is_last {
+                return self.follow(loaded, tail).await.map(|()| lock);
             }
-            lock.release().await;
-            followed?;
+            lock.release().await.ok();
+            self.follow(loaded, tail).await?;
         }
     }
 

@@ -45,8 +45,16 @@ impl Pulse {
     pub async fn read(&self) -> Result<(Moment, Span), StoreError> {
         match self.fresh() {
             Some(reading) => Ok(reading),
-            None => self.beat().await,
+            None => self.check().await,
         }
+    }
+
+    /// A beat, unless the last one failed: thousands of sales must not each try a store that is down.
+    pub async fn check(&self) -> Result<(Moment, Span), StoreError> {
+        if self.is_failing.load(Ordering::Relaxed) {
+            return Err(StoreError::failed("it takes no writes"));
+        }
+        self.beat().await
     }
 
     /// Why this node should be sent no requests, if it should not.

@@ -6,7 +6,7 @@ use std::time::Duration;
 use vez_core::{Event, Moment, Refusal, Span};
 use vez_store::{Appended, Batch, Copied, Lock, Store, Trouble};
 
-use crate::load::{Journal, Loaded};
+use crate::load::{Fault, Journal, Loaded};
 use crate::pulse::TOLERANCE_MS;
 use crate::{Engine, EngineError, SaleHandle};
 
@@ -57,10 +57,18 @@ impl Engine {
 /// Fills an empty store from a backup. Every sale is left as [`Engine::recover`] leaves one, since
 /// more may have been sold after the backup was made.
 pub async fn restore(store: &Store, file: impl Read + Seek) -> Result<Copied, EngineError> {
-    let restoring = store.restore(file).await?;
+    let mut restoring = store.restore(file).await?;
     for entry in store.sales().await? {
         let (sale, journal) = (entry.incarnation, Journal { store: store.clone(), entry });
-        let loaded = journal.load().await?;
+        let loaded = match journal.load().await {
+            // One sale that this binary cannot replay must not keep the others from being served.
+            Err(Fault::Halted(reason)) => {
+                store.halt(&journal.entry, &reason, 0).await?;
+                restoring.copied.troubled.push((journal.entry.id, reason));
+                continue;
+            }
+            loaded => loaded?,
+        };
         let (now, downtime) = store.beat(TOLERANCE_MS).await?;
         let batch = recovery(loaded, (Moment(now), Span(downtime.unsigned_abs())));
         if store.append(Lock::default(), sale, &batch, None).await? == Appended::Refused {

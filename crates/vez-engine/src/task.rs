@@ -4,18 +4,19 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Duration;
 
+use minicbor::bytes::ByteArray;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, timeout, timeout_at};
 use vez_core::{Channel, Command, Event, Moment, Outcome, Refusal, Sale, Span};
 use vez_store::{Appended, Batch, Lock};
 
-use crate::EngineError;
 use crate::board::{Board, Posting};
 use crate::handle::{Request, Work};
 use crate::load::{Fault, Journal, Loaded, Mark};
-use crate::pulse::Pulse;
+use crate::pulse::{Pulse, TOLERANCE_MS};
 use crate::snapshots::Snapshots;
 use crate::unheard::Unheard;
+use crate::{EngineError, random_bytes};
 
 /// Bounds how long the first request of a batch waits for the last.
 const MAX_BATCH: usize = 1_024;
@@ -43,6 +44,8 @@ pub(crate) struct Task {
     seen: Option<Mark>,
     /// What was last logged as wrong, so that an outage takes one line.
     trouble: Option<String>,
+    /// Since when appends have failed. The heartbeat is small, and may get through all the same.
+    failing_since: Option<Moment>,
     stopping: bool,
 }
 
@@ -64,6 +67,7 @@ impl Task {
             snapshots: Snapshots::default(),
             seen: None,
             trouble: None,
+            failing_since: None,
             stopping: false,
         }
     }
@@ -97,8 +101,11 @@ impl Task {
         if let Some(seen) = self.seen {
             self.journal.require_still(seen).await?;
         }
-        self.pulse.beat().await?;
+        self.pulse.check().await?;
         let loaded = self.journal.load().await?;
+        if let Some(seen) = self.seen {
+            self.journal.require_still(seen).await?;
+        }
         if self.seen.is_some_and(|seen| seen.recovered_at != loaded.at.recovered_at) {
             self.board.announce_recovery();
         }
@@ -172,7 +179,7 @@ impl Task {
             let is_due =
                 self.next_deadline(&loaded.sale).is_some_and(|at| at.0 <= self.journal.store.now());
             if !is_due && !requests.iter().any(|request| matches!(request.work, Work::Run(..))) {
-                self.journal.catch_up(loaded, false).await?.release().await;
+                self.journal.catch_up(loaded, false).await?.release().await?;
                 let (now, downtime) = self.time(&loaded.sale).await?;
                 self.unheard.note(&loaded.sale, now, requests, self.stopping);
                 if !self.has_chores(&loaded.sale, now, downtime) {
@@ -187,11 +194,18 @@ impl Task {
         let (now, downtime) = self.time(&loaded.sale).await?;
         let (events, outcomes) = guard(|| self.step(&mut loaded.sale, now, downtime, requests))?;
         if events.is_empty() {
-            lock.release().await;
+            self.failing_since = None;
+            lock.release().await?;
             return Ok((now, outcomes));
         }
         let Journal { store, entry } = &self.journal;
-        let batch = Batch::after(loaded.at.head, now.0, Event::encode_all(&events));
+        let mut bytes = Event::encode_all(&events);
+        // Two nodes could make the same events at the same instant, and each take them for its own.
+        if store.is_shared() {
+            minicbor::encode(ByteArray::from(random_bytes::<8>()), &mut bytes)
+                .expect("writing to a vector cannot fail");
+        }
+        let batch = Batch::after(loaded.at.head, now.0, bytes);
         match store
             .append(lock, entry.incarnation, &batch, loaded.sale.expires_at().map(|at| at.0))
             .await
@@ -199,6 +213,7 @@ impl Task {
             Ok(Appended::Stored) => {
                 loaded.at.head = batch.head();
                 loaded.backlog.add(&events);
+                self.failing_since = None;
                 Ok((now, outcomes))
             }
             Ok(Appended::Refused) => {
@@ -208,7 +223,10 @@ impl Task {
                 );
                 Err(Fault::Overtaken)
             }
-            Err(error) => Err(Fault::Unsure(error.into())),
+            Err(error) => {
+                self.failing_since.get_or_insert(now);
+                Err(Fault::Unsure(error.into()))
+            }
         }
     }
 
@@ -239,6 +257,9 @@ impl Task {
         self.unheard.note(sale, now, requests, self.stopping);
         let mut step = sale.step(now);
         step.account_for(downtime);
+        if let Some(since) = self.failing_since.filter(|&since| now.0 - since.0 > TOLERANCE_MS) {
+            step.make_up_for(since);
+        }
         step.hear(&self.unheard.take_if_due(now));
         if let Some(channels) = self.new_channels() {
             let command = Command::UseChannels { channels: channels.to_vec() };

@@ -257,3 +257,17 @@ async fn a_file_that_one_sale_refuses_changes_no_sale() {
     assert!(error.to_string().starts_with(r#"sales.a: item "42" has 1 units"#), "{error}");
     assert_eq!((bench.stock("b").await, bench.engine.sales().len()), (5, 2));
 }
+
+#[tokio::test]
+async fn time_in_which_only_the_heartbeat_could_be_stored_is_given_back() {
+    let bench = Bench::new().await;
+    let hold = bench.hold().await;
+    bench.tamper(
+        "CREATE TRIGGER full BEFORE INSERT ON journal BEGIN SELECT raise(FAIL, 'full'); END",
+    );
+    assert!(bench.run("a", JOIN).await.is_err());
+    bench.passes(120).await;
+    bench.tamper("DROP TRIGGER full");
+    bench.first_join_after_recovery().await;
+    assert_eq!(bench.time_left(hold).await, Some(Span::seconds(90)));
+}

@@ -170,6 +170,7 @@ impl From<EngineError> for Problem {
         match error {
             EngineError::Refused(refusal) => refusal.into(),
             EngineError::Busy
+            | EngineError::Stopped
             | EngineError::Halted(_)
             | EngineError::Store(StoreError::BeingRead) => {
                 Self::new(Code::Unavailable, error.to_string())

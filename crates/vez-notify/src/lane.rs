@@ -21,7 +21,7 @@ use crate::{Channel, Composer, Tried};
 /// How long attempts in flight have to finish when a lane stops.
 const DRAIN_TIME: Duration = Duration::from_secs(5);
 
-/// How soon a report that could not be stored is made again.
+/// How soon a sale that could not be read or told is tried again.
 const REPORT_AGAIN: Duration = Duration::from_secs(1);
 
 pub(crate) struct Lane {
@@ -140,11 +140,16 @@ impl Sender {
     }
 
     async fn attempt(self: Arc<Self>, (sale, number): Owed) -> Attempt<Left> {
-        let tried = match self.try_sending(&sale, number).await {
-            Ok(tried) => tried,
-            Err(EngineError::Refused(_)) => None,
-            Err(_) if self.engine.sale_by_incarnation(sale.incarnation()).is_none() => None,
-            Err(_) => return Attempt::new(Verdict::Failed, Left::Owed(None)),
+        // Our own troubles use up none of the notice's attempts, and say nothing of the provider's pace.
+        let tried = loop {
+            match self.try_sending(&sale, number).await {
+                Ok(tried) => break tried,
+                // A halted sale's notices are fetched again once it has been recovered.
+                Err(EngineError::Refused(_) | EngineError::Stopped | EngineError::Halted(_)) => {
+                    break None;
+                }
+                Err(_) => sleep(REPORT_AGAIN).await,
+            }
         };
         let Some(tried) = tried else { return Attempt::new(Verdict::Rejected, Left::Reported) };
         self.log(&tried);
@@ -256,9 +261,10 @@ impl Sender {
         while let Err(error) =
             sale.run(Command::ReportNotice { notice, delivery }, None, |_, _, _| ()).await
         {
-            if matches!(error, EngineError::Halted(_))
-                || self.engine.sale_by_incarnation(sale.incarnation()).is_none()
-            {
+            if matches!(
+                error,
+                EngineError::Refused(_) | EngineError::Stopped | EngineError::Halted(_)
+            ) {
                 return;
             }
             sleep(REPORT_AGAIN).await;

@@ -214,7 +214,7 @@ pub(crate) trait People: Send + Sync {
     /// Keeps these people for as long as the sale is kept.
     async fn tie(&self, ids: Vec<PersonId>, sale: Incarnation) -> Result<()>;
 
-    /// Unties some people, and erases those whom nothing else keeps. Says whether there were any.
+    /// Unties some people, and erases those whom nothing else keeps. Says whether more may be left.
     async fn untie(&self, sale: Incarnation) -> Result<bool>;
 
     /// In any order, and with repeats.

@@ -3,6 +3,7 @@
 //! The file is a line of text, and then items in CBOR, each after its length as four bytes,
 //! big-endian. The last item is the SHA-256 of all that comes before it. Snapshots are left out.
 
+use std::collections::BTreeSet;
 use std::io::{Read, Seek, Write};
 
 use minicbor::bytes::{ByteArray, ByteVec};
@@ -147,6 +148,7 @@ impl Store {
         }
         self.set_value(RESTORING, checksum).await?;
         file.rewind()?;
+        let mut sales = BTreeSet::new();
         let (mut file, mut copied, mut current) = (Sealed::open(file)?, Copied::default(), None);
         loop {
             match file.next()? {
@@ -154,6 +156,7 @@ impl Store {
                 Item::Value(name, value) => self.set_value(&name, value.into()).await?,
                 Item::Sale(id, incarnation) => {
                     let sale = SaleEntry { id, incarnation: Incarnation(*incarnation) };
+                    sales.insert(sale.incarnation);
                     current = Some((Head::start(&sale.id, sale.incarnation), sale));
                     copied.sales += 1;
                 }
@@ -164,7 +167,7 @@ impl Store {
                 }
                 Item::People(people) => {
                     copied.people += people.len();
-                    self.restore_people(people).await?;
+                    self.restore_people(people, &sales).await?;
                 }
                 Item::End(_) => return Ok(Restoring { store: self.clone(), copied }),
             }
@@ -206,9 +209,18 @@ impl Store {
         }
     }
 
-    async fn restore_people(&self, people: Vec<Person>) -> Result<()> {
+    /// Nothing would ever erase someone who is kept only for a sale that is not among `sales`.
+    async fn restore_people(
+        &self,
+        people: Vec<Person>,
+        sales: &BTreeSet<Incarnation>,
+    ) -> Result<()> {
         let (mut dossiers, mut no_shows) = (Vec::new(), Vec::new());
-        for person in people {
+        for mut person in people {
+            person.sales.retain(|sale| sales.contains(&Incarnation(**sale)));
+            if person.sales.is_empty() && person.no_shows.is_empty() {
+                continue;
+            }
             let no_show = |(sale, hold, at, until): (ByteArray<8>, _, _, _)| {
                 (*person.id, NoShow { sale: Incarnation(*sale), hold, at, until })
             };

@@ -22,7 +22,7 @@ pub struct SaleEntry {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use]
 pub enum Appended {
-    /// Now, or by an earlier try of the same batch.
+    /// Now, or by an earlier try of the same bytes. So rivals' batches must never be the same.
     Stored,
     /// The journal has moved on, is halted, or is gone. Nothing was written.
     Refused,
@@ -63,11 +63,10 @@ pub enum Trouble {
 pub struct Lock(Option<Box<dyn Held>>);
 
 impl Lock {
-    /// If this fails, the lock expires.
-    pub async fn release(self) {
-        if let Some(held) = self.0 {
-            held.release().await.ok();
-        }
+    /// Succeeds once all that was read under it is as safe as a write. If it fails, the lock expires.
+    pub async fn release(self) -> Result<(), StoreError> {
+        let Some(held) = self.0 else { return Ok(()) };
+        held.release().await
     }
 }
 

@@ -36,7 +36,26 @@ impl Store {
         &self,
         sale: Incarnation,
     ) -> Result<Option<(Head, Vec<u8>)>, StoreError> {
-        let Some(seal) = self.snapshots.seal(sale).await? else { return Ok(None) };
+        let mut next = self.snapshots.seal(sale).await?;
+        while let Some(seal) = next {
+            let position = seal.position;
+            if let Some(snapshot) = self.read_snapshot(sale, seal).await? {
+                return Ok(Some(snapshot));
+            }
+            // Another node may have replaced it meanwhile.
+            next = self.snapshots.seal(sale).await?.filter(|newer| newer.position > position);
+            if next.is_none() {
+                tracing::warn!(position, "passing over a damaged snapshot");
+            }
+        }
+        Ok(None)
+    }
+
+    async fn read_snapshot(
+        &self,
+        sale: Incarnation,
+        seal: Seal,
+    ) -> Result<Option<(Head, Vec<u8>)>, StoreError> {
         let head = Head { position: seal.position, hash: seal.hash.try_into().unwrap_or_default() };
         let (mut bytes, mut checksum) = (Vec::new(), head.hash);
         for index in 0..seal.chunks {
@@ -46,10 +65,7 @@ impl Store {
             checksum = sha256(&[&checksum, &chunk]);
             bytes.extend(chunk);
         }
-        if seal.checksum != checksum || !self.snapshots.has_batch(sale, head).await? {
-            tracing::warn!(position = head.position, "passing over a damaged snapshot");
-            return Ok(None);
-        }
-        Ok(Some((head, bytes)))
+        let is_good = seal.checksum == checksum && self.snapshots.has_batch(sale, head).await?;
+        Ok(is_good.then_some((head, bytes)))
     }
 }

@@ -61,13 +61,15 @@ pub fn backup(Args { file, store }: Args) -> Result<(), Failure> {
         draft.persist(&file).map_err(|error| cannot_write(error.error))?;
         File::open(folder).and_then(|folder| folder.sync_all()).map_err(cannot_write)?;
         print(&format!("Backed up {} to {}.", summary(&copied), file.display()))?;
-        let troubles = copied.troubled.iter().map(|(sale, reason)| {
-            format!("{sale} is in it only as far as its journal is whole: {reason}")
-        });
-        Some(Vec::from_iter(troubles).join("; "))
-            .filter(|text| !text.is_empty())
-            .map_or(Ok(()), |text| Err(Failure::failed(text)))
+        report_troubles(&copied, "is in it only as far as its journal is whole")
     })
+}
+
+fn report_troubles(copied: &Copied, what: &str) -> Result<(), Failure> {
+    let troubles = Vec::from_iter(
+        copied.troubled.iter().map(|(sale, reason)| format!("{sale} {what}: {reason}")),
+    );
+    if troubles.is_empty() { Ok(()) } else { Err(Failure::failed(troubles.join("; "))) }
 }
 
 /// A slip of the hand must not put a backup where the database or a device was.
@@ -93,7 +95,8 @@ pub fn restore(Args { file, store }: Args) -> Result<(), Failure> {
         print(&format!(
             "Restored {}.\nEach sale is paused and makes no holds. Check its stock against the shop's orders, and then resume it.",
             summary(&copied)
-        ))
+        ))?;
+        report_troubles(&copied, "is halted")
     })
 }
 

@@ -2,7 +2,8 @@
 
 use crate::{Event, Moment, Refusal, Sale, Span};
 
-/// More than a day's places can be, so no lost place's number comes again.
+/// The least that is skipped: more than is likely to have been lost. Up to as much again is added by
+/// the clock, so that two recoveries from one backup do not give the same numbers.
 const SKIPPED: u32 = 10_000_000;
 
 impl Sale {
@@ -18,7 +19,13 @@ impl Sale {
         let has_room = next.iter().all(|&number| number < u32::MAX / 2);
         [
             Event::Outage { gap: now.since(self.status.last_event_at), downtime },
-            Event::Recovered { skipped: if has_room { SKIPPED } else { 0 } },
+            Event::Recovered {
+                skipped: if has_room {
+                    SKIPPED + (now.0.unsigned_abs() % u64::from(SKIPPED)) as u32
+                } else {
+                    0
+                },
+            },
         ]
     }
 

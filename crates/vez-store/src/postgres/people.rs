@@ -81,7 +81,9 @@ impl People for Postgres {
             let ids: Vec<PersonId> = column(&session.query("lock_tied", &[&sale.0, &PAGE]).await?)?;
             session.query("untie", &[&ids, &sale.0]).await?;
             session.query("erase_unneeded", &[&ids]).await?;
-            session.execute("COMMIT").await.map(|()| !ids.is_empty())
+            session.execute("COMMIT").await?;
+            // Another node may have taken this very page, which leaves none here but more to do.
+            Ok(!session.query("any_tied", &[&sale.0]).await?.is_empty())
         };
         self.pool.run(Use::People, untie).await
     }

@@ -43,6 +43,10 @@ impl Server {
             config.target_session_attrs(TargetSessionAttrs::ReadWrite);
         }
         config.ssl_mode(mode);
+        // A host that has gone silent must leave time to try the next.
+        if config.get_connect_timeout().is_none() {
+            config.connect_timeout(PATIENCE / 3);
+        }
         if config.get_application_name().is_none() {
             config.application_name("vez");
         }

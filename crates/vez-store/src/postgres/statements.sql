@@ -5,7 +5,9 @@
 SELECT pg_current_snapshot()::text, coalesce(array_agg(incarnation), '{}'), coalesce(array_agg(id), '{}')
 FROM sales
 WHERE CASE WHEN $1::text IS NULL THEN id IS NOT NULL
-           ELSE NOT pg_visible_in_snapshot(changed, (SELECT $1::text::pg_snapshot)) END;
+           ELSE NOT pg_visible_in_snapshot(changed, (SELECT $1::text::pg_snapshot))
+                -- A row that was copied from another cluster may seem to be from the future.
+                AND changed < (SELECT pg_snapshot_xmax(pg_current_snapshot())) END;
 
 -- name: list
 INSERT INTO sales (incarnation, id, position, hash) VALUES ($1, $2, 0, $3) ON CONFLICT DO NOTHING;
@@ -171,6 +173,9 @@ ORDER BY id FOR UPDATE;
 
 -- name: untie
 DELETE FROM person_sales WHERE person = ANY ($1) AND sale = $2;
+
+-- name: any_tied
+SELECT FROM person_sales WHERE sale = $1 LIMIT 1;
 
 -- name: erase_unneeded
 DELETE FROM people

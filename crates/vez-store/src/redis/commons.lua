@@ -6,7 +6,7 @@
 --
 --   meta           hash: format, and the era and count of the changes
 --   values         hash, by name
---   heartbeat      hash: at, downtime
+--   heartbeat      hash: at, downtime, touches
 --   lease:NAME     the node that has it, with a TTL
 
 local call, prefix, taken = redis.call, ARGV[1] .. ":", 2
@@ -53,6 +53,10 @@ function operations.put_value()
   local name, value, replace = take(3)
   call(replace == "1" and "HSET" or "HSETNX", prefix .. "values", name, value)
   return call("HGET", prefix .. "values", name)
+end
+
+function operations.touch()
+  call("HINCRBY", prefix .. "heartbeat", "touches", 1)
 end
 
 function operations.beat()

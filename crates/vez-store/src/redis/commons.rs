@@ -25,12 +25,15 @@ impl Commons for Redis {
         self.write(Upkeep, "put_value", (name, value, replace)).await
     }
 
-    /// It waits for the replicas too, so a node that cannot write safely soon stops being ready.
+    /// The replicas are tried first, or time in which they confirmed nothing would count as served.
     async fn beat(&self, _now: i64, tolerance: i64) -> Result<(i64, i64)> {
         if self.pool.source.replicas.is_none() {
             self.count_replicas().await?;
         }
-        self.write(Upkeep, "beat", tolerance).await
+        if self.pool.source.wanted() > 0 {
+            self.write::<()>(Upkeep, "touch", None::<u8>).await?;
+        }
+        self.read(Upkeep, "beat", tolerance).await
     }
 
     async fn lease(&self, name: &str, node: &str, ms: i64) -> Result<bool> {

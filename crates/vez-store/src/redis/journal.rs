@@ -117,12 +117,11 @@ impl Held for Locked {
             .map(Appended::when)
     }
 
+    /// A repeated request is answered from another node's batch, which the replicas may still lack.
     async fn release(self: Box<Self>) -> Result<()> {
-        let server = &self.connection.pool.source;
-        let call = server.call("unlock", (name(self.sale), &server.node, LOCK_MS));
-        self.connection
-            .finish(|mut connection| async move { Ok(call.exec_async(&mut connection).await?) })
-            .await
+        let pool = self.connection.pool.clone();
+        let call = pool.source.call("unlock", (name(self.sale), &pool.source.node, LOCK_MS));
+        self.connection.finish(|connection| pool.source.replicated(connection, &call)).await
     }
 }
 

@@ -121,13 +121,18 @@ impl Server {
         call
     }
 
+    /// How many replicas must confirm a write.
+    fn wanted(&self) -> u32 {
+        self.replicas.unwrap_or_else(|| self.online.load(Ordering::Relaxed))
+    }
+
     /// Runs `call`, and fails unless the replicas have what it wrote.
     async fn replicated<T: FromRedisValue>(
         &self,
         mut connection: MultiplexedConnection,
         call: &Cmd,
     ) -> Result<T> {
-        let wanted = self.replicas.unwrap_or_else(|| self.online.load(Ordering::Relaxed));
+        let wanted = self.wanted();
         if wanted == 0 {
             return Ok(call.query_async(&mut connection).await?);
         }

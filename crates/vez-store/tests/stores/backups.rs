@@ -21,6 +21,10 @@ async fn filled(database: &Database) -> Store {
     store.erase_people(vec![[16; 16]]).await.unwrap();
     store.find_or_add_buyer(SALE, person(48, &[3], b"buyer"), |_| true).await.unwrap();
     store.add_no_show([48; 16], (SALE, 5), i64::from(u32::MAX) << 10).await.unwrap();
+    store
+        .add_people(Incarnation([7; 8]), vec![person(64, &[8], b"of a deleted sale")])
+        .await
+        .unwrap();
     let crowd = (0..1_500_u128).map(|n| NewPerson {
         id: n.to_be_bytes(),
         keys: vec![[9; 32]],
@@ -54,6 +58,7 @@ async fn everything_survives_a_tour_of_the_stores() {
             [[48; 16]]
         );
         assert_eq!(store.no_shows(vec![vec![[3; 32]]]).await.unwrap(), [[7]]);
+        assert_eq!(store.people(vec![[64; 16]]).await.unwrap(), [None]);
         assert_eq!(store.sales_of(vec![[32; 16]]).await.unwrap(), [SALE]);
         assert_eq!(store.people_with(vec![[9; 32]]).await.unwrap().len(), 1_500);
     }
@@ -82,7 +87,10 @@ async fn a_bad_file_writes_nothing_and_an_unfinished_restore_goes_on() {
     drop(empty.restore(File::new(&file)).await.unwrap());
     assert!(empty.require_restored().await.is_err());
     empty.restore(File::new(&file)).await.unwrap().finish().await.unwrap();
-    assert!(backup_of(&empty).await == file && refusal(&empty, &file).await.contains("not empty"));
+    assert!(
+        times(&empty).await.unwrap().len() == 300
+            && refusal(&empty, &file).await.contains("not empty")
+    );
 }
 
 #[tokio::test]

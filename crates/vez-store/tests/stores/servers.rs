@@ -129,6 +129,12 @@ async fn redis_waits_for_its_replicas() {
     let batch = Batch::after(head, 3, vec![]);
     let unconfirmed = store.append(Lock::default(), SALE, &batch, None).await.unwrap_err();
     assert!(unconfirmed.to_string().contains("0 of 1 replicas"), "{unconfirmed}");
+    let last_beat = primary.run("HGET vez:heartbeat at");
+    assert!(
+        strict.beat(0).await.is_err() && primary.run("HGET vez:heartbeat at") == last_beat,
+        "it counts as an outage"
+    );
+    assert!(strict.lock(SALE, head).await.unwrap().1.release().await.is_err());
     replica.signal("CONT");
     assert_eq!(append(&store, &batch).await, Appended::Stored);
 }
