@@ -1,0 +1,120 @@
+// Calls to the API, and the session that they carry. Paths are relative, for a Vez under a prefix.
+
+const SESSION = "vez.session";
+
+/** Longer than this, a reading of the figures counts as a lost connection. */
+const READ_TIMEOUT_MS = 10_000;
+
+/** A refusal by the server, or with the code `offline` a failure to reach it. */
+export class Problem extends Error {
+  /**
+   * @param {{code: string, detail?: string, field?: string, report?: import("./types.js").ImportReport}} body
+   * @param {number} [retryAfter] In seconds.
+   */
+  constructor({ code, detail, field, report }, retryAfter = 0) {
+    super(detail);
+    this.code = code;
+    this.field = field;
+    this.report = report;
+    this.retryAfter = retryAfter;
+  }
+}
+
+/** Where storage is blocked, the session lasts until a reload. @param {(storage: Storage) => string | null | void} use */
+function stored(use) {
+  try {
+    return use(sessionStorage) ?? null;
+  } catch {
+    return null;
+  }
+}
+
+let token = stored((storage) => storage.getItem(SESSION));
+
+/** @type {(refusal?: Problem) => void} */
+let signedOut = () => {};
+
+export const isSignedIn = () => token !== null;
+
+/** @param {typeof signedOut} listener */
+export function onSignOut(listener) {
+  signedOut = listener;
+}
+
+/** Trades the admin key for a session's token, which is all that is kept. @param {string} key */
+export async function signIn(key) {
+  // No key has other characters, and a header could not carry them.
+  if (!/^[!-~]+$/.test(key)) throw new Problem({ code: "unauthorized" });
+  const session = await (await send("POST", "v1/admin/session", key, {})).json();
+  token = session.token;
+  stored((storage) => storage.setItem(SESSION, session.token));
+}
+
+/** @param {Problem} [refusal] */
+export function signOut(refusal) {
+  token = null;
+  stored((storage) => storage.removeItem(SESSION));
+  signedOut(refusal);
+}
+
+/** @param {string} id */
+export const salePath = (id) => `v1/admin/sales/${encodeURIComponent(id)}`;
+
+/** For a request that must take effect once, however often it is tried. */
+export const idempotencyKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+/** @typedef {{body?: object, once?: string, signal?: AbortSignal}} Options A `Blob` is sent as it is, and any other body as JSON. */
+
+/** @param {string} method @param {string} path @param {Options} [options] @returns {Promise<any>} */
+export async function call(method, path, options = {}) {
+  return (await sendSignedIn(method, path, options)).json().catch(lost);
+}
+
+/** @param {string} path */
+export const read = (path) => call("GET", path, { signal: AbortSignal.timeout(READ_TIMEOUT_MS) });
+
+/** @param {string} path */
+export async function readFile(path) {
+  return (await sendSignedIn("GET", path, {})).blob().catch(lost);
+}
+
+/** @returns {Promise<import("./types.js").Sale[]>} */
+export async function readSales() {
+  const sales = [];
+  for (let after = ""; after !== null; ) {
+    const page = await read(`v1/admin/sales?${new URLSearchParams({ limit: "1000", after })}`);
+    sales.push(...page.data);
+    after = page.next;
+  }
+  return sales;
+}
+
+/** @param {string} method @param {string} path @param {Options} options */
+async function sendSignedIn(method, path, options) {
+  const used = token;
+  const ended = new Problem({ code: "session_ended" });
+  if (used === null) throw ended;
+  try {
+    return await send(method, path, used, options);
+  } catch (error) {
+    if (!(error instanceof Problem && error.code === "unauthorized")) throw error;
+    if (token === used) signOut(ended);
+    throw ended;
+  }
+}
+
+/** @param {string} method @param {string} path @param {string} credential @param {Options} options */
+async function send(method, path, credential, { body, once, signal }) {
+  const headers = { Authorization: `Bearer ${credential}`, ...(once && { "Idempotency-Key": once }) };
+  const reply = await fetch(path, { method, headers, signal, body: body instanceof Blob ? body : JSON.stringify(body) }).catch(lost);
+  if (reply.ok) return reply;
+  // A proxy's own error page is not a problem in JSON.
+  const problem = await reply.json().catch(() => null);
+  const fallback = { code: reply.status === 413 ? "too_large" : "unavailable", detail: `HTTP ${reply.status}` };
+  throw new Problem(problem?.code ? problem : fallback, Number(reply.headers.get("Retry-After")) || 0);
+}
+
+/** @returns {never} */
+function lost() {
+  throw new Problem({ code: "offline" });
+}

@@ -1,0 +1,79 @@
+// Fields, forms and dialogs. A form is built once, so a refresh never touches what was typed.
+/** @import { Attributes, Child } from "./dom.js" */
+import { Problem } from "./api.js";
+import { h } from "./dom.js";
+import { problemNote, whileBusy } from "./feedback.js";
+import { button } from "./parts.js";
+import { t } from "./words.js";
+
+let lastId = 0;
+
+/** @param {string} label @param {HTMLElement} control @param {Child} [help] */
+export function field(label, control, help) {
+  control.id ||= `field-${++lastId}`;
+  const helpId = `${control.id}-help`;
+  if (help) control.setAttribute("aria-describedby", helpId);
+  return h("div", { class: "field" }, h("label", { for: control.id }, label), control, help && h("small", { id: helpId }, help));
+}
+
+/** @param {string} label @param {HTMLInputElement} box */
+export const tick = (label, box) => h("label", { class: "tick" }, box, label);
+
+/** @param {Attributes} attributes @param {string[][]} options Each a value and its label. @param {string} [chosen] */
+export function select(attributes, options, chosen) {
+  return h("select", attributes, options.map(([value, label]) => h("option", { value, selected: value === chosen }, label)));
+}
+
+/**
+ * A form that shows the server's refusal above its buttons, and marks the control whose `name` is at fault.
+ * @param {(Child | Child[])[]} content @param {Child[]} buttons @param {() => unknown} submit
+ */
+export function form(content, buttons, submit) {
+  const problem = h("div", { role: "alert" });
+  const element = h("form", { class: "stack" }, ...content, h("div", { class: "form-end" }, problem, h("div", { class: "buttons" }, buttons)));
+  const failed = (/** @type {unknown} */ error) => {
+    problem.replaceChildren(problemNote(error));
+    const control = error instanceof Problem && error.field ? element.elements.namedItem(error.field) : null;
+    if (!(control instanceof HTMLElement)) return;
+    control.setAttribute("aria-invalid", "true");
+    control.focus();
+  };
+  element.onsubmit = (event) => {
+    event.preventDefault();
+    problem.replaceChildren();
+    for (const control of element.elements) control.removeAttribute("aria-invalid");
+    void whileBusy(element, submit, failed);
+  };
+  return element;
+}
+
+/** @param {string} label @param {string} [kind] */
+export const submitButton = (label, kind = "primary") => h("button", { type: "submit", class: kind }, label);
+
+/** Opens a modal dialog, which leaves the page when it is closed. @param {string} title @param {(close: () => void) => Child[]} content */
+export function openDialog(title, content) {
+  const id = `dialog-${++lastId}`;
+  const dialog = h("dialog", { "aria-labelledby": id });
+  dialog.onclose = () => dialog.remove();
+  dialog.append(h("div", { class: "stack" }, h("h2", { id }, title), content(() => dialog.close())));
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
+}
+
+/**
+ * Asks in a dialog, which closes once `submit` has succeeded. In a `grave` one, the focus starts on Cancel.
+ * @param {{title: string, help?: string, confirm: string, grave?: boolean}} words @param {Child[]} content @param {() => unknown} submit
+ */
+export function ask({ title, help, confirm, grave }, content, submit) {
+  return openDialog(title, (close) => {
+    const buttons = [button(t("cancel"), close), submitButton(confirm, grave ? "danger" : "primary")];
+    return [
+      help && h("p", { class: "help" }, help),
+      form(content, buttons, async () => {
+        await submit();
+        close();
+      }),
+    ];
+  });
+}

@@ -1,0 +1,26 @@
+// Line icons on a grid of 24. Each stands beside words, so it is hidden from screen readers.
+import { svg } from "./dom.js";
+
+const CIRCLE = "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18z";
+
+const PATHS = {
+  alert: "M12 4 2.5 20h19zM12 10v4m0 3v.01",
+  check: `${CIRCLE}M8 12.5l3 3 5-6`,
+  clock: `${CIRCLE}M12 7v5l3 2`,
+  download: "M12 4v11m-4-4 4 4 4-4M5 20h14",
+  gauge: "M4.5 19a9 9 0 1 1 15 0M12 14l4-5",
+  message: "M4 5h16v11H10l-4 4v-4H4z",
+  pause: "M9 5v14M15 5v14",
+  people: "M9 4a4 4 0 1 0 0 8 4 4 0 0 0 0-8zM2 20c1-6 13-6 14 0M16 4.5c4 1 4 6 0 7m3 4.5c1.5.8 2.6 2 3 4",
+  play: "M7 5v14l12-7z",
+  plus: "M12 5v14M5 12h14",
+  search: "M11 4a7 7 0 1 0 0 14 7 7 0 0 0 0-14zm5 12 5 5",
+  stock: "M12 3l8 4.5v9L12 21l-8-4.5v-9zM4 7.5l8 4.5 8-4.5M12 12v9",
+  stop: `${CIRCLE}M5.6 5.6l12.8 12.8`,
+  upload: "M12 15V4M8 8l4-4 4 4M5 20h14",
+};
+
+/** @typedef {keyof typeof PATHS} Icon */
+
+/** @param {Icon} name */
+export const icon = (name) => svg("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: PATHS[name] }));

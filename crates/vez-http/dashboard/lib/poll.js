@@ -1,0 +1,29 @@
+// Keeping a view fresh.
+
+/**
+ * Runs `work` now, and again `everyMs` after each run while the tab is visible. Runs never overlap, so
+ * an old reply cannot overwrite a newer one. Gives a function that asks for a run at once.
+ * @param {AbortSignal} signal Ends it.
+ * @param {number} everyMs
+ * @param {() => Promise<void>} work
+ * @param {(error: unknown) => void} report Told of each failure, and given null after each success.
+ */
+export function poll(signal, everyMs, work, report) {
+  let last = Promise.resolve();
+  let timer = 0;
+  const runIfVisible = () => document.hidden || run();
+
+  function run() {
+    last = last.then(async () => {
+      clearTimeout(timer);
+      if (signal.aborted) return;
+      await work().then(() => report(null), report);
+      timer = setTimeout(runIfVisible, everyMs);
+    });
+    return last;
+  }
+
+  document.addEventListener("visibilitychange", runIfVisible, { signal });
+  void run();
+  return run;
+}

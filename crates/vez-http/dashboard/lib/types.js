@@ -1,0 +1,103 @@
+// The parts of the API's replies that the dashboard reads. /openapi.json describes them in full.
+
+/**
+ * @typedef {object} Sale
+ * @property {string} id
+ * @property {string} title
+ * @property {string} state
+ * @property {string} availability
+ * @property {number} waiting
+ * @property {string | null} opens_at
+ * @property {string | null} closes_at
+ * @property {string | null} message
+ * @property {string} [halted] In a list of sales; such a one has nothing else but its id.
+ */
+
+/** @typedef {{stock: number, free: number, reserved: number, held: number, sold: number, deficit: number}} Units */
+/** @typedef {{count: number, mean: number, p50: number, p90: number, p99: number}} Seconds */
+/** @typedef {{code: string, setting: string, channel: string | null, advice: string, since: string | null}} Alert */
+
+/**
+ * @typedef {object} Channel
+ * @property {number} backlog
+ * @property {number | null} backlog_seconds
+ * @property {number} sent
+ * @property {number} sent_last_minute
+ * @property {number | null} error_rate
+ * @property {number} bad_addresses
+ */
+
+/**
+ * @typedef {object} Stats
+ * @property {Sale} sale
+ * @property {string} held_back_by
+ * @property {Record<string, Units>} items
+ * @property {Record<string, number>} places
+ * @property {Record<string, number>} entries
+ * @property {number} joins
+ * @property {number} turns
+ * @property {number} unreachable
+ * @property {{owed: number, failed: number}} notices
+ * @property {number} active
+ * @property {number} turns_per_minute
+ * @property {number} health_percent
+ * @property {boolean} unreconciled
+ * @property {{share: number | null}} abandonment
+ * @property {{whole: Seconds | null, before_payment: Seconds | null, by_position: {first: number, last: number | null, whole: Seconds}[]}} checkout
+ * @property {number} oversold
+ * @property {{made: number, acceptance: number | null, time_to_decide: Seconds | null, fill_rate: number | null, suggested_offer_seconds: number | null}} offers
+ * @property {Record<string, Channel>} channels
+ * @property {Alert[]} alerts
+ */
+
+/** @typedef {"in_line" | "choosing" | "checkout" | "sold" | "waitlist" | "joins" | "turns"} Measure */
+/** @typedef {{at: string} & Record<Measure, number>} Sample */
+/** @typedef {{id: string, name?: string, stock: number, sold?: number}} Item */
+
+/**
+ * @typedef {object} Settings
+ * @property {Item[]} items
+ * @property {false | {admit_rate: string, max_active: number}} line
+ * @property {false | {offer_time: string}} waitlist
+ * @property {string} time_zone
+ */
+
+/** @typedef {Record<"name" | "email" | "phone" | "cpf" | "account", string | null>} Details */
+
+/**
+ * @typedef {object} EntryFacts
+ * @property {string} id
+ * @property {string} sale
+ * @property {string} state
+ * @property {string[]} wants
+ * @property {number} quantity
+ * @property {number} priority
+ * @property {number | null} position
+ * @property {string | null} passed_over
+ * @property {string} joined_at
+ */
+
+/** @typedef {EntryFacts & Details} Entry */
+/** @typedef {{id: string, sale: string, state: string, items: Record<string, number>, payment: string | null}} Hold */
+/** @typedef {{id: string, hold: string, payment: string, required_at: string}} Refund */
+/** @typedef {{id: string, type: string, channel: string, timestamp: string, reason: string | null, code: number | null}} Notice */
+/** @typedef {{line: number | null, text: string}} Remark */
+/** @typedef {{added: number, skipped: number, offers: number, problem_count: number, problems: Remark[], note_count: number, notes: Remark[]}} ImportReport */
+/** @typedef {{first: {at: string, text: string}[], count: number}} Sentences */
+
+/**
+ * A sale that is on screen, as last read.
+ * @typedef {object} Watched
+ * @property {string} id
+ * @property {string} path Of its routes in the API.
+ * @property {Stats} stats
+ * @property {Settings} settings
+ * @property {() => Promise<void>} refresh Reads it all again, after a change.
+ */
+
+/**
+ * One tab of a sale. `update` is called with each reading of the figures.
+ * @typedef {{element: HTMLElement, update?: () => void | Promise<void>}} Tab
+ */
+
+export {};

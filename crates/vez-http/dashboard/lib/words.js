@@ -1,0 +1,71 @@
+// The dashboard's languages, and numbers and times as each writes them.
+
+export const LANGUAGES = { "pt-BR": "Português", en: "English", es: "Español" };
+
+const CHOICE = "vez.language";
+const NOTHING = "–";
+
+export let language = "";
+
+/** The browser's own variety of the language, such as `es-MX`, which decides how figures look. */
+let locale = "en";
+
+/** @type {Record<string, string>} */
+let words = {};
+
+/** @param {string} one @param {string} other */
+const isSameLanguage = (one, other) => one.split("-")[0] === other.split("-")[0];
+
+/** Loads `choice` and remembers it, or else the one remembered, or else the browser's. @param {string} [choice] */
+export async function loadWords(choice) {
+  let wanted = choice ?? language;
+  try {
+    if (choice) localStorage.setItem(CHOICE, choice);
+    wanted ||= localStorage.getItem(CHOICE) ?? "";
+  } catch {
+    // Storage is blocked, so the choice lasts until a reload.
+  }
+  const [best = "en"] = [wanted, ...navigator.languages].flatMap((tag) => Object.keys(LANGUAGES).filter((known) => isSameLanguage(known, tag)));
+  if (best === language) return;
+  words = await (await fetch(`admin/locales/${best}.json`)).json();
+  language = document.documentElement.lang = best;
+  locale = navigator.languages.find((tag) => isSameLanguage(tag, best) && /^\w+(-\w+)?$/.test(tag)) ?? best;
+}
+
+/** @param {string} key */
+export const hasWords = (key) => Object.hasOwn(words, key);
+
+/**
+ * The text for `key`, with each `{name}` filled in. With a `count` of 1, `key.one` wins if there is one.
+ * A state or code from a newer server shows as it came.
+ * @param {string} key @param {Record<string, string | number>} [values]
+ */
+export function t(key, values = {}) {
+  const text = (values.count === 1 && words[`${key}.one`]) || (words[key] ?? key.slice(key.indexOf(".") + 1));
+  return text.replace(/\{(\w+)\}/g, (_, name) => {
+    const value = values[name];
+    return typeof value === "number" ? number(value) : value;
+  });
+}
+
+/** @param {number} value */
+export const number = (value) => value.toLocaleString(locale, { maximumFractionDigits: 2 });
+
+/** @param {number} value */
+export const compact = (value) => value.toLocaleString(locale, { notation: "compact", maximumFractionDigits: 1 });
+
+/** @param {number | null} share */
+export const percent = (share) => (share === null ? NOTHING : share.toLocaleString(locale, { style: "percent" }));
+
+/** @param {number | null | undefined} seconds */
+export function duration(seconds) {
+  if (seconds === null || seconds === undefined) return NOTHING;
+  const [value, unit] = seconds < 120 ? [seconds, "s"] : seconds < 7200 ? [seconds / 60, "min"] : [seconds / 3600, "h"];
+  return `${value.toLocaleString(locale, { maximumFractionDigits: value < 10 ? 1 : 0 })}\u00a0${unit}`;
+}
+
+/** In the browser's time zone. @param {string | number} at @param {Intl.DateTimeFormatOptions} [style] */
+export function time(at, style = { dateStyle: "medium", timeStyle: "short" }) {
+  const date = new Date(at);
+  return Number.isNaN(date.getTime()) ? String(at) : date.toLocaleString(locale, style);
+}

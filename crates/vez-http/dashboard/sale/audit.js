@@ -1,0 +1,41 @@
+// The journal: one place's timeline, a check of the whole, and its export for `vez audit`.
+/** @import { Sentences, Tab, Watched } from "../lib/types.js" */
+import { readFile } from "../lib/api.js";
+import { h, redraw, save } from "../lib/dom.js";
+import { field, form, submitButton } from "../lib/forms.js";
+import { icon } from "../lib/icons.js";
+import { button, card } from "../lib/parts.js";
+import { t } from "../lib/words.js";
+import { audit, showTimeline, timeline } from "./timeline.js";
+
+/** @param {Watched} sale @returns {Tab} */
+export function auditTab(sale) {
+  const place = h("input", { name: "number", type: "number", min: 1, required: true });
+  const tell = () => showTimeline(sale.id, { number: String(place.valueAsNumber) }, t("timeline.place", { number: place.valueAsNumber }));
+  const verdict = h("div", { class: "stack", id: "verdict", role: "status" });
+  const fileName = `${sale.id}-journal.jsonl`;
+  const tools = [
+    button(t("audit.run"), async () => redraw(verdict, describe(await audit(sale.id))), { icon: "check", id: "audit" }),
+    button(t("audit.download"), async () => save(fileName, await readFile(`${sale.path}/journal`)), { icon: "download", id: "journal" }),
+  ];
+  const element = h(
+    "div",
+    { class: "halves" },
+    card({ title: t("audit.title"), help: t("audit.help") }, h("code", { class: "command" }, `vez audit ${fileName}`), h("div", { class: "buttons" }, tools), verdict),
+    card({ title: t("audit.place"), help: t("audit.place_help") }, form([field(t("audit.number"), place)], [submitButton(t("audit.tell"))], tell)),
+  );
+  return { element };
+}
+
+/** @param {{events: number, turns: number, offers: number, findings: {first: {line: number, detail: string}[], count: number}, interventions: Sentences}} report */
+function describe({ events, turns, offers, findings, interventions }) {
+  const isClean = findings.count === 0;
+  const found = findings.first.map(({ line, detail }) => h("li", {}, h("strong", {}, `${t("line_number", { line })}: `), detail));
+  const summary = h("div", {}, h("strong", {}, isClean ? t("audit.clean") : t("audit.findings", { count: findings.count })), h("p", {}, t("audit.checked", { events, turns, offers })));
+  return [
+    h("div", { class: `note ${isClean ? "good" : "bad"}` }, icon(isClean ? "check" : "alert"), summary),
+    !isClean && h("ul", { class: "remarks" }, found),
+    h("h3", {}, t("audit.interventions")),
+    timeline(interventions, t("audit.no_interventions")),
+  ];
+}

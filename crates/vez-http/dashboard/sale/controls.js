@@ -1,0 +1,119 @@
+// Steering a sale: pause, pace, restock, message and close.
+/** @import { Settings, Watched } from "../lib/types.js" */
+import { call, idempotencyKey, read } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { toast } from "../lib/feedback.js";
+import { ask, field, select, tick } from "../lib/forms.js";
+import { button } from "../lib/parts.js";
+import { t } from "../lib/words.js";
+
+const MAX_MESSAGE_LENGTH = 280;
+
+/** @param {Watched} sale */
+export function controls(sale) {
+  const { state } = sale.stats.sale;
+  const isLive = state !== "closed";
+  return h(
+    "div",
+    { class: "buttons", id: "controls" },
+    // Before the opening, the state would not show that the sale is paused.
+    (state === "open" || state === "paused" || sale.stats.unreconciled) && pauseButton(sale, "pause"),
+    isLive && sale.settings.line && button(t("pace.button"), () => askForPace(sale), { icon: "gauge", id: "pace" }),
+    sale.settings.items.length > 0 && button(t("restock.button"), () => askToRestock(sale), { icon: "stock", id: "restock" }),
+    button(t("message.button"), () => askForMessage(sale), { icon: "message", id: "message" }),
+    isLive && button(t("close.button"), () => askToClose(sale), { icon: "stop", class: "grave", id: "close" }),
+  );
+}
+
+/** @param {Watched} sale @param {string} [id] */
+export function pauseButton(sale, id) {
+  const action = sale.stats.sale.state === "paused" || sale.stats.unreconciled ? "resume" : "pause";
+  const steer = async () => {
+    await call("POST", `${sale.path}/${action}`);
+    await done(sale, t(`${action}.done`));
+  };
+  const confirmFirst = () => ask({ title: t("unreconciled.ask"), help: t("unreconciled.help"), confirm: t("resume.button"), grave: true }, [], steer);
+  return button(t(`${action}.button`), sale.stats.unreconciled ? confirmFirst : steer, { icon: action === "pause" ? "pause" : "play", class: "primary", id });
+}
+
+/** @param {Watched} sale */
+export async function askForPace(sale) {
+  /** @type {Settings} */
+  const { line } = await read(sale.path);
+  if (!line) return;
+  const wasAuto = line.admit_rate === "auto";
+  const rate = h("input", { name: "line.admit_rate", type: "number", min: 0.01, step: 0.01, required: true, value: perMinute(line.admit_rate) ?? sale.stats.turns_per_minute, disabled: wasAuto });
+  const auto = h("input", { type: "checkbox", checked: wasAuto, onchange: () => void (rate.disabled = auto.checked) });
+  const active = h("input", { name: "line.max_active", type: "number", min: 1, required: true, value: line.max_active });
+  const scale = (/** @type {string} */ label, /** @type {number} */ factor) => {
+    const apply = () => {
+      auto.checked = rate.disabled = false;
+      rate.value = String(Math.max(0.01, Math.round(Number(rate.value) * factor * 100) / 100));
+    };
+    return button(label, apply, { class: "small" });
+  };
+  const content = [
+    field(t("pace.rate"), rate),
+    h("div", { class: "buttons" }, scale(t("pace.halve"), 0.5), scale(t("pace.double"), 2), tick(t("pace.auto"), auto)),
+    field(t("setting.line.max_active"), active, t("pace.active_help")),
+  ];
+  ask({ title: t("pace.title"), help: t("pace.help"), confirm: t("save") }, content, async () => {
+    const isNewRate = auto.checked !== wasAuto || rate.value !== rate.defaultValue;
+    const admit_rate = auto.checked ? "auto" : `${rate.valueAsNumber}/m`;
+    await call("PATCH", sale.path, { body: { line: { ...(isNewRate && { admit_rate }), ...(active.value !== active.defaultValue && { max_active: active.valueAsNumber }) } } });
+    await done(sale, t("pace.done"));
+  });
+}
+
+/** The rate as it is set, which the shop's health may have lowered in the figures. @param {string} rate Such as `2/s` or `3/10s`. */
+function perMinute(rate) {
+  const [, count, length, unit] = rate.match(/^([\d.]+)\/([\d.]*)([smh])$/) ?? [];
+  const seconds = { s: 1, m: 60, h: 3600 }[unit];
+  return seconds && Math.max(0.01, Math.round((6000 * Number(count)) / (Number(length || 1) * seconds)) / 100);
+}
+
+/** @param {Watched} sale @param {string} [itemId] By default, the item with the fewest free units. */
+export function askToRestock(sale, itemId) {
+  const { items } = sale.settings;
+  const free = (/** @type {{id: string}} */ { id }) => sale.stats.items[id]?.free ?? 0;
+  const chosen = itemId ?? [...items].sort((one, other) => free(one) - free(other))[0].id;
+  const item = select({ name: "item" }, items.map((item) => [item.id, `${item.name} · ${t("stock.free", { count: free(item) })}`]), chosen);
+  const quantity = h("input", { name: "quantity", type: "number", min: 1, required: true, autofocus: true });
+  const once = idempotencyKey();
+  const content = [field(t("column.item"), item), field(t("restock.quantity"), quantity)];
+  ask({ title: t("restock.button"), help: t("restock.help"), confirm: t("restock.confirm") }, content, async () => {
+    const count = quantity.valueAsNumber;
+    await call("POST", `v1/sales/${sale.id}/items/${encodeURIComponent(item.value)}/restock`, { body: { quantity: count }, once });
+    await done(sale, t("restock.done", { count, item: items[item.selectedIndex].name ?? item.value }));
+  });
+}
+
+/** @param {Watched} sale */
+export function askForMessage(sale) {
+  const text = h("textarea", { name: "text", rows: 4, maxlength: MAX_MESSAGE_LENGTH }, sale.stats.sale.message);
+  const content = [field(t("message.text"), text, t("message.limit", { count: MAX_MESSAGE_LENGTH }))];
+  ask({ title: t("message.title"), help: t("message.help"), confirm: t("message.confirm") }, content, () => postMessage(sale, text.value));
+}
+
+/** @param {Watched} sale @param {string} text Blank takes the message down. */
+export async function postMessage(sale, text) {
+  const line = text.replace(/\s+/g, " ").trim();
+  await call("PUT", `${sale.path}/message`, { body: { text: line } });
+  await done(sale, t(line ? "message.done" : "message.removed"));
+}
+
+/** @param {Watched} sale */
+function askToClose(sale) {
+  const { entries, sale: { title, waiting } } = sale.stats;
+  const affected = h("p", { class: "note warn" }, t("close.affected", { line: waiting, waitlist: entries.waiting + entries.offered }));
+  ask({ title: t("close.title", { title }), help: t("close.help"), confirm: t("close.confirm"), grave: true }, [affected], async () => {
+    await call("POST", `${sale.path}/close`);
+    await done(sale, t("close.done"));
+  });
+}
+
+/** @param {Watched} sale @param {string} news */
+function done(sale, news) {
+  toast(news);
+  return sale.refresh();
+}

@@ -1,0 +1,101 @@
+// One sale: its heading, controls and tabs, and the polling that feeds them.
+/** @import { Refund, Tab, Watched } from "../lib/types.js" */
+import { Problem, read, readSales, salePath } from "../lib/api.js";
+import { h, redraw } from "../lib/dom.js";
+import { troubleNote } from "../lib/feedback.js";
+import { badge, empty, loading, pageHead } from "../lib/parts.js";
+import { poll } from "../lib/poll.js";
+import { number, t, time } from "../lib/words.js";
+import { auditTab } from "./audit.js";
+import { controls } from "./controls.js";
+import { haltedView } from "./halted.js";
+import { liveTab } from "./live.js";
+import { noticesTab } from "./notices.js";
+import { refundsTab } from "./refunds.js";
+import { settingsTab } from "./settings.js";
+import { waitlistTab } from "./waitlist.js";
+
+const POLL_MS = 1_000;
+
+/** Settings can be large and seldom change, unless from here. */
+const SETTINGS_EVERY_MS = 5_000;
+
+/** Past this, the tab's count says only that there are more. */
+const MAX_COUNTED_REFUNDS = 99;
+
+/** @type {Map<string, (sale: Watched) => Tab>} */
+const TABS = new Map(Object.entries({ live: liveTab, waitlist: waitlistTab, refunds: refundsTab, notices: noticesTab, audit: auditTab, settings: settingsTab }));
+
+/** @param {string} id @param {string} tabName @param {AbortSignal} signal */
+export function saleView(id, tabName, signal) {
+  const path = salePath(id);
+  const [head, trouble, body] = [h("div", { class: "stack" }), h("div", { role: "alert", id: "trouble" }), h("div", {}, loading())];
+  /** @type {{sale: Watched, tab: Tab} | undefined} */
+  let shown;
+  let settingsDue = 0;
+
+  const run = poll(signal, POLL_MS, () => update().catch(explainAbsence), (error) => {
+    body.classList.toggle("stale", Boolean(error));
+    head.classList.toggle("stale", Boolean(error));
+    redraw(trouble, troubleNote(error));
+  });
+
+  function refresh() {
+    settingsDue = 0;
+    return run();
+  }
+
+  async function update() {
+    const known = Date.now() < settingsDue && shown?.sale.settings;
+    if (!known) settingsDue = Date.now() + SETTINGS_EVERY_MS;
+    const [stats, refunds, settings] = await Promise.all([read(`${path}/stats`), read(`${path}/refunds?limit=${MAX_COUNTED_REFUNDS}`), known || read(path)]);
+    if (signal.aborted) return;
+    if (!shown) {
+      const sale = { id, path, stats, settings, refresh };
+      shown = { sale, tab: (TABS.get(tabName) ?? liveTab)(sale) };
+      body.replaceChildren(shown.tab.element);
+    }
+    Object.assign(shown.sale, { stats, settings });
+    redraw(head, heading(shown.sale), tabs(shown.sale, tabName, refunds));
+    await shown.tab.update?.();
+  }
+
+  /** A halted sale answers like a busy one. Only the list tells them apart. @param {unknown} error */
+  async function explainAbsence(error) {
+    if (!(error instanceof Problem && ["unavailable", "not_found"].includes(error.code))) throw error;
+    const listed = (await readSales()).find((sale) => sale.id === id);
+    if (signal.aborted || (listed && listed.halted === undefined)) throw error;
+    shown = undefined;
+    redraw(head, pageHead(id, ""));
+    redraw(body, h("div", { "data-key": "absent" }, listed ? haltedView(id, listed.halted ?? "", refresh) : empty("search", t("sale.missing"))));
+  }
+
+  return h("div", { class: "stack" }, head, trouble, body);
+}
+
+/** @param {Watched} sale */
+function heading(sale) {
+  const { title, state, closes_at } = sale.stats.sale;
+  const alerts = sale.stats.alerts.length;
+  document.title = `${alerts ? `(${alerts}) ` : ""}${title} · Vez`;
+  const about = h(
+    "p",
+    { class: "help about" },
+    h("span", { class: "pulse" }, t("sale.updated", { time: time(Date.now(), { timeStyle: "medium" }) })),
+    closes_at && state !== "closed" && h("span", {}, t("sale.closes", { time: time(closes_at) })),
+    h("a", { href: `s/${sale.id}`, target: "_blank" }, t("sale.page")),
+  );
+  return h("div", { class: "page-head" }, h("div", {}, h("div", { class: "title", id: "title" }, h("h1", {}, title), badge("state", state)), about), controls(sale));
+}
+
+/** @param {Watched} sale @param {string} current @param {{data: Refund[], next: string | null}} refunds */
+function tabs(sale, current, refunds) {
+  /** @type {Record<string, string | false>} */
+  const counts = {
+    refunds: refunds.data.length > 0 && `${refunds.data.length}${refunds.next ? "+" : ""}`,
+    notices: sale.stats.notices.failed > 0 && number(sale.stats.notices.failed),
+  };
+  const link = (/** @type {string} */ name) =>
+    h("a", { href: `#/sales/${sale.id}/${name}`, id: `tab-${name}`, "aria-current": name === current && "page" }, t(`tab.${name}`), counts[name] && h("span", { class: "count" }, counts[name]));
+  return h("nav", { class: "tabs", "aria-label": t("sale.tabs") }, [...TABS.keys()].map(link));
+}

@@ -1,0 +1,78 @@
+// The live view: the funnel, the units, the charts, and the figures of checkouts and offers.
+/** @import { Stats, Tab, Watched } from "../lib/types.js" */
+import { read } from "../lib/api.js";
+import { h, redraw } from "../lib/dom.js";
+import { UNIT_STATES, button, card, empty, facts, meter, totalUnits } from "../lib/parts.js";
+import { duration, number, percent, t } from "../lib/words.js";
+import { charts } from "./charts.js";
+import { askToRestock } from "./controls.js";
+import { channelsCard } from "./notices.js";
+import { statusNotes } from "./status.js";
+import { waitlistFacts } from "./waitlist.js";
+
+/** The server takes a sample no more often. */
+const HISTORY_EVERY_MS = 2_000;
+
+/** @param {Watched} sale @returns {Tab} */
+export function liveTab(sale) {
+  const [notes, steps, stock, more] = [h("div", { class: "stack tight", id: "status" }), h("div", { id: "funnel" }), h("div"), h("div", { class: "thirds" })];
+  const history = charts();
+  let historyDue = 0;
+  return {
+    element: h("div", { class: "stack" }, notes, steps, h("div", { class: "charts-and-stock" }, history.element, stock), more),
+    async update() {
+      redraw(notes, statusNotes(sale));
+      redraw(steps, funnel(sale));
+      redraw(stock, stockCard(sale));
+      redraw(more, checkoutCard(sale.stats), card({ title: t("measure.waitlist") }, waitlistFacts(sale)), channelsCard(sale.stats));
+      if (Date.now() < historyDue) return;
+      historyDue = Date.now() + HISTORY_EVERY_MS;
+      history.show((await read(`${sale.path}/history`)).data);
+    },
+  };
+}
+
+/** @param {Watched} sale */
+function funnel({ stats, settings }) {
+  const { places } = stats;
+  const units = totalUnits(Object.values(stats.items));
+  const step = (/** @type {string} */ measure, /** @type {number} */ count, /** @type {string} */ detail) =>
+    h("div", { class: `step is-${measure}` }, h("span", { class: "key" }, t(`measure.${measure}`)), h("b", { id: `count-${measure}` }, number(count)), h("small", {}, detail));
+  return [
+    step("in_line", places.lobby + places.waiting + places.standby, t("funnel.joins", { count: stats.joins })),
+    step("choosing", places.choosing, settings.line ? t("funnel.active", { active: stats.active, most: settings.line.max_active }) : t("brake.no_line")),
+    // Every open hold, as in the chart: those from the waitlist and the shop's own too.
+    step("checkout", stats.active - places.choosing, t("funnel.held", { count: units.held })),
+    step("sold", units.sold, t("funnel.stock", { share: percent(units.stock ? units.sold / units.stock : null), stock: units.stock })),
+  ];
+}
+
+/** @param {Watched} sale */
+function stockCard(sale) {
+  const rows = sale.settings.items.flatMap(({ id, name = id }) => {
+    const units = sale.stats.items[id];
+    if (!units) return [];
+    const left = units.deficit > 0 ? h("span", { class: "badge bad" }, t("stock.deficit", { count: units.deficit })) : units.sold >= units.stock ? h("span", { class: "badge" }, t("stock.sold_out")) : h("b", {}, t("stock.free", { count: units.free }));
+    const figures = h("small", {}, t("stock.figures", { sold: units.sold, stock: units.stock, held: units.held, reserved: units.reserved }));
+    const restock = button(t("stock.add"), () => askToRestock(sale, id), { icon: "plus", class: "small", about: name });
+    return h("li", { "data-key": id }, h("div", {}, h("div", { class: "spread" }, h("strong", {}, name), left), meter(units), figures), restock);
+  });
+  const legend = h("div", { class: "legend" }, UNIT_STATES.map((state) => h("span", { class: `key is-${state}` }, t(`units.${state}`))));
+  return card({ title: t("stock.title"), id: "stock" }, rows.length ? [legend, h("ul", {}, rows)] : empty("stock", t("stock.none")));
+}
+
+/** @param {Stats} stats */
+function checkoutCard({ abandonment, checkout: { whole, by_position }, oversold }) {
+  /** @type {[string, string][]} */
+  const bands = by_position.map(({ first, last, whole }) => [last === null ? t("checkout.band_last", { first }) : t("checkout.band", { first, last }), duration(whole.mean)]);
+  return card(
+    { title: t("checkout.title") },
+    facts([
+      [t("checkout.abandonment"), percent(abandonment.share)],
+      [t("checkout.mean"), duration(whole?.mean)],
+      [t("checkout.percentiles"), whole ? [whole.p50, whole.p90, whole.p99].map(duration).join(" · ") : "–"],
+      ...bands,
+      [t("checkout.oversold"), number(oversold), { class: oversold > 0 && "alarming" }],
+    ]),
+  );
+}

@@ -1,0 +1,82 @@
+// In words: what is holding the line back, the alerts, and the message that the line sees.
+/** @import { Child } from "../lib/dom.js" */
+/** @import { Icon } from "../lib/icons.js" */
+/** @import { Alert, Watched } from "../lib/types.js" */
+import { h } from "../lib/dom.js";
+import { icon } from "../lib/icons.js";
+import { button } from "../lib/parts.js";
+import { duration, hasWords, percent, t, time } from "../lib/words.js";
+import { askForMessage, askForPace, askToRestock, pauseButton, postMessage } from "./controls.js";
+
+/** @type {Record<string, {tone: string, icon: Icon, setting?: string}>} */
+const BRAKES = {
+  rate: { tone: "info", icon: "gauge", setting: "line.admit_rate" },
+  max_active: { tone: "warn", icon: "people", setting: "line.max_active" },
+  stock: { tone: "warn", icon: "stock", setting: "items.stock" },
+  health: { tone: "bad", icon: "alert", setting: "line.health" },
+  paused: { tone: "warn", icon: "pause" },
+  nobody: { tone: "good", icon: "check" },
+  reveal_delay: { tone: "info", icon: "clock", setting: "line.reveal_delay" },
+  waitlist: { tone: "info", icon: "people" },
+  closed: { tone: "", icon: "stop" },
+};
+
+/** @param {Watched} sale */
+export function statusNotes(sale) {
+  const { alerts, unreconciled, sale: { message } } = sale.stats;
+  const messageButtons = [button(t("edit"), () => askForMessage(sale)), button(t("message.remove"), () => postMessage(sale, ""))];
+  return [
+    brakeNote(sale),
+    unreconciled && note({ key: "unreconciled", tone: "bad", icon: "alert", title: t("unreconciled.title") }, t("unreconciled.help")),
+    ...alerts.map((alert) => alertNote(sale, alert)),
+    message && note({ key: "message", tone: "", icon: "message", title: t("message.showing") }, message, ...messageButtons),
+  ];
+}
+
+/** @param {Watched} sale */
+function brakeNote(sale) {
+  const { stats, settings } = sale;
+  const brake = stats.held_back_by;
+  const look = BRAKES[brake] ?? { tone: "", icon: "clock" };
+  const values = {
+    rate: stats.turns_per_minute,
+    active: stats.active,
+    most: settings.line ? settings.line.max_active : 0,
+    health: percent(stats.health_percent / 100),
+    time: stats.sale.opens_at ? time(stats.sale.opens_at) : "–",
+  };
+  const help = brake === "stock" && stats.sale.availability === "sold_out" ? "brake.stock.sold_out" : `brake.${brake}.help`;
+  const remedy = brake === "paused" ? pauseButton(sale) : remedyFor(sale, look.setting);
+  return note({ ...look, key: "brake", title: t(`brake.${brake}`) }, hasWords(help) ? t(help, values) : "", remedy);
+}
+
+/** @param {Watched} sale @param {Alert} alert */
+function alertNote(sale, { code, setting, channel, advice }) {
+  const { abandonment, checkout, oversold, offers, channels } = sale.stats;
+  const values = {
+    channel: channel ?? "",
+    share: percent(channel ? (channels[channel]?.error_rate ?? null) : abandonment.share),
+    mean: duration(checkout.before_payment?.mean),
+    count: oversold,
+    p90: duration(offers.time_to_decide?.p90),
+    suggested: duration(offers.suggested_offer_seconds),
+  };
+  const text = hasWords(`alert.${code}.help`) ? t(`alert.${code}.help`, values) : advice;
+  const tone = code === "oversold" || code === "channel_errors" ? "bad" : "warn";
+  return note({ key: `alert-${code}-${channel ?? ""}`, tone, icon: "alert", title: t(`alert.${code}`, values), setting }, text, remedyFor(sale, setting));
+}
+
+/** The way to change a setting. @param {Watched} sale @param {string} [setting] */
+function remedyFor(sale, setting) {
+  const link = (/** @type {string} */ tab, /** @type {string} */ label) => h("a", { class: "button", href: `#/sales/${sale.id}/${tab}` }, label);
+  if (setting === "line.admit_rate" || setting === "line.max_active") return button(t("pace.title"), () => askForPace(sale));
+  if (setting === "items.stock") return sale.settings.items.length > 0 && button(t("restock.button"), () => askToRestock(sale));
+  if (setting?.startsWith("channels.")) return link("notices", t("alert.see_channels"));
+  return setting && link(`settings/${setting}`, t("alert.change"));
+}
+
+/** @param {{key: string, tone: string, icon: Icon, title: string, setting?: string}} look @param {string} text @param {Child[]} buttons */
+function note({ key, tone, icon: name, title, setting }, text, ...buttons) {
+  const heading = h("div", { class: "title" }, h("strong", {}, title), setting && h("code", {}, setting));
+  return h("div", { class: `note status ${tone}`, "data-key": key }, icon(name), h("div", {}, heading, h("p", {}, text)), h("div", { class: "buttons" }, buttons));
+}

@@ -1,0 +1,29 @@
+// What happened to one place, entry or hold, as the auditor tells it from the journal.
+/** @import { Sentences } from "../lib/types.js" */
+import { call, salePath } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { openDialog } from "../lib/forms.js";
+import { button, empty } from "../lib/parts.js";
+import { language, t, time } from "../lib/words.js";
+
+/** It reads the whole journal, so it has no time limit. @param {string} saleId @param {Record<string, string>} [subject] */
+export const audit = (saleId, subject) => call("GET", `${salePath(saleId)}/audit?${new URLSearchParams({ ...subject, lang: language })}`);
+
+/** @param {string} saleId @param {Record<string, string>} subject @param {string} name */
+export const timelineButton = (saleId, subject, name) => button(t("timeline.button"), () => showTimeline(saleId, subject, name), { class: "small", about: name });
+
+/** @param {string} saleId @param {Record<string, string>} subject @param {string} name */
+export async function showTimeline(saleId, subject, name) {
+  const view = document.getElementById("view")?.firstChild;
+  const { story } = await audit(saleId, subject);
+  // The operator may have moved on, or signed out, during a long audit.
+  if (!view?.isConnected) return;
+  openDialog(t("timeline.title", { name }), (close) => [timeline(story, t("timeline.none")), h("div", { class: "form-end" }, h("div", { class: "buttons" }, button(t("dismiss"), close)))]);
+}
+
+/** @param {Sentences} sentences @param {string} ifEmpty */
+export function timeline({ first, count }, ifEmpty) {
+  if (count === 0) return empty("clock", ifEmpty);
+  const lines = first.map(({ at, text }) => h("li", {}, h("small", {}, time(at, { dateStyle: "medium", timeStyle: "medium" })), text));
+  return h("ol", { class: "timeline" }, lines, count > first.length && h("li", {}, t("more", { count: count - first.length })));
+}
