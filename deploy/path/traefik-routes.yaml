@@ -12,7 +12,7 @@ http:
   routers:
     # Vez's pages and API.
     vez:
-      rule: Host(`loja.example`) && PathPrefix(`/vez/`) && !PathPrefix(`/vez/v1/admin/`)
+      rule: Host(`loja.example`) && PathPrefix(`/vez/`) && !PathRegexp(`^/vez/(v1/admin/|admin|metrics)`)
       service: vez
       tls: {}
     shop:

@@ -12,7 +12,7 @@ http:
   routers:
     # Vez's pages and API.
     vez:
-      rule: Host(`fila.loja.example`) && !PathPrefix(`/v1/admin/`)
+      rule: Host(`fila.loja.example`) && !PathRegexp(`^/(v1/admin/|admin|metrics)`)
       service: vez
       tls: {}
     shop:

@@ -29,7 +29,7 @@ async function listen(server) {
 }
 
 /** For programs that cannot take port 0. */
-async function freePorts(count) {
+export async function freePorts(count) {
   const servers = Array.from({ length: count }, () => createServer());
   const ports = await Promise.all(servers.map(listen));
   await Promise.all(servers.map((server) => once(server.close(), "close")));

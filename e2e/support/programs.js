@@ -28,6 +28,8 @@ export const traefikPath = () =>
     "Install Traefik 3, or set TRAEFIK.",
   );
 
+export const prometheusPath = () => find(["prometheus"], "Install Prometheus.");
+
 export const opensslPath = () => find(["openssl"], "Install OpenSSL.");
 
 function find(names, advice) {

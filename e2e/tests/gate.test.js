@@ -214,7 +214,7 @@ const CHECKS = {
 
   async "the operator's API is not on the public side"(site) {
     const headers = { Authorization: `Bearer ${site.vez.env.VEZ_ADMIN_KEY}` };
-    for (const path of ["/v1/admin/sales", "/v1/%61dmin/sales", "//v1/admin/sales", "/vez/v1/admin/sales"]) {
+    for (const path of ["/v1/admin/sales", "/v1/%61dmin/sales", "//v1/admin/sales", "/vez/v1/admin/sales", "/admin", "/metrics"]) {
       assert.notEqual((await site.ask(site.publicUrl + path, { headers })).status, 200, path);
     }
   },

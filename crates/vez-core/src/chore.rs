@@ -63,7 +63,8 @@ const CHORES: [Chore; 20] = [
 impl Sale {
     /// When a [`Step`](crate::Step) will next have something to do unasked. It may be in the past.
     pub fn next_deadline(&self) -> Option<Moment> {
-        let next = CHORES.iter().filter_map(|&chore| self.due_at(chore)).min()?;
+        let next =
+            CHORES.iter().filter_map(|&chore| self.due_at(chore)).chain(self.next_alarm()).min()?;
         // While time stands still, a deadline that is a moment away stays a moment away.
         Some(if self.status.unreconciled {
             next.max(self.status.last_event_at + Span::seconds(1))

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use minicbor::{Decode, Encode};
 
 use crate::{
-    Channel, Delivery, EntryNumber, Event, HoldNumber, Invite, ItemIndex, Moment, NoticeNumber,
-    Number, OfferNumber, Papers, PaymentRef, PersonId, Priority, Reach, Settings, Span,
+    Action, Channel, Delivery, EntryNumber, Event, HoldNumber, Invite, ItemIndex, Moment,
+    NoticeNumber, Number, OfferNumber, Papers, PaymentRef, PersonId, Priority, Reach, Settings,
+    Span,
 };
 
 /// Quantities by item id, as asked for.
@@ -158,6 +159,13 @@ pub enum Command {
     Pause,
     Resume,
     Close,
+    /// A blank one takes the last down.
+    PostMessage {
+        text: String,
+    },
+    Note {
+        action: Action,
+    },
     ResolveRefund {
         hold: HoldNumber,
         index: u32,

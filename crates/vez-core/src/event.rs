@@ -7,10 +7,11 @@
 use minicbor::{Decode, Encode};
 
 use crate::{
-    Channel, ChannelIndex, DecodeError, Delivery, Draw, Ending, EntryEnding, EntryNumber,
-    HoldNumber, IdempotencyKey, Identity, Invite, InviteId, ItemIndex, Items, Lot, Moment, News,
-    NoticeNumber, Number, Numbers, OfferEnding, Outcome, Party, PassReason, PaymentRef, PersonId,
-    Phase, Priority, Rank, Reach, Seed, Settings, Shared, Source, Span, Wants,
+    Action, Alert, Channel, ChannelIndex, DecodeError, Delivery, Draw, Ending, EntryEnding,
+    EntryNumber, HoldNumber, IdempotencyKey, Identity, Invite, InviteId, ItemIndex, Items, Lot,
+    Moment, News, NoticeNumber, Number, Numbers, OfferEnding, Outcome, Party, PassReason,
+    PaymentRef, PersonId, Phase, Priority, Rank, Reach, Seed, Settings, Shared, Source, Span,
+    Wants,
 };
 
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
@@ -506,6 +507,28 @@ pub enum Event {
     Recovered {
         #[n(0)]
         skipped: u32,
+    },
+
+    /// What the operator tells everyone who waits, in place of whatever was said before.
+    #[n(69)]
+    MessagePosted {
+        #[n(0)]
+        text: Option<String>,
+    },
+    #[n(70)]
+    Noted {
+        #[n(0)]
+        action: Action,
+    },
+    #[n(71)]
+    AlertRaised {
+        #[n(0)]
+        alert: Alert,
+    },
+    #[n(72)]
+    AlertCleared {
+        #[n(0)]
+        alert: Alert,
     },
 }
 

@@ -10,7 +10,9 @@ use crate::stock::unit_count;
 use crate::table::Table;
 use crate::time::SaleTime;
 use crate::timers::Timers;
-use crate::{EntryNumber, HoldNumber, Items, Moment, Number, PaymentRef, PersonId, Span};
+use crate::{
+    EntryNumber, HoldNumber, ItemIndex, Items, Moment, Number, PaymentRef, PersonId, Span,
+};
 
 /// Who asked for a hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
@@ -167,6 +169,8 @@ pub(crate) struct HoldIndex {
     pub awaiting_refund: RoaringBitmap,
     /// Units held or bought.
     owned: BTreeMap<Owner, u64>,
+    /// The same, by item.
+    pub units: BTreeMap<ItemIndex, u64>,
 }
 
 impl HoldIndex {
@@ -186,6 +190,10 @@ impl HoldIndex {
         match hold.state {
             HoldState::Held { .. } | HoldState::Paying { .. } | HoldState::Sold { .. } => {
                 let units = unit_count(&hold.items) - unit_count(&hold.cancelled);
+                for (item, quantity) in &hold.items {
+                    let kept = quantity - hold.cancelled.get(item).unwrap_or(&0);
+                    count_in(&mut self.units, *item, kept.into(), member);
+                }
                 hold.owners().for_each(|owner| count_in(&mut self.owned, owner, units, member));
             }
             HoldState::Lapsed { at }

@@ -25,6 +25,7 @@ mod command;
 mod defences;
 mod draw;
 mod event;
+mod figures;
 mod holds;
 mod ids;
 mod invites;
@@ -53,6 +54,7 @@ pub use command::{Application, Command, Confirmation, Order, Outcome};
 pub use defences::{BotSettings, Challenge, Identity, IdentitySettings, Papers};
 pub use draw::{Draw, Seed};
 pub use event::Event;
+pub use figures::{Action, Alert, Counts, Sample, Spread};
 pub use holds::Source;
 pub use ids::{
     ChannelIndex, EntryNumber, HoldNumber, Holder, InviteId, ItemIndex, NoticeNumber, Number,
@@ -77,9 +79,9 @@ pub use step::Step;
 pub use stock::{Items, Label, Lot, Units};
 pub use time::{Moment, Span};
 pub use view::{
-    Availability, Backlog, CancellationView, Choice, DrawView, EntryStatus, EntryView, HoldStatus,
-    HoldView, NoticeView, OfferView, PlaceStatus, PlaceView, RefundView, SaleState, SaleView,
-    StandbyReason, Stats,
+    AlertView, Availability, Backlog, Brake, CancellationView, ChannelView, Choice, DrawView,
+    EntryStatus, EntryView, HoldStatus, HoldView, NoticeView, OfferView, PlaceStatus, PlaceView,
+    RefundView, SaleState, SaleView, StandbyReason, Stats, Watch,
 };
 pub use waitlist::{EntryEnding, Obstacle, OfferEnding, Origin, Party, Priority, Standing};
 

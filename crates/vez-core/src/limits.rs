@@ -75,6 +75,9 @@ pub const MAX_FAILED_NOTICES: u64 = 100_000;
 /// joins cannot block payments.
 pub const MAX_KEYS: usize = 20_000_000;
 
+/// In characters. A message to the line goes out with every poll.
+pub const MAX_MESSAGE: usize = 280;
+
 /// In bytes. Longer than any payment provider's ids.
 pub const MAX_PAYMENT_REF: usize = 256;
 

@@ -4,6 +4,7 @@ use crate::draw::Draws;
 use crate::invites::Invites;
 use minicbor::{Decode, Encode};
 
+use crate::figures::Figures;
 use crate::holds::Holds;
 use crate::keys::{KeyUse, Keys};
 use crate::line::{Line, Pace};
@@ -34,6 +35,7 @@ pub struct Sale {
     pub(crate) outbox: Outbox,
     pub(crate) draws: Draws,
     pub(crate) invites: Invites,
+    pub(crate) figures: Figures,
 }
 
 /// Where a sale is in its schedule.
@@ -73,6 +75,8 @@ pub(crate) struct Status {
     /// From [`Event::Recovered`] until the operator resumes it.
     #[n(8)]
     pub unreconciled: bool,
+    #[n(9)]
+    pub message: Option<Shared<String>>,
 }
 
 impl Sale {
@@ -105,6 +109,7 @@ impl Sale {
             downtime: *downtime,
             closed_at: None,
             unreconciled: false,
+            message: None,
         };
         Some(Self {
             settings: settings.clone(),
@@ -120,6 +125,7 @@ impl Sale {
             outbox: Outbox::default(),
             draws: Draws::new(*secret),
             invites: Invites::default(),
+            figures: Figures::default(),
         })
     }
 
@@ -164,6 +170,8 @@ impl Sale {
             Command::Pause => self.set_paused(true),
             Command::Resume => self.set_paused(false),
             Command::Close => Ok(self.close()),
+            Command::PostMessage { text } => self.post_message(text),
+            Command::Note { action } => Ok((Outcome::Sale, vec![Event::Noted { action: *action }])),
 
             Command::Enter { place, application } => self.enter(now, *place, application),
             Command::EnterFor { application } => self.enter_for(now, application),
@@ -202,6 +210,7 @@ impl Sale {
     /// If the event contradicts the state, such as by taking a unit that is not there. That is a
     /// bug or a damaged journal, and the sale must not go on.
     pub fn apply(&mut self, at: Moment, event: &Event) {
+        self.count(at, event);
         self.status.last_event_at = at;
         let time = self.time(at);
         match event {
@@ -213,6 +222,10 @@ impl Sale {
             Event::Closed => self.status.closed_for_good = true,
             Event::Outage { gap, downtime } => self.on_outage(*gap, *downtime),
             Event::Recovered { skipped } => self.on_recovered(*skipped),
+            Event::MessagePosted { text } => self.status.message = text.clone().map(Shared::new),
+            Event::Noted { .. } => {}
+            Event::AlertRaised { alert } => drop(self.figures.alerts.insert(*alert, at)),
+            Event::AlertCleared { alert } => drop(self.figures.alerts.remove(alert)),
             Event::KeyUsed { key, outcome } => {
                 self.keys.remember(KeyUse { key: *key, outcome: *outcome, at })
             }
@@ -297,7 +310,7 @@ impl Sale {
                 self.on_offer_sent(time, *entry, *length, *until)
             }
             Event::OfferStarted { entry, until, remind_at } => {
-                self.on_offer_started(*entry, *until, *remind_at)
+                self.on_offer_started(time, *entry, *until, *remind_at)
             }
             Event::OfferReminded { entry } => self.on_offer_reminded(*entry),
             Event::AcceptDeferred { entry, slot, until } => {

@@ -6,6 +6,7 @@ use crate::draw::Draws;
 use crate::invites::{InviteRecords, Invites};
 use minicbor::{Decode, Encode};
 
+use crate::figures::Figures;
 use crate::holds::{HoldRecords, Holds};
 use crate::keys::{KeyLog, Keys};
 use crate::line::{Line, Pace, PlaceRecords};
@@ -18,7 +19,7 @@ use crate::{DecodeError, Sale, Settings, Shared};
 
 /// Snapshots are a cache, so one of another layout is refused and the journal replayed instead.
 /// Raise this whenever a record changes its encoding or meaning.
-const LAYOUT: u32 = 4;
+const LAYOUT: u32 = 5;
 
 /// Cheap to take, since it shares the sale's pages; encode it on another thread.
 #[derive(Debug, Encode, Decode)]
@@ -49,6 +50,8 @@ pub struct Snapshot {
     draws: Draws,
     #[n(12)]
     invites: InviteRecords,
+    #[n(13)]
+    figures: Figures,
 }
 
 impl Snapshot {
@@ -73,6 +76,7 @@ impl Sale {
             notices: self.outbox.records().clone(),
             draws: self.draws.clone(),
             invites: self.invites.records().clone(),
+            figures: self.figures.clone(),
         }
     }
 
@@ -97,6 +101,7 @@ impl Sale {
             notices,
             draws,
             invites,
+            figures,
         } = decoder.decode()?;
         Ok(Self {
             settings,
@@ -112,6 +117,7 @@ impl Sale {
             outbox: Outbox::restore(notices),
             draws,
             invites: Invites::restore(invites),
+            figures,
         })
     }
 }

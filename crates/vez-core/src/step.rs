@@ -110,6 +110,9 @@ impl Step<'_> {
     /// Does what has become due, and gives all the events of the step.
     pub fn finish(mut self) -> Vec<Event> {
         self.do_chores();
+        if !self.events.is_empty() || self.sale.next_alarm().is_some_and(|at| at <= self.now) {
+            self.record(self.sale.alarms(self.now));
+        }
         self.events
     }
 

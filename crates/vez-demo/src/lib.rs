@@ -54,8 +54,8 @@ impl Demo {
     }
 
     /// The shop's pages: `/`, and those under `/shop/`. It takes webhooks at `/shop/hooks`.
-    pub fn shop(&self, webhook_secret: &str) -> Router {
-        shop::router(self.shop.clone())
+    pub fn shop(&self, webhook_secret: &str, dashboard_url: String) -> Router {
+        shop::router(self.shop.clone(), dashboard_url)
             .merge(hooks::router(webhook_secret, self.customers.clone()))
             .merge(pages::files())
     }

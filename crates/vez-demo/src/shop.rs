@@ -20,9 +20,9 @@ use crate::sales::{PRODUCTS, product};
 /// The shortest life that the large providers allow a Pix charge.
 const PIX_MINUTES: i64 = 30;
 
-pub(crate) fn router(vez: Client) -> Router {
+pub(crate) fn router(vez: Client, dashboard_url: String) -> Router {
     Router::new()
-        .route("/", get(home))
+        .route("/", get(move |vez, pages| home(vez, pages, dashboard_url)))
         .route("/shop/checkout", get(checkout))
         .route("/shop/pay", post(pay))
         .route("/shop/paid", post(paid))
@@ -55,7 +55,7 @@ impl Given {
     }
 }
 
-async fn home(State(vez): State<Client>, pages: Pages) -> Response {
+async fn home(State(vez): State<Client>, pages: Pages, dashboard_url: String) -> Response {
     let mut products = Vec::new();
     for id in PRODUCTS {
         let (mut product, sale) =
@@ -64,7 +64,7 @@ async fn home(State(vez): State<Client>, pages: Pages) -> Response {
             (sale["waiting"].as_u64().unwrap_or(0).into(), sale["availability"].clone());
         products.push(product);
     }
-    pages.render("home.html", json!({ "products": products }))
+    pages.render("home.html", json!({ "products": products, "dashboard_url": dashboard_url }))
 }
 
 /// What is being bought comes from Vez, never from the browser.

@@ -144,6 +144,15 @@ impl Engine {
             .expect("HMAC-SHA256 gives 32 bytes")
     }
 
+    pub fn require_free_alias(&self, id: &str, settings: &Settings) -> Result<(), Refusal> {
+        match &settings.alias {
+            Some(alias) if alias == id || self.sale(alias).is_some() => {
+                Err(Refusal::invalid("alias", "is the id of a sale, which would hide it"))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Makes the sale, or replaces its settings. Says whether it was made.
     pub async fn put(
         &self,
@@ -151,15 +160,7 @@ impl Engine {
         settings: Settings,
     ) -> Result<(SaleHandle, bool), EngineError> {
         self.exclusively(|engine| async move {
-            if settings
-                .alias
-                .as_ref()
-                .is_some_and(|alias| *alias == id || engine.sale(alias).is_some())
-            {
-                return Err(
-                    Refusal::invalid("alias", "is the id of a sale, which would hide it").into()
-                );
-            }
+            engine.require_free_alias(&id, &settings)?;
             let configure = async |sale: SaleHandle| {
                 let command = Command::Configure { settings: Box::new(settings.clone()) };
                 sale.run(command, None, |_, _, _| ()).await.map(|()| (sale, false))

@@ -22,6 +22,7 @@ mod load;
 mod people;
 mod person;
 mod pulse;
+mod reading;
 mod recovery;
 mod retention;
 mod snapshots;
@@ -37,6 +38,7 @@ pub use handle::SaleHandle;
 pub use joins::Newcomer;
 pub use lease::Lease;
 pub use person::{Person, PushSubscription};
+pub use reading::JournalReader;
 pub use recovery::restore;
 pub use vez_store::{Incarnation, StoreError};
 

@@ -1,7 +1,7 @@
 //! Finding, changing and erasing people's records.
 
 use ring::hmac;
-use vez_core::{Command, HoldView, Moment, PersonId};
+use vez_core::{Action, Command, HoldView, Moment, PersonId};
 use vez_store::NewPerson;
 
 use crate::{Engine, EngineError, Person, SaleHandle, random_bytes};
@@ -126,6 +126,11 @@ impl Engine {
         let (people, no_shows) = (self.find_people(&person).await?, self.no_shows(&person).await?);
         self.tell_sales_of(&people, Command::CountNoShows { people: people.clone(), no_shows })
             .await
+    }
+
+    /// Records in each of their sales that these people's details were looked at.
+    pub async fn note_export(&self, people: &[PersonId]) -> Result<(), EngineError> {
+        self.tell_sales_of(people, Command::Note { action: Action::PersonExported }).await
     }
 
     /// A halted sale serves nobody, so it must not keep anyone from being erased.

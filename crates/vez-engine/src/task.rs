@@ -190,6 +190,8 @@ impl Task {
                 }
             }
             lock = self.journal.catch_up(loaded, true).await?;
+        } else if requests.iter().any(|request| matches!(request.work, Work::Follow)) {
+            self.journal.catch_up(loaded, false).await?.release().await?;
         }
         let (now, downtime) = self.time(&loaded.sale).await?;
         let (events, outcomes) = guard(|| self.step(&mut loaded.sale, now, downtime, requests))?;
@@ -213,6 +215,7 @@ impl Task {
             Ok(Appended::Stored) => {
                 loaded.at.head = batch.head();
                 loaded.backlog.add(&events);
+                log_alerts(&entry.id, &loaded.sale, &events);
                 self.failing_since = None;
                 Ok((now, outcomes))
             }
@@ -321,6 +324,27 @@ impl Task {
     fn retire(&mut self) {
         self.board.remove(&self.journal.entry);
         self.stopping = true;
+    }
+}
+
+fn log_alerts(id: &str, sale: &Sale, events: &[Event]) {
+    for event in events {
+        match *event {
+            Event::AlertRaised { alert } => {
+                let alert = sale.alert(alert);
+                tracing::warn!(
+                    sale = id,
+                    alert = alert.code,
+                    setting = alert.setting,
+                    "{}",
+                    alert.advice
+                );
+            }
+            Event::AlertCleared { alert } => {
+                tracing::info!(sale = id, alert = sale.alert(alert).code, "the alert has cleared")
+            }
+            _ => {}
+        }
     }
 }
 

@@ -227,21 +227,15 @@ impl Cluster {
         Ok((place, None))
     }
 
-    async fn journal(&self) -> Vec<(Moment, Event)> {
+    async fn journal(&self) -> Vec<(Moment, Vec<u8>)> {
         let sale = self.store.sales().await.unwrap().remove(0);
         let (mut head, mut events) = (Head::start(&sale.id, sale.incarnation), Vec::new());
         loop {
             let batches = self.store.read_after(sale.incarnation, head).await.unwrap().batches;
             let Some(last) = batches.last() else { return events };
             head = last.head();
-            for batch in batches {
-                events.extend(
-                    Event::decode_all(batch.events())
-                        .unwrap()
-                        .into_iter()
-                        .map(|event| (Moment(batch.at()), event)),
-                );
-            }
+            events
+                .extend(batches.iter().map(|batch| (Moment(batch.at()), batch.events().to_vec())));
         }
     }
 }
@@ -288,7 +282,7 @@ async fn run(seed: u64, checks_head: bool) -> Result<usize, String> {
 
 fn compare(
     told: Vec<Result<(Number, Option<PaymentRef>), String>>,
-    journal: &[(Moment, Event)],
+    journal: &[(Moment, Vec<u8>)],
 ) -> Result<usize, String> {
     let numbers = Vec::from_iter(told.iter().flatten().map(|(number, _)| number));
     if BTreeSet::from_iter(&numbers).len() < numbers.len() {
@@ -300,9 +294,14 @@ fn compare(
             .into_iter()
             .filter_map(|(_, payment)| payment),
     );
-    let count =
-        |wanted: &dyn Fn(&Event) -> bool| journal.iter().filter(|(_, event)| wanted(event)).count();
-    if count(&|event| matches!(event, Event::Joined { .. })) != VISITORS.into() {
+    let count = |wanted: &dyn Fn(&Event) -> bool| {
+        journal
+            .iter()
+            .flat_map(|(_, bytes)| Event::decode_all(bytes).unwrap())
+            .filter(wanted)
+            .count()
+    };
+    if count(&|event| matches!(event, Event::Joined { .. })) != usize::from(VISITORS) {
         return Err("a join was lost or repeated".into());
     }
     let is_stored_once = |told| {
@@ -311,9 +310,7 @@ fn compare(
     if paid.len() > STOCK as usize || !paid.iter().all(is_stored_once) {
         return Err("a sale was lost, repeated or one too many".into());
     }
-    vez_sim::check_journal(journal)
-        .map(|()| paid.len())
-        .map_err(|violation| format!("{violation:?}"))
+    vez_sim::audit(journal).map(|_| paid.len()).map_err(|violation| format!("{violation:?}"))
 }
 
 #[tokio::test(start_paused = true)]

@@ -9,6 +9,7 @@ use vez_engine::SaleHandle;
 
 use crate::App;
 use crate::extract::InSale;
+use crate::networks::Client;
 use crate::problem::{Code, Problem};
 use crate::tokens::{Link, Ticket};
 
@@ -28,41 +29,69 @@ pub struct ApiKeys {
     pub shop: KeyDigest,
 }
 
-/// Proof that the request has the shop's key or the admin key.
+/// Proof that the request has the shop's key, or the operator's.
 pub(crate) struct Shop;
 
 impl FromRequestParts<App> for Shop {
     type Rejection = Problem;
 
+    /// The shop's key is never slowed: a guesser at its address must not be able to stop payments.
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Problem> {
-        match bearer(&parts.headers).map(KeyDigest::of) {
-            Some(key) if key == app.keys().shop || key == app.keys().admin => Ok(Self),
-            _ => Err(Problem::new(
-                Code::Unauthorized,
-                "this route takes the shop key or the admin key, as Authorization: Bearer KEY",
-            )),
+        if bearer(&parts.headers).map(KeyDigest::of) == Some(app.keys().shop) {
+            return Ok(Self);
         }
+        Admin::of(parts, app, "the shop key or the admin key").map(|_| Self)
     }
 }
 
-/// Proof that the request has the admin key.
-pub(crate) struct Admin;
+/// Proof that the request has the admin key, or a session that it began.
+#[derive(PartialEq)]
+pub(crate) enum Admin {
+    ByKey,
+    BySession,
+}
 
 impl FromRequestParts<App> for Admin {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Problem> {
-        match bearer(&parts.headers).map(KeyDigest::of) {
-            Some(key) if key == app.keys().admin => Ok(Self),
-            Some(key) if key == app.keys().shop => Err(Problem::new(
+        if bearer(&parts.headers).map(KeyDigest::of) == Some(app.keys().shop) {
+            return Err(Problem::new(
                 Code::Forbidden,
                 "this route takes the admin key, not the shop key",
-            )),
-            _ => Err(Problem::new(
-                Code::Unauthorized,
-                "this route takes the admin key, as Authorization: Bearer KEY",
-            )),
+            ));
         }
+        Self::of(parts, app, "the admin key")
+    }
+}
+
+impl Admin {
+    fn of(parts: &Parts, app: &App, takes: &str) -> Result<Self, Problem> {
+        let refusal = || {
+            Problem::new(
+                Code::Unauthorized,
+                format!("this route takes {takes}, as Authorization: Bearer KEY"),
+            )
+        };
+        let (shown, admin, now) =
+            (bearer(&parts.headers).ok_or_else(refusal)?, app.keys().admin, app.engine().now());
+        if let Some(until) = app.tokens().read_session_token(admin, shown) {
+            return (now < until).then_some(Self::BySession).ok_or_else(|| {
+                Problem::new(Code::Unauthorized, "the session has ended; sign in again")
+            });
+        }
+        let (client, shown) =
+            (Client::of(parts, &app.site().config.trusted_proxies), KeyDigest::of(shown));
+        let wait = |wait| {
+            Problem::slow_down(
+                wait,
+                "too many wrong keys have come from this address; try again after Retry-After",
+            )
+        };
+        app.guesses()
+            .weigh(now, client, Some(shown).filter(|&shown| shown != admin))
+            .map_err(wait)?;
+        (shown == admin).then_some(Self::ByKey).ok_or_else(refusal)
     }
 }
 

@@ -1,15 +1,16 @@
 //! What every handler shares, and the routes.
 
-use crate::challenges::Challenges;
 use std::sync::{Arc, RwLock};
 
 use axum::Router;
 use vez_engine::Engine;
 
+use crate::challenges::Challenges;
+use crate::guesses::Guesses;
 use crate::passes::Signer;
 use crate::problem::{Code, Problem};
 use crate::tokens::Tokens;
-use crate::{ApiKeys, Site, api, pages};
+use crate::{ApiKeys, Site, api, dashboard, pages};
 
 /// Cheap to clone.
 #[derive(Clone, Debug)]
@@ -22,6 +23,7 @@ struct Inner {
     tokens: Tokens,
     signer: Signer,
     challenges: Challenges,
+    guesses: Guesses,
     site: RwLock<Arc<Site>>,
 }
 
@@ -30,7 +32,15 @@ impl App {
         let (tokens, signer) =
             (Tokens::new(&engine.secret("tokens")), Signer::new(&engine.secret("passes")));
         let challenges = Challenges::new(&engine.secret("challenges"));
-        Self(Arc::new(Inner { engine, keys, tokens, signer, challenges, site: RwLock::new(site) }))
+        Self(Arc::new(Inner {
+            engine,
+            keys,
+            tokens,
+            signer,
+            challenges,
+            guesses: Guesses::default(),
+            site: RwLock::new(site),
+        }))
     }
 
     /// Serves later requests with a newly read configuration.
@@ -41,6 +51,7 @@ impl App {
     pub fn router(&self) -> Router {
         api::router()
             .merge(pages::router())
+            .merge(dashboard::router())
             .fallback(async || {
                 Problem::new(Code::NotFound, "there is no such route; /openapi.json lists them")
             })
@@ -71,6 +82,10 @@ impl App {
 
     pub(crate) fn challenges(&self) -> &Challenges {
         &self.0.challenges
+    }
+
+    pub(crate) fn guesses(&self) -> &Guesses {
+        &self.0.guesses
     }
 
     pub(crate) fn signer(&self) -> &Signer {

@@ -1,6 +1,6 @@
 //! Where a request comes from, and how busy each network has lately been.
 //!
-//! Addresses are personal data, so they are only ever counted: in memory, and under a hash.
+//! Addresses are personal data, so they are only ever counted: in memory, and a visitor's under a hash.
 
 use std::collections::HashMap;
 use std::convert::Infallible;
@@ -68,7 +68,7 @@ impl Client {
     }
 
     /// One IPv6 subscriber has a whole /64.
-    fn network(self) -> IpAddr {
+    pub fn network(self) -> IpAddr {
         match self.0 {
             IpAddr::V4(_) => self.0,
             IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),

@@ -111,11 +111,8 @@ impl Problem {
         Invalid::new(field, cause).into()
     }
 
-    pub fn slow_down(wait: Span) -> Self {
-        let problem = Self::new(
-            Code::SlowDown,
-            "many are accepting at once; the offer is kept, so ask again after Retry-After",
-        );
+    pub fn slow_down(wait: Span, why: &str) -> Self {
+        let problem = Self::new(Code::SlowDown, why);
         Self { retry_after: Some(wait.0.div_ceil(1_000)), ..problem }
     }
 

@@ -101,6 +101,16 @@ impl Tokens {
         until.is_some_and(|until| now < until)
     }
 
+    /// A change of the `admin` key ends it early.
+    pub fn session_token(&self, admin: KeyDigest, until: Moment) -> String {
+        self.stamp(b'S', &admin.0, &until.0.to_be_bytes())
+    }
+
+    /// When it ends, or ended.
+    pub fn read_session_token(&self, admin: KeyDigest, token: &str) -> Option<Moment> {
+        moment_in(&self.unstamp(b'S', &admin.0, token)?)
+    }
+
     pub fn solution_id(&self, sale: Incarnation, solution: &str) -> [u8; 16] {
         self.hash(b'a', &[&sale.0, solution.as_bytes()])
     }

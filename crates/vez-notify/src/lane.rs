@@ -156,8 +156,13 @@ impl Sender {
         let (delivery, left) = match tried.verdict {
             Verdict::Accepted => (Some(Delivery::Sent), Left::Reported),
             Verdict::Rejected => (Some(Delivery::Failed(tried.failure)), Left::Reported),
-            _ if self.channel.can_repeat() => (None, Left::Owed(tried.failure.code)),
-            Verdict::Unknown => (Some(Delivery::Failed(tried.failure)), Left::Reported),
+            // Being told to slow down is how the pace is found, and no error.
+            Verdict::Throttled | Verdict::Postponed if self.channel.can_repeat() => {
+                (None, Left::Owed(tried.failure.code))
+            }
+            Verdict::Unknown if !self.channel.can_repeat() => {
+                (Some(Delivery::Failed(tried.failure)), Left::Reported)
+            }
             _ => (Some(Delivery::NotArrived), Left::Owed(tried.failure.code)),
         };
         if let Some(delivery) = delivery {

@@ -110,6 +110,9 @@ impl Stream<'_> {
         }
         let tried = self.channel.publish(sale.id(), &messages).await;
         if !tried.was_accepted() {
+            let report =
+                Command::ReportNotice { notice: notices[0].number, delivery: Delivery::NotArrived };
+            sale.run(report, None, |_, _, _| ()).await.ok();
             return Ok(Turn::Failed(tried.cause));
         }
         let reports = notices.iter().map(|notice| Command::ReportNotice {

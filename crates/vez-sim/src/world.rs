@@ -50,6 +50,7 @@ pub fn run(seed: u64, steps: u32, planted: Option<Planted>) -> Result<Report, Vi
         world.step(planted == Some(Planted::LostWrite), planted.is_none())?;
     }
     world.check_replay()?;
+    world.check_audit()?;
     Ok(world.report)
 }
 
@@ -240,6 +241,21 @@ impl World {
             }
         }
         Ok(())
+    }
+
+    /// The auditor finds nothing, and its books end where the sale's do.
+    fn check_audit(&self) -> Result<(), Violation> {
+        let counted = crate::audit(&self.journal)?
+            .items
+            .into_iter()
+            .map(|item| [item.stock, item.reserved, item.held, item.sold]);
+        let shown = self.sale.stats().items.into_iter().map(|(_, units)| {
+            [units.stock, units.reserved, units.held, units.sold()].map(i64::from)
+        });
+        counted
+            .eq(shown)
+            .then_some(())
+            .ok_or_else(|| Violation::Audited("its units are not the sale's".to_owned()))
     }
 
     fn plant(&mut self, fault: Planted) -> Result<(), Violation> {

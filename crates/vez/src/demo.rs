@@ -40,6 +40,11 @@ async fn serve(args: Args, store: &str) -> Result<(), Failure> {
     let secret = vez_notify::new_webhook_secret();
     let site = site(address, &secret)?;
     let (admin_key, shop_key) = (keys::generate(), keys::generate());
+    // Whoever sees the link can sign in with it, so it carries the key only on this machine.
+    let dashboard_url = match address.ip().is_loopback() {
+        true => format!("/admin#key={admin_key}"),
+        false => "/admin".to_owned(),
+    };
     let demo = Demo::new(site.url(), &shop_key, &admin_key).map_err(Failure::failed)?;
     let engine = Engine::start(store, site.described_channels()).await.map_err(Failure::failed)?;
     let app = App::new(
@@ -54,14 +59,14 @@ async fn serve(args: Args, store: &str) -> Result<(), Failure> {
     let show = async {
         demo.open_sales().await.map_err(Failure::failed)?;
         print(&format!(
-            "The Vez demo is running. Open this in a browser:\n\n    {}/\n\nNothing is charged, and nothing is kept. Ctrl-C stops it.\n\nTo try the API, which /openapi.json describes:\nVEZ_ADMIN_KEY={admin_key}\nVEZ_SHOP_KEY={shop_key}",
+            "The Vez demo is running. Open this in a browser:\n\n    {0}/\n\nThe operator's dashboard is at {0}/admin, and takes the admin key below.\nNothing is charged, and nothing is kept. Ctrl-C stops it.\n\nTo try the API, which /openapi.json describes:\nVEZ_ADMIN_KEY={admin_key}\nVEZ_SHOP_KEY={shop_key}",
             site.url()
         ))?;
         demo.run_crowd().await;
         Ok(())
     };
     let result = tokio::select! {
-        () = vez_http::serve(listener, app.clone(), app.router().merge(demo.shop(&secret)), stop) => Ok(()),
+        () = vez_http::serve(listener, app.clone(), app.router().merge(demo.shop(&secret, dashboard_url)), stop) => Ok(()),
         result = show => result,
         () = crate::health::watch(&engine) => Ok(()),
     };

@@ -1,5 +1,6 @@
 //! The `vez` command. Results go to standard output; logs and progress go to standard error.
 
+mod audit;
 mod channel;
 mod check;
 mod demo;
@@ -9,6 +10,7 @@ mod init;
 mod invites;
 mod keys;
 mod process;
+mod rehearse;
 mod send;
 mod serve;
 mod server;
@@ -46,6 +48,13 @@ enum Command {
     Schema,
     /// Run the server
     Serve(serve::Args),
+    /// Play a crowd against a sale's settings, in virtual time
+    Rehearse(Box<rehearse::Args>),
+    /// Export a running sale's history
+    #[command(subcommand)]
+    Journal(audit::Journal),
+    /// Check an exported history: never oversold, and served in order
+    Audit(audit::Args),
     /// Copy a store into a file, while it is being served or not
     Backup(store::Args),
     /// Fill an empty store of any kind from a backup
@@ -77,6 +86,9 @@ fn main() -> ExitCode {
         Command::Check(args) => check::run(&args),
         Command::Schema => process::print(vez_config::schema().trim_end()),
         Command::Serve(args) => serve::run(args),
+        Command::Rehearse(args) => rehearse::run(&args),
+        Command::Journal(command) => audit::export(command),
+        Command::Audit(args) => audit::run(&args),
         Command::Backup(args) => store::backup(args),
         Command::Restore(args) => store::restore(args),
         Command::Waitlist(command) => waitlist::run(command),

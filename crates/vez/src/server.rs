@@ -1,5 +1,6 @@
 //! Calling a running server as its operator.
 
+use std::io::{self, Write};
 use std::time::Duration;
 
 use reqwest::{Client, Method, RequestBuilder, Response, Url};
@@ -62,6 +63,20 @@ impl Server {
                 .as_str()
                 .map_or_else(|| format!("{} answered {status}", self.url), str::to_owned),
         ))
+    }
+
+    /// Copies the reply to standard output as it comes.
+    pub async fn print(&self, request: RequestBuilder) -> Result<(), Failure> {
+        let mut response = self.send(request).await?;
+        while let Some(bytes) = response.chunk().await.map_err(|error| self.unreachable(&error))? {
+            match io::stdout().write_all(&bytes) {
+                Err(error) if error.kind() == io::ErrorKind::BrokenPipe => break,
+                result => result.map_err(|error| {
+                    Failure::failed(format!("cannot write the output: {error}"))
+                })?,
+            }
+        }
+        Ok(())
     }
 
     pub fn unreachable(&self, error: &reqwest::Error) -> Failure {

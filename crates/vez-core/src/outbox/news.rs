@@ -2,7 +2,7 @@
 
 use minicbor::{Decode, Encode};
 
-use crate::{EntryNumber, HoldNumber, Items, Lot, Number, OfferNumber};
+use crate::{Alert, EntryNumber, HoldNumber, Items, Lot, Number, OfferNumber};
 
 /// Something to tell a person or the shop.
 #[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
@@ -52,6 +52,8 @@ pub enum About {
     Resent(#[n(0)] EntryNumber),
     #[n(7)]
     Place(#[n(0)] Number),
+    #[n(8)]
+    Alert(#[n(0)] Alert),
 }
 
 impl About {
@@ -114,6 +116,7 @@ topics! {
     16 SaleSoldOut "sale.sold_out",
     17 SaleClosed "sale.closed",
     18 PlaceUnverified "place.unverified",
+    19 AlertRaised "alert.raised",
 }
 
 impl Topic {
@@ -252,7 +255,7 @@ pub enum Delivery {
     /// in this state is [`FailureKind::Unknown`].
     #[n(2)]
     Started,
-    /// That attempt is known not to have arrived.
+    /// An attempt has failed, and the notice is still owed.
     #[n(3)]
     NotArrived,
     #[n(4)]

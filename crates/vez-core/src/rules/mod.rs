@@ -3,6 +3,8 @@
 //! Each module has the functions that decide, which take `&self` and give events, and the `on_…`
 //! functions that apply those events, which only [`Sale::apply`](crate::Sale::apply) calls.
 
+mod alerts;
+mod counting;
 mod holding;
 mod identity;
 mod joining;

@@ -1,6 +1,7 @@
 //! Opening, pausing and closing, and the time lost to outages.
 
 use super::Decision;
+use crate::limits::MAX_MESSAGE;
 use crate::time::SaleTime;
 use crate::{Event, Moment, Outcome, Phase, Refusal, Sale, Span};
 
@@ -52,6 +53,21 @@ impl Sale {
 
     pub(crate) fn close(&self) -> (Outcome, Vec<Event>) {
         (Outcome::Sale, Vec::from_iter((!self.status.closed_for_good).then_some(Event::Closed)))
+    }
+
+    pub(crate) fn post_message(&self, text: &str) -> Decision {
+        let text =
+            Some(Vec::from_iter(text.split_whitespace()).join(" ")).filter(|text| !text.is_empty());
+        if text.as_ref().is_some_and(|text| {
+            text.chars().count() > MAX_MESSAGE || text.contains(char::is_control)
+        }) {
+            return Err(Refusal::invalid(
+                "text",
+                format!("must have at most {MAX_MESSAGE} characters, and no control characters"),
+            ));
+        }
+        let differs = text.as_ref() != self.status.message.as_deref();
+        Ok((Outcome::Sale, Vec::from_iter(differs.then_some(Event::MessagePosted { text }))))
     }
 
     /// When a closed sale's `retention` ends. Never while a checkout runs, or a refund or a

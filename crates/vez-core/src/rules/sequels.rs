@@ -97,6 +97,7 @@ impl Sale {
             Event::Identified { place, identity } if identity.email.is_some() => {
                 vec![news(Topic::PlaceUnverified, About::Place(*place))]
             }
+            Event::AlertRaised { alert } => vec![news(Topic::AlertRaised, About::Alert(*alert))],
             Event::PhaseChanged { phase: Phase::Closed } => {
                 vec![news(Topic::SaleClosed, About::Sale)]
             }

@@ -68,7 +68,7 @@ impl Sale {
     }
 
     /// The rank of the place that the line deals with next.
-    pub(super) fn next_place(&self) -> Option<Rank> {
+    pub(crate) fn next_place(&self) -> Option<Rank> {
         self.best_on_standby().or_else(|| self.line.index().waiting.min()).map(Rank)
     }
 
@@ -79,7 +79,7 @@ impl Sale {
 
     /// Whether a turn that takes `quantity` units leaves enough for the choosers without wants,
     /// who were let in against the free units.
-    pub(super) fn has_room_for(&self, quantity: u32) -> bool {
+    pub(crate) fn has_room_for(&self, quantity: u32) -> bool {
         self.stock.is_plain_room() || quantity <= self.left_by_choosers()
     }
 

@@ -1,8 +1,8 @@
 //! Notices, for whoever sends them and for the operator.
 
 use crate::{
-    About, EntryView, Failure, HoldView, Label, Medium, Moment, NoticeNumber, Number, OfferNumber,
-    PersonId, RefundView, Sale, SaleView, Shared, Topic,
+    About, AlertView, EntryView, Failure, HoldView, Label, Medium, Moment, NoticeNumber, Number,
+    OfferNumber, PersonId, RefundView, Sale, SaleView, Shared, Topic,
 };
 
 /// A notice, with all that it speaks of as that is now.
@@ -29,6 +29,7 @@ pub struct NoticeView {
     pub hold: Option<HoldView>,
     pub cancellation: Option<CancellationView>,
     pub refund: Option<RefundView>,
+    pub alert: Option<AlertView>,
 }
 
 impl NoticeView {
@@ -95,6 +96,7 @@ impl Sale {
             hold: about.hold().and_then(|hold| self.hold(hold)),
             cancellation: None,
             refund: None,
+            alert: None,
         };
         match about {
             About::Offer { offer, lot, .. } => {
@@ -111,6 +113,7 @@ impl Sale {
                 let place = self.live_place(*number).ok().filter(|place| place.claim().is_some());
                 view.unverified = place.and_then(|place| Some((*number, *place.people().first()?)));
             }
+            About::Alert(alert) => view.alert = Some(self.alert(*alert)),
             About::Sale | About::Entry(_) | About::Resent(_) | About::Hold(_) => {}
         }
         Some(view)

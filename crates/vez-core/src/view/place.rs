@@ -181,6 +181,15 @@ impl Sale {
         view
     }
 
+    /// The live places that joined with one of these records.
+    pub fn places_of(&self, now: Moment, people: &[PersonId]) -> Vec<PlaceView> {
+        let places = people
+            .iter()
+            .flat_map(|&person| self.line.index().claiming(person))
+            .map(|number| self.place(now, number));
+        places.filter(|place| place.person.is_some_and(|own| people.contains(&own))).collect()
+    }
+
     fn describe_live(&self, time: SaleTime, place: &Place, view: &mut PlaceView) {
         view.status = place.status();
         view.unverified = place.claim().is_some();

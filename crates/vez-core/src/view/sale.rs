@@ -32,6 +32,8 @@ pub struct SaleView {
     pub waiting: u64,
     pub availability: Availability,
     pub has_waitlist: bool,
+    /// What the operator has posted.
+    pub message: Option<Shared<String>>,
 }
 
 /// The draw that is to come, or else the last that was made.
@@ -80,6 +82,7 @@ impl Sale {
                 + self.line.index().count(PlaceStatus::Waiting),
             availability: self.stock.availability(),
             has_waitlist: self.has_waitlist(),
+            message: self.status.message.clone(),
         }
     }
 

@@ -202,6 +202,9 @@ pub(crate) struct Offer {
     /// When an accept that was told to wait may pass.
     #[n(2)]
     pub slot: Option<SaleTime>,
+    /// When it began to run, or else when it was made.
+    #[n(3)]
+    pub since: SaleTime,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Encode, Decode)]

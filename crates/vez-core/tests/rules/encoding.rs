@@ -126,6 +126,32 @@ fn every_event() -> Vec<Event> {
     events.extend(every_admission_event());
     let queue = Channel { name: "q".into(), medium: Medium::Queue, only: None };
     events.extend([Event::Recovered { skipped: 7 }, Event::ChannelsSet { channels: vec![queue] }]);
+    let alerts = [
+        Alert::Abandonment,
+        Alert::CheckoutTime,
+        Alert::Oversold,
+        Alert::OfferTime,
+        Alert::ChannelErrors(ChannelIndex(2)),
+        Alert::ChannelBacklog(ChannelIndex(2)),
+    ];
+    let actions = [
+        Action::PersonErased,
+        Action::PersonExported,
+        Action::EntriesExported,
+        Action::EntriesRetried,
+    ];
+    events.extend(
+        alerts
+            .map(|alert| Event::AlertRaised { alert })
+            .into_iter()
+            .chain(actions.map(|action| Event::Noted { action })),
+    );
+    let news = News { topic: Topic::AlertRaised, about: About::Alert(Alert::Oversold) };
+    events.extend([
+        Event::AlertCleared { alert: Alert::Oversold },
+        Event::MessagePosted { text: Some("Olá".into()) },
+        Event::NoticesOwed { first: NoticeNumber(9), news, channels: vec![] },
+    ]);
     events
 }
 

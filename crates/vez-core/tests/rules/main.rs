@@ -3,6 +3,7 @@
 mod defences;
 mod encoding;
 mod entering;
+mod figures;
 mod holds;
 mod identity;
 mod line;

@@ -46,7 +46,11 @@ fn an_undelivered_offer_is_withdrawn_and_the_entry_keeps_its_rank() {
         (view.obstacle, view.misses, story.offered()),
         (Some(Obstacle::Unreachable), 0, vec![bia])
     );
-    assert_eq!(story.sends("shop"), ["offer.made", "entry.joined", "offer.withdrawn"]);
+    // Both channels were stuck for long enough to raise an alert.
+    assert_eq!(
+        story.sends("shop").join(" "),
+        "offer.made entry.joined alert.raised alert.raised offer.withdrawn"
+    );
     story.does(Command::RetryEntry { entry: ana });
     story.frees(1);
     assert_eq!((story.offered(), story.entry(caio).position), (vec![ana, bia], Some(1)));
@@ -96,12 +100,12 @@ fn the_shop_hears_of_holds_once_each_and_people_do_not() {
     story.does(Command::Cancel { hold: sold, order: None, no_show: true });
     story.does(Command::Close);
     assert!(
-        story.owed("shop")[6].cancellation.as_ref().unwrap().no_show
+        story.owed("shop")[7].cancellation.as_ref().unwrap().no_show
             && story.owed("mail").is_empty()
     );
     assert_eq!(
         story.sends("shop").join(" "),
-        "hold.created hold.lapsed hold.created hold.sold sale.sold_out payment.refund_required hold.cancelled sale.closed"
+        "hold.created alert.raised hold.lapsed hold.created hold.sold sale.sold_out payment.refund_required hold.cancelled sale.closed"
     );
 }
 

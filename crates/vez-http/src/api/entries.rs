@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
-use vez_core::{Command, EntryNumber, EntryView, Rank, Standing};
+use vez_core::{Action, Command, EntryNumber, EntryView, Rank, Standing};
 use vez_engine::SaleHandle;
 
 use super::entry::ShopEntry;
@@ -142,6 +142,7 @@ async fn retry_entry(
     entry: OfEntry,
     Payload(_, repeat): Payload<Nothing>,
 ) -> Reply {
+    entry.0.run(Command::Note { action: Action::EntriesRetried }, None, |_, _, _| ()).await?;
     entry.change(&app, Some(repeat), |entry| Command::RetryEntry { entry }).await
 }
 

@@ -11,6 +11,7 @@ use vez_notify::Letter;
 use super::entry::{Offer, ShopEntry};
 use super::hold::{ShopHold, by_id};
 use super::lists::Refund;
+use super::stats::Alert;
 use super::time::Time;
 use crate::App;
 
@@ -50,6 +51,8 @@ struct EventData<'a> {
     /// What Vez would tell the person, for a shop that delivers messages itself.
     #[serde(skip_serializing_if = "Option::is_none")]
     message: Option<EventMessage<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    alert: Option<Alert>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -86,6 +89,7 @@ impl<'a> WebhookEvent<'a> {
             email: notice.unverified.and_then(|_| person.as_ref()?.email.clone()),
             entry: entry.map(|entry| ShopEntry::new(app, sale, entry, person.unwrap_or_default())),
             offer,
+            alert: notice.alert.clone().map(Into::into),
             url: letter.map(|letter| letter.url.as_str()),
             message: letter
                 .map(|letter| EventMessage { subject: &letter.subject, text: &letter.text }),

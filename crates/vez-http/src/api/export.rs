@@ -11,7 +11,7 @@ use jiff::Timestamp;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 use vez_config::Language;
-use vez_core::{EntryStatus, EntryView};
+use vez_core::{Action, Command, EntryStatus, EntryView};
 use vez_engine::{EngineError, Person, SaleHandle};
 use vez_sheets::{Export, Row};
 
@@ -47,7 +47,11 @@ async fn export_entries(
             Err(Problem::invalid(&name, "unknown parameter; the only one is all"))
         }?;
     }
-    let zone = sale.read(|sale, _| sale.overview().settings.zone()).await?;
+    let zone = sale
+        .run(Command::Note { action: Action::EntriesExported }, None, |sale, _, _| {
+            sale.overview().settings.zone()
+        })
+        .await?;
     let export = Export::new(app.site().config.locale != Language::English, zone);
     let headers = [
         (header::CONTENT_TYPE, "text/csv; charset=utf-8".to_owned()),

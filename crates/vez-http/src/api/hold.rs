@@ -119,7 +119,12 @@ pub(super) fn hold_of(
         Outcome::Hold(hold) | Outcome::Confirmed(hold, _) => {
             sale.hold(hold).map(|view| (StatusCode::OK, view))
         }
-        Outcome::Deferred(wait) => return Err(Problem::slow_down(wait)),
+        Outcome::Deferred(wait) => {
+            return Err(Problem::slow_down(
+                wait,
+                "many are accepting at once; the offer is kept, so ask again after Retry-After",
+            ));
+        }
         _ => None,
     };
     found.ok_or_else(|| Problem::not_found("hold"))

@@ -11,7 +11,9 @@ mod gate;
 mod hold;
 mod import;
 mod invites;
+mod journal;
 mod lists;
+mod metrics;
 mod notices;
 mod openapi;
 mod operator;
@@ -21,6 +23,7 @@ mod place;
 mod sale;
 mod service;
 mod shop;
+mod stats;
 mod time;
 mod visitors;
 
@@ -60,6 +63,9 @@ pub(crate) fn router() -> Router<App> {
         entrants::routes(),
         shop::routes(),
         operator::routes(),
+        stats::routes(),
+        metrics::routes(),
+        journal::routes(),
         lists::routes(),
         entries::routes(),
         import::routes(),

@@ -3,34 +3,40 @@
 use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::IntoResponse;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 use vez_config::{SaleId, SaleSpec};
-use vez_core::Command;
+use vez_core::{Command, Span};
 use vez_engine::SaleHandle;
 
-use super::sale::{ItemUnits, Sale, Stats};
+use super::sale::{ItemUnits, Sale};
 use super::shop::change_item;
+use super::time::Time;
 use super::{Nothing, Reply, SHOP, json, ok};
 use crate::App;
 use crate::access::Admin;
 use crate::extract::{InSale, Parameter, Payload, Repeat};
-use crate::problem::Problem;
+use crate::problem::{Code, Problem};
 
 /// As much as the configuration file.
 const MAX_SETTINGS_BYTES: usize = 2 << 20;
 
+/// A long day's shift.
+const SESSION_LASTS: Span = Span::hours(12);
+
 pub(super) fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
-        .routes(routes!(put_settings, get_settings, delete_sale))
+        .routes(routes!(put_settings, get_settings, patch_settings, delete_sale))
         .routes(routes!(set_stock))
         .routes(routes!(pause))
         .routes(routes!(resume))
         .routes(routes!(close))
         .routes(routes!(recover))
-        .routes(routes!(get_stats))
+        .routes(routes!(post_message))
+        .routes(routes!(sign_in))
 }
 
 /// Make a sale, or replace its settings
@@ -44,13 +50,50 @@ async fn put_settings(
     _: Admin,
     State(app): State<App>,
     Parameter(id): Parameter<0>,
-    Payload(body, _): Payload<serde_json::Value, MAX_SETTINGS_BYTES>,
+    Payload(body, _): Payload<Value, MAX_SETTINGS_BYTES>,
 ) -> Reply {
     let SaleId(id) = id.parse().map_err(|cause: String| Problem::invalid("sale", cause))?;
     let settings = app.site().config.sale_from_json(&id, body)?;
     let (sale, is_new) = app.engine().put(id, settings).await?;
     tracing::info!(sale = sale.id(), "the operator put the settings");
     Ok(json(if is_new { StatusCode::CREATED } else { StatusCode::OK }, &settings_of(&sale).await?))
+}
+
+/// Change some of a sale's settings
+///
+/// The body is a JSON Merge Patch: null gives a key its default, and a list is replaced whole. Unlike
+/// with `PUT`, what it leaves out stays as it is, even if that has just been changed.
+#[utoipa::path(patch, path = "/v1/admin/sales/{sale}", tag = "operator", request_body(content = ref("#/components/schemas/SaleSettings")), responses(
+    (status = 200, description = "The sale's settings", body = ref("#/components/schemas/SaleSettings")),
+))]
+async fn patch_settings(
+    _: Admin,
+    State(app): State<App>,
+    InSale(sale): InSale,
+    Payload(patch, _): Payload<Value, MAX_SETTINGS_BYTES>,
+) -> Reply {
+    let old = Box::new(sale.read(|sale, _| sale.settings()).await?);
+    let mut body = serde_json::json!(SaleSpec::from((*old).clone()));
+    merge(&mut body, patch);
+    let new = Box::new(app.site().config.sale_from_json(sale.id(), body)?);
+    app.engine().require_free_alias(sale.id(), &new)?;
+    sale.run(Command::Amend { old, new }, None, |_, _, _| ()).await?;
+    tracing::info!(sale = sale.id(), "the operator changed the settings");
+    ok(&settings_of(&sale).await?)
+}
+
+/// As RFC 7396 says.
+fn merge(target: &mut Value, patch: Value) {
+    let Value::Object(patch) = patch else { return *target = patch };
+    if !target.is_object() {
+        *target = Value::Object(serde_json::Map::new());
+    }
+    for (key, value) in patch {
+        match (value, target.as_object_mut()) {
+            (Value::Null, Some(target)) => drop(target.remove(&key)),
+            (value, _) => merge(&mut target[&key], value),
+        }
+    }
 }
 
 /// Read a sale's settings
@@ -168,8 +211,47 @@ async fn steer(app: &App, sale: &SaleHandle, repeat: &Repeat, command: Command) 
     ok(&Sale::new(sale.id(), &view))
 }
 
-/// Read a sale's figures
-#[utoipa::path(get, path = "/v1/admin/sales/{sale}/stats", tag = "operator", responses((status = 200, description = "The figures", body = Stats)))]
-async fn get_stats(_: Admin, InSale(sale): InSale) -> Reply {
-    ok(&Stats::from(sale.read(|sale, _| sale.stats()).await?))
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct MessageRequest {
+    /// Plain text of up to 280 characters. A blank one takes the message down.
+    text: String,
+}
+
+/// Post a message to the line
+///
+/// It shows on every page of the sale, and in each place's and the sale's `message`, within one poll.
+#[utoipa::path(put, path = "/v1/admin/sales/{sale}/message", tag = "operator", request_body = MessageRequest, responses((status = 200, description = "The sale", body = Sale)))]
+async fn post_message(
+    _: Admin,
+    State(app): State<App>,
+    InSale(sale): InSale,
+    Payload(request, repeat): Payload<MessageRequest>,
+) -> Reply {
+    steer(&app, &sale, &repeat, Command::PostMessage { text: request.text }).await
+}
+
+#[derive(Serialize, ToSchema)]
+struct Session {
+    /// It does all that the admin key does, but for making another.
+    token: String,
+    expires_at: Time,
+}
+
+/// Sign in
+///
+/// So that a browser need not keep the admin key. A change of the key ends every session.
+#[utoipa::path(post, path = "/v1/admin/session", tag = "operator", responses((status = 201, description = "A token for twelve hours", body = Session)))]
+async fn sign_in(admin: Admin, State(app): State<App>, _: Payload<Nothing>) -> Reply {
+    if admin == Admin::BySession {
+        return Err(Problem::new(Code::Forbidden, "this route takes the admin key itself"));
+    }
+    let until = app.engine().now() + SESSION_LASTS;
+    Ok(json(
+        StatusCode::CREATED,
+        &Session {
+            token: app.tokens().session_token(app.keys().admin, until),
+            expires_at: Time(until),
+        },
+    ))
 }

@@ -5,12 +5,13 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
-use vez_core::{EntryView, HoldView, PersonId};
+use vez_core::{EntryView, HoldView, PersonId, PlaceView};
 use vez_engine::Person;
 
 use super::buyer::{Buyer, BuyerDetails};
 use super::entry::ShopEntry;
 use super::hold::ShopHold;
+use super::place::PlaceState;
 use super::time::Time;
 use super::{Reply, ok};
 use crate::App;
@@ -67,8 +68,17 @@ impl PersonRequest {
 #[derive(Serialize, ToSchema)]
 struct PersonalData<'a> {
     records: Vec<Record>,
+    /// Those that are live.
+    places: Vec<LivePlace<'a>>,
     entries: Vec<ShopEntry<'a>>,
     holds: Vec<ShopHold<'a>>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct LivePlace<'a> {
+    sale: &'a str,
+    number: u32,
+    state: PlaceState,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -93,12 +103,14 @@ async fn export_person(
 ) -> Reply {
     let people = Vec::from_iter(request.find(&app).await?.into_iter().filter(has_details));
     let ids: Vec<PersonId> = people.iter().map(|&(id, _)| id).collect();
+    app.engine().note_export(&ids).await?;
     let mut found = Vec::new();
     for sale in app.engine().sales_of(&ids).await? {
         let ids = ids.clone();
-        let views: (Vec<EntryView>, Vec<HoldView>) = sale
+        let views: (Vec<PlaceView>, Vec<EntryView>, Vec<HoldView>) = sale
             .read(move |sale, now| {
                 (
+                    sale.places_of(now, &ids),
                     ids.iter().flat_map(|&id| sale.entries_of(now, id)).collect(),
                     sale.holds_of(&ids).collect(),
                 )
@@ -106,8 +118,18 @@ async fn export_person(
             .await?;
         found.push((sale, views));
     }
-    let mut data = PersonalData { records: Vec::new(), entries: Vec::new(), holds: Vec::new() };
-    for (sale, (entries, holds)) in &found {
+    let mut data = PersonalData {
+        records: Vec::new(),
+        places: Vec::new(),
+        entries: Vec::new(),
+        holds: Vec::new(),
+    };
+    for (sale, (places, entries, holds)) in &found {
+        data.places.extend(places.iter().map(|place| LivePlace {
+            sale: sale.id(),
+            number: place.number.0,
+            state: place.status.into(),
+        }));
         data.entries.extend(ShopEntry::all(&app, sale, entries).await?);
         data.holds.extend(ShopHold::all(&app, sale, holds).await?);
     }

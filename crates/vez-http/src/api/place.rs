@@ -37,6 +37,9 @@ pub(super) struct Place<'a> {
     /// When to read the place again; null once it has ended.
     poll_after_ms: Option<u64>,
     availability: Availability,
+    /// What the operator has posted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    message: Option<&'a str>,
     /// Null while the items are hidden.
     choices: Option<Vec<Choice<'a>>>,
     wants: Vec<&'a str>,
@@ -87,6 +90,7 @@ impl<'a> Place<'a> {
             unverified: view.unverified,
             poll_after_ms: view.poll_after.map(jittered),
             availability: view.sale.availability.into(),
+            message: view.sale.message.as_deref().map(String::as_str),
             choices: view.choices.as_ref().map(|choices| choices.iter().map(choice).collect()),
             wants: view.wants.iter().map(|label| label.id.as_str()).collect(),
             quantity: view.quantity,

@@ -81,6 +81,7 @@ pub(super) struct LanguageLink {
 pub(super) struct Sale<'a> {
     title: &'a str,
     description: Option<&'a str>,
+    message: Option<&'a str>,
     image: Option<String>,
     paused: bool,
     availability: Availability,
@@ -245,6 +246,7 @@ impl<'a> Sale<'a> {
         Self {
             title: &settings.title,
             description: settings.description.as_deref(),
+            message: situation.sale.message.as_deref().map(String::as_str),
             image: settings.image.as_deref().map(|image| image_url(&reader.site, image)),
             paused: view.state == SaleState::Paused,
             availability: view.availability.into(),

@@ -259,7 +259,7 @@ impl Situation {
         let deadline =
             self.deadline().filter(|_| self.scene != Scene::EntryOffer).map(|deadline| deadline.0);
         fingerprint((
-            (self.scene, self.has_moved),
+            (self.scene, self.has_moved, self.sale.message.as_deref()),
             self.sale.state,
             self.sale.availability,
             self.sale.settings.per_person,

@@ -27,6 +27,8 @@ pub enum Violation {
     Idle(String),
     /// The live sale disagrees with its own journal or snapshot.
     Diverged(String),
+    /// The auditor found something.
+    Audited(String),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -2,8 +2,6 @@
 
 mod import;
 
-use std::io::{self, Write};
-
 use clap::Subcommand;
 use reqwest::Method;
 
@@ -40,13 +38,5 @@ pub fn run(command: Command) -> Result<(), Failure> {
 async fn export(Export { sale, all, server }: Export) -> Result<(), Failure> {
     let request =
         server.request(Method::GET, &sale, &["entries", "export"], &[("all", &all.to_string())])?;
-    let mut response = server.send(request).await?;
-    while let Some(bytes) = response.chunk().await.map_err(|error| server.unreachable(&error))? {
-        match io::stdout().write_all(&bytes) {
-            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => break,
-            result => result
-                .map_err(|error| Failure::failed(format!("cannot write the output: {error}")))?,
-        }
-    }
-    Ok(())
+    server.print(request).await
 }

@@ -1,5 +1,5 @@
 //! Nodes under load while they, their network and their store fail. Afterwards, what the clients
-//! were told is compared with the journal. `FAULT_ROUNDS` makes it longer, and `FAULT_SEED` another.
+//! were told is compared with the journal, and that is audited. `FAULT_ROUNDS` makes it longer, and `FAULT_SEED` another.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
@@ -10,9 +10,9 @@ use fastrand::Rng;
 use tokio::task::JoinSet;
 use tokio::time::sleep;
 use vez_core::{Event, Moment};
-use vez_store::{Head, Store};
 use vez_testbed::{Database, Kind, Proxy, on_stores};
 
+use crate::audit::exported;
 use crate::cluster::{node, one, selling};
 use crate::harness::*;
 
@@ -153,7 +153,9 @@ async fn nothing_is_oversold_lost_or_given_twice(mut database: Database) {
     }
     crowd.is_over.store(true, Ordering::SeqCst);
     clients.join_all().await;
-    compare(&crowd, &journal_in(&database).await);
+    compare(&crowd, &exported(&nodes[0].0).await);
+    let (status, said) = nodes[0].0.command(&["audit", "journal.jsonl"]);
+    assert_eq!(status, 0, "{said}");
 }
 
 async fn inflict(
@@ -188,28 +190,6 @@ async fn inflict(
     }
 }
 
-async fn journal_in(database: &Database) -> Vec<(Moment, Event)> {
-    let store = Store::open_to_read(&database.url()).await.unwrap();
-    let sale = store.sales().await.unwrap().remove(0);
-    let (mut head, mut events) = (Head::start(&sale.id, sale.incarnation), Vec::new());
-    loop {
-        let tail = store.read_after(sale.incarnation, head).await.unwrap();
-        assert_eq!(tail.trouble, None);
-        for batch in &tail.batches {
-            head = batch.head();
-            events.extend(
-                Event::decode_all(batch.events())
-                    .unwrap()
-                    .into_iter()
-                    .map(|event| (Moment(batch.at()), event)),
-            );
-        }
-        if tail.is_end {
-            return events;
-        }
-    }
-}
-
 fn compare(crowd: &Crowd, journal: &[(Moment, Event)]) {
     let (mut joined, mut sold) = (Vec::new(), BTreeMap::new());
     for (_, event) in journal {
@@ -228,6 +208,5 @@ fn compare(crowd: &Crowd, journal: &[(Moment, Event)]) {
         !payments.is_empty() && BTreeSet::from_iter(payments.iter()).into_iter().eq(sold.keys()),
         "a sale was lost"
     );
-    vez_sim::check_journal(journal).unwrap();
     println!("{} places and {} sales, in {} events", numbers.len(), payments.len(), journal.len());
 }

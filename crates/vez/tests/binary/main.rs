@@ -1,12 +1,14 @@
 //! The real binary, driven over HTTP and by signals, on loopback.
 
 mod api;
+mod audit;
 mod backups;
 mod bots;
 mod cluster;
 mod commands;
 mod crash;
 mod faults;
+mod figures;
 mod gate;
 mod halts;
 mod harness;

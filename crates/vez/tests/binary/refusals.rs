@@ -129,7 +129,10 @@ async fn a_bad_body_names_its_field_and_changes_nothing() {
 
 #[tokio::test]
 async fn every_route_takes_only_the_credentials_that_it_documents() {
-    let server = Server::selling(&[("42", 5)], json!({})).await;
+    let config =
+        "{ trusted_proxies: [127.0.0.1/32], sales: { drop: { items: [{ id: '42', stock: 5 }] } } }";
+    let server = Server::start(config, true).await;
+    let session = text(&server.post("/v1/admin/session", ADMIN, json!({})).await.is(201)["token"]);
     server.call(Method::PUT, "/v1/admin/sales/other", ADMIN, json!({})).await.is(201);
     let foreign = text(&server.post("/v1/sales/other/place", "", json!({})).await.is(201)["token"]);
     let (token, document) = (server.join().await, server.get("/openapi.json", "").await.is(200));
@@ -159,18 +162,27 @@ async fn every_route_takes_only_the_credentials_that_it_documents() {
                 ("entry_token", &entry),
                 ("shop_key", SHOP),
                 ("admin_key", ADMIN),
+                ("admin_key", &session),
             ] {
                 if !is_open && !schemes.contains(&json!({ scheme: [] })) {
-                    let reply = server
-                        .call(method.to_uppercase().parse().unwrap(), &path, credential, json!({}))
-                        .await;
-                    let (status, code) = if credential == SHOP && path.contains("/admin/") {
-                        (403, "forbidden")
-                    } else {
-                        (401, "unauthorized")
-                    };
+                    // Each from its own address, since one that sends many wrong keys is slowed.
+                    let request =
+                        server.request(method.to_uppercase().parse().unwrap(), &path, credential);
+                    let address = std::net::Ipv4Addr::from_bits(0x0a00_0000 + guarded).to_string();
+                    let reply =
+                        send(request.header("X-Forwarded-For", address).json(&json!({}))).await;
+                    let (status, code) =
+                        if credential == SHOP && schemes.contains(&json!({ "admin_key": [] })) {
+                            (403, "forbidden")
+                        } else {
+                            (401, "unauthorized")
+                        };
                     reply.refuses(status, code);
                     guarded += 1;
+                } else if method == "get" {
+                    let reply = server.get(&path, credential).await;
+                    let is_let_in = ![401, 403].contains(&reply.status);
+                    assert!(is_let_in || operation["tags"][0] == "gate", "{route}: {}", reply.text);
                 }
             }
         }

@@ -170,7 +170,7 @@ impl Sale {
     ) {
         self.owed.settle(Some(lot));
         self.offer_pace.offered.entry(lot.item).or_default().advance(time);
-        let offer = Offer { lot, stage: Stage::Queued { shown }, slot: None };
+        let offer = Offer { lot, stage: Stage::Queued { shown }, slot: None, since: time };
         self.move_entry(number, EntryState::Offered(Box::new(offer)));
         self.waitlist.update(number, |entry| {
             entry.history.offers += 1;

@@ -113,6 +113,7 @@ impl Sale {
 
     pub(crate) fn on_offer_started(
         &mut self,
+        time: SaleTime,
         number: EntryNumber,
         until: Moment,
         remind_at: Option<Moment>,
@@ -121,7 +122,7 @@ impl Sale {
             until: self.time(until),
             remind_at: remind_at.map(|at| self.time(at)),
         };
-        self.update_offer(number, |offer| offer.stage = stage);
+        self.update_offer(number, |offer| (offer.stage, offer.since) = (stage, time));
     }
 
     pub(crate) fn on_offer_reminded(&mut self, number: EntryNumber) {

@@ -7,8 +7,8 @@ use crate::rules::Decision;
 use crate::time::SaleTime;
 use crate::waitlist::{Entry, EntryState};
 use crate::{
-    EntryEnding, EntryNumber, Event, HoldNumber, Moment, Numbers, Obstacle, Outcome, PersonId,
-    Phase, Priority, Rank, Reach, Refusal, Sale,
+    Action, EntryEnding, EntryNumber, Event, HoldNumber, Moment, Numbers, Obstacle, Outcome,
+    PersonId, Phase, Priority, Rank, Reach, Refusal, Sale,
 };
 
 impl Sale {
@@ -27,8 +27,12 @@ impl Sale {
 
     /// For after a channel's outage, which flags everyone whose turn came in it.
     pub(crate) fn retry_entries(&self) -> (Outcome, Vec<Event>) {
-        let events = self.resume_all(Obstacle::Unreachable);
-        (Outcome::counted(&events), events)
+        let mut events = self.resume_all(Obstacle::Unreachable);
+        let outcome = Outcome::counted(&events);
+        events.extend(
+            (!events.is_empty()).then_some(Event::Noted { action: Action::EntriesRetried }),
+        );
+        (outcome, events)
     }
 
     pub(crate) fn resume_all(&self, obstacle: Obstacle) -> Vec<Event> {
@@ -95,7 +99,8 @@ impl Sale {
 
     /// Ends the places and entries that these records belong to, and not those that only share a contact.
     pub(crate) fn remove_people(&self, people: &[PersonId]) -> Decision {
-        let mut events = self.remove_places_of(people);
+        let mut events = vec![Event::Noted { action: Action::PersonErased }];
+        events.extend(self.remove_places_of(people));
         for entry in self.live_entries_of(people) {
             if self.waitlist[entry].party.people.first().is_some_and(|own| people.contains(own)) {
                 events.extend(self.end_entry(entry, EntryEnding::Removed, false)?.1);

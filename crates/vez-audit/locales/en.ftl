@@ -1,0 +1,89 @@
+## One person’s story
+
+joined = Joined with number { $number }. Ahead at that moment: { $ahead }.
+drawn = The draw gave position { $position } of { $count }.
+delayed = The join was too quick for a person, or skipped the form, so its turn could come no sooner than { $seconds } s later.
+verified = Confirmed their address.
+moved = Moved the place to another device.
+wanted = Asked for { $quantity } of, in order of preference: { $items }.
+wanted-nothing = Cleared what they had asked for.
+went-away = Their page had been silent for { $seconds } s, so they counted as away.
+came-back = Their page was heard from again.
+passed = { $reason ->
+    [away] The line reached them while they were away. It went on, and they kept their rank.
+    [delayed] The line reached them during their delay. It went on, and they kept their rank.
+    [unverified] The line reached them before they had confirmed their address. It went on, and they kept their rank.
+   *[no_want_free] The line reached them when nothing that they had asked for was free. It went on, and they kept their rank.
+}
+turn = Got a turn, until { $until }.
+turn-reserved = Got a turn, until { $until }, with { $items } set aside.
+yielded = Kept their rank for one more turn, after the next person.
+sent-back = Went to the back.
+place-ended = { $ending ->
+    [silent] The place expired after a long silence.
+    [turn_over] The turn ran out, and the place ended.
+    [hold_lapsed] The place ended with its hold.
+    [closed] The line closed.
+    [revoked] The shop ended the place.
+    [duplicate] The place ended, since their address had one already.
+   *[left] Left the line.
+}
+entered = Went on the waitlist as entry { $number }, for { $items }. Ahead for their first choice: { $ahead }.
+entry-delayed = The form was sent too quickly for a person, so no offer could come before { $until }.
+at-limit = Was passed over, being at the limit per person, and kept their rank.
+in-the-running = Could get offers again.
+skipped = Units that were too few for their party went to someone behind.
+saved = Units were being saved up for them: { $items } so far.
+saving-ended = Not enough units came in time, and those saved were let go.
+offered = Was offered { $items }.
+offer-started = The offer’s time began, to end at { $until }.
+offer-ended = { $ending ->
+    [declined] Declined the offer.
+    [undelivered] The offer could not be delivered, and was withdrawn. They kept their rank.
+   *[missed] The offer ran out unanswered.
+}
+no-shows = Was ranked behind everyone, for failing to show too often.
+entry-ended = { $ending ->
+    [removed] The shop took the entry off the waitlist.
+    [misses] The entry ended, after too many missed chances.
+    [unconfirmed] The entry ended, never having been confirmed.
+    [closed] The waitlist closed.
+   *[left] Left the waitlist.
+}
+held = Held { $items }, until { $until }.
+paying = Started to pay, with time until { $until }.
+lapsed = The hold ran out unpaid.
+released = The hold was given up.
+sold = Paid, and bought it.
+sold-late = Paid late. The units were still free, so they bought them.
+cancelled = The purchase of { $items } was cancelled.
+refund-required = A payment came that could buy nothing, and was marked for refund.
+outage = The sale stood still for { $seconds } s, and every deadline moved by as much.
+
+## Interventions
+
+configured = Settings were changed: { $changes }
+restyled = The sale’s looks, names or addresses were changed.
+paused = The sale was paused.
+resumed = The sale was resumed.
+closed = The sale was closed by hand.
+recovered = The sale was restored or recovered. Events just before this may be missing.
+restocked = Stock was added: { $items }.
+returned = Units sold earlier came back: { $items }.
+stock-set = The stock of { $item } was set to { $stock }.
+priority-set = Entry { $entry } was given priority { $priority }.
+link-resent = Entry { $entry } was sent its link again.
+refund-resolved = A refund for hold { $hold } was marked as made.
+revoked = Number { $number } was taken out of the line.
+removed = Entry { $entry } was taken off the waitlist.
+invited = Invites added or changed: { $count }.
+imported = Entries imported: { $count }.
+notices-resent = Failed notices sent again: { $count }.
+posted = A message was posted: “{ $text }”
+unposted = The message was taken down.
+noted = { $action ->
+    [person_erased] A person’s details were erased.
+    [person_exported] A person’s details were looked up.
+    [entries_exported] The waitlist was exported.
+   *[entries_retried] Entries that could not be reached were put back in the running.
+}

@@ -1,0 +1,300 @@
+//! Whether an event serves, passes over or ends someone without a true reason on record.
+
+use std::cmp::Reverse;
+
+use super::{Books, Time, place_in};
+use crate::Fault;
+use crate::Kind::{Contradiction, CutShort, QueueJump};
+use crate::event::{Ending, Event, Items, Lot, OfferEnding, Origin, Party, Phase, Reason, Source};
+use crate::line::Stage;
+use crate::stock::Usage;
+
+type Checked = Result<(), Fault>;
+
+impl Books {
+    /// Asked before the event is entered.
+    pub fn check(&self, at: i64, event: &Event) -> Checked {
+        let now = self.time(at);
+        Contradiction
+            .unless(self.secret.is_none() == matches!(event, Event::Created { .. }), || {
+                "a sale is made once, by its first event".to_owned()
+            })?;
+        match event {
+            Event::Joined { place, rank, .. } => {
+                Contradiction.unless(Some(*place) == self.last_number.checked_add(1), || {
+                    format!("number {place} was given after number {}", self.last_number)
+                })?;
+                self.check_new_rank(*rank, || format!("number {place}"))
+            }
+            Event::SentBack { place, rank } => self
+                .check_was_in_checkout(*place)
+                .and(self.check_new_rank(*rank, || format!("number {place}"))),
+            Event::Yielded { place, .. } => self.check_was_in_checkout(*place),
+            Event::EntrySentBack { entry, rank } => {
+                self.check_new_rank(*rank, || format!("entry {entry}"))
+            }
+            Event::EntryMade { entry, party, rank, priority, .. } => {
+                self.check_entry(*entry, party, (*priority, *rank))
+            }
+            Event::TurnGiven { place, reserved, .. } => self.check_turn(*place, reserved.as_ref()),
+            Event::Passed { place, reason } => self.check_passing(now, *place, *reason),
+            Event::WentAway { places } => places.0.iter().try_for_each(|place| {
+                self.check_silence(now, place, self.settings.line.away_after)
+            }),
+            Event::PlacesEnded { places, ending } => {
+                places.0.iter().try_for_each(|place| self.check_ending(now, place, *ending))
+            }
+            Event::HoldMade { hold, .. } if self.stock.holds.contains_key(hold) => {
+                Err(Contradiction.because(format!("hold {hold} was made twice")))
+            }
+            Event::HoldMade { source, items, .. } => self.check_hold(now, source, items),
+            Event::HoldLapsed { hold } => {
+                self.check_hold_is(*hold, Some(Usage::Held)).and_then(|()| {
+                    CutShort.unless(self.stock.holds[hold].until <= now, || {
+                        format!("hold {hold} lapsed before its deadline")
+                    })
+                })
+            }
+            Event::HoldReleased { hold } => self.check_hold_is(*hold, Some(Usage::Held)),
+            Event::HoldSold { hold, late, .. } => {
+                self.check_hold_is(*hold, (!late).then_some(Usage::Held))
+            }
+            Event::HoldCancelled { hold, .. } => self.check_hold_is(*hold, Some(Usage::Sold)),
+            Event::OfferMade { entry, lot, .. } | Event::UnitsSaved { entry, lot, .. } => {
+                self.check_offer(*entry, lot)
+            }
+            Event::OfferEnded { entry, ending: OfferEnding::Missed | OfferEnding::Undelivered } => {
+                CutShort.unless(
+                    self.waitlist.get(*entry)?.until.is_some_and(|until| until <= now),
+                    || format!("entry {entry}'s offer ended before its deadline"),
+                )
+            }
+            Event::EntryPassedOver { entry: number } => {
+                let entry = self.waitlist.get(*number)?;
+                let most = entry
+                    .people()
+                    .into_iter()
+                    .filter_map(|person| self.owned.get(person))
+                    .max()
+                    .copied()
+                    .unwrap_or(0);
+                let is_at_limit =
+                    most + i64::from(entry.party.min_quantity) > self.settings.per_person.into();
+                QueueJump.unless(is_at_limit, || {
+                    format!("entry {number} was passed over for a limit that it had not reached")
+                })
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn check_new_rank(&self, rank: u32, who: impl Fn() -> String) -> Checked {
+        QueueJump.unless(rank > self.last_rank, || {
+            format!("{} was ranked ahead of someone who came earlier", who())
+        })
+    }
+
+    fn check_was_in_checkout(&self, place: u32) -> Checked {
+        QueueJump.unless(self.line.get(place)?.stage == Stage::Checkout, || {
+            format!("number {place} was put back for a hold that it did not have")
+        })
+    }
+
+    fn check_entry(&self, entry: u32, party: &Party, (priority, rank): (i16, u32)) -> Checked {
+        Contradiction.unless(self.waitlist.get(entry).is_err(), || {
+            format!("entry {entry} was made twice")
+        })?;
+        let is_operators = matches!(party.origin, Some(Origin::Shop {} | Origin::Import {}));
+        QueueJump.unless(priority <= 0 || is_operators, || {
+            format!("a visitor's entry, {entry}, began with a priority")
+        })?;
+        match place_in(party.origin.as_ref()) {
+            Some(place) if self.moving == Some((place, rank)) => Ok(()),
+            _ => self.check_new_rank(rank, || format!("entry {entry}")),
+        }
+    }
+
+    fn check_serving(&self, who: impl Fn() -> String) -> Checked {
+        QueueJump.unless(self.phase == Phase::Open && !self.is_paused, || {
+            format!("{} was served while the sale was paused or not open", who())
+        })
+    }
+
+    fn check_turn(&self, number: u32, reserved: Option<&Lot>) -> Checked {
+        let place = self.line.get(number)?;
+        self.check_serving(|| format!("number {number}"))?;
+        QueueJump.unless(place.is_present(), || {
+            format!(
+                "number {number} got a turn that it was not waiting for, or was not yet allowed"
+            )
+        })?;
+        let was_wanted = |lot: &Lot| {
+            place.wants.as_ref().is_some_and(|wants| {
+                wants.items.contains(&lot.item) && wants.quantity == lot.quantity
+            })
+        };
+        QueueJump.unless(reserved.is_none_or(was_wanted), || {
+            format!("number {number} had units reserved that it had not asked for")
+        })?;
+        let servable = self.line.best_servable(&self.stock, self.settings.items.is_empty());
+        if let Some(better) = servable
+            .into_iter()
+            .chain(self.line.unreached.min())
+            .min()
+            .filter(|&rank| rank < place.rank)
+        {
+            return Err(QueueJump.because(format!(
+                "number {number} got a turn ahead of number {}, with no reason on record",
+                self.line.at_rank(better)
+            )));
+        }
+        match self
+            .waitlist
+            .best_servable(|item| self.stock.free(item))
+            .filter(|_| self.settings.waitlist.enabled)
+        {
+            Some((standing, entry)) if standing < (Reverse(0), place.rank) => Err(QueueJump
+                .because(format!(
+                    "number {number} got a turn ahead of entry {entry}, with no reason on record"
+                ))),
+            _ => Ok(()),
+        }
+    }
+
+    fn check_passing(&self, now: Time, number: u32, reason: Reason) -> Checked {
+        let place = self.line.get(number)?;
+        let is_true = match reason {
+            Reason::Away => place.is_away,
+            Reason::Unverified => place.is_unverified,
+            Reason::Delayed => place
+                .delay
+                .is_some_and(|(length, from)| from.is_none_or(|from| now <= from.after(length))),
+            Reason::NoWantFree => place.wants.as_ref().is_some_and(|wants| {
+                wants.items.iter().all(|&item| self.stock.free(item) < wants.quantity)
+            }),
+        };
+        QueueJump.unless(is_true, || {
+            format!("number {number} was passed over for a reason that was not true: {reason:?}")
+        })
+    }
+
+    fn check_silence(&self, now: Time, number: u32, allowed: u64) -> Checked {
+        let since = self.line.get(number)?.heard_at.max(self.opened_at);
+        CutShort.unless(since.after(allowed) <= now, || {
+            format!("number {number} was taken for silent too soon")
+        })
+    }
+
+    fn check_ending(&self, now: Time, number: u32, ending: Ending) -> Checked {
+        match ending {
+            Ending::Silent => self.check_silence(now, number, self.settings.line.place_ttl),
+            Ending::TurnOver => {
+                let is_over = matches!(self.line.get(number)?.stage, Stage::Choosing { until, .. } if until <= now);
+                CutShort.unless(is_over, || {
+                    format!("number {number}'s turn was ended before its deadline")
+                })
+            }
+            Ending::HoldLapsed => self.check_was_in_checkout(number),
+            Ending::Closed => CutShort
+                .unless(self.phase == Phase::Closed || !self.settings.line.enabled, || {
+                    format!("number {number} was closed while the line ran")
+                }),
+            _ => Ok(()),
+        }
+    }
+
+    fn check_hold(&self, now: Time, source: &Source, items: &Items) -> Checked {
+        match *source {
+            Source::Line { place } => {
+                let stage = &self.line.get(place)?.stage;
+                let may = *stage == Stage::Checkout
+                    || matches!(*stage, Stage::Choosing { until, .. } if now < until);
+                QueueJump.unless(may, || format!("number {place} held units outside its turn"))
+            }
+            Source::Waitlist { entry: number } => {
+                let entry = self.waitlist.get(number)?;
+                let was_offered = |(&item, &quantity): (&u16, &u32)| {
+                    entry
+                        .reserved
+                        .as_ref()
+                        .is_some_and(|lot| lot.item == item && quantity <= lot.quantity)
+                };
+                let may = entry.is_offered
+                    && entry.until.is_none_or(|until| now < until)
+                    && items.iter().all(was_offered);
+                QueueJump.unless(may, || {
+                    format!("entry {number} held units that it was not being offered")
+                })
+            }
+            Source::Direct {} => {
+                items.iter().try_for_each(|(&item, &quantity)| self.check_direct(item, quantity))
+            }
+        }
+    }
+
+    /// A lack of units is left for the stock equation to name.
+    fn check_direct(&self, item: u16, quantity: u32) -> Checked {
+        let free = self.stock.free(item);
+        let Some(spare) =
+            free.checked_sub(quantity).map(u64::from).filter(|_| self.phase == Phase::Open)
+        else {
+            return Ok(());
+        };
+        let mut claimed = self.line.claims(item, free, u32::MAX, self.settings.per_person);
+        for entry in self
+            .waitlist
+            .fitting(item, free)
+            .filter(|_| self.settings.waitlist.enabled)
+            .take(spare as usize + 1)
+        {
+            claimed = claimed.saturating_add(entry.party.wants.quantity.into());
+        }
+        QueueJump.unless(claimed <= spare, || {
+            format!(
+                "the shop held {:?} directly while others were waiting for it",
+                self.stock.name(item)
+            )
+        })
+    }
+
+    fn check_hold_is(&self, hold: u32, usage: Option<Usage>) -> Checked {
+        let is_so = self.stock.holds.get(&hold).is_some_and(|hold| hold.usage == usage);
+        Contradiction.unless(is_so, || format!("hold {hold} was not in a state that allows this"))
+    }
+
+    fn check_offer(&self, number: u32, lot: &Lot) -> Checked {
+        let (entry, free) = (self.waitlist.get(number)?, self.stock.free(lot.item));
+        self.check_serving(|| format!("entry {number}"))?;
+        let was_wanted = entry.party.wants.items.contains(&lot.item)
+            && lot.quantity <= entry.party.wants.quantity;
+        QueueJump.unless(entry.is_running && was_wanted, || {
+            format!("entry {number} was given units that it was not waiting for")
+        })?;
+        if let Some((_, better)) = self
+            .waitlist
+            .best_fitting(lot.item, free)
+            .filter(|(standing, _)| *standing < entry.standing)
+        {
+            return Err(QueueJump.because(format!(
+                "entry {number} was given units ahead of entry {better}, with no reason on record"
+            )));
+        }
+        let last_ahead = match entry.standing {
+            (Reverse(1..), _) => 0,
+            (Reverse(0), rank) => rank.saturating_sub(1),
+            _ => u32::MAX,
+        };
+        let saved = entry
+            .reserved
+            .as_ref()
+            .filter(|saved| saved.item == lot.item)
+            .map_or(0, |saved| saved.quantity);
+        let Some(left) = free.checked_sub(lot.quantity.saturating_sub(saved)) else {
+            return Ok(());
+        };
+        let claimed = self.line.claims(lot.item, free, last_ahead, self.settings.per_person);
+        QueueJump.unless(claimed <= left.into(), || {
+            format!("entry {number} was given units that places ahead of it were waiting for")
+        })
+    }
+}

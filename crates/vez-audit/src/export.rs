@@ -1,0 +1,239 @@
+//! The export: a header, one line for each batch, and a last line that says how many there were.
+//!
+//! A batch's `bytes` are what was stored and hashed. Its `events` say the same for people and for
+//! `jq`, and a line in which the two differ has been altered.
+
+use std::io::{BufRead, Read};
+
+use base64::Engine as _;
+use base64::prelude::BASE64_STANDARD as BASE64;
+use ring::digest::{Context, SHA256};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use crate::event::Event;
+use crate::{Fault, Kind};
+
+const VERSION: u32 = 1;
+
+/// Several times the line of the largest import.
+const MAX_LINE_BYTES: u64 = 1 << 30;
+
+/// A file that cannot be audited at all, or bytes that this version does not know.
+#[derive(Debug)]
+pub struct Unreadable(pub String);
+
+impl std::fmt::Display for Unreadable {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Unreadable {}
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    vez_journal: u32,
+    sale: String,
+    incarnation: String,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Batch<E> {
+    batch: u64,
+    at: i64,
+    events: E,
+    bytes: String,
+    hash: String,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct End {
+    batches: u64,
+    head: String,
+}
+
+/// Makes the lines of an export, each with its line break.
+#[derive(Debug)]
+pub struct Exporter {
+    batches: u64,
+    hash: [u8; 32],
+}
+
+impl Exporter {
+    pub fn begin(sale: &str, incarnation: [u8; 8]) -> (Self, Vec<u8>) {
+        let header = Header {
+            vez_journal: VERSION,
+            sale: sale.to_owned(),
+            incarnation: hex::encode(incarnation),
+        };
+        (Self { batches: 0, hash: sha256(&[&incarnation, sale.as_bytes()]) }, line(&header))
+    }
+
+    pub fn batch(&mut self, at: i64, bytes: &[u8]) -> Result<Vec<u8>, Unreadable> {
+        self.batches += 1;
+        self.hash = link(self.hash, self.batches, at, bytes);
+        let events = decode(self.batches, bytes)?;
+        Ok(line(&Batch {
+            batch: self.batches,
+            at,
+            events,
+            bytes: BASE64.encode(bytes),
+            hash: hex::encode(self.hash),
+        }))
+    }
+
+    pub fn end(self) -> Vec<u8> {
+        line(&End { batches: self.batches, head: hex::encode(self.hash) })
+    }
+}
+
+fn line(value: &impl Serialize) -> Vec<u8> {
+    let mut line = serde_json::to_vec(value).expect("an export is JSON");
+    line.push(b'\n');
+    line
+}
+
+pub(crate) struct Reader<R> {
+    file: R,
+    text: Vec<u8>,
+    pub sale: String,
+    /// The number of the last line that was read.
+    pub line: u64,
+    batches: u64,
+    last_at: i64,
+    pub hash: [u8; 32],
+}
+
+pub(crate) enum Next {
+    Batch(i64, Vec<Event>),
+    End,
+    Broken(Fault),
+}
+
+impl<R: BufRead> Reader<R> {
+    pub fn open(file: R) -> Result<Self, Unreadable> {
+        let mut reader = Self {
+            file,
+            text: Vec::new(),
+            sale: String::new(),
+            line: 0,
+            batches: 0,
+            last_at: i64::MIN,
+            hash: [0; 32],
+        };
+        reader.read_line()?;
+        let text = reader.text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&reader.text);
+        let header = serde_json::from_slice(text)
+            .ok()
+            .and_then(|header: Header| Some((hex::decode(&header.incarnation).ok()?, header)));
+        let (incarnation, header) = header.ok_or_else(|| {
+            Unreadable("it does not begin as `vez journal export` writes, in UTF-8".to_owned())
+        })?;
+        if header.vez_journal != VERSION {
+            return Err(Unreadable(format!(
+                "it has version {}, and this Vez reads version {VERSION}",
+                header.vez_journal
+            )));
+        }
+        (reader.hash, reader.sale) = (sha256(&[&incarnation, header.sale.as_bytes()]), header.sale);
+        Ok(reader)
+    }
+
+    pub fn next(&mut self) -> Result<Next, Unreadable> {
+        if !self.read_line()? {
+            return Ok(Next::Broken(Kind::RemovedLine.because(format!(
+                "the export stops after batch {}, without its last line",
+                self.batches
+            ))));
+        }
+        let Ok(batch) = serde_json::from_slice::<Batch<&RawValue>>(&self.text) else {
+            return self.end();
+        };
+        let (number, altered) = (self.batches + 1, |detail: String| {
+            Ok(Next::Broken(Kind::AlteredLine.because(detail)))
+        });
+        let bytes = BASE64.decode(&batch.bytes).unwrap_or_default();
+        let hash = link(self.hash, number, batch.at, &bytes);
+        if hex::encode(hash) != batch.hash && batch.batch > number {
+            return Ok(Next::Broken(Kind::RemovedLine.because(format!(
+                "batch {number} is missing; the next here is batch {}",
+                batch.batch
+            ))));
+        }
+        if hex::encode(hash) != batch.hash || batch.batch != number {
+            return altered(format!(
+                "batch {number} does not have the hash that follows from its content and the batch before"
+            ));
+        }
+        if batch.at < self.last_at {
+            return altered(format!("batch {number} is dated before the batch before it"));
+        }
+        let events = decode(number, &bytes)?;
+        if !says(batch.events, &events) {
+            return altered(format!(
+                "the events shown for batch {number} are not those in its bytes"
+            ));
+        }
+        (self.batches, self.last_at, self.hash) = (number, batch.at, hash);
+        Ok(Next::Batch(batch.at, events))
+    }
+
+    fn end(&mut self) -> Result<Next, Unreadable> {
+        let read = self.batches;
+        Ok(Next::Broken(match serde_json::from_slice::<End>(&self.text) {
+            Err(_) => Kind::AlteredLine.because("it is neither a batch nor the export's last line"),
+            Ok(End { batches, .. }) if batches > read => Kind::RemovedLine
+                .because(format!("the export had {batches} batches, and only {read} are here")),
+            Ok(End { batches, head }) if batches != read || head != hex::encode(self.hash) => {
+                Kind::AlteredLine.because("the last line does not match the batches")
+            }
+            Ok(_) if self.read_line()? => {
+                Kind::AlteredLine.because("there is more after the export's last line")
+            }
+            Ok(_) if read == 0 => Kind::RemovedLine.because("the export has no batch"),
+            Ok(_) => return Ok(Next::End),
+        }))
+    }
+
+    /// Whether there was another line that is not blank.
+    fn read_line(&mut self) -> Result<bool, Unreadable> {
+        loop {
+            self.text.clear();
+            let read = self.file.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut self.text);
+            match read.map_err(|error| Unreadable(error.to_string()))? as u64 {
+                0 => return Ok(false),
+                MAX_LINE_BYTES => return Err(Unreadable("it has a line of over 1 GiB".to_owned())),
+                _ => self.line += 1,
+            }
+            if !self.text.trim_ascii().is_empty() {
+                return Ok(true);
+            }
+        }
+    }
+}
+
+/// A tool such as `jq` may have spaced and ordered the text in its own way.
+fn says(text: &RawValue, events: &[Event]) -> bool {
+    serde_json::to_string(events).is_ok_and(|ours| ours == text.get())
+        || serde_json::from_str::<Value>(text.get()).ok() == serde_json::to_value(events).ok()
+}
+
+fn decode(batch: u64, bytes: &[u8]) -> Result<Vec<Event>, Unreadable> {
+    minicbor::decode(bytes).map_err(|error| {
+        Unreadable(format!("batch {batch} cannot be read, and may be from a newer Vez: {error}"))
+    })
+}
+
+fn link(previous: [u8; 32], number: u64, at: i64, bytes: &[u8]) -> [u8; 32] {
+    sha256(&[&previous, &number.to_be_bytes(), &at.to_be_bytes(), bytes])
+}
+
+pub(crate) fn sha256(parts: &[&[u8]]) -> [u8; 32] {
+    let mut context = Context::new(&SHA256);
+    parts.iter().for_each(|part| context.update(part));
+    context.finish().as_ref().try_into().expect("SHA-256 gives 32 bytes")
+}

@@ -1,0 +1,40 @@
+//! Reading a sale's whole journal, beside its task and without holding that up.
+
+use vez_store::{Batch, Head, Trouble};
+
+use crate::load::Journal;
+use crate::{Engine, EngineError, SaleHandle};
+
+#[derive(Debug)]
+pub struct JournalReader {
+    journal: Journal,
+    /// `None` once the end has been read.
+    head: Option<Head>,
+}
+
+impl Engine {
+    pub fn read_journal(&self, sale: &SaleHandle) -> JournalReader {
+        JournalReader {
+            journal: self.journal(sale.entry().clone()),
+            head: Some(Head::start(sale.id(), sale.incarnation())),
+        }
+    }
+}
+
+impl JournalReader {
+    /// The next batches, until the journal's end as it then is. A halted sale's can be read, if whole.
+    pub async fn next(&mut self) -> Result<Option<Vec<Batch>>, EngineError> {
+        let Some(head) = self.head else { return Ok(None) };
+        let tail = self.journal.store.read_after(self.journal.entry.incarnation, head).await?;
+        self.head = match (tail.batches.last(), tail.trouble) {
+            (_, Some(Trouble::Deleted | Trouble::Missing)) => return Err(EngineError::Stopped),
+            _ if tail.is_end => None,
+            (Some(last), _) => Some(last.head()),
+            (None, Some(Trouble::Halted(reason) | Trouble::Damaged(reason))) => {
+                return Err(EngineError::Halted(reason.into()));
+            }
+            (None, None) => return Err(EngineError::Interrupted),
+        };
+        Ok(Some(tail.batches))
+    }
+}

@@ -1,0 +1,95 @@
+//! What a rehearsal's figures suggest changing.
+
+use vez_core::{Brake, Settings, Span};
+
+use crate::report::{length, percent};
+use crate::{Crowd, Tally};
+
+pub(crate) fn advise(settings: &Settings, crowd: &Crowd, tally: &Tally) -> Vec<String> {
+    let (line, counts, sells) = (&settings.line, &tally.counts, tally.units > 0);
+    let share = |part: u64, whole: u64| part as f64 / whole.max(1) as f64;
+    let (for_nobody, unused) =
+        (share(tally.turns_for_nobody, counts.turns), share(tally.unused_turns, counts.turns));
+    let too_slow = share(tally.too_slow, tally.too_slow + tally.payments);
+    let tail = tally.sold_by[1]
+        .zip(tally.sold_by[2])
+        .map(|(most, all)| Span(all.0 - most.0))
+        .filter(|tail| Some(*tail) > tally.sold_by[1]);
+    let is_impatient = tally.wait(90) > Some(Span::minutes(1));
+    let advice = [
+        (
+            is_impatient && tally.share_of(Brake::Rate) > 0.5,
+            format!(
+                "The rate held the line back {} of the time. Raise line.admit_rate, if the shop can take more than {} people at once.",
+                percent(tally.share_of(Brake::Rate)),
+                tally.peak_active
+            ),
+        ),
+        (
+            is_impatient && tally.share_of(Brake::MaxActive) > 0.5,
+            format!(
+                "All {} slots were taken {} of the time. Raise line.max_active, if the shop can take it.",
+                line.max_active,
+                percent(tally.share_of(Brake::MaxActive))
+            ),
+        ),
+        (
+            for_nobody > 0.1,
+            format!(
+                "{} of the turns went to people who had closed the page. Lower line.away_after, now {}; a phone that sleeps for longer loses only its moment, not its rank.",
+                percent(for_nobody),
+                length(line.away_after)
+            ),
+        ),
+        (
+            sells && unused > 0.2 && line.choose_time.0 > 4 * crowd.choosing.0,
+            format!(
+                "{} of the turns ran out unused, each keeping a unit or a slot idle for {}. Lower line.choose_time; choosing takes about {}.",
+                percent(unused),
+                length(line.choose_time),
+                length(crowd.choosing)
+            ),
+        ),
+        (
+            too_slow > 0.05,
+            format!(
+                "{} of willing buyers lost their hold before they could start paying. Raise checkout.hold_time, now {}.",
+                percent(too_slow),
+                length(settings.checkout.hold_time)
+            ),
+        ),
+        (
+            tally.refunds > 0,
+            format!(
+                "{} payments came after their units had gone, and need refunds. Raise checkout.payment_time.",
+                tally.refunds
+            ),
+        ),
+        (
+            tail.is_some() && settings.checkout.payment_time.0 > 4 * crowd.paying.0,
+            format!(
+                "The last tenth of the units took {}, mostly waiting for holds and offers to run out. Lower checkout.payment_time, now {}, if your charges can expire as soon.",
+                length(tail.unwrap_or_default()),
+                length(settings.checkout.payment_time)
+            ),
+        ),
+        (
+            counts.offers >= 10
+                && share(counts.missed, counts.offers) > 0.3
+                && settings.waitlist.offer_time.0 > 4 * crowd.answering.0,
+            format!(
+                "{} of the offers ran out unanswered. Lower waitlist.offer_time, now {}, to reach the next person sooner.",
+                percent(share(counts.missed, counts.offers)),
+                length(settings.waitlist.offer_time)
+            ),
+        ),
+        (
+            tally.unsold > 0 && !settings.waitlist.enabled && counts.joins > 2 * tally.units,
+            format!(
+                "{} units were left over although more people wanted them. Turn the waitlist on.",
+                tally.unsold
+            ),
+        ),
+    ];
+    advice.into_iter().filter_map(|(applies, text)| applies.then_some(text)).collect()
+}

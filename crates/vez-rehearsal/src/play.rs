@@ -1,0 +1,368 @@
+//! The crowd: what each visitor does next, and when.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use fastrand::Rng;
+use vez_core::{
+    Application, Availability, Command, Ending, EntryNumber, Event, HoldNumber, Moment, Number,
+    Numbers, Order, Outcome, PaymentRef, PersonId, PlaceStatus, Sale, Seed, Settings, Source, Span,
+    Step,
+};
+
+use crate::Crowd;
+use crate::tally::Tally;
+
+/// Where a sale has no dates, as good a time as any: 13:00 UTC on a Monday.
+const SOME_MORNING: Moment = Moment(1_803_906_000_000);
+
+/// What happens within this is done in one step, as a server would batch it.
+const BATCH: Span = Span(50);
+
+/// A rehearsal ends this long after the opening, if it has not before.
+const LONGEST: Span = Span::days(7);
+
+/// What a visitor, named by their index, is to do.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Deed {
+    Arrive,
+    NameWants(u32),
+    GiveUp(u32),
+    Hold(u32),
+    StartPayment(HoldNumber),
+    Pay(HoldNumber),
+    Cancel(HoldNumber),
+    Answer(EntryNumber),
+    /// Everyone who still has the page open is heard from.
+    Poll,
+}
+
+struct Visitor {
+    joined_at: Moment,
+    /// The items that they would take, by their place in the settings.
+    wants: (u16, Option<u16>),
+    is_there: bool,
+    has_had_turn: bool,
+}
+
+pub(crate) struct Play<'a, R> {
+    sale: Sale,
+    people: People<'a>,
+    record: R,
+}
+
+struct People<'a> {
+    settings: Settings,
+    crowd: &'a Crowd,
+    rng: Rng,
+    now: Moment,
+    agenda: BinaryHeap<Reverse<(Moment, Deed)>>,
+    /// By number, from 1.
+    visitors: Vec<Visitor>,
+    polling: Vec<u32>,
+    to_come: u32,
+    tally: Tally,
+}
+
+impl<'a, R: FnMut(Moment, &[Event])> Play<'a, R> {
+    pub fn new(settings: Settings, crowd: &'a Crowd, seed: u64, mut record: R) -> Self {
+        let mut rng = Rng::with_seed(seed);
+        let opening = settings.opens_at.unwrap_or_else(|| {
+            settings.closes_at.map_or(SOME_MORNING, |close| SOME_MORNING.min(close - LONGEST))
+        });
+        let now = settings.lobby_opens_at.unwrap_or(opening);
+        let (sale, events) = Sale::create(
+            now,
+            settings.clone(),
+            Span::ZERO,
+            Seed(std::array::from_fn(|_| rng.u8(..))),
+        );
+        record(now, &events);
+        let tally = Tally::new(&settings, opening);
+        let mut people = People {
+            settings,
+            crowd,
+            rng,
+            now,
+            agenda: BinaryHeap::new(),
+            visitors: Vec::new(),
+            polling: Vec::new(),
+            to_come: crowd.size,
+            tally,
+        };
+        for _ in 0..crowd.size {
+            let is_early = now < opening && people.chance(0.8);
+            let at = if is_early {
+                now + Span(people.rng.u64(..opening.since(now).0))
+            } else {
+                opening + people.any_time(crowd.arrival)
+            };
+            people.agenda.push(Reverse((at, Deed::Arrive)));
+        }
+        people.agenda.push(Reverse((now, Deed::Poll)));
+        Self { sale, people, record }
+    }
+
+    pub fn run(mut self) -> Tally {
+        let end = self.people.tally.opening + LONGEST;
+        while let Some(now) = self.next_moment().filter(|&now| now < end) {
+            let people = &mut self.people;
+            people.tally.pass_time(&self.sale, people.now, now);
+            people.now = now;
+            let mut step = self.sale.step(now);
+            while let Some(&Reverse((at, deed))) = people.agenda.peek()
+                && at <= now
+            {
+                people.agenda.pop();
+                people.act(&mut step, deed);
+            }
+            let events = step.finish();
+            events.iter().for_each(|event| people.react(event));
+            people.tally.observe(&self.sale, now);
+            if !events.is_empty() {
+                (self.record)(now, &events);
+            }
+        }
+        self.people.tally.finish(&self.sale, self.people.now)
+    }
+
+    /// `None` once nobody has anything left to do, and no unit or turn is out.
+    fn next_moment(&self) -> Option<Moment> {
+        let deed = self
+            .people
+            .agenda
+            .peek()
+            .map(|Reverse((at, _))| *at + Span(BATCH.0 - 1 - at.0.unsigned_abs() % BATCH.0));
+        let is_settled = || {
+            let stats = self.sale.stats();
+            stats.active == 0 && stats.items.iter().all(|(_, units)| units.reserved == 0)
+        };
+        let deadline = self.sale.next_deadline().filter(|_| deed.is_some() || !is_settled());
+        deed.into_iter().chain(deadline).min().map(|at| at.max(self.people.now))
+    }
+}
+
+impl People<'_> {
+    fn act(&mut self, step: &mut Step, deed: Deed) {
+        match deed {
+            Deed::Arrive => self.arrive(step),
+            Deed::NameWants(number) => {
+                let wants = self.wants_of(number);
+                step.run(&Command::NameWants { place: Number(number), wants, quantity: 1 }, None)
+                    .ok();
+            }
+            Deed::GiveUp(number) => self.give_up(step, number),
+            Deed::Hold(number) => self.hold(step, number),
+            Deed::StartPayment(hold) => {
+                let started = step.run(
+                    &Command::StartPayment { hold, expires_at: None, buyer: Vec::new() },
+                    None,
+                );
+                self.tally.too_slow += u64::from(started.is_err());
+                if started.is_ok() && self.chance(self.crowd.finish.sqrt()) {
+                    self.plan(self.crowd.paying, Deed::Pay(hold));
+                }
+                self.tally.payments += u64::from(started.is_ok());
+            }
+            Deed::Pay(hold) => {
+                _ = step
+                    .run(&Command::Confirm { hold, payment: PaymentRef(hold.0.to_string()) }, None)
+            }
+            Deed::Cancel(hold) => {
+                _ = step.run(&Command::Cancel { hold, order: None, no_show: false }, None)
+            }
+            Deed::Answer(entry) => self.answer(step, entry),
+            Deed::Poll => self.poll(step),
+        }
+    }
+
+    fn arrive(&mut self, step: &mut Step) {
+        self.to_come -= 1;
+        let first = self.any_item();
+        let second = Some(self.any_item()).filter(|&second| second != first && self.chance(0.3));
+        let visitor = Visitor {
+            joined_at: self.now,
+            wants: (first, second),
+            is_there: true,
+            has_had_turn: false,
+        };
+        if !self.settings.line.enabled {
+            self.visitors.push(visitor);
+            return self.go_to_the_shop(step, self.visitors.len() as u32);
+        }
+        let Ok(Outcome::Joined(Number(number))) = step.run(&Command::join(), None) else { return };
+        self.visitors.push(visitor);
+        self.polling.push(number);
+        let patience = self.any_time(self.crowd.patience);
+        self.agenda
+            .push(Reverse((self.now.max(self.tally.opening) + patience, Deed::GiveUp(number))));
+        if !self.settings.items.is_empty() && self.chance(self.crowd.name_wants) {
+            let at = self.now + self.settings.line.reveal_delay + self.about(Span::seconds(5));
+            self.agenda.push(Reverse((at, Deed::NameWants(number))));
+        }
+    }
+
+    /// Without a line, the shop holds what it can, and the others may enter the waitlist.
+    fn go_to_the_shop(&mut self, step: &mut Step, number: u32) {
+        let wants = self.wants_of(number);
+        let holds = |id: &String| {
+            step.run(
+                &Command::HoldDirect { order: Order::from([(id.clone(), 1)]), buyer: Vec::new() },
+                None,
+            )
+            .is_ok()
+        };
+        if self.chance(self.crowd.take_hold) && !wants.iter().any(holds) {
+            self.maybe_enter(step, number, None);
+        }
+    }
+
+    /// Nobody presses "leave". They close the page, and the sale finds out by their silence.
+    fn give_up(&mut self, step: &mut Step, number: u32) {
+        let place = step.sale().place(self.now, Number(number));
+        if self.visitor(number).is_there
+            && matches!(place.status, PlaceStatus::Waiting | PlaceStatus::Standby)
+        {
+            self.visitor(number).is_there = false;
+            step.hear(&Numbers::from_iter([number]));
+            self.maybe_enter(step, number, Some(place.number));
+        }
+    }
+
+    fn maybe_enter(&mut self, step: &mut Step, number: u32, place: Option<Number>) {
+        if self.chance(self.crowd.join_waitlist) {
+            let people = vec![PersonId(u128::from(number).to_be_bytes())];
+            let application = Application {
+                people,
+                wants: self.wants_of(number),
+                quantity: 1,
+                ..Application::default()
+            };
+            step.run(&Command::Enter { place, application }, None).ok();
+        }
+    }
+
+    fn poll(&mut self, step: &mut Step) {
+        let visitors = &self.visitors;
+        self.polling.retain(|&number| visitors[number as usize - 1].is_there);
+        step.hear(&self.polling.iter().copied().collect());
+        if step.sale().overview().availability == Availability::SoldOut {
+            self.polling.clone().into_iter().for_each(|number| self.give_up(step, number));
+        }
+        // As seldom as keeps them present, which is all that polls do for the rules.
+        let line = &self.settings.line;
+        let every =
+            Span(line.away_after.min(line.place_ttl).0 * 9 / 10).clamp(BATCH, Span::minutes(5));
+        if self.to_come > 0 || !self.polling.is_empty() {
+            self.agenda.push(Reverse((self.now + every, Deed::Poll)));
+        }
+    }
+
+    fn hold(&mut self, step: &mut Step, number: u32) {
+        let (place, wants) = (Number(number), self.wants_of(number));
+        if !wants.into_iter().any(|id| {
+            step.run(&Command::Hold { place, order: Order::from([(id, 1)]) }, None).is_ok()
+        }) {
+            self.visitor(number).is_there = false;
+            self.maybe_enter(step, number, Some(place));
+        }
+    }
+
+    fn answer(&mut self, step: &mut Step, entry: EntryNumber) {
+        let Some(offer) = step.sale().entry(self.now, entry).and_then(|entry| entry.offer) else {
+            return;
+        };
+        if offer.accept_in.is_some() || self.chance(self.crowd.accept) {
+            if let Ok(Outcome::Deferred(wait)) =
+                step.run(&Command::Accept { entry, offer: offer.number, quantity: None }, None)
+            {
+                self.agenda.push(Reverse((self.now + wait, Deed::Answer(entry))));
+            }
+        } else if self.chance(0.25) {
+            step.run(&Command::Decline { entry, offer: offer.number, stay: false }, None).ok();
+        }
+    }
+
+    fn react(&mut self, event: &Event) {
+        match *event {
+            Event::TurnGiven { place: Number(number), .. } => self.take_turn(number),
+            Event::HoldMade { hold, source, .. } => {
+                if let Source::Line(Number(number)) = source {
+                    self.visitor(number).is_there = false;
+                }
+                if self.chance(self.crowd.finish.sqrt()) {
+                    self.plan(self.crowd.checkout, Deed::StartPayment(hold));
+                }
+            }
+            Event::HoldSold { hold, .. } if self.chance(self.crowd.cancel) => {
+                let at = self.now + Span(self.rng.u64(..Span::days(1).0));
+                self.agenda.push(Reverse((at, Deed::Cancel(hold))));
+            }
+            Event::OfferStarted { entry, .. } => {
+                let at = self.now + self.any_time(self.crowd.answering);
+                self.agenda.push(Reverse((at, Deed::Answer(entry))));
+            }
+            Event::PlacesEnded { ref places, ending } => {
+                places.iter().for_each(|number| self.visitor(number).is_there = false);
+                self.tally.unused_turns +=
+                    if ending == Ending::TurnOver { places.len() as u64 } else { 0 };
+            }
+            Event::RefundRequired { .. } => self.tally.refunds += 1,
+            _ => {}
+        }
+    }
+
+    fn take_turn(&mut self, number: u32) {
+        let (now, opening) = (self.now, self.tally.opening);
+        let visitor = self.visitor(number);
+        let (is_there, waited) = (visitor.is_there, now.since(visitor.joined_at.max(opening)));
+        if !std::mem::replace(&mut visitor.has_had_turn, true) && is_there {
+            self.tally.waits.push(waited);
+        }
+        self.tally.turns_for_nobody += u64::from(!is_there);
+        if is_there && !self.settings.items.is_empty() && self.chance(self.crowd.take_hold) {
+            self.plan(self.crowd.choosing, Deed::Hold(number));
+        }
+    }
+
+    fn visitor(&mut self, number: u32) -> &mut Visitor {
+        &mut self.visitors[number as usize - 1]
+    }
+
+    fn wants_of(&self, number: u32) -> Vec<String> {
+        let (first, second) = self.visitors[number as usize - 1].wants;
+        let items = [first]
+            .into_iter()
+            .chain(second)
+            .filter_map(|item| self.settings.items.get(usize::from(item)));
+        items.map(|item| item.id.clone()).collect()
+    }
+
+    /// Each item is wanted in proportion to its stock.
+    fn any_item(&mut self) -> u16 {
+        let stocks = self.settings.items.iter().map(|item| u64::from(item.stock).max(1));
+        let mut unit = self.rng.u64(..stocks.clone().sum::<u64>().max(1));
+        stocks
+            .take_while(|&stock| unit.checked_sub(stock).map(|rest| unit = rest).is_some())
+            .count() as u16
+    }
+
+    fn plan(&mut self, mean: Span, deed: Deed) {
+        let at = self.now + self.about(mean);
+        self.agenda.push(Reverse((at, deed)));
+    }
+
+    fn chance(&mut self, share: f64) -> bool {
+        self.rng.f64() < share
+    }
+
+    /// For what could come at any moment: exponential.
+    fn any_time(&mut self, mean: Span) -> Span {
+        Span((-(1.0 - self.rng.f64()).ln() * mean.0 as f64) as u64)
+    }
+
+    /// For a task: the sum of four such, so one in twenty takes about twice the mean.
+    fn about(&mut self, mean: Span) -> Span {
+        (0..4).map(|_| self.any_time(Span(mean.0 / 4))).fold(Span::ZERO, |sum, part| sum + part)
+    }
+}

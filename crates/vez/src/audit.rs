@@ -1,0 +1,142 @@
+//! `vez journal export` and `vez audit`.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader};
+use std::path::PathBuf;
+
+use reqwest::Method;
+use vez_audit::{Kind, Language, Listed, Report, Sentence, Subject};
+
+use crate::failure::Failure;
+use crate::process::{self, print};
+use crate::server::Server;
+
+#[derive(clap::Subcommand)]
+pub enum Journal {
+    /// Print a sale's whole history as JSON Lines
+    Export {
+        /// The sale's id
+        sale: String,
+        #[command(flatten)]
+        server: Server,
+    },
+}
+
+pub fn export(Journal::Export { sale, server }: Journal) -> Result<(), Failure> {
+    process::block_on(async {
+        server.print(server.request(Method::GET, &sale, &["journal"], &[])?).await
+    })
+}
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// What `vez journal export` wrote; - is standard input
+    file: PathBuf,
+    /// Tell what happened to the place with this number
+    #[arg(long, value_name = "N", conflicts_with = "entry")]
+    number: Option<u32>,
+    /// The same, for an entry on the waitlist
+    #[arg(long, value_name = "N")]
+    entry: Option<u32>,
+    /// The language of the story and the interventions: en, pt-BR or es
+    #[arg(long, value_name = "CODE", default_value = "en")]
+    lang: Language,
+    /// Print the report as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args) -> Result<(), Failure> {
+    let unreadable = |cause: &dyn std::error::Error| {
+        Failure::failed(format!("cannot audit {}: {cause}", args.file.display()))
+    };
+    let export: Box<dyn BufRead> = match args.file.to_str() {
+        Some("-") => Box::new(io::stdin().lock()),
+        _ => Box::new(BufReader::with_capacity(
+            1 << 20,
+            File::open(&args.file).map_err(|error| unreadable(&error))?,
+        )),
+    };
+    let subject = args.number.map(Subject::Place).or(args.entry.map(Subject::Entry));
+    let report =
+        vez_audit::audit(export, subject, args.lang).map_err(|error| unreadable(&error))?;
+    print(&if args.json {
+        serde_json::to_string(&report).expect("a report is JSON")
+    } else {
+        describe(&report, subject).join("\n")
+    })?;
+    match report.findings.count {
+        0 if subject.is_some() && report.story.count == 0 => {
+            Err(Failure::failed("the journal has no such number"))
+        }
+        0 => Ok(()),
+        _ => Err(Failure::failed("the journal does not keep the promises")),
+    }
+}
+
+fn describe(report: &Report, subject: Option<Subject>) -> Vec<String> {
+    let Report { sale, batches, events, head, turns, offers, .. } = report;
+    let mut lines = vec![
+        format!(
+            "Sale {sale:?}: {events} events in {batches} batches, with {turns} turns and {offers} offers."
+        ),
+        format!("The chain ends at {head}."),
+    ];
+    lines.extend(report.draws.iter().map(|draw| {
+        format!(
+            "A draw ordered {} places. The hash to have been published is {}.",
+            draw.places, draw.hash
+        )
+    }));
+    for item in &report.items {
+        let free = if item.free() < 0 {
+            format!("a deficit of {}", -item.free())
+        } else {
+            format!("{} free", item.free())
+        };
+        lines.push(format!(
+            "Item {:?}: {} in stock, {} sold, {} held, {} reserved, {free}.",
+            item.id, item.stock, item.sold, item.held, item.reserved
+        ));
+    }
+    let sentence =
+        |sentence: &Sentence| format!("{}  {}", sentence.at.replacen('T', " ", 1), sentence.text);
+    lines.extend(section("Interventions", &report.interventions, sentence));
+    match subject {
+        Some(Subject::Place(number)) => {
+            lines.extend(section(&format!("Number {number}"), &report.story, sentence))
+        }
+        Some(Subject::Entry(number)) => {
+            lines.extend(section(&format!("Entry {number}"), &report.story, sentence))
+        }
+        _ => {}
+    }
+    if report.findings.count == 0 {
+        lines.push("\nThe chain is whole, nothing was oversold, and nobody was passed over without a reason on record.".to_owned());
+    } else {
+        lines.extend(section("Findings", &report.findings, |finding| {
+            format!("line {}: {}: {}", finding.line, name_of(finding.kind), finding.detail)
+        }));
+    }
+    lines
+}
+
+fn section<T>(title: &str, list: &Listed<T>, line: impl Fn(&T) -> String) -> Vec<String> {
+    let mut lines = vec![format!("\n{title}:{}", if list.count == 0 { " none" } else { "" })];
+    lines.extend(list.first.iter().map(|one| format!("  {}", line(one))));
+    let left_out = list.count - list.first.len() as u64;
+    lines.extend((left_out > 0).then(|| format!("  and {left_out} more")));
+    lines
+}
+
+fn name_of(kind: Kind) -> &'static str {
+    match kind {
+        Kind::AlteredLine => "altered line",
+        Kind::RemovedLine => "removed line",
+        Kind::Oversell => "oversell",
+        Kind::QueueJump => "queue jump",
+        Kind::CutShort => "cut short",
+        Kind::Draw => "wrong draw",
+        Kind::Contradiction => "contradiction",
+    }
+}
