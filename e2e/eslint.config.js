@@ -3,7 +3,7 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["e2e/.venv/", "crates/vez-http/dashboard/vendor/"] },
+  { ignores: ["e2e/.venv/"] },
   js.configs.recommended,
   {
     // The tests run in Node, and hand some functions to the browser.
@@ -14,14 +14,6 @@ export default [
     files: ["crates/**/*.js"],
     ignores: ["**/sw.js"],
     languageOptions: { ecmaVersion: 2020, sourceType: "script", globals: globals.browser },
-  },
-  {
-    files: ["crates/vez-http/dashboard/**/*.js"],
-    languageOptions: { ecmaVersion: 2022, sourceType: "module", globals: { uPlot: "readonly" } },
-    rules: {
-      // People's names are shown here, so no string may become markup.
-      "no-restricted-properties": ["error", ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({ property }))],
-    },
   },
   {
     files: ["crates/vez-http/dashboard/**/*.js"],

@@ -48,7 +48,10 @@ export function form(content, buttons, submit) {
 }
 
 /** @param {string} label @param {string} [kind] */
-export const submitButton = (label, kind = "primary") => h("button", { type: "submit", class: kind }, label);
+export function submitButton(label, kind = "primary") {
+  // A double click on the button that opens a dialog must not also confirm it.
+  return h("button", { type: "submit", class: kind, onclick: (/** @type {MouseEvent} */ event) => event.detail <= 1 }, label);
+}
 
 /** Opens a modal dialog, which leaves the page when it is closed. @param {string} title @param {(close: () => void) => Child[]} content */
 export function openDialog(title, content) {

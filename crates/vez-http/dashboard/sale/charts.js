@@ -22,16 +22,24 @@ const CHARTS = [
   { name: "pace", measures: ["joins", "turns"], isPace: true },
 ];
 
+/** @type {typeof CHARTS} */
+const CHARTS_WITHOUT_LINE = [
+  { name: "people", measures: ["waitlist", "checkout"] },
+  { name: "sold", measures: ["sold"] },
+];
+
 /** @typedef {{times: number[], series: {measure: Measure, values: number[]}[]}} Plotted */
 
-export function charts() {
+/** @param {boolean} hasLine */
+export function charts(hasLine) {
+  const shown = hasLine ? CHARTS : CHARTS_WITHOUT_LINE;
   /** @type {Sample[]} */
   let samples = [];
   const range = select({ class: "small", "aria-label": t("chart.range"), onchange: draw }, Object.keys(RANGES).map((name) => [name, t(`chart.${name}`)]));
-  const figures = CHARTS.map(({ name }) => figure(name));
+  const figures = shown.map(({ name }) => figure(name));
 
   function draw() {
-    if (samples.length > 0) CHARTS.forEach((chart, index) => figures[index].show(resample(samples, RANGES[range.value], chart)));
+    if (samples.length > 0) shown.forEach((chart, index) => figures[index].show(resample(samples, RANGES[range.value], chart)));
   }
 
   return {

@@ -50,7 +50,7 @@ export async function askForPace(sale) {
       auto.checked = rate.disabled = false;
       rate.value = String(Math.max(0.01, Math.round(Number(rate.value) * factor * 100) / 100));
     };
-    return button(label, apply, { class: "small" });
+    return h("button", { type: "button", class: "small", onclick: apply }, label);
   };
   const content = [
     field(t("pace.rate"), rate),

@@ -26,15 +26,21 @@ const MAX_COUNTED_REFUNDS = 99;
 /** @type {Map<string, (sale: Watched) => Tab>} */
 const TABS = new Map(Object.entries({ live: liveTab, waitlist: waitlistTab, refunds: refundsTab, notices: noticesTab, audit: auditTab, settings: settingsTab }));
 
+/** The heading last shown, which stays up while another tab of the same sale loads. */
+let lastHead = h("div");
+
 /** @param {string} id @param {string} tabName @param {AbortSignal} signal */
 export function saleView(id, tabName, signal) {
   const path = salePath(id);
-  const [head, trouble, body] = [h("div", { class: "stack" }), h("div", { role: "alert", id: "trouble" }), h("div", {}, loading())];
+  const head = lastHead.isConnected && lastHead.dataset.sale === id ? lastHead : h("div", { class: "stack", "data-sale": id });
+  lastHead = head;
+  const [trouble, body] = [h("div", { role: "alert", id: "trouble" }), h("div", {}, loading())];
   /** @type {{sale: Watched, tab: Tab} | undefined} */
   let shown;
   let settingsDue = 0;
 
   const run = poll(signal, POLL_MS, () => update().catch(explainAbsence), (error) => {
+    if (signal.aborted) return;
     body.classList.toggle("stale", Boolean(error));
     head.classList.toggle("stale", Boolean(error));
     redraw(trouble, troubleNote(error));

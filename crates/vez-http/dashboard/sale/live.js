@@ -1,5 +1,5 @@
 // The live view: the funnel, the units, the charts, and the figures of checkouts and offers.
-/** @import { Stats, Tab, Watched } from "../lib/types.js" */
+/** @import { Stats, Tab, Units, Watched } from "../lib/types.js" */
 import { read } from "../lib/api.js";
 import { h, redraw } from "../lib/dom.js";
 import { UNIT_STATES, button, card, empty, facts, meter, totalUnits } from "../lib/parts.js";
@@ -16,7 +16,7 @@ const HISTORY_EVERY_MS = 2_000;
 /** @param {Watched} sale @returns {Tab} */
 export function liveTab(sale) {
   const [notes, steps, stock, more] = [h("div", { class: "stack tight", id: "status" }), h("div", { id: "funnel" }), h("div"), h("div", { class: "thirds" })];
-  const history = charts();
+  const history = charts(sale.settings.line !== false);
   let historyDue = 0;
   return {
     element: h("div", { class: "stack" }, notes, steps, h("div", { class: "charts-and-stock" }, history.element, stock), more),
@@ -34,13 +34,21 @@ export function liveTab(sale) {
 
 /** @param {Watched} sale */
 function funnel({ stats, settings }) {
-  const { places } = stats;
+  const { places, entries } = stats;
   const units = totalUnits(Object.values(stats.items));
   const step = (/** @type {string} */ measure, /** @type {number} */ count, /** @type {string} */ detail) =>
     h("div", { class: `step is-${measure}` }, h("span", { class: "key" }, t(`measure.${measure}`)), h("b", { id: `count-${measure}` }, number(count)), h("small", {}, detail));
+  const waiting = settings.line
+    ? [
+        step("in_line", places.lobby + places.waiting + places.standby, t("funnel.joins", { count: stats.joins })),
+        step("choosing", places.choosing, t("funnel.active", { active: stats.active, most: settings.line.max_active })),
+      ]
+    : [
+        step("waitlist", entries.waiting + entries.offered, t("funnel.joins", { count: Object.values(entries).reduce((sum, count) => sum + count, 0) })),
+        step("offered", entries.offered, t("funnel.offers", { count: stats.offers.made })),
+      ];
   return [
-    step("in_line", places.lobby + places.waiting + places.standby, t("funnel.joins", { count: stats.joins })),
-    step("choosing", places.choosing, settings.line ? t("funnel.active", { active: stats.active, most: settings.line.max_active }) : t("brake.no_line")),
+    ...waiting,
     // Every open hold, as in the chart: those from the waitlist and the shop's own too.
     step("checkout", stats.active - places.choosing, t("funnel.held", { count: units.held })),
     step("sold", units.sold, t("funnel.stock", { share: percent(units.stock ? units.sold / units.stock : null), stock: units.stock })),
@@ -52,13 +60,19 @@ function stockCard(sale) {
   const rows = sale.settings.items.flatMap(({ id, name = id }) => {
     const units = sale.stats.items[id];
     if (!units) return [];
-    const left = units.deficit > 0 ? h("span", { class: "badge bad" }, t("stock.deficit", { count: units.deficit })) : units.sold >= units.stock ? h("span", { class: "badge" }, t("stock.sold_out")) : h("b", {}, t("stock.free", { count: units.free }));
-    const figures = h("small", {}, t("stock.figures", { sold: units.sold, stock: units.stock, held: units.held, reserved: units.reserved }));
+    const taken = [units.held > 0 && t("stock.held", { count: units.held }), units.reserved > 0 && t("stock.reserved", { count: units.reserved })];
+    const figures = h("small", {}, [t("stock.sold", { sold: units.sold, stock: units.stock }), ...taken.filter(Boolean)].join(" · "));
     const restock = button(t("stock.add"), () => askToRestock(sale, id), { icon: "plus", class: "small", about: name });
-    return h("li", { "data-key": id }, h("div", {}, h("div", { class: "spread" }, h("strong", {}, name), left), meter(units), figures), restock);
+    return h("li", { "data-key": id }, h("div", {}, h("div", { class: "spread" }, h("strong", {}, name), whatIsLeft(units)), meter(units), figures), restock);
   });
   const legend = h("div", { class: "legend" }, UNIT_STATES.map((state) => h("span", { class: `key is-${state}` }, t(`units.${state}`))));
   return card({ title: t("stock.title"), id: "stock" }, rows.length ? [legend, h("ul", {}, rows)] : empty("stock", t("stock.none")));
+}
+
+/** @param {Units} units */
+function whatIsLeft({ deficit, sold, stock, free }) {
+  if (deficit > 0) return h("span", { class: "badge bad" }, t("stock.deficit", { count: deficit }));
+  return sold >= stock ? h("span", { class: "badge" }, t("stock.sold_out")) : h("b", {}, t("stock.free", { count: free }));
 }
 
 /** @param {Stats} stats */

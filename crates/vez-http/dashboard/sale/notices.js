@@ -1,5 +1,5 @@
 // The sale's channels, and the notices that failed on them.
-/** @import { Notice, Stats, Tab, Watched } from "../lib/types.js" */
+/** @import { Channel, Notice, Stats, Tab, Watched } from "../lib/types.js" */
 import { call } from "../lib/api.js";
 import { h, redraw } from "../lib/dom.js";
 import { toast } from "../lib/feedback.js";
@@ -27,7 +27,7 @@ export function noticesTab(sale) {
       const { rows, turner } = await readPage();
       const tools = [rows.length > 0 && button(t("notices.resend_all"), () => resend("failed"), { id: "resend-all" })];
       const list = rows.length ? table([t("column.notice"), t("column.channel"), t("column.reason"), t("column.when")], rows.map(row)) : empty("check", t("notices.none"));
-      redraw(element, channelsCard(sale.stats), card({ title: t("notices.title"), help: t("notices.help"), id: "failed", tools }, list, turner));
+      redraw(element, h("div", { class: "tiles" }, channelsCard(sale.stats)), card({ title: t("notices.title"), help: t("notices.help"), id: "failed", tools }, list, turner));
     },
   };
 }
@@ -36,7 +36,7 @@ export function noticesTab(sale) {
 export function channelsCard({ channels, alerts }) {
   const blocks = Object.entries(channels).map(([name, channel]) => {
     const has = (/** @type {string} */ code) => alerts.some((alert) => alert.channel === name && alert.code === code);
-    const [tone, state] = has("channel_errors") ? ["bad", "failing"] : has("channel_backlog") ? ["warn", "behind"] : channel.error_rate ? ["warn", "errors"] : channel.sent ? ["good", "working"] : ["", "idle"];
+    const [tone, state] = conditionOf(channel, has);
     const waited = channel.backlog > 0 ? ` · ${duration(channel.backlog_seconds)}` : "";
     return h(
       "div",
@@ -52,4 +52,12 @@ export function channelsCard({ channels, alerts }) {
     );
   });
   return card({ title: t("channel.title"), id: "channels" }, blocks.length ? h("div", { class: "channels" }, blocks) : empty("message", t("channel.none")));
+}
+
+/** A badge's tone and word. @param {Channel} channel @param {(code: string) => boolean} hasAlert */
+function conditionOf(channel, hasAlert) {
+  if (hasAlert("channel_errors")) return ["bad", "failing"];
+  if (hasAlert("channel_backlog")) return ["warn", "behind"];
+  if (channel.error_rate) return ["warn", "errors"];
+  return channel.sent > 0 ? ["good", "working"] : ["", "idle"];
 }

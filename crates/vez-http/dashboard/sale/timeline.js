@@ -24,6 +24,12 @@ export async function showTimeline(saleId, subject, name) {
 /** @param {Sentences} sentences @param {string} ifEmpty */
 export function timeline({ first, count }, ifEmpty) {
   if (count === 0) return empty("clock", ifEmpty);
-  const lines = first.map(({ at, text }) => h("li", {}, h("small", {}, time(at, { dateStyle: "medium", timeStyle: "medium" })), text));
+  const lines = first.map(({ at, text }) => h("li", {}, h("small", {}, saleTime(at)), text));
   return h("ol", { class: "timeline" }, lines, count > first.length && h("li", {}, t("more", { count: count - first.length })));
+}
+
+/** In the sale's time zone, as the times within the sentences are. @param {string} at With that zone's offset. */
+function saleTime(at) {
+  const [, day, clock, offset] = at.match(/^(\S{10}).([\d:.]+) ?([+-][\d:]+)$/) ?? [];
+  return offset ? `${time(`${day}T${clock}Z`, { dateStyle: "medium", timeStyle: "medium", timeZone: "UTC" })} (UTC${offset})` : time(at);
 }

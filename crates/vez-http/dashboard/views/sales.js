@@ -41,7 +41,9 @@ function saleCard(sale, stats) {
 /** @param {Stats} stats */
 function figuresOf({ sale, items, entries, alerts, held_back_by }) {
   const units = totalUnits(Object.values(items));
-  const summary = held_back_by === "not_open" && sale.opens_at ? t("sales.opens", { time: time(sale.opens_at) }) : t(`brake.${held_back_by}`);
+  let summary = t(`brake.${held_back_by}`);
+  if (held_back_by === "not_open" && sale.opens_at) summary = t("sales.opens", { time: time(sale.opens_at) });
+  else if (sale.state === "open" && sale.availability === "sold_out") summary = t("stock.sold_out");
   return [
     facts([
       [t("measure.in_line"), number(sale.waiting)],
