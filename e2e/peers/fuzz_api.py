@@ -1,0 +1,279 @@
+"""Sends what Schemathesis makes of /openapi.json to a running server, and judges the replies.
+
+Usage: fuzz_api.py EXAMPLES SEED, with VEZ_URL, VEZ_ADMIN_KEY and VEZ_SHOP_KEY set.
+Prints JSON: the `statuses` of each operation's replies, and the first of each kind of its `faults`.
+
+Random ids would only ever get 404. So each operation has a sale of its own, with a place, an entry,
+an offer, holds and a refund, and most generated requests are given those ids and tokens.
+"""
+
+import json
+import os
+import random
+import sys
+import time
+from collections import Counter
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+import hypothesis
+import requests
+import schemathesis
+from schemathesis import GenerationMode
+from schemathesis.core.failures import FailureGroup
+
+URL = os.environ["VEZ_URL"]
+ADMIN, SHOP = os.environ["VEZ_ADMIN_KEY"], os.environ["VEZ_SHOP_KEY"]
+EMAIL = "ana@mail.example"
+CHECKS = (
+    "not_a_server_error",
+    "status_code_conformance",
+    "content_type_conformance",
+    "response_headers_conformance",
+    "response_schema_conformance",
+)
+# A sale is used up by a leave, a close or a deletion, so it is replaced after this many requests.
+REQUESTS_PER_SCENE = 12
+
+session = requests.Session()
+session.trust_env = False
+
+
+def call(method: str, path: str, key: str | None = None, body: Any = None) -> Any:
+    headers = {"Authorization": f"Bearer {key}"} if key else {}
+    reply = session.request(method, URL + path, headers=headers, json=body, timeout=60)
+    assert reply.ok, f"{method} {path} answered {reply.status_code}: {reply.text}"
+    return reply.json()
+
+
+def until(check: Callable[[], Any]) -> Any:
+    deadline = time.monotonic() + 60
+    while not (result := check()):
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.02)
+    return result
+
+
+class Scene:
+    """A new sale. Each thing in it is made when it is first asked for."""
+
+    def __init__(self, sale: str, operation: str) -> None:
+        self.sale, self.operation = sale, operation
+        self.public, self.admin = f"/v1/sales/{sale}", f"/v1/admin/sales/{sale}"
+        self.settings: dict[str, Any] = {
+            "items": [{"id": "40", "stock": 100, "sold": 5}, {"id": "41", "stock": 0}],
+            "per_person": 4,
+            "line": {"reveal_delay": "0s", "admit_rate": "1000/s"},
+        }
+        special: dict[str, dict[str, Any]] = {
+            "get_draw": {"lobby_opens_at": "2020-01-01 10:00", "opens_at": "2999-01-01 10:00"},
+            "get_challenge": {"bots": {"challenge": "proof_of_work"}},
+            "make_invites": {"invite_only": True},
+            "import_invites": {"invite_only": True},
+            "enter": {"line": False},
+        }
+        self.settings |= special.get(operation, {})
+        call("PUT", self.admin, ADMIN, self.settings)
+        # The operator's reports should have something in them.
+        if operation.startswith(("list_", "export_", "audit_", "erase_", "get_stats")):
+            _ = self.own_hold, self.offer, self.sold, self.refund, self.notice
+
+    @cached_property
+    def place(self) -> Any:
+        token = call("POST", f"{self.public}/place")["token"]
+        until(lambda: call("GET", f"{self.public}/place", token)["state"] == "choosing")
+        return call("GET", f"{self.public}/place", token) | {"token": token}
+
+    @cached_property
+    def own_hold(self) -> Any:
+        return call("POST", f"{self.public}/place/hold", self.place["token"], {"items": {"40": 1}})
+
+    @cached_property
+    def entry(self) -> Any:
+        return call("POST", f"{self.public}/entries", SHOP, {"wants": ["41"], "email": EMAIL})
+
+    @cached_property
+    def offer(self) -> Any:
+        token = self.entry["token"]
+        call("POST", f"{self.public}/items/41/restock", SHOP, {"quantity": 1})
+        return until(lambda: call("GET", f"{self.public}/entry", token).get("offer"))["id"]
+
+    @cached_property
+    def hold(self) -> Any:
+        return call("POST", f"{self.public}/holds", SHOP, {"items": {"40": 2}})["id"]
+
+    @cached_property
+    def sold(self) -> Any:
+        call("POST", f"/v1/holds/{self.hold}/confirm", SHOP, {"payment": "first"})
+        return self.hold
+
+    @cached_property
+    def refund(self) -> Any:
+        call("POST", f"/v1/holds/{self.sold}/confirm", SHOP, {"payment": "second"})
+        return call("GET", f"{self.admin}/refunds", ADMIN)["data"][0]["id"]
+
+    @cached_property
+    def notice(self) -> Any:
+        _ = self.entry
+        return until(lambda: call("GET", f"{self.admin}/notices/failed", ADMIN)["data"])[0]["id"]
+
+    def parameters(self, path: str) -> dict[str, Any]:
+        known: dict[str, Callable[[], Any]] = {
+            "/{sale}": lambda: self.sale,
+            "/{item}": lambda: "40",
+            "/{number}": lambda: self.place["number"],
+            "/entries/{id}": lambda: self.entry["id"],
+            "/refunds/{id}": lambda: self.refund,
+            "/notices/{id}": lambda: self.notice,
+            "/holds/{id}": lambda: self.sold if self.operation == "cancel" else self.hold,
+        }
+        return {part.split("{")[1][:-1]: get() for part, get in known.items() if part in path}
+
+    def credential(self, schemes: list[str]) -> Any:
+        if self.operation == "release_own_hold":
+            _ = self.own_hold
+        if not schemes or self.operation in ("join", "enter"):
+            return None
+        if schemes[0] == "place_token":
+            return self.place["token"]
+        if schemes[0] == "entry_token":
+            return self.entry["token"]
+        return {"admin_key": ADMIN, "shop_key": SHOP}[schemes[0]]
+
+    def body(self) -> Any:
+        """One that the operation accepts."""
+        match self.operation:
+            case "erase_person" | "export_person":
+                return {"email": EMAIL}
+            case "put_settings" | "patch_settings":
+                return self.settings
+            case "import_entries":
+                return f"email,item\n{EMAIL},41\n".encode()
+            case "import_invites":
+                return b"code\nAURORA2027\n"
+            case "set_priority":
+                return {"priority": 5}
+            case "set_stock":
+                return {"stock": 50}
+            case "post_message":
+                return {"text": "Hello"}
+            case "confirm":
+                return {"payment": "pix"}
+            case "verify_pass":
+                return {"pass": self.place["pass"]}
+            case "enter" | "enter_for":
+                return {"wants": ["41"], "email": f"{random.getrandbits(32)}@mail.example"}
+            case "accept_offer" | "decline_offer":
+                return {"offer": self.offer}
+            case "hold_directly" | "take_hold":
+                return {"items": {"40": 1}}
+            case "restock" | "return_units":
+                return {"quantity": 1}
+            case "name_wants":
+                return {"wants": ["40"]}
+        return {}
+
+
+def without_probe(settings: Any) -> Any:
+    """The server fetches `line.health.url`, so no generated one may reach it.
+
+    A list could give it by position, and raw bytes could hide it.
+    """
+    if isinstance(settings, list):
+        return []
+    if isinstance(settings, bytes):
+        return settings.replace(b":", b";")
+    if isinstance(settings, dict) and isinstance(line := settings.get("line"), list | dict):
+        kept = {k: v for k, v in line.items() if k != "health"} if isinstance(line, dict) else []
+        return settings | {"line": kept}
+    return settings
+
+
+def generate(operation: Any, mode: GenerationMode, count: int, seed: int) -> list[Any]:
+    cases = []
+    # Only the rest is worth generating, and breaking, when the path is about to be replaced.
+    path = {parameter.name: "1" for parameter in operation.path_parameters}
+    has_more = len(operation.body) or len(operation.query)
+    given = {"path_parameters": path} if path and has_more else {}
+
+    @hypothesis.seed(seed)
+    @hypothesis.settings(
+        max_examples=count if has_more else count // 3 + 1,
+        database=None,
+        deadline=None,
+        phases=[hypothesis.Phase.generate],
+        suppress_health_check=list(hypothesis.HealthCheck),
+    )
+    @hypothesis.given(operation.as_strategy(generation_mode=mode, **given))
+    def collect(case: Any) -> None:
+        cases.append(case)
+
+    if mode == GenerationMode.POSITIVE or has_more:
+        collect()
+    return cases
+
+
+def aim(case: Any, scene: Scene, is_plain: bool) -> None:
+    """Gives the case real ids and fields, but for a few."""
+    real = scene.parameters(case.path)
+    case.path_parameters = {
+        name: value if is_plain or random.random() < 0.85 else case.path_parameters[name]
+        for name, value in real.items()
+    }
+    if len(case.operation.body):
+        good = scene.body()
+        if is_plain:
+            case.body, case.media_type = good, case.operation.body[0].media_type
+        elif isinstance(case.body, dict) and isinstance(good, dict) and random.random() < 0.7:
+            fields = random.sample(sorted(case.body), min(len(case.body), random.randint(1, 2)))
+            case.body = good | {field: case.body[field] for field in fields}
+    if scene.operation.endswith("_settings"):
+        case.body = without_probe(case.body)
+
+
+def fuzz(operation: Any, examples: int, seed: int, faults: dict[str, str]) -> Counter[int]:
+    definition = operation.definition.raw
+    name = definition["operationId"]
+    schemes = [scheme for choice in definition.get("security", []) for scheme in choice]
+    checks: Any = schemathesis.checks.CHECKS.get_by_names(CHECKS)
+    plain = operation.Case()
+    cases = [plain]
+    for mode in GenerationMode:
+        cases += generate(operation, mode, examples, seed)
+
+    statuses: Counter[int] = Counter()
+    for index, case in enumerate(cases):
+        if index % REQUESTS_PER_SCENE == 0:
+            scene = Scene(f"{name}-{index}", name)
+        aim(case, scene, case is plain)
+        key = scene.credential(schemes)
+        headers = {"Authorization": f"Bearer {key}"} if key else {}
+        reply = case.call(URL, session=session, headers=headers, allow_redirects=False, timeout=60)
+        statuses[reply.status_code] += 1
+        try:
+            case.validate_response(reply, checks=checks)
+        except FailureGroup as group:
+            sent = f"{case.method} {reply.request.url} {reply.request.body!r:.2000}"
+            for failure in group.exceptions:
+                kind = f"{name} {reply.status_code} {type(failure)}"
+                faults.setdefault(kind, f"{sent}\n{failure}")
+    return statuses
+
+
+def main() -> None:
+    examples, seed = map(int, sys.argv[1:])
+    random.seed(seed)
+    schemathesis.checks.load_all_checks()
+    schema = schemathesis.openapi.from_dict(call("GET", "/openapi.json"))
+    schema.config.generation.update(with_security_parameters=False)
+    faults: dict[str, str] = {}
+    statuses = {}
+    for result in schema.get_all_operations():
+        operation = result.ok()  # type: ignore[union-attr]
+        statuses[operation.label] = fuzz(operation, examples, seed, faults)
+    json.dump({"statuses": statuses, "faults": list(faults.values())}, sys.stdout)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,37 @@
+// Requests that Schemathesis makes from /openapi.json. For a longer search:
+//
+//   FUZZ_EXAMPLES=100 FUZZ_SEED=2 node --test tests/schemathesis.test.js
+import assert from "node:assert/strict";
+import { randomBytes } from "node:crypto";
+import { join } from "node:path";
+import { test } from "node:test";
+import { NO_PROXY, startSale } from "../support/channels.js";
+import { Program, REPOSITORY } from "../support/programs.js";
+
+const { FUZZ_EXAMPLES = "15", FUZZ_SEED = "1" } = process.env;
+
+/** These need a halted sale, and the token from a message. */
+const NEVER_SUCCEED = ["POST /v1/admin/sales/{sale}/recover", "POST /v1/sales/{sale}/entry/confirm"];
+
+test("generated requests get no 5xx, and no reply that the document does not describe", async (t) => {
+  const sale = await startSale(t, {});
+  const { vez } = sale;
+  // The only channel leads back to this server, whose 400 gives failed notices to list.
+  const hook = { url: `${vez.url}/v1/sales/drop/entry`, secret: `whsec_${randomBytes(24).toString("base64")}` };
+  await sale.reload((channels) => (channels.hook = { webhook: hook, only: ["entry.joined"] }));
+
+  const args = ["-B", join(REPOSITORY, "e2e/peers/fuzz_api.py"), FUZZ_EXAMPLES, FUZZ_SEED];
+  const env = { ...vez.env, ...NO_PROXY, PYTHONHASHSEED: "0", HYPOTHESIS_STORAGE_DIRECTORY: vez.folder };
+  const fuzzer = new Program(t, join(REPOSITORY, "e2e/.venv/bin/python"), args, env);
+  assert.equal(await fuzzer.finished(), 0, fuzzer.stderr);
+
+  const { statuses, faults } = JSON.parse(fuzzer.stdout);
+  const replies = Object.values(statuses).flatMap(Object.entries);
+  const count = (pattern) => replies.reduce((sum, [status, times]) => sum + (pattern.test(status) ? times : 0), 0);
+  t.diagnostic(`${Object.keys(statuses).length} operations, ${count(/./)} requests, ${count(/^2/)} answered 2xx`);
+  assert.doesNotMatch(vez.log, /panicked|"level":"ERROR"/);
+  const unreached = Object.keys(statuses).filter((label) => !Object.keys(statuses[label]).some((status) => status.startsWith("2")));
+  faults.push(...unreached.filter((label) => !NEVER_SUCCEED.includes(label)).map((label) => `${label} never answered 2xx`));
+  assert.equal(faults.length, 0, faults.join("\n\n"));
+  assert.equal((await vez.request("GET", "/readyz")).status, 200);
+});
