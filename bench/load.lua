@@ -1,23 +1,29 @@
--- The requests of the benchmarks. Arguments: constant | join | hold KEY | fill TOKENS COUNT | poll TOKENS
+-- The requests of the benchmarks, by the arguments after wrk's own:
+--   join SALE | fill SALE TOKENS COUNT | poll SALE TOKENS | gate SALE TOKENS | hold SALE KEY | pair SALE KEY
 
-local path = "/v1/sales/drop/place"
+local modes = {}
+
+function modes.join(sale)
+    wrk.method, wrk.path = "POST", "/v1/sales/" .. sale .. "/place"
+end
 
 -- Joins until it has written `count` tokens to `file`.
-local function fill(file, count)
-    local tokens = assert(io.open(file, "w"))
+function modes.fill(sale, file, count)
+    local tokens, left = assert(io.open(file, "w")), tonumber(count)
+    modes.join(sale)
     response = function(_, _, body)
-        if count > 0 then
+        if left > 0 then
             tokens:write(assert(body:match('"token":"([^"]+)"')), "\n")
-            tokens:flush()
-            count = count - 1
+            left = left - 1
         else
+            tokens:flush()
             wrk.thread:stop()
         end
     end
 end
 
--- Polls every place in `file` in turn, in an order unrelated to their numbers.
-local function poll(file)
+-- Asks for `path` with every token in `file` in turn, in an order unrelated to their numbers.
+local function go_round(path, file)
     local requests, next = {}, 0
     for token in io.lines(file) do
         requests[#requests + 1] = wrk.format("GET", path, { Host = wrk.host, Authorization = "Bearer " .. token })
@@ -32,18 +38,37 @@ local function poll(file)
     end
 end
 
-function init(args)
-    wrk.path = path
-    if args[1] == "join" or args[1] == "fill" then
-        wrk.method = "POST"
+function modes.poll(sale, file)
+    go_round("/v1/sales/" .. sale .. "/place", file)
+end
+
+function modes.gate(sale, file)
+    go_round("/v1/gate/" .. sale, file)
+end
+
+function modes.hold(sale, key)
+    wrk.method, wrk.path, wrk.body = "POST", "/v1/sales/" .. sale .. "/holds", '{"items":{"42":1}}'
+    wrk.headers["Authorization"] = "Bearer " .. key
+end
+
+-- Confirms each hold that it has made, so two requests are one pair.
+function modes.pair(sale, key)
+    modes.hold(sale, key)
+    local hold, held = wrk.format(), {}
+    response = function(status, _, body)
+        if status == 201 then
+            held[#held + 1] = assert(body:match('"id":"([^"]+)"'))
+        end
     end
-    if args[1] == "hold" then
-        wrk.method, wrk.path, wrk.body = "POST", "/v1/sales/shelf/holds", '{"items":{"42":1}}'
-        wrk.headers["Authorization"] = "Bearer " .. args[2]
-    elseif args[1] == "fill" then
-        fill(args[2], tonumber(args[3]))
-    elseif args[1] == "poll" then
-        poll(args[2])
+    request = function()
+        local id = table.remove(held)
+        return id and wrk.format("POST", "/v1/holds/" .. id .. "/confirm", nil, '{"payment":"' .. id .. '"}') or hold
+    end
+end
+
+function init(args)
+    if args[1] then
+        modes[args[1]](unpack(args, 2))
     end
 end
 

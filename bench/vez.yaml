@@ -15,3 +15,16 @@ sales:
     waitlist: false
     items:
       - { id: "42", stock: 10000000 }
+  # A plain waiting room that lets everyone in, for the gate.
+  open-door:
+    line: { admit_rate: 1000000/s, max_active: 1000000, choose_time: 1h }
+  # A line that moves briskly, and keeps those who fall silent.
+  long:
+    checkout_url: https://loja.example/checkout
+    line: { admit_rate: 200/s, max_active: 100000, place_ttl: 24h }
+    items:
+      - { id: "41", stock: 5000000 }
+      - { id: "42", stock: 5000000 }
+  # A plain waiting room that keeps up with its visitors, for ever.
+  room:
+    line: { admit_rate: 2000/s, max_active: 1000000 }

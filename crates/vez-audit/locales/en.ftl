@@ -53,7 +53,7 @@ entry-ended = { $ending ->
 held = Held { $items }, until { $until }.
 paying = Started to pay, with time until { $until }.
 lapsed = The hold ran out unpaid.
-released = The hold was given up.
+released = The hold was released.
 sold = Paid, and bought it.
 sold-late = Paid late. The units were still free, so they bought them.
 cancelled = The purchase of { $items } was cancelled.
@@ -85,5 +85,8 @@ noted = { $action ->
     [person_erased] A person’s details were erased.
     [person_exported] A person’s details were looked up.
     [entries_exported] The waitlist was exported.
+    [hold_handled] The operator made or changed hold { $hold } by hand.
+    [entry_added] The operator put someone on the waitlist by hand.
+    [journal_exported] The journal was exported while it held the seed of a draw to come.
    *[entries_retried] Entries that could not be reached were put back in the running.
 }

@@ -85,5 +85,8 @@ noted = { $action ->
     [person_erased] Se borraron los datos de una persona.
     [person_exported] Se consultaron los datos de una persona.
     [entries_exported] Se exportó la lista de espera.
+    [hold_handled] El operador creó o cambió la reserva { $hold } a mano.
+    [entry_added] El operador inscribió a alguien en la lista de espera a mano.
+    [journal_exported] El historial se exportó cuando aún guardaba la semilla de un sorteo pendiente.
    *[entries_retried] Inscripciones a las que no se pudo avisar volvieron a recibir ofertas.
 }

@@ -85,5 +85,8 @@ noted = { $action ->
     [person_erased] Os dados de uma pessoa foram apagados.
     [person_exported] Os dados de uma pessoa foram consultados.
     [entries_exported] A lista de espera foi exportada.
+    [hold_handled] O operador criou ou alterou a reserva { $hold } manualmente.
+    [entry_added] O operador inscreveu alguém na lista de espera manualmente.
+    [journal_exported] O histórico foi exportado quando ainda guardava a semente de um sorteio por vir.
    *[entries_retried] Inscrições que não foram alcançadas voltaram a receber ofertas.
 }

@@ -109,9 +109,10 @@ unions! {
         67 EntryDelayed { 0 entry: u32, 1 until: i64 }
         68 Recovered { 0 skipped: u32 }
         69 MessagePosted { 0 text: Option<String> }
-        70 Noted { 0 action: Action }
+        70 Noted { 0 action: Action, 1 hold: Option<u32> }
         71 AlertRaised { 0 alert: Alert }
         72 AlertCleared { 0 alert: Alert }
+        73 BriefKeysForgotten { 0 count: u32 }
     }
     Source { 0 Line { 0 place: u32 } 1 Direct {} 2 Waitlist { 0 entry: u32 } }
     Origin { 0 Place { 0 place: u32 } 1 Visitor {} 2 Shop {} 3 Import {} }
@@ -129,7 +130,7 @@ choices! {
     Ending { Bought, 1 Left, 2 Silent, 3 TurnOver, 4 HoldLapsed, 5 Closed, 6 Waitlisted, 7 Revoked, 8 Duplicate }
     OfferEnding { Declined, 1 Missed, 2 Undelivered }
     EntryEnding { Bought, 1 Left, 2 Removed, 3 Misses, 4 Unconfirmed, 5 Closed }
-    Action { PersonErased, 1 PersonExported, 2 EntriesExported, 3 EntriesRetried }
+    Action { PersonErased, 1 PersonExported, 2 EntriesExported, 3 EntriesRetried, 4 HoldHandled, 5 EntryAdded, 6 JournalExported }
     LobbyOrder { Draw, 1 Arrival }
     Reveal { Delay, 1 Turn }
     OnLapse { Front, 1 Back, 2 Leave }

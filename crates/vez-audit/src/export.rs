@@ -185,6 +185,9 @@ impl<R: BufRead> Reader<R> {
     fn end(&mut self) -> Result<Next, Unreadable> {
         let read = self.batches;
         Ok(Next::Broken(match serde_json::from_slice::<End>(&self.text) {
+            Err(error) if error.is_eof() && !self.text.ends_with(b"\n") => {
+                Kind::RemovedLine.because(format!("the export is cut short after batch {read}"))
+            }
             Err(_) => Kind::AlteredLine.because("it is neither a batch nor the export's last line"),
             Ok(End { batches, .. }) if batches > read => Kind::RemovedLine
                 .because(format!("the export had {batches} batches, and only {read} are here")),

@@ -241,7 +241,11 @@ impl Teller {
                 said!("cancelled", items = units(books, items))
             }
             Event::RefundRequired { hold, .. } if is_own(hold) => said!("refund-required"),
-            Event::RefundResolved { hold, .. } if is_own(hold) => intervention(books, event),
+            Event::RefundResolved { hold, .. } | Event::Noted { hold: Some(hold), .. }
+                if is_own(hold) =>
+            {
+                intervention(books, event)
+            }
             _ => None,
         }
     }
@@ -296,7 +300,9 @@ fn intervention(books: &Books, event: &Event) -> Option<Said> {
         Event::InvitesSet { invites } => said!("invited", count = invites.len()),
         Event::MessagePosted { text: Some(text) } => said!("posted", text = text.clone()),
         Event::MessagePosted { text: None } => said!("unposted"),
-        Event::Noted { action } => said!("noted", action = word(action)),
+        Event::Noted { action, hold } => {
+            said!("noted", action = word(action), hold = hold.unwrap_or(0).to_string())
+        }
         _ => None,
     }
 }
@@ -323,7 +329,9 @@ fn changes(books: &Books, new: &Settings) -> Vec<String> {
 fn compare(path: &str, old: &Value, new: &Value, found: &mut Vec<String>) {
     match (old, new) {
         _ if old == new => {}
-        (Value::Object(before), Value::Object(after)) if !path.ends_with("_rate") => {
+        (Value::Object(before), Value::Object(after))
+            if !path.ends_with("_rate") && !path.ends_with("_hours") =>
+        {
             for key in BTreeSet::from_iter(before.keys().chain(after.keys())) {
                 compare(
                     format!("{path}.{key}").trim_start_matches('.'),
@@ -343,6 +351,9 @@ fn shown(path: &str, value: &Value) -> String {
         if ms.is_multiple_of(1_000) { format!("{}s", ms / 1_000) } else { format!("{ms}ms") }
     };
     let rate = value.get("rate").unwrap_or(value);
+    if let Some((from, to)) = value["from"].as_u64().zip(value["to"].as_u64()) {
+        return format!("{:02}:{:02}-{:02}:{:02}", from / 60, from % 60, to / 60, to % 60);
+    }
     let is_span = ["_time", "_delay", "_after", "_ttl", "_grace", "_memory", "retention"]
         .iter()
         .any(|end| path.ends_with(end));

@@ -6,6 +6,21 @@ use std::path::PathBuf;
 /// How alike two words must be, from 0 to 1, for one to be offered in place of the other.
 const ALIKE: f64 = 0.8;
 
+/// In bytes. An error often quotes the input, which could be megabytes.
+const MAX_TEXT: usize = 1_000;
+
+/// Cuts the middle out of a long text; the cause may be at either end.
+pub fn abridged(text: String) -> String {
+    if text.len() <= MAX_TEXT {
+        return text;
+    }
+    let (start, end) = (
+        text.floor_char_boundary(MAX_TEXT / 3),
+        text.ceil_char_boundary(text.len() - MAX_TEXT / 3),
+    );
+    format!("{}…{}", &text[..start], &text[end..])
+}
+
 /// A field that is wrong, and why.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Invalid {
@@ -16,7 +31,7 @@ pub struct Invalid {
 
 impl Invalid {
     pub fn new(field: impl Into<String>, cause: impl Into<String>) -> Self {
-        Self { field: field.into(), cause: cause.into() }
+        Self { field: abridged(field.into()), cause: abridged(cause.into()) }
     }
 
     /// From a deserializer's message about the field at `path`.
@@ -52,6 +67,7 @@ impl Invalid {
 }
 
 pub(crate) fn unknown(kind: &str, found: &str, known: &[&str]) -> String {
+    let found = abridged(found.to_owned());
     let likeness = |word: &str| strsim::jaro_winkler(&found.to_lowercase(), &word.to_lowercase());
     match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
         Some(nearest) if likeness(nearest) >= ALIKE => {

@@ -17,7 +17,7 @@ mod yaml;
 pub use advice::Warning;
 pub use config::Config;
 pub use defences::Turnstile;
-pub use error::{ConfigError, Invalid};
+pub use error::{ConfigError, Invalid, abridged};
 pub use gate::Gate;
 pub use spec::SaleSpec;
 pub use values::{Language, SaleId, Secret, TopicName, parse_duration, parse_rate};

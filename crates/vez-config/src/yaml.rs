@@ -5,13 +5,36 @@ use std::fmt;
 
 use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
-use serde_saphyr::{Error, Location, MessageFormatter, Spanned, UserMessageFormatter};
+use serde_saphyr::{Error, Location, MessageFormatter, Options, Spanned, UserMessageFormatter};
 
 use crate::Invalid;
 use crate::spec::FileSpec;
 
 /// Line and column, from 1.
 pub(crate) type Position = Option<(u64, u64)>;
+
+/// Keys, values, lists and maps, with aliases expanded. The largest file with no alias has fewer.
+const MAX_NODES: usize = 1_000_000;
+
+const MAX_DEPTH: usize = 64;
+
+/// Of all keys and values, with aliases expanded.
+const MAX_TEXT_MIB: usize = 64;
+
+/// What aliases expand to is what counts, so hundreds of sales may share one anchor.
+fn options() -> Options {
+    serde_saphyr::options! {
+        budget: serde_saphyr::budget! {
+            max_nodes: MAX_NODES,
+            max_events: 2 * MAX_NODES,
+            max_aliases: MAX_NODES,
+            max_merge_keys: MAX_NODES,
+            max_depth: MAX_DEPTH,
+            max_total_scalar_bytes: MAX_TEXT_MIB << 20,
+            enforce_alias_anchor_ratio: false,
+        },
+    }
+}
 
 /// UTF-8, or the UTF-16 that Windows tools write.
 pub(crate) fn decode(bytes: &[u8]) -> Result<String, (Position, Invalid)> {
@@ -36,12 +59,13 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<String, (Position, Invalid)> {
 
 pub(crate) fn parse(text: &str) -> Result<FileSpec, (Position, Invalid)> {
     let mut track = serde_path_to_error::Track::new();
-    let read = serde_saphyr::with_deserializer_from_str(text, |deserializer| {
-        Option::<FileSpec>::deserialize(serde_path_to_error::Deserializer::new(
-            deserializer,
-            &mut track,
-        ))
-    });
+    let read =
+        serde_saphyr::with_deserializer_from_str_with_options(text, options(), |deserializer| {
+            Option::<FileSpec>::deserialize(serde_path_to_error::Deserializer::new(
+                deserializer,
+                &mut track,
+            ))
+        });
     read.map(Option::unwrap_or_default).map_err(|error| {
         let error = error.without_snippet();
         let invalid = Invalid::from_serde(&track.path(), &message(error));
@@ -72,13 +96,19 @@ fn message(error: &Error) -> String {
         Error::SerdeUnknownVariant { variant, expected, .. } => {
             format!("unknown variant `{variant}`{}", quoted(expected))
         }
-        _ => UserMessageFormatter.format_message(error).into_owned(),
+        _ => match UserMessageFormatter.format_message(error) {
+            // By its words, since a breach inside an alias comes wrapped as text.
+            text if text.contains("too large or complex") => format!(
+                "the file is too large: with its aliases expanded it may have {MAX_NODES} keys and values, {MAX_DEPTH} levels and {MAX_TEXT_MIB} MiB of text"
+            ),
+            text => text.into_owned(),
+        },
     }
 }
 
 /// Where the value of `field` stands, or else the nearest thing around it that is written down.
 pub(crate) fn locate(text: &str, field: &str) -> Position {
-    let root: Spanned<Node> = serde_saphyr::from_str(text).ok()?;
+    let root: Spanned<Node> = serde_saphyr::from_str_with_options(text, options()).ok()?;
     let mut node = &root;
     for step in field.split(['.', '[', ']']).filter(|step| !step.is_empty()) {
         let Some(child) = node.value.0.get(step) else { break };

@@ -3,10 +3,14 @@
 //! Each chore says when it is next due, and what happens then. The timer and the step both ask
 //! the first question, so they cannot disagree.
 
-use crate::limits::{KEEP_ENDED_ENTRIES, KEEP_ENDED_HOLDS, KEEP_ENDED_PLACES, KEEP_KEYS};
+use crate::keys::Uses;
+use crate::limits::{
+    KEEP_BRIEF_KEYS, KEEP_ENDED_ENTRIES, KEEP_ENDED_HOLDS, KEEP_ENDED_PLACES, KEEP_ENDED_VISITS,
+    KEEP_KEYS,
+};
 use crate::time::SaleTime;
 use crate::timers::Timers;
-use crate::{Ending, EntryNumber, Event, HoldNumber, Moment, Numbers, Sale, Span};
+use crate::{Ending, EntryNumber, Event, HoldNumber, Moment, Numbers, Phase, Sale, Span};
 
 /// Old records leave memory this much late, so that they go in batches.
 const FORGET_EVERY: Span = Span::minutes(1);
@@ -33,11 +37,12 @@ enum Chore {
     ForgetPlaces,
     ForgetHolds,
     ForgetKeys,
+    ForgetBriefKeys,
 }
 
 /// When several are due, the earliest here goes first: units are handed out only once it is known which
 /// are free and who is still there.
-const CHORES: [Chore; 20] = [
+const CHORES: [Chore; 21] = [
     Chore::ChangePhase,
     Chore::LapseHold,
     Chore::EndTurns,
@@ -58,6 +63,7 @@ const CHORES: [Chore; 20] = [
     Chore::ForgetPlaces,
     Chore::ForgetHolds,
     Chore::ForgetKeys,
+    Chore::ForgetBriefKeys,
 ];
 
 impl Sale {
@@ -105,13 +111,22 @@ impl Sale {
             Chore::NoteAway => self.next_away(),
             Chore::EndYield => self.yield_to_end().map(|_| at_once),
             Chore::MoveLine => self.next_move().map(|(time, _)| time),
-            Chore::ForgetPlaces => forgotten_at(&line.ended, KEEP_ENDED_PLACES),
+            Chore::ForgetPlaces => forgotten_at(&line.ended, self.keeps_ended_places()),
             Chore::ForgetHolds => forgotten_at(&holds.ended, KEEP_ENDED_HOLDS),
             Chore::ForgetKeys => {
-                return Some(self.keys.oldest_first().next()?.at + KEEP_KEYS + FORGET_EVERY);
+                return Some(self.keys.lasting.times().next()? + KEEP_KEYS + FORGET_EVERY);
+            }
+            Chore::ForgetBriefKeys => {
+                return Some(self.keys.brief.times().next()? + KEEP_BRIEF_KEYS + FORGET_EVERY);
             }
         };
         time.map(|time| self.moment(time))
+    }
+
+    /// Once it has closed, no more come, and those who return should read that it closed.
+    fn keeps_ended_places(&self) -> Span {
+        let is_endless = self.stock.is_plain_room() && self.status.phase != Phase::Closed;
+        if is_endless { KEEP_ENDED_VISITS } else { KEEP_ENDED_PLACES }
     }
 
     fn perform(&self, chore: Chore, now: Moment, most: usize) -> Vec<Event> {
@@ -120,6 +135,9 @@ impl Sale {
         let entries = self.waitlist.index();
         let earliest = |timers: &Timers| EntryNumber(timers.all().next().expect(DUE));
         let ended = |places: Numbers, ending: Ending| Event::PlacesEnded { places, ending };
+        let old = |keys: &Uses, keep: Span| {
+            keys.times().take_while(|&at| at + keep <= now).take(most).map(|_| 1).sum()
+        };
         vec![match chore {
             Chore::ChangePhase => Event::PhaseChanged { phase: self.phase_at(now) },
             Chore::LapseHold => {
@@ -154,14 +172,14 @@ impl Sale {
             Chore::EndYield => Event::YieldEnded { item: self.yield_to_end().expect(DUE) },
             Chore::MoveLine => self.next_move().expect(DUE).1.event(now, &self.settings.line),
             Chore::ForgetPlaces => Event::PlacesForgotten {
-                places: line.ended.up_to(time - KEEP_ENDED_PLACES).take(most).collect(),
+                places: line.ended.up_to(time - self.keeps_ended_places()).take(most).collect(),
             },
             Chore::ForgetHolds => Event::HoldsForgotten {
                 holds: holds.ended.up_to(time - KEEP_ENDED_HOLDS).take(most).collect(),
             },
-            Chore::ForgetKeys => {
-                let old = self.keys.oldest_first().take_while(|used| used.at + KEEP_KEYS <= now);
-                Event::KeysForgotten { count: old.take(most).map(|_| 1).sum() }
+            Chore::ForgetKeys => Event::KeysForgotten { count: old(&self.keys.lasting, KEEP_KEYS) },
+            Chore::ForgetBriefKeys => {
+                Event::BriefKeysForgotten { count: old(&self.keys.brief, KEEP_BRIEF_KEYS) }
             }
         }]
     }

@@ -165,6 +165,7 @@ pub enum Command {
     },
     Note {
         action: Action,
+        hold: Option<HoldNumber>,
     },
     ResolveRefund {
         hold: HoldNumber,

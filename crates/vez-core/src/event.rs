@@ -519,6 +519,8 @@ pub enum Event {
     Noted {
         #[n(0)]
         action: Action,
+        #[n(1)]
+        hold: Option<HoldNumber>,
     },
     #[n(71)]
     AlertRaised {
@@ -529,6 +531,12 @@ pub enum Event {
     AlertCleared {
         #[n(0)]
         alert: Alert,
+    },
+    /// The oldest of those that [`IdempotencyKey::brief`] made.
+    #[n(73)]
+    BriefKeysForgotten {
+        #[n(0)]
+        count: u32,
     },
 }
 
@@ -564,7 +572,7 @@ impl Event {
             }
             Self::NoticesForgotten { notices } => notices.len(),
             Self::InvitesSet { invites } => invites.len(),
-            Self::KeysForgotten { count } => *count as usize,
+            Self::KeysForgotten { count } | Self::BriefKeysForgotten { count } => *count as usize,
             _ => 1,
         }
     }

@@ -90,6 +90,12 @@ pub const KEEP_KEYS: Span = Span::hours(24);
 /// As long as a key, whose repeat must find the place.
 pub const KEEP_ENDED_PLACES: Span = KEEP_KEYS;
 
+/// A plain waiting room may run for ever, and its ended places have nothing to show but why.
+pub const KEEP_ENDED_VISITS: Span = Span::minutes(5);
+
+/// Longer than a challenge or a link that moves a place is good for.
+pub const KEEP_BRIEF_KEYS: Span = Span::minutes(12);
+
 /// How long a hold that did not end in a sale stays confirmable. Sold holds are always kept.
 pub const KEEP_ENDED_HOLDS: Span = Span::days(90);
 

@@ -171,7 +171,9 @@ impl Sale {
             Command::Resume => self.set_paused(false),
             Command::Close => Ok(self.close()),
             Command::PostMessage { text } => self.post_message(text),
-            Command::Note { action } => Ok((Outcome::Sale, vec![Event::Noted { action: *action }])),
+            &Command::Note { action, hold } => {
+                Ok((Outcome::Sale, vec![Event::Noted { action, hold }]))
+            }
 
             Command::Enter { place, application } => self.enter(now, *place, application),
             Command::EnterFor { application } => self.enter_for(now, application),
@@ -229,7 +231,8 @@ impl Sale {
             Event::KeyUsed { key, outcome } => {
                 self.keys.remember(KeyUse { key: *key, outcome: *outcome, at })
             }
-            Event::KeysForgotten { count } => self.keys.forget_oldest(*count),
+            Event::KeysForgotten { count } => self.keys.lasting.forget_oldest(*count),
+            Event::BriefKeysForgotten { count } => self.keys.brief.forget_oldest(*count),
 
             Event::Joined { place, rank, ready_at } => {
                 self.on_joined(time, *place, *rank, *ready_at)

@@ -19,7 +19,7 @@ use crate::{DecodeError, Sale, Settings, Shared};
 
 /// Snapshots are a cache, so one of another layout is refused and the journal replayed instead.
 /// Raise this whenever a record changes its encoding or meaning.
-const LAYOUT: u32 = 5;
+const LAYOUT: u32 = 6;
 
 /// Cheap to take, since it shares the sale's pages; encode it on another thread.
 #[derive(Debug, Encode, Decode)]
@@ -39,7 +39,7 @@ pub struct Snapshot {
     #[n(6)]
     holds: HoldRecords,
     #[n(7)]
-    keys: KeyLog,
+    keys: [KeyLog; 2],
     #[n(8)]
     entries: EntryRecords,
     #[n(9)]
@@ -70,7 +70,7 @@ impl Sale {
             pace: self.pace.clone(),
             owed: self.owed.clone(),
             holds: self.holds.records().clone(),
-            keys: self.keys.log().clone(),
+            keys: self.keys.logs(),
             entries: self.waitlist.records().clone(),
             offer_pace: self.offer_pace.clone(),
             notices: self.outbox.records().clone(),

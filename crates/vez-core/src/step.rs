@@ -64,7 +64,7 @@ impl Step<'_> {
                 Some(_) => return Err(Refusal::KeyReused),
                 None if command.is_from_visitor() && self.sale.keys.len() >= MAX_KEYS => {
                     return Err(Refusal::limit(
-                        "the number of idempotency keys in a day",
+                        "the number of idempotency keys in memory",
                         MAX_KEYS as u64,
                     ));
                 }
@@ -140,7 +140,7 @@ impl Step<'_> {
         let run_out =
             entry.filter(|(_, entry)| entry.deadline().is_some_and(|until| until <= time));
         let run_out = run_out.map(|(number, _)| self.sale.run_out(number)).unwrap_or_default();
-        let hold = command.hold().or_else(|| place?.1.hold).or_else(|| entry?.1.hold());
+        let hold = command.hold().or_else(|| place?.1.hold()).or_else(|| entry?.1.hold());
         let deadline = hold.and_then(|hold| self.sale.holds.get(hold)?.deadline());
         self.record(turn_over);
         self.record(run_out);

@@ -83,6 +83,24 @@ impl<T: Clone> Table<T> {
         Some(row)
     }
 
+    /// Decodes a table, letting `adjust` see each row as it is read.
+    pub fn decode_each<'b, C>(
+        decoder: &mut Decoder<'b>,
+        context: &mut C,
+        mut adjust: impl FnMut(&mut T),
+    ) -> Result<Self, decode::Error>
+    where
+        T: Decode<'b, C>,
+    {
+        let mut table = Self::default();
+        for entry in decoder.map_iter_with(context)? {
+            let (key, mut row) = entry?;
+            adjust(&mut row);
+            table.insert(key, row);
+        }
+        Ok(table)
+    }
+
     /// The rows from `first` on, in key order.
     pub fn iter_from(&self, first: u32) -> impl Iterator<Item = (u32, &T)> {
         self.pages
@@ -115,11 +133,6 @@ impl<C, T: Clone + Encode<C>> Encode<C> for Table<T> {
 
 impl<'b, C, T: Clone + Decode<'b, C>> Decode<'b, C> for Table<T> {
     fn decode(decoder: &mut Decoder<'b>, context: &mut C) -> Result<Self, decode::Error> {
-        let mut table = Self::default();
-        for entry in decoder.map_iter_with(context)? {
-            let (key, row) = entry?;
-            table.insert(key, row);
-        }
-        Ok(table)
+        Self::decode_each(decoder, context, |_| {})
     }
 }

@@ -1,19 +1,27 @@
 //! Numbered things in order of a time.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
-use roaring::RoaringBitmap;
-
-use crate::membership::set_in_group;
 use crate::time::SaleTime;
 
-/// Things that share a time share a bitmap, so a crowd costs about two bytes a head.
+/// Things that share a time share a sorted list. Such a group is one batch's, and so is short, but
+/// scattered over millions of numbers: a bitmap would take ten times the room.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Timers(BTreeMap<SaleTime, RoaringBitmap>);
+pub(crate) struct Timers(BTreeMap<SaleTime, VecDeque<u32>>);
 
 impl Timers {
     pub fn set(&mut self, time: SaleTime, number: u32, member: bool) {
-        set_in_group(&mut self.0, time, number, member);
+        let group = self.0.entry(time).or_default();
+        match (group.binary_search(&number), member) {
+            (Err(index), true) => group.insert(index, number),
+            (Ok(index), false) => drop(group.remove(index)),
+            _ => panic!("an index is out of step with its records"),
+        }
+        if group.is_empty() {
+            self.0.remove(&time);
+        } else if 4 * group.len() < group.capacity() {
+            group.shrink_to(2 * group.len());
+        }
     }
 
     pub fn earliest(&self) -> Option<SaleTime> {
@@ -22,10 +30,10 @@ impl Timers {
 
     /// Those whose time is `limit` or earlier, earliest first.
     pub fn up_to(&self, limit: SaleTime) -> impl Iterator<Item = u32> {
-        self.0.range(..=limit).flat_map(|(_, numbers)| numbers)
+        self.0.range(..=limit).flat_map(|(_, numbers)| numbers).copied()
     }
 
     pub fn all(&self) -> impl Iterator<Item = u32> {
-        self.0.values().flatten()
+        self.0.values().flatten().copied()
     }
 }

@@ -32,7 +32,7 @@ impl Engine {
         if let Some(found) = look(self) {
             return Ok(Some(found));
         }
-        self.learn_of_new_sales().await.map(|()| look(self))
+        Box::pin(self.learn_of_new_sales()).await.map(|()| look(self))
     }
 
     /// It waits for the next round, so that asking for sales that do not exist costs the store nothing.

@@ -2,16 +2,17 @@
 
 use std::sync::Arc;
 
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::{OwnedSemaphorePermit, mpsc, oneshot};
 use vez_core::{Command, Entrance, Holder, IdempotencyKey, Moment, Outcome, PlaceView, Sale};
 use vez_store::{Incarnation, SaleEntry};
 
 use crate::EngineError;
+use crate::foyer::{Errand, Foyer};
 
 /// Requests beyond this are turned away as busy.
 const INBOX: usize = 16_384;
 
-/// The part of the inbox that joins and polls may not use, so that a flood leaves room to pay.
+/// The part of the inbox that the gate may not use, so that a flood leaves room to pay.
 const KEPT_FOR_CHECKOUTS: usize = 4_096;
 
 /// What a request is shown once its batch is stored.
@@ -42,12 +43,13 @@ pub struct SaleHandle(Arc<Inner>, Option<Holder>);
 struct Inner {
     entry: SaleEntry,
     inbox: mpsc::Sender<Request>,
+    foyer: Foyer,
 }
 
 impl SaleHandle {
     pub(crate) fn new(entry: SaleEntry) -> (Self, mpsc::Receiver<Request>) {
         let (inbox, requests) = mpsc::channel(INBOX);
-        (Self(Arc::new(Inner { entry, inbox }), None), requests)
+        (Self(Arc::new(Inner { entry, inbox, foyer: Foyer::new() }), None), requests)
     }
 
     /// A handle whose commands are refused once this holder's place has moved to another device.
@@ -70,7 +72,7 @@ impl SaleHandle {
         key: Option<IdempotencyKey>,
         look: impl FnOnce(&Sale, Moment, Outcome) -> T + Send + 'static,
     ) -> Result<T, EngineError> {
-        if matches!(
+        let is_of_the_crowd = matches!(
             command,
             Command::Join { .. }
                 | Command::Enter { .. }
@@ -78,10 +80,10 @@ impl SaleHandle {
                 | Command::Leave { .. }
                 | Command::Verify { .. }
                 | Command::Move { .. }
-        ) {
-            self.keep_free(KEPT_FOR_CHECKOUTS)?;
-        }
-        self.ask(Work::Run(command, key, self.1), look).await
+        );
+        let seat =
+            if is_of_the_crowd { Some(self.0.foyer.enter(Errand::Change).await?) } else { None };
+        self.ask(seat, Work::Run(command, key, self.1), look).await
     }
 
     /// Looks at the sale as it is stored, for the shop or the operator.
@@ -89,7 +91,7 @@ impl SaleHandle {
         &self,
         look: impl FnOnce(&Sale, Moment) -> T + Send + 'static,
     ) -> Result<T, EngineError> {
-        self.ask(Work::Read, |sale, now, _| look(sale, now)).await
+        self.ask(None, Work::Read, |sale, now, _| look(sale, now)).await
     }
 
     /// As [`Self::read`], for anyone: it gives way when the sale is busy.
@@ -97,23 +99,27 @@ impl SaleHandle {
         &self,
         look: impl FnOnce(&Sale, Moment) -> T + Send + 'static,
     ) -> Result<T, EngineError> {
-        self.keep_free(KEPT_FOR_CHECKOUTS)?;
-        self.read(look).await
+        let seat = self.0.foyer.enter(Errand::Look).await?;
+        self.ask(Some(seat), Work::Read, |sale, now, _| look(sale, now)).await
     }
 
     /// Looks at a place, which counts as hearing from it.
     pub async fn poll(&self, holder: Holder) -> Result<(PlaceView, Moment), EngineError> {
-        self.keep_free(KEPT_FOR_CHECKOUTS)?;
-        self.ask(Work::Poll(holder), move |sale, now, _| (sale.place(now, holder.number), now))
-            .await
+        let seat = self.0.foyer.enter(Errand::Look).await?;
+        let look = move |sale: &Sale, now, _| (sale.place(now, holder.number), now);
+        let (mut place, now) = self.ask(Some(seat), Work::Poll(holder), look).await?;
+        self.stretch_poll(&mut place);
+        Ok((place, now))
     }
 
-    /// Looks at the sale for the gate, which gives way after joins and polls, and before payments.
+    /// Looks at the sale for the gate, which is asked of people in their turn, and so does not queue with the crowd.
     pub async fn read_for_gate<T: Send + 'static>(
         &self,
         look: impl FnOnce(&Sale, Moment) -> T + Send + 'static,
     ) -> Result<T, EngineError> {
-        self.keep_free(KEPT_FOR_CHECKOUTS / 2)?;
+        if self.0.inbox.capacity() <= KEPT_FOR_CHECKOUTS {
+            return Err(EngineError::Busy);
+        }
         self.read(look).await
     }
 
@@ -142,7 +148,7 @@ impl SaleHandle {
 
     /// As [`Self::nudge`], and then says whether the sale is being served.
     pub(crate) async fn follow(&self) -> bool {
-        self.ask(Work::Follow, |_, _, _| ()).await.is_ok()
+        self.ask(None, Work::Follow, |_, _, _| ()).await.is_ok()
     }
 
     /// Returns once the task has answered what was waiting, and ended.
@@ -152,19 +158,21 @@ impl SaleHandle {
         }
     }
 
-    fn keep_free(&self, room: usize) -> Result<(), EngineError> {
-        if self.0.inbox.capacity() <= room { Err(EngineError::Busy) } else { Ok(()) }
+    pub(crate) fn stretch_poll(&self, place: &mut PlaceView) {
+        place.stretch_poll(self.0.foyer.stretch());
     }
 
     async fn ask<T: Send + 'static>(
         &self,
+        seat: Option<OwnedSemaphorePermit>,
         work: Work,
         look: impl FnOnce(&Sale, Moment, Outcome) -> T + Send + 'static,
     ) -> Result<T, EngineError> {
         let (sender, answer) = oneshot::channel();
         // The caller may have gone; its command stands all the same.
         let reply = Box::new(move |seen: Seen<'_>| {
-            drop(sender.send(seen.map(|(sale, now, outcome)| look(sale, now, outcome))))
+            drop(sender.send(seen.map(|(sale, now, outcome)| look(sale, now, outcome))));
+            drop(seat);
         });
         self.0.inbox.try_send(Request { work, reply }).map_err(|error| match error {
             mpsc::error::TrySendError::Full(_) => EngineError::Busy,

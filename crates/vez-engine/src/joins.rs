@@ -28,7 +28,11 @@ impl Engine {
         key: Option<IdempotencyKey>,
     ) -> Result<(PlaceView, bool), EngineError> {
         let command = move |papers| Command::Join { current, papers };
-        let papers = self.introduce(sale, newcomer, key, command).await?;
+        // Boxed, like the erasing below, or every plain join would move their room about.
+        let papers = match newcomer.person {
+            Some(_) => Box::pin(self.introduce(sale, newcomer, key, command)).await?,
+            None => newcomer.papers,
+        };
         let record = own_record(papers.as_deref());
         let joined = sale.run(command(papers), key, |sale, now, outcome| match outcome {
             Outcome::Joined(place) => Some((sale.place(now, place), true)),
@@ -41,9 +45,11 @@ impl Engine {
             Err(error) => error.changed_nothing(),
         };
         if let Some(id) = record.filter(|_| is_unused) {
-            self.0.store.erase_people(vec![id.0]).await?;
+            Box::pin(self.0.store.erase_people(vec![id.0])).await?;
         }
-        joined
+        let (mut place, is_new) = joined?;
+        sale.stretch_poll(&mut place);
+        Ok((place, is_new))
     }
 
     /// Writes a newcomer's records, unless the `command` that their papers go in would make nothing:

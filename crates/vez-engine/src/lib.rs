@@ -14,6 +14,7 @@ mod entries;
 mod error;
 mod filed;
 mod following;
+mod foyer;
 mod handle;
 mod joins;
 mod lease;

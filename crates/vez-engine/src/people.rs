@@ -130,7 +130,8 @@ impl Engine {
 
     /// Records in each of their sales that these people's details were looked at.
     pub async fn note_export(&self, people: &[PersonId]) -> Result<(), EngineError> {
-        self.tell_sales_of(people, Command::Note { action: Action::PersonExported }).await
+        self.tell_sales_of(people, Command::Note { action: Action::PersonExported, hold: None })
+            .await
     }
 
     /// A halted sale serves nobody, so it must not keep anyone from being erased.

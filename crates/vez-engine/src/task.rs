@@ -116,13 +116,13 @@ impl Task {
         let (sale, mut requests) = (self.journal.entry.incarnation, Vec::new());
         self.seen = Some(loaded.at);
         self.board.listings.update(sale, &loaded.sale);
-        while !self.stopping {
+        while !(self.stopping && requests.is_empty()) {
             self.board.post(sale, &mut self.posted, Posting::of(&loaded.sale));
             // After a fault the store is tried unasked, or the sale would seem down until someone came.
-            if self.trouble.is_none() || !self.inbox.is_empty() {
+            if requests.is_empty() && (self.trouble.is_none() || !self.inbox.is_empty()) {
                 self.gather(&loaded.sale, &mut requests).await;
             }
-            self.stopping |= requests.iter().any(|request| matches!(request.work, Work::Stop));
+            self.note_stop(&requests);
             let committed = Box::pin(self.commit(&mut loaded, &mut requests)).await;
             self.seen = Some(loaded.at);
             match committed {
@@ -164,6 +164,10 @@ impl Task {
         }
     }
 
+    fn note_stop(&mut self, requests: &[Request]) {
+        self.stopping |= requests.iter().any(|request| matches!(request.work, Work::Stop));
+    }
+
     fn next_deadline(&self, sale: &Sale) -> Option<Moment> {
         sale.next_deadline().into_iter().chain(self.unheard.due()).min()
     }
@@ -172,9 +176,9 @@ impl Task {
     async fn commit(
         &mut self,
         loaded: &mut Loaded,
-        requests: &mut [Request],
+        requests: &mut Vec<Request>,
     ) -> Result<Answers, Fault> {
-        let mut lock = Lock::default();
+        let (mut lock, came_before_reading) = (Lock::default(), requests.len());
         if self.journal.store.is_shared() {
             let is_due =
                 self.next_deadline(&loaded.sale).is_some_and(|at| at.0 <= self.journal.store.now());
@@ -190,14 +194,22 @@ impl Task {
                 }
             }
             lock = self.journal.catch_up(loaded, true).await?;
+            // What came during the wait for the lock can share its write.
+            requests.extend(
+                std::iter::from_fn(|| self.inbox.try_recv().ok()).take(MAX_BATCH - requests.len()),
+            );
+            self.note_stop(requests);
         } else if requests.iter().any(|request| matches!(request.work, Work::Follow)) {
             self.journal.catch_up(loaded, false).await?.release().await?;
         }
         let (now, downtime) = self.time(&loaded.sale).await?;
-        let (events, outcomes) = guard(|| self.step(&mut loaded.sale, now, downtime, requests))?;
+        let (events, mut outcomes) =
+            guard(|| self.step(&mut loaded.sale, now, downtime, requests))?;
         if events.is_empty() {
             self.failing_since = None;
             lock.release().await?;
+            // With no write to prove that the lock still held, the latecomers are left for the next read.
+            outcomes.truncate(came_before_reading);
             return Ok((now, outcomes));
         }
         let Journal { store, entry } = &self.journal;
@@ -294,7 +306,7 @@ impl Task {
             self.new_channels().filter(|channels| sale.uses(channels)).or(self.channels.take());
         guard(|| {
             self.board.listings.update(entry.incarnation, sale);
-            for (request, outcome) in requests.drain(..).zip(outcomes) {
+            for (request, outcome) in requests.drain(..outcomes.len()).zip(outcomes) {
                 (request.reply)(outcome.map(|outcome| (sale, now, outcome)).map_err(Into::into));
             }
         })

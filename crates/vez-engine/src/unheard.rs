@@ -4,6 +4,9 @@ use vez_core::{HEARING_DELAY, Hearing, Holder, Moment, Numbers, Sale};
 
 use crate::handle::{Request, Work};
 
+/// They are journalled early at this many, since applying them holds up the sale.
+const MAX_UNHEARD: usize = 4_096;
+
 #[derive(Default)]
 pub(crate) struct Unheard {
     places: Numbers,
@@ -28,7 +31,7 @@ impl Unheard {
             self.places.insert(place.0);
             self.due = Some(self.due.map_or(due, |earlier| earlier.min(due)));
         }
-        if last_chance {
+        if last_chance || self.places.len() >= MAX_UNHEARD {
             self.due = self.due.and(Some(now));
         }
     }

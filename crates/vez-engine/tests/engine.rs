@@ -162,23 +162,30 @@ async fn requests_share_batches_and_polls_are_not_stored_one_by_one() {
 }
 
 #[tokio::test]
-async fn a_flood_of_joins_leaves_room_for_a_payment() {
+async fn a_payment_goes_ahead_of_a_flood_of_joins_which_keep_their_order() {
     let bench = Bench::new().await;
-    let hold = bench.hold().await;
-    let (sale, mut context) =
-        (bench.sale("a"), std::task::Context::from_waker(std::task::Waker::noop()));
+    let (hold, sale) = (bench.hold().await, bench.sale("a"));
+    let mut context = std::task::Context::from_waker(std::task::Waker::noop());
     // Nothing here yields, so the sale's task cannot drain its inbox.
-    let mut flood = Vec::new();
-    let turned_away = loop {
-        let mut join = Box::pin(tokio::task::unconstrained(sale.run(JOIN, None, |_, _, _| ())));
-        match join.as_mut().poll(&mut context) {
-            std::task::Poll::Ready(result) => break result,
-            std::task::Poll::Pending => flood.push(join),
-        }
-    };
-    assert!(matches!(turned_away, Err(EngineError::Busy)));
-    let paid = bench.run("a", Command::Confirm { hold, payment: PaymentRef("pix".into()) }).await;
-    assert_eq!(paid.unwrap(), Outcome::Confirmed(hold, Confirmation::Sold));
+    let flood = Vec::from_iter((0..15_000).map(|_| {
+        let mut join =
+            Box::pin(tokio::task::unconstrained(sale.run(JOIN, None, |_, _, outcome| outcome)));
+        assert!(join.as_mut().poll(&mut context).is_pending());
+        join
+    }));
+    let pay = Command::Confirm { hold, payment: PaymentRef("pix".into()) };
+    let paid = sale.run(pay, None, |sale, _, outcome| (outcome, sale.overview().waiting)).await;
+    assert_eq!(paid.unwrap(), (Outcome::Confirmed(hold, Confirmation::Sold), 512));
+
+    let mut joined = futures_util::future::join_all(flood).await;
+    assert!(
+        joined.split_off(512 + 12_288).iter().all(|late| matches!(late, Err(EngineError::Busy)))
+    );
+    let numbers = joined.into_iter().map(|outcome| match outcome {
+        Ok(Outcome::Joined(number)) => number,
+        other => panic!("{other:?}"),
+    });
+    assert!(numbers.is_sorted());
 }
 
 #[tokio::test]

@@ -193,7 +193,7 @@ impl Cluster {
 
     /// Gives the place's number, and the payment if it bought.
     async fn visit(&self, visitor: u8) -> Result<(Number, Option<PaymentRef>), String> {
-        let key = IdempotencyKey { key: [visitor; 16], request: [0; 8] };
+        let key = IdempotencyKey { key: [visitor; 16], request: [1; 8] };
         let Some(Outcome::Joined(place)) = self.ask(Command::join(), Some(key)).await else {
             return Err("a join was refused".into());
         };

@@ -4,7 +4,9 @@ use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, header};
 use ring::digest::{SHA256, digest};
-use vez_core::{Command, EntryView, IdempotencyKey, Moment, OfferNumber, Refusal};
+use vez_core::{
+    Action, Command, EntryView, HoldNumber, IdempotencyKey, Moment, OfferNumber, Refusal,
+};
 use vez_engine::SaleHandle;
 
 use crate::App;
@@ -30,7 +32,10 @@ pub struct ApiKeys {
 }
 
 /// Proof that the request has the shop's key, or the operator's.
-pub(crate) struct Shop;
+pub(crate) enum Shop {
+    Itself,
+    Operator,
+}
 
 impl FromRequestParts<App> for Shop {
     type Rejection = Problem;
@@ -38,9 +43,24 @@ impl FromRequestParts<App> for Shop {
     /// The shop's key is never slowed: a guesser at its address must not be able to stop payments.
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Problem> {
         if bearer(&parts.headers).map(KeyDigest::of) == Some(app.keys().shop) {
-            return Ok(Self);
+            return Ok(Self::Itself);
         }
-        Admin::of(parts, app, "the shop key or the admin key").map(|_| Self)
+        Admin::of(parts, app, "the shop key or the admin key").map(|_| Self::Operator)
+    }
+}
+
+impl Shop {
+    /// Journals that what was just done was the operator's doing, if it was.
+    pub async fn sign(
+        self,
+        sale: &SaleHandle,
+        action: Action,
+        hold: Option<HoldNumber>,
+    ) -> Result<(), Problem> {
+        if let Self::Operator = self {
+            Box::pin(sale.run(Command::Note { action, hold }, None, |_, _, _| ())).await?;
+        }
+        Ok(())
     }
 }
 

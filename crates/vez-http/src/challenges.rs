@@ -41,6 +41,7 @@ impl Challenges {
 }
 
 #[derive(Serialize, ToSchema)]
+#[schema(as = JoinChallenge)]
 pub(crate) struct Challenge {
     kind: ChallengeKind,
     /// A join that comes sooner than this is delayed.

@@ -5,6 +5,7 @@ mod accounts;
 mod api;
 mod app;
 mod challenges;
+mod connections;
 mod contacts;
 mod cookies;
 mod cors;

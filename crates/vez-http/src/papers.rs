@@ -31,7 +31,7 @@ impl App {
     ) -> Result<(PlaceView, Holder, bool), Problem> {
         let newcomer = match (self.newcomer(sale, client, shown).await, current) {
             // Whoever has a live place need show nothing more.
-            (Err(_), Some(holder)) if sale.poll(holder).await?.0.status.is_live() => {
+            (Err(_), Some(holder)) if Box::pin(sale.poll(holder)).await?.0.status.is_live() => {
                 Newcomer::default()
             }
             (newcomer, _) => newcomer?,
@@ -81,9 +81,14 @@ impl App {
             locale: shown.locale.as_deref().and_then(crate::contacts::known_locale),
             ..Person::default()
         };
-        let papers = self
-            .weigh_answer(sale.incarnation(), &settings.bots, client, given(&shown.challenge))
-            .await?;
+        // Boxed, or every plain join would carry room for a call to Turnstile.
+        let papers = Box::pin(self.weigh_answer(
+            sale.incarnation(),
+            &settings.bots,
+            client,
+            given(&shown.challenge),
+        ))
+        .await?;
         let invites =
             Vec::from_iter(given(&shown.invite).map(|code| self.tokens().invite_id(code)));
         Ok(Newcomer {

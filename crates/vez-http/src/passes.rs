@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use base64::Engine as _;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
+use ed25519_dalek::{Signature, Signer as _, SigningKey};
 use ring::digest::{SHA256, digest};
-use ring::signature::{ED25519, Ed25519KeyPair, KeyPair, UnparsedPublicKey};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use utoipa::ToSchema;
@@ -118,7 +118,8 @@ pub(crate) struct Jwk {
 
 #[derive(Debug)]
 pub(crate) struct Signer {
-    pair: Ed25519KeyPair,
+    /// Signing is half the cost of a hold, and this is a quarter quicker than ring's.
+    pair: SigningKey,
     pub jwk: Jwk,
     /// Already encoded, and the same on every pass.
     header: String,
@@ -126,8 +127,8 @@ pub(crate) struct Signer {
 
 impl Signer {
     pub fn new(seed: &[u8; 32]) -> Self {
-        let pair = Ed25519KeyPair::from_seed_unchecked(seed).expect("any 32 bytes are a seed");
-        let x = BASE64.encode(pair.public_key());
+        let pair = SigningKey::from_bytes(seed);
+        let x = BASE64.encode(pair.verifying_key());
         // The key's thumbprint, by RFC 7638.
         let kid = BASE64.encode(digest(
             &SHA256,
@@ -147,15 +148,14 @@ impl Signer {
             self.header,
             BASE64.encode(serde_json::to_vec(claims).expect("claims are JSON"))
         );
-        format!("{signed}.{}", BASE64.encode(self.pair.sign(signed.as_bytes())))
+        format!("{signed}.{}", BASE64.encode(self.pair.sign(signed.as_bytes()).to_bytes()))
     }
 
     /// The claims of a pass that this key signed, whether or not they still hold.
     pub fn read(&self, pass: &str) -> Option<Claims> {
         let (signed, signature) = pass.rsplit_once('.')?;
-        UnparsedPublicKey::new(&ED25519, self.pair.public_key())
-            .verify(signed.as_bytes(), &BASE64.decode(signature).ok()?)
-            .ok()?;
+        let signature = Signature::from_slice(&BASE64.decode(signature).ok()?).ok()?;
+        self.pair.verify_strict(signed.as_bytes(), &signature).ok()?;
         serde_json::from_slice(&BASE64.decode(signed.split_once('.')?.1).ok()?).ok()
     }
 }

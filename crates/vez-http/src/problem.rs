@@ -100,7 +100,7 @@ impl Problem {
             title,
             status: status.as_u16(),
             code,
-            detail: detail.into(),
+            detail: vez_config::abridged(detail.into()),
             field: None,
             report: None,
             retry_after: (code == Code::Unavailable).then_some(RETRY_AFTER.into()),

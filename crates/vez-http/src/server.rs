@@ -3,33 +3,29 @@
 use std::io;
 use std::net::SocketAddr;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use axum::Router;
+use axum::body::{Body, HttpBody};
 use axum::http::header::CONNECTION;
 use axum::http::{HeaderValue, Request, Uri};
+use axum::response::Response;
+use futures_util::FutureExt;
+use http_body_util::BodyExt;
 use hyper::body::Incoming;
 use hyper::server::conn::http1;
-use hyper_util::rt::{TokioIo, TokioTimer};
-use hyper_util::server::graceful::GracefulShutdown;
+use hyper_util::rt::TokioIo;
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::time::MissedTickBehavior;
 use tower::Service;
 
 use crate::App;
+use crate::connections::{Activity, Busy, Connections};
 use crate::cors::Cors;
 use crate::networks::Peer;
 
-/// Further connections wait in the system's queue.
-const MAX_CONNECTIONS: usize = 100_000;
-
 /// The system cuts this down to its own maximum.
 const BACKLOG: u32 = 65_535;
-
-/// For a request's head to arrive, which also ends idle connections. Longer than the slowest poll,
-/// and than the minute for which nginx keeps a connection, so that Vez is not the one to hang up.
-const HEAD_TIMEOUT: Duration = Duration::from_secs(65);
 
 /// Room for a shop's own cookies beside ours.
 const MAX_HEAD_BYTES: usize = 64 * 1024;
@@ -41,8 +37,8 @@ const LAST_CALL: Duration = Duration::from_millis(300);
 /// How long requests in progress have to finish when the server stops.
 const DRAIN_TIME: Duration = Duration::from_secs(5);
 
-/// Accepting fails when file descriptors run out, and would otherwise be retried in a tight loop.
-const ACCEPT_RETRY: Duration = Duration::from_millis(250);
+/// How often stale connections are looked for, and accepting is tried again after it has failed.
+const SWEEP_EVERY: Duration = Duration::from_millis(500);
 
 pub fn bind(address: SocketAddr) -> io::Result<TcpListener> {
     let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
@@ -58,76 +54,78 @@ pub async fn serve(
     router: Router,
     stop: impl Future<Output = ()>,
 ) {
-    let mut http = http1::Builder::new();
-    http.timer(TokioTimer::new()).header_read_timeout(HEAD_TIMEOUT).max_buf_size(MAX_HEAD_BYTES);
-    let (slots, graceful) = (Arc::new(Semaphore::new(MAX_CONNECTIONS)), GracefulShutdown::new());
+    let (mut connections, mut has_failed) = (Connections::new(), false);
+    let mut sweeps = tokio::time::interval(SWEEP_EVERY);
+    sweeps.set_missed_tick_behavior(MissedTickBehavior::Delay);
+    let take = |connections: &mut Connections, (stream, peer): (TcpStream, SocketAddr)| {
+        let activity = Arc::<Activity>::default();
+        connections.add(
+            activity.clone(),
+            converse(stream, Peer(peer.ip()), activity, app.clone(), router.clone()),
+        );
+    };
     tokio::pin!(stop);
-    let is_stopping = Arc::new(AtomicBool::new(false));
     loop {
-        // Connections that have been made are still taken after `stop`; closing would reset them.
-        let (stream, peer, slot) = tokio::select! {
+        tokio::select! {
             biased;
-            () = &mut stop, if !is_stopping.load(Ordering::Relaxed) => {
-                is_stopping.store(true, Ordering::Relaxed);
-                continue;
-            }
-            accepted = accept(&listener, &slots) => accepted,
-            () = tokio::task::yield_now(), if is_stopping.load(Ordering::Relaxed) => break,
-        };
-        let (app, router, stopping) = (app.clone(), router.clone(), is_stopping.clone());
-        let service = hyper::service::service_fn(move |request| {
-            let site = app.site();
-            let mut request = without_prefix(request, site.prefix());
-            request.extensions_mut().insert(peer);
-            let cors = Cors::of(&request, &site);
-            let reply = router.clone().call(request);
-            let stopping = stopping.clone();
-            async move {
-                reply.await.map(|mut response| {
-                    if stopping.load(Ordering::Relaxed) {
-                        response
-                            .headers_mut()
-                            .insert(CONNECTION, HeaderValue::from_static("close"));
-                    }
-                    match cors {
-                        Some(cors) => cors.add_to(response),
-                        None => response,
-                    }
-                })
-            }
-        });
-        let connection = graceful.watch(http.serve_connection(TokioIo::new(stream), service));
-        tokio::spawn(async move {
-            // Phones drop connections all day; that is not worth a line in the log.
-            connection.await.ok();
-            drop(slot);
-        });
+            () = &mut stop => break,
+            _ = sweeps.tick() => connections.sweep(std::mem::take(&mut has_failed)),
+            Some(()) = connections.one_ends() => {}
+            accepted = listener.accept(), if !has_failed && !connections.is_full() => match accepted {
+                Ok(accepted) => take(&mut connections, accepted),
+                Err(error) if error.kind() == io::ErrorKind::ConnectionAborted => {}
+                Err(error) => {
+                    tracing::warn!(%error, "cannot accept a connection");
+                    has_failed = true;
+                }
+            },
+        }
+    }
+    // Connections that have been made are still taken; closing the listener would reset them.
+    tokio::task::yield_now().await;
+    while let Some(Ok(accepted)) = tokio::task::unconstrained(listener.accept()).now_or_never() {
+        take(&mut connections, accepted);
     }
     drop(listener);
-    tokio::time::timeout(LAST_CALL, slots.acquire_many(MAX_CONNECTIONS as u32)).await.ok();
-    if tokio::time::timeout(DRAIN_TIME, graceful.shutdown()).await.is_err() {
+    if !connections.close(LAST_CALL, DRAIN_TIME).await {
         tracing::warn!("some connections did not finish in time");
     }
 }
 
-async fn accept(
-    listener: &TcpListener,
-    slots: &Arc<Semaphore>,
-) -> (TcpStream, Peer, OwnedSemaphorePermit) {
-    let slot = slots.clone().acquire_owned().await.expect("the semaphore is never closed");
-    loop {
-        match listener.accept().await {
-            Ok((stream, peer)) => {
-                stream.set_nodelay(true).ok();
-                return (stream, Peer(peer.ip()), slot);
-            }
-            Err(error) if error.kind() == io::ErrorKind::ConnectionAborted => {}
-            Err(error) => {
-                tracing::warn!(%error, "cannot accept a connection");
-                tokio::time::sleep(ACCEPT_RETRY).await;
-            }
-        }
+async fn converse(
+    stream: TcpStream,
+    peer: Peer,
+    activity: Arc<Activity>,
+    app: App,
+    router: Router,
+) {
+    stream.set_nodelay(true).ok();
+    let service = hyper::service::service_fn(|request| {
+        let (busy, site) = (Busy::begin(&activity), app.site());
+        let mut request = without_prefix(request, site.prefix());
+        request.extensions_mut().insert(peer);
+        let cors = Cors::of(&request, &site);
+        router.clone().call(request).map(|reply| reply.map(|response| finish(response, cors, busy)))
+    });
+    let mut http = http1::Builder::new();
+    // Replies are small, so copying the head and the body together beats a vectored write.
+    http.header_read_timeout(None).max_buf_size(MAX_HEAD_BYTES).writev(false);
+    // Phones drop connections all day; that is not worth a line in the log.
+    http.serve_connection(TokioIo::new(stream), service).await.ok();
+}
+
+fn finish(mut response: Response, cors: Option<Cors>, busy: Busy) -> Response {
+    if let Some(cors) = cors {
+        response = cors.add_to(response);
     }
+    if busy.is_last() {
+        response.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
+    }
+    if response.size_hint().exact().is_some() {
+        return response;
+    }
+    // An export or an import is in progress until its last line has been sent.
+    response.map(|body| Body::new(body.map_frame(move |frame| (frame, &busy).0)))
 }
 
 /// A proxy may or may not strip the path of `public_url`, so both forms are served.

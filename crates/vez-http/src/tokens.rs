@@ -187,6 +187,11 @@ impl Tokens {
         IdempotencyKey { key: self.hash(b'k', &[caller.as_bytes(), b"\n", key]), request }
     }
 
+    /// The key of a form that Vez's own page sends. `attempt` is the same if it is sent twice.
+    pub fn form_key(&self, form: &str, attempt: &str) -> IdempotencyKey {
+        IdempotencyKey::brief(self.hash(b'k', &[form.as_bytes(), b"\n", attempt.as_bytes()]))
+    }
+
     /// `content` with its proof, which holds only in the same `scope`.
     fn stamp(&self, purpose: u8, scope: &[u8], content: &[u8]) -> String {
         let proof: [u8; PROOF_BYTES] = self.hash(purpose, &[scope, content]);
@@ -316,6 +321,42 @@ mod tests {
                 .chain(relabelled)
                 .all(|forged| tokens.read_entry_token(&forged).is_none())
         );
+    }
+
+    #[test]
+    fn no_damaged_token_is_read_as_any_kind() {
+        let (tokens, until) = (Tokens::new(b"secret"), Moment(1));
+        let (link, admin) =
+            (Link { sale: SALE, entry: EntryNumber(7), confirms: true }, KeyDigest::of("key"));
+        let genuine = [
+            tokens.place_token(SALE, &Ticket { holder: HOLDER, return_to: Some("/é".into()) }),
+            tokens.move_token(SALE, HOLDER, until),
+            tokens.verify_token(SALE, Number(7)),
+            tokens.form_token(SALE, until),
+            tokens.staff_token("key", until),
+            tokens.session_token(admin, until),
+            tokens.hold_id(SALE, HoldNumber(7)),
+            tokens.entry_id(SALE, link.entry),
+            tokens.entry_token(link),
+            tokens.notice_id(SALE, NoticeNumber(7)),
+        ];
+        vez_testbed::fuzz(20_000, &genuine, |bytes| {
+            let text = &*String::from_utf8_lossy(bytes);
+            let read = [
+                tokens.read_place_token(SALE, text).is_some(),
+                tokens.read_move_token(SALE, text, Moment(0)).is_some(),
+                tokens.read_verify_token(SALE, text).is_some(),
+                tokens.read_form_token(SALE, text).is_some(),
+                tokens.is_staff_token("key", text, Moment(0)),
+                tokens.read_session_token(admin, text).is_some(),
+                tokens.read_hold_id(text).is_some(),
+                tokens.read_entry_id(SALE, text).is_some(),
+                tokens.read_entry_token(text).is_some(),
+                tokens.read_notice_id(SALE, text).is_some(),
+            ];
+            assert_eq!(read, genuine.each_ref().map(|token| token == text));
+            tokens.read_offer_id(link, text).is_some() || read.contains(&true)
+        });
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use vez_core::{Brake, Settings, Span};
 
-use crate::report::{length, percent};
+use crate::report::{count, length, percent};
 use crate::{Crowd, Tally};
 
 pub(crate) fn advise(settings: &Settings, crowd: &Crowd, tally: &Tally) -> Vec<String> {
@@ -11,12 +11,27 @@ pub(crate) fn advise(settings: &Settings, crowd: &Crowd, tally: &Tally) -> Vec<S
     let (for_nobody, unused) =
         (share(tally.turns_for_nobody, counts.turns), share(tally.unused_turns, counts.turns));
     let too_slow = share(tally.too_slow, tally.too_slow + tally.payments);
-    let tail = tally.sold_by[1]
-        .zip(tally.sold_by[2])
-        .map(|(most, all)| Span(all.0 - most.0))
-        .filter(|tail| Some(*tail) > tally.sold_by[1]);
+    let [half, _, all] = tally.sold_by;
+    let tail = half
+        .zip(all)
+        .filter(|(half, all)| all.0 > 3 * half.0)
+        .map(|(half, all)| Span(all.0 - half.0));
     let is_impatient = tally.wait(90) > Some(Span::minutes(1));
     let advice = [
+        (
+            tally.shut_out > 0 && (tally.unsold > 0 || !sells),
+            format!(
+                "The sale closed on {} who still waited. Move closes_at later, or let people in faster.",
+                count(tally.shut_out)
+            ),
+        ),
+        (
+            tally.quiet_offers > 0 && tail.is_some(),
+            format!(
+                "The second half of the units took {}, since offers waited for the end of waitlist.quiet_hours. Open earlier, or shorten those hours.",
+                length(tail.unwrap_or_default())
+            ),
+        ),
         (
             is_impatient && tally.share_of(Brake::Rate) > 0.5,
             format!(
@@ -66,9 +81,11 @@ pub(crate) fn advise(settings: &Settings, crowd: &Crowd, tally: &Tally) -> Vec<S
             ),
         ),
         (
-            tail.is_some() && settings.checkout.payment_time.0 > 4 * crowd.paying.0,
+            tail.is_some()
+                && tally.quiet_offers == 0
+                && settings.checkout.payment_time.0 > 4 * crowd.paying.0,
             format!(
-                "The last tenth of the units took {}, mostly waiting for holds and offers to run out. Lower checkout.payment_time, now {}, if your charges can expire as soon.",
+                "The second half of the units took {}, mostly waiting for holds and offers to run out. Lower checkout.payment_time, now {}, if your charges can expire as soon.",
                 length(tail.unwrap_or_default()),
                 length(settings.checkout.payment_time)
             ),

@@ -20,7 +20,7 @@ const SOME_MORNING: Moment = Moment(1_803_906_000_000);
 const BATCH: Span = Span(50);
 
 /// A rehearsal ends this long after the opening, if it has not before.
-const LONGEST: Span = Span::days(7);
+pub(crate) const LONGEST: Span = Span::days(7);
 
 /// What a visitor, named by their index, is to do.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -99,7 +99,8 @@ impl<'a, R: FnMut(Moment, &[Event])> Play<'a, R> {
             };
             people.agenda.push(Reverse((at, Deed::Arrive)));
         }
-        people.agenda.push(Reverse((now, Deed::Poll)));
+        // Silence counts only from the opening, so a long lobby costs nothing.
+        people.agenda.push(Reverse((opening, Deed::Poll)));
         Self { sale, people, record }
     }
 
@@ -303,11 +304,17 @@ impl People<'_> {
                 self.agenda.push(Reverse((at, Deed::Answer(entry))));
             }
             Event::PlacesEnded { ref places, ending } => {
-                places.iter().for_each(|number| self.visitor(number).is_there = false);
+                for number in places.iter() {
+                    let was_there = std::mem::take(&mut self.visitor(number).is_there);
+                    self.tally.shut_out += u64::from(was_there && ending == Ending::Closed);
+                }
                 self.tally.unused_turns +=
                     if ending == Ending::TurnOver { places.len() as u64 } else { 0 };
             }
             Event::RefundRequired { .. } => self.tally.refunds += 1,
+            Event::OfferMade { quiet_until: Some(_), .. } if self.tally.sold_by[2].is_none() => {
+                self.tally.quiet_offers += 1
+            }
             _ => {}
         }
     }

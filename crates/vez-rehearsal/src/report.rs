@@ -7,6 +7,7 @@ use vez_core::{Brake, Settings, Span};
 
 use crate::advice::advise;
 use crate::chart::Chart;
+use crate::play::LONGEST;
 use crate::{Crowd, Tally};
 
 const CAVEAT: &str = "The rules and settings are real. How the crowd behaves is assumed, not measured, so compare settings rather than trust a figure.";
@@ -28,9 +29,13 @@ impl Report {
         Self {
             title: settings.title.clone(),
             summary: format!(
-                "{} visitors{}",
-                count(crowd.size.into()),
-                if sells { format!(" for {} units", count(tally.units)) } else { String::new() }
+                "{}{}",
+                counted(crowd.size.into(), "visitor"),
+                if sells {
+                    format!(" for {}", counted(tally.units, "unit"))
+                } else {
+                    String::new()
+                }
             ),
             caveat: CAVEAT,
             figures: figures(tally, sells),
@@ -42,7 +47,7 @@ impl Report {
 
     pub fn text(&self) -> String {
         let rows = |rows: &[(&str, String)]| {
-            String::from_iter(rows.iter().map(|(name, value)| format!("  {name:<20}{value}\n")))
+            String::from_iter(rows.iter().map(|(name, value)| format!("  {name:<22}{value}\n")))
         };
         let advice = String::from_iter(self.advice.iter().map(|advice| format!("  - {advice}\n")));
         let advice = if advice.is_empty() { "  No setting stands out.\n" } else { &advice };
@@ -68,7 +73,8 @@ impl Report {
 
 fn figures(tally: &Tally, sells: bool) -> Vec<(&'static str, String)> {
     let counts = &tally.counts;
-    let time = |span: Option<Span>| span.map_or_else(|| "never".to_owned(), length);
+    let time =
+        |span: Option<Span>| span.map_or_else(|| format!("over {}", length(LONGEST)), length);
     let brakes =
         tally.brakes.keys().filter(|&&brake| tally.share_of(brake) >= 0.01).map(|&brake| {
             let name = match brake {
@@ -118,17 +124,18 @@ fn figures(tally: &Tally, sells: bool) -> Vec<(&'static str, String)> {
                 percent(counts.abandonment().unwrap_or(0.0))
             ),
         ),
+        (tally.shut_out > 0, "Waiting at the close", count(tally.shut_out)),
         (!tally.brakes.is_empty(), "Held back by", Vec::from_iter(brakes).join(", ")),
         (
             sells,
             "Peak checkout load",
             format!(
-                "{} holds at once; {} with those choosing",
-                count(tally.peak_checkouts),
+                "{} at once; {} with those choosing",
+                counted(tally.peak_checkouts, "hold"),
                 count(tally.peak_active)
             ),
         ),
-        (!sells, "Peak load", format!("{} visitors at once", count(tally.peak_active))),
+        (!sells, "Peak load", format!("{} at once", counted(tally.peak_active, "visitor"))),
         (
             tally.checkouts.is_some(),
             "Checkout time",
@@ -139,12 +146,12 @@ fn figures(tally: &Tally, sells: bool) -> Vec<(&'static str, String)> {
             ),
         ),
         (
-            sells,
+            counts.offers > 0,
             "Waitlist",
             format!(
-                "{} offers sold {} units{}",
-                count(counts.offers),
-                count(counts.filled),
+                "{} sold {}{}",
+                counted(counts.offers, "offer"),
+                counted(counts.filled, "unit"),
                 rounds.unwrap_or_default()
             ),
         ),
@@ -249,6 +256,10 @@ pub(crate) fn length(Span(ms): Span) -> String {
 
 pub(crate) fn percent(share: f64) -> String {
     format!("{:.0}%", 100.0 * share)
+}
+
+fn counted(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", count(number), if number == 1 { "" } else { "s" })
 }
 
 pub(crate) fn count(figure: u64) -> String {

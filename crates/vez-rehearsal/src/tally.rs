@@ -25,6 +25,10 @@ pub struct Tally {
     /// Buyers who came to pay after their hold had lapsed.
     pub too_slow: u64,
     pub refunds: u64,
+    /// People who were still waiting when the sale closed.
+    pub shut_out: u64,
+    /// Offers that quiet hours held back before the sell-out.
+    pub quiet_offers: u64,
     pub peak_checkouts: u64,
     pub peak_active: u64,
     /// How long each held the line back, until the sell-out.
@@ -52,6 +56,8 @@ impl Tally {
             payments: 0,
             too_slow: 0,
             refunds: 0,
+            shut_out: 0,
+            quiet_offers: 0,
             peak_checkouts: 0,
             peak_active: 0,
             brakes: BTreeMap::new(),

@@ -109,5 +109,24 @@ fn a_plain_room_a_sale_without_a_line_and_an_empty_one_can_be_rehearsed() {
     assert!(report.text().contains("Raise line.max_active"));
     let (table, _) = audited(&selling(&[10], |sale| sale.line.enabled = false), &fickle(200));
     assert!(table.counts.turns == 0 && table.counts.offers > 0);
-    assert!(audited(&selling(&[0], |_| {}), &fickle(1)).1.html().contains("never"));
+    assert!(audited(&selling(&[0], |_| {}), &fickle(1)).1.html().contains("over "));
+}
+
+#[test]
+fn an_early_close_and_quiet_hours_are_named() {
+    let start = Moment(1_800_000_000_000);
+    let brief = selling(&[400], |sale| {
+        (sale.opens_at, sale.closes_at) = (Some(start), Some(start + Span::seconds(10)));
+        sale.line.admit_rate = AdmitRate::Fixed(Rate { count: 1, per: Span::seconds(1) });
+    });
+    assert!(audited(&brief, &eager(500)).1.text().contains("Move closes_at later"));
+    let night = selling(&[50], |sale| {
+        (sale.opens_at, sale.time_zone) = (Some(start), "UTC".into());
+        sale.waitlist.quiet_hours = Some(vez_core::QuietHours { from: 8 * 60, to: 18 * 60 });
+    });
+    let advice = audited(&night, &Crowd { patience: Span::minutes(1), ..fickle(1_000) }).1.text();
+    assert!(
+        advice.contains("waitlist.quiet_hours") && !advice.contains("Lower checkout.payment_time"),
+        "{advice}"
+    );
 }

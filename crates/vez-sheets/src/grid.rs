@@ -8,6 +8,9 @@ pub(crate) const MAX_LINES_ABOVE: usize = 20;
 /// Bounds the memory for one line. Shops' exports have a few dozen.
 pub(crate) const MAX_COLUMNS: usize = 256;
 
+/// Bounds the memory for a file: the longest list, with 24 filled cells in each row.
+pub(crate) const MAX_CELLS: usize = 24 * MAX_ROWS;
+
 /// A line that is not blank. Blank cells are left out, so that they cost nothing.
 #[derive(Clone)]
 pub(crate) struct Line {
@@ -77,6 +80,12 @@ pub(crate) fn too_many_rows() -> Remark {
     ))
 }
 
+pub(crate) fn too_many_cells() -> Remark {
+    Remark::on_file(format!(
+        "a file has at most {MAX_CELLS} filled cells; remove the columns that are not needed"
+    ))
+}
+
 pub(crate) fn read(bytes: &[u8], layout: Layout) -> Result<Grid, Remark> {
     let grid = match bytes {
         _ if bytes.len() > MAX_BYTES => {
@@ -95,7 +104,7 @@ pub(crate) fn read(bytes: &[u8], layout: Layout) -> Result<Grid, Remark> {
         Some(grid) if grid.body.len() > MAX_ROWS => Err(too_many_rows()),
         Some(grid) => Ok(grid),
         None => Err(Remark::on_file(format!(
-            "no header was found: one of the first {MAX_LINES_ABOVE} lines must name the columns, with {} among them, \
+            "no header was found: a line with at most {MAX_LINES_ABOVE} above it must name the columns, with {} among them, \
              separated by commas, semicolons or tabs",
             layout.needs
         ))),

@@ -4,7 +4,9 @@ use std::borrow::Cow;
 
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 
-use crate::grid::{Grid, Layout, Line, MAX_LINES_ABOVE, header_in, too_many_rows};
+use crate::grid::{
+    Grid, Layout, Line, MAX_CELLS, MAX_LINES_ABOVE, header_in, too_many_cells, too_many_rows,
+};
 use crate::{MAX_ROWS, Remark};
 
 const DELIMITERS: [u8; 4] = *b"|\t;,";
@@ -21,9 +23,19 @@ pub(crate) fn read(bytes: &[u8], layout: Layout) -> Result<Option<Grid>, Remark>
     else {
         return Ok(None);
     };
-    let mut all = lines(&text, delimiter);
-    let read = all.by_ref().take(MAX_LINES_ABOVE + 1 + MAX_ROWS).collect::<Result<_, _>>()?;
-    if all.next().is_some() { Err(too_many_rows()) } else { Ok(Grid::new(read, layout)) }
+    let (mut read, mut cells) = (Vec::new(), 0);
+    for line in lines(&text, delimiter) {
+        let line = line?;
+        cells += line.cells.len();
+        if read.len() > MAX_LINES_ABOVE + MAX_ROWS {
+            return Err(too_many_rows());
+        }
+        if cells > MAX_CELLS {
+            return Err(too_many_cells());
+        }
+        read.push(line);
+    }
+    Ok(Grid::new(read, layout))
 }
 
 /// What has no byte order mark and is not UTF-8 is what Excel writes in Brazil.

@@ -5,7 +5,7 @@ use std::io::{self, Cursor, Read};
 
 use calamine::{DataRef, Reader, Xlsx};
 
-use crate::grid::{Grid, Layout, Line, MAX_LINES_ABOVE, too_many_rows};
+use crate::grid::{Grid, Layout, Line, MAX_CELLS, MAX_LINES_ABOVE, too_many_cells, too_many_rows};
 use crate::{MAX_ROWS, Remark};
 
 /// A workbook is compressed, so its size says little of what reading it takes.
@@ -38,14 +38,32 @@ fn check_unpacked_size(bytes: &[u8]) -> Result<(), Remark> {
     let (mut archive, mut left) =
         (zip::ZipArchive::new(Cursor::new(bytes)).map_err(unreadable)?, MAX_UNPACKED_BYTES);
     for index in 0..archive.len() {
-        let size = io::copy(
-            &mut archive.by_index(index).map_err(unreadable)?.take(left + 1),
-            &mut io::sink(),
-        )
-        .map_err(unreadable)?;
+        let mut part = archive.by_index(index).map_err(unreadable)?;
+        let mut tags = Tags(0);
+        let size = io::copy(&mut part.by_ref().take(left + 1), &mut tags).map_err(unreadable)?;
         left = left.checked_sub(size).ok_or_else(too_large)?;
+        // These are all loaded before any cell is, however few bytes each takes in the file.
+        if tags.0 > 2 * MAX_CELLS
+            && part.name().map_err(unreadable)?.to_ascii_lowercase().contains("sharedstrings")
+        {
+            return Err(too_many_cells());
+        }
     }
     Ok(())
+}
+
+/// Counts the XML tags that are written to it.
+struct Tags(usize);
+
+impl io::Write for Tags {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0 += bytes.iter().filter(|&&byte| byte == b'<').count();
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 /// Cells are charged to `budget`, since many can share one long string.

@@ -118,7 +118,7 @@ impl World {
         step.hear(&polls);
         let mut replies = Vec::new();
         for command in commands {
-            let key = IdempotencyKey { key: self.rng.u128(..).to_be_bytes(), request: [0; 8] };
+            let key = IdempotencyKey { key: self.rng.u128(..).to_be_bytes(), request: [1; 8] };
             match step.run(&command, Some(key)) {
                 Err(_) | Ok(Outcome::AlreadyEntered(_) | Outcome::Deferred(_)) => {}
                 Ok(outcome) => replies.push(Acknowledged { command, key, outcome }),

@@ -15,6 +15,12 @@ use crate::{Appended, Batch, FORMAT, Head, Incarnation, SaleEntry, Store, StoreE
 
 const FIRST_LINE: &[u8; 11] = b"Vez backup\n";
 
+/// An item takes no further batch once it has this much.
+const ITEM_BYTES: usize = 16 << 20;
+
+/// Several times that and the largest import. A damaged length must not make a reader take more.
+const MAX_ITEM_BYTES: u32 = 256 << 20;
+
 /// While this value is not empty, the store has only part of the backup whose checksum it is.
 const RESTORING: &str = "restoring";
 
@@ -121,8 +127,16 @@ impl Store {
                     copied.sales += 1;
                 }
                 copied.batches += tail.batches.len();
-                let batches = tail.batches.into_iter().map(|batch| (batch.at, batch.events.into()));
-                file.put(&Item::Batches(batches.collect()))?;
+                let mut batches = tail.batches.into_iter().peekable();
+                while batches.peek().is_some() {
+                    let mut bytes = 0;
+                    let next = || {
+                        let batch = batches.next_if(|_| bytes < ITEM_BYTES)?;
+                        bytes += batch.events.len();
+                        Some((batch.at, batch.events.into()))
+                    };
+                    file.put(&Item::Batches(std::iter::from_fn(next).collect()))?;
+                }
             }
             if let Some(last) = last.filter(|_| !tail.is_end) {
                 head = last;
@@ -299,8 +313,10 @@ impl<F> Sealed<F> {
 impl<F: Write> Sealed<F> {
     fn put(&mut self, item: &Item) -> Result<()> {
         let bytes = minicbor::to_vec(item).expect("writing to a vector cannot fail");
-        let length =
-            u32::try_from(bytes.len()).map_err(|_| unusable("a journal's page has over 4 GiB"))?;
+        let length = u32::try_from(bytes.len())
+            .ok()
+            .filter(|&length| length <= MAX_ITEM_BYTES)
+            .ok_or_else(|| unusable("a batch is too large for a backup"))?;
         self.write(&length.to_be_bytes())?;
         self.write(&bytes)
     }
@@ -320,6 +336,9 @@ impl<F: Read> Sealed<F> {
 
     fn next(&mut self) -> Result<Item> {
         let length = u32::from_be_bytes(self.take(4)?.try_into().map_err(|_| damaged())?);
+        if length > MAX_ITEM_BYTES {
+            return Err(damaged());
+        }
         minicbor::decode(&self.take(length.into())?).map_err(|_| damaged())
     }
 

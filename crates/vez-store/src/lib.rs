@@ -39,7 +39,7 @@ use crate::backend::{Commons, Journals, People, Snapshots};
 use crate::clock::Clock;
 
 /// Covers each database's layout, and the encoding of all that is in it.
-const FORMAT: u32 = 3;
+pub const FORMAT: u32 = 3;
 
 /// One node's handle on a database. It is closed when the last clone is dropped.
 #[derive(Clone)]

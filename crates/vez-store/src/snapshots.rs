@@ -5,7 +5,7 @@ use crate::chain::sha256;
 use crate::{Head, Incarnation, Store, StoreError};
 
 /// Each chunk is its own write, so appends go on between them.
-const CHUNK_BYTES: usize = 512 * 1024;
+const CHUNK_BYTES: usize = 256 * 1024;
 
 impl Store {
     /// Replaces the sale's snapshot with the state at `head`. The old one stands until then.

@@ -169,6 +169,45 @@ impl Database {
         String::new()
     }
 
+    /// Writes all that it holds to `file`, in the database's own form. Nothing may be using it.
+    pub fn dump(&self, file: &Path) {
+        match self.kind {
+            Kind::Sqlite => {
+                drop(self.run(&format!("PRAGMA page_size = 512; VACUUM INTO '{}'", file.display())))
+            }
+            Kind::Postgres => {
+                let dump = output(Command::new(program("pg_dump")).args([
+                    "--inserts",
+                    "--no-owner",
+                    &self.url(),
+                ]));
+                let is_sql = |line: &&str| {
+                    !(line.is_empty() || line.starts_with("--") || line.starts_with('\\'))
+                };
+                fs::write(file, Vec::from_iter(dump.lines().filter(is_sql)).join("\n") + "\n")
+                    .unwrap();
+            }
+            Kind::Redis | Kind::Valkey => drop(
+                fs::copy(self.folder().join("appendonlydir/appendonly.aof.1.incr.aof"), file)
+                    .unwrap(),
+            ),
+        }
+    }
+
+    /// Fills it from what [`Self::dump`] wrote.
+    pub fn load(&self, file: &Path) {
+        match self.kind {
+            Kind::Sqlite => {
+                fs::create_dir(self.folder().join("data")).unwrap();
+                fs::copy(file, self.folder().join("data/vez.db")).unwrap();
+            }
+            Kind::Postgres => drop(self.run(&fs::read_to_string(file).unwrap())),
+            Kind::Redis | Kind::Valkey => {
+                drop(output(self.client("--pipe").stdin(File::open(file).unwrap())))
+            }
+        }
+    }
+
     /// Changes the batch at `position` of the one journal that there is, or else removes it.
     pub fn damage_batch(&self, position: i64, removes: bool) {
         if matches!(self.kind, Kind::Sqlite | Kind::Postgres) {

@@ -112,7 +112,15 @@ fn describe(report: &Report, subject: Option<Subject>) -> Vec<String> {
         _ => {}
     }
     if report.findings.count == 0 {
-        lines.push("\nThe chain is whole, nothing was oversold, and nobody was passed over without a reason on record.".to_owned());
+        let stock = match report.items.iter().any(|item| item.free() < 0) {
+            true => {
+                "no unit was given out that was not free, though the stock was cut below them afterwards"
+            }
+            false => "nothing was oversold",
+        };
+        lines.push(format!(
+            "\nThe chain is whole, {stock}, and nobody was passed over without a reason on record."
+        ));
     } else {
         lines.extend(section("Findings", &report.findings, |finding| {
             format!("line {}: {}: {}", finding.line, name_of(finding.kind), finding.detail)

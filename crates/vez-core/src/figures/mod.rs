@@ -50,6 +50,14 @@ pub enum Action {
     EntriesExported,
     #[n(3)]
     EntriesRetried,
+    /// With the admin key, as is the next.
+    #[n(4)]
+    HoldHandled,
+    #[n(5)]
+    EntryAdded,
+    /// While it would give away the seed of a draw to come.
+    #[n(6)]
+    JournalExported,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]

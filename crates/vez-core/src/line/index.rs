@@ -114,8 +114,8 @@ impl LineIndex {
             PlaceState::Ended { at, .. } => self.ended.set(*at, number, member),
         }
         self.set_silence(number, place, member);
-        if let Some(vetting) = place.vetting.as_ref().filter(|_| place.is_live()) {
-            if let Some(Delay::Until(time)) = vetting.delay {
+        if let Some(extras) = place.extras.as_ref().filter(|_| place.is_live()) {
+            if let Some(Delay::Until(time)) = extras.delay {
                 self.delays.set(time, number, member);
             }
             for identity in place.verified() {
@@ -173,8 +173,8 @@ pub(crate) fn satisfiable(item: ItemIndex, free: u32) -> RangeInclusive<Want> {
 /// Each of a place's wants, or one `None` if it has none.
 fn wants_of(place: &Place) -> impl Iterator<Item = Option<Want>> {
     let named = place
-        .wants
-        .iter()
+        .wants()
+        .into_iter()
         .flat_map(|wants| wants.items.iter().map(|&item| Some((item, wants.quantity))));
-    named.chain(place.wants.is_none().then_some(None))
+    named.chain(place.wants().is_none().then_some(None))
 }

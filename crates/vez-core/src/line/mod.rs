@@ -3,23 +3,26 @@
 mod index;
 mod pace;
 mod place;
+mod popular;
 
 use std::collections::BTreeMap;
+use std::num::NonZeroU32;
 
-use minicbor::{Decode, Encode};
+use minicbor::{Decode, Decoder, Encode, decode};
 
 pub(crate) use index::{LineIndex, satisfiable};
 pub(crate) use pace::Pace;
 pub(crate) use place::{Delay, Place, PlaceState, Turn};
 pub use place::{Ending, PassReason, Wants};
 
+use self::popular::Popular;
 use crate::table::Table;
 use crate::time::SaleTime;
 use crate::{Number, PlaceStatus, Rank};
 
 #[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
 pub(crate) struct PlaceRecords {
-    #[n(0)]
+    #[cbor(n(0), decode_with = "decode_places")]
     places: Table<Place>,
     #[n(1)]
     last_number: u32,
@@ -30,22 +33,33 @@ pub(crate) struct PlaceRecords {
     forgotten: BTreeMap<Ending, u64>,
 }
 
+fn decode_places<C>(decoder: &mut Decoder, context: &mut C) -> Result<Table<Place>, decode::Error> {
+    let mut popular = Popular::default();
+    Table::decode_each(decoder, context, |place| popular.share(place))
+}
+
+/// So that an empty row of a table takes no more room than a full one.
+fn packed(number: Number) -> NonZeroU32 {
+    NonZeroU32::new(number.0).expect("numbers start at 1")
+}
+
 /// Every write goes through here, which keeps the indexes in step with the records.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Line {
     records: PlaceRecords,
-    by_rank: Table<Number>,
+    by_rank: Table<NonZeroU32>,
     index: LineIndex,
+    popular: Popular,
 }
 
 impl Line {
     pub fn restore(records: PlaceRecords) -> Self {
         let (mut by_rank, mut index) = (Table::default(), LineIndex::default());
         for (number, place) in records.places.iter_from(0) {
-            by_rank.insert(place.rank.0, Number(number));
+            by_rank.insert(place.rank.0, packed(Number(number)));
             index.set(number, place, true);
         }
-        Self { records, by_rank, index }
+        Self { records, by_rank, index, popular: Popular::default() }
     }
 
     pub fn records(&self) -> &PlaceRecords {
@@ -61,7 +75,7 @@ impl Line {
     }
 
     pub fn at_rank(&self, rank: u32) -> Number {
-        *self.by_rank.get(rank).expect("an indexed rank has a place")
+        Number(self.by_rank.get(rank).expect("an indexed rank has a place").get())
     }
 
     pub fn in_memory(&self) -> u64 {
@@ -106,6 +120,7 @@ impl Line {
         let old_rank = place.rank;
         self.index.set(number.0, place, false);
         change(place);
+        self.popular.share(place);
         self.index.set(number.0, place, true);
         let rank = place.rank;
         if rank != old_rank {
@@ -134,13 +149,13 @@ impl Line {
             let place = self.records.places.get_mut(number.0).expect("the place is in the lobby");
             let PlaceState::Lobby { ready_at } = place.state else { panic!("it leaves once") };
             (place.rank, place.state) = (rank, PlaceState::Waiting { ready_at, first_position });
-            if let Some(vetting) = &mut place.vetting
-                && let Some(Delay::FromOpening(delay)) = vetting.delay
+            if let Some(Delay::FromOpening(delay)) =
+                place.extras.as_ref().and_then(|extras| extras.delay)
             {
-                vetting.delay = Some(Delay::Until(time + delay));
+                place.extras_mut().delay = Some(Delay::Until(time + delay));
                 self.index.delays.set(time + delay, number.0, true);
             }
-            self.by_rank.insert(rank.0, number);
+            self.by_rank.insert(rank.0, packed(number));
         }
         self.index.end_lobby(&ranks);
     }
@@ -163,7 +178,7 @@ impl Line {
 
     fn give_rank(&mut self, rank: Rank, number: Number) {
         self.take_rank(rank);
-        self.by_rank.insert(rank.0, number);
+        self.by_rank.insert(rank.0, packed(number));
     }
 }
 

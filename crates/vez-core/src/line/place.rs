@@ -3,10 +3,12 @@
 use minicbor::{Decode, Encode};
 
 use crate::time::SaleTime;
-use crate::{HoldNumber, Identity, InviteId, ItemIndex, Lot, PersonId, PlaceStatus, Rank, Span};
+use crate::{
+    HoldNumber, Identity, InviteId, ItemIndex, Lot, PersonId, PlaceStatus, Rank, Shared, Span,
+};
 
 /// The items that a place would take, best first, and how many of whichever it gets.
-#[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
 pub struct Wants {
     #[n(0)]
     pub items: Vec<ItemIndex>,
@@ -55,7 +57,7 @@ pub enum Ending {
     Duplicate,
 }
 
-/// There can be millions, so what few of them have is boxed.
+/// There can be millions, so what not all of them have is kept apart, and shared where it is alike.
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
 pub(crate) struct Place {
     #[n(0)]
@@ -69,19 +71,16 @@ pub(crate) struct Place {
     #[n(4)]
     pub state: PlaceState,
     #[n(5)]
-    pub wants: Option<Box<Wants>>,
-    /// Its latest hold.
-    #[n(6)]
-    pub hold: Option<HoldNumber>,
-    #[n(7)]
     pub moves: u8,
-    #[n(8)]
-    pub vetting: Option<Box<Vetting>>,
+    #[n(6)]
+    pub extras: Option<Shared<Extras>>,
 }
 
-/// What the sale's defences know of a place.
+const _: () = assert!(size_of::<Option<Place>>() <= 40, "a waiting place has 64 bytes in all");
+
+/// A place's wants, its latest hold, and what the sale's defences know of it.
 #[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
-pub(crate) struct Vetting {
+pub(crate) struct Extras {
     #[n(0)]
     pub identity: Identity,
     #[n(1)]
@@ -90,6 +89,10 @@ pub(crate) struct Vetting {
     pub invite: Option<InviteId>,
     #[n(3)]
     pub delay: Option<Delay>,
+    #[n(4)]
+    pub hold: Option<HoldNumber>,
+    #[n(5)]
+    pub wants: Option<Wants>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Encode, Decode)]
@@ -172,51 +175,67 @@ impl Place {
         }
     }
 
+    pub fn wants(&self) -> Option<&Wants> {
+        self.extras.as_ref()?.wants.as_ref()
+    }
+
+    /// Its latest, in any state.
+    pub fn hold(&self) -> Option<HoldNumber> {
+        self.extras.as_ref()?.hold
+    }
+
     pub fn reserved(&self) -> Option<Lot> {
         self.turn()?.reserved
     }
 
     /// Why it cannot use a turn, whatever is in stock.
     pub fn hindrance(&self) -> Option<PassReason> {
-        match self.vetting.as_deref() {
-            Some(Vetting { unverified: true, .. }) => Some(PassReason::Unverified),
-            Some(Vetting { delay: Some(_), .. }) => Some(PassReason::Delayed),
+        match self.extras.as_deref() {
+            Some(Extras { unverified: true, .. }) => Some(PassReason::Unverified),
+            Some(Extras { delay: Some(_), .. }) => Some(PassReason::Delayed),
             _ => self.away.then_some(PassReason::Away),
         }
     }
 
     /// See [`Identity::people`].
     pub fn people(&self) -> &[PersonId] {
-        self.vetting.as_ref().map_or(&[], |vetting| &vetting.identity.people)
+        self.extras.as_ref().map_or(&[], |extras| &extras.identity.people)
     }
 
     /// The identities that are known to be its own.
     pub fn verified(&self) -> impl Iterator<Item = PersonId> {
-        self.vetting.iter().flat_map(|vetting| {
-            let Identity { account, email, .. } = vetting.identity;
-            account.into_iter().chain(email.filter(|_| !vetting.unverified))
+        self.extras.iter().flat_map(|extras| {
+            let Identity { account, email, .. } = extras.identity;
+            account.into_iter().chain(email.filter(|_| !extras.unverified))
         })
     }
 
     /// The address that it joined with, verified or not.
     pub fn email(&self) -> Option<PersonId> {
-        self.vetting.as_ref()?.identity.email
+        self.extras.as_ref()?.identity.email
     }
 
     /// The e-mail address that it has yet to verify.
     pub fn claim(&self) -> Option<PersonId> {
-        self.vetting.as_ref().filter(|vetting| vetting.unverified)?.identity.email
+        self.extras.as_ref().filter(|extras| extras.unverified)?.identity.email
     }
 
     /// The invite of which it takes up a use.
     pub fn invite_in_use(&self) -> Option<InviteId> {
         let has_something =
             self.is_live() || matches!(self.status(), PlaceStatus::Done | PlaceStatus::Waitlisted);
-        self.vetting.as_ref()?.invite.filter(|_| has_something)
+        self.extras.as_ref()?.invite.filter(|_| has_something)
     }
 
-    pub fn vetting_mut(&mut self) -> &mut Vetting {
-        self.vetting.get_or_insert_default()
+    pub fn extras_mut(&mut self) -> &mut Extras {
+        self.extras.get_or_insert_with(|| Shared::new(Extras::default())).make_mut()
+    }
+
+    pub fn set_wants(&mut self, wants: Option<Wants>) {
+        if self.wants() != wants.as_ref() {
+            self.extras_mut().wants = wants;
+            self.extras.take_if(|extras| **extras == Extras::default());
+        }
     }
 
     pub fn hear(&mut self, time: SaleTime) {

@@ -85,12 +85,13 @@ impl Sale {
     pub(crate) fn oversold(&self) -> u64 {
         let beyond = |item: &ItemIndex| {
             let (units, in_holds) = (self.stock.units(*item), self.holds.index().units.get(item));
-            (in_holds.unwrap_or(&0) + u64::from(units.sold_before)).saturating_sub(units.stock.into())
+            (in_holds.unwrap_or(&0) + u64::from(units.sold_before))
+                .saturating_sub(units.stock.into())
         };
         self.stock.listed().iter().map(beyond).sum()
     }
 
-/// Half as long again as nine in ten of those who answer take, in whole minutes.
+    /// Half as long again as nine in ten of those who answer take, in whole minutes.
     pub(crate) fn suggested_offer_time(&self) -> Option<Span> {
         let decisions = Some(&self.figures.decisions)
             .filter(|decisions| decisions.count() >= LEAST_DECISIONS)?;

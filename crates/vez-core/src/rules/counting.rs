@@ -6,8 +6,8 @@ use crate::line::PlaceState;
 use crate::stock::{items_of, unit_count};
 use crate::time::SaleTime;
 use crate::{
-    Delivery, Ending, EntryNumber, EntryStatus, Event, FailureKind, HoldNumber, Items, Moment,
-    NoticeNumber, Number, OfferEnding, PlaceStatus, Sale, Sample, Source, Units,
+    Delivery, Ending, EntryNumber, EntryStatus, Event, FailureKind, HoldNumber, ItemIndex, Items,
+    Lot, Moment, NoticeNumber, Number, OfferEnding, PlaceStatus, Sale, Sample, Source, Units,
 };
 
 impl Sale {
@@ -29,7 +29,7 @@ impl Sale {
                 self.figures.counts.abandoned += abandoned as u64;
             }
             Event::HoldMade { source: Source::Line(place), .. } => {
-                counts.went_ahead += u64::from(self.line[*place].hold.is_none())
+                counts.went_ahead += u64::from(self.line[*place].hold().is_none())
             }
             Event::HoldMade { source: Source::Waitlist(entry), .. } => {
                 counts.accepted += 1;
@@ -63,6 +63,14 @@ impl Sale {
             Event::Restocked { lot } | Event::Returned { lot } => {
                 self.figures.counts.freed += self.awaited(&items_of(Some(*lot)))
             }
+            Event::StockSet { item, stock } => self.count_raise(*item, *stock),
+            Event::Configured { settings } => {
+                for listed in &settings.items {
+                    self.stock
+                        .find(&listed.id)
+                        .inspect(|&item| self.count_raise(item, listed.stock));
+                }
+            }
             Event::NoticeReported { notice, delivery } => {
                 self.count_delivery(at, *notice, *delivery)
             }
@@ -91,7 +99,7 @@ impl Sale {
     fn abandons(&self, number: Number, ending: Ending) -> bool {
         let place = &self.line[number];
         let went_ahead =
-            place.hold.is_some() || (self.stock.is_plain_room() && place.turn().is_some());
+            place.hold().is_some() || (self.stock.is_plain_room() && place.turn().is_some());
         let is_lost = match ending {
             Ending::Left | Ending::Silent | Ending::TurnOver => true,
             Ending::Waitlisted | Ending::Closed => {
@@ -118,6 +126,11 @@ impl Sale {
     fn count_decision(&mut self, time: SaleTime, entry: EntryNumber) {
         let since = self.waitlist[entry].offer().map_or(time, |offer| offer.since);
         self.figures.decisions.add(time.since(since));
+    }
+
+    fn count_raise(&mut self, item: ItemIndex, stock: u32) {
+        let quantity = stock.saturating_sub(self.stock.units(item).stock);
+        self.figures.counts.freed += self.awaited(&items_of(Some(Lot { item, quantity })));
     }
 
     /// How many of these units some entry is waiting for.

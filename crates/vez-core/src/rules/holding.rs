@@ -16,7 +16,7 @@ impl Sale {
         let place = self.live_place(number)?;
         let replaces = match place.state {
             PlaceState::Choosing(_) if !self.line_has_ended() => None,
-            PlaceState::Checkout => place.hold,
+            PlaceState::Checkout => place.hold(),
             _ => return Err(Refusal::NotYourTurn("it is not this place's turn")),
         };
         let items = self.items_in(order)?;
@@ -63,7 +63,7 @@ impl Sale {
                 turn.reserved.filter(|lot| lot.item == item).map(|lot| lot.quantity)
             }
             PlaceState::Checkout => {
-                place.hold.and_then(|hold| self.holds[hold].items.get(&item).copied())
+                place.hold().and_then(|hold| self.holds[hold].items.get(&item).copied())
             }
             _ => return self.stock.free(item),
         };
@@ -106,7 +106,7 @@ impl Sale {
 
     pub(crate) fn release_own(&self, place: Number) -> Decision {
         self.release(
-            self.line.get(place).and_then(|place| place.hold).ok_or(Refusal::NotFound("hold"))?,
+            self.line.get(place).and_then(|place| place.hold()).ok_or(Refusal::NotFound("hold"))?,
         )
     }
 
@@ -237,7 +237,7 @@ impl Sale {
         }
         if let Some(place) = hold.place() {
             self.line.update(place, |place| {
-                (place.state, place.hold) = (PlaceState::Checkout, Some(number));
+                (place.state, place.extras_mut().hold) = (PlaceState::Checkout, Some(number));
                 place.hear(time);
             });
         }

@@ -44,10 +44,10 @@ impl Sale {
     pub(super) fn drop_claims(&self) -> Vec<Event> {
         let places: Numbers = self.line.index().claimants().map(|number| number.0).collect();
         let freed = |place: Number| {
-            let vetting = self.line[place].vetting.as_ref().filter(|vetting| vetting.unverified)?;
+            let extras = self.line[place].extras.as_ref().filter(|extras| extras.unverified)?;
             Some(Event::Identified {
                 place,
-                identity: Identity { email: None, ..vetting.identity.clone() },
+                identity: Identity { email: None, ..extras.identity.clone() },
             })
         };
         places.into_iter().map(Number).filter_map(freed).collect()
@@ -79,7 +79,7 @@ impl Sale {
             let place = &self.line[number];
             place.state == PlaceState::Checkout
                 && place
-                    .hold
+                    .hold()
                     .is_some_and(|hold| matches!(self.holds[hold].state, HoldState::Paying { .. }))
         };
         let places = places.into_iter().map(Number).filter(|&number| !is_paying(number));
@@ -88,14 +88,14 @@ impl Sale {
 
     pub(crate) fn on_identified(&mut self, number: Number, identity: &Identity) {
         self.line.update(number, |place| {
-            let vetting = place.vetting_mut();
-            (vetting.identity, vetting.unverified) = (identity.clone(), identity.email.is_some());
+            let extras = place.extras_mut();
+            (extras.identity, extras.unverified) = (identity.clone(), identity.email.is_some());
         });
     }
 
     pub(crate) fn on_verified(&mut self, time: SaleTime, number: Number) {
         self.line.update(number, |place| {
-            place.vetting_mut().unverified = false;
+            place.extras_mut().unverified = false;
             place.hear(time);
         });
     }

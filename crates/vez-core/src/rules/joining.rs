@@ -59,7 +59,7 @@ impl Sale {
         let shown_in_line = self.settings.line.reveal == Reveal::Delay
             || self.stock.one_has_run_out()
             || place.has_lapsed
-            || place.wants.is_some();
+            || place.wants().is_some();
         match place.state {
             PlaceState::Lobby { ready_at } | PlaceState::Waiting { ready_at, .. } => {
                 ready_at <= time && shown_in_line
@@ -85,7 +85,7 @@ impl Sale {
             ));
         }
         let wants = self.wants_in(ids, quantity)?;
-        let changed = wants.as_ref() != place.wants.as_deref();
+        let changed = wants.as_ref() != place.wants();
         Ok((
             Outcome::Place(number),
             Vec::from_iter(changed.then_some(Event::WantsNamed { place: number, wants })),
@@ -115,7 +115,7 @@ impl Sale {
     pub(crate) fn end_place(&self, number: Number, ending: Ending) -> Vec<Event> {
         let Ok(place) = self.live_place(number) else { return Vec::new() };
         let release = place
-            .hold
+            .hold()
             .filter(|_| place.state == PlaceState::Checkout)
             .map(|hold| Event::HoldReleased { hold });
         release.into_iter().chain([Event::place_ended(number, ending)]).collect()
@@ -149,17 +149,15 @@ impl Sale {
             away: false,
             has_lapsed: false,
             state,
-            wants: None,
-            hold: None,
             moves: 0,
-            vetting: None,
+            extras: None,
         };
         self.line.add(number, place);
     }
 
     pub(crate) fn on_wants_named(&mut self, time: SaleTime, number: Number, wants: Option<Wants>) {
         self.line.update(number, |place| {
-            place.wants = wants.map(Box::new);
+            place.set_wants(wants);
             place.hear(time);
         });
     }
@@ -176,7 +174,7 @@ impl Sale {
         self.line[number].invite_in_use().inspect(|&invite| self.invites.count(invite, false));
         self.line.update(number, |place| {
             place.state = PlaceState::Ended { ending, at: time };
-            place.wants = None;
+            place.set_wants(None);
         });
         self.line[number].invite_in_use().inspect(|&invite| self.invites.count(invite, true));
     }

@@ -123,7 +123,7 @@ impl Sale {
         let most_owned = hold.owners().map(owned).max();
         let place = hold.place().and_then(|place| self.line.get(place));
         let given_back = place.filter(|place| place.invite_in_use().is_none());
-        let invite = given_back.and_then(|place| place.vetting.as_ref()?.invite);
+        let invite = given_back.and_then(|place| place.extras.as_ref()?.invite);
         self.require_available(&hold.items, available).is_ok()
             && invite.is_none_or(|invite| self.invites.has_uses_left(invite))
             && most_owned.is_none_or(|owned| {
@@ -204,7 +204,7 @@ impl Sale {
         if let Some(place) =
             hold.place().filter(|&place| self.line.get(place).is_some_and(|place| !place.is_live()))
         {
-            self.line.update(place, |place| place.hold = Some(number));
+            self.line.update(place, |place| place.extras_mut().hold = Some(number));
         }
     }
 

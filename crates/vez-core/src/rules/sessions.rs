@@ -27,9 +27,9 @@ impl Sale {
         let (place, time) = (self.line.get(number)?, self.time(now));
         let hold = match &place.state {
             PlaceState::Choosing(turn) if time < turn.until && !self.line_has_ended() => None,
-            PlaceState::Checkout => place.hold,
+            PlaceState::Checkout => place.hold(),
             PlaceState::Ended { ending: Ending::Bought, at } if time < *at + AFTER_PURCHASE => {
-                place.hold
+                place.hold()
             }
             _ => return None,
         };

@@ -57,7 +57,7 @@ impl Sale {
         }
         let next = if let Some(reason) = place.hindrance() {
             Move::Pass(number, reason)
-        } else if place.wants.is_none() || self.stock.is_plain_room() {
+        } else if place.wants().is_none() || self.stock.is_plain_room() {
             Move::Turn(number, None)
         } else if let Some(lot) = self.first_free_want(place) {
             self.has_room_for(lot.quantity).then_some(Move::Turn(number, Some(lot)))?
@@ -124,7 +124,7 @@ impl Sale {
     }
 
     pub(crate) fn first_free_want(&self, place: &Place) -> Option<Lot> {
-        let wants = place.wants.as_ref()?;
+        let wants = place.wants()?;
         let item = wants.items.iter().find(|&&item| self.stock.free(item) >= wants.quantity)?;
         Some(Lot { item: *item, quantity: wants.quantity })
     }

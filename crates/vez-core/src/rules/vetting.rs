@@ -19,8 +19,8 @@ pub(super) struct Clearance<'a> {
 }
 
 impl Clearance<'_> {
-    /// The events that use up the solution and the invite. A solution is remembered as keys are,
-    /// which is longer than any challenge lasts.
+    /// The events that use up the solution and the invite. A solution is remembered as a brief key,
+    /// which is for longer than any challenge lasts.
     pub fn spend(
         &self,
         outcome: Outcome,
@@ -55,10 +55,7 @@ impl Sale {
         solution: Option<[u8; 16]>,
     ) -> Result<Option<IdempotencyKey>, Refusal> {
         let barred = |cause| Err(Refusal::Barred { field: "challenge", cause });
-        match (
-            self.settings.bots.asks(),
-            solution.map(|key| IdempotencyKey { key, request: [0; 8] }),
-        ) {
+        match (self.settings.bots.asks(), solution.map(IdempotencyKey::brief)) {
             (None | Some(Challenge::Form), _) => Ok(None),
             (_, None) => barred("is required; the sale's /challenge route gives one to solve"),
             (_, Some(key)) if self.keys.find(&key).is_some() => {
@@ -103,13 +100,13 @@ impl Sale {
     pub(crate) fn on_invite_used(&mut self, invite: InviteId, place: Option<Number>) {
         self.invites.count(invite, true);
         if let Some(place) = place {
-            self.line.update(place, |place| place.vetting_mut().invite = Some(invite));
+            self.line.update(place, |place| place.extras_mut().invite = Some(invite));
         }
     }
 
     pub(crate) fn on_delayed(&mut self, time: SaleTime, number: Number, delay: Span) {
         self.line.update(number, |place| {
-            place.vetting_mut().delay = Some(match place.state {
+            place.extras_mut().delay = Some(match place.state {
                 PlaceState::Lobby { .. } => Delay::FromOpening(delay),
                 _ => Delay::Until(time + delay),
             });
@@ -119,8 +116,8 @@ impl Sale {
     pub(crate) fn on_delays_served(&mut self, places: &Numbers) {
         for number in places.iter() {
             self.line.update(Number(number), |place| {
-                place.vetting_mut().delay = None;
-                place.vetting.take_if(|vetting| **vetting == Default::default());
+                place.extras_mut().delay = None;
+                place.extras.take_if(|extras| **extras == Default::default());
             });
         }
     }

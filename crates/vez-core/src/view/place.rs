@@ -117,6 +117,8 @@ pub struct PlaceView {
     pub unlikely: bool,
     /// When to ask again, before jitter. `None` once nothing more will happen.
     pub poll_after: Option<Span>,
+    /// The most that a busy server may make of that, without the visitor losing by it.
+    pub poll_within: Span,
     /// `None` while the items are hidden.
     pub choices: Option<Vec<Choice>>,
     pub wants: Vec<Shared<Label>>,
@@ -125,7 +127,7 @@ pub struct PlaceView {
     /// When the turn or the open hold ends.
     pub expires_at: Option<Moment>,
     /// Its latest hold, in any state.
-    pub hold: Option<HoldView>,
+    pub hold: Option<Box<HoldView>>,
     /// Whether it could become an entry now.
     pub can_wait: bool,
     /// The entry that it became, until that goes to the back.
@@ -135,6 +137,13 @@ pub struct PlaceView {
 impl PlaceView {
     pub fn holder(&self) -> Holder {
         Holder { number: self.number, device: self.device }
+    }
+
+    /// Has the visitor poll less often, at this `percent` of the usual interval.
+    pub fn stretch_poll(&mut self, percent: u64) {
+        let stretched =
+            |usual: Span| Span(usual.0 * percent / 100).min(self.poll_within).max(usual);
+        self.poll_after = self.poll_after.map(stretched);
     }
 }
 
@@ -155,6 +164,7 @@ impl Sale {
             estimate: None,
             unlikely: false,
             poll_after: None,
+            poll_within: Span::ZERO,
             choices: None,
             wants: Vec::new(),
             quantity: 1,
@@ -166,7 +176,7 @@ impl Sale {
         };
         if let Some(place) = self.line.get(number) {
             (view.device, view.person) = (place.moves, place.people().first().copied());
-            view.hold = place.hold.and_then(|hold| self.hold(hold));
+            view.hold = place.hold().and_then(|hold| self.hold(hold)).map(Box::new);
             match place.state {
                 PlaceState::Ended { ending, .. } => {
                     (view.status, view.ending) = (ending.into(), Some(ending))
@@ -196,11 +206,12 @@ impl Sale {
         view.can_wait = self.has_waitlist() && self.require_may_wait(time, place).is_ok();
         view.choices = (!self.stock.is_plain_room() && self.sees_items(time, place))
             .then(|| self.choices(|item| self.available_to(place, item)));
-        if let Some(wants) = &place.wants {
+        if let Some(wants) = place.wants() {
             view.wants = wants.items.iter().map(|&item| self.stock.label(item).clone()).collect();
             view.quantity = wants.quantity;
         }
-        let mut poll_after = STEADY_POLL;
+        // `news_in` is how soon something may happen that the visitor should not be late for.
+        let (mut poll_after, mut news_in) = (STEADY_POLL, None);
         match &place.state {
             PlaceState::Lobby { ready_at } => {
                 let opening =
@@ -211,6 +222,7 @@ impl Sale {
                 if view.unverified {
                     poll_after = poll_after.min(STEADY_POLL);
                 }
+                news_in = Some(reveal.unwrap_or(opening).min(opening));
             }
             PlaceState::Waiting { ready_at, first_position } => {
                 let position =
@@ -222,7 +234,10 @@ impl Sale {
                     && view.sale.availability != Availability::SoldOut;
                 view.estimate =
                     self.pace.reached.estimate(time, position).filter(|_| moving && !view.unlikely);
-                poll_after = waiting_poll(position, view.estimate, ready_at.since(time));
+                let reveal = Some(ready_at.since(time)).filter(|&wait| wait > Span::ZERO);
+                news_in =
+                    view.estimate.map(|wait| Span(wait.0 / 2)).into_iter().chain(reveal).min();
+                poll_after = waiting_poll(position, news_in);
             }
             PlaceState::Standby | PlaceState::Yielding { .. } => {
                 view.standby_reason = Some(self.standby_reason(place));
@@ -231,16 +246,20 @@ impl Sale {
             PlaceState::Choosing(turn) => {
                 view.reserved =
                     turn.reserved.map(|lot| (self.stock.label(lot.item).clone(), lot.quantity));
-                view.expires_at = Some(self.moment(turn.until));
+                (view.expires_at, news_in) = (Some(self.moment(turn.until)), Some(Span::ZERO));
             }
             PlaceState::Checkout | PlaceState::Ended { .. } => {
-                view.expires_at = view.hold.as_ref().and_then(|hold| hold.expires_at)
+                view.expires_at = view.hold.as_ref().and_then(|hold| hold.expires_at);
+                news_in = Some(Span::ZERO);
             }
         }
         // A visitor who polls as told survives a lost poll, and learns of a turn early in it.
         let line = &self.settings.line;
-        let longest = Span((line.away_after.min(line.place_ttl).0 / 3).min(line.choose_time.0 / 4));
-        view.poll_after = Some(poll_after.min(longest).max(POLL_FLOOR));
+        let (silence, turn) = (line.away_after.min(line.place_ttl).0, line.choose_time.0);
+        view.poll_after = Some(poll_after.min(Span((silence / 3).min(turn / 4))).max(POLL_FLOOR));
+        // At a stretch, there is still time to retry a refused poll, and some of the turn is left.
+        let longest = Span((silence / 2).min(turn * 3 / 4));
+        view.poll_within = news_in.map_or(longest, |soon| soon.min(longest));
     }
 
     pub(super) fn choices(&self, available: impl Fn(ItemIndex) -> u32) -> Vec<Choice> {
@@ -255,7 +274,7 @@ impl Sale {
     fn standby_reason(&self, place: &Place) -> StandbyReason {
         if place.has_lapsed {
             StandbyReason::Lapsed
-        } else if place.wants.is_some() && self.first_free_want(place).is_none() {
+        } else if place.wants().is_some() && self.first_free_want(place).is_none() {
             StandbyReason::NoWantFree
         } else {
             StandbyReason::Next
@@ -263,13 +282,8 @@ impl Sale {
     }
 }
 
-/// Short near the front and long far back, but never past the reveal or half the expected wait.
-fn waiting_poll(position: u32, estimate: Option<Span>, until_reveal: Span) -> Span {
-    let by_position =
-        (FASTEST_POLL + Span(POLL_STEP.0 * u64::from(position - 1))).min(SLOWEST_POLL);
-    let sooner = [
-        estimate.map(|wait| Span(wait.0 / 2)),
-        (until_reveal > Span::ZERO).then_some(until_reveal),
-    ];
-    sooner.into_iter().flatten().fold(by_position, Span::min).max(FASTEST_POLL)
+/// Short near the front and long far back, but never past the next news.
+fn waiting_poll(position: u32, news_in: Option<Span>) -> Span {
+    let by_position = FASTEST_POLL + Span(POLL_STEP.0 * u64::from(position - 1));
+    by_position.min(news_in.unwrap_or(SLOWEST_POLL)).clamp(FASTEST_POLL, SLOWEST_POLL)
 }

@@ -43,6 +43,7 @@ fn every_event() -> Vec<Event> {
         Event::Closed,
         Event::Outage { gap: secs(6), downtime: secs(7) },
         Event::KeysForgotten { count: 9 },
+        Event::BriefKeysForgotten { count: 9 },
         Event::Joined { place, rank, ready_at: until },
         Event::WantsNamed { place, wants: Some(Wants { items: vec![item], quantity: 5 }) },
         Event::WantsNamed { place, wants: None },
@@ -139,13 +140,16 @@ fn every_event() -> Vec<Event> {
         Action::PersonExported,
         Action::EntriesExported,
         Action::EntriesRetried,
+        Action::HoldHandled,
+        Action::EntryAdded,
+        Action::JournalExported,
     ];
-    events.extend(
-        alerts
-            .map(|alert| Event::AlertRaised { alert })
-            .into_iter()
-            .chain(actions.map(|action| Event::Noted { action })),
-    );
+    events.extend(alerts.map(|alert| Event::AlertRaised { alert }).into_iter().chain(actions.map(
+        |action| Event::Noted {
+            action,
+            hold: (action == Action::HoldHandled).then_some(HoldNumber(3)),
+        },
+    )));
     let news = News { topic: Topic::AlertRaised, about: About::Alert(Alert::Oversold) };
     events.extend([
         Event::AlertCleared { alert: Alert::Oversold },

@@ -208,3 +208,15 @@ fn the_history_is_bounded_and_sharp_at_its_recent_end() {
         history.iter().rev().skip(1).take(200).map(|sample| sample.joins).eq((1_801..=2_000).rev())
     );
 }
+
+#[test]
+fn units_count_as_freed_however_the_stock_is_raised() {
+    let mut story = Story::sold_out(|_| {});
+    (1..=9).for_each(|person| _ = story.enters(person));
+    story.does(Command::Restock { item: "42".into(), quantity: 1 });
+    story.does(Command::SetStock { item: "42".into(), stock: 1_003, force: false });
+    let (old, mut new) = (Box::new(story.sale.settings()), Box::new(story.sale.settings()));
+    new.items[0].stock = 1_007;
+    story.does(Command::Amend { old, new });
+    assert_eq!(watch(&story).counts.freed, 7);
+}

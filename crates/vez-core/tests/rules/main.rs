@@ -2,6 +2,7 @@
 
 mod defences;
 mod encoding;
+mod endurance;
 mod entering;
 mod figures;
 mod holds;

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
-use vez_core::{Application, Command, IdempotencyKey, Obstacle, Outcome};
+use vez_core::{Action, Application, Command, IdempotencyKey, Obstacle, Outcome};
 use vez_engine::{Applicant, SaleHandle};
 
 use super::entry::{Entry, EntryRequest};
@@ -53,15 +53,16 @@ async fn enter(
 /// The entry ranks behind everyone so far, and needs no confirmation.
 #[utoipa::path(post, path = "/v1/sales/{sale}/entries", tag = "shop", request_body = EntryRequest, responses((status = 201, description = "A new entry, with its token", body = Entry)))]
 async fn enter_for(
-    _: Shop,
+    by: Shop,
     State(app): State<App>,
     InSale(sale): InSale,
     Payload(request, repeat): Payload<EntryRequest>,
 ) -> Reply {
-    make_entry(&app, &sale, request.check(&app)?, repeat.key(&app, SHOP), |application| {
-        Command::EnterFor { application }
-    })
-    .await
+    let command = |application| Command::EnterFor { application };
+    let reply =
+        make_entry(&app, &sale, request.check(&app)?, repeat.key(&app, SHOP), command).await?;
+    by.sign(&sale, Action::EntryAdded, None).await?;
+    Ok(reply)
 }
 
 async fn make_entry(

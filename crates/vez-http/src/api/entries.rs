@@ -142,7 +142,10 @@ async fn retry_entry(
     entry: OfEntry,
     Payload(_, repeat): Payload<Nothing>,
 ) -> Reply {
-    entry.0.run(Command::Note { action: Action::EntriesRetried }, None, |_, _, _| ()).await?;
+    entry
+        .0
+        .run(Command::Note { action: Action::EntriesRetried, hold: None }, None, |_, _, _| ())
+        .await?;
     entry.change(&app, Some(repeat), |entry| Command::RetryEntry { entry }).await
 }
 

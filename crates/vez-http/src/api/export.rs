@@ -48,7 +48,7 @@ async fn export_entries(
         }?;
     }
     let zone = sale
-        .run(Command::Note { action: Action::EntriesExported }, None, |sale, _, _| {
+        .run(Command::Note { action: Action::EntriesExported, hold: None }, None, |sale, _, _| {
             sale.overview().settings.zone()
         })
         .await?;

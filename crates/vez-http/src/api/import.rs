@@ -289,7 +289,7 @@ fn first_of(mut remarks: Vec<vez_sheets::Remark>) -> (usize, Vec<Remark>) {
         remarks
             .into_iter()
             .take(MAX_REMARKS)
-            .map(|remark| Remark { line: remark.line, text: remark.text })
+            .map(|remark| Remark { line: remark.line, text: vez_config::abridged(remark.text) })
             .collect(),
     )
 }

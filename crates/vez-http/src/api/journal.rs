@@ -13,6 +13,7 @@ use tokio::task::spawn_blocking;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 use vez_audit::{Exporter, Language, Subject};
+use vez_core::{Action, Command};
 use vez_engine::{EngineError, JournalReader, SaleHandle};
 
 use super::{Reply, ok};
@@ -67,6 +68,15 @@ impl Pages {
 /// `vez audit` checks it. If the export fails midway, the connection is cut and the last line is missing.
 #[utoipa::path(get, path = "/v1/admin/sales/{sale}/journal", tag = "operator", responses((status = 200, description = "JSON Lines: a header, each batch, and the count", body = String, content_type = "application/jsonl")))]
 async fn export_journal(_: Admin, State(app): State<App>, InSale(sale): InSale) -> Reply {
+    // Only then, or each export of a finished sale would change the hash that it ends with.
+    if sale
+        .read(|sale, _| sale.draw())
+        .await
+        .is_ok_and(|draw| draw.is_some_and(|draw| draw.made.is_none()))
+    {
+        sale.run(Command::Note { action: Action::JournalExported, hold: None }, None, |_, _, _| ())
+            .await?;
+    }
     let (mut pages, (mut sender, body)) =
         (Pages::new(&app, &sale), Channel::<Bytes, EngineError>::new(2));
     let mut next = Ok(pages.next().await?);

@@ -5,7 +5,9 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
-use vez_core::{Command, IdempotencyKey, Order, Outcome, PaymentRef, PersonId, PlaceStatus};
+use vez_core::{
+    Action, Command, IdempotencyKey, Order, Outcome, PaymentRef, PersonId, PlaceStatus,
+};
 use vez_engine::SaleHandle;
 
 use super::buyer::BuyerDetails;
@@ -47,12 +49,12 @@ struct DirectHoldRequest {
 /// It gets only units that nobody present in the line or on the waitlist could take.
 #[utoipa::path(post, path = "/v1/sales/{sale}/holds", tag = "shop", request_body = DirectHoldRequest, responses((status = 201, description = "A new hold", body = ShopHold)))]
 async fn hold_directly(
-    _: Shop,
+    by: Shop,
     State(app): State<App>,
     InSale(sale): InSale,
     Payload(request, repeat): Payload<DirectHoldRequest>,
 ) -> Reply {
-    change_hold(&app, &sale, &repeat, request.buyer, |buyer| Command::HoldDirect {
+    change_hold(by, &app, &sale, &repeat, request.buyer, |buyer| Command::HoldDirect {
         order: request.items,
         buyer,
     })
@@ -82,13 +84,13 @@ struct StartPaymentRequest {
 /// Extends it once, within `max_payment_time`. Call it before making the charge.
 #[utoipa::path(post, path = "/v1/holds/{id}/start-payment", tag = "shop", request_body = Option<StartPaymentRequest>, responses((status = 200, description = "The hold, with a fresh pass", body = ShopHold)))]
 async fn start_payment(
-    _: Shop,
+    by: Shop,
     State(app): State<App>,
     OfHold(sale, hold): OfHold,
     Payload(request, repeat): Payload<StartPaymentRequest>,
 ) -> Reply {
     let expires_at = request.expires_at.map(|time| time.0);
-    change_hold(&app, &sale, &repeat, request.buyer, |buyer| Command::StartPayment {
+    change_hold(by, &app, &sale, &repeat, request.buyer, |buyer| Command::StartPayment {
         hold,
         expires_at,
         buyer,
@@ -116,7 +118,7 @@ struct Confirmed<'a> {
 /// The result is final whatever the hold's state, and repeating the call has no new effect.
 #[utoipa::path(post, path = "/v1/holds/{id}/confirm", tag = "shop", request_body = ConfirmRequest, responses((status = 200, description = "What became of the payment", body = Confirmed)))]
 async fn confirm(
-    _: Shop,
+    by: Shop,
     State(app): State<App>,
     OfHold(sale, hold): OfHold,
     Payload(request, repeat): Payload<ConfirmRequest>,
@@ -127,18 +129,19 @@ async fn confirm(
         _ => None,
     });
     let (result, view) = confirmed.await?.ok_or_else(|| Problem::not_found("hold"))?;
+    by.sign(&sale, Action::HoldHandled, Some(hold)).await?;
     ok(&Confirmed { result: result.into(), hold: ShopHold::one(&app, &sale, &view).await? })
 }
 
 /// Release a hold
 #[utoipa::path(post, path = "/v1/holds/{id}/release", tag = "shop", responses((status = 200, description = "The hold, released unless it had already ended or been sold", body = ShopHold)))]
 async fn release(
-    _: Shop,
+    by: Shop,
     State(app): State<App>,
     OfHold(sale, hold): OfHold,
     Payload(_, repeat): Payload<Nothing>,
 ) -> Reply {
-    change_hold(&app, &sale, &repeat, None, |_| Command::Release { hold }).await
+    change_hold(by, &app, &sale, &repeat, None, |_| Command::Release { hold }).await
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -154,7 +157,7 @@ struct CancelRequest {
 /// Cancel a sold hold, whole or in part
 #[utoipa::path(post, path = "/v1/holds/{id}/cancel", tag = "shop", request_body = Option<CancelRequest>, responses((status = 200, description = "The hold", body = ShopHold)))]
 async fn cancel(
-    _: Shop,
+    by: Shop,
     State(app): State<App>,
     OfHold(sale, hold): OfHold,
     Payload(request, repeat): Payload<CancelRequest>,
@@ -167,6 +170,7 @@ async fn cancel(
             hold_of,
         )
         .await??;
+    by.sign(&sale, Action::HoldHandled, Some(hold)).await?;
     if no_show {
         app.engine().note_no_show(&sale, &view).await?;
     }
@@ -175,6 +179,7 @@ async fn cancel(
 
 /// A known person's details change only once the command has been accepted.
 async fn change_hold(
+    by: Shop,
     app: &App,
     sale: &SaleHandle,
     repeat: &Repeat,
@@ -183,13 +188,14 @@ async fn change_hold(
 ) -> Reply {
     let person = buyer.map(|buyer| buyer.check("buyer")).transpose()?.flatten();
     let matches = match &person {
-        Some(person) => app.engine().identify(sale, person).await?,
+        Some(person) => Box::pin(app.engine().identify(sale, person)).await?,
         None => Vec::new(),
     };
     let update = matches.first().copied().zip(person);
     let (status, view) = sale.run(command(matches), repeat.key(app, SHOP), hold_of).await??;
+    by.sign(sale, Action::HoldHandled, Some(view.number)).await?;
     if let Some((id, person)) = update {
-        app.engine().update_person(id, person).await?;
+        Box::pin(app.engine().update_person(id, person)).await?;
     }
     Ok(json(status, &ShopHold::one(app, sale, &view).await?))
 }

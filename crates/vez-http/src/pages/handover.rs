@@ -95,8 +95,7 @@ pub(super) async fn take(guest: Guest, Parameter(token): Parameter<1>) -> Respon
     };
     // Without cookies the place would be taken from one device, and given to none.
     let Some(browser) = &guest.browser else { return to_page(&guest, Some("cookies")) };
-    let key =
-        guest.app.tokens().idempotency_key("move", format!("{browser} {token}").as_bytes(), b"");
+    let key = guest.app.tokens().form_key("move", &format!("{browser} {token}"));
     let sale = guest.sale.clone().held_by(Some(holder));
     let moved = sale.run(Command::Move { place: holder.number }, Some(key), |_, _, _| ()).await;
     arrive(

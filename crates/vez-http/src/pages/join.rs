@@ -120,7 +120,7 @@ pub(super) async fn submit(guest: Guest, body: Body) -> Response {
     }
     // The same for a double tap, tabs that race or a lost reply, and new after each place.
     let attempt = format!("{browser} {:?}", last.map(|holder| (holder.number.0, holder.device)));
-    let key = guest.app.tokens().idempotency_key("page", attempt.as_bytes(), b"");
+    let key = guest.app.tokens().form_key("page", &attempt);
     let (sale, shown) = (guest.sale.clone().held_by(None), shown_in(&guest, &form));
     match guest.app.join(&sale, None, guest.client, &shown, Some(key)).await {
         Ok((_, holder, _)) => guest.hand(holder, None),

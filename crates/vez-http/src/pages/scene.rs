@@ -155,7 +155,7 @@ impl Situation {
     pub fn hold(&self) -> Option<&HoldView> {
         self.place
             .as_ref()
-            .and_then(|place| place.hold.as_ref())
+            .and_then(|place| place.hold.as_deref())
             .or_else(|| self.entry.as_ref()?.hold.as_ref())
     }
 

@@ -123,6 +123,9 @@ end
 
 -- Gives 0 and the page once the lock is the node's, or else how many milliseconds it may yet last.
 function operations.lock()
+  -- A lock need not outlive Redis, and storing it would cost each batch a second flush. Where this
+  -- is not allowed, it only costs that.
+  pcall(redis.set_repl, redis.REPL_NONE)
   local sale, node, ms = take(3)
   local lock, queue = prefix .. "lock:" .. sale, prefix .. "queue:" .. sale
   local holder = call("GET", lock) or hand_on(sale, ms)
@@ -135,6 +138,7 @@ function operations.lock()
     call("PEXPIRE", queue, whole(4 * ms))
     return { math.max(call("PTTL", lock), 1), false }
   end
+  pcall(redis.set_repl, redis.REPL_ALL)
   return { 0, read(sale) }
 end
 

@@ -63,6 +63,8 @@ pub(super) fn open(path: &Path) -> Result<Database, StoreError> {
     connection.busy_timeout(std::time::Duration::ZERO)?;
     // In KiB. An import's keys land all over their index, which should stay in memory meanwhile.
     connection.pragma_update(None, "cache_size", -32 * 1024)?;
+    // In pages. Every sale waits while the log is copied into the file, so that is done in small parts.
+    connection.pragma_update(None, "wal_autocheckpoint", 256)?;
     connection.set_prepared_statement_cache_capacity(64);
     if is_new {
         let transaction = connection.transaction()?;

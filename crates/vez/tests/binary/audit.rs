@@ -93,6 +93,36 @@ async fn an_export_is_the_stored_chain_and_rebuilds_the_sale_and_tells_a_story()
 }
 
 #[tokio::test]
+async fn what_the_operator_does_in_the_shops_stead_or_before_a_draw_is_listed() {
+    let server = Server::selling(&[("42", 2)], json!({})).await;
+    let interventions = async |sale: &str| {
+        let report = server.get(&format!("/v1/admin/sales/{sale}/audit"), ADMIN).await.is(200);
+        Vec::from_iter(
+            report["interventions"]["first"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|one| text(&one["text"])),
+        )
+    };
+    for key in [SHOP, ADMIN] {
+        let hold = server.hold(&server.join().await, "42").await;
+        server.post(&hold_path(&hold, "/release"), key, json!({})).await.is(200);
+    }
+    exported(&server).await;
+    assert_eq!(interventions("drop").await, ["The operator made or changed hold 2 by hand."]);
+
+    let lobby =
+        json!({ "lobby_opens_at": "2020-01-01T00:00:00Z", "opens_at": "2999-01-01T00:00:00Z" });
+    server.call(Method::PUT, "/v1/admin/sales/lobby", ADMIN, lobby).await.is(201);
+    assert_eq!(server.command(&["journal", "export", "lobby"]).0, 0);
+    assert_eq!(
+        interventions("lobby").await,
+        ["The journal was exported while it held the seed of a draw to come."]
+    );
+}
+
+#[tokio::test]
 async fn the_starter_sale_is_rehearsed_and_its_journal_passes() {
     let server = Server::start(vez_config::STARTER, true).await;
     let (status, said) = server.command(&[

@@ -115,6 +115,12 @@ impl Server {
         )
     }
 
+    /// Lowers its limit on open files, behind its back.
+    pub fn limit_files(&self, most: u64) {
+        let process = self.process.0.id().cast_signed();
+        rlimit::prlimit(process, rlimit::Resource::NOFILE, Some((most, most)), None).unwrap();
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
     }

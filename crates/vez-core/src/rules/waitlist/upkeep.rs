@@ -30,7 +30,8 @@ impl Sale {
         let mut events = self.resume_all(Obstacle::Unreachable);
         let outcome = Outcome::counted(&events);
         events.extend(
-            (!events.is_empty()).then_some(Event::Noted { action: Action::EntriesRetried }),
+            (!events.is_empty())
+                .then_some(Event::Noted { action: Action::EntriesRetried, hold: None }),
         );
         (outcome, events)
     }
@@ -99,7 +100,7 @@ impl Sale {
 
     /// Ends the places and entries that these records belong to, and not those that only share a contact.
     pub(crate) fn remove_people(&self, people: &[PersonId]) -> Decision {
-        let mut events = vec![Event::Noted { action: Action::PersonErased }];
+        let mut events = vec![Event::Noted { action: Action::PersonErased, hold: None }];
         events.extend(self.remove_places_of(people));
         for entry in self.live_entries_of(people) {
             if self.waitlist[entry].party.people.first().is_some_and(|own| people.contains(own)) {

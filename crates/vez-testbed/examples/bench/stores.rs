@@ -1,51 +1,21 @@
-//! Measures Vez on Redis and PostgreSQL. `bench/stores` builds and runs it.
-
-mod baseline;
-mod node;
+//! Vez on Redis and PostgreSQL.
 
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use node::{Node, SHOP};
 use vez_testbed::{Database, Kind, Proxy};
 
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+use crate::node::{Node, SHOP};
+use crate::{ROUNDS, SECONDS, median, spread};
 
-const ROUNDS: usize = 5;
-const SECONDS: u32 = 5;
 const STORES: [Kind; 2] = [Kind::Redis, Kind::Postgres];
 const JOIN: &str = "POST /v1/sales/drop/place";
 
-fn main() {
-    let arguments = Vec::from_iter(std::env::args().skip(1));
-    if let [mode, url, address] = &arguments[..]
-        && mode == "baseline"
-    {
-        return baseline::serve(url, address);
-    }
-    let parts: [(&str, fn()); 4] =
-        [("one", one_node), ("three", three_nodes), ("death", a_node_dies), ("idle", idle_sales)];
-    for (_, measure) in parts
-        .iter()
-        .filter(|(name, _)| arguments.is_empty() || arguments.iter().any(|asked| asked == name))
-    {
-        measure();
-        println!();
-    }
-}
-
-fn median(figures: impl Iterator<Item = f64>) -> f64 {
-    let mut figures = Vec::from_iter(figures);
-    figures.sort_by(f64::total_cmp);
-    figures[figures.len() / 2]
-}
-
-fn one_node() {
+pub fn one_node() {
     println!("| One node | Vez, a second | Baseline | Ratio | Its range |\n|---|---|---|---|---|");
     for (what, kind, requests) in [
-        ("Joins on Redis", Kind::Redis, &["join"][..]),
-        ("Holds on PostgreSQL", Kind::Postgres, &["hold", SHOP]),
+        ("Joins on Redis", Kind::Redis, &["join", "drop"][..]),
+        ("Holds on PostgreSQL", Kind::Postgres, &["hold", "shelf", SHOP]),
     ] {
         let rate = |start: fn(&str) -> Node| {
             let database = Database::start(kind);
@@ -53,10 +23,8 @@ fn one_node() {
         };
         let rounds = [(); ROUNDS].map(|()| [rate(Node::vez), rate(Node::baseline)]);
         let [vez, baseline] = [0, 1].map(|side| median(rounds.iter().map(|round| round[side])));
-        let mut ratios = rounds.map(|[vez, baseline]| vez / baseline);
-        ratios.sort_by(f64::total_cmp);
-        let (least, ratio, most) = (ratios[0], ratios[ROUNDS / 2], ratios[ROUNDS - 1]);
-        println!("| {what} | {vez:.0} | {baseline:.0} | {ratio:.1} | {least:.1} to {most:.1} |");
+        let [least, ratio, most] = spread(rounds.map(|[vez, baseline]| vez / baseline));
+        println!("| {what} | {vez:.0} | {baseline:.0} | {ratio:.2} | {least:.1} to {most:.1} |");
     }
 }
 
@@ -69,7 +37,7 @@ fn cluster(database: &Database) -> [Node; 3] {
     })
 }
 
-fn three_nodes() {
+pub fn three_nodes() {
     println!(
         "| Three nodes | Joins a second, on each | 99th percentile in ms, on each |\n|---|---|---|"
     );
@@ -79,7 +47,7 @@ fn three_nodes() {
             let nodes = cluster(&database);
             nodes
                 .each_ref()
-                .map(|node| node.load(85, SECONDS, &["join"]))
+                .map(|node| node.load(85, SECONDS, &["join", "drop"]))
                 .map(|load| load.result().unwrap())
         });
         let each = |figure: usize| {
@@ -94,7 +62,7 @@ fn three_nodes() {
 }
 
 /// The node that dies is the only one under load, so it mostly has the lock.
-fn a_node_dies() {
+pub fn a_node_dies() {
     println!(
         "| Until another node's join is stored | After `kill -9`: median, worst | After a freeze |\n|---|---|---|"
     );
@@ -103,7 +71,7 @@ fn a_node_dies() {
             let mut waits = [(); 2 * ROUNDS + 1].map(|()| {
                 let database = Database::start(kind);
                 let [victim, other, _] = cluster(&database);
-                let load = victim.load(64, 1, &["join"]);
+                let load = victim.load(64, 1, &["join", "drop"]);
                 sleep(Duration::from_millis(fastrand::u64(400..800)));
                 let kill = format!("kill -{signal} {}", victim.process.id());
                 assert!(
@@ -126,7 +94,7 @@ fn a_node_dies() {
     }
 }
 
-fn idle_sales() {
+pub fn idle_sales() {
     println!(
         "| 5,000 idle sales | Start | Memory | The same with none | Traffic a second |\n|---|---|---|---|---|"
     );

@@ -1,0 +1,195 @@
+//! The open connections: how many there may be, and which to close.
+//!
+//! A request only bumps a counter. One sweep compares the counters with what it saw before, so no
+//! connection needs a timer, and any way of being slow looks the same: nothing has finished.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+
+use tokio::task::{AbortHandle, Id, JoinError, JoinSet};
+use tokio::time::Instant;
+
+/// Further connections wait in the system's queue.
+const MAX_CONNECTIONS: usize = 100_000;
+
+/// File descriptors left for the store and the channels: a quarter of them, up to this.
+const MOST_KEPT_BACK: usize = 1_024;
+
+/// For a reply to be read and the next request's head to arrive. Longer than the minute for which
+/// nginx keeps a connection, so that Vez is not the one to hang up.
+const MAX_IDLE: Duration = Duration::from_secs(65);
+
+/// When room is short, a connection that has got nowhere for this long may be closed. Longer than
+/// a refusal is held.
+const MAX_IDLE_WHEN_FULL: Duration = Duration::from_secs(3);
+
+/// What one connection is doing.
+#[derive(Debug, Default)]
+pub(crate) struct Activity {
+    /// Beginnings and ends of requests, so it is odd during one.
+    steps: AtomicU64,
+    is_last_call: AtomicBool,
+}
+
+/// A request in progress.
+#[derive(Debug)]
+pub(crate) struct Busy(Arc<Activity>);
+
+impl Busy {
+    pub fn begin(activity: &Arc<Activity>) -> Self {
+        activity.steps.fetch_add(1, Relaxed);
+        Self(activity.clone())
+    }
+
+    /// Whether the server is stopping, so that this request should be the connection's last.
+    pub fn is_last(&self) -> bool {
+        self.0.is_last_call.load(Relaxed)
+    }
+}
+
+impl Drop for Busy {
+    fn drop(&mut self) {
+        self.0.steps.fetch_add(1, Relaxed);
+    }
+}
+
+struct Connection {
+    task: AbortHandle,
+    activity: Arc<Activity>,
+    /// Its steps, and when they were first seen to be that many.
+    seen: (u64, Instant),
+}
+
+impl Connection {
+    fn look(&mut self, now: Instant) {
+        let steps = self.activity.steps.load(Relaxed);
+        if steps != self.seen.0 {
+            self.seen = (steps, now);
+        }
+    }
+
+    fn is_busy(&self) -> bool {
+        self.seen.0 % 2 == 1
+    }
+}
+
+pub(crate) struct Connections {
+    tasks: JoinSet<()>,
+    open: HashMap<Id, Connection>,
+    most: usize,
+}
+
+impl Connections {
+    pub fn new() -> Self {
+        let files =
+            rlimit::Resource::NOFILE.get_soft().ok().and_then(|files| files.try_into().ok());
+        let files = files.unwrap_or(usize::MAX);
+        let most = (files - MOST_KEPT_BACK.min(files / 4)).min(MAX_CONNECTIONS);
+        Self { tasks: JoinSet::new(), open: HashMap::new(), most }
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.open.len() >= self.most
+    }
+
+    pub fn add(
+        &mut self,
+        activity: Arc<Activity>,
+        serving: impl Future<Output = ()> + Send + 'static,
+    ) {
+        let task = self.tasks.spawn(serving);
+        self.open.insert(task.id(), Connection { task, activity, seen: (0, Instant::now()) });
+    }
+
+    /// Waits for one to end. `None` if none is open.
+    pub async fn one_ends(&mut self) -> Option<()> {
+        let ended = self.tasks.join_next_with_id().await?;
+        self.open.remove(&ended.as_ref().map_or_else(JoinError::id, |&(id, ())| id));
+        Some(())
+    }
+
+    /// Closes those that have been idle too long. Near the limit, or when `short_of_files`, it also
+    /// closes up to a quarter of the rest: the idle before the busy, and the stalest first.
+    pub fn sweep(&mut self, short_of_files: bool) {
+        let (now, count) = (Instant::now(), self.open.len());
+        let makes_room = short_of_files || count >= self.most - self.most / 10;
+        let mut stale = Vec::new();
+        for connection in self.open.values_mut() {
+            connection.look(now);
+            let still_for = now - connection.seen.1;
+            if still_for >= MAX_IDLE && !connection.is_busy() {
+                connection.task.abort();
+            } else if makes_room && still_for >= MAX_IDLE_WHEN_FULL {
+                stale.push(connection);
+            }
+        }
+        stale.sort_unstable_by_key(|connection| (connection.is_busy(), connection.seen.1));
+        stale.truncate(count.div_ceil(4));
+        if !stale.is_empty() {
+            tracing::warn!(
+                open = count,
+                closed = stale.len(),
+                "connections are running out, so the stalest were closed"
+            );
+        }
+        stale.iter().for_each(|connection| connection.task.abort());
+    }
+
+    /// Each may bring one more request within `last_call`, whose reply ends it. Says whether all
+    /// had finished `patience` after that.
+    pub async fn close(mut self, last_call: Duration, patience: Duration) -> bool {
+        for connection in self.open.values_mut() {
+            connection.activity.is_last_call.store(true, Relaxed);
+            connection.look(Instant::now());
+        }
+        self.all_end_within(last_call).await;
+        for connection in self.open.values() {
+            if !connection.is_busy() && connection.activity.steps.load(Relaxed) == connection.seen.0
+            {
+                connection.task.abort();
+            }
+        }
+        self.all_end_within(patience).await
+    }
+
+    async fn all_end_within(&mut self, time: Duration) -> bool {
+        tokio::time::timeout(time, async { while self.one_ends().await.is_some() {} }).await.is_ok()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test(start_paused = true)]
+    async fn the_idle_are_closed_in_time_and_the_busy_only_for_room() {
+        let (mut connections, activities) = (Connections::new(), [(); 3].map(|()| Arc::default()));
+        for activity in &activities {
+            connections.add(Arc::clone(activity), std::future::pending());
+        }
+        let _import = Busy::begin(&activities[1]);
+        let mut open_after = async |seconds, short_of_files| {
+            for _ in 0..seconds {
+                drop(Busy::begin(&activities[2]));
+                connections.sweep(short_of_files);
+                connections.all_end_within(Duration::from_secs(1)).await;
+            }
+            activities.each_ref().map(|activity| {
+                connections.open.values().any(|open| Arc::ptr_eq(&open.activity, activity))
+            })
+        };
+        assert_eq!(open_after(65, false).await, [true, true, true]);
+        assert_eq!(open_after(1, false).await, [false, true, true]);
+        assert_eq!(open_after(5, true).await, [false, false, true]);
+
+        connections.most = 2;
+        connections.add(Arc::default(), std::future::pending());
+        assert!(connections.is_full());
+        tokio::time::sleep(MAX_IDLE_WHEN_FULL).await;
+        connections.sweep(false);
+        connections.one_ends().await;
+        assert!(!connections.is_full());
+    }
+}
