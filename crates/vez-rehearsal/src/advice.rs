@@ -91,7 +91,7 @@ pub(crate) fn advise(settings: &Settings, crowd: &Crowd, tally: &Tally) -> Vec<S
             ),
         ),
         (
-            counts.offers >= 10
+            tally.long_offers >= 10
                 && share(counts.missed, counts.offers) > 0.3
                 && settings.waitlist.offer_time.0 > 4 * crowd.answering.0,
             format!(

@@ -299,7 +299,9 @@ impl People<'_> {
                 let at = self.now + Span(self.rng.u64(..Span::days(1).0));
                 self.agenda.push(Reverse((at, Deed::Cancel(hold))));
             }
-            Event::OfferStarted { entry, .. } => {
+            Event::OfferStarted { entry, until, .. } => {
+                let is_long = until.since(self.now) > self.settings.waitlist.short_offer_time;
+                self.tally.long_offers += u64::from(is_long && self.tally.sold_by[2].is_none());
                 let at = self.now + self.any_time(self.crowd.answering);
                 self.agenda.push(Reverse((at, Deed::Answer(entry))));
             }

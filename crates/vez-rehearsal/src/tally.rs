@@ -29,6 +29,8 @@ pub struct Tally {
     pub shut_out: u64,
     /// Offers that quiet hours held back before the sell-out.
     pub quiet_offers: u64,
+    /// Offers before the sell-out that had `offer_time`, and not the short one.
+    pub long_offers: u64,
     pub peak_checkouts: u64,
     pub peak_active: u64,
     /// How long each held the line back, until the sell-out.
@@ -58,6 +60,7 @@ impl Tally {
             refunds: 0,
             shut_out: 0,
             quiet_offers: 0,
+            long_offers: 0,
             peak_checkouts: 0,
             peak_active: 0,
             brakes: BTreeMap::new(),

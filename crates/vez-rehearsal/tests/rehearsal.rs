@@ -130,3 +130,15 @@ fn an_early_close_and_quiet_hours_are_named() {
         "{advice}"
     );
 }
+
+#[test]
+fn offer_time_is_blamed_only_where_it_is_in_force() {
+    let is_blamed = |has_line, patience| {
+        let settings = selling(&[200], |sale| sale.line.enabled = has_line);
+        audited(&settings, &Crowd { patience, ..fickle(1_500) })
+            .1
+            .text()
+            .contains("Lower waitlist.offer_time")
+    };
+    assert_eq!([is_blamed(true, Span::days(1)), is_blamed(false, Span::ZERO)], [false, true]);
+}
