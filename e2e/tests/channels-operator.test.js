@@ -42,7 +42,9 @@ describe("failed notices", TOGETHER, () => {
 
     assert.deepEqual(await sale.admin("POST", "/notices/failed/resend"), { resent: 2 });
     assert.deepEqual(await sale.settled(), []);
-    assert.deepEqual(hooks.accepted.map(({ id }) => id).sort(), ids.toSorted());
+    const [alerts, others] = [true, false].map((wanted) => hooks.accepted.filter(({ json }) => (json.type === "alert.raised") === wanted));
+    assert.deepEqual(others.map(({ id }) => id).sort(), ids.toSorted());
+    assert.deepEqual(alerts.map(({ json }) => json.data.alert.setting), ["channels.shop"], "three of five attempts failed");
   });
 
   test("an unknown SMS goes again only when named, and not once its offer has ended", async (t) => {

@@ -29,7 +29,7 @@ const FULL_STRETCH: u64 = 300;
 /// a quicker return would only swing.
 const RELAX_MS: u64 = 180_000;
 
-/// A refused poll loses nothing, while a refused join loses its place in the order. So polls go first.
+/// A refused poll loses a few seconds, and a refused join its place in the order. So polls go first.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Errand {
     Look,

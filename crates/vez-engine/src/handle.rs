@@ -99,7 +99,15 @@ impl SaleHandle {
         &self,
         look: impl FnOnce(&Sale, Moment) -> T + Send + 'static,
     ) -> Result<T, EngineError> {
-        let seat = self.0.foyer.enter(Errand::Look).await?;
+        self.glance_for(Errand::Look, look).await
+    }
+
+    pub(crate) async fn glance_for<T: Send + 'static>(
+        &self,
+        errand: Errand,
+        look: impl FnOnce(&Sale, Moment) -> T + Send + 'static,
+    ) -> Result<T, EngineError> {
+        let seat = self.0.foyer.enter(errand).await?;
         self.ask(Some(seat), Work::Read, |sale, now, _| look(sale, now)).await
     }
 

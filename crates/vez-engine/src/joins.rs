@@ -8,6 +8,7 @@ use vez_core::{
 use vez_store::NewPerson;
 
 use crate::entries::CHUNK;
+use crate::foyer::Errand;
 use crate::{Engine, EngineError, Person, SaleHandle, random_bytes};
 
 /// Someone who wants in. The engine fills in the identity on their papers.
@@ -72,7 +73,7 @@ impl Engine {
 
         let (id, account) = (random_bytes(), known[0]);
         let trial = command(with(Identity { people: vec![PersonId(id)], account, email: None }));
-        let makes_nothing = sale.glance(move |sale, now| {
+        let makes_nothing = sale.glance_for(Errand::Change, move |sale, now| {
             if sale.remembers(key) {
                 return Ok(true);
             }

@@ -11,7 +11,7 @@ use vez_engine::SaleHandle;
 
 use crate::App;
 use crate::extract::InSale;
-use crate::networks::Client;
+use crate::networks::{Client, Peer};
 use crate::problem::{Code, Problem};
 use crate::tokens::{Link, Ticket};
 
@@ -43,6 +43,7 @@ impl FromRequestParts<App> for Shop {
     /// The shop's key is never slowed: a guesser at its address must not be able to stop payments.
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Problem> {
         if bearer(&parts.headers).map(KeyDigest::of) == Some(app.keys().shop) {
+            Peer::of(parts).activity.vouch();
             return Ok(Self::Itself);
         }
         Admin::of(parts, app, "the shop key or the admin key").map(|_| Self::Operator)
@@ -87,6 +88,10 @@ impl FromRequestParts<App> for Admin {
 
 impl Admin {
     fn of(parts: &Parts, app: &App, takes: &str) -> Result<Self, Problem> {
+        Self::shown_in(parts, app, takes).inspect(|_| Peer::of(parts).activity.vouch())
+    }
+
+    fn shown_in(parts: &Parts, app: &App, takes: &str) -> Result<Self, Problem> {
         let refusal = || {
             Problem::new(
                 Code::Unauthorized,

@@ -31,6 +31,14 @@ pub(crate) struct Activity {
     /// Beginnings and ends of requests, so it is odd during one.
     steps: AtomicU64,
     is_last_call: AtomicBool,
+    is_vouched_for: AtomicBool,
+}
+
+impl Activity {
+    /// It has shown the shop's or the operator's key, so no request on it is cut off to make room.
+    pub fn vouch(&self) {
+        self.is_vouched_for.store(true, Relaxed);
+    }
 }
 
 /// A request in progress.
@@ -72,6 +80,10 @@ impl Connection {
 
     fn is_busy(&self) -> bool {
         self.seen.0 % 2 == 1
+    }
+
+    fn is_protected(&self) -> bool {
+        self.is_busy() && self.activity.is_vouched_for.load(Relaxed)
     }
 }
 
@@ -121,7 +133,7 @@ impl Connections {
             let still_for = now - connection.seen.1;
             if still_for >= MAX_IDLE && !connection.is_busy() {
                 connection.task.abort();
-            } else if makes_room && still_for >= MAX_IDLE_WHEN_FULL {
+            } else if makes_room && still_for >= MAX_IDLE_WHEN_FULL && !connection.is_protected() {
                 stale.push(connection);
             }
         }
@@ -184,12 +196,15 @@ mod tests {
         assert_eq!(open_after(1, false).await, [false, true, true]);
         assert_eq!(open_after(5, true).await, [false, false, true]);
 
+        activities[2].vouch();
+        let _export = Busy::begin(&activities[2]);
+        connections.sweep(false);
         connections.most = 2;
         connections.add(Arc::default(), std::future::pending());
         assert!(connections.is_full());
         tokio::time::sleep(MAX_IDLE_WHEN_FULL).await;
         connections.sweep(false);
         connections.one_ends().await;
-        assert!(!connections.is_full());
+        assert!(connections.open.values().map(Connection::is_busy).eq([true]));
     }
 }

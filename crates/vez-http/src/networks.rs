@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use std::convert::Infallible;
 use std::hash::{BuildHasher, Hash, RandomState};
 use std::net::{IpAddr, Ipv6Addr, SocketAddr};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use axum::extract::FromRequestParts;
 use axum::http::HeaderMap;
@@ -15,6 +15,7 @@ use ipnet::IpNet;
 use vez_core::{Moment, Span};
 
 use crate::App;
+use crate::connections::Activity;
 
 /// A count looks back over one or two of these.
 const PERIOD: Span = Span::minutes(5);
@@ -23,8 +24,17 @@ const PERIOD: Span = Span::minutes(5);
 const MAX_NETWORKS: usize = 1_000_000;
 
 /// The other end of the connection.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Peer(pub IpAddr);
+#[derive(Clone, Debug)]
+pub(crate) struct Peer {
+    pub address: IpAddr,
+    pub activity: Arc<Activity>,
+}
+
+impl Peer {
+    pub fn of(parts: &Parts) -> &Self {
+        parts.extensions.get().expect("the server adds it to every request")
+    }
+}
 
 /// The visitor's address, as far as the trusted proxies vouch for it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,8 +50,7 @@ impl FromRequestParts<App> for Client {
 
 impl Client {
     pub fn of(parts: &Parts, trusted: &[IpNet]) -> Self {
-        let Peer(peer) = *parts.extensions.get().expect("the server adds it to every request");
-        Self::behind(peer, &parts.headers, trusted)
+        Self::behind(Peer::of(parts).address, &parts.headers, trusted)
     }
 
     /// `None` unless a trusted proxy has said who it is.

@@ -61,7 +61,7 @@ pub async fn serve(
         let activity = Arc::<Activity>::default();
         connections.add(
             activity.clone(),
-            converse(stream, Peer(peer.ip()), activity, app.clone(), router.clone()),
+            converse(stream, Peer { address: peer.ip(), activity }, app.clone(), router.clone()),
         );
     };
     tokio::pin!(stop);
@@ -83,7 +83,9 @@ pub async fn serve(
     }
     // Connections that have been made are still taken; closing the listener would reset them.
     tokio::task::yield_now().await;
-    while let Some(Ok(accepted)) = tokio::task::unconstrained(listener.accept()).now_or_never() {
+    while !connections.is_full()
+        && let Some(Ok(accepted)) = tokio::task::unconstrained(listener.accept()).now_or_never()
+    {
         take(&mut connections, accepted);
     }
     drop(listener);
@@ -92,18 +94,12 @@ pub async fn serve(
     }
 }
 
-async fn converse(
-    stream: TcpStream,
-    peer: Peer,
-    activity: Arc<Activity>,
-    app: App,
-    router: Router,
-) {
+async fn converse(stream: TcpStream, peer: Peer, app: App, router: Router) {
     stream.set_nodelay(true).ok();
     let service = hyper::service::service_fn(|request| {
-        let (busy, site) = (Busy::begin(&activity), app.site());
+        let (busy, site) = (Busy::begin(&peer.activity), app.site());
         let mut request = without_prefix(request, site.prefix());
-        request.extensions_mut().insert(peer);
+        request.extensions_mut().insert(peer.clone());
         let cors = Cors::of(&request, &site);
         router.clone().call(request).map(|reply| reply.map(|response| finish(response, cors, busy)))
     });
