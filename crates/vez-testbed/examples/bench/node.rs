@@ -51,10 +51,7 @@ impl Node {
 
     /// On the first core only, with SQLite in `folder`.
     pub fn alone(folder: &TempDir) -> Self {
-        Self::serve(
-            on_the_first_core(&binary()),
-            &format!("sqlite:{}/vez.db", folder.path().display()),
-        )
+        Self::serve(pinned(&binary()), &format!("sqlite:{}/vez.db", folder.path().display()))
     }
 
     pub fn nginx(folder: &TempDir) -> Self {
@@ -63,7 +60,7 @@ impl Node {
         let config =
             config.replace("PORT", &port.to_string()).replace("WORK", work.to_str().unwrap());
         std::fs::write(work.join("nginx.conf"), config).unwrap();
-        let mut nginx = on_the_first_core("nginx");
+        let mut nginx = pinned("nginx");
         Self::start(
             nginx.args(["-e", "stderr", "-c"]).arg(work.join("nginx.conf")),
             format!("127.0.0.1:{port}"),
@@ -135,6 +132,14 @@ impl Node {
         )
     }
 
+    /// Moves all its threads.
+    pub fn on_the_first_core(self) -> Self {
+        let moved =
+            Command::new("taskset").args(["-apc", "0", &self.process.id().to_string()]).output();
+        assert!(moved.unwrap().status.success());
+        self
+    }
+
     pub fn resident_mib(&self) -> f64 {
         self.memory("VmRSS:")
     }
@@ -167,7 +172,7 @@ impl Node {
     }
 }
 
-fn on_the_first_core(program: &str) -> Command {
+fn pinned(program: &str) -> Command {
     let mut command = Command::new("taskset");
     command.args(["-c", "0", program]);
     command

@@ -5,26 +5,36 @@ use std::time::{Duration, Instant};
 
 use vez_testbed::{Database, Kind, Proxy};
 
-use crate::node::{Node, SHOP};
+use crate::node::{Node, SHOP, take_the_second_core};
 use crate::{ROUNDS, SECONDS, median, spread};
 
 const STORES: [Kind; 2] = [Kind::Redis, Kind::Postgres];
 const JOIN: &str = "POST /v1/sales/drop/place";
 
 pub fn one_node() {
-    println!("| One node | Vez, a second | Baseline | Ratio | Its range |\n|---|---|---|---|---|");
+    println!(
+        "| One node | Cores | Vez, a second | Baseline | Ratio | Its range |\n|---|---|---|---|---|---|"
+    );
+    beside_the_baseline("Both, shared with the rest", |node| node);
+    take_the_second_core();
+    beside_the_baseline("One to itself", Node::on_the_first_core);
+}
+
+fn beside_the_baseline(cores: &str, place: fn(Node) -> Node) {
     for (what, kind, requests) in [
         ("Joins on Redis", Kind::Redis, &["join", "drop"][..]),
         ("Holds on PostgreSQL", Kind::Postgres, &["hold", "shelf", SHOP]),
     ] {
         let rate = |start: fn(&str) -> Node| {
             let database = Database::start(kind);
-            start(&database.url()).load(256, SECONDS, requests).result().unwrap()[0]
+            place(start(&database.url())).load(256, SECONDS, requests).result().unwrap()[0]
         };
         let rounds = [(); ROUNDS].map(|()| [rate(Node::vez), rate(Node::baseline)]);
         let [vez, baseline] = [0, 1].map(|side| median(rounds.iter().map(|round| round[side])));
         let [least, ratio, most] = spread(rounds.map(|[vez, baseline]| vez / baseline));
-        println!("| {what} | {vez:.0} | {baseline:.0} | {ratio:.2} | {least:.1} to {most:.1} |");
+        println!(
+            "| {what} | {cores} | {vez:.0} | {baseline:.0} | {ratio:.2} | {least:.1} to {most:.1} |"
+        );
     }
 }
 
