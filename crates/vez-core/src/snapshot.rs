@@ -2,12 +2,15 @@
 //!
 //! Indexes are left out and rebuilt, so they can be reshaped without touching the encoding.
 
-use crate::draw::Draws;
-use crate::invites::{InviteRecords, Invites};
+use std::io;
+
+use minicbor::encode::write::Writer;
 use minicbor::{Decode, Encode};
 
+use crate::draw::Draws;
 use crate::figures::Figures;
 use crate::holds::{HoldRecords, Holds};
+use crate::invites::{InviteRecords, Invites};
 use crate::keys::{KeyLog, Keys};
 use crate::line::{Line, Pace, PlaceRecords};
 use crate::outbox::{NoticeRecords, Outbox};
@@ -55,8 +58,14 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
+    pub fn write_to(&self, writer: impl io::Write) -> io::Result<()> {
+        minicbor::encode((LAYOUT, self), Writer::new(writer)).map_err(io::Error::other)
+    }
+
     pub fn to_bytes(&self) -> Vec<u8> {
-        minicbor::to_vec((LAYOUT, self)).expect("writing to a vector cannot fail")
+        let mut bytes = Vec::new();
+        self.write_to(&mut bytes).expect("writing to a vector cannot fail");
+        bytes
     }
 }
 
@@ -80,7 +89,7 @@ impl Sale {
         }
     }
 
-    /// The sale that [`Snapshot::to_bytes`] encoded.
+    /// The sale that [`Snapshot::write_to`] encoded.
     pub fn restore(bytes: &[u8]) -> Result<Self, DecodeError> {
         let mut decoder = minicbor::Decoder::new(bytes);
         decoder.array()?;

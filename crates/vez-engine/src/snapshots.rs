@@ -66,14 +66,14 @@ impl Snapshots {
             {
                 return snapshot_bytes;
             }
-            let Ok(bytes) = tokio::task::spawn_blocking(move || snapshot.to_bytes()).await else {
-                return 0;
-            };
-            match store.save_snapshot(entry.incarnation, head, &bytes).await {
-                Ok(()) => tracing::info!(sale = entry.id, bytes = bytes.len(), "wrote a snapshot"),
-                Err(error) => tracing::warn!(sale = entry.id, %error, "cannot write a snapshot"),
-            }
-            bytes.len()
+            store
+                .save_snapshot(entry.incarnation, head, move |writer| snapshot.write_to(writer))
+                .await
+                .inspect(|bytes| tracing::info!(sale = entry.id, bytes, "wrote a snapshot"))
+                .inspect_err(
+                    |error| tracing::warn!(sale = entry.id, %error, "cannot write a snapshot"),
+                )
+                .unwrap_or(snapshot_bytes)
         }));
     }
 

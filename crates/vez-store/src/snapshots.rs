@@ -1,5 +1,9 @@
 //! Snapshots, which shorten start-up. They are a cache: a damaged one is passed over.
 
+use std::io::{self, BufWriter, Write};
+
+use tokio::sync::mpsc;
+
 use crate::backend::Seal;
 use crate::chain::sha256;
 use crate::{Head, Incarnation, Store, StoreError};
@@ -7,20 +11,44 @@ use crate::{Head, Incarnation, Store, StoreError};
 /// Each chunk is its own write, so appends go on between them.
 const CHUNK_BYTES: usize = 256 * 1024;
 
+/// Hands on what is written to it, and blocks while the store is behind.
+struct Chunks(mpsc::Sender<Vec<u8>>);
+
+impl Write for Chunks {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let chunk = &bytes[..bytes.len().min(CHUNK_BYTES)];
+        self.0.blocking_send(chunk.to_vec()).map_err(|_| io::ErrorKind::BrokenPipe)?;
+        Ok(chunk.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
 impl Store {
-    /// Replaces the sale's snapshot with the state at `head`. The old one stands until then.
+    /// Replaces the sale's snapshot with the state at `head`, and gives its size. The old one stands
+    /// until then. `encode` runs on another thread at the store's pace, so the bytes are never all
+    /// in memory.
     pub async fn save_snapshot(
         &self,
         sale: Incarnation,
         head: Head,
-        bytes: &[u8],
-    ) -> Result<(), StoreError> {
-        let (mut checksum, mut chunks) = (head.hash, 0);
-        for chunk in bytes.chunks(CHUNK_BYTES) {
-            checksum = sha256(&[&checksum, chunk]);
-            self.snapshots.put_chunk(sale, head.position, chunks, chunk).await?;
+        encode: impl FnOnce(&mut BufWriter<dyn Write>) -> io::Result<()> + Send + 'static,
+    ) -> Result<usize, StoreError> {
+        let (sender, mut encoded) = mpsc::channel(1);
+        let encoding = tokio::task::spawn_blocking(move || {
+            let mut writer = BufWriter::with_capacity(CHUNK_BYTES, Chunks(sender));
+            encode(&mut writer).and_then(|()| writer.flush())
+        });
+        let (mut checksum, mut chunks, mut size) = (head.hash, 0, 0);
+        while let Some(chunk) = encoded.recv().await {
+            checksum = sha256(&[&checksum, &chunk]);
+            self.snapshots.put_chunk(sale, head.position, chunks, &chunk).await?;
             chunks += 1;
+            size += chunk.len();
         }
+        encoding.await.map_err(io::Error::other)??;
         let seal = Seal {
             position: head.position,
             hash: head.hash.into(),
@@ -28,7 +56,8 @@ impl Store {
             checksum: checksum.into(),
         };
         self.snapshots.put_seal(sale, &seal).await?;
-        self.snapshots.clear_chunks(sale, head.position).await
+        self.snapshots.clear_chunks(sale, head.position).await?;
+        Ok(size)
     }
 
     /// The sale's snapshot, if it is whole and belongs to the journal as that now stands.

@@ -123,8 +123,12 @@ async fn a_snapshot_comes_back_while_its_journal_has_its_head(database: Database
         (open(&database).await, Vec::from_iter((0..1_200_000_u32).map(|n| (n % 251) as u8)));
     let head = with_journal(&store, 2).await;
     assert!(store.load_snapshot(SALE).await.unwrap().is_none());
-    store.save_snapshot(SALE, start(), b"an older one").await.unwrap();
-    store.save_snapshot(SALE, head, &bytes).await.unwrap();
+    store.save_snapshot(SALE, start(), of(b"an older one")).await.unwrap();
+    assert_eq!(store.save_snapshot(SALE, head, of(&bytes)).await.unwrap(), bytes.len());
+    let cut_short = store.save_snapshot(SALE, Batch::after(head, 3, vec![]).head(), |writer| {
+        of(&[7; 300_000])(writer).and(Err(std::io::Error::other("cut short")))
+    });
+    assert!(cut_short.await.is_err());
     assert!(store.load_snapshot(SALE).await.unwrap() == Some((head, bytes)));
     database.damage_batch(2, true);
     assert!(store.load_snapshot(SALE).await.unwrap().is_none());
@@ -133,7 +137,7 @@ async fn a_snapshot_comes_back_while_its_journal_has_its_head(database: Database
 async fn a_deleted_sale_frees_its_id_and_is_told_from_a_lost_one(database: Database) {
     let store = open(&database).await;
     let head = with_journal(&store, 3).await;
-    store.save_snapshot(SALE, head, b"state").await.unwrap();
+    store.save_snapshot(SALE, head, of(b"state")).await.unwrap();
     store.delete_sale(SALE).await.unwrap();
     assert_eq!(append(&store, &Batch::after(head, 4, vec![])).await, Appended::Refused);
     store.clear_deleted().await.unwrap();

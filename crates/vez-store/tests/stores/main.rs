@@ -7,6 +7,8 @@ mod servers;
 mod sharing;
 mod sqlite;
 
+use std::io::{self, BufWriter, Write};
+
 pub use vez_store::*;
 pub use vez_testbed::{Database, Kind, on_stores};
 
@@ -22,6 +24,12 @@ pub fn entry(incarnation: Incarnation) -> SaleEntry {
 
 pub fn start() -> Head {
     Head::start("tenis", SALE)
+}
+
+/// What encodes a snapshot as these bytes.
+pub fn of(bytes: &[u8]) -> impl FnOnce(&mut BufWriter<dyn Write>) -> io::Result<()> + use<> {
+    let bytes = bytes.to_vec();
+    move |writer| writer.write_all(&bytes)
 }
 
 pub async fn append(store: &Store, batch: &Batch) -> Appended {

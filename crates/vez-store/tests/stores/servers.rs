@@ -144,7 +144,7 @@ async fn in_redis_only_an_ended_sale_has_a_ttl() {
     let database = Database::start(Kind::Redis);
     let store = open(&database).await;
     let mut head = with_journal(&store, 1).await;
-    store.save_snapshot(SALE, head, b"state").await.unwrap();
+    store.save_snapshot(SALE, head, of(b"state")).await.unwrap();
     let ttls = || {
         ["journal", "snapshot"].map(|key| {
             database.run(&format!("TTL vez:{key}:0101010101010101")).parse::<i64>().unwrap()

@@ -39,7 +39,7 @@ async fn a_damaged_snapshot_is_passed_over() {
         let database = Database::start(Kind::Sqlite);
         let store = open(&database).await;
         store
-            .save_snapshot(SALE, with_journal(&store, 2).await, &vec![7; 1_200_000])
+            .save_snapshot(SALE, with_journal(&store, 2).await, of(&vec![7; 1_200_000]))
             .await
             .unwrap();
         database.run(sql);
@@ -101,7 +101,7 @@ async fn no_file_keeps_a_deleted_sale_or_its_people() {
     let store = open(&database).await;
     let batch = Batch::after(with_journal(&store, 1).await, 2, b"<events>".to_vec());
     assert_eq!(append(&store, &batch).await, Appended::Stored);
-    store.save_snapshot(SALE, batch.head(), b"<state>").await.unwrap();
+    store.save_snapshot(SALE, batch.head(), of(b"<state>")).await.unwrap();
     store.add_people(SALE, vec![person(1, &[1], b"<details>")]).await.unwrap();
     let kept = || ["<events>", "<state>", "<details>"].map(|text| has(&database, text));
     assert_eq!(kept(), [true; 3]);
