@@ -14,6 +14,8 @@ const STOCKED = { line: false, items: sizes({ 40: 1000 }) };
 /** Tells events apart by what they are about. */
 const label = ({ json: { type, data } }) => `${type} ${(data.hold ?? data.entry).id}`;
 const types = (messages) => messages.map(({ json }) => json.type);
+/** An outage raises an alert of its own if it happens to last a few seconds. */
+const withoutAlerts = (messages) => messages.filter(({ json }) => json.type !== "alert.raised");
 const firstOfEach = (messages) => messages.filter(({ id }, index) => messages.findIndex((other) => other.id === id) === index);
 
 /** Makes and releases holds one after another, which fixes the journal's order. Gives the events' labels. */
@@ -79,7 +81,7 @@ function promises(start, checkEnvelopes) {
 
       assert.deepEqual(await sale.settled(), []);
       await sale.logged("the channel works again");
-      const messages = await broker.read();
+      const messages = withoutAlerts(await broker.read());
       assert.deepEqual(messages.map(label), [
         ...[...before, ...during, `hold.created ${hold.id}`, `entry.joined ${entry.id}`, `hold.released ${hold.id}`],
         ...["offer.made", "offer.declined", "entry.ended"].map((type) => `${type} ${entry.id}`),
@@ -104,7 +106,7 @@ function promises(start, checkEnvelopes) {
 
       await sale.vez.start();
       assert.deepEqual(await sale.settled(), []);
-      const messages = await broker.read();
+      const messages = withoutAlerts(await broker.read());
       assert.ok(messages.length > expected.length, "what was not confirmed goes again");
       assert.deepEqual(firstOfEach(messages).map(label), expected);
       assert.equal(new Set(messages.map((message) => `${message.id} ${label(message)}`)).size, expected.length);
