@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use minicbor::{Decode, Decoder, Encode, Encoder, decode, encode};
 
-/// Small enough that copying one page takes microseconds.
-const PAGE_ROWS: u32 = 256;
+/// During a snapshot, one batch of polls can have thousands of pages copied, and the sale waits for that.
+const PAGE_BYTES: usize = 2_560;
 
 /// A clone shares its pages until one side writes to them, so a snapshot of millions of rows does
 /// not stall the sale. A page is freed with its last row.
@@ -38,47 +38,50 @@ impl<T> Default for Table<T> {
 }
 
 impl<T: Clone> Table<T> {
+    const PAGE_ROWS: u32 = PAGE_BYTES.div_ceil(size_of::<Option<T>>()) as u32;
+
     pub fn len(&self) -> u64 {
         self.len
     }
 
     pub fn get(&self, key: u32) -> Option<&T> {
-        self.pages.get(&(key / PAGE_ROWS))?.rows.get(slot(key))?.as_ref()
+        let (number, slot) = Self::locate(key);
+        self.pages.get(&number)?.rows.get(slot)?.as_ref()
     }
 
     pub fn get_mut(&mut self, key: u32) -> Option<&mut T> {
-        Arc::make_mut(self.pages.get_mut(&(key / PAGE_ROWS))?).rows.get_mut(slot(key))?.as_mut()
+        let (number, slot) = Self::locate(key);
+        Arc::make_mut(self.pages.get_mut(&number)?).rows.get_mut(slot)?.as_mut()
     }
 
     pub fn insert(&mut self, key: u32, row: T) {
+        let (number, slot) = Self::locate(key);
         let page = self
             .pages
-            .entry(key / PAGE_ROWS)
+            .entry(number)
             .or_insert_with(|| Arc::new(Page { rows: Vec::new(), filled: 0 }));
         let page = Arc::make_mut(page);
-        if slot(key) >= page.rows.len() {
+        if slot >= page.rows.len() {
             // Only the first page can belong to a small table.
-            let length = if key < PAGE_ROWS {
-                (slot(key) + 1).next_power_of_two()
-            } else {
-                PAGE_ROWS as usize
-            };
+            let full = Self::PAGE_ROWS as usize;
+            let length = if number == 0 { (slot + 1).next_power_of_two().min(full) } else { full };
             page.rows.reserve_exact(length - page.rows.len());
             page.rows.resize(length, None);
         }
-        if page.rows[slot(key)].replace(row).is_none() {
+        if page.rows[slot].replace(row).is_none() {
             page.filled += 1;
             self.len += 1;
         }
     }
 
     pub fn remove(&mut self, key: u32) -> Option<T> {
-        let page = Arc::make_mut(self.pages.get_mut(&(key / PAGE_ROWS))?);
-        let row = page.rows.get_mut(slot(key))?.take()?;
+        let (number, slot) = Self::locate(key);
+        let page = Arc::make_mut(self.pages.get_mut(&number)?);
+        let row = page.rows.get_mut(slot)?.take()?;
         page.filled -= 1;
         self.len -= 1;
         if page.filled == 0 {
-            self.pages.remove(&(key / PAGE_ROWS));
+            self.pages.remove(&number);
         }
         Some(row)
     }
@@ -104,17 +107,19 @@ impl<T: Clone> Table<T> {
     /// The rows from `first` on, in key order.
     pub fn iter_from(&self, first: u32) -> impl Iterator<Item = (u32, &T)> {
         self.pages
-            .range(first / PAGE_ROWS..)
+            .range(Self::locate(first).0..)
             .flat_map(|(&number, page)| {
-                let rows = (0..PAGE_ROWS).zip(&page.rows);
-                rows.filter_map(move |(slot, row)| Some((number * PAGE_ROWS + slot, row.as_ref()?)))
+                (0..Self::PAGE_ROWS).zip(&page.rows).filter_map(move |(slot, row)| {
+                    row.as_ref().map(|row| (number * Self::PAGE_ROWS + slot, row))
+                })
             })
             .skip_while(move |&(key, _)| key < first)
     }
-}
 
-fn slot(key: u32) -> usize {
-    (key % PAGE_ROWS) as usize
+    /// The number of a key's page, and its slot there.
+    fn locate(key: u32) -> (u32, usize) {
+        (key / Self::PAGE_ROWS, (key % Self::PAGE_ROWS) as usize)
+    }
 }
 
 impl<C, T: Clone + Encode<C>> Encode<C> for Table<T> {
@@ -134,5 +139,35 @@ impl<C, T: Clone + Encode<C>> Encode<C> for Table<T> {
 impl<'b, C, T: Clone + Decode<'b, C>> Decode<'b, C> for Table<T> {
     fn decode(decoder: &mut Decoder<'b>, context: &mut C) -> Result<Self, decode::Error> {
         Self::decode_each(decoder, context, |_| {})
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_is_a_map_whose_clone_stands_still() {
+        // Neither kind of page divides the keys evenly, so the last one is cut short.
+        fn check<T: Clone + PartialEq + std::fmt::Debug>(row: fn(u32) -> T) {
+            let keys = (0..3_000).map(|step| step * 7_919 % 2_003).chain([u32::MAX, u32::MAX - 1]);
+            let (mut table, mut map, mut clones) = (Table::default(), BTreeMap::new(), Vec::new());
+            for key in keys {
+                assert_eq!(table.get(key), map.get(&key));
+                if table.remove(key).and(map.remove(&key)).is_none() {
+                    table.insert(key, row(key));
+                    map.insert(key, row(key));
+                }
+                if key % 500 == 0 || key == u32::MAX - 1 {
+                    clones.push((table.clone(), map.clone()));
+                }
+            }
+            for (table, map) in clones {
+                assert_eq!(table.len(), map.len() as u64);
+                assert!(table.iter_from(700).eq(map.range(700..).map(|(&key, row)| (key, row))));
+            }
+        }
+        check(|key| key);
+        check(|key| [key; 11]);
     }
 }
