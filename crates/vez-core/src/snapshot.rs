@@ -5,7 +5,7 @@
 use std::io;
 
 use minicbor::encode::write::Writer;
-use minicbor::{Decode, Encode};
+use minicbor::{Decode, Encode, Encoder};
 
 use crate::draw::Draws;
 use crate::figures::Figures;
@@ -22,11 +22,18 @@ use crate::{DecodeError, Sale, Settings, Shared};
 
 /// Snapshots are a cache, so one of another layout is refused and the journal replayed instead.
 /// Raise this whenever a record changes its encoding or meaning.
-const LAYOUT: u32 = 6;
+const LAYOUT: u32 = 7;
 
 /// Cheap to take, since it shares the sale's pages; encode it on another thread.
-#[derive(Debug, Encode, Decode)]
+#[derive(Debug)]
 pub struct Snapshot {
+    /// Apart, since every poll writes to a place, and copies its page while that is shared.
+    places: PlaceRecords,
+    rest: Rest,
+}
+
+#[derive(Debug, Encode, Decode)]
+struct Rest {
     #[n(0)]
     settings: Shared<Settings>,
     #[n(1)]
@@ -34,35 +41,38 @@ pub struct Snapshot {
     #[n(2)]
     stock: Stock,
     #[n(3)]
-    places: PlaceRecords,
-    #[n(4)]
     pace: Pace,
-    #[n(5)]
+    #[n(4)]
     owed: Owed,
-    #[n(6)]
+    #[n(5)]
     holds: HoldRecords,
-    #[n(7)]
+    #[n(6)]
     keys: [KeyLog; 2],
-    #[n(8)]
+    #[n(7)]
     entries: EntryRecords,
-    #[n(9)]
+    #[n(8)]
     offer_pace: OfferPace,
-    #[n(10)]
+    #[n(9)]
     notices: NoticeRecords,
-    #[n(11)]
+    #[n(10)]
     draws: Draws,
-    #[n(12)]
+    #[n(11)]
     invites: InviteRecords,
-    #[n(13)]
+    #[n(12)]
     figures: Figures,
 }
 
 impl Snapshot {
-    pub fn write_to(&self, writer: impl io::Write) -> io::Result<()> {
-        minicbor::encode((LAYOUT, self), Writer::new(writer)).map_err(io::Error::other)
+    pub fn write_to(self, writer: impl io::Write) -> io::Result<()> {
+        let mut encoder = Encoder::new(Writer::new(writer));
+        let encode = || {
+            self.places.drain_into(encoder.array(3)?.u32(LAYOUT)?)?;
+            encoder.encode(self.rest)?.ok()
+        };
+        encode().map_err(io::Error::other)
     }
 
-    pub fn to_bytes(&self) -> Vec<u8> {
+    pub fn into_bytes(self) -> Vec<u8> {
         let mut bytes = Vec::new();
         self.write_to(&mut bytes).expect("writing to a vector cannot fail");
         bytes
@@ -71,11 +81,10 @@ impl Snapshot {
 
 impl Sale {
     pub fn snapshot(&self) -> Snapshot {
-        Snapshot {
+        let rest = Rest {
             settings: self.settings.clone(),
             status: self.status.clone(),
             stock: self.stock.clone(),
-            places: self.line.records().clone(),
             pace: self.pace.clone(),
             owed: self.owed.clone(),
             holds: self.holds.records().clone(),
@@ -86,7 +95,8 @@ impl Sale {
             draws: self.draws.clone(),
             invites: self.invites.records().clone(),
             figures: self.figures.clone(),
-        }
+        };
+        Snapshot { places: self.line.records().clone(), rest }
     }
 
     /// The sale that [`Snapshot::write_to`] encoded.
@@ -96,11 +106,11 @@ impl Sale {
         if decoder.u32()? != LAYOUT {
             return Err(DecodeError::message("the snapshot has another version's layout"));
         }
-        let Snapshot {
+        let places = decoder.decode()?;
+        let Rest {
             settings,
             status,
             stock,
-            places,
             pace,
             owed,
             holds,

@@ -104,16 +104,36 @@ impl<T: Clone> Table<T> {
         Ok(table)
     }
 
+    /// Encodes the table, letting go of each page as it is written, so that a clone need not copy it.
+    pub fn drain_into<W: encode::Write>(
+        self,
+        encoder: &mut Encoder<W>,
+    ) -> Result<(), encode::Error<W::Error>>
+    where
+        T: Encode<()>,
+    {
+        encoder.map(self.len)?;
+        for (number, page) in self.pages {
+            for (key, row) in Self::rows_of(number, &page) {
+                encoder.u32(key)?.encode(row)?;
+            }
+        }
+        Ok(())
+    }
+
     /// The rows from `first` on, in key order.
     pub fn iter_from(&self, first: u32) -> impl Iterator<Item = (u32, &T)> {
         self.pages
             .range(Self::locate(first).0..)
-            .flat_map(|(&number, page)| {
-                (0..Self::PAGE_ROWS).zip(&page.rows).filter_map(move |(slot, row)| {
-                    row.as_ref().map(|row| (number * Self::PAGE_ROWS + slot, row))
-                })
-            })
+            .flat_map(|(&number, page)| Self::rows_of(number, page))
             .skip_while(move |&(key, _)| key < first)
+    }
+
+    fn rows_of(number: u32, page: &Page<T>) -> impl Iterator<Item = (u32, &T)> {
+        let rows = (0..Self::PAGE_ROWS).zip(&page.rows);
+        rows.filter_map(move |(slot, row)| {
+            row.as_ref().map(|row| (number * Self::PAGE_ROWS + slot, row))
+        })
     }
 
     /// The number of a key's page, and its slot there.
@@ -169,5 +189,25 @@ mod tests {
         }
         check(|key| key);
         check(|key| [key; 11]);
+    }
+
+    #[test]
+    fn draining_gives_the_usual_bytes_and_lets_go_of_pages_on_the_way() {
+        /// Notes whether the first page was free while the last was still shared.
+        struct Watch<'a>(&'a Table<u32>, Vec<u8>, bool);
+        impl encode::Write for Watch<'_> {
+            type Error = std::convert::Infallible;
+            fn write_all(&mut self, bytes: &[u8]) -> Result<(), Self::Error> {
+                self.1.extend(bytes);
+                self.2 |= self.0.pages.values().map(Arc::strong_count).eq([1, 2]);
+                Ok(())
+            }
+        }
+        let mut table = Table::default();
+        [7, 9, 70_000].into_iter().for_each(|key| table.insert(key, key));
+        let mut encoder = Encoder::new(Watch(&table, Vec::new(), false));
+        table.clone().drain_into(&mut encoder).unwrap();
+        let Watch(_, bytes, let_go) = encoder.into_writer();
+        assert_eq!((bytes, let_go), (minicbor::to_vec(&table).unwrap(), true));
     }
 }

@@ -135,7 +135,7 @@ impl World {
         self.store(&events)?;
         replies.into_iter().for_each(|reply| self.acknowledge(reply));
         if self.rng.u8(..150) == 0 {
-            self.snapshot = Some((self.sale.snapshot().to_bytes(), self.journal.len()));
+            self.snapshot = Some((self.sale.snapshot().into_bytes(), self.journal.len()));
         }
         self.ledger.compare(&self.sale, self.now)
     }
@@ -228,7 +228,7 @@ impl World {
     }
 
     fn check_replay(&self) -> Result<(), Violation> {
-        let fresh = (self.sale.snapshot().to_bytes(), self.journal.len());
+        let fresh = (self.sale.snapshot().into_bytes(), self.journal.len());
         for (name, snapshot) in [
             ("the journal", None),
             ("an old snapshot", self.snapshot.as_ref()),

@@ -8,7 +8,7 @@ mod popular;
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 
-use minicbor::{Decode, Decoder, Encode, decode};
+use minicbor::{Decode, Decoder, Encoder, decode, encode};
 
 pub(crate) use index::{LineIndex, satisfiable};
 pub(crate) use pace::Pace;
@@ -20,7 +20,7 @@ use crate::table::Table;
 use crate::time::SaleTime;
 use crate::{Number, PlaceStatus, Rank};
 
-#[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
+#[derive(Clone, Debug, Default, PartialEq, Decode)]
 pub(crate) struct PlaceRecords {
     #[cbor(n(0), decode_with = "decode_places")]
     places: Table<Place>,
@@ -31,6 +31,18 @@ pub(crate) struct PlaceRecords {
     /// Places that have left memory still count in the figures.
     #[n(3)]
     forgotten: BTreeMap<Ending, u64>,
+}
+
+impl PlaceRecords {
+    /// Encodes the records, letting go of the places as they are written.
+    pub fn drain_into<W: encode::Write>(
+        self,
+        encoder: &mut Encoder<W>,
+    ) -> Result<(), encode::Error<W::Error>> {
+        let Self { places, last_number, last_rank, forgotten } = self;
+        places.drain_into(encoder.array(4)?)?;
+        encoder.u32(last_number)?.u32(last_rank)?.encode(forgotten)?.ok()
+    }
 }
 
 fn decode_places<C>(decoder: &mut Decoder, context: &mut C) -> Result<Table<Place>, decode::Error> {

@@ -321,7 +321,7 @@ fn a_snapshot_keeps_its_bytes() {
     story.uses(&[("mail", Medium::Email)]);
     story.does(Command::EnterFor { application: application(1, &["42"], 1) });
     story.does(Command::Restock { item: "42".into(), quantity: 2 });
-    let bytes = story.sale.snapshot().to_bytes();
+    let bytes = story.sale.snapshot().into_bytes();
     assert_eq!(hex::encode(&bytes), include_str!("snapshot.golden").trim());
 
     let mut other_layout = bytes.clone();

@@ -266,7 +266,7 @@ impl Drop for Story {
     fn drop(&mut self) {
         if !std::thread::panicking() {
             assert!(self.replayed() == self.sale, "the replay differs");
-            let restored = Sale::restore(&self.sale.snapshot().to_bytes()).unwrap();
+            let restored = Sale::restore(&self.sale.snapshot().into_bytes()).unwrap();
             assert!(restored == self.sale, "the snapshot differs");
         }
     }
