@@ -50,6 +50,16 @@ pub fn threefold() {
             of(|run| run.1),
         );
     }
+    nginx_likewise();
+}
+
+/// What so many connections cost any server, whatever it does with their requests.
+fn nginx_likewise() {
+    let rate = |clients| Node::nginx(&folder()).load(clients, 8, &[]).result().unwrap()[0];
+    let [least, share, most] = spread([(); ROUNDS].map(|()| rate(CLIENTS as u32) / rate(256)));
+    println!(
+        "\nWith as many connections, nginx keeps {share:.2} of its throughput ({least:.2} to {most:.2})."
+    );
 }
 
 fn with_payments(node: &Node, holds: Vec<String>, clients: usize, every: Duration) -> (Seen, f64) {
