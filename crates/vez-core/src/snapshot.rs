@@ -77,6 +77,16 @@ impl Snapshot {
         self.write_to(&mut bytes).expect("writing to a vector cannot fail");
         bytes
     }
+
+    /// Decodes the records, without checking that they agree with each other.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, DecodeError> {
+        let mut decoder = minicbor::Decoder::new(bytes);
+        decoder.array()?;
+        if decoder.u32()? != LAYOUT {
+            return Err(DecodeError::message("the snapshot has another version's layout"));
+        }
+        Ok(Self { places: decoder.decode()?, rest: decoder.decode()? })
+    }
 }
 
 impl Sale {
@@ -101,12 +111,7 @@ impl Sale {
 
     /// The sale that [`Snapshot::write_to`] encoded.
     pub fn restore(bytes: &[u8]) -> Result<Self, DecodeError> {
-        let mut decoder = minicbor::Decoder::new(bytes);
-        decoder.array()?;
-        if decoder.u32()? != LAYOUT {
-            return Err(DecodeError::message("the snapshot has another version's layout"));
-        }
-        let places = decoder.decode()?;
+        let Snapshot { places, rest } = Snapshot::from_bytes(bytes)?;
         let Rest {
             settings,
             status,
@@ -121,7 +126,7 @@ impl Sale {
             draws,
             invites,
             figures,
-        } = decoder.decode()?;
+        } = rest;
         Ok(Self {
             settings,
             status,

@@ -127,5 +127,5 @@ fn journals_and_their_exports() {
 fn snapshots() {
     let samples = goldens(include_str!("../../../vez-core/tests/rules/snapshot.golden"));
     assert!(Sale::restore(&samples[0]).is_ok());
-    fuzz(10_000, &samples, |bytes| minicbor::decode::<(u32, Snapshot)>(bytes).is_ok());
+    fuzz(10_000, &samples, |bytes| Snapshot::from_bytes(bytes).is_ok());
 }
