@@ -23,6 +23,7 @@ mod server;
 mod site;
 mod tokens;
 mod turnstile;
+mod unread;
 
 pub use access::{ApiKeys, KeyDigest};
 pub use app::App;

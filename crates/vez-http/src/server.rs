@@ -10,7 +10,7 @@ use axum::body::{Body, HttpBody};
 use axum::http::header::CONNECTION;
 use axum::http::{HeaderValue, Request, Uri};
 use axum::response::Response;
-use futures_util::FutureExt;
+use futures_util::{FutureExt, TryFutureExt};
 use http_body_util::BodyExt;
 use hyper::body::Incoming;
 use hyper::server::conn::http1;
@@ -23,6 +23,7 @@ use crate::App;
 use crate::connections::{Activity, Busy, Connections};
 use crate::cors::Cors;
 use crate::networks::Peer;
+use crate::unread::Unread;
 
 /// The system cuts this down to its own maximum.
 const BACKLOG: u32 = 65_535;
@@ -101,7 +102,11 @@ async fn converse(stream: TcpStream, peer: Peer, app: App, router: Router) {
         let mut request = without_prefix(request, site.prefix());
         request.extensions_mut().insert(peer.clone());
         let cors = Cors::of(&request, &site);
-        router.clone().call(request).map(|reply| reply.map(|response| finish(response, cors, busy)))
+        let (request, unread) = Unread::of(request);
+        router.clone().call(request).and_then(async |response| {
+            let is_last = !unread.discard().await || busy.is_last();
+            Ok(finish(response, cors, busy, is_last))
+        })
     });
     let mut http = http1::Builder::new();
     // Replies are small, so copying the head and the body together beats a vectored write.
@@ -110,11 +115,11 @@ async fn converse(stream: TcpStream, peer: Peer, app: App, router: Router) {
     http.serve_connection(TokioIo::new(stream), service).await.ok();
 }
 
-fn finish(mut response: Response, cors: Option<Cors>, busy: Busy) -> Response {
+fn finish(mut response: Response, cors: Option<Cors>, busy: Busy, is_last: bool) -> Response {
     if let Some(cors) = cors {
         response = cors.add_to(response);
     }
-    if busy.is_last() {
+    if is_last {
         response.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
     }
     if response.size_hint().exact().is_some() {

@@ -1,5 +1,9 @@
 //! Bad requests name their cause, and change nothing.
 
+use std::io::{Read, Write};
+use std::net::TcpStream;
+use std::time::Duration;
+
 use crate::harness::*;
 
 #[tokio::test]
@@ -236,4 +240,41 @@ async fn no_location_leaves_the_allowed_origins() {
     let token =
         text(&server.post("~/place", "", json!({ "return_to": good })).await.is(201)["token"]);
     assert!(server.place(&token).await["return_to"] == good && way_in(good).await);
+}
+
+/// A proxy sends the next visitor's request down the same connection, unless it is told not to.
+#[tokio::test]
+async fn a_refusal_that_needs_no_body_keeps_the_connection_or_says_that_it_ends() {
+    let server = Server::selling(&[("42", 5)], json!({})).await;
+    let begin = |framing: &str| {
+        let mut stream = TcpStream::connect(server.url.trim_start_matches("http://")).unwrap();
+        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        let head = format!("POST /v1/sales/none/place HTTP/1.1\r\nHost: vez\r\n{framing}\r\n\r\n");
+        stream.write_all(head.as_bytes()).map(|()| stream).unwrap()
+    };
+    // The first reply, and the rest. A reset ends them as well as a close does.
+    let replies = |mut stream: TcpStream| {
+        let mut text = String::new();
+        stream.read_to_string(&mut text).ok();
+        assert!(text.starts_with("HTTP/1.1 404"), "{text}");
+        let (first, rest) = text.split_at(text.find("HTTP/1.1 200").unwrap_or(text.len()));
+        (first.to_owned(), rest.to_owned())
+    };
+
+    let next = "GET /readyz HTTP/1.1\r\nHost: vez\r\nConnection: close\r\n\r\n";
+    for (framing, body) in
+        [("Content-Length: 2", "{}"), ("Transfer-Encoding: chunked", "2\r\n{}\r\n0\r\n\r\n")]
+    {
+        let mut stream = begin(framing);
+        tokio::time::sleep(Duration::from_millis(100)).await;
+        stream.write_all(format!("{body}{next}").as_bytes()).ok();
+        let (first, rest) = replies(stream);
+        assert_eq!(first.contains("connection: close"), rest.is_empty(), "{first}");
+    }
+
+    // One body never comes, and the other is too large to be asked for.
+    for framing in ["Content-Length: 2", "Content-Length: 999999\r\nExpect: 100-continue"] {
+        let (first, _) = replies(begin(framing));
+        assert!(first.contains("connection: close"), "{first}");
+    }
 }
