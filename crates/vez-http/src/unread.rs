@@ -9,11 +9,10 @@ use std::time::Duration;
 
 use axum::body::{Body, Bytes, HttpBody};
 use axum::http::Request;
-use http_body_util::{BodyExt, Limited};
 use hyper::body::{Frame, Incoming, SizeHint};
 use tokio::sync::oneshot;
 
-use crate::extract::MAX_BODY_BYTES;
+use crate::extract::{MAX_BODY_BYTES, read_within};
 
 /// How long a reply waits for a body that nobody needs.
 const PATIENCE: Duration = Duration::from_secs(1);
@@ -36,9 +35,8 @@ impl Unread {
         if rest.size_hint().lower() > MAX_BODY_BYTES as u64 {
             return false;
         }
-        let reading = Limited::new(rest, MAX_BODY_BYTES).collect();
         // Boxed, so that the many requests that never come here stay small.
-        matches!(Box::pin(tokio::time::timeout(PATIENCE, reading)).await, Ok(Ok(_)))
+        Box::pin(read_within(Body::new(rest), MAX_BODY_BYTES, PATIENCE)).await.is_ok()
     }
 }
 
