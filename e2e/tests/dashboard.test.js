@@ -201,9 +201,11 @@ test("it says when the server is gone, shows why a sale is halted, and recovers 
   await vez.start();
   const [{ halted }] = (await vez.request("GET", "/v1/admin/sales", { as: "admin" })).body.data;
   await operator.sees("#halted .note", halted);
+  await operator.inspect("dashboard-halted");
   await press(operator, "Recover");
   await confirm(operator, "Recover the sale");
   await operator.sees('[data-key="unreconciled"]');
+  await operator.inspect("dashboard-recovered");
   await press(operator, "Resume");
   await confirm(operator, "Resume");
   await operator.sees("#title", "Open");
