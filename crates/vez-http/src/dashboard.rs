@@ -10,7 +10,7 @@ use include_dir::{Dir, include_dir};
 use crate::App;
 use crate::problem::Problem;
 
-static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/dashboard");
+static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../web/dashboard");
 
 /// People's names are shown here, so nothing but our own files may run, load or frame it.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; \

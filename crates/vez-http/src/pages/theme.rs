@@ -18,7 +18,7 @@ use super::wording::Wording;
 
 macro_rules! embed {
     ($folder:literal: $($name:literal),* $(,)?) => {
-        [$(($name, include_str!(concat!("../../pages/", $folder, "/", $name)))),*]
+        [$(($name, include_str!(concat!("../../../../web/pages/", $folder, "/", $name)))),*]
     };
 }
 
@@ -173,7 +173,7 @@ mod tests {
         for (folder, embedded) in
             [("templates", TEMPLATES), ("static", STATIC), ("locales", LOCALES)]
         {
-            let files = std::fs::read_dir(format!("{}/pages/{folder}", env!("CARGO_MANIFEST_DIR")))
+            let files = std::fs::read_dir(format!("{}/../../web/pages/{folder}", env!("CARGO_MANIFEST_DIR")))
                 .unwrap();
             let names: BTreeSet<String> =
                 files.map(|file| file.unwrap().file_name().into_string().unwrap()).collect();
