@@ -11,12 +11,12 @@ export default [
     languageOptions: { globals: { ...globals.node, ...globals.browser } },
   },
   {
-    files: ["crates/**/*.js"],
+    files: ["web/**/*.js", "crates/**/*.js"],
     ignores: ["**/sw.js"],
     languageOptions: { ecmaVersion: 2020, sourceType: "script", globals: globals.browser },
   },
   {
-    files: ["crates/vez-http/dashboard/**/*.js"],
+    files: ["web/dashboard/**/*.js"],
     languageOptions: { ecmaVersion: 2022, sourceType: "module" },
     rules: {
       "no-restricted-properties": [
@@ -26,7 +26,7 @@ export default [
     },
   },
   {
-    files: ["crates/**/sw.js"],
+    files: ["web/**/sw.js"],
     languageOptions: { ecmaVersion: 2020, sourceType: "script", globals: globals.serviceworker },
   },
 ];

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { REPOSITORY } from "../support/programs.js";
 
-const FOLDER = join(REPOSITORY, "crates/vez-http/dashboard");
+const FOLDER = join(REPOSITORY, "web/dashboard");
 const read = (name) => readFileSync(join(FOLDER, name), "utf8");
 const wordsOf = (language) => JSON.parse(read(`locales/${language}.json`));
 

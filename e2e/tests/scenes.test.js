@@ -88,7 +88,7 @@ test("every scene passes axe and fits a 320 px screen", async (t) => {
   await ana.join();
   await inspect("expired");
 
-  const templates = readdirSync(join(REPOSITORY, "crates/vez-http/pages/templates"));
+  const templates = readdirSync(join(REPOSITORY, "web/pages/templates"));
   const scenes = templates.flatMap((name) => name.match(/^scene-(.+)\.html$/)?.[1] ?? []);
   // waitlist-scenes.test.js and joining-scenes.test.js have the rest.
   const ofTheLine = scenes.filter((scene) => !/^(entry_|waitlist|(lobby|move|take|verify|staff)$)/.test(scene));

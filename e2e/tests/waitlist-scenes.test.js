@@ -134,7 +134,7 @@ test("every scene of the waitlist passes axe and fits every screen, in each lang
   await reader.page.setContent(letter.html);
   await reader.inspectLayout("email-offer");
 
-  const templates = readdirSync(join(REPOSITORY, "crates/vez-http/pages/templates"));
+  const templates = readdirSync(join(REPOSITORY, "web/pages/templates"));
   const scenes = templates.flatMap((name) => name.match(/^scene-((entry_|waitlist).+)\.html$/)?.[1] ?? []);
   assert.deepEqual(scenes.filter((scene) => !seen.has(scene)), [], "a scene is missing from this test");
 });
