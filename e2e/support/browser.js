@@ -1,5 +1,7 @@
 // Chromium, and the visitors who use it.
 import assert from "node:assert/strict";
+import { after } from "node:test";
+import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 import { PATIENCE_MS, atEnd, tempFolder } from "./lifetime.js";
 import { chromiumPath } from "./programs.js";
@@ -13,20 +15,15 @@ const PHONE = {
 };
 
 const launchOptions = () => ({
-  executablePath: chromiumPath(),
-  args: ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"],
+  executablePath: fileURLToPath(new URL("chromium.sh", import.meta.url)),
+  env: { ...process.env, CHROMIUM: chromiumPath() },
+  args: ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic", "--disable-gpu"],
 });
 
-const browsers = new WeakMap();
-
-async function browserOf(t) {
-  if (!browsers.has(t)) {
-    const browser = await chromium.launch(launchOptions());
-    atEnd(t, () => browser.close());
-    browsers.set(t, browser);
-  }
-  return browsers.get(t);
-}
+/** The tests of one file share a Chromium. Each visitor has a context, which shares no cookie, cache or connection. */
+let launched;
+const sharedBrowser = () => (launched ??= chromium.launch(launchOptions()));
+after(async () => (await launched)?.close());
 
 /**
  * Someone with a phone and cookies of their own opens `url`. The test fails if any of their tabs logs
@@ -34,7 +31,7 @@ async function browserOf(t) {
  * Further options are those of Playwright's `newContext`.
  */
 export async function visit(t, url, { tolerate, ...options } = {}) {
-  const context = await (await browserOf(t)).newContext({ ...PHONE, ...options });
+  const context = await (await sharedBrowser()).newContext({ ...PHONE, ...options });
   return enter(t, context, url, tolerate);
 }
 

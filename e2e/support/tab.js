@@ -1,7 +1,10 @@
 // What a visitor sees and does in one tab.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join } from "node:path";
-import axe from "axe-core";
+
+const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
 
 export const SCREENS = {
   narrow: { width: 320, height: 568 },
@@ -108,8 +111,11 @@ export class Tab {
   /** Checks the page as it stands for overflow and accessibility. */
   async inspect(name) {
     await this.inspectLayout(name);
-    await this.page.evaluate(axe.source);
-    const { violations } = await this.page.evaluate(() => window.axe.run({ resultTypes: ["violations"] }));
+    // For a script of this size, the protocol's own command is quicker than `page.evaluate`.
+    const devtools = await this.page.context().newCDPSession(this.page);
+    await devtools.send("Runtime.evaluate", { expression: AXE });
+    await devtools.detach();
+    const violations = await this.page.evaluate(async () => (await window.axe.run({ resultTypes: ["violations"] })).violations);
     const found = violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
     assert.deepEqual(found, [], `axe objects to ${name}:\n${found.join("\n")}`);
   }

@@ -20,7 +20,7 @@ test("generated requests get no 5xx, and no reply that the document does not des
   const hook = { url: `${vez.url}/v1/sales/drop/entry`, secret: `whsec_${randomBytes(24).toString("base64")}` };
   await sale.reload((channels) => (channels.hook = { webhook: hook, only: ["entry.joined"] }));
 
-  const args = ["-B", join(REPOSITORY, "e2e/peers/fuzz_api.py"), FUZZ_EXAMPLES, FUZZ_SEED];
+  const args = [join(REPOSITORY, "e2e/peers/fuzz_api.py"), FUZZ_EXAMPLES, FUZZ_SEED];
   const env = { ...vez.env, ...NO_PROXY, PYTHONHASHSEED: "0", HYPOTHESIS_STORAGE_DIRECTORY: vez.folder };
   const fuzzer = new Program(t, join(REPOSITORY, "e2e/.venv/bin/python"), args, env);
   assert.equal(await fuzzer.finished(), 0, fuzzer.stderr);

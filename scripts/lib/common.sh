@@ -2,6 +2,8 @@
 # What the scripts share. Each one reads this file from the repository's root.
 
 PATH=$PATH:/usr/sbin:$PWD/e2e/.deny/bin
+# The scripts install Python packages without compiling them, and rely on Python to keep what it compiles later.
+unset PYTHONDONTWRITEBYTECODE
 
 die() {
     echo "$*" >&2
