@@ -11,7 +11,10 @@ import { spec } from "node:test/reporters";
 import { fileURLToPath } from "node:url";
 
 /** These start first, in this order. The table at the end of a run shows which ones belong here. */
-const LONGEST = ["waitlist", "schemathesis", "gate-down", "waitlist-scenes", "gate", "joining-scenes", "demo", "keeping-a-place"];
+const LONGEST = [
+  "waitlist", "gate", "waitlist-scenes", "joining-scenes", "keeping-a-place", "demo", "gate-rules", "dashboard",
+  "buying", "gate-down", "schemathesis", "brokers", "identity", "line", "bots", "scenes",
+];
 
 /** The tests spend much of their time waiting for timers, so there are more files at once than cores. */
 const AT_ONCE = Number(process.env.E2E_FILES_AT_ONCE) || Math.min(2 * availableParallelism(), 12);
