@@ -5,8 +5,8 @@ WORKDIR /src
 COPY . .
 RUN --mount=type=cache,target=/usr/local/cargo/registry,sharing=locked \
     --mount=type=cache,target=/src/target,sharing=locked \
-    cargo build --release --locked --package vez \
-    && install --strip target/release/vez /vez \
+    cargo build --profile dist --all-features --locked --package vez \
+    && install --strip target/dist/vez /vez \
     && mkdir /data
 
 # Vez needs glibc, libgcc and, to make TLS connections, the system's CA certificates. This image has

@@ -7,15 +7,16 @@ use std::io::{BufRead, Read};
 
 use base64::Engine as _;
 use base64::prelude::BASE64_STANDARD as BASE64;
-use ring::digest::{Context, SHA256};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
+use vez_journal::{Actor, Event, EventBatch, Moment};
 
-use crate::event::Event;
-use crate::{Fault, Kind};
+use crate::hash::sha256;
+use crate::report::{Fault, Kind};
 
-const VERSION: u32 = 1;
+/// Version 2 adds `actor` to each event. Every earlier version is still read.
+const VERSION: u32 = 2;
 
 /// Several times the line of the largest import.
 const MAX_LINE_BYTES: u64 = 1 << 30;
@@ -80,7 +81,7 @@ impl Exporter {
         Ok(line(&Batch {
             batch: self.batches,
             at,
-            events,
+            events: exported(&events),
             bytes: BASE64.encode(bytes),
             hash: hex::encode(self.hash),
         }))
@@ -109,7 +110,7 @@ pub(crate) struct Reader<R> {
 }
 
 pub(crate) enum Next {
-    Batch(i64, Vec<Event>),
+    Batch(Moment, EventBatch),
     End,
     Broken(Fault),
 }
@@ -133,9 +134,9 @@ impl<R: BufRead> Reader<R> {
         let (incarnation, header) = header.ok_or_else(|| {
             Unreadable("it does not begin as `vez journal export` writes, in UTF-8".to_owned())
         })?;
-        if header.vez_journal != VERSION {
+        if !(1..=VERSION).contains(&header.vez_journal) {
             return Err(Unreadable(format!(
-                "it has version {}, and this Vez reads version {VERSION}",
+                "it has version {}, and this Vez reads up to version {VERSION}",
                 header.vez_journal
             )));
         }
@@ -173,13 +174,13 @@ impl<R: BufRead> Reader<R> {
             return altered(format!("batch {number} is dated before the batch before it"));
         }
         let events = decode(number, &bytes)?;
-        if !says(batch.events, &events) {
+        if !says(batch.events, &exported(&events)) {
             return altered(format!(
                 "the events shown for batch {number} are not those in its bytes"
             ));
         }
         (self.batches, self.last_at, self.hash) = (number, batch.at, hash);
-        Ok(Next::Batch(batch.at, events))
+        Ok(Next::Batch(Moment(batch.at), events))
     }
 
     fn end(&mut self) -> Result<Next, Unreadable> {
@@ -219,24 +220,46 @@ impl<R: BufRead> Reader<R> {
     }
 }
 
-/// A tool such as `jq` may have spaced and ordered the text in its own way.
-fn says(text: &RawValue, events: &[Event]) -> bool {
-    serde_json::to_string(events).is_ok_and(|ours| ours == text.get())
-        || serde_json::from_str::<Value>(text.get()).ok() == serde_json::to_value(events).ok()
+/// An event as an export shows it.
+#[derive(Serialize)]
+struct ExportedEvent<'a> {
+    #[serde(flatten)]
+    event: &'a Event,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    actor: Option<Actor>,
 }
 
-fn decode(batch: u64, bytes: &[u8]) -> Result<Vec<Event>, Unreadable> {
-    minicbor::decode(bytes).map_err(|error| {
+fn exported(events: &EventBatch) -> Vec<ExportedEvent<'_>> {
+    events.with_actors().map(|(actor, event)| ExportedEvent { event, actor }).collect()
+}
+
+/// Whether `text` says what the `events` do. A tool such as `jq` may have spaced and ordered it in its
+/// own way.
+fn says(text: &RawValue, events: &[ExportedEvent<'_>]) -> bool {
+    let ours = serde_json::to_string(events).expect("events are JSON");
+    let read = |text: &str| serde_json::from_str(text).map(without_nulls).ok();
+    ours == text.get() || read(text.get()) == read(&ours)
+}
+
+/// An export from before an optional field was added has no such key, where we show `null`. The two
+/// mean the same.
+fn without_nulls(value: Value) -> Value {
+    match value {
+        Value::Array(values) => values.into_iter().map(without_nulls).collect(),
+        Value::Object(fields) => {
+            let given = fields.into_iter().filter(|(_, value)| !value.is_null());
+            given.map(|(key, value)| (key, without_nulls(value))).collect()
+        }
+        scalar => scalar,
+    }
+}
+
+fn decode(batch: u64, bytes: &[u8]) -> Result<EventBatch, Unreadable> {
+    EventBatch::from_bytes(bytes).map_err(|error| {
         Unreadable(format!("batch {batch} cannot be read, and may be from a newer Vez: {error}"))
     })
 }
 
 fn link(previous: [u8; 32], number: u64, at: i64, bytes: &[u8]) -> [u8; 32] {
     sha256(&[&previous, &number.to_be_bytes(), &at.to_be_bytes(), bytes])
-}
-
-pub(crate) fn sha256(parts: &[&[u8]]) -> [u8; 32] {
-    let mut context = Context::new(&SHA256);
-    parts.iter().for_each(|part| context.update(part));
-    context.finish().as_ref().try_into().expect("SHA-256 gives 32 bytes")
 }

@@ -1,16 +1,17 @@
 //! Honest journals pass, and each kind of cheating is named, even under a chain that is whole.
 
+use serde_json::Value;
 use vez_audit::{Exporter, Kind, Language, Report, Subject, audit};
 use vez_core::*;
 
 const START: Moment = Moment(1_800_000_000_000);
-const LOT: Lot = Lot { item: ItemIndex(0), quantity: 1 };
+const ONE_UNIT: ItemQuantity = ItemQuantity { item: ItemIndex(0), quantity: 1 };
 
 #[derive(Clone)]
 struct Journal {
     sale: Sale,
     now: Moment,
-    batches: Vec<(Moment, Vec<Event>)>,
+    batches: Vec<(Moment, EventBatch)>,
 }
 
 impl Journal {
@@ -51,7 +52,7 @@ impl Journal {
     fn chooser_buys(&mut self, hold: u32) {
         self.does(Command::Hold {
             place: self.at(None),
-            order: Order::from([("42".to_owned(), 1)]),
+            requested: RequestedItems::from([("42".to_owned(), 1)]),
         });
         self.does(Command::Confirm { hold: HoldNumber(hold), payment: PaymentRef("pix".into()) });
     }
@@ -78,7 +79,7 @@ impl Journal {
         lines.extend(
             self.batches
                 .iter()
-                .map(|(at, events)| exporter.batch(at.0, &Event::encode_all(events)).unwrap()),
+                .map(|(at, events)| exporter.batch(at.0, &events.to_bytes()).unwrap()),
         );
         lines
             .into_iter()
@@ -89,7 +90,7 @@ impl Journal {
 
     fn with(&self, planted: &[Event]) -> Vec<String> {
         let mut journal = self.clone();
-        journal.batches.push((self.now, planted.to_vec()));
+        journal.batches.push((self.now, planted.to_vec().into()));
         journal.lines()
     }
 }
@@ -127,7 +128,7 @@ fn an_oversell_is_named() {
     let hold = Event::HoldMade {
         hold: HoldNumber(3),
         source: Source::Direct,
-        items: Items::from([(LOT.item, 1)]),
+        items: Items::from([(ONE_UNIT.item, 1)]),
         until,
         replaces: None,
     };
@@ -135,11 +136,15 @@ fn an_oversell_is_named() {
     names(&lines, Kind::Oversell, r#"hold 3 took 1 of item "42", of which 0 were free"#);
     assert_eq!(report(&lines).findings.first[0].line, lines.len() as u64 - 1);
     names(
-        &journal.with(&[Event::OfferMade { entry: EntryNumber(1), lot: LOT, quiet_until: None }]),
+        &journal.with(&[Event::OfferMade {
+            entry: EntryNumber(1),
+            amount: ONE_UNIT,
+            quiet_until: None,
+        }]),
         Kind::Oversell,
         "entry 1 took",
     );
-    names(&journal.with(&[Event::Returned { lot: LOT }]), Kind::Oversell, "came back");
+    names(&journal.with(&[Event::Returned { amount: ONE_UNIT }]), Kind::Oversell, "came back");
     let mut settings = journal.sale.settings();
     settings.items[0].stock = 1;
     names(
@@ -183,7 +188,7 @@ fn a_queue_jump_is_named_whatever_its_excuse() {
     let hold = |source| Event::HoldMade {
         hold: HoldNumber(1),
         source,
-        items: Items::from([(LOT.item, 1)]),
+        items: Items::from([(ONE_UNIT.item, 1)]),
         until,
         replaces: None,
     };
@@ -191,9 +196,13 @@ fn a_queue_jump_is_named_whatever_its_excuse() {
     names(&journal.with(&[hold(Source::Direct)]), Kind::QueueJump, "directly");
 
     let journal = Journal::sold_out();
-    let after_restock = |event| journal.with(&[Event::Restocked { lot: LOT }, event]);
+    let after_restock = |event| journal.with(&[Event::Restocked { amount: ONE_UNIT }, event]);
     names(
-        &after_restock(Event::OfferMade { entry: EntryNumber(2), lot: LOT, quiet_until: None }),
+        &after_restock(Event::OfferMade {
+            entry: EntryNumber(2),
+            amount: ONE_UNIT,
+            quiet_until: None,
+        }),
         Kind::QueueJump,
         "ahead of entry 1",
     );
@@ -209,10 +218,14 @@ fn a_queue_jump_is_named_whatever_its_excuse() {
 fn a_rigged_draw_is_named() {
     let rigged = |rig: fn(&mut Option<Draw>)| {
         let mut journal = Journal::new();
-        for event in journal.batches.iter_mut().flat_map(|(_, events)| events) {
-            if let Event::LobbyEnded { draw } = event {
-                rig(draw);
+        for (_, batch) in &mut journal.batches {
+            let mut events = batch.to_vec();
+            for event in &mut events {
+                if let Event::LobbyEnded { draw } = event {
+                    rig(draw);
+                }
             }
+            *batch = events.into();
         }
         journal.lines()
     };
@@ -279,7 +292,7 @@ fn it_tells_a_numbers_story_and_lists_interventions() {
 fn it_reads_every_event_that_the_rules_can_write() {
     let journal = Journal::sold_out();
     for golden in include_str!("../../vez-core/tests/rules/events.golden").lines() {
-        let lines = journal.with(&Event::decode_all(&hex::decode(golden).unwrap()).unwrap());
+        let lines = journal.with(&EventBatch::from_bytes(&hex::decode(golden).unwrap()).unwrap());
         for (language, subject) in [
             (Language::Portuguese, Subject::Place(1)),
             (Language::Spanish, Subject::Hold(3)),
@@ -311,4 +324,33 @@ fn every_language_has_every_sentence() {
     {
         assert!(english.contains(&used), "{used}");
     }
+}
+
+/// Rewrites the readable events of each batch, and leaves the bytes and hashes.
+fn reworded(lines: &[String], change: impl Fn(&mut serde_json::Map<String, Value>)) -> Vec<String> {
+    let reword = |line: &String| {
+        let mut line: Value = serde_json::from_str(line).unwrap();
+        let events = line.get_mut("events").and_then(Value::as_array_mut).into_iter().flatten();
+        events.for_each(|event| change(event.as_object_mut().unwrap()));
+        format!("{line}\n")
+    };
+    lines.iter().map(reword).collect()
+}
+
+#[test]
+fn an_export_from_before_an_optional_field_was_added_passes() {
+    let lines = Journal::sold_out().lines();
+    let older = reworded(&lines, |event| event.retain(|_, value| !value.is_null()));
+    assert!(older.concat().len() < lines.concat().len());
+    assert_eq!(report(&older).findings.count, 0);
+}
+
+#[test]
+fn a_field_that_has_a_value_cannot_be_left_out_or_changed() {
+    let lines = Journal::sold_out().lines();
+    for key in ["until", "actor"] {
+        names(&reworded(&lines, |event| drop(event.remove(key))), Kind::AlteredLine, "not those");
+    }
+    let blamed = reworded(&lines, |event| drop(event.insert("actor".into(), "shop".into())));
+    names(&blamed, Kind::AlteredLine, "not those");
 }

@@ -1,36 +1,55 @@
 //! The configuration file, checked and with its folders read.
 
-use crate::gate::networks;
-use ipnet::IpNet;
 use std::collections::BTreeMap;
-use std::path::Path;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
 
+use ipnet::IpNet;
+use schemars::JsonSchema;
+use serde::Deserialize;
 use url::Url;
+use vez_contact::Country;
 use vez_core::Settings;
 
-use crate::channels::{ChannelConfig, MAX_CHANNELS};
-use crate::folders::{read_file, read_folder};
-use crate::spec::FileSpec;
-use crate::{ConfigError, Gate, Invalid, Language, Turnstile, yaml};
+use crate::assets::{Asset, read_assets, read_templates};
+use crate::channels::{ChannelConfig, ChannelSpec, MAX_CHANNELS};
+use crate::folders::{decode, read_file};
+use crate::gate::{GateSpec, networks};
+use crate::values::{ChannelName, Domain, Network, Origin, SaleId, WebUrl, Zone};
+use crate::{ConfigError, Gate, Invalid, Language, SaleSpec, Turnstile, yaml};
 
-/// The kinds of file that are taken from `assets`. Only these, so that naming the wrong folder
-/// cannot publish a database or a key.
-const ASSET_TYPES: [(&str, &str); 10] = [
-    ("avif", "image/avif"),
-    ("css", "text/css; charset=utf-8"),
-    ("gif", "image/gif"),
-    ("ico", "image/x-icon"),
-    ("jpeg", "image/jpeg"),
-    ("jpg", "image/jpeg"),
-    ("png", "image/png"),
-    ("svg", "image/svg+xml"),
-    ("webp", "image/webp"),
-    ("woff2", "font/woff2"),
-];
-
-/// A file's media type and content.
-type Asset = (&'static str, Arc<[u8]>);
+/// The configuration of a Vez server.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename = "vez.yaml", expecting = "keys such as public_url and sales")]
+pub(crate) struct FileSpec {
+    /// Where visitors reach Vez. May have a path prefix. Default: the listen address.
+    public_url: Option<WebUrl>,
+    /// The domain of the cookies, when Vez has a subdomain of its own.
+    cookie_domain: Option<Domain>,
+    /// The origins that `return_to` may lead to, besides that of `public_url`, and whose scripts may
+    /// call the visitors' routes.
+    allowed_origins: Option<Vec<Origin>>,
+    /// The proxies whose `X-Forwarded-For` is believed.
+    trusted_proxies: Option<Vec<Network>>,
+    /// Who passes the gate without a turn.
+    gate: Option<GateSpec>,
+    /// For sales whose `bots.challenge` is `turnstile`.
+    turnstile: Option<Turnstile>,
+    /// The fallback language, the country of phones without a code, and the order of dates in
+    /// imports. Default: pt-BR.
+    locale: Option<Language>,
+    /// For times written without an offset, and times shown. Default: America/Sao_Paulo.
+    time_zone: Option<Zone>,
+    /// A folder of images and fonts that Vez serves, relative to this file.
+    assets: Option<PathBuf>,
+    /// A folder of files that replace the pages' own, relative to this file.
+    templates: Option<PathBuf>,
+    /// How people and the shop are told, by name.
+    channels: Option<BTreeMap<ChannelName, ChannelSpec>>,
+    /// Settings that every sale starts from.
+    defaults: Option<SaleSpec>,
+    /// The sales, by id.
+    sales: Option<BTreeMap<SaleId, Option<SaleSpec>>>,
+}
 
 #[derive(Clone, Debug)]
 pub struct Config {
@@ -41,6 +60,8 @@ pub struct Config {
     pub gate: Gate,
     pub turnstile: Option<Turnstile>,
     pub locale: Language,
+    /// Where a phone number without a country code is taken to be.
+    pub country: Option<Country>,
     pub channels: BTreeMap<String, ChannelConfig>,
     /// The files that Vez serves for the shop, by name.
     pub assets: BTreeMap<String, Asset>,
@@ -55,7 +76,7 @@ impl Config {
         let error = |(at, invalid)| ConfigError { file: file.to_owned(), at, invalid };
         let bytes = read_file(file)
             .map_err(|cause| error((None, Invalid::new("", format!("cannot read it: {cause}")))))?;
-        Self::parse(&yaml::decode(&bytes).map_err(error)?, file)
+        Self::parse(&decode(&bytes).map_err(error)?, file)
     }
 
     /// Reads `text` as the content of `file`, beside which it finds the folders that it names.
@@ -67,6 +88,7 @@ impl Config {
     }
 
     fn from_spec(spec: FileSpec, folder: &Path) -> Result<Self, Invalid> {
+        let locale = spec.locale.unwrap_or_default();
         let mut config = Self {
             public_url: spec.public_url.map(|url| url.0),
             cookie_domain: spec.cookie_domain.map(|domain| domain.0),
@@ -83,7 +105,8 @@ impl Config {
                 .resolve()
                 .map_err(|invalid| invalid.within("gate"))?,
             turnstile: spec.turnstile,
-            locale: spec.locale.unwrap_or_default(),
+            locale,
+            country: (locale == Language::Portuguese).then_some(Country::BRAZIL),
             channels: BTreeMap::new(),
             assets: spec
                 .assets
@@ -110,14 +133,12 @@ impl Config {
         }
         let time_zone =
             spec.time_zone.map_or_else(|| "America/Sao_Paulo".to_owned(), |zone| zone.to_string());
-        let mut defaults = Settings { time_zone, ..Settings::default() };
-        config
-            .overlay(&mut defaults, &spec.defaults.unwrap_or_default())
+        config.defaults = config
+            .overlay(Settings { time_zone, ..Settings::default() }, spec.defaults)
             .map_err(|invalid| invalid.within("defaults"))?;
-        config.defaults = defaults;
         for (id, sale) in spec.sales.into_iter().flatten() {
             let settings = config
-                .resolve(&id.0, &sale.unwrap_or_default())
+                .resolve(&id.0, sale)
                 .map_err(|invalid| invalid.within(&format!("sales.{id}")))?;
             config.sales.insert(id.0, settings);
         }
@@ -164,35 +185,4 @@ impl Default for Config {
     fn default() -> Self {
         Self::from_spec(FileSpec::default(), Path::new("")).expect("the defaults are valid")
     }
-}
-
-fn read_assets(folder: &Path) -> Result<BTreeMap<String, Asset>, Invalid> {
-    let media_type = |name: &str| {
-        let (_, extension) = name.rsplit_once('.')?;
-        ASSET_TYPES
-            .iter()
-            .find(|(known, _)| known.eq_ignore_ascii_case(extension))
-            .map(|&(_, media_type)| media_type)
-    };
-    let files = read_folder(folder, |name| media_type(name).is_some())
-        .map_err(|cause| Invalid::new("assets", cause))?;
-    Ok(files
-        .into_iter()
-        .filter_map(|(name, bytes)| {
-            media_type(&name).map(|media_type| (name, (media_type, bytes.into())))
-        })
-        .collect())
-}
-
-fn read_templates(folder: &Path) -> Result<BTreeMap<String, String>, Invalid> {
-    let is_template = |name: &str| {
-        [".html", ".ftl", ".css", ".js", ".svg"].iter().any(|ending| name.ends_with(ending))
-    };
-    let files =
-        read_folder(folder, is_template).map_err(|cause| Invalid::new("templates", cause))?;
-    let decode = |(name, bytes): (String, Vec<u8>)| match yaml::decode(&bytes) {
-        Ok(text) => Ok((name, text)),
-        Err((_, invalid)) => Err(Invalid::new("templates", format!("{name}: {invalid}"))),
-    };
-    files.into_iter().map(decode).collect()
 }

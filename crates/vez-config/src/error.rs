@@ -61,7 +61,11 @@ impl Invalid {
 
     /// The same error, seen from the document that has this one at `parent`.
     pub fn within(self, parent: &str) -> Self {
-        let dot = if parent.is_empty() || self.field.is_empty() { "" } else { "." };
+        let dot = if parent.is_empty() || self.field.is_empty() || self.field.starts_with('[') {
+            ""
+        } else {
+            "."
+        };
         Self { field: format!("{parent}{dot}{}", self.field), cause: self.cause }
     }
 }
@@ -104,3 +108,6 @@ impl fmt::Display for ConfigError {
 }
 
 impl std::error::Error for ConfigError {}
+
+/// Line and column, from 1.
+pub(crate) type Position = Option<(u64, u64)>;

@@ -5,6 +5,8 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 
+use crate::error::{Invalid, Position};
+
 /// The folders are held in memory, so together these bound it at 400 MiB each.
 const MAX_FILES: usize = 200;
 const MAX_FILE_BYTES: u64 = 2 << 20;
@@ -37,4 +39,17 @@ pub(crate) fn read_folder(
         }
     }
     Ok(files)
+}
+
+/// UTF-8, or the UTF-16 that Windows tools write.
+pub(crate) fn decode(bytes: &[u8]) -> Result<String, (Position, Invalid)> {
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    if !is_malformed {
+        return Ok(text.into_owned());
+    }
+    let good = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
+    let line = good.matches('\n').count() + 1;
+    let column = good.chars().rev().take_while(|&c| c != '\n').count() + 1;
+    let invalid = Invalid::new("", "this is not UTF-8 text; save the file as UTF-8");
+    Err((Some((line as u64, column as u64)), invalid))
 }

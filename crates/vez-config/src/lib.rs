@@ -2,24 +2,25 @@
 //! that the rules use. Every error names its field and its cause.
 
 mod advice;
+mod assets;
 pub mod channels;
 mod config;
-mod defences;
 mod error;
 mod folders;
 mod gate;
 mod resolve;
-mod spec;
+mod sale;
+mod turnstile;
 mod values;
-mod waitlist;
+
 mod yaml;
 
 pub use advice::Warning;
 pub use config::Config;
-pub use defences::Turnstile;
 pub use error::{ConfigError, Invalid, abridged};
 pub use gate::Gate;
-pub use spec::SaleSpec;
+pub use sale::SaleSpec;
+pub use turnstile::Turnstile;
 pub use values::{Language, SaleId, Secret, TopicName, parse_duration, parse_rate};
 
 /// The file that `vez init` writes.
@@ -29,7 +30,7 @@ pub const STARTER: &str = include_str!("starter.yaml");
 pub fn schema() -> String {
     let schema = schemars::generate::SchemaSettings::draft07()
         .into_generator()
-        .into_root_schema_for::<spec::FileSpec>();
+        .into_root_schema_for::<config::FileSpec>();
     serde_json::to_string_pretty(&schema).expect("a schema is JSON") + "\n"
 }
 

@@ -3,15 +3,12 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use serde::de::{MapAccess, SeqAccess, Visitor};
+use serde::de::{DeserializeOwned, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_saphyr::{Error, Location, MessageFormatter, Options, Spanned, UserMessageFormatter};
 
 use crate::Invalid;
-use crate::spec::FileSpec;
-
-/// Line and column, from 1.
-pub(crate) type Position = Option<(u64, u64)>;
+use crate::error::Position;
 
 /// Keys, values, lists and maps, with aliases expanded. The largest file with no alias has fewer.
 const MAX_NODES: usize = 1_000_000;
@@ -36,32 +33,11 @@ fn options() -> Options {
     }
 }
 
-/// UTF-8, or the UTF-16 that Windows tools write.
-pub(crate) fn decode(bytes: &[u8]) -> Result<String, (Position, Invalid)> {
-    let refusal =
-        |at: Position| (at, Invalid::new("", "this is not UTF-8 text; save the file as UTF-8"));
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-        String::from_utf16(&units).map_err(|_| refusal(None))
-    };
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => {
-            str::from_utf8(rest).map(str::to_owned).map_err(|error| {
-                let good = String::from_utf8_lossy(&rest[..error.valid_up_to()]);
-                let column = good.chars().rev().take_while(|&c| c != '\n').count() + 1;
-                refusal(Some((good.matches('\n').count() as u64 + 1, column as u64)))
-            })
-        }
-    }
-}
-
-pub(crate) fn parse(text: &str) -> Result<FileSpec, (Position, Invalid)> {
+pub(crate) fn parse<T: DeserializeOwned + Default>(text: &str) -> Result<T, (Position, Invalid)> {
     let mut track = serde_path_to_error::Track::new();
     let read =
         serde_saphyr::with_deserializer_from_str_with_options(text, options(), |deserializer| {
-            Option::<FileSpec>::deserialize(serde_path_to_error::Deserializer::new(
+            Option::<T>::deserialize(serde_path_to_error::Deserializer::new(
                 deserializer,
                 &mut track,
             ))

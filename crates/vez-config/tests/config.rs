@@ -193,7 +193,7 @@ fn a_sale_overrides_the_defaults_key_by_key() {
 fn settings_read_back_as_they_were_written() {
     let lines = "opens_at: 2027-03-01T10:00:00.250-03:00\nbrand: { color: '#abc', url: 'https://loja.example' }\nline: { admit_rate: 0.5/s, reveal_delay: 0s, choose_time: 1m30s }";
     let settings = sale(lines).unwrap();
-    let json = serde_json::to_value(SaleSpec::from(settings.clone())).unwrap();
+    let json = serde_json::to_value(SaleSpec::from(&settings)).unwrap();
     assert_eq!(
         (&json["line"]["choose_time"], &json["line"]["admit_rate"]),
         (&json!("90s"), &json!("5/10s"))
@@ -334,5 +334,53 @@ fn a_sale_that_nobody_could_join_or_leave_is_refused() {
         ("gate: { staff_key: short }", "at least 16 characters"),
     ] {
         assert!(parse(text).unwrap_err().contains(cause), "{text}");
+    }
+}
+
+/// Each setting's path, such as `line.max_active`, with its description.
+fn settings_in(schema: &serde_json::Value, group: &str, prefix: &str) -> Vec<(String, String)> {
+    let fields = schema["definitions"][group]["properties"].as_object().into_iter().flatten();
+    let setting = |(name, field): (&String, &serde_json::Value)| {
+        let text = field.to_string();
+        let inner = text.split("#/definitions/").nth(1).and_then(|rest| rest.split('"').next());
+        let path = format!("{prefix}{name}");
+        let prefix = format!("{path}{}.", if field["items"].is_null() { "" } else { "[]" });
+        let mut found = settings_in(schema, inner.unwrap_or_default(), &prefix);
+        found.extend(
+            found.is_empty().then(|| (path, field["description"].as_str().unwrap().to_owned())),
+        );
+        found
+    };
+    fields.flat_map(setting).collect()
+}
+
+#[test]
+fn the_manual_has_every_setting_and_the_schema_gives_its_true_default() {
+    let (manual, schema) = (
+        include_str!("../../../docs/configuration.md").split_once("### A sale").unwrap().1,
+        vez_config::schema().parse().unwrap(),
+    );
+    let mut defaults = Config::default().defaults().clone();
+    defaults.bots.enabled = true;
+    let (defaults, settings) =
+        (serde_json::json!(SaleSpec::from(&defaults)), settings_in(&schema, "SaleSettings", ""));
+    assert!(settings.len() > 50);
+    for (path, description) in settings {
+        let row = manual
+            .lines()
+            .find(|line| line.split(" | ").next().unwrap().contains(&format!("`{path}`")));
+        let row = row.unwrap_or_else(|| panic!("docs/configuration.md lacks {path}"));
+        let Some(stated) =
+            row.split(" | ").nth(1).and_then(|cell| cell.strip_prefix('`')?.strip_suffix('`'))
+        else {
+            continue;
+        };
+        let Some(default) = defaults.pointer(&format!("/{}", path.replace('.', "/"))) else {
+            continue;
+        };
+        let read =
+            |text: &str| parse_duration(text).map_or(text.to_owned(), |span| span.0.to_string());
+        assert_eq!(read(stated), read(default.to_string().trim_matches('"')), "{path}");
+        assert!(description.contains(&format!("Default: {stated}")), "{path}: {description}");
     }
 }

@@ -1,6 +1,6 @@
 //! Brazil's taxpayer number.
 
-use crate::Malformed;
+use crate::text::Malformed;
 
 /// The eleven digits of a valid CPF. One digit repeated passes the checksum, but is never issued.
 pub fn cpf(text: &str) -> Result<String, Malformed> {

@@ -1,6 +1,6 @@
 //! E-mail addresses.
 
-use crate::{Malformed, is_invisible};
+use crate::text::{Malformed, is_invisible};
 
 /// The limits of RFC 5321.
 const MAX_BYTES: usize = 254;

@@ -1,17 +1,44 @@
-//! Phone numbers.
+//! Phone numbers. The numbering plans are those of Google's libphonenumber.
 
-use crate::{Malformed, is_invisible};
+use std::collections::BTreeSet;
+use std::str::FromStr;
 
-/// Where a number without a country code is taken to be.
+use phonenumber::country::Id;
+use phonenumber::metadata::DATABASE;
+use phonenumber::{Mode, PhoneNumber, Type};
+
+use crate::text::{Malformed, is_invisible};
+
+const BRAZIL_CODE: u16 = 55;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Country {
-    Brazil,
-    /// Every number must bring its own.
-    Unknown,
+pub struct Country(Id);
+
+impl Country {
+    pub const BRAZIL: Self = Self(Id::BR);
+
+    /// Whether `02/11` is in February there.
+    pub fn writes_month_first(self) -> bool {
+        use Id::{AS, FM, GU, MH, MP, PH, PR, PW, US, VI};
+        matches!(self.0, US | AS | GU | MP | PR | VI | FM | MH | PH | PW)
+    }
 }
 
-/// A number in E.164, such as `+5531987654321`.
-pub fn phone(text: &str, country: Country) -> Result<String, Malformed> {
+impl FromStr for Country {
+    type Err = Malformed;
+
+    fn from_str(code: &str) -> Result<Self, Malformed> {
+        let wrong = Malformed("must be a country's two-letter code, such as BR, PT or GB");
+        let id = code.to_ascii_uppercase().parse::<Id>().ok();
+        id.filter(|id| DATABASE.by_id(id.as_ref()).is_some()).map(Self).ok_or(wrong)
+    }
+}
+
+/// A number in E.164, such as `+5531987654321`. Without a `country`, it must start with `+`.
+///
+/// A wrong guess would send someone's link to a stranger. So a number without `+` is accepted only if
+/// exactly one way to read it gives a phone that can exist.
+pub fn phone(text: &str, country: Option<Country>) -> Result<String, Malformed> {
     let is_layout = |c: char| {
         c.is_whitespace()
             || is_invisible(c)
@@ -22,64 +49,88 @@ pub fn phone(text: &str, country: Country) -> Result<String, Malformed> {
     if !digits.bytes().all(|byte| byte.is_ascii_digit()) {
         return Err(Malformed("must be one number, with only digits, spaces and + ( ) -"));
     }
-    match (text.starts_with('+'), digits.strip_prefix("55"), digits.len()) {
-        (true, Some(national), _) => brazilian(national),
-        (true, None, 8..=15) if !digits.starts_with('0') => Ok(text),
-        (true, None, _) => Err(Malformed("must have a country code and 8 to 15 digits in all")),
-        _ if country == Country::Unknown => {
-            Err(Malformed("must start with + and its country code"))
-        }
-        // 55 is also an area code, so only the length tells which it is.
-        (false, Some(national), 12 | 13) => brazilian(national),
-        _ => brazilian(digits),
+    match country {
+        _ if text.starts_with('+') => international(digits),
+        Some(country) => dialled_in(country, digits),
+        None => Err(Malformed("must start with + and its country code")),
     }
 }
 
-fn brazilian(dialled: &str) -> Result<String, Malformed> {
-    // A long-distance call starts with 0, and often a carrier's two digits.
-    let national = match (dialled.starts_with('0'), dialled.len()) {
-        (true, 11 | 12) => &dialled[1..],
-        (true, 13 | 14) => &dialled[3..],
-        _ => dialled,
-    };
-    let wrong = Malformed(
-        "must be a Brazilian number with its area code, or start with + and its country code",
-    );
-    let (area, number) =
-        national.split_at_checked(2).filter(|(area, _)| is_area_code(area)).ok_or(wrong)?;
-    match (number.len(), number.bytes().next()) {
-        (9, Some(b'9')) | (8, Some(b'2'..=b'5')) => Ok(format!("+55{area}{number}")),
-        // A mobile from before they all gained a ninth digit.
-        (8, Some(b'6'..=b'9')) => Ok(format!("+55{area}9{number}")),
+/// A foreign number is kept as typed, because the plan that we know may be out of date. Only the 0 in
+/// `+44 (0)7911 123456` is dropped.
+fn international(digits: &str) -> Result<String, Malformed> {
+    let (typed, wrong) =
+        (format!("+{digits}"), Malformed("must have a country code and 8 to 15 digits in all"));
+    let number = parse(None, &typed).ok_or(wrong)?;
+    let code = number.code().value();
+    match (code, typed.starts_with(&format!("+{code}0"))) {
+        (BRAZIL_CODE, _) | (_, true) if is_personal(&number) => Ok(written(&number)),
+        (BRAZIL_CODE, _) => Err(not_of(Country::BRAZIL)),
+        _ if (8..=15).contains(&digits.len()) || number.is_valid() && written(&number) == typed => {
+            Ok(typed)
+        }
         _ => Err(wrong),
     }
 }
 
-fn is_area_code(digits: &str) -> bool {
-    matches!(
-        digits.parse(),
-        Ok(
-            11..=19
-            | 21
-            | 22
-            | 24
-            | 27
-            | 28
-            | 31..=35
-            | 37
-            | 38
-            | 41..=49
-            | 51
-            | 53..=55
-            | 61..=69
-            | 71
-            | 73..=75
-            | 77
-            | 79
-            | 81..=89
-            | 91..=99_u8,
+fn dialled_in(country: Country, digits: &str) -> Result<String, Malformed> {
+    let code = DATABASE.by_id(country.0.as_ref()).expect("a country has a plan").country_code();
+    let is_domestic = |number: &PhoneNumber| number.code().value() == code;
+    let as_dialled = parse(Some(country.0), digits);
+    let readings = match digits.strip_prefix("00") {
+        // In most countries 00 means +. From Brazil, a carrier's code follows it.
+        Some(rest) => {
+            vec![as_dialled.filter(|number| !is_domestic(number)), parse(None, &format!("+{rest}"))]
+        }
+        // A leading 55 may be Brazil's code without its +, or the area code 55.
+        None => vec![
+            as_dialled,
+            parse(None, &format!("+{digits}")).filter(is_domestic),
+            parse(None, &format!("+{code}{digits}")),
+        ],
+    };
+    let mut numbers = BTreeSet::from_iter(
+        readings.iter().flatten().filter(|number| is_personal(number)).map(written),
+    );
+    numbers.pop_first().filter(|_| numbers.is_empty()).ok_or(not_of(country))
+}
+
+/// Many lists still have Brazilian mobiles from before they all gained a ninth digit.
+fn parse(country: Option<Id>, text: &str) -> Option<PhoneNumber> {
+    let number = phonenumber::parse(country, text).ok()?;
+    let national = number.national().to_string();
+    match national.as_bytes() {
+        [_, _, b'6'..=b'9', ..] if national.len() == 10 && number.code().value() == BRAZIL_CODE => {
+            phonenumber::parse(None, format!("+{BRAZIL_CODE}{}9{}", &national[..2], &national[2..]))
+                .ok()
+        }
+        _ => Some(number),
+    }
+}
+
+/// A mobile or a landline that can exist. The library gives no type to a valid number that starts
+/// with 0, such as an Italian landline.
+fn is_personal(number: &PhoneNumber) -> bool {
+    let has_type = || {
+        matches!(
+            number.number_type(&DATABASE),
+            Type::Mobile | Type::FixedLine | Type::FixedLineOrMobile
         )
-    )
+    };
+    number.is_valid() && (number.national().zeros() > 0 || has_type())
+}
+
+fn written(number: &PhoneNumber) -> String {
+    number.format().mode(Mode::E164).to_string()
+}
+
+fn not_of(country: Country) -> Malformed {
+    Malformed(match country {
+        Country::BRAZIL => {
+            "must be a Brazilian number with its area code, or start with + and its country code"
+        }
+        _ => "must be a whole number of the shop's country, or start with + and its country code",
+    })
 }
 
 #[cfg(test)]
@@ -96,7 +147,11 @@ mod tests {
             "031987654321",
             "\u{202a}+55 31 98765\u{2011}4321\u{202c}",
         ] {
-            assert_eq!(phone(text, Country::Brazil).as_deref(), Ok("+5531987654321"), "{text}");
+            assert_eq!(
+                phone(text, Some(Country::BRAZIL)).as_deref(),
+                Ok("+5531987654321"),
+                "{text}"
+            );
         }
     }
 
@@ -107,7 +162,7 @@ mod tests {
             ("55998760003", "+5555998760003"),
             ("+351 912 345 678", "+351912345678"),
         ] {
-            assert_eq!(phone(text, Country::Brazil).as_deref(), Ok(number));
+            assert_eq!(phone(text, Some(Country::BRAZIL)).as_deref(), Ok(number));
         }
     }
 
@@ -123,8 +178,53 @@ mod tests {
             "31 98765-4321 / 31 3765-4321",
             "31 8765-43210",
         ] {
-            assert!(phone(wrong, Country::Brazil).is_err(), "{wrong}");
+            assert!(phone(wrong, Some(Country::BRAZIL)).is_err(), "{wrong}");
         }
-        assert!(phone("(31) 98765-4321", Country::Unknown).is_err());
+        assert!(phone("(31) 98765-4321", None).is_err());
+    }
+
+    #[test]
+    fn a_foreign_number_is_never_taken_for_a_brazilian_one() {
+        for (text, number) in [
+            ("00351 912 345 678", "+351912345678"),
+            ("0044 7911 123456", "+447911123456"),
+            ("+44 (0)7911 123456", "+447911123456"),
+            ("00 21 351 912 345 678", "+351912345678"),
+            ("0055 31 98765-4321", "+5531987654321"),
+            ("+7 812 123-45-67", "+78121234567"),
+            ("+39 06 6988 4857", "+390669884857"),
+        ] {
+            assert_eq!(phone(text, Some(Country::BRAZIL)).as_deref(), Ok(number), "{text}");
+        }
+    }
+
+    #[test]
+    fn each_country_reads_its_own_numbers() {
+        for (country, text, number) in [
+            ("pt", "912 345 678", "+351912345678"),
+            ("PT", "351912345678", "+351912345678"),
+            ("GB", "07400 123456", "+447400123456"),
+            ("IT", "06 6988 4857", "+390669884857"),
+            ("US", "(201) 555-0123", "+12015550123"),
+            ("ES", "0055 31 98765-4321", "+5531987654321"),
+        ] {
+            assert_eq!(phone(text, country.parse().ok()).as_deref(), Ok(number), "{text}");
+        }
+        assert!(phone("(31) 98765-4321", "PT".parse().ok()).is_err());
+    }
+
+    #[test]
+    fn any_digits_in_any_country_give_an_error_or_a_number_that_reads_as_itself() {
+        let (mut rng, mut accepted) = (fastrand::Rng::with_seed(1), 0);
+        for country in DATABASE.iter().filter_map(|plan| plan.id().parse::<Country>().ok()) {
+            for start in ["", "0", "00", "1", "+"].repeat(8) {
+                let digits: String = (0..rng.usize(..16)).map(|_| rng.digit(10)).collect();
+                if let Ok(number) = phone(&format!("{start}{digits}"), Some(country)) {
+                    assert_eq!(phone(&number, None), Ok(number), "{start}{digits} in {country:?}");
+                    accepted += 1;
+                }
+            }
+        }
+        assert!(accepted > 500, "{accepted}");
     }
 }

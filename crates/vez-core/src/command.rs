@@ -2,16 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use minicbor::{Decode, Encode};
-
-use crate::{
-    Action, Channel, Delivery, EntryNumber, Event, HoldNumber, Invite, ItemIndex, Moment,
-    NoticeNumber, Number, OfferNumber, Papers, PaymentRef, PersonId, Priority, Reach, Settings,
-    Span,
+use vez_journal::{
+    Action, Channel, Delivery, EntryNumber, Event, HoldNumber, Invite, Moment, NoticeNumber,
+    Number, OfferNumber, Outcome, PaymentRef, PersonId, Priority, Reach, Settings,
 };
 
+use crate::admission::JoinCredentials;
+use crate::refusal::Refusal;
+
 /// Quantities by item id, as asked for.
-pub type Order = BTreeMap<String, u32>;
+pub type RequestedItems = BTreeMap<String, u32>;
 
 /// A request for an entry.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -26,7 +26,7 @@ pub struct Application {
     /// When these people failed to show, in any sale.
     pub no_shows: Vec<Moment>,
     /// From a visitor, where the sale has no line.
-    pub papers: Option<Box<Papers>>,
+    pub credentials: Option<Box<JoinCredentials>>,
 }
 
 /// A request to change a sale. Commands are never stored; their events are.
@@ -38,7 +38,7 @@ pub enum Command {
     /// Takes a new place, unless the visitor's `current` one is live, or their account's is.
     Join {
         current: Option<Number>,
-        papers: Option<Box<Papers>>,
+        credentials: Option<Box<JoinCredentials>>,
     },
     /// The link that was sent to the place's e-mail address has been used.
     Verify {
@@ -65,7 +65,7 @@ pub enum Command {
     },
     Hold {
         place: Number,
-        order: Order,
+        requested: RequestedItems,
     },
     ReleaseOwn {
         place: Number,
@@ -110,7 +110,7 @@ pub enum Command {
         application: Application,
     },
     HoldDirect {
-        order: Order,
+        requested: RequestedItems,
         buyer: Vec<PersonId>,
     },
     StartPayment {
@@ -128,7 +128,7 @@ pub enum Command {
     /// Without an `order`, cancels all that remains.
     Cancel {
         hold: HoldNumber,
-        order: Option<Order>,
+        requested: Option<RequestedItems>,
         no_show: bool,
     },
     Revoke {
@@ -220,7 +220,7 @@ pub enum Command {
 impl Command {
     /// A first join that shows nothing.
     pub const fn join() -> Self {
-        Self::Join { current: None, papers: None }
+        Self::Join { current: None, credentials: None }
     }
 
     /// Whether anyone may send this, as opposed to the shop or the operator.
@@ -269,63 +269,5 @@ impl Command {
     }
 }
 
-/// The resource that an accepted command concerns, and whether the command made it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
-#[cbor(flat)]
-pub enum Outcome {
-    #[n(0)]
-    Sale,
-    #[n(1)]
-    Item(#[n(0)] ItemIndex),
-    #[n(2)]
-    Joined(#[n(0)] Number),
-    #[n(3)]
-    Place(#[n(0)] Number),
-    #[n(4)]
-    Held(#[n(0)] HoldNumber),
-    #[n(5)]
-    Hold(#[n(0)] HoldNumber),
-    #[n(6)]
-    Confirmed(#[n(0)] HoldNumber, #[n(1)] Confirmation),
-    #[n(7)]
-    Entered(#[n(0)] EntryNumber),
-    #[n(8)]
-    Entry(#[n(0)] EntryNumber),
-    /// The contact has a live entry, which the caller must not be shown.
-    #[n(9)]
-    AlreadyEntered(#[n(0)] EntryNumber),
-    /// An accept has to wait this long, and keeps its offer meanwhile.
-    #[n(10)]
-    Deferred(#[n(0)] Span),
-    /// So many entries were added or resumed, or notices owed again.
-    #[n(11)]
-    Counted(#[n(0)] u32),
-}
-
-impl Outcome {
-    pub(crate) fn counted(events: &[Event]) -> Self {
-        Self::Counted(u32::try_from(events.len()).expect("each is about a numbered record"))
-    }
-
-    /// Zero, unless it is [`Self::Counted`].
-    pub fn count(self) -> u32 {
-        if let Self::Counted(count) = self { count } else { 0 }
-    }
-
-    /// Some outcomes have events, but are refusals to the caller, so a repeat is decided afresh.
-    pub(crate) fn is_final(self) -> bool {
-        !matches!(self, Self::AlreadyEntered(_) | Self::Deferred(_))
-    }
-}
-
-/// What became of a payment.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
-#[cbor(index_only)]
-pub enum Confirmation {
-    #[n(0)]
-    Sold,
-    #[n(1)]
-    RefundRequired,
-    #[n(2)]
-    Cancelled,
-}
+/// What the rules make of a command: its outcome and its events, or a refusal.
+pub(crate) type Decision = Result<(Outcome, Vec<Event>), Refusal>;

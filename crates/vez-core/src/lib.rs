@@ -6,84 +6,63 @@
 //! [`Sale::next_deadline`] says when the passing of time will give the sale something to do.
 //! A [`Step`] ties the three together for one batch.
 //!
+//! Each feature has a folder. In it, `state.rs` is the part of the sale that the feature owns, and
+//! `apply.rs` is what events do to that part; a small part has both in one file. Only code in the folder
+//! can change the part. `view.rs` is what the feature shows. The other files are its rules, which read
+//! the whole sale and change nothing.
+//!
 //! ```
 //! use vez_core::{Command, Moment, Number, Outcome, PlaceStatus, Sale, Seed, Settings, Span};
 //!
 //! let now = Moment(1_800_000_000_000);
-//! let (mut sale, mut journal) = Sale::create(now, Settings::default(), Span::ZERO, Seed([7; 32]));
+//! let (mut sale, first_batch) = Sale::create(now, Settings::default(), Span::ZERO, Seed([7; 32]));
 //!
 //! let mut step = sale.step(now);
 //! let outcome = step.run(&Command::join(), None);
-//! journal.extend(step.finish());
+//! let journal = [first_batch, step.finish()];
 //!
 //! assert_eq!(outcome, Ok(Outcome::Joined(Number(1))));
 //! assert_eq!(sale.place(now, Number(1)).status, PlaceStatus::Choosing);
 //! ```
 
-mod chore;
+mod admission;
+mod clock;
+mod collections;
 mod command;
-mod defences;
+mod decide;
 mod draw;
-mod event;
 mod figures;
+mod follow_ups;
 mod holds;
-mod ids;
-mod invites;
-mod keys;
+mod idempotency;
 pub mod limits;
 mod line;
-mod membership;
-mod numbers;
-mod outbox;
-mod pacing;
+mod notices;
+mod rate;
 mod refusal;
-mod rules;
 mod sale;
-mod settings;
-mod shared;
+mod schedule;
 mod snapshot;
 mod step;
 mod stock;
-mod table;
-mod time;
-mod timers;
-mod view;
+mod tasks;
 mod waitlist;
 
-pub use command::{Application, Command, Confirmation, Order, Outcome};
-pub use defences::{BotSettings, Challenge, Identity, IdentitySettings, Papers};
-pub use draw::{Draw, Seed};
-pub use event::Event;
-pub use figures::{Action, Alert, Counts, Sample, Spread};
-pub use holds::Source;
-pub use ids::{
-    ChannelIndex, EntryNumber, HoldNumber, Holder, InviteId, ItemIndex, NoticeNumber, Number,
-    OfferNumber, PaymentRef, PersonId, Rank,
+pub use admission::{JoinCredentials, is_hasty, work_needed};
+pub use command::{Application, Command, RequestedItems};
+pub use draw::DrawView;
+pub use figures::{AlertView, Bottleneck, ChannelView, Counts, Metrics, Sample, Spread, Stats};
+pub use holds::{HoldStatus, HoldView, RefundView};
+pub use line::{
+    Entrance, Holder, POLL_WRITE_DELAY, PlaceStatus, PlaceView, PollUrgency, StandbyReason,
 };
-pub use invites::Invite;
-pub use keys::IdempotencyKey;
-pub use line::{Ending, PassReason, Wants};
-pub use numbers::Numbers;
-pub use outbox::{About, Channel, Delivery, Failure, FailureKind, Medium, News, Reach, Topic};
+pub use notices::{Backlog, CancellationView, NoticeView};
 pub use refusal::Refusal;
-pub use rules::presence::{HEARING_DELAY, Hearing};
-pub use rules::{Entrance, ImportPlan};
-pub use sale::{Phase, Sale};
-pub use settings::{
-    AdmitRate, Brand, CheckoutSettings, Health, ItemSettings, Leftovers, LineSettings, LobbyOrder,
-    OnLapse, QuietHours, Rate, Reveal, Settings, WaitlistSettings,
-};
-pub use shared::Shared;
+pub use sale::Sale;
+pub use schedule::{SaleState, SaleView};
 pub use snapshot::Snapshot;
 pub use step::Step;
-pub use stock::{Items, Label, Lot, Units};
-pub use time::{Moment, Span};
-pub use view::{
-    AlertView, Availability, Backlog, Brake, CancellationView, ChannelView, Choice, DrawView,
-    EntryStatus, EntryView, HoldStatus, HoldView, NoticeView, OfferView, PlaceStatus, PlaceView,
-    RefundView, SaleState, SaleView, StandbyReason, Stats, Watch,
-};
-pub use waitlist::{EntryEnding, Obstacle, OfferEnding, Origin, Party, Priority, Standing};
-
-/// Bytes that are not an encoding of events or of a snapshot that this version knows.
-pub type DecodeError = minicbor::decode::Error;
+pub use stock::{Availability, Choice, Label, Units};
+// The rules take and give these types, so their callers need no second crate.
+pub use vez_journal::*;
+pub use waitlist::{EntryStatus, EntryView, ImportPlan, Obstacle, OfferView, Standing};

@@ -1,6 +1,6 @@
 //! Every limit that the rules impose, with its reason.
 
-use crate::{Priority, Span};
+use vez_journal::{Priority, Span};
 
 /// Every poll lists the items, so their number bounds its cost.
 pub const MAX_ITEMS: usize = 1_000;
@@ -25,6 +25,15 @@ pub const MAX_PLACES: u64 = 50_000_000;
 
 /// Nobody joins past this rank. The rest are left for places and entries that go to the back.
 pub const MAX_RANK: u32 = u32::MAX / 2;
+
+/// More choosers than this for one unit would be a race rather than a line.
+pub const MAX_CHOOSERS_PER_UNIT: u32 = 1_000;
+
+/// The largest `bots.work`. It takes minutes on a cheap phone.
+pub const MAX_WORK: u32 = 100_000;
+
+/// If a shop's health were probed more often than this, the probe would itself be a load.
+pub const FASTEST_PROBE: Span = Span(100);
 
 /// The largest `max_delay`.
 pub const MAX_DELAY: Span = Span::hours(1);
@@ -107,4 +116,4 @@ pub const KEEP_FAILED_NOTICES: Span = Span::days(30);
 
 /// The most records that timers may change in one step. Keeps a mass expiry from delaying
 /// buyers who are checking out.
-pub const MAX_CHORES_PER_STEP: usize = 2_048;
+pub const MAX_TASKS_PER_STEP: usize = 2_048;

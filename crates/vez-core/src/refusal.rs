@@ -40,6 +40,10 @@ pub enum Refusal {
     StockCommitted { item: String, committed: u32, stock: u32 },
     #[error("this Idempotency-Key was used for a different request")]
     KeyReused,
+    #[error(
+        "an older node is still running and could not read this; finish the upgrade, and try again"
+    )]
+    NotUpgraded,
 }
 
 impl Refusal {

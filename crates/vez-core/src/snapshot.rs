@@ -6,19 +6,19 @@ use std::io;
 
 use minicbor::encode::write::Writer;
 use minicbor::{Decode, Encode, Encoder};
+use vez_journal::{DecodeError, Settings, Shared};
 
+use crate::admission::{InviteRecords, Invites};
 use crate::draw::Draws;
 use crate::figures::Figures;
 use crate::holds::{HoldRecords, Holds};
-use crate::invites::{InviteRecords, Invites};
-use crate::keys::{KeyLog, Keys};
-use crate::line::{Line, Pace, PlaceRecords};
-use crate::outbox::{NoticeRecords, Outbox};
-use crate::rules::Owed;
-use crate::sale::Status;
+use crate::idempotency::{KeyLog, Keys};
+use crate::line::{Line, Pace, PlaceRecords, Yields};
+use crate::notices::{NoticeRecords, Outbox};
+use crate::sale::Sale;
+use crate::schedule::Schedule;
 use crate::stock::Stock;
 use crate::waitlist::{EntryRecords, OfferPace, Waitlist};
-use crate::{DecodeError, Sale, Settings, Shared};
 
 /// Snapshots are a cache, so one of another layout is refused and the journal replayed instead.
 /// Raise this whenever a record changes its encoding or meaning.
@@ -33,33 +33,21 @@ pub struct Snapshot {
 }
 
 #[derive(Debug, Encode, Decode)]
+#[rustfmt::skip]
 struct Rest {
-    #[n(0)]
-    settings: Shared<Settings>,
-    #[n(1)]
-    status: Status,
-    #[n(2)]
-    stock: Stock,
-    #[n(3)]
-    pace: Pace,
-    #[n(4)]
-    owed: Owed,
-    #[n(5)]
-    holds: HoldRecords,
-    #[n(6)]
-    keys: [KeyLog; 2],
-    #[n(7)]
-    entries: EntryRecords,
-    #[n(8)]
-    offer_pace: OfferPace,
-    #[n(9)]
-    notices: NoticeRecords,
-    #[n(10)]
-    draws: Draws,
-    #[n(11)]
-    invites: InviteRecords,
-    #[n(12)]
-    figures: Figures,
+    #[n(0)] settings: Shared<Settings>,
+    #[n(1)] schedule: Schedule,
+    #[n(2)] stock: Stock,
+    #[n(3)] pace: Pace,
+    #[n(4)] yields: Yields,
+    #[n(5)] holds: HoldRecords,
+    #[n(6)] keys: [KeyLog; 2],
+    #[n(7)] entries: EntryRecords,
+    #[n(8)] offer_pace: OfferPace,
+    #[n(9)] notices: NoticeRecords,
+    #[n(10)] draws: Draws,
+    #[n(11)] invites: InviteRecords,
+    #[n(12)] figures: Figures,
 }
 
 impl Snapshot {
@@ -93,14 +81,14 @@ impl Sale {
     pub fn snapshot(&self) -> Snapshot {
         let rest = Rest {
             settings: self.settings.clone(),
-            status: self.status.clone(),
+            schedule: self.schedule.clone(),
             stock: self.stock.clone(),
-            pace: self.pace.clone(),
-            owed: self.owed.clone(),
+            pace: self.line.pace().clone(),
+            yields: self.line.yields().clone(),
             holds: self.holds.records().clone(),
             keys: self.keys.logs(),
             entries: self.waitlist.records().clone(),
-            offer_pace: self.offer_pace.clone(),
+            offer_pace: self.waitlist.pace().clone(),
             notices: self.outbox.records().clone(),
             draws: self.draws.clone(),
             invites: self.invites.records().clone(),
@@ -112,36 +100,18 @@ impl Sale {
     /// The sale that [`Snapshot::write_to`] encoded.
     pub fn restore(bytes: &[u8]) -> Result<Self, DecodeError> {
         let Snapshot { places, rest } = Snapshot::from_bytes(bytes)?;
-        let Rest {
-            settings,
-            status,
-            stock,
-            pace,
-            owed,
-            holds,
-            keys,
-            entries,
-            offer_pace,
-            notices,
-            draws,
-            invites,
-            figures,
-        } = rest;
         Ok(Self {
-            settings,
-            status,
-            stock,
-            line: Line::restore(places),
-            pace,
-            owed,
-            holds: Holds::restore(holds),
-            keys: Keys::restore(keys),
-            waitlist: Waitlist::restore(entries),
-            offer_pace,
-            outbox: Outbox::restore(notices),
-            draws,
-            invites: Invites::restore(invites),
-            figures,
+            settings: rest.settings,
+            schedule: rest.schedule,
+            stock: rest.stock,
+            line: Line::restore(places, rest.pace, rest.yields),
+            draws: rest.draws,
+            invites: Invites::restore(rest.invites),
+            holds: Holds::restore(rest.holds),
+            waitlist: Waitlist::restore(rest.entries, rest.offer_pace),
+            outbox: Outbox::restore(rest.notices),
+            keys: Keys::restore(rest.keys),
+            figures: rest.figures,
         })
     }
 }

@@ -1,9 +1,15 @@
 //! One batch of work on a sale, at one instant.
 
-use crate::limits::{MAX_CHORES_PER_STEP, MAX_KEYS};
-use crate::{
-    Command, Ending, Event, Holder, IdempotencyKey, Moment, Numbers, Outcome, Refusal, Sale, Span,
+use vez_journal::{
+    Actor, Ending, Event, EventBatch, FORMAT, Format, IdempotencyKey, Moment, Numbers, Outcome,
+    Seed, Settings, Shared, Span,
 };
+
+use crate::command::Command;
+use crate::limits::{MAX_KEYS, MAX_TASKS_PER_STEP};
+use crate::line::Holder;
+use crate::refusal::Refusal;
+use crate::sale::Sale;
 
 /// Decides and applies commands and due chores, and collects their events for the journal.
 ///
@@ -14,8 +20,10 @@ use crate::{
 pub struct Step<'a> {
     sale: &'a mut Sale,
     now: Moment,
-    events: Vec<Event>,
-    chores_left: usize,
+    events: EventBatch,
+    /// Who sends the commands that follow.
+    actor: Actor,
+    tasks_left: usize,
 }
 
 impl Sale {
@@ -24,12 +32,49 @@ impl Sale {
         key.is_some_and(|key| self.keys.find(&key).is_some())
     }
 
+    /// A new sale, and the first events of its journal. `downtime` is the store's total so far, and
+    /// `secret` must be random.
+    pub fn create(
+        now: Moment,
+        settings: Settings,
+        downtime: Span,
+        secret: Seed,
+    ) -> (Self, EventBatch) {
+        Self::create_in(FORMAT, Actor::System, now, settings, downtime, secret)
+            .expect("the newest format has every setting")
+    }
+
+    /// As [`Self::create`], for a store that has `format`.
+    pub fn create_in(
+        format: Format,
+        actor: Actor,
+        now: Moment,
+        settings: Settings,
+        downtime: Span,
+        secret: Seed,
+    ) -> Result<(Self, EventBatch), Refusal> {
+        let created = Event::Created { settings: Shared::new(settings), downtime, secret };
+        if !created.exists_in(format) {
+            return Err(Refusal::NotUpgraded);
+        }
+        let mut sale = Self::begin(now, &created).expect("that event begins a sale");
+        let mut step = sale.step_in(format, now);
+        step.events.push(actor, created);
+        let events = step.finish();
+        Ok((sale, events))
+    }
+
     /// Starts a step at `now`, or at the last event's time if the clock has gone back.
     pub fn step(&mut self, now: Moment) -> Step<'_> {
-        let now = now.max(self.last_event_at());
+        self.step_in(FORMAT, now)
+    }
+
+    /// As [`Self::step`], for a store that has `format`. The step makes no event that is newer.
+    pub fn step_in(&mut self, format: Format, now: Moment) -> Step<'_> {
+        let (now, events) = (now.max(self.last_event_at()), EventBatch::new(format));
         let mut step =
-            Step { sale: self, now, events: Vec::new(), chores_left: MAX_CHORES_PER_STEP };
-        step.record(step.sale.standstill(now));
+            Step { sale: self, now, events, actor: Actor::System, tasks_left: MAX_TASKS_PER_STEP };
+        step.record(step.sale.recovery_downtime(now));
         step
     }
 }
@@ -41,15 +86,20 @@ impl Step<'_> {
     }
 
     /// Gives back the time `since` this one sale could last be served.
-    pub fn make_up_for(&mut self, since: Moment) {
+    pub fn extend_deadlines_since(&mut self, since: Moment) {
         let (gap, downtime) =
-            (self.now.since(since.max(self.sale.last_event_at())), self.sale.status.downtime);
+            (self.now.since(since.max(self.sale.last_event_at())), self.sale.schedule.downtime);
         self.record((gap > Span::ZERO).then_some(Event::Outage { gap, downtime }));
     }
 
     /// Takes note of polls. Comes before commands, so that none of these places is thought silent.
     pub fn hear(&mut self, places: &Numbers) {
         self.record(self.sale.hear(places));
+    }
+
+    /// Says who sends the commands that follow.
+    pub fn act_as(&mut self, actor: Actor) {
+        self.actor = actor;
     }
 
     /// Carries out a command, unless its `key` shows that this was done before.
@@ -73,12 +123,18 @@ impl Step<'_> {
         }
         // Chores that are due must already use the new channels.
         if !matches!(command, Command::UseChannels { .. }) {
-            self.do_chores();
+            self.run_due_tasks();
             self.settle_deadlines_of(command);
         }
         let (outcome, events) = self.sale.decide(self.now, command)?;
-        self.record(events);
-        self.record(key.filter(|_| outcome.is_final()).map(|key| Event::KeyUsed { key, outcome }));
+        if !events.iter().all(|event| event.exists_in(self.events.format())) {
+            return Err(Refusal::NotUpgraded);
+        }
+        // These outcomes have events, but the caller takes them for refusals. So a repeat is decided again.
+        let is_final = !matches!(outcome, Outcome::AlreadyEntered(_) | Outcome::Deferred(_));
+        let key_used = key.filter(|_| is_final).map(|key| Event::KeyUsed { key, outcome });
+        self.record_by(self.actor, events);
+        self.record_by(self.actor, key_used);
         Ok(outcome)
     }
 
@@ -99,7 +155,7 @@ impl Step<'_> {
 
     /// Goes on from a journal that may lack its last events. See [`Event::Recovered`].
     pub fn recover(&mut self, downtime: Span) {
-        self.record(self.sale.recovery(self.now, downtime));
+        self.record_by(Actor::Operator, self.sale.recovery(self.now, downtime));
     }
 
     /// The sale as the step has left it so far.
@@ -108,19 +164,19 @@ impl Step<'_> {
     }
 
     /// Does what has become due, and gives all the events of the step.
-    pub fn finish(mut self) -> Vec<Event> {
-        self.do_chores();
+    pub fn finish(mut self) -> EventBatch {
+        self.run_due_tasks();
         if !self.events.is_empty() || self.sale.next_alarm().is_some_and(|at| at <= self.now) {
             self.record(self.sale.alarms(self.now));
         }
         self.events
     }
 
-    fn do_chores(&mut self) {
-        while self.chores_left > 0 {
-            let Some(events) = self.sale.due(self.now, self.chores_left) else { break };
-            self.chores_left =
-                self.chores_left.saturating_sub(events.iter().map(Event::weight).sum());
+    fn run_due_tasks(&mut self) {
+        while self.tasks_left > 0 {
+            let Some(events) = self.sale.due(self.now, self.tasks_left) else { break };
+            self.tasks_left =
+                self.tasks_left.saturating_sub(events.iter().map(Event::weight).sum());
             self.record(events);
         }
     }
@@ -128,7 +184,7 @@ impl Step<'_> {
     /// Chores can fall behind, but the deadlines that a command depends on are always exact.
     fn settle_deadlines_of(&mut self, command: &Command) {
         let phase = self.sale.phase_at(self.now);
-        self.record((phase != self.sale.status.phase).then_some(Event::PhaseChanged { phase }));
+        self.record((phase != self.sale.schedule.phase).then_some(Event::PhaseChanged { phase }));
 
         let time = self.sale.time(self.now);
         let place = command.place().and_then(|number| Some((number, self.sale.line.get(number)?)));
@@ -150,11 +206,18 @@ impl Step<'_> {
     }
 
     fn record(&mut self, events: impl IntoIterator<Item = Event>) {
+        self.record_by(Actor::System, events);
+    }
+
+    /// Applies each event and adds it to the batch, followed by its follow-up events and its notices.
+    fn record_by(&mut self, actor: Actor, events: impl IntoIterator<Item = Event>) {
         for event in events {
-            let (sequels, news) = (self.sale.sequels_of(&event), self.sale.news_in(&event));
+            // What is applied must be what is stored, or a replay would differ.
+            let event = event.fit_to(self.events.format());
+            let (follow_ups, news) = (self.sale.follow_ups_of(&event), self.sale.news_in(&event));
             self.sale.apply(self.now, &event);
-            self.events.push(event);
-            self.record(sequels);
+            self.events.push(actor, event);
+            self.record(follow_ups);
             for news in news {
                 self.record(self.sale.owe(news));
             }

@@ -9,7 +9,7 @@ use tokio::task::JoinSet;
 use tokio::time::sleep;
 
 use crate::client::{Client, Error};
-use crate::sales::LIVE;
+use crate::products::LIVE;
 
 /// At the demo's two turns a second, a wait of about twenty seconds.
 const LINE_LENGTH: u64 = 40;

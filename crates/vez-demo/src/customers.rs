@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use crate::client::{Client, Error};
-use crate::sales::{SIZES, SOLD_OUT};
+use crate::products::{SIZES, SOLD_OUT};
 
 /// Long enough to see one's position first.
 const CANCEL_AFTER: Duration = Duration::from_secs(8);

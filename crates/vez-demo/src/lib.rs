@@ -8,6 +8,7 @@ mod crowd;
 mod customers;
 mod hooks;
 mod pages;
+mod products;
 mod sales;
 mod shop;
 

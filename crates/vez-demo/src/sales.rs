@@ -7,13 +7,8 @@ use serde_json::{Value, json};
 
 use crate::client::{Client, Error};
 use crate::customers::Customers;
-
-pub(crate) const LIVE: &str = "aurora";
-pub(crate) const SOLD_OUT: &str = "eclipse";
-pub(crate) const PRODUCTS: [&str; 2] = [LIVE, SOLD_OUT];
-
-/// The first is gone in both sales, to show how that looks.
-pub(crate) const SIZES: [&str; 6] = ["38", "39", "40", "41", "42", "43"];
+use crate::products::SOLD_OUT;
+use crate::products::{LIVE, PRODUCTS, SIZES};
 
 const PAIRS_PER_SIZE: u64 = 30;
 

@@ -15,7 +15,8 @@ use serde_json::{Value, json};
 
 use crate::client::{Client, Error};
 use crate::pages::Pages;
-use crate::sales::{PRODUCTS, product};
+use crate::products::PRODUCTS;
+use crate::sales::product;
 
 /// The shortest life that the large providers allow a Pix charge.
 const PIX_MINUTES: i64 = 30;

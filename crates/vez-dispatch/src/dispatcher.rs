@@ -9,7 +9,7 @@ use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep_until};
 
 use crate::backlog::{AFTER_FAILURE, AFTER_THROTTLE, Backlog, Job};
-use crate::{Attempt, Finished, Limiter, Options, Outcome, Pacer, Ticket, Verdict};
+use crate::{Attempt, Finished, Limiter, Options, Outcome, Pacer, Permit, Verdict};
 
 /// So many refusals of the credentials in a row mean that the fault is not the items'.
 const UNAUTHORIZED_RUN: usize = 5;
@@ -66,7 +66,7 @@ pub struct Dispatcher<T, R, F> {
 
 struct Flight<T, R> {
     job: Job<T>,
-    ticket: Ticket,
+    permit: Permit,
     left_at: Duration,
     attempt: Attempt<R>,
 }
@@ -190,22 +190,22 @@ where
                 .or_else(|| self.upcoming.take())?;
             job.first_try = if job.tries == 0 { now } else { job.first_try };
             job.tries += 1;
-            let (ticket, attempt) = (self.pacer.send(now), (self.send)(&job.item));
+            let (permit, attempt) = (self.pacer.send(now), (self.send)(&job.item));
             self.in_flight
-                .spawn(async move { Flight { attempt: attempt.await, job, ticket, left_at: now } });
+                .spawn(async move { Flight { attempt: attempt.await, job, permit, left_at: now } });
         }
     }
 
-    fn land(&mut self, Flight { mut job, ticket, left_at, attempt }: Flight<T, R>) {
-        let (now, verdict, was_probe) = (self.origin.elapsed(), attempt.verdict, ticket.is_probe());
+    fn land(&mut self, Flight { mut job, permit, left_at, attempt }: Flight<T, R>) {
+        let (now, verdict, was_probe) = (self.origin.elapsed(), attempt.verdict, permit.is_probe());
         self.progress.tries += 1;
         self.progress.throttled += u64::from(verdict == Verdict::Throttled);
         self.progress.errors +=
             u64::from(!matches!(verdict, Verdict::Accepted | Verdict::Throttled));
         if verdict == Verdict::Failed && job.failures > 0 {
-            self.pacer.discount(now, ticket, attempt.hints);
+            self.pacer.discount(now, permit, attempt.hints);
         } else {
-            self.pacer.reply(now, ticket, verdict, attempt.hints);
+            self.pacer.reply(now, permit, verdict, attempt.hints);
         }
         if self
             .pacer

@@ -44,4 +44,4 @@ pub use attempt::{Attempt, Finished, Outcome, Verdict};
 pub use dispatcher::{Dispatcher, Halt, Progress};
 pub use hints::Hints;
 pub use options::{Options, Pace};
-pub use pacer::{Limiter, Pacer, Ticket};
+pub use pacer::{Limiter, Pacer, Permit};

@@ -5,7 +5,7 @@ use std::sync::{RwLock, RwLockReadGuard};
 
 use vez_store::{Incarnation, SaleEntry};
 
-use crate::SaleHandle;
+use crate::handle::SaleHandle;
 
 #[derive(Debug, Default)]
 pub(crate) struct Directory(RwLock<Sales>);

@@ -6,15 +6,17 @@ use std::sync::atomic::Ordering;
 use ring::hmac;
 use tokio::sync::{Mutex, watch};
 use tokio::task::{JoinHandle, JoinSet};
-use vez_core::{Channel, Command, Event, Moment, Refusal, Sale, Seed, Settings, Shared};
+use vez_core::{Actor, Channel, Command, Moment, Refusal, Sale, Seed, Settings, Shared};
 use vez_store::{Appended, Batch, Cursor, Head, Incarnation, SaleEntry, Store};
 
-use crate::following::Rounds;
-use crate::load::{Fault, Journal, Loaded, Mark};
-use crate::pulse::Pulse;
-use crate::snapshots::Backlog;
+use crate::error::EngineError;
+use crate::handle::SaleHandle;
+use crate::heartbeat::Heartbeat;
+use crate::load::{Backlog, Checkpoint, Fault, Journal, Loaded};
+use crate::pending_work::PendingWork;
+use crate::random::random_bytes;
+use crate::registry::Registry;
 use crate::task::Task;
-use crate::{Board, EngineError, SaleHandle, random_bytes};
 
 /// Every sale is kept in memory, with a task of its own.
 const MAX_SALES: usize = 10_000;
@@ -26,17 +28,23 @@ pub struct Engine(pub(crate) Arc<Inner>);
 #[derive(Debug)]
 pub(crate) struct Inner {
     pub store: Store,
-    pub pulse: Arc<Pulse>,
+    pub heartbeat: Arc<Heartbeat>,
     secret: hmac::Key,
-    /// Kept ready, since an import hashes with it hundreds of thousands of times.
-    pub people_secret: hmac::Key,
-    board: Arc<Board>,
+    pub registry: Arc<Registry>,
     /// The record of the file, as this node last stored it.
-    pub filed: Mutex<Option<Vec<u8>>>,
+    pub applied_config: Mutex<Option<Vec<u8>>>,
     pub rounds: watch::Sender<Rounds>,
     /// Held while a sale is made or deleted.
     changing: Mutex<()>,
     housekeeping: Mutex<Vec<JoinHandle<()>>>,
+}
+
+/// How many rounds of following the store have begun, and the number and result of the last to end.
+#[derive(Debug, Default)]
+pub(crate) struct Rounds {
+    pub begun: u64,
+    pub ended: u64,
+    pub failure: Option<EngineError>,
 }
 
 /// What a sale's task starts from.
@@ -46,36 +54,34 @@ impl Engine {
     /// Loads every sale. One whose journal is damaged is halted, and the others run.
     pub async fn start(store: Store, channels: Arc<[Channel]>) -> Result<Self, EngineError> {
         store.require_restored().await?;
-        let pulse = Arc::new(Pulse::new(store.clone()).await?);
-        let secret = hmac::Key::new(hmac::HMAC_SHA256, &pulse.secret);
+        let heartbeat = Arc::new(Heartbeat::new(store.clone()).await?);
+        let secret = hmac::Key::new(hmac::HMAC_SHA256, &heartbeat.secret);
         let engine = Self(Arc::new(Inner {
             store: store.clone(),
-            pulse: pulse.clone(),
-            people_secret: hmac::Key::new(
-                hmac::HMAC_SHA256,
-                hmac::sign(&secret, b"people").as_ref(),
-            ),
+            heartbeat: heartbeat.clone(),
             secret,
-            board: Arc::default(),
-            filed: Mutex::default(),
+            registry: Arc::default(),
+            applied_config: Mutex::default(),
             rounds: watch::Sender::default(),
             changing: Mutex::default(),
             housekeeping: Mutex::default(),
         }));
-        engine.board().set_channels(channels);
-        engine.board().owes_clearing.store(true, Ordering::Relaxed);
+        engine.pending_work().set_channels(channels);
+        engine.0.registry.owes_clearing.store(true, Ordering::Relaxed);
         let mut cursor = Cursor::default();
         store.changes(&mut cursor).await?;
         let sales = engine.load_all(store.sales().await?).await;
         // After loading, so that the time it took counts as part of the outage.
-        pulse.beat().await?;
+        heartbeat.beat().await?;
         for (entry, state) in
             sales.into_iter().filter(|(_, state)| !matches!(state, Err(Fault::Deleted)))
         {
             engine.spawn(entry, state);
         }
-        let mut tasks =
-            vec![tokio::spawn(pulse.keep_beating()), tokio::spawn(engine.clone().keep_sweeping())];
+        let mut tasks = vec![
+            tokio::spawn(heartbeat.keep_beating()),
+            tokio::spawn(engine.clone().keep_sweeping()),
+        ];
         tasks
             .extend(store.is_shared().then(|| tokio::spawn(engine.clone().keep_following(cursor))));
         *engine.0.housekeeping.lock().await = tasks;
@@ -84,52 +90,61 @@ impl Engine {
 
     /// Among those that this node knows of. See [`Self::find`].
     pub fn sale(&self, id: &str) -> Option<SaleHandle> {
-        self.0.board.directory.by_id(id)
+        self.0.registry.directory.by_id(id)
     }
 
     pub fn sale_by_incarnation(&self, incarnation: Incarnation) -> Option<SaleHandle> {
-        self.0.board.directory.by_incarnation(incarnation)
+        self.0.registry.directory.by_incarnation(incarnation)
     }
 
     /// The sale with this id, or else the one that this alias means and then the one that it meant
     /// before, whose last checkouts may still be running.
     pub fn sales_named(&self, name: &str) -> Vec<SaleHandle> {
         self.sale(name)
-            .map_or_else(|| self.handles(self.0.board.listings.under(name)), |sale| vec![sale])
+            .map_or_else(|| self.handles(self.0.registry.listings.under(name)), |sale| vec![sale])
     }
 
     /// Whether the sale is halted or its store is failing, as opposed to being busy.
     pub fn is_down(&self, sale: &SaleHandle) -> bool {
-        self.ailment().is_some() || self.0.board.listings.is_down(sale.incarnation())
+        self.0.heartbeat.problem().is_some() || self.0.registry.listings.is_down(sale.incarnation())
     }
 
     /// Whether a name that means no sale may be the alias of one that could not be loaded.
     pub fn may_miss_an_alias(&self) -> bool {
-        self.0.board.listings.has_unlisted()
+        self.0.registry.listings.has_unlisted()
     }
 
     /// The running sales that follow a shop's health.
     pub fn probed_sales(&self) -> Vec<SaleHandle> {
-        self.handles(self.0.board.listings.probed())
+        self.handles(self.0.registry.listings.probed())
     }
 
     /// As last configured, without a trip to the sale's task. The stock in them is not live.
     pub fn settings_of(&self, sale: &SaleHandle) -> Result<Shared<Settings>, EngineError> {
-        self.0.board.listings.settings(sale.incarnation()).ok_or(EngineError::Interrupted)
+        self.0.registry.listings.settings(sale.incarnation()).ok_or(EngineError::Interrupted)
     }
 
     /// In order of id.
     pub fn sales(&self) -> Vec<SaleHandle> {
-        self.0.board.directory.all()
+        self.0.registry.directory.all()
     }
 
-    /// Why this node cannot serve, if it cannot.
-    pub fn ailment(&self) -> Option<&'static str> {
-        self.0.pulse.ailment()
+    /// Why this node should be sent no requests, if it should not.
+    pub fn problem(&self) -> Option<&'static str> {
+        const UNREADABLE: &str =
+            "this Vez is too old: a sale has events that it cannot read. Upgrade this node";
+        self.0
+            .heartbeat
+            .problem()
+            .or_else(|| self.0.registry.listings.has_unreadable().then_some(UNREADABLE))
     }
 
-    pub fn board(&self) -> &Board {
-        &self.0.board
+    pub fn pending_work(&self) -> &PendingWork {
+        &self.0.registry.pending_work
+    }
+
+    pub fn store(&self) -> &Store {
+        &self.0.store
     }
 
     pub fn now(&self) -> Moment {
@@ -158,11 +173,13 @@ impl Engine {
         &self,
         id: String,
         settings: Settings,
+        actor: Actor,
     ) -> Result<(SaleHandle, bool), EngineError> {
-        self.exclusively(|engine| async move {
+        self.exclusively(move |engine| async move {
             engine.require_free_alias(&id, &settings)?;
             let configure = async |sale: SaleHandle| {
                 let command = Command::Configure { settings: Box::new(settings.clone()) };
+                let sale = sale.acting_as(actor);
                 sale.run(command, None, |_, _, _| ()).await.map(|()| (sale, false))
             };
             if let Some(sale) = engine.sale(&id) {
@@ -172,7 +189,7 @@ impl Engine {
                     return configured;
                 }
             }
-            if let Some(sale) = engine.create(id.clone(), settings.clone()).await? {
+            if let Some(sale) = engine.create(id.clone(), settings.clone(), actor).await? {
                 return Ok((sale, true));
             }
             // Another node has made it, or an earlier try that seemed to fail.
@@ -187,9 +204,9 @@ impl Engine {
     pub async fn delete(&self, sale: SaleHandle) -> Result<(), EngineError> {
         self.exclusively(|engine| async move {
             engine.0.store.delete_sale(sale.incarnation()).await?;
-            engine.0.board.directory.remove(sale.entry());
+            engine.0.registry.directory.remove(sale.entry());
             sale.stop().await;
-            engine.0.board.remove(sale.entry());
+            engine.0.registry.remove(sale.entry());
             tracing::info!(sale = sale.id(), "deleted the sale");
             Ok(())
         })
@@ -206,7 +223,7 @@ impl Engine {
         JoinSet::from_iter(self.sales().into_iter().map(|sale| async move { sale.stop().await }))
             .join_all()
             .await;
-        self.0.pulse.beat().await.ok();
+        self.0.heartbeat.beat().await.ok();
     }
 
     /// Runs a change of the directory alone, and to its end even if the caller gives up.
@@ -231,29 +248,34 @@ impl Engine {
         &self,
         id: String,
         settings: Settings,
+        actor: Actor,
     ) -> Result<Option<SaleHandle>, EngineError> {
-        if self.0.board.directory.len() >= MAX_SALES {
+        if self.0.registry.directory.len() >= MAX_SALES {
             return Err(Refusal::LimitReached {
                 what: "the number of sales",
                 limit: MAX_SALES as u64,
             }
             .into());
         }
-        let (now, downtime) = self.0.pulse.read().await?;
-        let (sale, events) = Sale::create(now, settings, downtime, Seed(random_bytes()));
+        let (now, downtime) = self.0.heartbeat.read().await?;
+        let (sale, events) = Sale::create_in(
+            self.0.store.format(),
+            actor,
+            now,
+            settings,
+            downtime,
+            Seed(random_bytes()),
+        )?;
         let entry = SaleEntry { id, incarnation: Incarnation(random_bytes()) };
-        let first = Batch::after(
-            Head::start(&entry.id, entry.incarnation),
-            now.0,
-            Event::encode_all(&events),
-        );
+        let first =
+            Batch::after(Head::start(&entry.id, entry.incarnation), now.0, events.to_bytes());
         if self.0.store.create_sale(&entry, &first).await? == Appended::Refused {
             return Ok(None);
         }
         tracing::info!(sale = entry.id, "created the sale");
         let loaded = Loaded {
             sale,
-            at: Mark { head: first.head(), recovered_at: 0 },
+            at: Checkpoint { head: first.head(), recovered_at: 0 },
             backlog: Backlog::default(),
         };
         Ok(Some(self.spawn(entry, Ok(Box::new(loaded)))))
@@ -261,16 +283,17 @@ impl Engine {
 
     /// Gives the sale that has this id afterwards, which may have been there before.
     pub(crate) fn spawn(&self, entry: SaleEntry, state: State) -> SaleHandle {
-        let (board, (handle, inbox)) = (&self.0.board, SaleHandle::new(entry.clone()));
-        if let Err(known) = board.directory.add(&handle) {
+        let (registry, (handle, inbox)) = (&self.0.registry, SaleHandle::new(entry.clone()));
+        if let Err(known) = registry.directory.add(&handle) {
             return known;
         }
         match &state {
-            Ok(loaded) => board.listings.update(entry.incarnation, &loaded.sale),
-            Err(_) => board.listings.set_down(entry.incarnation, true),
+            Ok(loaded) => registry.listings.update(entry.incarnation, &loaded.sale),
+            Err(fault) => registry.listings.set_fault(entry.incarnation, Some(fault)),
         }
         tokio::spawn(
-            Task::new(self.journal(entry), self.0.pulse.clone(), board.clone(), inbox).run(state),
+            Task::new(self.journal(entry), self.0.heartbeat.clone(), registry.clone(), inbox)
+                .run(state),
         );
         handle
     }
@@ -279,7 +302,8 @@ impl Engine {
         Journal { store: self.0.store.clone(), entry }
     }
 
-    pub(crate) fn handles(&self, sales: Vec<Incarnation>) -> Vec<SaleHandle> {
+    /// Leaves out those that this node does not run.
+    pub fn handles(&self, sales: Vec<Incarnation>) -> Vec<SaleHandle> {
         sales.into_iter().filter_map(|sale| self.sale_by_incarnation(sale)).collect()
     }
 }

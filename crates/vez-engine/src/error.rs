@@ -29,7 +29,7 @@ pub enum EngineError {
 }
 
 impl EngineError {
-    pub(crate) fn changed_nothing(&self) -> bool {
+    pub fn changed_nothing(&self) -> bool {
         matches!(self, Self::Refused(_) | Self::Busy | Self::Stopped | Self::Halted(_))
     }
 }

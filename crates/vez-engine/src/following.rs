@@ -6,22 +6,15 @@ use std::time::Duration;
 use tokio::task::JoinSet;
 use vez_store::{Cursor, SaleEntry};
 
+use crate::engine::Engine;
+use crate::error::EngineError;
 use crate::load::Fault;
-use crate::{Engine, EngineError};
 
 /// Bounds how late a notice is that another node came to owe.
 const FOLLOW_EVERY: Duration = Duration::from_millis(100);
 
 /// Sales read at once: as many as the store has connections for.
 const LOADED_AT_ONCE: usize = 8;
-
-/// How many rounds have begun, and the number and result of the last to end.
-#[derive(Debug, Default)]
-pub(crate) struct Rounds {
-    begun: u64,
-    ended: u64,
-    failure: Option<EngineError>,
-}
 
 impl Engine {
     /// What `look` finds among the sales, with any that another node has only just made.
@@ -63,14 +56,14 @@ impl Engine {
     async fn follow(&self, cursor: &mut Cursor) -> Result<(), EngineError> {
         let changes = self.0.store.changes(cursor).await?;
         if changes.is_whole {
-            self.0.pulse.require_same_store().await?;
-            self.sales().iter().for_each(|sale| sale.nudge());
-            self.keep_filed().await?;
+            self.0.heartbeat.require_same_store().await?;
+            self.sales().iter().for_each(|sale| sale.wake());
+            self.restore_applied_config().await?;
         }
         let mut new = Vec::new();
         for (incarnation, id) in changes.sales {
             match (self.sale_by_incarnation(incarnation), id) {
-                (Some(sale), _) if !changes.is_whole => sale.nudge(),
+                (Some(sale), _) if !changes.is_whole => sale.wake(),
                 (None, Some(id)) => new.push(SaleEntry { id, incarnation }),
                 _ => {}
             }

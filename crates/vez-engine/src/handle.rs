@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use tokio::sync::{OwnedSemaphorePermit, mpsc, oneshot};
-use vez_core::{Command, Entrance, Holder, IdempotencyKey, Moment, Outcome, PlaceView, Sale};
+use vez_core::{
+    Actor, Command, Entrance, Holder, IdempotencyKey, Moment, Outcome, PlaceView, Sale,
+};
 use vez_store::{Incarnation, SaleEntry};
 
-use crate::EngineError;
-use crate::foyer::{Errand, Foyer};
+use crate::error::EngineError;
+use crate::limiter::{Limiter, RequestKind};
 
 /// Requests beyond this are turned away as busy.
 const INBOX: usize = 16_384;
@@ -27,7 +29,7 @@ pub(crate) enum Work {
     Read,
     /// A read that counts as hearing from the place.
     Poll(Holder),
-    Run(Command, Option<IdempotencyKey>, Option<Holder>),
+    Run(Command, Option<IdempotencyKey>, Caller),
     /// A read, because the journal has changed.
     Follow,
     /// Finish what is in the inbox, and end.
@@ -37,24 +39,46 @@ pub(crate) enum Work {
 /// Cheap to clone. The closures that its methods take run on the sale's task, so they should only
 /// copy out a view; rendering and signing belong to the caller.
 #[derive(Clone, Debug)]
-pub struct SaleHandle(Arc<Inner>, Option<Holder>);
+pub struct SaleHandle(Arc<Inner>, Caller);
+
+/// On whose behalf a handle runs commands.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Caller {
+    pub actor: Actor,
+    pub holder: Option<Holder>,
+}
 
 #[derive(Debug)]
 struct Inner {
     entry: SaleEntry,
     inbox: mpsc::Sender<Request>,
-    foyer: Foyer,
+    limiter: Limiter,
 }
 
 impl SaleHandle {
     pub(crate) fn new(entry: SaleEntry) -> (Self, mpsc::Receiver<Request>) {
         let (inbox, requests) = mpsc::channel(INBOX);
-        (Self(Arc::new(Inner { entry, inbox, foyer: Foyer::new() }), None), requests)
+        (
+            Self(
+                Arc::new(Inner { entry, inbox, limiter: Limiter::new() }),
+                Caller { actor: Actor::System, holder: None },
+            ),
+            requests,
+        )
     }
 
     /// A handle whose commands are refused once this holder's place has moved to another device.
     pub fn held_by(self, holder: Option<Holder>) -> Self {
-        Self(self.0, holder)
+        Self(self.0, Caller { holder, ..self.1 })
+    }
+
+    /// A handle whose commands the journal records as this actor's.
+    pub fn acting_as(self, actor: Actor) -> Self {
+        Self(self.0, Caller { actor, ..self.1 })
+    }
+
+    pub fn actor(&self) -> Actor {
+        self.1.actor
     }
 
     pub fn id(&self) -> &str {
@@ -81,9 +105,12 @@ impl SaleHandle {
                 | Command::Verify { .. }
                 | Command::Move { .. }
         );
-        let seat =
-            if is_of_the_crowd { Some(self.0.foyer.enter(Errand::Change).await?) } else { None };
-        self.ask(seat, Work::Run(command, key, self.1), look).await
+        let permit = if is_of_the_crowd {
+            Some(self.0.limiter.enter(RequestKind::Write).await?)
+        } else {
+            None
+        };
+        self.ask(permit, Work::Run(command, key, self.1), look).await
     }
 
     /// Looks at the sale as it is stored, for the shop or the operator.
@@ -95,27 +122,27 @@ impl SaleHandle {
     }
 
     /// As [`Self::read`], for anyone: it gives way when the sale is busy.
-    pub async fn glance<T: Send + 'static>(
+    pub async fn read_limited<T: Send + 'static>(
         &self,
         look: impl FnOnce(&Sale, Moment) -> T + Send + 'static,
     ) -> Result<T, EngineError> {
-        self.glance_for(Errand::Look, look).await
+        self.read_limited_as(RequestKind::Read, look).await
     }
 
-    pub(crate) async fn glance_for<T: Send + 'static>(
+    pub async fn read_limited_as<T: Send + 'static>(
         &self,
-        errand: Errand,
+        kind: RequestKind,
         look: impl FnOnce(&Sale, Moment) -> T + Send + 'static,
     ) -> Result<T, EngineError> {
-        let seat = self.0.foyer.enter(errand).await?;
-        self.ask(Some(seat), Work::Read, |sale, now, _| look(sale, now)).await
+        let permit = self.0.limiter.enter(kind).await?;
+        self.ask(Some(permit), Work::Read, |sale, now, _| look(sale, now)).await
     }
 
     /// Looks at a place, which counts as hearing from it.
     pub async fn poll(&self, holder: Holder) -> Result<(PlaceView, Moment), EngineError> {
-        let seat = self.0.foyer.enter(Errand::Look).await?;
+        let permit = self.0.limiter.enter(RequestKind::Read).await?;
         let look = move |sale: &Sale, now, _| (sale.place(now, holder.number), now);
-        let (mut place, now) = self.ask(Some(seat), Work::Poll(holder), look).await?;
+        let (mut place, now) = self.ask(Some(permit), Work::Poll(holder), look).await?;
         self.stretch_poll(&mut place);
         Ok((place, now))
     }
@@ -150,11 +177,11 @@ impl SaleHandle {
     }
 
     /// Has the task look at the journal. One whose inbox is full is about to anyway.
-    pub(crate) fn nudge(&self) {
+    pub(crate) fn wake(&self) {
         self.0.inbox.try_send(Request { work: Work::Follow, reply: Box::new(|_| {}) }).ok();
     }
 
-    /// As [`Self::nudge`], and then says whether the sale is being served.
+    /// As [`Self::wake`], and then says whether the sale is being served.
     pub(crate) async fn follow(&self) -> bool {
         self.ask(None, Work::Follow, |_, _, _| ()).await.is_ok()
     }
@@ -166,13 +193,14 @@ impl SaleHandle {
         }
     }
 
-    pub(crate) fn stretch_poll(&self, place: &mut PlaceView) {
-        place.stretch_poll(self.0.foyer.stretch());
+    /// Under strain, tells the visitor to poll less often.
+    pub fn stretch_poll(&self, place: &mut PlaceView) {
+        place.stretch_poll(self.0.limiter.stretch());
     }
 
     async fn ask<T: Send + 'static>(
         &self,
-        seat: Option<OwnedSemaphorePermit>,
+        permit: Option<OwnedSemaphorePermit>,
         work: Work,
         look: impl FnOnce(&Sale, Moment, Outcome) -> T + Send + 'static,
     ) -> Result<T, EngineError> {
@@ -180,7 +208,7 @@ impl SaleHandle {
         // The caller may have gone; its command stands all the same.
         let reply = Box::new(move |seen: Seen<'_>| {
             drop(sender.send(seen.map(|(sale, now, outcome)| look(sale, now, outcome))));
-            drop(seat);
+            drop(permit);
         });
         self.0.inbox.try_send(Request { work, reply }).map_err(|error| match error {
             mpsc::error::TrySendError::Full(_) => EngineError::Busy,

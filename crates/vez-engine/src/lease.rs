@@ -7,7 +7,8 @@ use tokio::task::JoinHandle;
 use tokio::time::{Instant, sleep, timeout};
 use vez_store::{Store, StoreError};
 
-use crate::{Engine, EngineError};
+use crate::engine::Engine;
+use crate::error::EngineError;
 
 /// How long the work stands still after its node has died.
 const LASTS: Duration = Duration::from_millis(2_500);
@@ -16,7 +17,7 @@ const LASTS: Duration = Duration::from_millis(2_500);
 const ASK_EVERY: Duration = Duration::from_millis(500);
 
 /// The longest wait for another node to finish with [`Engine::alone`].
-const PATIENCE: Duration = Duration::from_secs(60);
+const LONGEST_WAIT: Duration = Duration::from_secs(60);
 
 /// This node's claim to a lease, which it keeps making until this is dropped.
 #[derive(Debug)]
@@ -46,7 +47,7 @@ impl Engine {
         work: impl Future<Output = T>,
     ) -> Result<T, EngineError> {
         let lease = self.lease(name);
-        let waited = timeout(PATIENCE, lease.won()).await;
+        let waited = timeout(LONGEST_WAIT, lease.won()).await;
         waited
             .map_err(|_| StoreError::failed(format!("the lease {name:?} did not become free")))?;
         let result = work.await;
@@ -92,7 +93,7 @@ impl Drop for Lease {
 async fn keep_asking(engine: Engine, name: String, until: watch::Sender<Option<Instant>>) {
     loop {
         let asked = Instant::now();
-        if engine.ailment().is_none()
+        if engine.0.heartbeat.problem().is_none()
             && let Ok(is_ours) = engine.0.store.lease(&name, LASTS).await
         {
             until.send_replace(is_ours.then_some(asked + LASTS));

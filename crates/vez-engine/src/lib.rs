@@ -7,46 +7,35 @@
 //! Where nodes share a store, each runs every sale. A task first applies what the others have
 //! appended, and takes the sale's lock for a batch that may write.
 
-mod board;
+mod applied_config;
 mod directory;
 mod engine;
-mod entries;
 mod error;
-mod filed;
 mod following;
-mod foyer;
 mod handle;
-mod joins;
+mod heartbeat;
 mod lease;
+mod limiter;
 mod listings;
 mod load;
-mod people;
-mod person;
-mod pulse;
+mod pending_polls;
+mod pending_work;
+mod random;
 mod reading;
 mod recovery;
+mod registry;
 mod retention;
 mod snapshots;
 mod task;
-mod unheard;
 
-pub use board::Board;
+pub use applied_config::FileError;
 pub use engine::Engine;
-pub use entries::{Applicant, Import};
 pub use error::EngineError;
-pub use filed::FileError;
 pub use handle::SaleHandle;
-pub use joins::Newcomer;
 pub use lease::Lease;
-pub use person::{Person, PushSubscription};
+pub use limiter::RequestKind;
+pub use pending_work::PendingWork;
+pub use random::random_bytes;
 pub use reading::JournalReader;
 pub use recovery::restore;
 pub use vez_store::{Incarnation, StoreError};
-
-/// Bytes from the system's secure generator.
-pub fn random_bytes<const N: usize>() -> [u8; N] {
-    use ring::rand::{SecureRandom, SystemRandom};
-    let mut bytes = [0; N];
-    SystemRandom::new().fill(&mut bytes).expect("the system has a random generator");
-    bytes
-}

@@ -7,6 +7,8 @@ use std::sync::{RwLock, RwLockReadGuard};
 use vez_core::{Moment, Sale, SaleState, SaleView, Settings, Shared};
 use vez_store::Incarnation;
 
+use crate::load::Fault;
+
 /// It shows only what has been stored. A sale that meets a fault stays listed as it last was.
 #[derive(Debug, Default)]
 pub(crate) struct Listings(RwLock<State>);
@@ -14,9 +16,11 @@ pub(crate) struct Listings(RwLock<State>);
 #[derive(Debug, Default)]
 struct State {
     sales: BTreeMap<Incarnation, Listing>,
-    aliases: BTreeMap<String, BTreeSet<(Turn, Incarnation)>>,
+    aliases: BTreeMap<String, BTreeSet<(Precedence, Incarnation)>>,
     probed: BTreeSet<Incarnation>,
     down: BTreeSet<Incarnation>,
+    /// Those of them that have a batch which this version cannot read.
+    unreadable: BTreeSet<Incarnation>,
 }
 
 #[derive(Debug)]
@@ -28,19 +32,21 @@ struct Listing {
 /// Where a sale stands among those of its alias. The greatest is the one meant: the running sale
 /// that began last, or else the next to begin, or else the last to have closed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Turn {
+enum Precedence {
     Closed(Option<Moment>),
     Coming(std::cmp::Reverse<Option<Moment>>),
     Running(Option<Moment>),
 }
 
 impl Listing {
-    fn turn(&self) -> Turn {
+    fn precedence(&self) -> Precedence {
         let begins_at = self.settings.lobby_opens_at.or(self.settings.opens_at);
         match self.state {
-            SaleState::Closed => Turn::Closed(self.settings.closes_at.or(begins_at)),
-            SaleState::Scheduled => Turn::Coming(std::cmp::Reverse(begins_at)),
-            SaleState::Lobby | SaleState::Open | SaleState::Paused => Turn::Running(begins_at),
+            SaleState::Closed => Precedence::Closed(self.settings.closes_at.or(begins_at)),
+            SaleState::Scheduled => Precedence::Coming(std::cmp::Reverse(begins_at)),
+            SaleState::Lobby | SaleState::Open | SaleState::Paused => {
+                Precedence::Running(begins_at)
+            }
         }
     }
 }
@@ -58,16 +64,23 @@ impl Listings {
 
     pub fn remove(&self, sale: Incarnation) {
         self.replace(sale, None);
-        self.set_down(sale, false);
+        self.set_fault(sale, None);
     }
 
-    pub fn set_down(&self, sale: Incarnation, is_down: bool) {
-        let down = &mut self.0.write().expect("no holder panics").down;
-        if is_down {
-            down.insert(sale)
-        } else {
-            down.remove(&sale)
-        };
+    pub fn set_fault(&self, sale: Incarnation, fault: Option<&Fault>) {
+        let State { down, unreadable, .. } = &mut *self.0.write().expect("no holder panics");
+        let is_unreadable = matches!(fault, Some(Fault::Unreadable(_)));
+        for (set, is_member) in [(down, fault.is_some()), (unreadable, is_unreadable)] {
+            if is_member {
+                set.insert(sale)
+            } else {
+                set.remove(&sale)
+            };
+        }
+    }
+
+    pub fn has_unreadable(&self) -> bool {
+        !self.read().unreadable.is_empty()
     }
 
     pub fn is_down(&self, sale: Incarnation) -> bool {
@@ -88,8 +101,10 @@ impl Listings {
     pub fn under(&self, alias: &str) -> Vec<Incarnation> {
         let state = self.read();
         let mut sales = state.aliases.get(alias).into_iter().flatten().rev();
-        let (meant, before) =
-            (sales.next(), sales.find(|(turn, _)| !matches!(turn, Turn::Coming(_))));
+        let (meant, before) = (
+            sales.next(),
+            sales.find(|(precedence, _)| !matches!(precedence, Precedence::Coming(_))),
+        );
         meant.into_iter().chain(before).map(|&(_, sale)| sale).collect()
     }
 
@@ -103,15 +118,16 @@ impl Listings {
             && let Some(alias) = &old.settings.alias
             && let Some(sales) = state.aliases.get_mut(alias)
         {
-            sales.remove(&(old.turn(), sale));
+            sales.remove(&(old.precedence(), sale));
             state.aliases.retain(|_, sales| !sales.is_empty());
         }
         state.probed.remove(&sale);
         let Some(new) = new else { return };
         if let Some(alias) = &new.settings.alias {
-            state.aliases.entry(alias.clone()).or_default().insert((new.turn(), sale));
+            state.aliases.entry(alias.clone()).or_default().insert((new.precedence(), sale));
         }
-        if new.settings.line.health.is_some() && matches!(new.turn(), Turn::Running(_)) {
+        if new.settings.line.health.is_some() && matches!(new.precedence(), Precedence::Running(_))
+        {
             state.probed.insert(sale);
         }
         state.sales.insert(sale, new);

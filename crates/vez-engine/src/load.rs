@@ -2,23 +2,42 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use vez_core::{Event, Moment, Refusal, Sale};
+use vez_core::{Event, EventBatch, Moment, Refusal, Sale};
 use vez_store::{Batch, Head, Lock, SaleEntry, Store, StoreError, Tail, Trouble};
 
-use crate::EngineError;
-use crate::snapshots::Backlog;
+use crate::error::EngineError;
 
 /// A sale in memory, and the point of the journal that it stands at.
 #[derive(Debug)]
 pub(crate) struct Loaded {
     pub sale: Sale,
-    pub at: Mark,
+    pub at: Checkpoint,
     pub backlog: Backlog,
+}
+
+/// Reading a batch's row costs about as much as applying this many events.
+const WORK_PER_BATCH: usize = 20;
+
+/// The replaying that a restart would have to do.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Backlog {
+    pub work: usize,
+    pub snapshot_bytes: usize,
+}
+
+impl Backlog {
+    pub fn after_snapshot(bytes: usize) -> Self {
+        Self { work: 0, snapshot_bytes: bytes }
+    }
+
+    pub fn add(&mut self, batch: &[Event]) {
+        self.work += WORK_PER_BATCH + batch.iter().map(Event::weight).sum::<usize>();
+    }
 }
 
 /// A point of a journal that is known to have been stored.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Mark {
+pub(crate) struct Checkpoint {
     pub head: Head,
     pub recovered_at: i64,
 }
@@ -33,6 +52,8 @@ pub(crate) enum Fault {
     /// The same, but nothing is wrong with the store: it has other batches than ours.
     Overtaken,
     Halted(String),
+    /// A batch has the right hash, but this version cannot read it.
+    Unreadable(String),
     Deleted,
 }
 
@@ -48,7 +69,7 @@ impl From<Fault> for EngineError {
             Fault::Unreachable(error) => error.into(),
             Fault::Unsure(error) => error,
             Fault::Overtaken => Self::Interrupted,
-            Fault::Halted(reason) => Self::Halted(reason.into()),
+            Fault::Halted(reason) | Fault::Unreadable(reason) => Self::Halted(reason.into()),
             Fault::Deleted => Refusal::NotFound("sale").into(),
         }
     }
@@ -97,10 +118,16 @@ impl Journal {
                 Ok::<_, Fault>((sale, backlog))
             });
             (sale, backlog) =
-                replayed.await.map_err(|_| Fault::Unsure(EngineError::Interrupted))??;
+                match replayed.await.map_err(|_| Fault::Unsure(EngineError::Interrupted))? {
+                    // No node serves a halted sale, so this node is no worse than the others.
+                    Err(Fault::Unreadable(reason)) if tail.trouble.is_some() => {
+                        Err(Fault::Halted(reason))
+                    }
+                    replayed => replayed,
+                }?;
             head = last.unwrap_or(head);
             if tail.is_end || last.is_none() {
-                let at = Mark { head, recovered_at: tail.recovered_at };
+                let at = Checkpoint { head, recovered_at: tail.recovered_at };
                 return Ok((sale.map(|sale| Loaded { sale, at, backlog }), tail));
             }
         }
@@ -142,7 +169,7 @@ impl Journal {
 
     /// Halts the sale if the store no longer has what it once had. Memory that is thrown away must
     /// not take the only evidence of that with it.
-    pub async fn require_still(&self, seen: Mark) -> Result<(), Fault> {
+    pub async fn require_still(&self, seen: Checkpoint) -> Result<(), Fault> {
         let tail = self.store.read_after(self.entry.incarnation, seen.head).await?;
         let trouble = tail.trouble.filter(|_| tail.recovered_at <= seen.recovered_at);
         self.require_sound(trouble, seen.recovered_at).await
@@ -175,10 +202,13 @@ impl Journal {
     }
 }
 
-fn events_in(batch: &Batch) -> Result<Vec<Event>, Fault> {
-    let unreadable =
-        |error| Fault::Halted(format!("batch {} cannot be read: {error}", batch.head().position));
-    Event::decode_all(batch.events()).map_err(unreadable)
+fn events_in(batch: &Batch) -> Result<EventBatch, Fault> {
+    EventBatch::from_bytes(batch.events()).map_err(|error| {
+        Fault::Unreadable(format!(
+            "batch {} cannot be read, and may be from a newer Vez: {error}",
+            batch.head().position
+        ))
+    })
 }
 
 fn apply(sale: &mut Sale, batch: &Batch, events: &[Event]) -> Result<(), Fault> {

@@ -2,8 +2,10 @@
 
 use vez_store::{Batch, Head, Trouble};
 
+use crate::engine::Engine;
+use crate::error::EngineError;
+use crate::handle::SaleHandle;
 use crate::load::Journal;
-use crate::{Engine, EngineError, SaleHandle};
 
 #[derive(Debug)]
 pub struct JournalReader {

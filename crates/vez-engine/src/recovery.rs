@@ -3,12 +3,14 @@
 use std::io::{Read, Seek};
 use std::time::Duration;
 
-use vez_core::{Event, Moment, Refusal, Span};
+use vez_core::{Moment, Refusal, Span};
 use vez_store::{Appended, Batch, Copied, Lock, Store, Trouble};
 
+use crate::engine::Engine;
+use crate::error::EngineError;
+use crate::handle::SaleHandle;
+use crate::heartbeat::TOLERANCE_MS;
 use crate::load::{Fault, Journal, Loaded};
-use crate::pulse::TOLERANCE_MS;
-use crate::{Engine, EngineError, SaleHandle};
 
 /// For the sale's task, which looks at a halted journal only so often, to take the recovery up.
 const TRIES: u32 = 50;
@@ -35,7 +37,8 @@ impl Engine {
         let nothing = Refusal::NotOpen(
             "nothing is left of the sale's journal; restore a backup, or delete the sale and make it again",
         );
-        let batch = recovery(loaded.ok_or(nothing)?, self.0.pulse.beat().await?);
+        let batch =
+            recovery(&journal.store, loaded.ok_or(nothing)?, self.0.heartbeat.beat().await?);
         if journal.store.recover(sale.incarnation(), &batch).await? == Appended::Refused {
             return Err(EngineError::Interrupted);
         }
@@ -62,7 +65,7 @@ pub async fn restore(store: &Store, file: impl Read + Seek) -> Result<Copied, En
         let (sale, journal) = (entry.incarnation, Journal { store: store.clone(), entry });
         let loaded = match journal.load().await {
             // One sale that this binary cannot replay must not keep the others from being served.
-            Err(Fault::Halted(reason)) => {
+            Err(Fault::Halted(reason) | Fault::Unreadable(reason)) => {
                 store.halt(&journal.entry, &reason, 0).await?;
                 restoring.copied.troubled.push((journal.entry.id, reason));
                 continue;
@@ -70,7 +73,7 @@ pub async fn restore(store: &Store, file: impl Read + Seek) -> Result<Copied, En
             loaded => loaded?,
         };
         let (now, downtime) = store.beat(TOLERANCE_MS).await?;
-        let batch = recovery(loaded, (Moment(now), Span(downtime.unsigned_abs())));
+        let batch = recovery(store, loaded, (Moment(now), Span(downtime.unsigned_abs())));
         if store.append(Lock::default(), sale, &batch, None).await? == Appended::Refused {
             return Err(EngineError::Interrupted);
         }
@@ -78,10 +81,14 @@ pub async fn restore(store: &Store, file: impl Read + Seek) -> Result<Copied, En
     Ok(restoring.finish().await?)
 }
 
-fn recovery(Loaded { mut sale, at, .. }: Loaded, (now, downtime): (Moment, Span)) -> Batch {
+fn recovery(
+    store: &Store,
+    Loaded { mut sale, at, .. }: Loaded,
+    (now, downtime): (Moment, Span),
+) -> Batch {
     // Its time is what tells this recovery from the last.
     let now = now.max(sale.last_event_at()).max(Moment(at.recovered_at + 1));
-    let mut step = sale.step(now);
+    let mut step = sale.step_in(store.format(), now);
     step.recover(downtime);
-    Batch::after(at.head, now.0, Event::encode_all(&step.finish()))
+    Batch::after(at.head, now.0, step.finish().to_bytes())
 }

@@ -3,7 +3,8 @@
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use crate::{Engine, EngineError};
+use crate::engine::Engine;
+use crate::error::EngineError;
 
 const SWEEP_EVERY: Duration = Duration::from_secs(1);
 
@@ -11,7 +12,7 @@ impl Engine {
     pub(crate) async fn keep_sweeping(self) {
         loop {
             if let Err(error) = self.sweep().await
-                && self.ailment().is_none()
+                && self.problem().is_none()
             {
                 tracing::warn!(%error, "cannot remove what is past its retention");
             }
@@ -20,7 +21,7 @@ impl Engine {
     }
 
     async fn sweep(&self) -> Result<(), EngineError> {
-        for sale in self.handles(self.board().expired(self.now())) {
+        for sale in self.handles(self.pending_work().expired(self.now())) {
             // Another node may have reopened it a moment ago.
             if sale
                 .read(|sale, now| sale.expires_at().is_some_and(|at| at <= now))
@@ -31,7 +32,7 @@ impl Engine {
                 self.delete(sale).await?;
             }
         }
-        let (store, owes_clearing) = (&self.0.store, &self.board().owes_clearing);
+        let (store, owes_clearing) = (&self.0.store, &self.0.registry.owes_clearing);
         if owes_clearing.swap(false, Ordering::Relaxed) {
             store
                 .clear_deleted()

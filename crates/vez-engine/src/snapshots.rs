@@ -3,15 +3,11 @@
 use std::time::Duration;
 
 use tokio::task::JoinHandle;
-use vez_core::Event;
 
-use crate::load::{Journal, Loaded};
+use crate::load::{Backlog, Journal, Loaded};
 
 /// Replaying this many records takes a few hundredths of a second, so less is not worth saving.
 const LEAST_WORK: usize = 100_000;
-
-/// Reading a batch's row costs about as much as applying this many events.
-const WORK_PER_BATCH: usize = 20;
 
 /// A snapshot waits until replay would cost about as much as loading the last one. That keeps the
 /// cost of snapshots in proportion to the traffic, however long the line is.
@@ -19,23 +15,6 @@ const SNAPSHOT_BYTES_PER_WORK: usize = 32;
 
 /// Every node finds a snapshot due at about the same time, and one of them writing it is enough.
 const ONE_WRITER_FOR: Duration = Duration::from_secs(30);
-
-/// The replaying that a restart would have to do.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Backlog {
-    work: usize,
-    snapshot_bytes: usize,
-}
-
-impl Backlog {
-    pub fn after_snapshot(bytes: usize) -> Self {
-        Self { work: 0, snapshot_bytes: bytes }
-    }
-
-    pub fn add(&mut self, batch: &[Event]) {
-        self.work += WORK_PER_BATCH + batch.iter().map(Event::weight).sum::<usize>();
-    }
-}
 
 /// Writes one snapshot at a time.
 #[derive(Debug, Default)]

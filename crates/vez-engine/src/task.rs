@@ -7,16 +7,19 @@ use std::time::Duration;
 use minicbor::bytes::ByteArray;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, timeout, timeout_at};
-use vez_core::{Channel, Command, Event, Moment, Outcome, Refusal, Sale, Span};
+use tracing::Instrument;
+use vez_core::{Channel, Command, Event, EventBatch, Moment, Outcome, Refusal, Sale, Span};
 use vez_store::{Appended, Batch, Lock};
 
-use crate::board::{Board, Posting};
+use crate::error::EngineError;
 use crate::handle::{Request, Work};
-use crate::load::{Fault, Journal, Loaded, Mark};
-use crate::pulse::{Pulse, TOLERANCE_MS};
+use crate::heartbeat::{Heartbeat, TOLERANCE_MS};
+use crate::load::{Checkpoint, Fault, Journal, Loaded};
+use crate::pending_polls::PendingPolls;
+use crate::pending_work::SaleWork;
+use crate::random_bytes;
+use crate::registry::Registry;
 use crate::snapshots::Snapshots;
-use crate::unheard::Unheard;
-use crate::{EngineError, random_bytes};
 
 /// Bounds how long the first request of a batch waits for the last.
 const MAX_BATCH: usize = 1_024;
@@ -32,16 +35,16 @@ type Answers = (Moment, Vec<Result<Outcome, Refusal>>);
 
 pub(crate) struct Task {
     journal: Journal,
-    pulse: Arc<Pulse>,
-    board: Arc<Board>,
-    posted: Posting,
-    /// The board's channels, as the sale in memory last took them up.
+    heartbeat: Arc<Heartbeat>,
+    registry: Arc<Registry>,
+    posted: SaleWork,
+    /// The pending_work's channels, as the sale in memory last took them up.
     channels: Option<Arc<[Channel]>>,
     inbox: mpsc::Receiver<Request>,
-    unheard: Unheard,
+    pending_polls: PendingPolls,
     snapshots: Snapshots,
     /// The furthest that this node has seen the journal reach.
-    seen: Option<Mark>,
+    seen: Option<Checkpoint>,
     /// What was last logged as wrong, so that an outage takes one line.
     trouble: Option<String>,
     /// Since when appends have failed. The heartbeat is small, and may get through all the same.
@@ -52,18 +55,18 @@ pub(crate) struct Task {
 impl Task {
     pub fn new(
         journal: Journal,
-        pulse: Arc<Pulse>,
-        board: Arc<Board>,
+        heartbeat: Arc<Heartbeat>,
+        registry: Arc<Registry>,
         inbox: mpsc::Receiver<Request>,
     ) -> Self {
         Self {
             journal,
-            pulse,
-            board,
-            posted: Posting::default(),
+            heartbeat,
+            registry,
+            posted: SaleWork::default(),
             channels: None,
             inbox,
-            unheard: Unheard::default(),
+            pending_polls: PendingPolls::default(),
             snapshots: Snapshots::default(),
             seen: None,
             trouble: None,
@@ -81,7 +84,7 @@ impl Task {
                 Ok(loaded) => self.serve(loaded).await.err(),
                 Err(fault) => Some(fault),
             };
-            self.board.post(sale, &mut self.posted, Posting::default());
+            self.registry.pending_work.post(sale, &mut self.posted, SaleWork::default());
             self.channels = None;
             match fault {
                 Some(Fault::Deleted) => self.retire(),
@@ -101,13 +104,13 @@ impl Task {
         if let Some(seen) = self.seen {
             self.journal.require_still(seen).await?;
         }
-        self.pulse.check().await?;
+        self.heartbeat.check().await?;
         let loaded = self.journal.load().await?;
         if let Some(seen) = self.seen {
             self.journal.require_still(seen).await?;
         }
         if self.seen.is_some_and(|seen| seen.recovered_at != loaded.at.recovered_at) {
-            self.board.announce_recovery();
+            self.registry.pending_work.announce_recovery();
         }
         Ok(Box::new(loaded))
     }
@@ -115,15 +118,21 @@ impl Task {
     async fn serve(&mut self, mut loaded: Box<Loaded>) -> Result<(), Fault> {
         let (sale, mut requests) = (self.journal.entry.incarnation, Vec::new());
         self.seen = Some(loaded.at);
-        self.board.listings.update(sale, &loaded.sale);
+        self.registry.listings.update(sale, &loaded.sale);
         while !(self.stopping && requests.is_empty()) {
-            self.board.post(sale, &mut self.posted, Posting::of(&loaded.sale));
+            self.registry.pending_work.post(sale, &mut self.posted, SaleWork::of(&loaded.sale));
             // After a fault the store is tried unasked, or the sale would seem down until someone came.
             if requests.is_empty() && (self.trouble.is_none() || !self.inbox.is_empty()) {
                 self.gather(&loaded.sale, &mut requests).await;
             }
             self.note_stop(&requests);
-            let committed = Box::pin(self.commit(&mut loaded, &mut requests)).await;
+            let span = tracing::debug_span!(
+                "step",
+                sale = self.journal.entry.id,
+                requests = requests.len()
+            );
+            let committed =
+                Box::pin(self.commit(&mut loaded, &mut requests).instrument(span)).await;
             self.seen = Some(loaded.at);
             match committed {
                 Ok(answers) => self.answer(&loaded.sale, answers, &mut requests)?,
@@ -169,7 +178,7 @@ impl Task {
     }
 
     fn next_deadline(&self, sale: &Sale) -> Option<Moment> {
-        sale.next_deadline().into_iter().chain(self.unheard.due()).min()
+        sale.next_deadline().into_iter().chain(self.pending_polls.due()).min()
     }
 
     /// Among several nodes, reads cost one round trip, and only what may write takes the lock.
@@ -185,8 +194,8 @@ impl Task {
             if !is_due && !requests.iter().any(|request| matches!(request.work, Work::Run(..))) {
                 self.journal.catch_up(loaded, false).await?.release().await?;
                 let (now, downtime) = self.time(&loaded.sale).await?;
-                self.unheard.note(&loaded.sale, now, requests, self.stopping);
-                if !self.has_chores(&loaded.sale, now, downtime) {
+                self.pending_polls.note(&loaded.sale, now, requests, self.stopping);
+                if !self.has_tasks_due(&loaded.sale, now, downtime) {
                     return Ok((
                         now,
                         requests.iter().map(|request| look(&loaded.sale, &request.work)).collect(),
@@ -213,7 +222,7 @@ impl Task {
             return Ok((now, outcomes));
         }
         let Journal { store, entry } = &self.journal;
-        let mut bytes = Event::encode_all(&events);
+        let mut bytes = events.to_bytes();
         // Two nodes could make the same events at the same instant, and each take them for its own.
         if store.is_shared() {
             minicbor::encode(ByteArray::from(random_bytes::<8>()), &mut bytes)
@@ -227,6 +236,7 @@ impl Task {
             Ok(Appended::Stored) => {
                 loaded.at.head = batch.head();
                 loaded.backlog.add(&events);
+                tracing::debug!(batch = loaded.at.head.position, events = events.len(), "stored");
                 log_alerts(&entry.id, &loaded.sale, &events);
                 self.failing_since = None;
                 Ok((now, outcomes))
@@ -246,19 +256,19 @@ impl Task {
     }
 
     async fn time(&self, sale: &Sale) -> Result<(Moment, Span), Fault> {
-        let (now, downtime) = self.pulse.read().await?;
+        let (now, downtime) = self.heartbeat.read().await?;
         Ok((now.max(sale.last_event_at()), downtime))
     }
 
     /// Whether a step with no commands would have events.
-    fn has_chores(&self, sale: &Sale, now: Moment, downtime: Span) -> bool {
+    fn has_tasks_due(&self, sale: &Sale, now: Moment, downtime: Span) -> bool {
         self.next_deadline(sale).is_some_and(|at| at <= now)
             || !sale.has_accounted_for(downtime)
             || self.new_channels().is_some_and(|channels| !sale.uses(&channels))
     }
 
     fn new_channels(&self) -> Option<Arc<[Channel]>> {
-        Some(self.board.channels())
+        Some(self.registry.pending_work.channels())
             .filter(|new| self.channels.as_ref().is_none_or(|old| !Arc::ptr_eq(old, new)))
     }
 
@@ -268,22 +278,27 @@ impl Task {
         now: Moment,
         downtime: Span,
         requests: &[Request],
-    ) -> (Vec<Event>, Vec<Result<Outcome, Refusal>>) {
-        self.unheard.note(sale, now, requests, self.stopping);
-        let mut step = sale.step(now);
+    ) -> (EventBatch, Vec<Result<Outcome, Refusal>>) {
+        self.pending_polls.note(sale, now, requests, self.stopping);
+        let mut step = sale.step_in(self.journal.store.format(), now);
         step.account_for(downtime);
         if let Some(since) = self.failing_since.filter(|&since| now.0 - since.0 > TOLERANCE_MS) {
-            step.make_up_for(since);
+            step.extend_deadlines_since(since);
         }
-        step.hear(&self.unheard.take_if_due(now));
+        step.hear(&self.pending_polls.take_if_due(now));
         if let Some(channels) = self.new_channels() {
             let command = Command::UseChannels { channels: channels.to_vec() };
             step.run(&command, None).expect("channels are never refused");
             self.channels = Some(channels);
         }
         let outcomes = requests.iter().map(|request| match &request.work {
-            Work::Run(command, key, None) => step.run(command, *key),
-            Work::Run(command, key, Some(holder)) => step.run_as(*holder, command, *key),
+            Work::Run(command, key, caller) => {
+                step.act_as(caller.actor);
+                match caller.holder {
+                    Some(holder) => step.run_as(holder, command, *key),
+                    None => step.run(command, *key),
+                }
+            }
             work => look(step.sale(), work),
         });
         let outcomes = outcomes.collect();
@@ -298,14 +313,14 @@ impl Task {
     ) -> Result<(), Fault> {
         let entry = &self.journal.entry;
         if self.trouble.take().is_some() {
-            self.board.listings.set_down(entry.incarnation, false);
+            self.registry.listings.set_fault(entry.incarnation, None);
             tracing::info!(sale = entry.id, "the sale is served again");
         }
         // Taken up once, so that two nodes with different files do not undo each other in turn.
         self.channels =
             self.new_channels().filter(|channels| sale.uses(channels)).or(self.channels.take());
         guard(|| {
-            self.board.listings.update(entry.incarnation, sale);
+            self.registry.listings.update(entry.incarnation, sale);
             for (request, outcome) in requests.drain(..outcomes.len()).zip(outcomes) {
                 (request.reply)(outcome.map(|outcome| (sale, now, outcome)).map_err(Into::into));
             }
@@ -314,9 +329,11 @@ impl Task {
 
     /// Answers every request with `fault` for a while, and if the sale is halted, until it changes.
     async fn turn_away(&mut self, fault: Fault) {
-        let (entry, mut may_retry) = (&self.journal.entry, !matches!(fault, Fault::Halted(_)));
+        let (entry, mut may_retry) =
+            (&self.journal.entry, !matches!(fault, Fault::Halted(_) | Fault::Unreadable(_)));
+        self.registry.listings.set_fault(entry.incarnation, Some(&fault));
         let (error, until) = (EngineError::from(fault), Instant::now() + RETRY_AFTER);
-        self.board.listings.set_down(entry.incarnation, true);
+
         if self.trouble.replace(error.to_string()) != self.trouble {
             tracing::error!(sale = entry.id, %error, "the sale cannot be served");
         }
@@ -334,7 +351,7 @@ impl Task {
     }
 
     fn retire(&mut self) {
-        self.board.remove(&self.journal.entry);
+        self.registry.remove(&self.journal.entry);
         self.stopping = true;
     }
 }

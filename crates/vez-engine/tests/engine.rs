@@ -52,9 +52,9 @@ impl Bench {
     }
 
     async fn hold(&self) -> HoldNumber {
-        let order = Order::from([("42".to_owned(), 1)]);
+        let order = RequestedItems::from([("42".to_owned(), 1)]);
         let Ok(Outcome::Held(hold)) =
-            self.run("a", Command::HoldDirect { order, buyer: vec![] }).await
+            self.run("a", Command::HoldDirect { requested: order, buyer: vec![] }).await
         else {
             panic!()
         };

@@ -12,7 +12,7 @@ use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep, timeout};
 use vez_core::*;
 use vez_engine::Engine;
-use vez_store::backend::{self, Changes, Held, Journals, Page};
+use vez_store::backend::{self, Changes, HeldLock, Journals, Page};
 use vez_store::{Appended, Batch, Head, Incarnation, SaleEntry, Store, StoreError};
 
 const STOCK: u32 = 25;
@@ -95,7 +95,7 @@ impl Journals for Faulty {
         &self,
         sale: Incarnation,
         after: i64,
-    ) -> backend::Result<(Page, Option<Box<dyn Held>>)> {
+    ) -> backend::Result<(Page, Option<Box<dyn HeldLock>>)> {
         let guard =
             timeout(Duration::from_millis(1_500), self.lock.clone().lock_owned()).await.ok();
         Ok((
@@ -132,7 +132,7 @@ struct Locked {
 }
 
 #[async_trait]
-impl Held for Locked {
+impl HeldLock for Locked {
     async fn append(self: Box<Self>, batch: &Batch, _: Option<i64>) -> backend::Result<Appended> {
         self.node.append(self.sale, std::slice::from_ref(batch), None).await
     }
@@ -208,10 +208,10 @@ impl Cluster {
             if position > std::mem::replace(&mut last, position) {
                 return Err(format!("the position of {place:?} rose"));
             }
-            let order = Order::from([("42".to_owned(), 1)]);
+            let order = RequestedItems::from([("42".to_owned(), 1)]);
             if view.status == PlaceStatus::Choosing
                 && let Some(Outcome::Held(hold) | Outcome::Hold(hold)) =
-                    self.ask(Command::Hold { place, order }, None).await
+                    self.ask(Command::Hold { place, requested: order }, None).await
                 && !visitor.is_multiple_of(5)
             {
                 let payment = PaymentRef(format!("pix {visitor}"));
@@ -261,7 +261,12 @@ async fn run(seed: u64, checks_head: bool) -> Result<usize, String> {
     settings.items.push(ItemSettings { id: "42".into(), name: "42".into(), stock: STOCK, sold: 0 });
     (settings.line.reveal_delay, settings.line.max_active, settings.checkout.hold_time) =
         (Span::ZERO, 10, Span::seconds(4));
-    while cluster.any_node().put("drop".into(), settings.clone()).await.is_err() {}
+    while cluster
+        .any_node()
+        .put("drop".into(), settings.clone(), vez_core::Actor::Operator)
+        .await
+        .is_err()
+    {}
 
     let mut visits = JoinSet::new();
     for visitor in 0..VISITORS {
@@ -297,7 +302,7 @@ fn compare(
     let count = |wanted: &dyn Fn(&Event) -> bool| {
         journal
             .iter()
-            .flat_map(|(_, bytes)| Event::decode_all(bytes).unwrap())
+            .flat_map(|(_, bytes)| EventBatch::from_bytes(bytes).unwrap())
             .filter(wanted)
             .count()
     };

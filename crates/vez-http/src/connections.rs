@@ -5,7 +5,8 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Duration;
 
 use tokio::task::{AbortHandle, Id, JoinError, JoinSet};
@@ -31,13 +32,13 @@ pub(crate) struct Activity {
     /// Beginnings and ends of requests, so it is odd during one.
     steps: AtomicU64,
     is_last_call: AtomicBool,
-    is_vouched_for: AtomicBool,
+    is_trusted: AtomicBool,
 }
 
 impl Activity {
     /// It has shown the shop's or the operator's key, so no request on it is cut off to make room.
-    pub fn vouch(&self) {
-        self.is_vouched_for.store(true, Relaxed);
+    pub fn mark_trusted(&self) {
+        self.is_trusted.store(true, Relaxed);
     }
 }
 
@@ -83,7 +84,7 @@ impl Connection {
     }
 
     fn is_protected(&self) -> bool {
-        self.is_busy() && self.activity.is_vouched_for.load(Relaxed)
+        self.is_busy() && self.activity.is_trusted.load(Relaxed)
     }
 }
 
@@ -196,7 +197,7 @@ mod tests {
         assert_eq!(open_after(1, false).await, [false, true, true]);
         assert_eq!(open_after(5, true).await, [false, false, true]);
 
-        activities[2].vouch();
+        activities[2].mark_trusted();
         let _export = Busy::begin(&activities[2]);
         connections.sweep(false);
         connections.most = 2;

@@ -2,9 +2,8 @@
 
 use axum::http::{HeaderMap, HeaderValue, header};
 use axum::response::Response;
+use vez_app::Site;
 use vez_engine::SaleHandle;
-
-use crate::Site;
 
 /// Random, and set before the join: it shows that cookies work, and makes a repeated join the same.
 pub(crate) const BROWSER: &str = "vez.browser";
@@ -29,7 +28,7 @@ pub(crate) fn account(sale: &SaleHandle) -> String {
 }
 
 /// Read as bytes, since one of the shop's own cookies may not be ASCII.
-pub(crate) fn named<'a>(headers: &'a HeaderMap, name: &'a str) -> impl Iterator<Item = &'a str> {
+pub(crate) fn named<'a>(headers: &'a HeaderMap, name: &str) -> impl Iterator<Item = &'a str> {
     let pairs = headers
         .get_all(header::COOKIE)
         .iter()
@@ -39,22 +38,20 @@ pub(crate) fn named<'a>(headers: &'a HeaderMap, name: &'a str) -> impl Iterator<
     })
 }
 
-impl Site {
-    /// `SameSite=Lax` keeps the cookie out of other sites' forms.
-    pub(crate) fn set_cookie(&self, response: &mut Response, name: &str, value: &str) {
-        let secure = if self.is_secure() { "; Secure" } else { "" };
-        let domain = self
-            .config
-            .cookie_domain
-            .as_ref()
-            .map(|domain| format!("; Domain={domain}"))
-            .unwrap_or_default();
-        let cookie = format!(
-            "{name}={value}; Path=/; Max-Age={SECONDS}; HttpOnly; SameSite=Lax{secure}{domain}"
-        );
-        response.headers_mut().append(
-            header::SET_COOKIE,
-            HeaderValue::try_from(cookie).expect("ids and tokens are plain ASCII"),
-        );
-    }
+/// `SameSite=Lax` keeps the cookie out of other sites' forms.
+pub(crate) fn set(site: &Site, response: &mut Response, name: &str, value: &str) {
+    let secure = if site.is_secure() { "; Secure" } else { "" };
+    let domain = site
+        .config
+        .cookie_domain
+        .as_ref()
+        .map(|domain| format!("; Domain={domain}"))
+        .unwrap_or_default();
+    let cookie = format!(
+        "{name}={value}; Path=/; Max-Age={SECONDS}; HttpOnly; SameSite=Lax{secure}{domain}"
+    );
+    response.headers_mut().append(
+        header::SET_COOKIE,
+        HeaderValue::try_from(cookie).expect("ids and tokens are plain ASCII"),
+    );
 }

@@ -6,8 +6,8 @@ use axum::http::header;
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::get;
 use include_dir::{Dir, include_dir};
+use vez_app::App;
 
-use crate::App;
 use crate::problem::Problem;
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../web/dashboard");

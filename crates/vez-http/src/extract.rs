@@ -8,12 +8,12 @@ use axum::http::request::Parts;
 use axum::http::{HeaderValue, Method};
 use http_body_util::{BodyExt, LengthLimitError, Limited};
 use serde::de::DeserializeOwned;
+use vez_app::{App, Code};
 use vez_config::Invalid;
-use vez_core::{HoldNumber, IdempotencyKey};
+use vez_core::{Actor, IdempotencyKey};
 use vez_engine::SaleHandle;
 
-use crate::App;
-use crate::problem::{Code, Problem};
+use crate::problem::Problem;
 
 /// Enough for an order that names every item of the largest sale.
 pub(crate) const MAX_BODY_BYTES: usize = 128 * 1024;
@@ -27,7 +27,7 @@ const MAX_KEY_BYTES: usize = 255;
 /// Some keys give a token to whoever repeats them, so they have to be as hard to guess.
 const MIN_SECRET_KEY_BYTES: usize = 16;
 
-/// The sale that the path names.
+/// The sale that the path names, for a visitor.
 pub(crate) struct InSale(pub SaleHandle);
 
 impl FromRequestParts<App> for InSale {
@@ -41,28 +41,8 @@ impl FromRequestParts<App> for InSale {
                 Ok(sale) => Some(sale),
                 Err(id) => app.engine().find(|engine| engine.sale(&id)).await?,
             };
-        sale.map(Self).ok_or_else(|| Problem::not_found("sale"))
-    }
-}
-
-/// The hold that the path names.
-pub(crate) struct OfHold(pub SaleHandle, pub HoldNumber);
-
-impl OfHold {
-    pub async fn find(app: &App, id: &str) -> Result<Option<Self>, Problem> {
-        let Some((incarnation, hold)) = app.tokens().read_hold_id(id) else { return Ok(None) };
-        let sale = app.engine().find(|engine| engine.sale_by_incarnation(incarnation)).await?;
-        Ok(sale.map(|sale| Self(sale, hold)))
-    }
-}
-
-impl FromRequestParts<App> for OfHold {
-    type Rejection = Problem;
-
-    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Problem> {
-        Self::find(app, &with_parameter(parts, 0, str::to_owned).await?)
-            .await?
-            .ok_or_else(|| Problem::not_found("hold"))
+        sale.map(|sale| Self(sale.acting_as(Actor::Visitor)))
+            .ok_or_else(|| Problem::not_found("sale"))
     }
 }
 
@@ -116,7 +96,7 @@ pub(crate) async fn read_within(
 }
 
 /// A JSON object, where an empty body is `{}`, and the request's `Idempotency-Key`.
-pub(crate) struct Payload<T, const LIMIT: usize = MAX_BODY_BYTES>(pub T, pub Repeat);
+pub(crate) struct Payload<T, const LIMIT: usize = MAX_BODY_BYTES>(pub T, pub IdempotencyHeader);
 
 impl<T: DeserializeOwned, const LIMIT: usize> FromRequest<App> for Payload<T, LIMIT> {
     type Rejection = Problem;
@@ -130,12 +110,12 @@ impl<T: DeserializeOwned, const LIMIT: usize> FromRequest<App> for Payload<T, LI
             _ => return Err(Problem::invalid("", "the body must be a JSON object")),
         };
         let value = serde_json::from_slice(json).map_err(|error| explain::<T>(json, &error))?;
-        let repeat =
+        let idempotency =
             match parts.headers.get("idempotency-key").filter(|_| parts.method == Method::POST) {
-                Some(key) => Repeat::new(key.clone(), parts.uri.path(), json)?,
-                None => Repeat(None),
+                Some(key) => IdempotencyHeader::new(key.clone(), parts.uri.path(), json)?,
+                None => IdempotencyHeader(None),
             };
-        Ok(Self(value, repeat))
+        Ok(Self(value, idempotency))
     }
 }
 
@@ -157,9 +137,9 @@ fn explain<T: DeserializeOwned>(json: &[u8], error: &serde_json::Error) -> Inval
 }
 
 /// An `Idempotency-Key` and the request that it came with, if there was one.
-pub(crate) struct Repeat(Option<(HeaderValue, String)>);
+pub(crate) struct IdempotencyHeader(Option<(HeaderValue, String)>);
 
-impl Repeat {
+impl IdempotencyHeader {
     fn new(key: HeaderValue, path: &str, json: &[u8]) -> Result<Self, Problem> {
         if key.is_empty() || key.len() > MAX_KEY_BYTES {
             return Err(Problem::invalid(

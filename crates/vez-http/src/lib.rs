@@ -1,31 +1,24 @@
-//! The API and the visitors' pages. It holds no rule: a handler extracts, asks a sale, and renders.
+//! HTTP for Vez: the API, the pages and the dashboard's files.
+//!
+//! A handler extracts what it needs, calls a use case of `vez-app` or sends one command, and renders
+//! the result. It decides nothing.
 
 mod access;
-mod accounts;
 mod api;
-mod app;
-mod challenges;
+mod client;
 mod connections;
-mod contacts;
 mod cookies;
 mod cors;
 mod dashboard;
 mod extract;
-mod gate;
-mod guesses;
-mod messages;
-mod networks;
 mod pages;
-mod papers;
-mod passes;
 mod problem;
+mod reply;
+mod router;
 mod server;
-mod site;
-mod tokens;
-mod turnstile;
+mod spans;
 mod unread;
 
-pub use access::{ApiKeys, KeyDigest};
-pub use app::App;
+pub use pages::check_templates;
+pub use router::router;
 pub use server::{bind, serve};
-pub use site::Site;

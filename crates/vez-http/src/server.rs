@@ -8,7 +8,7 @@ use std::time::Duration;
 use axum::Router;
 use axum::body::{Body, HttpBody};
 use axum::http::header::CONNECTION;
-use axum::http::{HeaderValue, Request, Uri};
+use axum::http::{HeaderValue, Method, Request, StatusCode, Uri};
 use axum::response::Response;
 use futures_util::{FutureExt, TryFutureExt};
 use http_body_util::BodyExt;
@@ -17,12 +17,14 @@ use hyper::server::conn::http1;
 use hyper_util::rt::TokioIo;
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
 use tokio::time::MissedTickBehavior;
-use tower::Service;
+use tower::{Layer, Service};
+use tracing::Instrument;
+use vez_app::App;
 
-use crate::App;
+use crate::client::Peer;
 use crate::connections::{Activity, Busy, Connections};
-use crate::cors::Cors;
-use crate::networks::Peer;
+use crate::cors;
+use crate::spans::request_span;
 use crate::unread::Unread;
 
 /// The system cuts this down to its own maximum.
@@ -62,7 +64,12 @@ pub async fn serve(
         let activity = Arc::<Activity>::default();
         connections.add(
             activity.clone(),
-            converse(stream, Peer { address: peer.ip(), activity }, app.clone(), router.clone()),
+            serve_connection(
+                stream,
+                Peer { address: peer.ip(), activity },
+                app.clone(),
+                router.clone(),
+            ),
         );
     };
     tokio::pin!(stop);
@@ -95,18 +102,28 @@ pub async fn serve(
     }
 }
 
-async fn converse(stream: TcpStream, peer: Peer, app: App, router: Router) {
+async fn serve_connection(stream: TcpStream, peer: Peer, app: App, router: Router) {
     stream.set_nodelay(true).ok();
     let service = hyper::service::service_fn(|request| {
         let (busy, site) = (Busy::begin(&peer.activity), app.site());
         let mut request = without_prefix(request, site.prefix());
         request.extensions_mut().insert(peer.clone());
-        let cors = Cors::of(&request, &site);
+        let (cors, span) = (cors::policy_for(&request, &site), request_span(&request));
+        let is_preflight = cors.is_some() && request.method() == Method::OPTIONS;
         let (request, unread) = Unread::of(request);
-        router.clone().call(request).and_then(async |response| {
+        let response = match cors {
+            None => router.clone().call(request).left_future(),
+            Some(cors) => cors.layer(router.clone()).call(request).right_future(),
+        };
+        let response = response.and_then(async move |mut response| {
+            if is_preflight {
+                *response.status_mut() = StatusCode::NO_CONTENT;
+            }
             let is_last = !unread.discard().await || busy.is_last();
-            Ok(finish(response, cors, busy, is_last))
-        })
+            tracing::debug!(status = response.status().as_u16(), "answered");
+            Ok(finish(response, busy, is_last))
+        });
+        response.instrument(span)
     });
     let mut http = http1::Builder::new();
     // Replies are small, so copying the head and the body together beats a vectored write.
@@ -115,10 +132,7 @@ async fn converse(stream: TcpStream, peer: Peer, app: App, router: Router) {
     http.serve_connection(TokioIo::new(stream), service).await.ok();
 }
 
-fn finish(mut response: Response, cors: Option<Cors>, busy: Busy, is_last: bool) -> Response {
-    if let Some(cors) = cors {
-        response = cors.add_to(response);
-    }
+fn finish(mut response: Response, busy: Busy, is_last: bool) -> Response {
     if is_last {
         response.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
     }

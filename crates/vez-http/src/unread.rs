@@ -15,7 +15,7 @@ use tokio::sync::oneshot;
 use crate::extract::{MAX_BODY_BYTES, read_within};
 
 /// How long a reply waits for a body that nobody needs.
-const PATIENCE: Duration = Duration::from_secs(1);
+const LONGEST_WAIT: Duration = Duration::from_secs(1);
 
 /// Whatever the handler leaves of a body.
 pub(crate) struct Unread(Option<oneshot::Receiver<Incoming>>);
@@ -26,7 +26,7 @@ impl Unread {
             return (request.map(|_| Body::empty()), Self(None));
         }
         let (back, rest) = oneshot::channel();
-        (request.map(|body| Body::new(Lent(Some((body, back))))), Self(Some(rest)))
+        (request.map(|body| Body::new(BorrowedBody(Some((body, back))))), Self(Some(rest)))
     }
 
     /// Throws the rest away. Says whether the connection can carry another request.
@@ -36,14 +36,14 @@ impl Unread {
             return false;
         }
         // Boxed, so that the many requests that never come here stay small.
-        Box::pin(read_within(Body::new(rest), MAX_BODY_BYTES, PATIENCE)).await.is_ok()
+        Box::pin(read_within(Body::new(rest), MAX_BODY_BYTES, LONGEST_WAIT)).await.is_ok()
     }
 }
 
 /// A body that goes back to its [`Unread`] if it is dropped before its end.
-struct Lent(Option<(Incoming, oneshot::Sender<Incoming>)>);
+struct BorrowedBody(Option<(Incoming, oneshot::Sender<Incoming>)>);
 
-impl HttpBody for Lent {
+impl HttpBody for BorrowedBody {
     type Data = Bytes;
     type Error = hyper::Error;
 
@@ -59,7 +59,7 @@ impl HttpBody for Lent {
     }
 }
 
-impl Drop for Lent {
+impl Drop for BorrowedBody {
     fn drop(&mut self) {
         if let Some((body, back)) = self.0.take().filter(|(body, _)| !body.is_end_stream()) {
             back.send(body).ok();

@@ -19,45 +19,45 @@ pub(crate) type Owed = (SaleHandle, NoticeNumber);
 
 /// The right to send one notice. Which one is settled only at its first attempt, so an offer never
 /// waits behind notices that were queued before it.
-pub(crate) type Ticket = OnceLock<Owed>;
+pub(crate) type Slot = OnceLock<Owed>;
 
 /// Memory does not grow with the backlog, which stays in the sales.
 #[derive(Default)]
 pub(crate) struct Feed {
-    /// The routine notices and the urgent ones that have been fetched. Each has or will get a ticket.
+    /// The routine notices and the urgent ones that have been fetched. Each has or will get a slot.
     ready: Mutex<[VecDeque<Owed>; 2]>,
 }
 
 impl Feed {
-    pub fn notice_for(&self, ticket: &Ticket) -> Owed {
+    pub fn notice_for(&self, slot: &Slot) -> Owed {
         let best = || {
             self.ready()
                 .iter_mut()
                 .rev()
                 .find_map(VecDeque::pop_front)
-                .expect("each ticket has a notice")
+                .expect("each slot has a notice")
         };
-        ticket.get_or_init(best).clone()
+        slot.get_or_init(best).clone()
     }
 
-    /// Hands out tickets as fast as they are taken, until it is dropped.
-    pub async fn run(&self, engine: &Engine, channel: &str, tickets: mpsc::Sender<Ticket>) {
-        let (mut news, mut newest_taken, mut unticketed) =
-            (engine.board().watch(), [BTreeMap::new(), BTreeMap::new()], 0);
+    /// Hands out slots as fast as they are taken, until it is dropped.
+    pub async fn run(&self, engine: &Engine, channel: &str, slots: mpsc::Sender<Slot>) {
+        let (mut news, mut newest_taken, mut without_slot) =
+            (engine.pending_work().watch(), [BTreeMap::new(), BTreeMap::new()], 0);
         loop {
             news.mark_unchanged();
             for urgent in [true, false] {
                 let side = usize::from(urgent);
                 if self.ready()[side].len() < TURN {
                     let fetched = fetch(engine, channel, urgent, &mut newest_taken[side]).await;
-                    unticketed += fetched.len();
+                    without_slot += fetched.len();
                     self.ready()[side].extend(fetched);
                 }
             }
             tokio::select! {
-                Ok(room) = tickets.reserve(), if unticketed > 0 => {
-                    room.send(Ticket::new());
-                    unticketed -= 1;
+                Ok(room) = slots.reserve(), if without_slot > 0 => {
+                    room.send(Slot::new());
+                    without_slot -= 1;
                 }
                 _ = news.changed() => {}
                 () = sleep(RETRY_AFTER) => {}
@@ -77,7 +77,7 @@ async fn fetch(
     newest_taken: &mut BTreeMap<Incarnation, NoticeNumber>,
 ) -> Vec<Owed> {
     let mut fetched = Vec::new();
-    for (incarnation, newest) in engine.board().owing(channel, urgent) {
+    for (incarnation, newest) in engine.pending_work().owing(channel, urgent) {
         let first = NoticeNumber(newest_taken.get(&incarnation).map_or(0, |taken| taken.0 + 1));
         let Some(sale) = engine.sale_by_incarnation(incarnation).filter(|_| first <= newest) else {
             continue;

@@ -1,16 +1,35 @@
 //! What a channel is given to send.
 
-use std::sync::Arc;
 use std::time::Duration;
 
+use async_trait::async_trait;
 use vez_config::Language;
-use vez_core::{NoticeView, Topic};
-use vez_engine::{Person, SaleHandle};
+use vez_contact::Person;
+use vez_core::{EntryView, NoticeView, Topic};
+use vez_engine::{EngineError, SaleHandle};
 
-/// Makes a notice's message, just before each attempt, from its entry's person or its hold's buyer.
-/// `None` means that there is nothing left to say.
-pub type Composer =
-    Arc<dyn Fn(&SaleHandle, &NoticeView, Option<Person>) -> Option<Message> + Send + Sync>;
+/// What the sender needs from the application, which knows people, words and links.
+#[async_trait]
+pub trait Composer: Send + Sync {
+    /// The hold's buyer, or else the entry's or the place's person.
+    async fn person_in(&self, notice: &NoticeView) -> Result<Option<Person>, EngineError>;
+
+    /// Makes a notice's message, just before each attempt. `None` if there is nothing left to say.
+    fn compose(
+        &self,
+        sale: &SaleHandle,
+        notice: &NoticeView,
+        person: Option<Person>,
+    ) -> Option<Message>;
+
+    /// Applies `forget` to the entry's person.
+    async fn forget_address(
+        &self,
+        sale: &SaleHandle,
+        entry: &EntryView,
+        forget: for<'a> fn(&'a mut Person),
+    ) -> Result<(), EngineError>;
+}
 
 #[derive(Debug)]
 pub enum Message {

@@ -7,10 +7,10 @@ use std::time::Duration;
 
 use futures_util::future::try_join_all;
 use tokio::time::{Instant, sleep, sleep_until, timeout};
+use tracing::Instrument;
 use vez_core::{Command, Delivery, NoticeNumber};
 use vez_engine::{Engine, EngineError, Lease, SaleHandle};
 
-use crate::lane::person_in;
 use crate::{Channel, Composer};
 
 /// Taken from one sale before the next has its turn.
@@ -26,7 +26,7 @@ const DRAIN_TIME: Duration = Duration::from_secs(5);
 
 pub(crate) struct Stream<'a> {
     pub engine: &'a Engine,
-    pub composer: &'a Composer,
+    pub composer: &'a dyn Composer,
     pub channel: &'a Channel,
     pub lease: &'a Lease,
 }
@@ -39,14 +39,20 @@ enum Turn {
 impl Stream<'_> {
     pub async fn run_until(&self, end: impl Future<Output = ()>) {
         let (mut end, mut news, mut trouble) =
-            (std::pin::pin!(end), self.engine.board().watch(), None);
+            (std::pin::pin!(end), self.engine.pending_work().watch(), None);
         let mut failures = 0;
         loop {
             news.mark_unchanged();
             let mut is_idle = true;
-            for sale in self.engine.board().owing(self.channel.name(), false).into_keys() {
+            for sale in self.engine.pending_work().owing(self.channel.name(), false).into_keys() {
                 let Some(sale) = self.engine.sale_by_incarnation(sale) else { continue };
-                let (began, mut turn) = (Instant::now(), std::pin::pin!(self.take_turn(&sale)));
+                let span = tracing::info_span!(
+                    "delivery",
+                    sale = sale.id(),
+                    channel = self.channel.name()
+                );
+                let (began, mut turn) =
+                    (Instant::now(), std::pin::pin!(self.take_turn(&sale).instrument(span)));
                 let turn = tokio::select! {
                     turn = &mut turn => turn,
                     () = &mut end => return drop(timeout(DRAIN_TIME, turn).await),
@@ -103,7 +109,11 @@ impl Stream<'_> {
         });
         let (notices, mut messages) = (notices.await?, Vec::new());
         for notice in &notices {
-            messages.extend((self.composer)(sale, notice, person_in(self.engine, notice).await?));
+            messages.extend(self.composer.compose(
+                sale,
+                notice,
+                self.composer.person_in(notice).await?,
+            ));
         }
         if notices.is_empty() || !self.lease.is_held() {
             return Ok(Turn::Sent(0));

@@ -3,18 +3,18 @@
 use fastrand::Rng;
 use vez_core::{
     Application, Channel, Command, Delivery, EntryNumber, FailureKind, HoldNumber, HoldStatus,
-    Identity, Medium, Moment, NoticeNumber, Number, OfferNumber, Order, Papers, PaymentRef,
-    PersonId, PlaceStatus, Reach, Sale, Span,
+    Identity, JoinCredentials, Medium, Moment, NoticeNumber, Number, OfferNumber, PaymentRef,
+    PersonId, PlaceStatus, Reach, RequestedItems, Sale, Span,
 };
 
 use crate::scenario::{admit_rate, pick};
 
 /// A join that may be hasty, and may have an identity that others have too.
 pub(crate) fn newcomer(rng: &mut Rng) -> Command {
-    Command::Join { current: None, papers: Some(papers(rng)) }
+    Command::Join { current: None, credentials: Some(credentials(rng)) }
 }
 
-fn papers(rng: &mut Rng) -> Box<Papers> {
+fn credentials(rng: &mut Rng) -> Box<JoinCredentials> {
     let among = |rng: &mut Rng, first: u8| {
         (rng.u8(..3) == 0).then(|| PersonId([rng.u8(first..first + 8); 16]))
     };
@@ -25,10 +25,10 @@ fn papers(rng: &mut Rng) -> Box<Papers> {
     };
     let filled_in =
         pick(rng, [None, Some(Span(500)), Some(Span::seconds(5)), Some(Span::seconds(5))]);
-    Box::new(Papers {
+    Box::new(JoinCredentials {
         filled_in,
         identity: (rng.u8(..3) == 0).then_some(identity),
-        ..Papers::default()
+        ..JoinCredentials::default()
     })
 }
 
@@ -50,10 +50,10 @@ pub(crate) fn visitor(rng: &mut Rng, sale: &Sale, now: Moment, place: Number) ->
         }
         (PlaceStatus::Choosing, 1..50) if view.reserved.is_some() => {
             let (label, quantity) = view.reserved?;
-            Command::Hold { place, order: Order::from([(label.id.clone(), quantity)]) }
+            Command::Hold { place, requested: RequestedItems::from([(label.id.clone(), quantity)]) }
         }
         (PlaceStatus::Choosing, 1..70) | (PlaceStatus::Checkout, 1..15) | (_, 99) => {
-            Command::Hold { place, order: order(rng, sale, most) }
+            Command::Hold { place, requested: order(rng, sale, most) }
         }
         (PlaceStatus::Waiting | PlaceStatus::Standby, 15..17) | (PlaceStatus::Choosing, 70..73) => {
             Command::Enter { place: Some(place), application: application(rng, sale) }
@@ -74,7 +74,7 @@ pub(crate) fn applicant(rng: &mut Rng, sale: &Sale) -> Command {
         },
         _ => Command::Enter {
             place: None,
-            application: Application { papers: Some(papers(rng)), ..application },
+            application: Application { credentials: Some(credentials(rng)), ..application },
         },
     }
 }
@@ -115,15 +115,17 @@ pub(crate) fn sender(rng: &mut Rng, sale: &Sale) -> Option<Command> {
 /// Something that the shop does about one of the `holds` made so far, in whatever state it is now.
 pub(crate) fn shop(rng: &mut Rng, sale: &Sale, now: Moment, holds: u32) -> Command {
     if holds == 0 || rng.u8(..8) == 0 {
-        return Command::HoldDirect { order: order(rng, sale, 3), buyer: buyer(rng) };
+        return Command::HoldDirect { requested: order(rng, sale, 3), buyer: buyer(rng) };
     }
     let oldest = if rng.bool() { 1 } else { holds.saturating_sub(4).max(1) };
     let hold = HoldNumber(rng.u32(oldest..=holds));
     let sold = sale.hold(hold).is_some_and(|hold| hold.status == HoldStatus::Sold);
     match rng.u8(..10) {
-        0..3 if sold => {
-            Command::Cancel { hold, order: rng.bool().then(|| order(rng, sale, 1)), no_show: false }
-        }
+        0..3 if sold => Command::Cancel {
+            hold,
+            requested: rng.bool().then(|| order(rng, sale, 1)),
+            no_show: false,
+        },
         0..3 => {
             let expires_at = rng.bool().then(|| now + Span::seconds(rng.u64(..300)));
             Command::StartPayment { hold, expires_at, buyer: buyer(rng) }
@@ -180,7 +182,7 @@ fn item(rng: &mut Rng, sale: &Sale) -> String {
     rng.usize(..sale.overview().settings.items.len().max(1)).to_string()
 }
 
-fn order(rng: &mut Rng, sale: &Sale, most: u32) -> Order {
+fn order(rng: &mut Rng, sale: &Sale, most: u32) -> RequestedItems {
     let kinds = if most > 1 && rng.bool() { 2 } else { 1 };
     (0..kinds).map(|_| (item(rng, sale), rng.u32(1..=most / kinds))).collect()
 }

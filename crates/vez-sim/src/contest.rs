@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 use vez_core::{
-    Challenge, Command, Event, Identity, Invite, InviteId, ItemSettings, Moment, Order, Outcome,
-    Papers, PaymentRef, PersonId, Sale, Settings, Span,
+    Challenge, Command, Event, Identity, Invite, InviteId, ItemSettings, JoinCredentials, Moment,
+    Outcome, PaymentRef, PersonId, RequestedItems, Sale, Settings, Span,
 };
 
 use crate::scenario::secret;
@@ -55,11 +55,11 @@ pub fn scripts_share(seed: u64, defences: Defences, script: Script) -> f64 {
         let deadline = sale.next_deadline();
         let (now, mut events) =
             match joins.next_if(|(at, ..)| deadline.is_none_or(|deadline| *at <= deadline)) {
-                Some((at, is_script, papers)) => {
+                Some((at, is_script, credentials)) => {
                     let (outcome, events) = run(
                         &mut sale,
                         at,
-                        &Command::Join { current: None, papers: Some(Box::new(papers)) },
+                        &Command::Join { current: None, credentials: Some(Box::new(credentials)) },
                     );
                     if let (Some(Outcome::Joined(place)), true) = (outcome, is_script) {
                         scripted.insert(place);
@@ -68,7 +68,7 @@ pub fn scripts_share(seed: u64, defences: Defences, script: Script) -> f64 {
                 }
                 None => {
                     let now = deadline.expect("people are still waiting");
-                    (now, sale.step(now).finish())
+                    (now, sale.step(now).finish().to_vec())
                 }
             };
         while let Some(event) = events.pop() {
@@ -76,7 +76,7 @@ pub fn scripts_share(seed: u64, defences: Defences, script: Script) -> f64 {
             let (held, more) = run(
                 &mut sale,
                 now,
-                &Command::Hold { place, order: Order::from([("42".to_owned(), 1)]) },
+                &Command::Hold { place, requested: RequestedItems::from([("42".to_owned(), 1)]) },
             );
             let Some(Outcome::Held(hold)) = held else { panic!("a turn can buy") };
             let (_, yet_more) = run(
@@ -93,7 +93,7 @@ pub fn scripts_share(seed: u64, defences: Defences, script: Script) -> f64 {
 
 fn run(sale: &mut Sale, now: Moment, command: &Command) -> (Option<Outcome>, Vec<Event>) {
     let mut step = sale.step(now);
-    (step.run(command, None).ok(), step.finish())
+    (step.run(command, None).ok(), step.finish().to_vec())
 }
 
 fn settings(defences: Defences) -> Settings {
@@ -119,7 +119,7 @@ fn settings(defences: Defences) -> Settings {
 
 /// In order of time, each with whether it is a script's. People come at any time in the lobby, or
 /// else from 1 to 30 s after the opening; the page holds their form back for `human_time`.
-fn joins(seed: u64, defences: Defences, script: Script) -> Vec<(Moment, bool, Papers)> {
+fn joins(seed: u64, defences: Defences, script: Script) -> Vec<(Moment, bool, JoinCredentials)> {
     let (mut rng, mut joins) = (Rng::with_seed(seed), Vec::new());
     let (start, last_person) = if defences.draw {
         (LOBBY_OPENS, LOBBY_TIME.0)
@@ -140,7 +140,7 @@ fn joins(seed: u64, defences: Defences, script: Script) -> Vec<(Moment, bool, Pa
                 account,
                 email: None,
             };
-            let papers = Papers {
+            let credentials = JoinCredentials {
                 filled_in: answers.then_some(Span::seconds(2)),
                 hasty_before: 0,
                 solution: answers.then_some(id(member, attempt)),
@@ -150,7 +150,7 @@ fn joins(seed: u64, defences: Defences, script: Script) -> Vec<(Moment, bool, Pa
             joins.push((
                 start + Span(if is_script { rng.u64(..100) } else { rng.u64(1_000..last_person) }),
                 is_script,
-                papers,
+                credentials,
             ));
         }
     }

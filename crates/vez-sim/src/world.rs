@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use fastrand::Rng;
 use vez_core::{
-    Command, EntryNumber, Event, IdempotencyKey, ItemIndex, Lot, Moment, Number, Numbers, Outcome,
-    Sale, Span,
+    Command, EntryNumber, Event, EventBatch, IdempotencyKey, ItemIndex, ItemQuantity, Moment,
+    Number, Numbers, Outcome, Sale, Span,
 };
 
-use crate::ledger::{Ledger, Violation};
+use crate::checks::{Checks, Violation};
 use crate::{actors, scenario};
 
 const START: Moment = Moment(1_800_000_000_000);
@@ -69,7 +69,7 @@ struct World {
     journal: Vec<(Moment, Vec<u8>)>,
     /// The latest snapshot, and how many batches it covers.
     snapshot: Option<(Vec<u8>, usize)>,
-    ledger: Ledger,
+    checks: Checks,
     /// The visitors whose phones are awake.
     awake: Vec<Number>,
     joined: u32,
@@ -95,7 +95,7 @@ impl World {
             sale,
             journal: Vec::new(),
             snapshot: None,
-            ledger: Ledger::default(),
+            checks: Checks::new(),
             awake: Vec::new(),
             joined: 0,
             holds: 0,
@@ -137,7 +137,7 @@ impl World {
         if self.rng.u8(..150) == 0 {
             self.snapshot = Some((self.sale.snapshot().into_bytes(), self.journal.len()));
         }
-        self.ledger.compare(&self.sale, self.now)
+        self.checks.compare(&self.sale, self.now)
     }
 
     /// The polls and commands that arrive for one step.
@@ -186,12 +186,12 @@ impl World {
         self.acknowledged.push(reply);
     }
 
-    fn store(&mut self, events: &[Event]) -> Result<(), Violation> {
-        self.journal.push((self.now, Event::encode_all(events)));
-        for event in events {
+    fn store(&mut self, events: &EventBatch) -> Result<(), Violation> {
+        self.journal.push((self.now, events.to_bytes()));
+        for event in events.iter() {
             let kind = format!("{event:?}").chars().take_while(char::is_ascii_alphabetic).collect();
             *self.report.events.entry(kind).or_default() += 1;
-            self.ledger.enter(self.now, event)?;
+            self.checks.enter(self.now, event)?;
         }
         Ok(())
     }
@@ -217,7 +217,7 @@ impl World {
     fn load(&self, snapshot: Option<&(Vec<u8>, usize)>) -> Sale {
         let mut sale = snapshot.map(|(bytes, _)| Sale::restore(bytes).expect("a snapshot decodes"));
         for (at, bytes) in &self.journal[snapshot.map_or(0, |(_, batches)| *batches)..] {
-            for event in Event::decode_all(bytes).expect("a batch decodes") {
+            for event in EventBatch::from_bytes(bytes).expect("a batch decodes") {
                 match &mut sale {
                     Some(sale) => sale.apply(*at, &event),
                     None => sale = Sale::begin(*at, &event),
@@ -245,7 +245,7 @@ impl World {
 
     /// The auditor finds nothing, and its books end where the sale's do.
     fn check_audit(&self) -> Result<(), Violation> {
-        let counted = crate::audit(&self.journal)?
+        let counted = crate::export::audit(&self.journal)?
             .items
             .into_iter()
             .map(|item| [item.stock, item.reserved, item.held, item.sold]);
@@ -263,9 +263,9 @@ impl World {
             Planted::Oversell => {
                 self.sale.apply(
                     self.now,
-                    &Event::Restocked { lot: Lot { item: ItemIndex(0), quantity: 50 } },
+                    &Event::Restocked { amount: ItemQuantity { item: ItemIndex(0), quantity: 50 } },
                 );
-                self.ledger.trust_the_figures();
+                self.checks.look_only_for_oversells();
             }
             Planted::QueueJump => {
                 let event = Event::TurnGiven {
@@ -274,7 +274,7 @@ impl World {
                     reserved: None,
                 };
                 self.sale.apply(self.now, &event);
-                self.store(&[event])?;
+                self.store(&vec![event].into())?;
             }
             Planted::OfferJump => {
                 let waiting = self
@@ -284,11 +284,14 @@ impl World {
                 let last = waiting.last().expect("someone is on the waitlist");
                 let item =
                     ItemIndex(last.wants[0].id.parse().expect("items are named by their index"));
-                let lot = Lot { item, quantity: last.quantity };
-                self.store(&[
-                    Event::Restocked { lot },
-                    Event::OfferMade { entry: last.number, lot, quiet_until: None },
-                ])?;
+                let amount = ItemQuantity { item, quantity: last.quantity };
+                self.store(
+                    &vec![
+                        Event::Restocked { amount },
+                        Event::OfferMade { entry: last.number, amount, quiet_until: None },
+                    ]
+                    .into(),
+                )?;
             }
             Planted::IdleUnit => self.sale.apply(self.now, &Event::Paused),
             Planted::LostWrite => {}

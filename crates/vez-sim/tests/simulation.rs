@@ -60,7 +60,7 @@ fn a_seed_always_gives_the_same_run() {
 fn a_planted_oversell_is_caught() {
     let result = run(BUSY_SEED, STEPS, Some(Planted::Oversell));
     assert!(
-        matches!(&result, Err(Violation::Oversold(what)) if what.contains("took units")),
+        matches!(&result, Err(Violation::Oversold(what)) if what.contains(" took ")),
         "{result:?}"
     );
 }

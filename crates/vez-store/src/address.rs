@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use url::Url;
 
-use crate::StoreError;
+use crate::error::StoreError;
 
 const DEFAULT_NAMESPACE: &str = "vez";
 

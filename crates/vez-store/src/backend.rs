@@ -4,13 +4,37 @@
 //! checking the hash chain, is written once, in [`Store`](crate::Store).
 
 use async_trait::async_trait;
+use vez_journal::Format;
 
-use crate::{Appended, Batch, Head, Incarnation, SaleEntry, StoreError};
+use crate::chain::{Batch, Head, Incarnation};
+use crate::error::StoreError;
 
 pub type Result<T> = std::result::Result<T, StoreError>;
 
 /// Rows read or cleared away in one go. Bounds how long others wait for the database.
 pub(crate) const PAGE: i64 = 256;
+
+/// A sale as the directory lists it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SaleEntry {
+    pub id: String,
+    pub incarnation: Incarnation,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use]
+pub enum Appended {
+    /// Now, or by an earlier try of the same bytes. So rivals' batches must never be the same.
+    Stored,
+    /// The journal has moved on, is halted, or is gone. Nothing was written.
+    Refused,
+}
+
+impl Appended {
+    pub(crate) fn when(is_stored: bool) -> Self {
+        if is_stored { Self::Stored } else { Self::Refused }
+    }
+}
 
 /// The directory of sales, and their journals.
 #[async_trait]
@@ -40,7 +64,11 @@ pub trait Journals: Send + Sync {
     async fn read(&self, sale: Incarnation, after: i64) -> Result<Page>;
 
     /// Waits for the sale's lock, which is fair and expires, and then reads.
-    async fn lock(&self, sale: Incarnation, after: i64) -> Result<(Page, Option<Box<dyn Held>>)> {
+    async fn lock(
+        &self,
+        sale: Incarnation,
+        after: i64,
+    ) -> Result<(Page, Option<Box<dyn HeldLock>>)> {
         Ok((self.read(sale, after).await?, None))
     }
 
@@ -63,7 +91,7 @@ pub trait Journals: Send + Sync {
 
 /// A sale's lock. If it is dropped, it expires.
 #[async_trait]
-pub trait Held: Send {
+pub trait HeldLock: Send {
     /// As [`Journals::append`], and releases the lock.
     async fn append(self: Box<Self>, batch: &Batch, expires_at: Option<i64>) -> Result<Appended>;
 
@@ -110,9 +138,9 @@ pub(crate) trait Snapshots: Send + Sync {
 
     async fn chunk(&self, sale: Incarnation, position: i64, index: i64) -> Result<Option<Vec<u8>>>;
 
-    async fn put_seal(&self, sale: Incarnation, seal: &Seal) -> Result<()>;
+    async fn put_manifest(&self, sale: Incarnation, manifest: &Manifest) -> Result<()>;
 
-    async fn seal(&self, sale: Incarnation) -> Result<Option<Seal>>;
+    async fn manifest(&self, sale: Incarnation) -> Result<Option<Manifest>>;
 
     async fn clear_chunks(&self, sale: Incarnation, before: i64) -> Result<()>;
 
@@ -122,7 +150,7 @@ pub(crate) trait Snapshots: Send + Sync {
 
 /// Says which chunks make a sale's snapshot. It is written after them.
 #[derive(Clone, Debug)]
-pub(crate) struct Seal {
+pub(crate) struct Manifest {
     pub position: i64,
     pub hash: Vec<u8>,
     pub chunks: i64,
@@ -131,19 +159,34 @@ pub(crate) struct Seal {
 
 /// What belongs to no one sale.
 #[async_trait]
-pub(crate) trait Commons: Send + Sync {
+pub(crate) trait Metadata: Send + Sync {
     async fn values(&self) -> Result<Vec<(String, Vec<u8>)>>;
 
     /// Gives the value as it is afterwards.
     async fn put_value(&self, name: &str, value: &[u8], replace: bool) -> Result<Vec<u8>>;
 
-    /// Gives the time that was recorded, and the downtime. A database with a clock ignores `now`.
-    async fn beat(&self, now: i64, tolerance: i64) -> Result<(i64, i64)>;
+    /// A database with a clock ignores `now`. A store of a newer format records nothing.
+    async fn beat(&self, now: i64, tolerance: i64) -> Result<Beat>;
+
+    async fn format(&self) -> Result<Format>;
+
+    /// Runs the migrations up to `target` that have not been run.
+    async fn migrate(&self, target: Format) -> Result<()>;
 
     /// Takes or extends the lease, unless another node has it. For no time, that ends it.
     async fn lease(&self, name: &str, node: &str, ms: i64) -> Result<bool>;
 
     async fn weaknesses(&self) -> Result<Vec<String>>;
+}
+
+/// What a heartbeat finds.
+pub(crate) struct Beat {
+    pub now: i64,
+    /// Over the store's whole life.
+    pub downtime: i64,
+    pub format: Format,
+    /// The newest format that every live node reads.
+    pub oldest_live: Format,
 }
 
 pub(crate) type PersonId = [u8; 16];
@@ -154,7 +197,7 @@ pub(crate) type Key = [u8; 32];
 
 /// One record, with what it is found by and kept for.
 #[derive(Clone, Debug)]
-pub(crate) struct Dossier {
+pub(crate) struct PersonRecord {
     pub id: PersonId,
     /// Named by a shop, as opposed to belonging to one place or entry.
     pub is_buyer: bool,
@@ -173,30 +216,34 @@ pub(crate) struct NoShow {
 }
 
 /// Some people with their no-shows, and where the next of them begin.
-pub(crate) type PeoplePage = (Vec<(Dossier, Vec<NoShow>)>, Option<Vec<u8>>);
+pub(crate) type PeoplePage = (Vec<(PersonRecord, Vec<NoShow>)>, Option<Vec<u8>>);
 
 /// Lists that are given back follow the order of those given.
 #[async_trait]
 pub(crate) trait People: Send + Sync {
     /// Gives the ids that stand for each one's keys. With `if_new`, one whose first key is known is
     /// left out, and gives `None`.
-    async fn add(&self, people: Vec<Dossier>, if_new: bool) -> Result<Vec<Option<Vec<PersonId>>>>;
+    async fn add(
+        &self,
+        people: Vec<PersonRecord>,
+        if_new: bool,
+    ) -> Result<Vec<Option<Vec<PersonId>>>>;
 
     /// As [`Self::add`], for very many and not atomically. `progress` is told how many are done.
-    async fn add_crowd(
+    async fn add_in_bulk(
         &self,
-        people: Vec<Dossier>,
+        people: Vec<PersonRecord>,
         progress: &(dyn Fn(usize) + Sync),
     ) -> Result<Vec<Vec<PersonId>>> {
-        let mut stand_ins = Vec::new();
+        let mut group_ids = Vec::new();
         for people in people.chunks(PAGE as usize) {
-            stand_ins.extend(self.add(people.to_vec(), false).await?.into_iter().flatten());
-            progress(stand_ins.len());
+            group_ids.extend(self.add(people.to_vec(), false).await?.into_iter().flatten());
+            progress(group_ids.len());
         }
-        Ok(stand_ins)
+        Ok(group_ids)
     }
 
-    async fn stand_ins(&self, keys: Vec<Key>) -> Result<Vec<Option<PersonId>>>;
+    async fn group_ids(&self, keys: Vec<Key>) -> Result<Vec<Option<PersonId>>>;
 
     async fn holders(&self, keys: Vec<Key>, only_buyers: bool) -> Result<Vec<Vec<PersonId>>>;
 

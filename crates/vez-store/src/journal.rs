@@ -5,34 +5,14 @@ use std::time::Duration;
 
 use tokio::time::{Instant, sleep};
 
-use crate::backend::{Changes, Held, Page};
-use crate::{Batch, Head, Incarnation, Store, StoreError};
+use crate::backend::{Appended, Changes, HeldLock, Page, SaleEntry};
+use crate::chain::{Batch, Head, Incarnation};
+use crate::error::StoreError;
+use crate::store::Store;
 
 /// How long an append whose fate is unknown is sent again, while its batch's replies wait.
 const SETTLE_FOR: Duration = Duration::from_secs(2);
 const SEND_AGAIN_AFTER: Duration = Duration::from_millis(100);
-
-/// A sale as the directory lists it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SaleEntry {
-    pub id: String,
-    pub incarnation: Incarnation,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[must_use]
-pub enum Appended {
-    /// Now, or by an earlier try of the same bytes. So rivals' batches must never be the same.
-    Stored,
-    /// The journal has moved on, is halted, or is gone. Nothing was written.
-    Refused,
-}
-
-impl Appended {
-    pub(crate) fn when(is_stored: bool) -> Self {
-        if is_stored { Self::Stored } else { Self::Refused }
-    }
-}
 
 /// What follows a head in its journal.
 #[derive(Clone, Debug)]
@@ -60,7 +40,7 @@ pub enum Trouble {
 /// The right to append the next batch without a rival. The default is no lock at all.
 #[derive(Default)]
 #[must_use = "other nodes wait until a lock is used or released"]
-pub struct Lock(Option<Box<dyn Held>>);
+pub struct Lock(Option<Box<dyn HeldLock>>);
 
 impl Lock {
     /// Succeeds once all that was read under it is as safe as a write. If it fails, the lock expires.

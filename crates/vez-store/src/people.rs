@@ -3,8 +3,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::backend::{Dossier, Key, NoShow, PersonId};
-use crate::{Incarnation, Store, StoreError};
+use crate::backend::{Key, NoShow, PersonId, PersonRecord};
+use crate::chain::Incarnation;
+use crate::error::StoreError;
+use crate::store::Store;
 
 #[derive(Clone, Debug)]
 pub struct NewPerson {
@@ -15,10 +17,10 @@ pub struct NewPerson {
 
 impl NewPerson {
     /// Its id stands for all its new keys, which makes them one person's.
-    fn in_sale(self, sale: Incarnation) -> Dossier {
+    fn in_sale(self, sale: Incarnation) -> PersonRecord {
         let Self { id, keys, record } = self;
         let keys = keys.into_iter().map(|key| (key, id)).collect();
-        Dossier { id, is_buyer: false, record, keys, sales: vec![sale] }
+        PersonRecord { id, is_buyer: false, record, keys, sales: vec![sale] }
     }
 }
 
@@ -33,7 +35,7 @@ impl Store {
     ) -> Result<Vec<PersonId>, StoreError> {
         loop {
             let keys = || person.keys.clone();
-            let (known, mut buyers) = (self.people.stand_ins(keys()).await?, Vec::new());
+            let (known, mut buyers) = (self.people.group_ids(keys()).await?, Vec::new());
             if known.iter().any(Option::is_some) {
                 for (mut holders, first) in
                     self.people.holders(keys(), true).await?.into_iter().zip(&known)
@@ -51,11 +53,11 @@ impl Store {
             }
             // Of two requests that bring the same new buyer at once, one must find the other's.
             let (new, if_new) = (
-                Dossier { is_buyer: true, ..person.clone().in_sale(sale) },
+                PersonRecord { is_buyer: true, ..person.clone().in_sale(sale) },
                 known.first() == Some(&None),
             );
-            if let Some(stand_ins) = self.people.add(vec![new], if_new).await?.remove(0) {
-                return Ok(distinct(person.id, stand_ins));
+            if let Some(group_ids) = self.people.add(vec![new], if_new).await?.remove(0) {
+                return Ok(distinct(person.id, group_ids));
             }
         }
     }
@@ -74,15 +76,15 @@ impl Store {
                 .keys
                 .iter_mut()
                 .zip(0..)
-                .for_each(|((_, stand_in), index)| stand_in[15] ^= index);
+                .for_each(|((_, group_id), index)| group_id[15] ^= index);
         }
-        let stand_ins = self.people.add(people, false).await?.into_iter().flatten();
-        Ok(ids.into_iter().zip(stand_ins).map(|(id, stand_ins)| distinct(id, stand_ins)).collect())
+        let group_ids = self.people.add(people, false).await?.into_iter().flatten();
+        Ok(ids.into_iter().zip(group_ids).map(|(id, group_ids)| distinct(id, group_ids)).collect())
     }
 
     /// As [`Self::add_people`], for the very many whom the operator vouches for, and not all at
     /// once. `progress` is told how many people's worth is done.
-    pub async fn add_crowd(
+    pub async fn add_in_bulk(
         &self,
         sale: Incarnation,
         people: Vec<NewPerson>,
@@ -90,8 +92,8 @@ impl Store {
     ) -> Result<Vec<Vec<PersonId>>, StoreError> {
         let ids = Vec::from_iter(people.iter().map(|person| person.id));
         let people = people.into_iter().map(|person| person.in_sale(sale)).collect();
-        let stand_ins = self.people.add_crowd(people, &progress).await?;
-        Ok(ids.into_iter().zip(stand_ins).map(|(id, stand_ins)| distinct(id, stand_ins)).collect())
+        let group_ids = self.people.add_in_bulk(people, &progress).await?;
+        Ok(ids.into_iter().zip(group_ids).map(|(id, group_ids)| distinct(id, group_ids)).collect())
     }
 
     /// For each of these, which have one key each: the id that stands for that key, which is the
@@ -110,7 +112,7 @@ impl Store {
             }
             // Only an erasure in between leaves a key with nobody.
             if let Some(ids) =
-                Option::<Vec<_>>::from_iter(self.people.stand_ins(keys.clone()).await?)
+                Option::<Vec<_>>::from_iter(self.people.group_ids(keys.clone()).await?)
             {
                 self.people.tie(ids.clone(), sale).await?;
                 return Ok(ids);
@@ -118,13 +120,13 @@ impl Store {
         }
     }
 
-    /// What [`Self::add_crowd`] would give for each id and its keys. Nothing is written.
-    pub async fn stand_ins(
+    /// What [`Self::add_in_bulk`] would give for each id and its keys. Nothing is written.
+    pub async fn group_ids(
         &self,
         people: Vec<(PersonId, Vec<Key>)>,
     ) -> Result<Vec<Vec<PersonId>>, StoreError> {
         let keys = people.iter().flat_map(|(_, keys)| keys).copied().collect();
-        let mut known = self.people.stand_ins(keys).await?.into_iter();
+        let mut known = self.people.group_ids(keys).await?.into_iter();
         Ok(people
             .iter()
             .map(|(id, keys)| distinct(*id, known.by_ref().take(keys.len()).flatten()))

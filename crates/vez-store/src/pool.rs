@@ -10,11 +10,11 @@ use std::time::Duration;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::{Instant, timeout_at};
 
-use crate::StoreError;
 use crate::backend::Result;
+use crate::error::StoreError;
 
 /// For one use of a connection, with the wait for it and for a sale's lock.
-pub(crate) const PATIENCE: Duration = Duration::from_secs(5);
+pub(crate) const TIMEOUT: Duration = Duration::from_secs(5);
 
 /// How long a node that has died or frozen keeps a sale's lock.
 pub(crate) const LOCK_LASTS: Duration = Duration::from_millis(1_500);
@@ -28,16 +28,16 @@ pub(crate) trait Source: Send + Sync + 'static {
 
 /// What a connection is wanted for. Each has its own share, so a flood of one starves no other.
 #[derive(Clone, Copy)]
-pub(crate) enum Use {
+pub(crate) enum Purpose {
     Journals,
     People,
     /// The heartbeat, leases and the list of changes.
-    Upkeep,
+    Housekeeping,
 }
 
 const SHARES: [usize; 3] = [8, 6, 2];
 
-pub(crate) struct Pool<S: Source> {
+pub(crate) struct ConnectionPool<S: Source> {
     pub source: S,
     idle: Mutex<Vec<S::Connection>>,
     room: [Arc<Semaphore>; 3],
@@ -45,13 +45,13 @@ pub(crate) struct Pool<S: Source> {
 }
 
 /// A connection that stays with its caller between two uses.
-pub(crate) struct Taken<S: Source> {
-    pub pool: Arc<Pool<S>>,
+pub(crate) struct InUse<S: Source> {
+    pub pool: Arc<ConnectionPool<S>>,
     connection: S::Connection,
     _room: OwnedSemaphorePermit,
 }
 
-impl<S: Source> Pool<S> {
+impl<S: Source> ConnectionPool<S> {
     pub fn new(source: S) -> Arc<Self> {
         let room = SHARES.map(|share| Arc::new(Semaphore::new(share)));
         Arc::new(Self { source, idle: Mutex::default(), room, breaks: AtomicU64::new(0) })
@@ -63,7 +63,7 @@ impl<S: Source> Pool<S> {
 
     pub async fn run<T, F>(
         self: &Arc<Self>,
-        purpose: Use,
+        purpose: Purpose,
         work: impl Fn(S::Connection) -> F,
     ) -> Result<T>
     where
@@ -78,16 +78,16 @@ impl<S: Source> Pool<S> {
     /// its failure the `work` is done again on a new one.
     pub async fn begin<T, F>(
         self: &Arc<Self>,
-        purpose: Use,
+        purpose: Purpose,
         work: impl Fn(S::Connection) -> F,
-    ) -> Result<(T, Taken<S>)>
+    ) -> Result<(T, InUse<S>)>
     where
         F: Future<Output = Result<T>>,
     {
         let room = self.room[purpose as usize].clone().acquire_owned();
-        let room = timeout_at(Instant::now() + PATIENCE, room).await;
+        let room = timeout_at(Instant::now() + TIMEOUT, room).await;
         let room = room.map_err(|_| StoreError::failed("too many requests are waiting for it"))?;
-        let (room, deadline) = (room.expect("it is never closed"), Instant::now() + PATIENCE);
+        let (room, deadline) = (room.expect("it is never closed"), Instant::now() + TIMEOUT);
         let mut idle = self.idle().pop();
         loop {
             let is_new = idle.is_none();
@@ -97,7 +97,7 @@ impl<S: Source> Pool<S> {
             };
             match self.watch(deadline, work(connection.clone())).await {
                 Ok(result) => {
-                    return Ok((result, Taken { pool: self.clone(), connection, _room: room }));
+                    return Ok((result, InUse { pool: self.clone(), connection, _room: room }));
                 }
                 Err(error) if is_new || Instant::now() >= deadline => return Err(error),
                 Err(_) => {}
@@ -112,7 +112,7 @@ impl<S: Source> Pool<S> {
         work: impl Future<Output = Result<T>>,
     ) -> Result<T> {
         let silent =
-            |_| StoreError::failed(format!("it did not answer in {} s", PATIENCE.as_secs()));
+            |_| StoreError::failed(format!("it did not answer in {} s", TIMEOUT.as_secs()));
         timeout_at(deadline, work).await.map_err(silent).flatten().inspect_err(|_| {
             self.breaks.fetch_add(1, Ordering::SeqCst);
             self.idle().clear();
@@ -124,14 +124,14 @@ impl<S: Source> Pool<S> {
     }
 }
 
-impl<S: Source> Taken<S> {
+impl<S: Source> InUse<S> {
     /// Uses the connection once more, and gives it back.
     pub async fn finish<T, F>(self, work: impl FnOnce(S::Connection) -> F) -> Result<T>
     where
         F: Future<Output = Result<T>>,
     {
         let result =
-            self.pool.watch(Instant::now() + PATIENCE, work(self.connection.clone())).await?;
+            self.pool.watch(Instant::now() + TIMEOUT, work(self.connection.clone())).await?;
         self.pool.idle().push(self.connection);
         Ok(result)
     }

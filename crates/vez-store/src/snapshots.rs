@@ -4,9 +4,10 @@ use std::io::{self, BufWriter, Write};
 
 use tokio::sync::mpsc;
 
-use crate::backend::Seal;
-use crate::chain::sha256;
-use crate::{Head, Incarnation, Store, StoreError};
+use crate::backend::Manifest;
+use crate::chain::{Head, Incarnation, sha256};
+use crate::error::StoreError;
+use crate::store::Store;
 
 /// Each chunk is its own write, so appends go on between them.
 const CHUNK_BYTES: usize = 256 * 1024;
@@ -49,13 +50,13 @@ impl Store {
             size += chunk.len();
         }
         encoding.await.map_err(io::Error::other)??;
-        let seal = Seal {
+        let manifest = Manifest {
             position: head.position,
             hash: head.hash.into(),
             chunks,
             checksum: checksum.into(),
         };
-        self.snapshots.put_seal(sale, &seal).await?;
+        self.snapshots.put_manifest(sale, &manifest).await?;
         self.snapshots.clear_chunks(sale, head.position).await?;
         Ok(size)
     }
@@ -65,14 +66,14 @@ impl Store {
         &self,
         sale: Incarnation,
     ) -> Result<Option<(Head, Vec<u8>)>, StoreError> {
-        let mut next = self.snapshots.seal(sale).await?;
-        while let Some(seal) = next {
-            let position = seal.position;
-            if let Some(snapshot) = self.read_snapshot(sale, seal).await? {
+        let mut next = self.snapshots.manifest(sale).await?;
+        while let Some(manifest) = next {
+            let position = manifest.position;
+            if let Some(snapshot) = self.read_snapshot(sale, manifest).await? {
                 return Ok(Some(snapshot));
             }
             // Another node may have replaced it meanwhile.
-            next = self.snapshots.seal(sale).await?.filter(|newer| newer.position > position);
+            next = self.snapshots.manifest(sale).await?.filter(|newer| newer.position > position);
             if next.is_none() {
                 tracing::warn!(position, "passing over a damaged snapshot");
             }
@@ -83,18 +84,21 @@ impl Store {
     async fn read_snapshot(
         &self,
         sale: Incarnation,
-        seal: Seal,
+        manifest: Manifest,
     ) -> Result<Option<(Head, Vec<u8>)>, StoreError> {
-        let head = Head { position: seal.position, hash: seal.hash.try_into().unwrap_or_default() };
+        let head = Head {
+            position: manifest.position,
+            hash: manifest.hash.try_into().unwrap_or_default(),
+        };
         let (mut bytes, mut checksum) = (Vec::new(), head.hash);
-        for index in 0..seal.chunks {
+        for index in 0..manifest.chunks {
             let Some(chunk) = self.snapshots.chunk(sale, head.position, index).await? else {
                 break;
             };
             checksum = sha256(&[&checksum, &chunk]);
             bytes.extend(chunk);
         }
-        let is_good = seal.checksum == checksum && self.snapshots.has_batch(sale, head).await?;
+        let is_good = manifest.checksum == checksum && self.snapshots.has_batch(sale, head).await?;
         Ok(is_good.then_some((head, bytes)))
     }
 }

@@ -6,6 +6,7 @@ use std::os::unix::fs::{MetadataExt, chown};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
@@ -58,10 +59,7 @@ impl Database {
         };
         if kind == Kind::Postgres {
             chown(database.folder(), server_user(), None).unwrap();
-            fs::write(database.folder().join("password"), PASSWORD).unwrap();
-            let arguments =
-                "--no-sync --no-locale -E UTF8 -U vez -A scram-sha-256 --pwfile password data";
-            output(database.as_server("initdb").args(arguments.split(' ')));
+            database.copy_empty_cluster();
         }
         database.start_again();
         database
@@ -221,6 +219,36 @@ impl Database {
         if removes {
             self.run(&format!("LREM {journal} 1 {}", "x".repeat(50)));
         }
+    }
+
+    /// `initdb` takes longer than most tests, so its result is kept beside the test programs.
+    fn copy_empty_cluster(&self) {
+        static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+        let version = output(self.as_server("initdb").arg("--version"));
+        let name =
+            format!("empty-cluster-{}.tar", version.replace(|c: char| !c.is_ascii_digit(), ""));
+        let (kept, _turn) =
+            (std::env::current_exe().unwrap().with_file_name(name), ONE_AT_A_TIME.lock());
+        let tar = |action: &str, file: &Path| {
+            output(Command::new("tar").current_dir(self.folder()).arg(action).arg(file).arg("data"))
+        };
+        if kept.exists() {
+            tar("-xf", &kept);
+            return;
+        }
+        fs::write(self.folder().join("password"), PASSWORD).unwrap();
+        let arguments = "--no-sync --no-locale --wal-segsize 1 -E UTF8 -U vez -A scram-sha-256 --pwfile password data";
+        output(self.as_server("initdb").args(arguments.split(' ')));
+        let partial = kept.with_added_extension(std::process::id().to_string());
+        tar("-cf", &partial);
+        fs::rename(partial, kept).unwrap();
+    }
+
+    /// Why the server refuses this SQL or Redis command, if it does.
+    pub fn refusal_of(&self, text: &str) -> Option<String> {
+        let output = self.client(text).output().unwrap();
+        (!output.status.success())
+            .then(|| String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
     }
 
     fn client(&self, text: &str) -> Command {

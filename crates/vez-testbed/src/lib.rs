@@ -1,7 +1,8 @@
 //! Real databases on loopback, each with a folder and a port of its own, a network that fails,
 //! and damaged input.
 //!
-//! A program that is missing fails the test that needs it. `scripts/test` installs them all.
+//! A test that needs more than Rust is marked `#[ignore]`, with the reason. `scripts/test` installs the
+//! programs, and runs those tests too.
 
 mod certificates;
 mod database;
@@ -17,9 +18,12 @@ pub use proxy::Proxy;
 #[macro_export]
 macro_rules! on_stores {
     ([$($kind:ident),*] $tests:tt) => { $($crate::on_stores!($kind $tests);)* };
-    ($kind:ident { $($test:ident),* $(,)? }) => {
+    (sqlite $tests:tt) => { $crate::on_stores!(sqlite, cfg(test), $tests); };
+    ($kind:ident $tests:tt) => { $crate::on_stores!($kind, ignore = "needs a database server", $tests); };
+    ($kind:ident, $attribute:meta, { $($test:ident),* $(,)? }) => {
         mod $kind {
             $(#[tokio::test]
+            #[$attribute]
             async fn $test() {
                 super::$test($crate::Database::start($crate::Kind::named(stringify!($kind)))).await
             })*

@@ -4,9 +4,9 @@ use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use vez_app::Site;
 use vez_config::Config;
 use vez_core::Moment;
-use vez_http::Site;
 
 use crate::failure::Failure;
 use crate::process::{DEFAULT_LISTEN, print};
@@ -22,7 +22,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     let site = read(&args.config, DEFAULT_LISTEN.parse().expect("the default is an address"))?;
-    let warnings = site.config().warnings(Moment(jiff::Timestamp::now().as_millisecond()));
+    let warnings = site.config.warnings(Moment(jiff::Timestamp::now().as_millisecond()));
     for warning in &warnings {
         print(&format!("warning: {warning}"))?;
     }
@@ -31,7 +31,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     print(&format!(
         "{} is valid: {}, {}.",
         args.config.display(),
-        count(site.config().sales.len(), "sale"),
+        count(site.config.sales.len(), "sale"),
         count(warnings.len(), "warning")
     ))
 }
@@ -46,5 +46,6 @@ pub fn read(file: &Path, listen: SocketAddr) -> Result<Arc<Site>, Failure> {
     }
     let config = Config::load(file).map_err(Failure::usage)?;
     Site::new(config, listen)
+        .and_then(|site| vez_http::check_templates(&site).map(|()| site))
         .map_err(|invalid| Failure::usage(format!("{}: {invalid}", file.display())))
 }

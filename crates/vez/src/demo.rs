@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use serde_json::json;
 use tracing::Level;
+use vez_app::{ApiKeys, App, KeyDigest, Site};
 use vez_config::Config;
 use vez_demo::Demo;
 use vez_engine::Engine;
-use vez_http::{ApiKeys, App, KeyDigest, Site};
 use vez_notify::Notifier;
 use vez_store::Store;
 
@@ -25,7 +25,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    process::log_as_json(Level::WARN);
+    process::log_as_json(Level::WARN)?;
     let folder = tempfile::Builder::new()
         .prefix("vez-demo-")
         .tempdir()
@@ -53,7 +53,7 @@ async fn serve(args: Args, store: &str) -> Result<(), Failure> {
         site.clone(),
     );
 
-    let mut notifier = Notifier::new(engine.clone(), app.composer());
+    let mut notifier = Notifier::new(engine.clone(), Arc::new(app.clone()));
     notifier.use_channels(site.channels()).await;
 
     let show = async {
@@ -66,7 +66,7 @@ async fn serve(args: Args, store: &str) -> Result<(), Failure> {
         Ok(())
     };
     let result = tokio::select! {
-        () = vez_http::serve(listener, app.clone(), app.router().merge(demo.shop(&secret, dashboard_url)), stop) => Ok(()),
+        () = vez_http::serve(listener, app.clone(), vez_http::router(&app).merge(demo.shop(&secret, dashboard_url)), stop) => Ok(()),
         result = show => result,
         () = crate::health::watch(&engine) => Ok(()),
     };

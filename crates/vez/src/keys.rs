@@ -2,8 +2,8 @@
 
 use std::env::{self, VarError};
 
+use vez_app::{ApiKeys, KeyDigest};
 use vez_engine::random_bytes;
-use vez_http::{ApiKeys, KeyDigest};
 use vez_store::Store;
 
 use crate::failure::Failure;

@@ -24,22 +24,31 @@ pub fn print(line: &str) -> Result<(), Failure> {
     }
 }
 
-/// One JSON object to a line, panics included.
-pub fn log_as_json(level: Level) {
+/// One JSON object to a line, panics included. `VEZ_LOG` may give another level.
+pub fn log_as_json(default: Level) -> Result<(), Failure> {
+    let level = std::env::var("VEZ_LOG").map_or(Ok(default), |level| level.parse());
+    let level = level.map_err(|_| Failure::usage("VEZ_LOG must be error, warn, info or debug"))?;
     tracing_subscriber::fmt()
         .json()
         .flatten_event(true)
+        .with_span_list(false)
         .with_target(false)
         .with_max_level(level)
         .with_writer(io::stderr)
         .log_internal_errors(false)
         .finish()
         // The brokers' clients would log every failed attempt. The channel says it once.
-        .with(Targets::new().with_default(level).with_targets(
-            ["lapin", "amq_protocol", "rskafka"].map(|name| (name, LevelFilter::OFF)),
-        ))
+        .with(
+            Targets::new()
+                .with_default(level.min(Level::INFO))
+                .with_target("vez", level)
+                .with_targets(
+                    ["lapin", "amq_protocol", "rskafka"].map(|name| (name, LevelFilter::OFF)),
+                ),
+        )
         .init();
     std::panic::set_hook(Box::new(|panic| tracing::error!(%panic, "this is a bug in Vez")));
+    Ok(())
 }
 
 pub fn block_on(work: impl Future<Output = Result<(), Failure>>) -> Result<(), Failure> {

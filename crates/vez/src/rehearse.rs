@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use vez_audit::Exporter;
 use vez_config::parse_duration;
-use vez_core::{Event, Settings, Span};
-use vez_rehearsal::{Crowd, Report, Tally, rehearse};
+use vez_core::{Settings, Span};
+use vez_sim::rehearsal::{Crowd, Measurements, Report, rehearse};
 
 use crate::check::{self, DEFAULT_FILE};
 use crate::failure::Failure;
@@ -91,7 +91,7 @@ fn parse_share(text: &str) -> Result<f64, &'static str> {
 pub fn run(args: &Args) -> Result<(), Failure> {
     let site =
         check::read(&args.config, DEFAULT_LISTEN.parse().expect("the default is an address"))?;
-    let sales = &site.config().sales;
+    let sales = &site.config.sales;
     let mut settings = sales.get(&args.sale).cloned().ok_or_else(|| {
         let known = if sales.is_empty() {
             "none".to_owned()
@@ -139,26 +139,31 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     };
     let cannot_write =
         |path: &Path, error| Failure::failed(format!("cannot write {}: {error}", path.display()));
-    let tally = match &args.journal {
+    let measurements = match &args.journal {
         Some(path) => with_journal(args, &settings, &crowd, path)
             .map_err(|error| cannot_write(path, error))?,
         None => rehearse(settings.clone(), &crowd, args.seed, |_, _| {}),
     };
-    let report = Report::new(&settings, &crowd, &tally);
+    let report = Report::new(&settings, &crowd, &measurements);
     print(&report.text())?;
     args.html.iter().try_for_each(|path| {
         std::fs::write(path, report.html()).map_err(|error| cannot_write(path, error))
     })
 }
 
-fn with_journal(args: &Args, settings: &Settings, crowd: &Crowd, path: &Path) -> io::Result<Tally> {
+fn with_journal(
+    args: &Args,
+    settings: &Settings,
+    crowd: &Crowd,
+    path: &Path,
+) -> io::Result<Measurements> {
     let (mut file, (mut exporter, header)) =
         (BufWriter::new(File::create(path)?), Exporter::begin(&args.sale, args.seed.to_be_bytes()));
     let mut written = file.write_all(&header);
-    let tally = rehearse(settings.clone(), crowd, args.seed, |at, events| {
+    let measurements = rehearse(settings.clone(), crowd, args.seed, |at, events| {
         if written.is_ok() {
             written = exporter
-                .batch(at.0, &Event::encode_all(events))
+                .batch(at.0, &events.to_bytes())
                 .map_err(io::Error::other)
                 .and_then(|line| file.write_all(&line));
         }
@@ -166,5 +171,5 @@ fn with_journal(args: &Args, settings: &Settings, crowd: &Crowd, path: &Path) ->
     written
         .and_then(|()| file.write_all(&exporter.end()))
         .and_then(|()| file.flush())
-        .map(|()| tally)
+        .map(|()| measurements)
 }

@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use tokio::signal::unix::{Signal, SignalKind};
 use tracing::Level;
+use vez_app::{App, Site};
 use vez_config::Config;
 use vez_engine::{Engine, EngineError, FileError};
-use vez_http::{App, Site};
 use vez_notify::Notifier;
 
 use crate::check::{self, DEFAULT_FILE};
@@ -19,7 +19,7 @@ use crate::store::StoreFlag;
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "VEZ_ADMIN_KEY and VEZ_SHOP_KEY give the keys. Those not given are generated at the first start, and shown once.\nSIGHUP applies what changed in the file; SIGTERM stops cleanly."
+    after_help = "VEZ_ADMIN_KEY and VEZ_SHOP_KEY give the keys. Those not given are generated at the first start, and shown once.\nVEZ_LOG=debug logs every request, step and delivery.\nSIGHUP applies what changed in the file; SIGTERM stops cleanly."
 )]
 pub struct Args {
     /// The configuration file [default: vez.yaml, if there is one]
@@ -33,7 +33,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    process::log_as_json(Level::INFO);
+    process::log_as_json(Level::INFO)?;
     process::block_on(serve(args))
 }
 
@@ -56,14 +56,14 @@ async fn serve(args: Args) -> Result<(), Failure> {
         let keys =
             engine.alone("keys", keys.or_generated(&store)).await.map_err(Failure::failed)??;
         let app = App::new(engine.clone(), keys, site.clone());
-        let mut notifier = Notifier::new(engine.clone(), app.composer());
+        let mut notifier = Notifier::new(engine.clone(), Arc::new(app.clone()));
         notifier.use_channels(site.channels()).await;
         tracing::info!(%address, url = site.url(), version = env!("CARGO_PKG_VERSION"), "listening");
-        for id in site.config().sales.keys().filter(|id| engine.sale(id).is_some()) {
+        for id in site.config.sales.keys().filter(|id| engine.sale(id).is_some()) {
             tracing::info!(sale = id, page = format!("{}/s/{id}", site.url()), "serving the sale");
         }
         tokio::select! {
-            () = vez_http::serve(listener, app.clone(), app.router(), stop) => {}
+            () = vez_http::serve(listener, app.clone(), vez_http::router(&app), stop) => {}
             () = source.reload_on(hangups, &app, &mut notifier) => {}
             () = crate::health::watch(&engine) => {}
         }
@@ -99,18 +99,18 @@ impl Source {
 
     async fn apply(&self, engine: &Engine, site: &Site) -> Result<(), Failure> {
         // First, so that what the new settings set off already goes to the new channels.
-        let before = engine.board().set_channels(site.described_channels());
+        let before = engine.pending_work().set_channels(site.described_channels());
         let applied = engine
-            .apply_file(&site.config().sales)
+            .apply_file(&site.config.sales)
             .await
-            .inspect_err(|_| _ = engine.board().set_channels(before));
+            .inspect_err(|_| _ = engine.pending_work().set_channels(before));
         applied.map_err(|error| match error {
             FileError::Sale { cause: EngineError::Refused(_), .. } => {
                 Failure::usage(format!("{}: {error}", self.path().display()))
             }
             _ => Failure::failed(error),
         })?;
-        for warning in site.config().warnings(engine.now()) {
+        for warning in site.config.warnings(engine.now()) {
             tracing::warn!(field = warning.field, "{warning}");
         }
         Ok(())

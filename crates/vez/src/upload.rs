@@ -6,7 +6,7 @@ use std::path::Path;
 
 use bytes::Bytes;
 use serde::Deserialize;
-use vez_sheets::MAX_BYTES;
+use vez_app::sheets::MAX_BYTES;
 
 use crate::failure::Failure;
 use crate::process::print;

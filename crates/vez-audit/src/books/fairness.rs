@@ -2,18 +2,23 @@
 
 use std::cmp::Reverse;
 
-use super::{Books, Time, place_in};
-use crate::Fault;
+use vez_journal::{
+    Ending, EntryNumber, Event, HoldNumber, ItemIndex, ItemQuantity, Items, Moment, Number,
+    OfferEnding, Origin, Party, PassReason, Phase, Source, Span,
+};
+
+use super::entering::{Books, place_in};
+use super::line::Stage;
+use super::stock::Usage;
+use super::time::Time;
 use crate::Kind::{Contradiction, CutShort, QueueJump};
-use crate::event::{Ending, Event, Items, Lot, OfferEnding, Origin, Party, Phase, Reason, Source};
-use crate::line::Stage;
-use crate::stock::Usage;
+use crate::report::Fault;
 
 type Checked = Result<(), Fault>;
 
 impl Books {
     /// Asked before the event is entered.
-    pub fn check(&self, at: i64, event: &Event) -> Checked {
+    pub(crate) fn check(&self, at: Moment, event: &Event) -> Checked {
         let now = self.time(at);
         Contradiction
             .unless(self.secret.is_none() == matches!(event, Event::Created { .. }), || {
@@ -21,29 +26,30 @@ impl Books {
             })?;
         match event {
             Event::Joined { place, rank, .. } => {
-                Contradiction.unless(Some(*place) == self.last_number.checked_add(1), || {
+                Contradiction.unless(Some(place.0) == self.last_number.checked_add(1), || {
                     format!("number {place} was given after number {}", self.last_number)
                 })?;
-                self.check_new_rank(*rank, || format!("number {place}"))
+                self.check_new_rank(rank.0, || format!("number {place}"))
             }
             Event::SentBack { place, rank } => self
                 .check_was_in_checkout(*place)
-                .and(self.check_new_rank(*rank, || format!("number {place}"))),
+                .and(self.check_new_rank(rank.0, || format!("number {place}"))),
             Event::Yielded { place, .. } => self.check_was_in_checkout(*place),
             Event::EntrySentBack { entry, rank } => {
-                self.check_new_rank(*rank, || format!("entry {entry}"))
+                self.check_new_rank(rank.0, || format!("entry {entry}"))
             }
             Event::EntryMade { entry, party, rank, priority, .. } => {
-                self.check_entry(*entry, party, (*priority, *rank))
+                self.check_entry(*entry, party, (*priority, rank.0))
             }
             Event::TurnGiven { place, reserved, .. } => self.check_turn(*place, reserved.as_ref()),
             Event::Passed { place, reason } => self.check_passing(now, *place, *reason),
-            Event::WentAway { places } => places.0.iter().try_for_each(|place| {
+            Event::WentAway { places } => places.iter().map(Number).try_for_each(|place| {
                 self.check_silence(now, place, self.settings.line.away_after)
             }),
-            Event::PlacesEnded { places, ending } => {
-                places.0.iter().try_for_each(|place| self.check_ending(now, place, *ending))
-            }
+            Event::PlacesEnded { places, ending } => places
+                .iter()
+                .map(Number)
+                .try_for_each(|place| self.check_ending(now, place, *ending)),
             Event::HoldMade { hold, .. } if self.stock.holds.contains_key(hold) => {
                 Err(Contradiction.because(format!("hold {hold} was made twice")))
             }
@@ -60,8 +66,8 @@ impl Books {
                 self.check_hold_is(*hold, (!late).then_some(Usage::Held))
             }
             Event::HoldCancelled { hold, .. } => self.check_hold_is(*hold, Some(Usage::Sold)),
-            Event::OfferMade { entry, lot, .. } | Event::UnitsSaved { entry, lot, .. } => {
-                self.check_offer(*entry, lot)
+            Event::OfferMade { entry, amount, .. } | Event::UnitsSaved { entry, amount, .. } => {
+                self.check_offer(*entry, amount)
             }
             Event::OfferEnded { entry, ending: OfferEnding::Missed | OfferEnding::Undelivered } => {
                 CutShort.unless(
@@ -94,33 +100,38 @@ impl Books {
         })
     }
 
-    fn check_was_in_checkout(&self, place: u32) -> Checked {
+    fn check_was_in_checkout(&self, place: Number) -> Checked {
         QueueJump.unless(self.line.get(place)?.stage == Stage::Checkout, || {
             format!("number {place} was put back for a hold that it did not have")
         })
     }
 
-    fn check_entry(&self, entry: u32, party: &Party, (priority, rank): (i16, u32)) -> Checked {
+    fn check_entry(
+        &self,
+        entry: EntryNumber,
+        party: &Party,
+        (priority, rank): (i16, u32),
+    ) -> Checked {
         Contradiction.unless(self.waitlist.get(entry).is_err(), || {
             format!("entry {entry} was made twice")
         })?;
-        let is_operators = matches!(party.origin, Some(Origin::Shop {} | Origin::Import {}));
+        let is_operators = matches!(party.origin, Origin::Shop | Origin::Import);
         QueueJump.unless(priority <= 0 || is_operators, || {
             format!("a visitor's entry, {entry}, began with a priority")
         })?;
-        match place_in(party.origin.as_ref()) {
+        match place_in(party.origin) {
             Some(place) if self.moving == Some((place, rank)) => Ok(()),
             _ => self.check_new_rank(rank, || format!("entry {entry}")),
         }
     }
 
     fn check_serving(&self, who: impl Fn() -> String) -> Checked {
-        QueueJump.unless(self.phase == Phase::Open && !self.is_paused, || {
+        QueueJump.unless(self.phase == Some(Phase::Open) && !self.is_paused, || {
             format!("{} was served while the sale was paused or not open", who())
         })
     }
 
-    fn check_turn(&self, number: u32, reserved: Option<&Lot>) -> Checked {
+    fn check_turn(&self, number: Number, reserved: Option<&ItemQuantity>) -> Checked {
         let place = self.line.get(number)?;
         self.check_serving(|| format!("number {number}"))?;
         QueueJump.unless(place.is_present(), || {
@@ -128,9 +139,9 @@ impl Books {
                 "number {number} got a turn that it was not waiting for, or was not yet allowed"
             )
         })?;
-        let was_wanted = |lot: &Lot| {
+        let was_wanted = |amount: &ItemQuantity| {
             place.wants.as_ref().is_some_and(|wants| {
-                wants.items.contains(&lot.item) && wants.quantity == lot.quantity
+                wants.items.contains(&amount.item) && wants.quantity == amount.quantity
             })
         };
         QueueJump.unless(reserved.is_none_or(was_wanted), || {
@@ -161,15 +172,15 @@ impl Books {
         }
     }
 
-    fn check_passing(&self, now: Time, number: u32, reason: Reason) -> Checked {
+    fn check_passing(&self, now: Time, number: Number, reason: PassReason) -> Checked {
         let place = self.line.get(number)?;
         let is_true = match reason {
-            Reason::Away => place.is_away,
-            Reason::Unverified => place.is_unverified,
-            Reason::Delayed => place
+            PassReason::Away => place.is_away,
+            PassReason::Unverified => place.is_unverified,
+            PassReason::Delayed => place
                 .delay
                 .is_some_and(|(length, from)| from.is_none_or(|from| now <= from.after(length))),
-            Reason::NoWantFree => place.wants.as_ref().is_some_and(|wants| {
+            PassReason::NoWantFree => place.wants.as_ref().is_some_and(|wants| {
                 wants.items.iter().all(|&item| self.stock.free(item) < wants.quantity)
             }),
         };
@@ -178,14 +189,14 @@ impl Books {
         })
     }
 
-    fn check_silence(&self, now: Time, number: u32, allowed: u64) -> Checked {
+    fn check_silence(&self, now: Time, number: Number, allowed: Span) -> Checked {
         let since = self.line.get(number)?.heard_at.max(self.opened_at);
         CutShort.unless(since.after(allowed) <= now, || {
             format!("number {number} was taken for silent too soon")
         })
     }
 
-    fn check_ending(&self, now: Time, number: u32, ending: Ending) -> Checked {
+    fn check_ending(&self, now: Time, number: Number, ending: Ending) -> Checked {
         match ending {
             Ending::Silent => self.check_silence(now, number, self.settings.line.place_ttl),
             Ending::TurnOver => {
@@ -196,7 +207,7 @@ impl Books {
             }
             Ending::HoldLapsed => self.check_was_in_checkout(number),
             Ending::Closed => CutShort
-                .unless(self.phase == Phase::Closed || !self.settings.line.enabled, || {
+                .unless(self.phase == Some(Phase::Closed) || !self.settings.line.enabled, || {
                     format!("number {number} was closed while the line ran")
                 }),
             _ => Ok(()),
@@ -205,19 +216,19 @@ impl Books {
 
     fn check_hold(&self, now: Time, source: &Source, items: &Items) -> Checked {
         match *source {
-            Source::Line { place } => {
+            Source::Line(place) => {
                 let stage = &self.line.get(place)?.stage;
                 let may = *stage == Stage::Checkout
                     || matches!(*stage, Stage::Choosing { until, .. } if now < until);
                 QueueJump.unless(may, || format!("number {place} held units outside its turn"))
             }
-            Source::Waitlist { entry: number } => {
+            Source::Waitlist(number) => {
                 let entry = self.waitlist.get(number)?;
-                let was_offered = |(&item, &quantity): (&u16, &u32)| {
+                let was_offered = |(&item, &quantity): (&ItemIndex, &u32)| {
                     entry
                         .reserved
                         .as_ref()
-                        .is_some_and(|lot| lot.item == item && quantity <= lot.quantity)
+                        .is_some_and(|amount| amount.item == item && quantity <= amount.quantity)
                 };
                 let may = entry.is_offered
                     && entry.until.is_none_or(|until| now < until)
@@ -226,17 +237,17 @@ impl Books {
                     format!("entry {number} held units that it was not being offered")
                 })
             }
-            Source::Direct {} => {
+            Source::Direct => {
                 items.iter().try_for_each(|(&item, &quantity)| self.check_direct(item, quantity))
             }
         }
     }
 
     /// A lack of units is left for the stock equation to name.
-    fn check_direct(&self, item: u16, quantity: u32) -> Checked {
+    fn check_direct(&self, item: ItemIndex, quantity: u32) -> Checked {
         let free = self.stock.free(item);
         let Some(spare) =
-            free.checked_sub(quantity).map(u64::from).filter(|_| self.phase == Phase::Open)
+            free.checked_sub(quantity).map(u64::from).filter(|_| self.phase == Some(Phase::Open))
         else {
             return Ok(());
         };
@@ -257,22 +268,22 @@ impl Books {
         })
     }
 
-    fn check_hold_is(&self, hold: u32, usage: Option<Usage>) -> Checked {
+    fn check_hold_is(&self, hold: HoldNumber, usage: Option<Usage>) -> Checked {
         let is_so = self.stock.holds.get(&hold).is_some_and(|hold| hold.usage == usage);
         Contradiction.unless(is_so, || format!("hold {hold} was not in a state that allows this"))
     }
 
-    fn check_offer(&self, number: u32, lot: &Lot) -> Checked {
-        let (entry, free) = (self.waitlist.get(number)?, self.stock.free(lot.item));
+    fn check_offer(&self, number: EntryNumber, amount: &ItemQuantity) -> Checked {
+        let (entry, free) = (self.waitlist.get(number)?, self.stock.free(amount.item));
         self.check_serving(|| format!("entry {number}"))?;
-        let was_wanted = entry.party.wants.items.contains(&lot.item)
-            && lot.quantity <= entry.party.wants.quantity;
-        QueueJump.unless(entry.is_running && was_wanted, || {
+        let was_wanted = entry.party.wants.items.contains(&amount.item)
+            && amount.quantity <= entry.party.wants.quantity;
+        QueueJump.unless(entry.is_eligible && was_wanted, || {
             format!("entry {number} was given units that it was not waiting for")
         })?;
         if let Some((_, better)) = self
             .waitlist
-            .best_fitting(lot.item, free)
+            .best_fitting(amount.item, free)
             .filter(|(standing, _)| *standing < entry.standing)
         {
             return Err(QueueJump.because(format!(
@@ -287,12 +298,12 @@ impl Books {
         let saved = entry
             .reserved
             .as_ref()
-            .filter(|saved| saved.item == lot.item)
+            .filter(|saved| saved.item == amount.item)
             .map_or(0, |saved| saved.quantity);
-        let Some(left) = free.checked_sub(lot.quantity.saturating_sub(saved)) else {
+        let Some(left) = free.checked_sub(amount.quantity.saturating_sub(saved)) else {
             return Ok(());
         };
-        let claimed = self.line.claims(lot.item, free, last_ahead, self.settings.per_person);
+        let claimed = self.line.claims(amount.item, free, last_ahead, self.settings.per_person);
         QueueJump.unless(claimed <= left.into(), || {
             format!("entry {number} was given units that places ahead of it were waiting for")
         })

@@ -47,7 +47,7 @@ pub use channel::{Secret, TopicName};
 pub(crate) use count::Count;
 pub(crate) use text::{ItemId, Text};
 pub use text::{Language, SaleId};
-pub(crate) use time::{Duration, FixedRate, Hours, Pace, Time, Zone};
+pub(crate) use time::{AboveZero, Duration, FixedRate, Hours, Pace, Time, Within, Zone};
 pub use time::{parse_duration, parse_rate};
 pub(crate) use web::{Color, Domain, Image, Network, Origin, WebUrl};
 

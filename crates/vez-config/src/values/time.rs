@@ -6,6 +6,8 @@ use std::str::FromStr;
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use vez_core::{AdmitRate, Moment, QuietHours, Rate, Span};
 
 const UNITS: [(&str, Span); 5] = [
@@ -99,6 +101,24 @@ impl fmt::Display for Duration {
         match UNITS.iter().find(|(_, unit)| ms >= unit.0 && ms % unit.0 == 0) {
             Some((name, unit)) => write!(formatter, "{}{name}", ms / unit.0),
             None => formatter.write_str("0s"),
+        }
+    }
+}
+
+// A duration from `MIN` to `MAX` milliseconds. A doc comment would end up in the schema.
+#[derive(Clone, Copy, Debug, Deserialize, Serialize, JsonSchema)]
+#[serde(transparent)]
+pub(crate) struct Within<const MIN: u64, const MAX: u64>(pub Duration);
+
+pub(crate) type AboveZero = Within<1, { u64::MAX }>;
+
+impl<const MIN: u64, const MAX: u64> Within<MIN, MAX> {
+    pub fn checked(self) -> Result<Span, String> {
+        match self.0.0 {
+            Span::ZERO if MIN == 1 => Err("must be longer than 0s".to_owned()),
+            Span(ms) if ms < MIN => Err(format!("must be at least {}", Duration(Span(MIN)))),
+            Span(ms) if ms > MAX => Err(format!("must be at most {}", Duration(Span(MAX)))),
+            span => Ok(span),
         }
     }
 }

@@ -1,9 +1,9 @@
 //! Addresses, images and colours.
-
 use std::fmt;
 use std::str::FromStr;
 
 use ipnet::IpNet;
+use serde::Deserializer;
 use url::Url;
 
 /// What every browser and proxy accepts, with room left for a pass in the query.
@@ -98,8 +98,9 @@ impl fmt::Display for Network {
 pub(crate) struct Image(pub String);
 
 impl Image {
-    pub fn asset(&self) -> Option<&str> {
-        (!self.0.contains('/')).then_some(&self.0)
+    /// Whether a stored image names a file in `assets`.
+    pub fn is_asset(image: &str) -> bool {
+        !image.contains('/')
     }
 }
 
@@ -123,6 +124,19 @@ impl FromStr for Image {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Color(pub [u8; 3]);
+
+impl Color {
+    /// An unquoted `#cc420c` is a comment in YAML, which leaves the key empty rather than absent.
+    pub fn even_if_empty<'de, D: Deserializer<'de>>(
+        deserializer: D,
+    ) -> Result<Option<Color>, D::Error> {
+        <Option<String> as serde::Deserialize>::deserialize(deserializer)?
+            .unwrap_or_default()
+            .parse()
+            .map(Some)
+            .map_err(serde::de::Error::custom)
+    }
+}
 
 impl FromStr for Color {
     type Err = String;

@@ -3,18 +3,15 @@
 use std::collections::BTreeMap;
 
 use minicbor::{Decode, Encode};
-
-use crate::Span;
+use vez_journal::Span;
 
 #[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
+#[rustfmt::skip]
 pub(crate) struct Durations {
-    #[n(0)]
-    count: u64,
-    #[n(1)]
-    total: Span,
+    #[n(0)] count: u64,
+    #[n(1)] total: Span,
     /// How many there are of each rounded length.
-    #[n(2)]
-    by_length: BTreeMap<Span, u64>,
+    #[n(2)] by_length: BTreeMap<Span, u64>,
 }
 
 /// The mean is exact. The percentiles are by nearest rank, rounded up: to a second, past ten

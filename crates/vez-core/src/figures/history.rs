@@ -1,8 +1,7 @@
 //! How a sale stood over time, for charts.
 
 use minicbor::{Decode, Encode};
-
-use crate::{Moment, Span};
+use vez_journal::{Moment, Span};
 
 /// A sale that is busy is sampled this often, and one that is idle not at all.
 const EVERY: Span = Span::seconds(2);
@@ -12,28 +11,21 @@ const MAX_SAMPLES: usize = 480;
 
 /// How the sale stood from `at` until its next event.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+#[rustfmt::skip]
 pub struct Sample {
-    #[n(0)]
-    pub at: Moment,
+    #[n(0)] pub at: Moment,
     /// Places in the lobby, waiting or on standby.
-    #[n(1)]
-    pub in_line: u64,
-    #[n(2)]
-    pub choosing: u64,
+    #[n(1)] pub in_line: u64,
+    #[n(2)] pub choosing: u64,
     /// Open holds.
-    #[n(3)]
-    pub checkout: u64,
+    #[n(3)] pub checkout: u64,
     /// Units.
-    #[n(4)]
-    pub sold: u64,
+    #[n(4)] pub sold: u64,
     /// Entries that are waiting or have an offer.
-    #[n(5)]
-    pub waitlist: u64,
+    #[n(5)] pub waitlist: u64,
     /// So far.
-    #[n(6)]
-    pub joins: u64,
-    #[n(7)]
-    pub turns: u64,
+    #[n(6)] pub joins: u64,
+    #[n(7)] pub turns: u64,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]

@@ -4,16 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
 use roaring::RoaringBitmap;
+use vez_journal::{ItemIndex, Number, PersonId, Rank};
 
-use super::{Delay, Place, PlaceState};
-use crate::membership::{count_in, set_in, set_in_group, set_pair, with_key};
-use crate::timers::Timers;
-use crate::{ItemIndex, Number, PersonId, PlaceStatus, Rank};
+use super::place::{Delay, Place, PlaceState, PlaceStatus};
+use crate::collections::{Timers, count_in, set_in, set_in_group, set_pair, with_key};
 
 /// An item, and how many of it a place wants.
 type Want = (ItemIndex, u32);
 
-/// "Present" below means awaiting a turn, with no [`Place::hindrance`].
+/// "Present" below means awaiting a turn, with no [`Place::blocking_reason`].
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct LineIndex {
     counts: BTreeMap<PlaceStatus, u64>,
@@ -147,7 +146,7 @@ impl LineIndex {
     }
 
     fn set_standby(&mut self, place: &Place, member: bool) {
-        if place.hindrance().is_some() {
+        if place.blocking_reason().is_some() {
             return;
         }
         for want in wants_of(place) {
@@ -159,7 +158,7 @@ impl LineIndex {
     }
 
     fn set_demand(&mut self, place: &Place, member: bool) {
-        if place.hindrance().is_none() {
+        if place.blocking_reason().is_none() {
             wants_of(place).for_each(|want| count_in(&mut self.demand, want, 1, member));
         }
     }

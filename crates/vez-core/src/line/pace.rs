@@ -1,9 +1,10 @@
 //! How fast the line may move, and how fast it does.
 
 use minicbor::{Decode, Encode};
+use vez_journal::{AdmitRate, LineSettings, Span};
 
-use crate::Span;
-use crate::pacing::{Allowance, Trend};
+use crate::rate::{QueueProgress, RefillRate, TokenBucket};
+use crate::stock::Stock;
 
 /// What `admit_rate: auto` assumes until it has measured.
 const FIRST_MEAN_CHECKOUT: Span = Span::seconds(45);
@@ -12,24 +13,21 @@ const FIRST_MEAN_CHECKOUT: Span = Span::seconds(45);
 const MEAN_WEIGHT: u64 = 16;
 
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
+#[rustfmt::skip]
 pub(crate) struct Pace {
-    #[n(0)]
-    pub turns: Allowance,
+    #[n(0)] pub turns: TokenBucket,
     /// The places that the line has reached.
-    #[n(1)]
-    pub reached: Trend,
-    #[n(2)]
-    mean_checkout: Span,
+    #[n(1)] pub reached: QueueProgress,
+    #[n(2)] mean_checkout: Span,
     /// How much of `admit_rate` the shop's health allows.
-    #[n(3)]
-    pub percent: u8,
+    #[n(3)] pub percent: u8,
 }
 
 impl Default for Pace {
     fn default() -> Self {
         Self {
-            turns: Allowance::default(),
-            reached: Trend::default(),
+            turns: TokenBucket::default(),
+            reached: QueueProgress::default(),
             mean_checkout: FIRST_MEAN_CHECKOUT,
             percent: 100,
         }
@@ -41,8 +39,32 @@ impl Pace {
         self.mean_checkout
     }
 
-    pub fn measure_checkout(&mut self, took: Span) {
+    pub(super) fn measure_checkout(&mut self, took: Span) {
         self.mean_checkout =
             Span((self.mean_checkout.0 * (MEAN_WEIGHT - 1) + took.0) / MEAN_WEIGHT);
+    }
+
+    /// The rate of turns in force: `admit_rate`, lowered while the shop is unhealthy.
+    pub fn flow(&self, settings: &LineSettings, stock: &Stock) -> RefillRate {
+        self.flow_for(settings, || {
+            (!stock.is_plain_room()).then(|| stock.total(|units| units.stock))
+        })
+    }
+
+    /// `total_stock` gives `None` for a plain waiting room.
+    pub(super) fn flow_for(
+        &self,
+        settings: &LineSettings,
+        total_stock: impl Fn() -> Option<u64>,
+    ) -> RefillRate {
+        let full = match settings.admit_rate {
+            AdmitRate::Fixed(rate) => rate.into(),
+            AdmitRate::Auto => {
+                let slots =
+                    total_stock().unwrap_or(u64::MAX).clamp(1, settings.max_active.max(1).into());
+                RefillRate::new(slots, self.mean_checkout)
+            }
+        };
+        full.scaled(self.percent)
     }
 }

@@ -1,155 +1,70 @@
 //! One visitor's spot in the line.
 
 use minicbor::{Decode, Encode};
-
-use crate::time::SaleTime;
-use crate::{
-    HoldNumber, Identity, InviteId, ItemIndex, Lot, PersonId, PlaceStatus, Rank, Shared, Span,
+use vez_journal::{
+    Ending, HoldNumber, Identity, InviteId, ItemIndex, ItemQuantity, Number, PassReason, PersonId,
+    Rank, Shared, Span, Wants,
 };
 
-/// The items that a place would take, best first, and how many of whichever it gets.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
-pub struct Wants {
-    #[n(0)]
-    pub items: Vec<ItemIndex>,
-    #[n(1)]
-    pub quantity: u32,
-}
-
-/// Why a place could not use the turn that it was due.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
-#[cbor(index_only)]
-pub enum PassReason {
-    #[n(0)]
-    Away,
-    #[n(1)]
-    NoWantFree,
-    #[n(2)]
-    Delayed,
-    #[n(3)]
-    Unverified,
-}
-
-/// How a place ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
-#[cbor(index_only)]
-pub enum Ending {
-    #[n(0)]
-    Bought,
-    #[n(1)]
-    Left,
-    #[n(2)]
-    Silent,
-    #[n(3)]
-    TurnOver,
-    #[n(4)]
-    HoldLapsed,
-    #[n(5)]
-    Closed,
-    /// It became an entry, which keeps its rank.
-    #[n(6)]
-    Waitlisted,
-    /// By the shop or the operator, or because its person was erased.
-    #[n(7)]
-    Revoked,
-    /// Its e-mail address turned out to have a place already.
-    #[n(8)]
-    Duplicate,
-}
+use crate::clock::SaleTime;
 
 /// There can be millions, so what not all of them have is kept apart, and shared where it is alike.
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
+#[rustfmt::skip]
 pub(crate) struct Place {
-    #[n(0)]
-    pub rank: Rank,
-    #[n(1)]
-    pub heard_at: SaleTime,
-    #[n(2)]
-    pub away: bool,
-    #[n(3)]
-    pub has_lapsed: bool,
-    #[n(4)]
-    pub state: PlaceState,
-    #[n(5)]
-    pub moves: u8,
-    #[n(6)]
-    pub extras: Option<Shared<Extras>>,
+    #[n(0)] pub rank: Rank,
+    #[n(1)] pub heard_at: SaleTime,
+    #[n(2)] pub away: bool,
+    #[n(3)] pub has_lapsed: bool,
+    #[n(4)] pub state: PlaceState,
+    #[n(5)] pub moves: u8,
+    #[n(6)] pub extras: Option<Shared<Extras>>,
 }
 
 const _: () = assert!(size_of::<Option<Place>>() <= 40, "a waiting place has 64 bytes in all");
 
 /// A place's wants, its latest hold, and what the sale's defences know of it.
 #[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
+#[rustfmt::skip]
 pub(crate) struct Extras {
-    #[n(0)]
-    pub identity: Identity,
-    #[n(1)]
-    pub unverified: bool,
-    #[n(2)]
-    pub invite: Option<InviteId>,
-    #[n(3)]
-    pub delay: Option<Delay>,
-    #[n(4)]
-    pub hold: Option<HoldNumber>,
-    #[n(5)]
-    pub wants: Option<Wants>,
+    #[n(0)] pub identity: Identity,
+    #[n(1)] pub unverified: bool,
+    #[n(2)] pub invite: Option<InviteId>,
+    #[n(3)] pub delay: Option<Delay>,
+    #[n(4)] pub hold: Option<HoldNumber>,
+    #[n(5)] pub wants: Option<Wants>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Encode, Decode)]
 #[cbor(flat)]
+#[rustfmt::skip]
 pub(crate) enum Delay {
     /// In the lobby, where the opening may yet be moved.
-    #[n(0)]
-    FromOpening(#[n(0)] Span),
-    #[n(1)]
-    Until(#[n(0)] SaleTime),
+    #[n(0)] FromOpening(#[n(0)] Span),
+    #[n(1)] Until(#[n(0)] SaleTime),
 }
 
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
 #[cbor(flat)]
+#[rustfmt::skip]
 pub(crate) enum PlaceState {
     /// The line has not reached it, and waits for it until `ready_at`.
-    #[n(0)]
-    Waiting {
-        #[n(0)]
-        ready_at: SaleTime,
-        #[n(1)]
-        first_position: u32,
-    },
-    #[n(1)]
-    Standby,
+    #[n(0)] Waiting { #[n(0)] ready_at: SaleTime, #[n(1)] first_position: u32 },
+    #[n(1)] Standby,
     /// On standby after a lapse, but not to be served until the next person has had `item`.
-    #[n(2)]
-    Yielding {
-        #[n(0)]
-        item: ItemIndex,
-    },
-    #[n(3)]
-    Choosing(#[n(0)] Box<Turn>),
-    #[n(4)]
-    Checkout,
-    #[n(5)]
-    Ended {
-        #[n(0)]
-        ending: Ending,
-        #[n(1)]
-        at: SaleTime,
-    },
-    #[n(6)]
-    Lobby {
-        #[n(0)]
-        ready_at: SaleTime,
-    },
+    #[n(2)] Yielding { #[n(0)] item: ItemIndex },
+    #[n(3)] Choosing(#[n(0)] Box<Turn>),
+    #[n(4)] Checkout,
+    #[n(5)] Ended { #[n(0)] ending: Ending, #[n(1)] at: SaleTime },
+    #[n(6)] Lobby { #[n(0)] ready_at: SaleTime },
 }
 
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
+#[rustfmt::skip]
 pub(crate) struct Turn {
-    #[n(0)]
-    pub since: SaleTime,
-    #[n(1)]
-    pub until: SaleTime,
-    #[n(2)]
-    pub reserved: Option<Lot>,
+    #[n(0)] pub since: SaleTime,
+    #[n(1)] pub until: SaleTime,
+    #[n(2)] pub reserved: Option<ItemQuantity>,
 }
 
 impl Place {
@@ -184,12 +99,12 @@ impl Place {
         self.extras.as_ref()?.hold
     }
 
-    pub fn reserved(&self) -> Option<Lot> {
+    pub fn reserved(&self) -> Option<ItemQuantity> {
         self.turn()?.reserved
     }
 
     /// Why it cannot use a turn, whatever is in stock.
-    pub fn hindrance(&self) -> Option<PassReason> {
+    pub fn blocking_reason(&self) -> Option<PassReason> {
         match self.extras.as_deref() {
             Some(Extras { unverified: true, .. }) => Some(PassReason::Unverified),
             Some(Extras { delay: Some(_), .. }) => Some(PassReason::Delayed),
@@ -241,4 +156,60 @@ impl Place {
     pub fn hear(&mut self, time: SaleTime) {
         (self.heard_at, self.away) = (time, false);
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum PlaceStatus {
+    Lobby,
+    Waiting,
+    Standby,
+    Choosing,
+    Checkout,
+    Done,
+    Waitlisted,
+    Left,
+    Expired,
+    Closed,
+}
+
+impl PlaceStatus {
+    pub const ALL: [Self; 10] = [
+        Self::Lobby,
+        Self::Waiting,
+        Self::Standby,
+        Self::Choosing,
+        Self::Checkout,
+        Self::Done,
+        Self::Waitlisted,
+        Self::Left,
+        Self::Expired,
+        Self::Closed,
+    ];
+
+    pub fn is_live(self) -> bool {
+        matches!(
+            self,
+            Self::Lobby | Self::Waiting | Self::Standby | Self::Choosing | Self::Checkout
+        )
+    }
+}
+
+impl From<Ending> for PlaceStatus {
+    fn from(ending: Ending) -> Self {
+        match ending {
+            Ending::Bought => Self::Done,
+            Ending::Left | Ending::Revoked | Ending::Duplicate => Self::Left,
+            Ending::Silent | Ending::TurnOver | Ending::HoldLapsed => Self::Expired,
+            Ending::Closed => Self::Closed,
+            Ending::Waitlisted => Self::Waitlisted,
+        }
+    }
+}
+
+/// A place, as one device's token names it. Moving the place ends the tokens of earlier devices.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Holder {
+    pub number: Number,
+    /// How often the place had been moved when the token was made.
+    pub device: u8,
 }

@@ -1,17 +1,14 @@
 //! One person's spot on the waitlist.
 
-use crate::membership::union;
 use std::cmp::Reverse;
 
 use minicbor::{Decode, Encode};
-
-use crate::time::SaleTime;
-use crate::{
-    EntryStatus, HoldNumber, Lot, Moment, Number, OfferNumber, PersonId, Rank, Reach, Span, Wants,
+use vez_journal::{
+    EntryEnding, HoldNumber, ItemQuantity, Moment, OfferNumber, Party, Priority, Rank, Reach, Span,
 };
 
-/// Higher is served first, whatever the rank. Places have priority 0.
-pub type Priority = i16;
+use crate::clock::SaleTime;
+use crate::limits::RESEND_WINDOW;
 
 /// The whole order of service: the least is served first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,46 +31,6 @@ impl Standing {
     }
 }
 
-/// Who made an entry.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
-#[cbor(flat)]
-pub enum Origin {
-    #[n(0)]
-    Place(#[n(0)] Number),
-    /// A visitor, where the sale has no line.
-    #[n(1)]
-    Visitor,
-    #[n(2)]
-    Shop,
-    #[n(3)]
-    Import,
-}
-
-/// What an entry asked for, and for whom. It does not change.
-#[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
-pub struct Party {
-    /// The entry's own record, and then those who stand for each of its contacts and for its
-    /// verified identity. Each has one live entry at most.
-    #[n(0)]
-    pub people: Vec<PersonId>,
-    #[n(1)]
-    pub wants: Wants,
-    #[n(2)]
-    pub min_quantity: u32,
-    #[n(3)]
-    pub origin: Origin,
-    /// See [`Identity::people`](crate::Identity::people). Many entries may share them.
-    #[n(4)]
-    pub identity: Vec<PersonId>,
-}
-
-impl Party {
-    /// Those to whom `per_person` applies, each once.
-    pub(crate) fn everyone(&self) -> impl Iterator<Item = PersonId> {
-        union(&self.people, &self.identity)
-    }
-}
-
 /// Why an entry keeps its rank but gets no offers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
 #[cbor(index_only)]
@@ -86,151 +43,68 @@ pub enum Obstacle {
     AtLimit,
 }
 
-/// How an offer ended, unless it was accepted or its entry ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
-#[cbor(index_only)]
-pub enum OfferEnding {
-    #[n(0)]
-    Declined,
-    #[n(1)]
-    Missed,
-    #[n(2)]
-    Undelivered,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
-#[cbor(index_only)]
-pub enum EntryEnding {
-    #[n(0)]
-    Bought,
-    #[n(1)]
-    Left,
-    /// By the operator, or because the person was erased.
-    #[n(2)]
-    Removed,
-    #[n(3)]
-    Misses,
-    #[n(4)]
-    Unconfirmed,
-    #[n(5)]
-    Closed,
-}
-
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
+#[rustfmt::skip]
 pub(crate) struct Entry {
-    #[n(0)]
-    pub party: Party,
-    #[n(1)]
-    pub rank: Rank,
-    #[n(2)]
-    pub priority: Priority,
-    #[n(3)]
-    pub reach: Reach,
-    #[n(4)]
-    pub joined_at: Moment,
-    #[n(5)]
-    pub state: EntryState,
-    #[n(6)]
-    pub history: History,
+    #[n(0)] pub party: Party,
+    #[n(1)] pub rank: Rank,
+    #[n(2)] pub priority: Priority,
+    #[n(3)] pub reach: Reach,
+    #[n(4)] pub joined_at: Moment,
+    #[n(5)] pub state: EntryState,
+    #[n(6)] pub history: History,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
+#[rustfmt::skip]
 pub(crate) struct History {
-    #[n(0)]
-    pub misses: u32,
+    #[n(0)] pub misses: u32,
     /// Times that it was the first party not to fit, since its last offer or saving.
-    #[n(1)]
-    pub skips: u32,
-    #[n(2)]
-    pub saved_in_vain: bool,
-    #[n(3)]
-    pub offers: u32,
-    #[n(4)]
-    pub declined: Option<OfferNumber>,
-    #[n(5)]
-    pub accepted: Option<(OfferNumber, HoldNumber)>,
+    #[n(1)] pub skips: u32,
+    #[n(2)] pub saved_in_vain: bool,
+    #[n(3)] pub offers: u32,
+    #[n(4)] pub declined: Option<OfferNumber>,
+    #[n(5)] pub accepted: Option<(OfferNumber, HoldNumber)>,
     /// How often its link was sent again at a visitor's asking, and since when.
-    #[n(6)]
-    pub resends: (u32, SaleTime),
+    #[n(6)] pub resends: (u32, SaleTime),
 }
 
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
 #[cbor(flat)]
+#[rustfmt::skip]
 pub(crate) enum EntryState {
-    #[n(0)]
-    Unconfirmed {
-        #[n(0)]
-        until: SaleTime,
-    },
-    #[n(1)]
-    Waiting,
-    #[n(2)]
-    PassedOver(#[n(0)] Obstacle),
+    #[n(0)] Unconfirmed { #[n(0)] until: SaleTime },
+    #[n(1)] Waiting,
+    #[n(2)] PassedOver(#[n(0)] Obstacle),
     /// Waiting, with units reserved that are too few for it.
-    #[n(3)]
-    Saving {
-        #[n(0)]
-        lot: Lot,
-        #[n(1)]
-        until: SaleTime,
-    },
-    #[n(4)]
-    Offered(#[n(0)] Box<Offer>),
-    #[n(5)]
-    Checkout,
-    #[n(6)]
-    Ended {
-        #[n(0)]
-        ending: EntryEnding,
-        #[n(1)]
-        at: SaleTime,
-    },
+    #[n(3)] Saving { #[n(0)] amount: ItemQuantity, #[n(1)] until: SaleTime },
+    #[n(4)] Offered(#[n(0)] Box<Offer>),
+    #[n(5)] Checkout,
+    #[n(6)] Ended { #[n(0)] ending: EntryEnding, #[n(1)] at: SaleTime },
     /// It was made in haste.
-    #[n(7)]
-    Delayed {
-        #[n(0)]
-        until: SaleTime,
-    },
+    #[n(7)] Delayed { #[n(0)] until: SaleTime },
 }
 
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
+#[rustfmt::skip]
 pub(crate) struct Offer {
-    #[n(0)]
-    pub lot: Lot,
-    #[n(1)]
-    pub stage: Stage,
+    #[n(0)] pub amount: ItemQuantity,
+    #[n(1)] pub stage: Stage,
     /// When an accept that was told to wait may pass.
-    #[n(2)]
-    pub slot: Option<SaleTime>,
+    #[n(2)] pub slot: Option<SaleTime>,
     /// When it began to run, or else when it was made.
-    #[n(3)]
-    pub since: SaleTime,
+    #[n(3)] pub since: SaleTime,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Encode, Decode)]
 #[cbor(flat)]
+#[rustfmt::skip]
 pub(crate) enum Stage {
     /// Behind `offer_rate`, a pause or quiet hours. Only an offer made in quiet hours is shown.
-    #[n(0)]
-    Queued {
-        #[n(0)]
-        shown: bool,
-    },
+    #[n(0)] Queued { #[n(0)] shown: bool },
     /// It will run for `length` once a provider takes it, or be withdrawn at `until`.
-    #[n(1)]
-    Sent {
-        #[n(0)]
-        length: Span,
-        #[n(1)]
-        until: SaleTime,
-    },
-    #[n(2)]
-    Running {
-        #[n(0)]
-        until: SaleTime,
-        #[n(1)]
-        remind_at: Option<SaleTime>,
-    },
+    #[n(1)] Sent { #[n(0)] length: Span, #[n(1)] until: SaleTime },
+    #[n(2)] Running { #[n(0)] until: SaleTime, #[n(1)] remind_at: Option<SaleTime> },
 }
 
 impl Entry {
@@ -270,10 +144,10 @@ impl Entry {
     }
 
     /// The units that it is offered or that are being saved for it.
-    pub fn reserved(&self) -> Option<Lot> {
+    pub fn reserved(&self) -> Option<ItemQuantity> {
         match &self.state {
-            EntryState::Saving { lot, .. } => Some(*lot),
-            _ => Some(self.offer()?.lot),
+            EntryState::Saving { amount, .. } => Some(*amount),
+            _ => Some(self.offer()?.amount),
         }
     }
 
@@ -292,6 +166,50 @@ impl Entry {
                 Stage::Queued { .. } => None,
                 Stage::Sent { until, .. } | Stage::Running { until, .. } => Some(until),
             },
+        }
+    }
+
+    /// How often its link was sent again in the current window, and when that window began.
+    pub fn resends_so_far(&self, time: SaleTime) -> (u32, SaleTime) {
+        let (count, since) = self.history.resends;
+        if count > 0 && time.since(since) < RESEND_WINDOW { (count, since) } else { (0, time) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum EntryStatus {
+    Waiting,
+    Offered,
+    Checkout,
+    Done,
+    Left,
+    Expired,
+    Closed,
+}
+
+impl EntryStatus {
+    pub const ALL: [Self; 7] = [
+        Self::Waiting,
+        Self::Offered,
+        Self::Checkout,
+        Self::Done,
+        Self::Left,
+        Self::Expired,
+        Self::Closed,
+    ];
+
+    pub fn is_live(self) -> bool {
+        matches!(self, Self::Waiting | Self::Offered | Self::Checkout)
+    }
+}
+
+impl From<EntryEnding> for EntryStatus {
+    fn from(ending: EntryEnding) -> Self {
+        match ending {
+            EntryEnding::Bought => Self::Done,
+            EntryEnding::Left | EntryEnding::Removed => Self::Left,
+            EntryEnding::Misses | EntryEnding::Unconfirmed => Self::Expired,
+            EntryEnding::Closed => Self::Closed,
         }
     }
 }

@@ -4,11 +4,10 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use roaring::RoaringBitmap;
+use vez_journal::{EntryNumber, ItemIndex, PersonId, Priority, Rank};
 
-use super::{Entry, EntryState, Priority, Stage, Standing};
-use crate::membership::{count_in, set_in_group, set_pair, with_key};
-use crate::timers::Timers;
-use crate::{EntryNumber, EntryStatus, ItemIndex, Obstacle, PersonId, Rank};
+use super::entry::{Entry, EntryState, EntryStatus, Obstacle, Stage, Standing};
+use crate::collections::{Timers, count_in, set_in_group, set_pair, with_key};
 
 /// Entries in the order of service.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -109,12 +108,12 @@ impl WaitlistIndex {
         self.set_people(number, entry, member);
         match &entry.state {
             EntryState::Waiting => self.set_wants(entry, member),
-            EntryState::Saving { lot, .. } => {
+            EntryState::Saving { amount, .. } => {
                 self.set_wants(entry, member);
                 if member {
-                    self.savers.insert(lot.item, number);
+                    self.savers.insert(amount.item, number);
                 } else {
-                    self.savers.remove(&lot.item);
+                    self.savers.remove(&amount.item);
                 }
             }
             EntryState::Offered(offer) => match offer.stage {
@@ -135,7 +134,7 @@ impl WaitlistIndex {
     fn set_people(&mut self, number: EntryNumber, entry: &Entry, member: bool) {
         for person in entry.party.everyone() {
             if let Some(offer) = entry.offer() {
-                count_in(&mut self.offered, person, offer.lot.quantity.into(), member);
+                count_in(&mut self.offered, person, offer.amount.quantity.into(), member);
             } else if entry.state == EntryState::PassedOver(Obstacle::AtLimit) {
                 set_pair(&mut self.at_limit, (person, number), member);
             }

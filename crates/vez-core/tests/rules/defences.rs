@@ -3,16 +3,19 @@
 use crate::story::*;
 use crate::waiting_story::*;
 
-fn after(filled_in: Span) -> Papers {
-    Papers { filled_in: Some(filled_in), ..Papers::default() }
+fn after(filled_in: Span) -> JoinCredentials {
+    JoinCredentials { filled_in: Some(filled_in), ..JoinCredentials::default() }
 }
 
-fn solved(solution: u8) -> Papers {
-    Papers { solution: Some([solution; 16]), ..after(secs(5)) }
+fn solved(solution: u8) -> JoinCredentials {
+    JoinCredentials { solution: Some([solution; 16]), ..after(secs(5)) }
 }
 
-fn invited(invites: &[u8]) -> Papers {
-    Papers { invites: invites.iter().map(|&id| InviteId([id; 16])).collect(), ..Papers::default() }
+fn invited(invites: &[u8]) -> JoinCredentials {
+    JoinCredentials {
+        invites: invites.iter().map(|&id| InviteId([id; 16])).collect(),
+        ..JoinCredentials::default()
+    }
 }
 
 fn invite(story: &mut Story, id: u8, uses: Option<u32>) -> u32 {
@@ -23,26 +26,6 @@ fn invite(story: &mut Story, id: u8, uses: Option<u32>) -> u32 {
 
 fn is_barred(result: Result<Outcome, Refusal>, by: &str) -> bool {
     matches!(result, Err(Refusal::Barred { field, .. }) if field == by)
-}
-
-#[test]
-fn the_delay_grows_with_haste_and_with_its_networks_haste() {
-    let bots = BotSettings { enabled: true, ..Settings::default().bots };
-    let delay = |filled_in: Option<u64>, before| bots.delay(filled_in.map(Span), before).0;
-    assert_eq!([0, 1_000, 2_000].map(|ms| delay(Some(ms), 0)), [15_000, 7_500, 0]);
-    assert_eq!([10, 20, u32::MAX].map(|before| delay(Some(0), before)), [37_500, 60_000, 60_000]);
-    assert_eq!([0, 20].map(|before| delay(None, before)), [30_000, 60_000]);
-    assert_eq!(delay(Some(2_000), u32::MAX), 0);
-    assert_eq!(Settings::default().bots.delay(None, 0), Span::ZERO);
-}
-
-#[test]
-fn a_busy_network_works_harder_but_only_so_much() {
-    let bots = Settings::default().bots;
-    assert_eq!(
-        [0, 19, 20, 79, 80, 320, u32::MAX].map(|n| bots.work_after(n)),
-        [500, 500, 1_000, 1_000, 2_000, 4_000, 4_000]
-    );
 }
 
 #[test]
@@ -133,14 +116,14 @@ fn a_registered_person_is_never_used_up_and_spares_a_code() {
 fn without_a_line_the_entry_is_vetted_and_delayed() {
     let mut story = Story::sold_out(|sale| (sale.bots.enabled, sale.invite_only) = (true, true));
     invite(&mut story, 1, Some(2));
-    let with = |person, papers| Application {
-        papers: Some(Box::new(papers)),
+    let with = |person, credentials| Application {
+        credentials: Some(Box::new(credentials)),
         ..application(person, &["42"], 1)
     };
-    assert!(is_barred(story.tries_entering(None, with(1, Papers::default())), "invite"));
+    assert!(is_barred(story.tries_entering(None, with(1, JoinCredentials::default())), "invite"));
     let hasty = story.enters_with(None, with(1, invited(&[1])));
-    let calm =
-        story.enters_with(None, with(2, Papers { filled_in: Some(secs(9)), ..invited(&[1]) }));
+    let calm = story
+        .enters_with(None, with(2, JoinCredentials { filled_in: Some(secs(9)), ..invited(&[1]) }));
     assert!(is_barred(story.tries_entering(None, with(3, invited(&[1]))), "invite"));
     story.frees(2);
     assert_eq!(story.offered(), [calm]);

@@ -32,7 +32,7 @@ fn every_event() -> Vec<Event> {
         Event::Configured { settings: Shared::new(settings) }
     };
     let (place, rank, hold, item, until) = (Number(1), Rank(2), HoldNumber(3), ItemIndex(4), START);
-    let (lot, items) = (Lot { item, quantity: 5 }, Items::from([(item, 5)]));
+    let (amount, items) = (ItemQuantity { item, quantity: 5 }, Items::from([(item, 5)]));
     let (places, payment) = (Numbers::from_iter([1, 70_000]), PaymentRef("pix".into()));
     let mut events = vec![
         Event::Created { settings: Shared::new(full), downtime: secs(1), secret: Seed([9; 32]) },
@@ -49,7 +49,7 @@ fn every_event() -> Vec<Event> {
         Event::WantsNamed { place, wants: None },
         Event::Heard { places: places.clone() },
         Event::WentAway { places: places.clone() },
-        Event::TurnGiven { place, until, reserved: Some(lot) },
+        Event::TurnGiven { place, until, reserved: Some(amount) },
         Event::TurnGiven { place, until, reserved: None },
         Event::Yielded { place, item },
         Event::YieldEnded { item },
@@ -78,8 +78,8 @@ fn every_event() -> Vec<Event> {
         Event::RefundRequired { hold, payment },
         Event::RefundResolved { hold, index: 1 },
         Event::HoldsForgotten { holds: places },
-        Event::Restocked { lot },
-        Event::Returned { lot },
+        Event::Restocked { amount },
+        Event::Returned { amount },
         Event::StockSet { item, stock: 8 },
     ];
     events.extend(
@@ -186,8 +186,8 @@ fn every_admission_event() -> Vec<Event> {
 }
 
 fn every_waitlist_event() -> Vec<Event> {
-    let (entry, rank, until, lot) =
-        (EntryNumber(6), Rank(2), START, Lot { item: ItemIndex(4), quantity: 5 });
+    let (entry, rank, until, amount) =
+        (EntryNumber(6), Rank(2), START, ItemQuantity { item: ItemIndex(4), quantity: 5 });
     let (entries, reach) =
         (Numbers::from_iter([6]), Reach::from_iter([Medium::Email, Medium::Fcm]));
     let mut events = vec![
@@ -195,9 +195,9 @@ fn every_waitlist_event() -> Vec<Event> {
         Event::EntryPassedOver { entry },
         Event::EntryResumed { entry },
         Event::EntrySkipped { entry },
-        Event::UnitsSaved { entry, lot, until },
+        Event::UnitsSaved { entry, amount, until },
         Event::SavingEnded { entry },
-        Event::OfferMade { entry, lot, quiet_until: Some(until) },
+        Event::OfferMade { entry, amount, quiet_until: Some(until) },
         Event::OfferSent { entry, length: secs(9), until },
         Event::OfferStarted { entry, until, remind_at: Some(until - secs(1)) },
         Event::OfferReminded { entry },
@@ -217,7 +217,7 @@ fn every_waitlist_event() -> Vec<Event> {
     ];
     events.extend([Origin::Place(Number(1)), Origin::Visitor, Origin::Shop, Origin::Import].map(
         |origin| {
-            let wants = Wants { items: vec![lot.item], quantity: 5 };
+            let wants = Wants { items: vec![amount.item], quantity: 5 };
             let party = Party {
                 identity: vec![PersonId([6; 16])],
                 people: vec![PersonId([7; 16])],
@@ -267,7 +267,11 @@ fn every_notice_event() -> Vec<Event> {
     let abouts = [
         About::Sale,
         About::Entry(entry),
-        About::Offer { entry, offer: OfferNumber(1), lot: Lot { item: ItemIndex(4), quantity: 5 } },
+        About::Offer {
+            entry,
+            offer: OfferNumber(1),
+            amount: ItemQuantity { item: ItemIndex(4), quantity: 5 },
+        },
         About::Hold(hold),
         About::Cancellation { hold, items: Items::from([(ItemIndex(4), 5)]), no_show: true },
         About::Refund { hold, index: 1 },
@@ -301,8 +305,8 @@ fn every_event_keeps_its_bytes() {
     assert_eq!(events.len(), golden.len());
     for (event, golden) in events.into_iter().zip(golden) {
         let batch = vec![event];
-        assert_eq!(hex::encode(Event::encode_all(&batch)), golden, "{batch:?}");
-        assert_eq!(Event::decode_all(&hex::decode(golden).unwrap()).unwrap(), batch);
+        assert_eq!(hex::encode(EventBatch::from(batch.clone()).to_bytes()), golden, "{batch:?}");
+        assert_eq!(*EventBatch::from_bytes(&hex::decode(golden).unwrap()).unwrap(), batch);
     }
 }
 
@@ -333,5 +337,39 @@ fn a_snapshot_keeps_its_bytes() {
 
 #[test]
 fn an_event_from_a_newer_version_is_an_error() {
-    assert!(Event::decode_all(&[0x81, 0x81, 0x18, 0xff]).is_err());
+    assert!(EventBatch::from_bytes(&[0x81, 0x81, 0x18, 0xff]).is_err());
+}
+
+#[test]
+fn a_command_has_its_actor_and_what_follows_from_it_is_the_systems() {
+    let mut story = Story::with_stock(1);
+    story.step(|step| {
+        step.act_as(Actor::Visitor);
+        step.run(&Command::join(), None).unwrap();
+    });
+    let stored = EventBatch::from_bytes(&story.journal.last().unwrap().1.to_bytes()).unwrap();
+    assert!(matches!(
+        Vec::from_iter(stored.with_actors())[..],
+        [
+            (Some(Actor::Visitor), Event::Joined { .. }),
+            (Some(Actor::System), Event::TurnGiven { .. })
+        ]
+    ));
+}
+
+#[test]
+fn a_step_for_the_first_format_stores_only_what_that_format_has() {
+    let mut sale = Story::with_stock(1).sale.clone();
+    let mut step = sale.step_in(FIRST_FORMAT, START);
+    step.act_as(Actor::Operator);
+    step.run(&Command::Pause, None).unwrap();
+    assert_eq!(step.finish().to_bytes(), minicbor::to_vec([Event::Paused]).unwrap());
+}
+
+#[test]
+fn a_batch_of_a_newer_format_is_an_error_even_if_its_events_are_known() {
+    let mut batch = EventBatch::new(FORMAT + 1);
+    batch.push(Actor::Operator, Event::Paused);
+    let error = EventBatch::from_bytes(&batch.to_bytes()).unwrap_err();
+    assert!(error.to_string().contains(&format!("format {}", FORMAT + 1)), "{error}");
 }

@@ -3,12 +3,12 @@
 use crate::story::*;
 use crate::waiting_story::*;
 
-fn watch(story: &Story) -> Watch {
-    story.sale.watch(story.now)
+fn metrics(story: &Story) -> Metrics {
+    story.sale.metrics(story.now)
 }
 
 fn alerts(story: &Story) -> Vec<String> {
-    watch(story)
+    metrics(story)
         .alerts
         .into_iter()
         .map(|alert| format!("{} {}", alert.code, alert.setting))
@@ -41,18 +41,18 @@ fn checkout_times_are_exact_and_by_band() {
         p90: secs(p90),
         p99: secs(p99),
     };
-    let watch = watch(&story);
-    assert_eq!(watch.checkouts, Some(spread(10, [54_000, 50, 90, 90])));
-    assert_eq!(watch.before_payment, Some(spread(10, [13_500, 5, 9, 90])));
+    let metrics = metrics(&story);
+    assert_eq!(metrics.checkouts, Some(spread(10, [54_000, 50, 90, 90])));
+    assert_eq!(metrics.before_payment, Some(spread(10, [13_500, 5, 9, 90])));
     assert_eq!(
-        watch.checkouts_by_band,
+        metrics.checkouts_by_band,
         [
             (1, Some(100), spread(9, [50_000, 50, 90, 90])),
             (101, Some(1_000), spread(1, [90_000, 90, 90, 90]))
         ]
     );
     assert_eq!(
-        (watch.counts.went_ahead, watch.counts.abandoned, watch.counts.joins),
+        (metrics.counts.went_ahead, metrics.counts.abandoned, metrics.counts.joins),
         (10, 91, 101)
     );
 }
@@ -62,7 +62,7 @@ fn abandonment_fires_above_70_percent_and_clears() {
     let mut story = Story::with_stock(100);
     (0..6).for_each(|_| checks_out(&mut story, 1, 1));
     leave(&mut story, 14);
-    assert_eq!((watch(&story).counts.abandonment(), alerts(&story).len()), (Some(0.7), 0));
+    assert_eq!((metrics(&story).counts.abandonment(), alerts(&story).len()), (Some(0.7), 0));
     leave(&mut story, 1);
     (0..2).for_each(|_| checks_out(&mut story, 1, 1));
     assert_eq!(alerts(&story), ["abandonment line.admit_rate"]);
@@ -97,15 +97,15 @@ fn oversold_units_are_counted_from_the_holds() {
     let (_, hold) = story.newcomer_holds();
     story.does(Command::SetStock { item: "42".into(), stock: 1, force: true });
     assert_eq!(
-        (watch(&story).oversold, alerts(&story)),
+        (metrics(&story).oversold, alerts(&story)),
         (1, vec!["oversold items.stock".to_owned()])
     );
     story.does(Command::Release { hold });
-    assert_eq!((watch(&story).oversold, alerts(&story).len()), (0, 0));
+    assert_eq!((metrics(&story).oversold, alerts(&story).len()), (0, 0));
 
     let mut story = Story::sold_out(|_| {});
     story.does(Command::SetStock { item: "42".into(), stock: 998, force: true });
-    assert_eq!((watch(&story).oversold, alerts(&story).len()), (2, 1));
+    assert_eq!((metrics(&story).oversold, alerts(&story).len()), (2, 1));
 }
 
 #[test]
@@ -129,11 +129,11 @@ fn offers_are_counted_and_suggest_their_time() {
             story.frees(1);
         }
     }
-    let (watch, counts) = (watch(&story), watch(&story).counts);
+    let (metrics, counts) = (metrics(&story), metrics(&story).counts);
     assert_eq!([counts.offers, counts.accepted, counts.declined, counts.missed], [22, 15, 5, 1]);
     assert_eq!((counts.acceptance(), counts.fill_rate()), (Some(15.0 / 21.0), Some(15.0 / 16.0)));
     assert_eq!(
-        (watch.decisions.unwrap().mean, watch.suggested_offer_time),
+        (metrics.decisions.unwrap().mean, metrics.suggested_offer_time),
         (secs(70), Some(mins(2)))
     );
     assert_eq!(alerts(&story), ["offer_time waitlist.offer_time"]);
@@ -147,7 +147,7 @@ fn a_channel_that_lags_or_fails_fires_until_it_recovers() {
     story.uses(&[("mail", Medium::Email)]);
     story.enters_with(None, application(1, &["42"], 1));
     story.passes(secs(59));
-    assert_eq!((alerts(&story).len(), watch(&story).channels[0].waited), (0, Some(secs(59))));
+    assert_eq!((alerts(&story).len(), metrics(&story).channels[0].waited), (0, Some(secs(59))));
     story.passes(secs(1));
     let notice = story.owed("mail")[0].number;
     (0..5).for_each(|_| {
@@ -160,35 +160,41 @@ fn a_channel_that_lags_or_fails_fires_until_it_recovers() {
 
     (2..=45).for_each(|person| _ = story.enters_with(None, application(person, &["42"], 1)));
     story.sends("mail");
-    let channel = &watch(&story).channels[0];
+    let channel = &metrics(&story).channels[0];
     assert_eq!(
         (channel.backlog, channel.sent_in_last_minute, channel.error_rate, alerts(&story).len()),
         (0, 45, Some(0.1), 0)
     );
     story.passes(secs(61));
-    assert_eq!(watch(&story).channels[0].sent_in_last_minute, 0);
+    assert_eq!(metrics(&story).channels[0].sent_in_last_minute, 0);
 }
 
 #[test]
 fn it_says_what_holds_the_line_back() {
-    let brake = |stock, adjust: fn(&mut Settings), crowd, command: Option<Command>| {
+    let bottleneck = |stock, adjust: fn(&mut Settings), crowd, command: Option<Command>| {
         let mut story = Story::new(&[("42", stock)], adjust);
         story.crowd(crowd);
         command.map(|command| story.does(command));
-        story.sale.brake()
+        story.sale.bottleneck()
     };
     fn slow(sale: &mut Settings) {
         (sale.line.admit_rate, sale.line.health) =
             (per_second(1), Some(Health { url: "u".into(), every: secs(1), slow_after: secs(1) }));
     }
-    assert_eq!(brake(9, |_| {}, 1, None), Brake::Nobody);
-    assert_eq!(brake(1, |_| {}, 2, None), Brake::Stock);
-    assert_eq!(brake(9, |sale| sale.line.max_active = 1, 2, None), Brake::MaxActive);
-    assert_eq!(brake(9, |sale| sale.line.reveal_delay = secs(5), 1, None), Brake::RevealDelay);
-    assert_eq!(brake(9, slow, 3, None), Brake::Rate);
-    assert_eq!(brake(9, slow, 3, Some(Command::ReportHealth { healthy: false })), Brake::Health);
-    assert_eq!(brake(9, slow, 3, Some(Command::Pause)), Brake::Paused);
-    assert_eq!(brake(9, with_lobby, 3, None), Brake::NotOpen);
+    assert_eq!(bottleneck(9, |_| {}, 1, None), Bottleneck::Nobody);
+    assert_eq!(bottleneck(1, |_| {}, 2, None), Bottleneck::Stock);
+    assert_eq!(bottleneck(9, |sale| sale.line.max_active = 1, 2, None), Bottleneck::MaxActive);
+    assert_eq!(
+        bottleneck(9, |sale| sale.line.reveal_delay = secs(5), 1, None),
+        Bottleneck::RevealDelay
+    );
+    assert_eq!(bottleneck(9, slow, 3, None), Bottleneck::Rate);
+    assert_eq!(
+        bottleneck(9, slow, 3, Some(Command::ReportHealth { healthy: false })),
+        Bottleneck::Health
+    );
+    assert_eq!(bottleneck(9, slow, 3, Some(Command::Pause)), Bottleneck::Paused);
+    assert_eq!(bottleneck(9, with_lobby, 3, None), Bottleneck::NotOpen);
 }
 
 #[test]
@@ -218,5 +224,5 @@ fn units_count_as_freed_however_the_stock_is_raised() {
     let (old, mut new) = (Box::new(story.sale.settings()), Box::new(story.sale.settings()));
     new.items[0].stock = 1_007;
     story.does(Command::Amend { old, new });
-    assert_eq!(watch(&story).counts.freed, 7);
+    assert_eq!(metrics(&story).counts.freed, 7);
 }

@@ -3,7 +3,7 @@ use crate::story::*;
 #[test]
 fn of_200_holds_of_three_from_five_units_one_succeeds() {
     let mut story = Story::with_stock(5);
-    let command = Command::HoldDirect { order: order(&[("42", 3)]), buyer: vec![] };
+    let command = Command::HoldDirect { requested: order(&[("42", 3)]), buyer: vec![] };
     let made = story.step(|step| (0..200).filter(|_| step.run(&command, None).is_ok()).count());
     assert_eq!((made, story.units("42")), (1, [2, 0, 3, 0, 0]));
 }
@@ -147,7 +147,7 @@ fn a_release_or_a_lapse_during_payment_ends_the_place() {
 #[test]
 fn a_key_repeats_its_outcome_and_a_refusal_is_not_remembered() {
     let mut story = Story::with_stock(0);
-    let hold = Command::HoldDirect { order: order(&[("42", 1)]), buyer: vec![] };
+    let hold = Command::HoldDirect { requested: order(&[("42", 1)]), buyer: vec![] };
     assert!(story.keyed(hold.clone(), key(1, 1)).is_err());
     story.does(Command::Restock { item: "42".into(), quantity: 5 });
     let first = story.keyed(hold.clone(), key(1, 1));

@@ -9,19 +9,19 @@ fn id(byte: u8) -> PersonId {
     PersonId([byte; 16])
 }
 
-fn identified(people: &[u8], account: Option<u8>, email: Option<u8>) -> Papers {
+fn identified(people: &[u8], account: Option<u8>, email: Option<u8>) -> JoinCredentials {
     let people = people.iter().copied().map(id).collect();
-    Papers {
+    JoinCredentials {
         identity: Some(Identity { people, account: account.map(id), email: email.map(id) }),
-        ..Papers::default()
+        ..JoinCredentials::default()
     }
 }
 
-fn with_cpf(record: u8) -> Papers {
+fn with_cpf(record: u8) -> JoinCredentials {
     identified(&[record, CPF], None, None)
 }
 
-fn with_email(record: u8, email: u8) -> Papers {
+fn with_email(record: u8, email: u8) -> JoinCredentials {
     identified(&[record, email], None, Some(email))
 }
 
@@ -169,10 +169,10 @@ fn no_longer_asking_for_an_address_frees_those_who_await_a_link() {
 fn without_a_line_only_e_mail_carries_the_link_that_verifies() {
     let mut story = Story::sold_out(|sale| sale.identity.email = true);
     story.uses(&[("mail", Medium::Email), ("sms", Medium::Sms)]);
-    let (papers, reach) =
+    let (credentials, reach) =
         (Some(Box::new(with_email(2, 50))), Reach::from_iter([Medium::Email, Medium::Sms]));
     let entry =
-        story.enters_with(None, Application { papers, reach, ..application(1, &["42"], 1) });
+        story.enters_with(None, Application { credentials, reach, ..application(1, &["42"], 1) });
     assert!(story.entry(entry).unconfirmed);
     assert_eq!((story.sends("mail"), story.sends("sms")), (vec!["entry.unconfirmed"], vec![]));
 }

@@ -66,12 +66,12 @@ fn joining_again_with_a_live_place_gives_that_place() {
     let mut story = Story::with_stock(0);
     let place = story.joins();
     assert_eq!(
-        story.does(Command::Join { current: Some(place), papers: None }),
+        story.does(Command::Join { current: Some(place), credentials: None }),
         Outcome::Place(place)
     );
     story.does(Command::Leave { place });
     assert_eq!(
-        story.does(Command::Join { current: Some(place), papers: None }),
+        story.does(Command::Join { current: Some(place), credentials: None }),
         Outcome::Joined(Number(2))
     );
 }

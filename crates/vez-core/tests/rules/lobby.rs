@@ -13,6 +13,15 @@ fn paused_lobby(adjust: impl FnOnce(&mut Settings)) -> Story {
     story
 }
 
+fn sha256(text: &str) -> String {
+    hex::encode(ring::digest::digest(&ring::digest::SHA256, text.as_bytes()))
+}
+
+/// As `docs/draw.md` gives it.
+fn hash_for(draw: Draw, place: Number) -> String {
+    sha256(&format!("{}:{}:{place}", draw.seed.text(), draw.last))
+}
+
 fn positions(story: &Story, places: &[Number]) -> Vec<u32> {
     places.iter().map(|&place| story.place(place).position.unwrap()).collect()
 }
@@ -39,11 +48,11 @@ fn the_seed_is_promised_from_the_start_and_gives_the_order() {
     let shown = story.sale.draw().unwrap();
     let draw = shown.made.unwrap();
     assert_eq!(
-        (shown.hash, draw.seed.hash(), draw.first, draw.last),
+        (shown.hash, sha256(&draw.seed.text()), draw.first, draw.last),
         (promised.hash.clone(), promised.hash, Number(1), Number(50))
     );
-    let lot_of = draw.lots();
-    crowd.sort_by_key(|&place| lot_of(place));
+
+    crowd.sort_by_key(|&place| hash_for(draw, place));
     assert_eq!(positions(&story, &crowd), Vec::from_iter(1..=49));
     assert!(!crowd.is_sorted());
     let late = story.joins();
@@ -55,7 +64,7 @@ fn the_seed_is_promised_from_the_start_and_gives_the_order() {
 fn the_published_algorithm_does_not_change() {
     let draw = Draw { seed: Seed([1; 32]), first: Number(1), last: Number(10) };
     assert_eq!(
-        hex::encode(draw.lots()(Number(3))),
+        hash_for(draw, Number(3)),
         "9736f1850cfd4dad51cc531bfdf68a3c74dd9527d586a6646810b42c72f93d21"
     );
 }

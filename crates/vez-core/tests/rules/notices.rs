@@ -97,7 +97,7 @@ fn the_shop_hears_of_holds_once_each_and_people_do_not() {
         story.pays(sold, "paid");
         story.pays(lapsed, "late");
     }
-    story.does(Command::Cancel { hold: sold, order: None, no_show: true });
+    story.does(Command::Cancel { hold: sold, requested: None, no_show: true });
     story.does(Command::Close);
     assert!(
         story.owed("shop")[7].cancellation.as_ref().unwrap().no_show

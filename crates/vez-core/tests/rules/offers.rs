@@ -10,7 +10,7 @@ fn every_way_of_freeing_a_unit_makes_one_offer() {
     story.pays(sold, "paid");
     let list = story.list(7);
 
-    story.does(Command::Cancel { hold: sold, order: None, no_show: false });
+    story.does(Command::Cancel { hold: sold, requested: None, no_show: false });
     assert_eq!(story.offered(), [list[0]]);
     story.accepts(list[0]);
     story.passes(secs(90));
@@ -40,7 +40,7 @@ fn direct_holds_racing_a_restock_get_nothing() {
     let list = story.list(3);
     let held = story.step(|step| {
         step.run(&Command::Restock { item: "42".into(), quantity: 2 }, None).unwrap();
-        let direct = Command::HoldDirect { order: order(&[("42", 1)]), buyer: vec![] };
+        let direct = Command::HoldDirect { requested: order(&[("42", 1)]), buyer: vec![] };
         (0..100).filter(|_| step.run(&direct, None).is_ok()).count()
     });
     assert_eq!((held, story.offered()), (0, list[..2].to_vec()));

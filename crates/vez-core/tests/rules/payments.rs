@@ -72,7 +72,7 @@ fn a_second_payment_for_a_sold_or_cancelled_hold_is_refunded() {
         ["a", "b", "b"].map(|payment| story.pays(hold, payment)),
         [Sold, RefundRequired, RefundRequired]
     );
-    story.does(Command::Cancel { hold, order: None, no_show: false });
+    story.does(Command::Cancel { hold, requested: None, no_show: false });
     assert_eq!(
         ["a", "b", "c"].map(|payment| story.pays(hold, payment)),
         [Cancelled, RefundRequired, RefundRequired]
@@ -107,7 +107,7 @@ fn a_payment_for_a_unit_that_went_to_someone_else_is_refunded_for_good() {
     let bought = story.buys(next, "42");
     assert_eq!((story.pays(lapsed, "late"), story.units("42")), (RefundRequired, [0, 0, 0, 1, 0]));
 
-    story.does(Command::Cancel { hold: bought, order: None, no_show: false });
+    story.does(Command::Cancel { hold: bought, requested: None, no_show: false });
     assert_eq!(story.pays(lapsed, "late"), RefundRequired);
 }
 
@@ -145,7 +145,7 @@ fn cancelling_in_parts_frees_each_unit_once() {
     let hold = story.shop_holds(&[("42", 5)], &[]).unwrap();
     let cancel = |quantity| Command::Cancel {
         hold,
-        order: Some(order(&[("42", quantity)])),
+        requested: Some(order(&[("42", quantity)])),
         no_show: false,
     };
     assert_eq!(story.tries(cancel(2)), Err(Refusal::NotSold));

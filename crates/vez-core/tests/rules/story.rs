@@ -13,7 +13,7 @@ pub fn per_second(count: u32) -> AdmitRate {
     AdmitRate::Fixed(Rate { count, per: secs(1) })
 }
 
-pub fn order(items: &[(&str, u32)]) -> Order {
+pub fn order(items: &[(&str, u32)]) -> RequestedItems {
     items.iter().map(|&(id, quantity)| (id.to_owned(), quantity)).collect()
 }
 
@@ -40,7 +40,7 @@ pub fn with_lobby(sale: &mut Settings) {
 pub struct Story {
     pub sale: Sale,
     pub now: Moment,
-    pub journal: Vec<(Moment, Vec<Event>)>,
+    pub journal: Vec<(Moment, EventBatch)>,
 }
 
 impl Story {
@@ -117,13 +117,13 @@ impl Story {
         place
     }
 
-    pub fn tries_joining(&mut self, papers: Papers) -> Result<Outcome, Refusal> {
-        self.tries(Command::Join { current: None, papers: Some(Box::new(papers)) })
+    pub fn tries_joining(&mut self, credentials: JoinCredentials) -> Result<Outcome, Refusal> {
+        self.tries(Command::Join { current: None, credentials: Some(Box::new(credentials)) })
     }
 
     #[track_caller]
-    pub fn joins_with(&mut self, papers: Papers) -> Number {
-        match self.tries_joining(papers) {
+    pub fn joins_with(&mut self, credentials: JoinCredentials) -> Number {
+        match self.tries_joining(credentials) {
             Ok(Outcome::Joined(place)) => place,
             other => panic!("{other:?}"),
         }
@@ -155,7 +155,7 @@ impl Story {
         place: Number,
         items: &[(&str, u32)],
     ) -> Result<Outcome, Refusal> {
-        self.tries(Command::Hold { place, order: order(items) })
+        self.tries(Command::Hold { place, requested: order(items) })
     }
 
     #[track_caller]
@@ -179,7 +179,8 @@ impl Story {
         buyer: &[u8],
     ) -> Result<HoldNumber, Refusal> {
         let buyer = buyer.iter().map(|&person| PersonId([person; 16])).collect();
-        let Outcome::Held(hold) = self.tries(Command::HoldDirect { order: order(items), buyer })?
+        let Outcome::Held(hold) =
+            self.tries(Command::HoldDirect { requested: order(items), buyer })?
         else {
             panic!()
         };
@@ -240,12 +241,12 @@ impl Story {
     }
 
     pub fn events(&self) -> impl Iterator<Item = &Event> {
-        self.journal.iter().flat_map(|(_, events)| events)
+        self.journal.iter().flat_map(|(_, events)| events.iter())
     }
 
     pub fn replayed(&self) -> Sale {
         let mut events = self.journal.iter().flat_map(|(at, events)| {
-            let stored = Event::decode_all(&Event::encode_all(events)).unwrap();
+            let stored = EventBatch::from_bytes(&events.to_bytes()).unwrap();
             stored.into_iter().map(|event| (*at, event))
         });
         let (at, first) = events.next().unwrap();

@@ -73,11 +73,14 @@ fn silence_counts_from_the_opening_at_the_earliest() {
 fn a_poll_is_urgent_only_when_the_place_is_away_or_nearly() {
     let mut story = Story::with_stock(0);
     let place = story.joins();
-    for (wait, hearing) in
-        [(170, Hearing::Soon), (9, Hearing::Now), (60, Hearing::Now), (3600, Hearing::Never)]
-    {
+    for (wait, poll_urgency) in [
+        (170, PollUrgency::Soon),
+        (9, PollUrgency::Now),
+        (60, PollUrgency::Now),
+        (3600, PollUrgency::Never),
+    ] {
         story.passes(secs(wait));
-        assert_eq!(story.sale.hearing(story.now, place), hearing);
+        assert_eq!(story.sale.poll_urgency(story.now, place), poll_urgency);
     }
 }
 

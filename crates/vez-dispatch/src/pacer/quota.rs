@@ -1,7 +1,7 @@
 //! Keeping within the quota that a receiver advertises, so as to slow before the first refusal.
 
-use super::{Limiter, MARGIN, Ticket};
 use crate::Hints;
+use crate::pacer::permit::{Limiter, MARGIN, Permit};
 
 /// Resets come rounded up to a second, which is too coarse to steer by in a window this short.
 /// Such a window is paced evenly; in a longer one, most of the quota may be spent at once.
@@ -31,8 +31,8 @@ struct Balance {
 }
 
 impl Quota {
-    pub fn note(&mut self, now: f64, ticket: &Ticket, hints: &Hints) {
-        if self.balance.is_some_and(|known| known.serial > ticket.serial) {
+    pub fn note(&mut self, now: f64, permit: &Permit, hints: &Hints) {
+        if self.balance.is_some_and(|known| known.serial > permit.serial) {
             return;
         }
         self.limit =
@@ -43,7 +43,7 @@ impl Quota {
         };
         let reset = reset.as_secs_f64();
         let mut new = Balance {
-            serial: ticket.serial,
+            serial: permit.serial,
             remaining,
             seen_at: now,
             resets_at: now + reset,
@@ -59,8 +59,8 @@ impl Quota {
                 remaining.saturating_sub(old.remaining) as f64 >= limit * (1.0 - RESERVE) * 0.9
             }) {
                 self.refills =
-                    Some(self.refills.map_or((ticket.at, ticket.at, 0.0), |(first, _, count)| {
-                        (first, ticket.at, count + 1.0)
+                    Some(self.refills.map_or((permit.at, permit.at, 0.0), |(first, _, count)| {
+                        (first, permit.at, count + 1.0)
                     }));
             }
         }

@@ -18,8 +18,8 @@ fn pacer(pace: Pace, rate: Option<f64>) -> Pacer {
 fn times(pacer: &mut Pacer, mut now: Duration, verdict: Verdict, count: usize) -> Vec<u64> {
     let mut send = || {
         now = now.max(pacer.next_send().unwrap());
-        let ticket = pacer.send(now);
-        pacer.reply(now, ticket, verdict, Hints::default());
+        let permit = pacer.send(now);
+        pacer.reply(now, permit, verdict, Hints::default());
         (now.as_secs_f64() * 1_000.0).round() as u64
     };
     (0..count).map(|_| send()).collect()
@@ -59,8 +59,8 @@ fn a_named_wait_holds_every_pace() {
     for pace in [Pace::Auto, Pace::Even] {
         let (mut pacer, mut hints) = (pacer(pace, Some(100.0)), Hints::default());
         hints.retry_after = Some(ms(2_000));
-        let ticket = pacer.send(ms(0));
-        pacer.reply(ms(10), ticket, Verdict::Throttled, hints);
+        let permit = pacer.send(ms(0));
+        pacer.reply(ms(10), permit, Verdict::Throttled, hints);
         assert!((ms(2_010)..ms(2_100)).contains(&pacer.next_send().unwrap()));
     }
 }
@@ -112,7 +112,7 @@ fn no_run_of_replies_or_hints_wedges_a_pacer() {
                         !in_flight.is_empty(),
                         "seed {seed} waits for a reply that cannot come"
                     );
-                    let (ticket, mut hints) =
+                    let (permit, mut hints) =
                         (in_flight.swap_remove(rng.usize(..in_flight.len())), Hints::default());
                     let mut number = || (hinting && rng.bool()).then(|| rng.u64(..3).pow(6));
                     (hints.limit, hints.remaining) = (number(), number());
@@ -124,7 +124,7 @@ fn no_run_of_replies_or_hints_wedges_a_pacer() {
                     } else {
                         Verdict::Accepted
                     };
-                    pacer.reply(now, ticket, verdict, hints);
+                    pacer.reply(now, permit, verdict, hints);
                     pacer.limiter();
                 }
             }

@@ -5,7 +5,7 @@ use std::collections::{BinaryHeap, HashMap, VecDeque};
 use std::time::Duration;
 
 use fastrand::Rng;
-use vez_dispatch::{Hints, Limiter, Options, Pacer, Ticket, Verdict};
+use vez_dispatch::{Hints, Limiter, Options, Pacer, Permit, Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
@@ -113,10 +113,10 @@ impl Scenario {
                 world.depart(now, sender, pacers[sender].0.send(now));
             } else if let Some(Reverse((at, id))) = world.events.pop() {
                 now = at;
-                let Some((sender, ticket, verdict, hints)) = world.advance(now, id) else {
+                let Some((sender, permit, verdict, hints)) = world.advance(now, id) else {
                     continue;
                 };
-                pacers[sender].0.reply(now, ticket, verdict, hints);
+                pacers[sender].0.reply(now, permit, verdict, hints);
                 if verdict == Verdict::Accepted {
                     ends[sender] = now.as_secs_f64() - self.network - self.service;
                 } else {
@@ -150,7 +150,7 @@ struct World {
     scenario: Scenario,
     rng: Rng,
     events: BinaryHeap<Reverse<(Duration, u64)>>,
-    flights: HashMap<u64, (usize, Ticket, Option<Answer>)>,
+    flights: HashMap<u64, (usize, Permit, Option<Answer>)>,
     next_id: u64,
     /// A bucket's spent tokens or a fixed window's count, and the time that goes with it.
     used: f64,
@@ -177,18 +177,18 @@ impl World {
         self.scenario.network / 2.0 * (0.95 + 0.1 * self.rng.f64())
     }
 
-    fn depart(&mut self, now: Duration, sender: usize, ticket: Ticket) {
+    fn depart(&mut self, now: Duration, sender: usize, permit: Permit) {
         self.next_id += 1;
-        self.flights.insert(self.next_id, (sender, ticket, None));
+        self.flights.insert(self.next_id, (sender, permit, None));
         let arrival = now + Duration::from_secs_f64(self.one_way());
         self.events.push(Reverse((arrival, self.next_id)));
     }
 
     /// A request reaches the receiver, or its answer reaches the sender and is given.
-    fn advance(&mut self, now: Duration, id: u64) -> Option<(usize, Ticket, Verdict, Hints)> {
-        let (sender, ticket, answer) = self.flights.remove(&id)?;
+    fn advance(&mut self, now: Duration, id: u64) -> Option<(usize, Permit, Verdict, Hints)> {
+        let (sender, permit, answer) = self.flights.remove(&id)?;
         if let Some((verdict, hints)) = answer {
-            return Some((sender, ticket, verdict, hints));
+            return Some((sender, permit, verdict, hints));
         }
         let (at, mut hints) = (now.as_secs_f64(), Hints::default());
         let whole_seconds = |wait: f64| Some(Duration::from_secs_f64(wait.ceil()));
@@ -207,7 +207,7 @@ impl World {
         hints.retry_after =
             admitted.err().filter(|_| self.scenario.retry_after).and_then(whole_seconds);
         let verdict = if admitted.is_ok() { Verdict::Accepted } else { Verdict::Throttled };
-        self.flights.insert(id, (sender, ticket, Some((verdict, hints))));
+        self.flights.insert(id, (sender, permit, Some((verdict, hints))));
         let back = now + Duration::from_secs_f64(admitted.unwrap_or(0.0) + self.one_way());
         self.events.push(Reverse((back, id)));
         None

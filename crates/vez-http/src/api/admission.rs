@@ -6,17 +6,16 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
+use vez_app::resources::{PlaceState, Time};
+use vez_app::{App, Challenge};
 use vez_core::{Command, Number};
 
-use super::place::PlaceState;
-use super::time::Time;
-use super::{Nothing, Reply, cached, json, ok};
-use crate::App;
-use crate::access::{Shop, Visitor};
-use crate::challenges::Challenge;
+use super::common::{Nothing, Reply, ok};
+use crate::access::{ShopSale, Visitor};
+use crate::client::Client;
 use crate::extract::{InSale, Parameter, Payload};
-use crate::networks::Client;
 use crate::problem::Problem;
+use crate::reply::{cached, json};
 
 pub(super) fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
@@ -30,7 +29,11 @@ pub(super) fn routes() -> OpenApiRouter<App> {
 ///
 /// Its answer goes in the join, or in the entry where the sale has no line.
 #[utoipa::path(get, path = "/v1/sales/{sale}/challenge", tag = "visitors", responses((status = 200, description = "A new challenge", body = Challenge)))]
-async fn get_challenge(State(app): State<App>, InSale(sale): InSale, client: Client) -> Reply {
+async fn get_challenge(
+    State(app): State<App>,
+    InSale(sale): InSale,
+    Client(client): Client,
+) -> Reply {
     ok(&app.challenge(&sale, client)?)
 }
 
@@ -48,8 +51,10 @@ struct Draw {
 /// Read the lobby's draw
 #[utoipa::path(get, path = "/v1/sales/{sale}/draw", tag = "visitors", responses((status = 200, description = "The draw that is to come, or else the last one. Cacheable for a second", body = Draw)))]
 async fn get_draw(InSale(sale): InSale) -> Reply {
-    let draw =
-        sale.glance(|sale, _| sale.draw()).await?.ok_or_else(|| Problem::not_found("draw"))?;
+    let draw = sale
+        .read_limited(|sale, _| sale.draw())
+        .await?
+        .ok_or_else(|| Problem::not_found("draw"))?;
     let (seed, first, last) = (
         draw.made.map(|made| made.seed.text()),
         draw.made.map(|made| made.first.0),
@@ -70,10 +75,10 @@ struct MoveLink {
 #[utoipa::path(post, path = "/v1/sales/{sale}/place/link", tag = "visitors", security(("place_token" = [])), responses((status = 201, description = "A link that works once", body = MoveLink)))]
 async fn make_move_link(
     State(app): State<App>,
-    Visitor(sale, ticket): Visitor,
+    Visitor(sale, place_token): Visitor,
     _: Payload<Nothing>,
 ) -> Reply {
-    let (url, until) = app.move_link(&sale, &ticket).await?;
+    let (url, until) = app.move_link(&sale, &place_token).await?;
     Ok(json(StatusCode::CREATED, &MoveLink { url, expires_at: Time(until) }))
 }
 
@@ -87,7 +92,7 @@ struct Revoked {
 ///
 /// Its turn ends and its open hold is released, so the gate refuses it from now on.
 #[utoipa::path(delete, path = "/v1/sales/{sale}/places/{number}", tag = "shop", responses((status = 200, description = "The place, which has ended", body = Revoked)))]
-async fn revoke_place(_: Shop, InSale(sale): InSale, Parameter(number): Parameter<1>) -> Reply {
+async fn revoke_place(ShopSale(sale): ShopSale, Parameter(number): Parameter<1>) -> Reply {
     let place = Number(number.parse().map_err(|_| Problem::not_found("place"))?);
     let status = sale
         .run(Command::Revoke { place }, None, move |sale, now, _| sale.place(now, place).status);

@@ -1,23 +1,18 @@
 //! The routes by which people get on the waitlist, and answer its offers.
 
-use crate::networks::Client;
 use axum::extract::State;
-use axum::http::StatusCode;
 use serde::Deserialize;
 use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
-use vez_core::{Action, Application, Command, IdempotencyKey, Obstacle, Outcome};
-use vez_engine::{Applicant, SaleHandle};
+use vez_app::resources::{Entry, EntryRequest, Hold};
+use vez_app::{App, EntryHolder, Subscription, already_joined, fcm_token, run_on_hold};
+use vez_core::{Command, IdempotencyKey};
 
-use super::entry::{Entry, EntryRequest};
-use super::hold::{Hold, hold_of};
-use super::{Nothing, Reply, SHOP, json, ok};
-use crate::App;
-use crate::access::{Arrival, Entrant, Shop};
-use crate::contacts::{Subscription, fcm_token};
-use crate::extract::{InSale, Payload, Repeat};
-use crate::problem::{Code, Problem};
+use super::common::{Nothing, Reply, SHOP, made, ok};
+use crate::access::{MaybeVisitor, OwnEntry, ShopSale};
+use crate::client::Client;
+use crate::extract::{IdempotencyHeader, Payload};
 
 pub(super) fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
@@ -36,16 +31,18 @@ pub(super) fn routes() -> OpenApiRouter<App> {
 #[utoipa::path(post, path = "/v1/sales/{sale}/entry", tag = "visitors", security((), ("place_token" = [])), request_body = EntryRequest, responses((status = 201, description = "A new entry, with its token", body = Entry)))]
 async fn enter(
     State(app): State<App>,
-    Arrival(sale, ticket): Arrival,
-    client: Client,
-    Payload(mut request, repeat): Payload<EntryRequest>,
+    MaybeVisitor(sale, place_token): MaybeVisitor,
+    Client(client): Client,
+    Payload(mut request, idempotency): Payload<EntryRequest>,
 ) -> Reply {
-    let (shown, place) = (request.take_shown(), ticket.map(|ticket| ticket.holder.number));
-    let key = repeat.secret_key(&app, &format!("enter {}", place.map_or(0, |place| place.0)))?;
-    let applicant = request.check(&app)?;
-    let applicant = Applicant { newcomer: app.entrant(&sale, client, &shown).await?, ..applicant };
-    make_entry(&app, &sale, applicant, key, |application| Command::Enter { place, application })
-        .await
+    let (typed, place) =
+        (request.take_credentials(), place_token.map(|place_token| place_token.holder.number));
+    let key =
+        idempotency.secret_key(&app, &format!("enter {}", place.map_or(0, |place| place.0)))?;
+    match app.enter(&sale, place, request.check(&app)?, (client, &typed), key).await? {
+        (view, true) => made(true, &Entry::with_token(&app, &sale, &view)),
+        (_, false) => Err(already_joined().into()),
+    }
 }
 
 /// Put someone on the waitlist
@@ -53,53 +50,27 @@ async fn enter(
 /// The entry ranks behind everyone so far, and needs no confirmation.
 #[utoipa::path(post, path = "/v1/sales/{sale}/entries", tag = "shop", request_body = EntryRequest, responses((status = 201, description = "A new entry, with its token", body = Entry)))]
 async fn enter_for(
-    by: Shop,
     State(app): State<App>,
-    InSale(sale): InSale,
-    Payload(request, repeat): Payload<EntryRequest>,
+    ShopSale(sale): ShopSale,
+    Payload(request, idempotency): Payload<EntryRequest>,
 ) -> Reply {
-    let command = |application| Command::EnterFor { application };
-    let reply =
-        make_entry(&app, &sale, request.check(&app)?, repeat.key(&app, SHOP), command).await?;
-    by.sign(&sale, Action::EntryAdded, None).await?;
-    Ok(reply)
-}
-
-async fn make_entry(
-    app: &App,
-    sale: &SaleHandle,
-    applicant: Applicant,
-    key: Option<IdempotencyKey>,
-    command: impl Fn(Application) -> Command,
-) -> Reply {
-    match app.engine().enter(sale, applicant, key, command).await? {
-        (Outcome::Entered(_), view) => {
-            Ok(json(StatusCode::CREATED, &Entry::with_token(app, sale, &view)))
-        }
-        _ => Err(Problem::new(
-            Code::AlreadyJoined,
-            "this contact or place has a live entry; its link is sent to its contact again, a few times a day at most",
-        )),
-    }
+    let view = app.enter_for(&sale, request.check(&app)?, idempotency.key(&app, SHOP)).await?;
+    made(true, &Entry::with_token(&app, &sale, &view))
 }
 
 /// Read an entry
 ///
 /// This counts as being heard from, so an entry that could not be reached gets offers again.
 #[utoipa::path(get, path = "/v1/sales/{sale}/entry", tag = "visitors", security(("entry_token" = [])), responses((status = 200, description = "The entry", body = Entry)))]
-async fn get_entry(State(app): State<App>, entrant: Entrant) -> Reply {
-    let (mut view, _) = entrant.look().await?;
-    if view.obstacle == Some(Obstacle::Unreachable) {
-        view = entrant.run(Command::RetryEntry { entry: view.number }, None).await?;
-    }
-    ok(&Entry::new(&app, &entrant.sale, &view))
+async fn get_entry(State(app): State<App>, OwnEntry(entrant): OwnEntry) -> Reply {
+    ok(&Entry::new(&app, &entrant.sale, &entrant.poll().await?))
 }
 
 /// Leave the waitlist
 ///
 /// An offer is given up, and an open hold released.
 #[utoipa::path(delete, path = "/v1/sales/{sale}/entry", tag = "visitors", security(("entry_token" = [])), responses((status = 200, description = "The ended entry", body = Entry)))]
-async fn leave_waitlist(State(app): State<App>, entrant: Entrant) -> Reply {
+async fn leave_waitlist(State(app): State<App>, OwnEntry(entrant): OwnEntry) -> Reply {
     let view = entrant.run(Command::LeaveWaitlist { entry: entrant.link.entry }, None).await?;
     ok(&Entry::new(&app, &entrant.sale, &view))
 }
@@ -122,17 +93,17 @@ struct AcceptRequest {
 ))]
 async fn accept_offer(
     State(app): State<App>,
-    entrant: Entrant,
-    Payload(request, repeat): Payload<AcceptRequest>,
+    OwnEntry(entrant): OwnEntry,
+    Payload(request, idempotency): Payload<AcceptRequest>,
 ) -> Reply {
     let command = Command::Accept {
         entry: entrant.link.entry,
         offer: entrant.offer(&app, &request.offer)?,
         quantity: request.quantity,
     };
-    let (status, view) =
-        entrant.sale.run(command, key_of(&app, &entrant, &repeat), hold_of).await??;
-    Ok(json(status, &Hold::new(&app, &entrant.sale, &view)))
+    let (view, is_new) =
+        run_on_hold(&entrant.sale, command, key_of(&app, &entrant, &idempotency)).await?;
+    made(is_new, &Hold::new(&app, &entrant.sale, &view))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -148,15 +119,15 @@ struct DeclineRequest {
 #[utoipa::path(post, path = "/v1/sales/{sale}/entry/decline", tag = "visitors", security(("entry_token" = [])), request_body = DeclineRequest, responses((status = 200, description = "The entry", body = Entry)))]
 async fn decline_offer(
     State(app): State<App>,
-    entrant: Entrant,
-    Payload(request, repeat): Payload<DeclineRequest>,
+    OwnEntry(entrant): OwnEntry,
+    Payload(request, idempotency): Payload<DeclineRequest>,
 ) -> Reply {
     let command = Command::Decline {
         entry: entrant.link.entry,
         offer: entrant.offer(&app, &request.offer)?,
         stay: request.stay.unwrap_or(true),
     };
-    let view = entrant.run(command, key_of(&app, &entrant, &repeat)).await?;
+    let view = entrant.run(command, key_of(&app, &entrant, &idempotency)).await?;
     ok(&Entry::new(&app, &entrant.sale, &view))
 }
 
@@ -166,10 +137,10 @@ async fn decline_offer(
 #[utoipa::path(post, path = "/v1/sales/{sale}/entry/confirm", tag = "visitors", security(("entry_token" = [])), responses((status = 200, description = "The entry", body = Entry)))]
 async fn confirm_entry(
     State(app): State<App>,
-    entrant: Entrant,
-    Payload(_, repeat): Payload<Nothing>,
+    OwnEntry(entrant): OwnEntry,
+    Payload(_, idempotency): Payload<Nothing>,
 ) -> Reply {
-    let view = entrant.run(entrant.confirmation()?, key_of(&app, &entrant, &repeat)).await?;
+    let view = entrant.run(entrant.confirmation()?, key_of(&app, &entrant, &idempotency)).await?;
     ok(&Entry::new(&app, &entrant.sale, &view))
 }
 
@@ -186,7 +157,7 @@ struct PushRequest {
 #[utoipa::path(put, path = "/v1/sales/{sale}/entry/push", tag = "visitors", security(("entry_token" = [])), request_body = PushRequest, responses((status = 200, description = "The entry", body = Entry)))]
 async fn set_push(
     State(app): State<App>,
-    entrant: Entrant,
+    OwnEntry(entrant): OwnEntry,
     Payload(request, _): Payload<PushRequest>,
 ) -> Reply {
     let web_push = request
@@ -195,15 +166,18 @@ async fn set_push(
         .transpose()
         .map_err(|invalid| invalid.within("web_push"))?;
     let fcm_token = request.fcm_token.as_deref().map(fcm_token).transpose()?;
-    let (view, _) = entrant.look().await?;
-    app.engine()
-        .readdress(&entrant.sale, &view, |person| {
+    let view = entrant
+        .readdress(&app, |person| {
             (person.web_push, person.fcm_token) = (web_push.clone(), fcm_token.clone())
         })
         .await?;
     ok(&Entry::new(&app, &entrant.sale, &view))
 }
 
-fn key_of(app: &App, entrant: &Entrant, repeat: &Repeat) -> Option<IdempotencyKey> {
-    repeat.key(app, &format!("entry {}", entrant.link.entry.0))
+fn key_of(
+    app: &App,
+    entrant: &EntryHolder,
+    idempotency: &IdempotencyHeader,
+) -> Option<IdempotencyKey> {
+    idempotency.key(app, &format!("entry {}", entrant.link.entry.0))
 }

@@ -6,15 +6,15 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
+use vez_app::App;
+use vez_app::resources::ShopEntry;
 use vez_core::{Action, Command, EntryNumber, EntryView, Rank, Standing};
 use vez_engine::SaleHandle;
 
-use super::entry::ShopEntry;
+use super::common::{Nothing, Reply, SHOP, ok};
 use super::paging::{Page, Paging};
-use super::{Nothing, Reply, SHOP, ok};
-use crate::App;
-use crate::access::Admin;
-use crate::extract::{InSale, Parameter, Payload, Repeat};
+use crate::access::AdminSale;
+use crate::extract::{IdempotencyHeader, Parameter, Payload};
 use crate::problem::Problem;
 
 pub(super) fn routes() -> OpenApiRouter<App> {
@@ -28,12 +28,7 @@ pub(super) fn routes() -> OpenApiRouter<App> {
 
 /// List a sale's entries
 #[utoipa::path(get, path = "/v1/admin/sales/{sale}/entries", tag = "operator", params(Paging), responses((status = 200, description = "In the order of service, ended ones included", body = Page<ShopEntry>)))]
-async fn list_entries(
-    _: Admin,
-    State(app): State<App>,
-    InSale(sale): InSale,
-    paging: Paging,
-) -> Reply {
+async fn list_entries(State(app): State<App>, AdminSale(sale): AdminSale, paging: Paging) -> Reply {
     let standing = |cursor: &str| {
         let (priority, rank) = cursor.split_once('.')?;
         Some(Standing::new(priority.parse().ok()?, Rank(rank.parse().ok()?)))
@@ -55,7 +50,7 @@ impl FromRequestParts<App> for OfEntry {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Problem> {
-        let InSale(sale) = InSale::from_request_parts(parts, app).await?;
+        let AdminSale(sale) = AdminSale::from_request_parts(parts, app).await?;
         let Parameter(id) = Parameter::<1>::from_request_parts(parts, app).await?;
         let entry = app
             .tokens()
@@ -69,11 +64,11 @@ impl OfEntry {
     async fn change(
         self,
         app: &App,
-        repeat: Option<Repeat>,
+        idempotency: Option<IdempotencyHeader>,
         command: impl FnOnce(EntryNumber) -> Command,
     ) -> Reply {
         let Self(sale, entry) = self;
-        let key = repeat.and_then(|repeat| repeat.key(app, SHOP));
+        let key = idempotency.and_then(|idempotency| idempotency.key(app, SHOP));
         show(
             app,
             &sale,
@@ -90,7 +85,7 @@ async fn show(app: &App, sale: &SaleHandle, view: Option<EntryView>) -> Reply {
 
 /// Read any entry
 #[utoipa::path(get, path = "/v1/admin/sales/{sale}/entries/{id}", tag = "operator", responses((status = 200, description = "The entry", body = ShopEntry)))]
-async fn read_entry(_: Admin, State(app): State<App>, OfEntry(sale, entry): OfEntry) -> Reply {
+async fn read_entry(State(app): State<App>, OfEntry(sale, entry): OfEntry) -> Reply {
     show(&app, &sale, sale.read(move |sale, now| sale.entry(now, entry)).await?).await
 }
 
@@ -105,7 +100,6 @@ struct PriorityRequest {
 /// Change an entry's priority
 #[utoipa::path(patch, path = "/v1/admin/sales/{sale}/entries/{id}", tag = "operator", request_body = PriorityRequest, responses((status = 200, description = "The entry", body = ShopEntry)))]
 async fn set_priority(
-    _: Admin,
     State(app): State<App>,
     entry: OfEntry,
     Payload(request, _): Payload<PriorityRequest>,
@@ -119,34 +113,32 @@ async fn set_priority(
 ///
 /// Its offer is passed on, and its open hold released. The person's details stay until erased.
 #[utoipa::path(delete, path = "/v1/admin/sales/{sale}/entries/{id}", tag = "operator", responses((status = 200, description = "The ended entry", body = ShopEntry)))]
-async fn remove_entry(_: Admin, State(app): State<App>, entry: OfEntry) -> Reply {
+async fn remove_entry(State(app): State<App>, entry: OfEntry) -> Reply {
     entry.change(&app, None, |entry| Command::RemoveEntry { entry }).await
 }
 
 /// Send an entry its link again
 #[utoipa::path(post, path = "/v1/admin/sales/{sale}/entries/{id}/resend", tag = "operator", responses((status = 200, description = "The entry", body = ShopEntry)))]
 async fn resend_link(
-    _: Admin,
     State(app): State<App>,
     entry: OfEntry,
-    Payload(_, repeat): Payload<Nothing>,
+    Payload(_, idempotency): Payload<Nothing>,
 ) -> Reply {
-    entry.change(&app, Some(repeat), |entry| Command::ResendLink { entry }).await
+    entry.change(&app, Some(idempotency), |entry| Command::ResendLink { entry }).await
 }
 
 /// Give offers again to an entry that could not be reached
 #[utoipa::path(post, path = "/v1/admin/sales/{sale}/entries/{id}/retry", tag = "operator", responses((status = 200, description = "The entry", body = ShopEntry)))]
 async fn retry_entry(
-    _: Admin,
     State(app): State<App>,
     entry: OfEntry,
-    Payload(_, repeat): Payload<Nothing>,
+    Payload(_, idempotency): Payload<Nothing>,
 ) -> Reply {
     entry
         .0
         .run(Command::Note { action: Action::EntriesRetried, hold: None }, None, |_, _, _| ())
         .await?;
-    entry.change(&app, Some(repeat), |entry| Command::RetryEntry { entry }).await
+    entry.change(&app, Some(idempotency), |entry| Command::RetryEntry { entry }).await
 }
 
 #[derive(Serialize, ToSchema)]
@@ -160,13 +152,12 @@ struct Retried {
 /// For after a channel's outage. Each has kept its rank.
 #[utoipa::path(post, path = "/v1/admin/sales/{sale}/entries/retry", tag = "operator", responses((status = 200, description = "They are in the running again", body = Retried)))]
 async fn retry_entries(
-    _: Admin,
     State(app): State<App>,
-    InSale(sale): InSale,
-    Payload(_, repeat): Payload<Nothing>,
+    AdminSale(sale): AdminSale,
+    Payload(_, idempotency): Payload<Nothing>,
 ) -> Reply {
     ok(&sale
-        .run(Command::RetryEntries, repeat.key(&app, SHOP), |_, _, outcome| Retried {
+        .run(Command::RetryEntries, idempotency.key(&app, SHOP), |_, _, outcome| Retried {
             retried: outcome.count(),
         })
         .await?)

@@ -1,17 +1,22 @@
 //! The gate's two routes, which differ only in how they say no.
 
+use std::net::IpAddr;
+
 use axum::extract::State;
 use axum::http::request::Parts;
-use axum::http::{StatusCode, header};
+use axum::http::{HeaderMap, Method, StatusCode, header};
 use axum::response::{AppendHeaders, IntoResponse, Response};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
+use vez_app::{App, Code, GateRequest, GateVerdict, Site};
+use vez_engine::SaleHandle;
 
-use super::Reply;
-use crate::App;
+use super::common::Reply;
+use crate::access::bearer;
+use crate::client::Client;
+use crate::cookies;
 use crate::extract::Parameter;
-use crate::gate::Verdict;
-use crate::problem::{Code, Problem};
+use crate::problem::Problem;
 
 const NO_STORE: [(header::HeaderName, &str); 1] = [(header::CACHE_CONTROL, "no-store")];
 
@@ -34,7 +39,7 @@ async fn check_gate(State(app): State<App>, Parameter(name): Parameter<0>, parts
             "it is not this visitor's turn; Location has the page to wait on",
         )
     };
-    Ok(reply(&app, app.gate(&name, &parts).await?, || refusal().into_response()))
+    Ok(reply(&app, app.gate(&name, &Forwarded(&parts)).await?, || refusal().into_response()))
 }
 
 /// The same, with a redirect
@@ -49,16 +54,16 @@ async fn check_gate_or_redirect(
     Parameter(name): Parameter<0>,
     parts: Parts,
 ) -> Reply {
-    Ok(reply(&app, app.gate(&name, &parts).await?, || {
+    Ok(reply(&app, app.gate(&name, &Forwarded(&parts)).await?, || {
         (StatusCode::SEE_OTHER, NO_STORE).into_response()
     }))
 }
 
-fn reply(app: &App, verdict: Verdict, refusal: impl FnOnce() -> Response) -> Response {
+fn reply(app: &App, verdict: GateVerdict, refusal: impl FnOnce() -> Response) -> Response {
     let [sale, place, hold] = match verdict {
-        Verdict::Waits(page) => return ([(header::LOCATION, page)], refusal()).into_response(),
-        Verdict::Unasked => Default::default(),
-        Verdict::Passes { sale, place, entrance } => [
+        GateVerdict::Waits(page) => return ([(header::LOCATION, page)], refusal()).into_response(),
+        GateVerdict::Unasked => Default::default(),
+        GateVerdict::Passes { sale, place, entrance } => [
             Some(sale.id().to_owned()),
             place.map(|place| place.0.to_string()),
             entrance.hold.map(|hold| app.tokens().hold_id(sale.incarnation(), hold)),
@@ -72,4 +77,59 @@ fn reply(app: &App, verdict: Verdict, refusal: impl FnOnce() -> Response) -> Res
         AppendHeaders(headers.map(|(name, value)| (name, value.unwrap_or_default()))),
     )
         .into_response()
+}
+
+/// A request as a proxy describes it in its headers.
+struct Forwarded<'a>(&'a Parts);
+
+impl GateRequest for Forwarded<'_> {
+    fn uri(&self) -> Option<&str> {
+        text(&self.0.headers, "x-forwarded-uri")
+    }
+
+    fn return_to(&self) -> Option<String> {
+        asked_for(&self.0.headers)
+    }
+
+    fn address(&self, site: &Site) -> Option<IpAddr> {
+        Client::from_trusted_proxy(self.0, &site.config.trusted_proxies).map(|client| client.0)
+    }
+
+    fn staff_key(&self) -> Option<&str> {
+        text(&self.0.headers, "vez-staff-key")
+    }
+
+    fn staff_tokens(&self) -> impl Iterator<Item = &str> {
+        cookies::named(&self.0.headers, cookies::STAFF)
+    }
+
+    fn place_tokens(&self, sale: &SaleHandle) -> Vec<&str> {
+        self.tokens(&cookies::place(sale))
+    }
+
+    fn entry_tokens(&self, sale: &SaleHandle) -> Vec<&str> {
+        self.tokens(&cookies::entry(sale))
+    }
+}
+
+impl Forwarded<'_> {
+    fn tokens(&self, cookie: &str) -> Vec<&str> {
+        bearer(&self.0.headers).into_iter().chain(cookies::named(&self.0.headers, cookie)).collect()
+    }
+}
+
+/// The URL that the visitor asked the proxy for, if they can be sent back to it.
+fn asked_for(headers: &HeaderMap) -> Option<String> {
+    let first = |name| Some(text(headers, name)?.split(',').next()?.trim());
+    let is_a_read = first("x-forwarded-method")
+        .is_none_or(|method| method == Method::GET || method == Method::HEAD);
+    let uri = text(headers, "x-forwarded-uri").filter(|uri| is_a_read && uri.starts_with('/'))?;
+    Some(match first("x-forwarded-host") {
+        Some(host) => format!("{}://{host}{uri}", first("x-forwarded-proto").unwrap_or("http")),
+        None => uri.to_owned(),
+    })
+}
+
+fn text<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
+    str::from_utf8(headers.get(name)?.as_bytes()).ok()
 }

@@ -5,17 +5,15 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
+use vez_app::App;
+use vez_app::resources::{Refund, Sale, ShopHold};
 use vez_core::{Command, HoldNumber, RefundView};
 use vez_engine::{EngineError, SaleHandle};
 
-use super::hold::ShopHold;
+use super::common::{Nothing, Reply, SHOP, ok};
 use super::paging::{Page, Paging};
-use super::sale::Sale;
-use super::time::Time;
-use super::{Nothing, Reply, SHOP, ok};
-use crate::App;
-use crate::access::Admin;
-use crate::extract::{InSale, Parameter, Payload};
+use crate::access::{Admin, AdminSale};
+use crate::extract::{Parameter, Payload};
 use crate::problem::Problem;
 
 pub(super) fn routes() -> OpenApiRouter<App> {
@@ -58,12 +56,7 @@ async fn list_sales(_: Admin, State(app): State<App>, paging: Paging) -> Reply {
 
 /// List a sale's holds
 #[utoipa::path(get, path = "/v1/admin/sales/{sale}/holds", tag = "operator", params(Paging), responses((status = 200, description = "Oldest first", body = Page<ShopHold>)))]
-async fn list_holds(
-    _: Admin,
-    State(app): State<App>,
-    InSale(sale): InSale,
-    paging: Paging,
-) -> Reply {
+async fn list_holds(State(app): State<App>, AdminSale(sale): AdminSale, paging: Paging) -> Reply {
     let (after, limit) = (paging.after(|id| hold_in(&app, &sale, id))?, paging.limit);
     let first = HoldNumber(after.map_or(0, |hold| hold.0.saturating_add(1)));
     let mut holds =
@@ -73,37 +66,9 @@ async fn list_holds(
     ok(&Page { data: ShopHold::all(&app, &sale, &holds).await?, next })
 }
 
-/// A payment that bought nothing, which the shop has to give back.
-#[derive(Serialize, ToSchema)]
-pub(super) struct Refund {
-    id: String,
-    hold: String,
-    payment: String,
-    required_at: Time,
-    resolved: bool,
-}
-
-impl Refund {
-    pub fn new(app: &App, sale: &SaleHandle, view: RefundView) -> Self {
-        let hold = app.tokens().hold_id(sale.incarnation(), view.hold);
-        Self {
-            id: format!("{hold}.{}", view.index),
-            hold,
-            payment: view.payment.0,
-            required_at: Time(view.required_at),
-            resolved: view.resolved,
-        }
-    }
-}
-
 /// List the refunds that are not resolved
 #[utoipa::path(get, path = "/v1/admin/sales/{sale}/refunds", tag = "operator", params(Paging), responses((status = 200, description = "In order of hold", body = Page<Refund>)))]
-async fn list_refunds(
-    _: Admin,
-    State(app): State<App>,
-    InSale(sale): InSale,
-    paging: Paging,
-) -> Reply {
+async fn list_refunds(State(app): State<App>, AdminSale(sale): AdminSale, paging: Paging) -> Reply {
     let (after, limit) = (paging.after(|id| refund_in(&app, &sale, id))?, paging.limit);
     let views: Vec<RefundView> = sale
         .read(move |sale, _| {
@@ -121,16 +86,15 @@ async fn list_refunds(
 /// Mark a refund as made
 #[utoipa::path(post, path = "/v1/admin/sales/{sale}/refunds/{id}/resolve", tag = "operator", responses((status = 200, description = "The refund", body = Refund)))]
 async fn resolve_refund(
-    _: Admin,
     State(app): State<App>,
-    InSale(sale): InSale,
+    AdminSale(sale): AdminSale,
     Parameter(id): Parameter<1>,
-    Payload(_, repeat): Payload<Nothing>,
+    Payload(_, idempotency): Payload<Nothing>,
 ) -> Reply {
     let (hold, index) = refund_in(&app, &sale, &id).ok_or_else(|| Problem::not_found("refund"))?;
     let resolved = sale.run(
         Command::ResolveRefund { hold, index },
-        repeat.key(&app, SHOP),
+        idempotency.key(&app, SHOP),
         move |sale, _, _| sale.refunds_of(hold).nth(index as usize),
     );
     ok(&Refund::new(&app, &sale, resolved.await?.ok_or_else(|| Problem::not_found("refund"))?))

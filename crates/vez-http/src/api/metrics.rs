@@ -13,10 +13,10 @@ use prometheus_client::registry::Registry;
 use serde_json::{Value, json};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
+use vez_app::App;
+use vez_app::resources::Stats;
 
-use super::Reply;
-use super::stats::Stats;
-use crate::App;
+use super::common::Reply;
 use crate::access::Admin;
 
 /// Sales asked at once. On a shared store, each costs a round trip.
@@ -112,7 +112,7 @@ async fn get_metrics(_: Admin, State(app): State<App>) -> Reply {
     };
     let sales: Vec<_> =
         stream::iter(app.engine().sales()).map(read).buffered(AT_ONCE).collect().await;
-    let is_ready = app.engine().ailment().is_none();
+    let is_ready = app.engine().problem().is_none();
     let text = tokio::task::spawn_blocking(move || render(is_ready, &sales))
         .await
         .expect("rendering does not panic");

@@ -5,15 +5,15 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
+use vez_app::App;
+use vez_app::resources::{Reason, Time};
 use vez_core::{Command, NoticeNumber, NoticeView};
 use vez_engine::SaleHandle;
 
+use super::common::{Nothing, Reply, SHOP, ok};
 use super::paging::{Page, Paging};
-use super::time::Time;
-use super::{Nothing, Reply, SHOP, mirror, ok};
-use crate::App;
-use crate::access::Admin;
-use crate::extract::{InSale, Parameter, Payload};
+use crate::access::AdminSale;
+use crate::extract::{Parameter, Payload};
 use crate::problem::Problem;
 
 pub(super) fn routes() -> OpenApiRouter<App> {
@@ -22,11 +22,6 @@ pub(super) fn routes() -> OpenApiRouter<App> {
         .routes(routes!(resend_failed))
         .routes(routes!(resend_notice))
 }
-
-mirror!(
-    /// With `unknown` it may have arrived. With `stale` it was owed for three days.
-    Reason from FailureKind: BadAddress, Rejected, GaveUp, Unknown, Stale, Flood
-);
 
 #[derive(Serialize, ToSchema)]
 struct FailedNotice<'a> {
@@ -62,12 +57,7 @@ impl<'a> FailedNotice<'a> {
 
 /// List the notices that have failed
 #[utoipa::path(get, path = "/v1/admin/sales/{sale}/notices/failed", tag = "operator", params(Paging), responses((status = 200, description = "Oldest first", body = Page<FailedNotice>)))]
-async fn list_failed(
-    _: Admin,
-    State(app): State<App>,
-    InSale(sale): InSale,
-    paging: Paging,
-) -> Reply {
+async fn list_failed(State(app): State<App>, AdminSale(sale): AdminSale, paging: Paging) -> Reply {
     let (after, limit) =
         (paging.after(|id| app.tokens().read_notice_id(sale.incarnation(), id))?, paging.limit);
     let first = NoticeNumber(after.map_or(0, |notice| notice.0.saturating_add(1)));
@@ -92,17 +82,16 @@ struct Resent {
 /// Refused with `offer_gone` if it tells of an offer that has ended.
 #[utoipa::path(post, path = "/v1/admin/sales/{sale}/notices/{id}/resend", tag = "operator", responses((status = 200, description = "It is owed again, and off the list", body = Resent)))]
 async fn resend_notice(
-    _: Admin,
     State(app): State<App>,
-    InSale(sale): InSale,
+    AdminSale(sale): AdminSale,
     Parameter(id): Parameter<1>,
-    Payload(_, repeat): Payload<Nothing>,
+    Payload(_, idempotency): Payload<Nothing>,
 ) -> Reply {
     let notice = app
         .tokens()
         .read_notice_id(sale.incarnation(), &id)
         .ok_or_else(|| Problem::not_found("failed notice"))?;
-    ok(&sale.run(Command::ResendNotice { notice }, repeat.key(&app, SHOP), resent).await?)
+    ok(&sale.run(Command::ResendNotice { notice }, idempotency.key(&app, SHOP), resent).await?)
 }
 
 /// Send failed notices again, after an outage or a wrong setting
@@ -110,12 +99,11 @@ async fn resend_notice(
 /// All those that are `rejected`, `gave_up` or `stale`, unless their offer has ended.
 #[utoipa::path(post, path = "/v1/admin/sales/{sale}/notices/failed/resend", tag = "operator", responses((status = 200, description = "They are owed again", body = Resent)))]
 async fn resend_failed(
-    _: Admin,
     State(app): State<App>,
-    InSale(sale): InSale,
-    Payload(_, repeat): Payload<Nothing>,
+    AdminSale(sale): AdminSale,
+    Payload(_, idempotency): Payload<Nothing>,
 ) -> Reply {
-    ok(&sale.run(Command::ResendFailed, repeat.key(&app, SHOP), resent).await?)
+    ok(&sale.run(Command::ResendFailed, idempotency.key(&app, SHOP), resent).await?)
 }
 
 fn resent(_: &vez_core::Sale, _: vez_core::Moment, outcome: vez_core::Outcome) -> Resent {

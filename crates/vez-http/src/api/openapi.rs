@@ -6,18 +6,20 @@ use axum::extract::State;
 use axum::response::Response;
 use serde_json::{Value, json};
 use utoipa::OpenApi;
+use vez_app::App;
+use vez_app::resources::WebhookEvent;
 
-use crate::App;
 use crate::problem::Problem;
+use crate::reply::cached;
 
 #[derive(OpenApi)]
-#[openapi(components(schemas(Problem, super::WebhookEvent)))]
+#[openapi(components(schemas(Problem, WebhookEvent)))]
 struct Shared;
 
 pub(super) async fn serve(State(app): State<App>, document: Arc<Value>) -> Response {
     let mut document = (*document).clone();
     document["servers"] = json!([{ "url": app.site().url() }]);
-    super::cached("public, max-age=300", &document)
+    cached("public, max-age=300", &document)
 }
 
 pub(super) fn complete(routes: utoipa::openapi::OpenApi) -> Value {

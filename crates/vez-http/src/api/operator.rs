@@ -8,24 +8,17 @@ use serde_json::Value;
 use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
-use vez_config::{SaleId, SaleSpec};
-use vez_core::{Command, Span};
+use vez_app::resources::{ItemUnits, Sale, Time};
+use vez_app::{App, run_on_item, settings_of};
+use vez_core::{Actor, Command};
 use vez_engine::SaleHandle;
 
-use super::sale::{ItemUnits, Sale};
-use super::shop::change_item;
-use super::time::Time;
-use super::{Nothing, Reply, SHOP, json, ok};
-use crate::App;
-use crate::access::Admin;
-use crate::extract::{InSale, Parameter, Payload, Repeat};
-use crate::problem::{Code, Problem};
+use super::common::{Nothing, Reply, SHOP, made, ok};
+use crate::access::{Admin, AdminSale};
+use crate::extract::{IdempotencyHeader, Parameter, Payload};
 
 /// As much as the configuration file.
 const MAX_SETTINGS_BYTES: usize = 2 << 20;
-
-/// A long day's shift.
-const SESSION_LASTS: Span = Span::hours(12);
 
 pub(super) fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
@@ -52,11 +45,8 @@ async fn put_settings(
     Parameter(id): Parameter<0>,
     Payload(body, _): Payload<Value, MAX_SETTINGS_BYTES>,
 ) -> Reply {
-    let SaleId(id) = id.parse().map_err(|cause: String| Problem::invalid("sale", cause))?;
-    let settings = app.site().config.sale_from_json(&id, body)?;
-    let (sale, is_new) = app.engine().put(id, settings).await?;
-    tracing::info!(sale = sale.id(), "the operator put the settings");
-    Ok(json(if is_new { StatusCode::CREATED } else { StatusCode::OK }, &settings_of(&sale).await?))
+    let (sale, is_new) = app.put_sale(&id, body, Actor::Operator).await?;
+    made(is_new, &settings_of(&sale).await?)
 }
 
 /// Change some of a sale's settings
@@ -67,40 +57,19 @@ async fn put_settings(
     (status = 200, description = "The sale's settings", body = ref("#/components/schemas/SaleSettings")),
 ))]
 async fn patch_settings(
-    _: Admin,
     State(app): State<App>,
-    InSale(sale): InSale,
+    AdminSale(sale): AdminSale,
     Payload(patch, _): Payload<Value, MAX_SETTINGS_BYTES>,
 ) -> Reply {
-    let old = Box::new(sale.read(|sale, _| sale.settings()).await?);
-    let mut body = serde_json::json!(SaleSpec::from((*old).clone()));
-    merge(&mut body, patch);
-    let new = Box::new(app.site().config.sale_from_json(sale.id(), body)?);
-    app.engine().require_free_alias(sale.id(), &new)?;
-    sale.run(Command::Amend { old, new }, None, |_, _, _| ()).await?;
-    tracing::info!(sale = sale.id(), "the operator changed the settings");
+    app.patch_sale(&sale, patch).await?;
     ok(&settings_of(&sale).await?)
-}
-
-/// As RFC 7396 says.
-fn merge(target: &mut Value, patch: Value) {
-    let Value::Object(patch) = patch else { return *target = patch };
-    if !target.is_object() {
-        *target = Value::Object(serde_json::Map::new());
-    }
-    for (key, value) in patch {
-        match (value, target.as_object_mut()) {
-            (Value::Null, Some(target)) => drop(target.remove(&key)),
-            (value, _) => merge(&mut target[&key], value),
-        }
-    }
 }
 
 /// Read a sale's settings
 #[utoipa::path(get, path = "/v1/admin/sales/{sale}", tag = "operator", responses(
     (status = 200, description = "With every default filled in, and the live stock", body = ref("#/components/schemas/SaleSettings")),
 ))]
-async fn get_settings(_: Admin, InSale(sale): InSale) -> Reply {
+async fn get_settings(AdminSale(sale): AdminSale) -> Reply {
     ok(&settings_of(&sale).await?)
 }
 
@@ -111,14 +80,10 @@ async fn get_settings(_: Admin, InSale(sale): InSale) -> Reply {
     (status = 200, description = "The settings that it had", body = ref("#/components/schemas/SaleSettings")),
     (status = 204, description = "It was halted, so its settings could not be read"),
 ))]
-async fn delete_sale(_: Admin, State(app): State<App>, InSale(sale): InSale) -> Reply {
+async fn delete_sale(State(app): State<App>, AdminSale(sale): AdminSale) -> Reply {
     let settings = settings_of(&sale).await;
     app.engine().delete(sale).await?;
     settings.map_or_else(|_| Ok(StatusCode::NO_CONTENT.into_response()), |settings| ok(&settings))
-}
-
-async fn settings_of(sale: &SaleHandle) -> Result<SaleSpec, Problem> {
-    Ok(sale.read(|sale, _| sale.settings()).await?.into())
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -133,17 +98,13 @@ struct StockRequest {
 /// Set an item's stock
 #[utoipa::path(patch, path = "/v1/admin/sales/{sale}/items/{item}", tag = "operator", request_body = StockRequest, responses((status = 200, description = "The item's units", body = ItemUnits)))]
 async fn set_stock(
-    _: Admin,
-    InSale(sale): InSale,
+    AdminSale(sale): AdminSale,
     Parameter(item): Parameter<1>,
     Payload(request, _): Payload<StockRequest>,
 ) -> Reply {
-    change_item(
-        &sale,
-        Command::SetStock { item, stock: request.stock, force: request.force.unwrap_or(false) },
-        None,
-    )
-    .await
+    let command =
+        Command::SetStock { item, stock: request.stock, force: request.force.unwrap_or(false) };
+    ok(&run_on_item(&sale, command, None).await?)
 }
 
 /// Stop giving turns and offers
@@ -151,23 +112,21 @@ async fn set_stock(
 /// Joins and running checkouts go on.
 #[utoipa::path(post, path = "/v1/admin/sales/{sale}/pause", tag = "operator", responses((status = 200, description = "The sale", body = Sale)))]
 async fn pause(
-    _: Admin,
     State(app): State<App>,
-    InSale(sale): InSale,
-    Payload(_, repeat): Payload<Nothing>,
+    AdminSale(sale): AdminSale,
+    Payload(_, idempotency): Payload<Nothing>,
 ) -> Reply {
-    steer(&app, &sale, &repeat, Command::Pause).await
+    run_and_show(&app, &sale, &idempotency, Command::Pause).await
 }
 
 /// Give turns and offers again
 #[utoipa::path(post, path = "/v1/admin/sales/{sale}/resume", tag = "operator", responses((status = 200, description = "The sale", body = Sale)))]
 async fn resume(
-    _: Admin,
     State(app): State<App>,
-    InSale(sale): InSale,
-    Payload(_, repeat): Payload<Nothing>,
+    AdminSale(sale): AdminSale,
+    Payload(_, idempotency): Payload<Nothing>,
 ) -> Reply {
-    steer(&app, &sale, &repeat, Command::Resume).await
+    run_and_show(&app, &sale, &idempotency, Command::Resume).await
 }
 
 /// End the line and the waitlist, for good
@@ -175,12 +134,11 @@ async fn resume(
 /// Running checkouts may finish.
 #[utoipa::path(post, path = "/v1/admin/sales/{sale}/close", tag = "operator", responses((status = 200, description = "The sale", body = Sale)))]
 async fn close(
-    _: Admin,
     State(app): State<App>,
-    InSale(sale): InSale,
-    Payload(_, repeat): Payload<Nothing>,
+    AdminSale(sale): AdminSale,
+    Payload(_, idempotency): Payload<Nothing>,
 ) -> Reply {
-    steer(&app, &sale, &repeat, Command::Close).await
+    run_and_show(&app, &sale, &idempotency, Command::Close).await
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -196,17 +154,21 @@ struct RecoverRequest {
 /// paused, and makes no holds until it is resumed: first check its stock against the shop's orders.
 #[utoipa::path(post, path = "/v1/admin/sales/{sale}/recover", tag = "operator", request_body = Option<RecoverRequest>, responses((status = 200, description = "The sale", body = Sale)))]
 async fn recover(
-    _: Admin,
     State(app): State<App>,
-    InSale(sale): InSale,
+    AdminSale(sale): AdminSale,
     Payload(request, _): Payload<RecoverRequest>,
 ) -> Reply {
     app.engine().recover(&sale, request.force == Some(true)).await?;
     ok(&Sale::new(sale.id(), &sale.read(|sale, _| sale.overview()).await?))
 }
 
-async fn steer(app: &App, sale: &SaleHandle, repeat: &Repeat, command: Command) -> Reply {
-    let view = sale.run(command, repeat.key(app, SHOP), |sale, _, _| sale.overview()).await?;
+async fn run_and_show(
+    app: &App,
+    sale: &SaleHandle,
+    idempotency: &IdempotencyHeader,
+    command: Command,
+) -> Reply {
+    let view = sale.run(command, idempotency.key(app, SHOP), |sale, _, _| sale.overview()).await?;
     tracing::info!(sale = sale.id(), state = ?view.state, "the operator steered the sale");
     ok(&Sale::new(sale.id(), &view))
 }
@@ -223,12 +185,11 @@ struct MessageRequest {
 /// It shows on every page of the sale, and in each place's and the sale's `message`, within one poll.
 #[utoipa::path(put, path = "/v1/admin/sales/{sale}/message", tag = "operator", request_body = MessageRequest, responses((status = 200, description = "The sale", body = Sale)))]
 async fn post_message(
-    _: Admin,
     State(app): State<App>,
-    InSale(sale): InSale,
-    Payload(request, repeat): Payload<MessageRequest>,
+    AdminSale(sale): AdminSale,
+    Payload(request, idempotency): Payload<MessageRequest>,
 ) -> Reply {
-    steer(&app, &sale, &repeat, Command::PostMessage { text: request.text }).await
+    run_and_show(&app, &sale, &idempotency, Command::PostMessage { text: request.text }).await
 }
 
 #[derive(Serialize, ToSchema)]
@@ -242,16 +203,7 @@ struct Session {
 ///
 /// So that a browser need not keep the admin key. A change of the key ends every session.
 #[utoipa::path(post, path = "/v1/admin/session", tag = "operator", responses((status = 201, description = "A token for twelve hours", body = Session)))]
-async fn sign_in(admin: Admin, State(app): State<App>, _: Payload<Nothing>) -> Reply {
-    if admin == Admin::BySession {
-        return Err(Problem::new(Code::Forbidden, "this route takes the admin key itself"));
-    }
-    let until = app.engine().now() + SESSION_LASTS;
-    Ok(json(
-        StatusCode::CREATED,
-        &Session {
-            token: app.tokens().session_token(app.keys().admin, until),
-            expires_at: Time(until),
-        },
-    ))
+async fn sign_in(Admin(proof): Admin, State(app): State<App>, _: Payload<Nothing>) -> Reply {
+    let (token, until) = app.sign_in(proof)?;
+    made(true, &Session { token, expires_at: Time(until) })
 }

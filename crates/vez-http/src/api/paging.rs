@@ -4,8 +4,8 @@ use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use serde::Serialize;
 use utoipa::{IntoParams, ToSchema};
+use vez_app::App;
 
-use crate::App;
 use crate::extract::fields;
 use crate::problem::Problem;
 

@@ -6,11 +6,11 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
+use vez_app::{App, Code, Jwk};
 
-use super::{Reply, cached, ok};
-use crate::App;
-use crate::passes::Jwk;
-use crate::problem::{Code, Problem};
+use super::common::{Reply, ok};
+use crate::problem::Problem;
+use crate::reply::cached;
 
 pub(super) fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
@@ -34,8 +34,8 @@ async fn is_alive() -> Reply {
 /// Whether the server can serve
 #[utoipa::path(get, path = "/readyz", tag = "service", responses((status = 200, description = "Its sales are loaded, and the store takes writes", body = Health)))]
 async fn is_ready(State(app): State<App>) -> Reply {
-    if let Some(ailment) = app.engine().ailment() {
-        return Err(Problem::new(Code::Unavailable, ailment));
+    if let Some(problem) = app.engine().problem() {
+        return Err(Problem::new(Code::Unavailable, problem));
     }
     ok(&Health { status: "ok" })
 }

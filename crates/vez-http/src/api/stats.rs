@@ -1,260 +1,22 @@
-//! A sale's figures, now and over time.
-
-use std::collections::BTreeMap;
+//! The operator's routes for a sale's figures.
 
 use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
-use vez_core::{AlertView, ChannelView, SaleView, Span, Spread, Watch};
-use vez_engine::{EngineError, SaleHandle};
+use vez_app::App;
+use vez_app::resources::{Stats, Time};
 
-use super::entry::EntryState;
-use super::place::PlaceState;
-use super::sale::{ItemUnits, Sale};
-use super::time::Time;
-use super::{Reply, mirror, ok};
-use crate::App;
-use crate::access::Admin;
-use crate::extract::InSale;
+use super::common::{Reply, ok};
+use crate::access::AdminSale;
 
 pub(super) fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new().routes(routes!(get_stats)).routes(routes!(get_history))
 }
 
-mirror!(
-    /// Why the next person has no turn at this moment. With `nobody`, nothing is in anyone's way.
-    Brake from Brake: NoLine, NotOpen, Closed, Paused, Nobody, MaxActive, Stock, Waitlist, RevealDelay, Health, Rate
-);
-
-/// Shares run from 0 to 1, and like durations are null while there is nothing to measure.
-#[derive(Serialize, ToSchema)]
-pub(super) struct Stats {
-    sale: Sale,
-    held_back_by: Brake,
-    items: BTreeMap<String, ItemUnits>,
-    /// Every place ever given, by state.
-    #[schema(value_type = BTreeMap<String, u64>)]
-    places: BTreeMap<PlaceState, u64>,
-    /// Every entry ever made, by state.
-    #[schema(value_type = BTreeMap<String, u64>)]
-    entries: BTreeMap<EntryState, u64>,
-    joins: u64,
-    turns: u64,
-    /// Waiting entries that get no offers, since their last could not be delivered.
-    unreachable: usize,
-    notices: NoticeCounts,
-    /// Choosers and open holds: what `max_active` limits.
-    active: u64,
-    /// The `admit_rate` in force.
-    turns_per_minute: f64,
-    /// A moving mean, which starts at 45. `admit_rate: auto` follows it.
-    mean_checkout_seconds: f64,
-    /// How much of `admit_rate` the shop's health allows.
-    health_percent: u8,
-    /// Codes and registered details.
-    invites: usize,
-    /// Whether it was restored or recovered, and makes no holds until it is resumed.
-    unreconciled: bool,
-    abandonment: Abandonment,
-    checkout: Checkout,
-    /// Units held or sold beyond the stock, counted from the holds.
-    oversold: u64,
-    offers: Offers,
-    channels: BTreeMap<String, Channel>,
-    alerts: Vec<Alert>,
-}
-
-#[derive(Serialize, ToSchema)]
-struct NoticeCounts {
-    owed: u64,
-    failed: u64,
-}
-
-#[derive(Serialize, ToSchema)]
-struct Abandonment {
-    /// Places that started a hold; in a plain waiting room, those that got a turn.
-    went_ahead: u64,
-    /// Places that ended without doing so.
-    abandoned: u64,
-    share: Option<f64>,
-}
-
-#[derive(Serialize, ToSchema)]
-struct Checkout {
-    /// From a hold's making to its end.
-    whole: Option<Seconds>,
-    /// The part that `hold_time` limits.
-    before_payment: Option<Seconds>,
-    by_position: Vec<Band>,
-}
-
-/// The holds of places from one position in the order of service to another.
-#[derive(Serialize, ToSchema)]
-struct Band {
-    first: u32,
-    last: Option<u32>,
-    whole: Seconds,
-}
-
-#[derive(Serialize, ToSchema)]
-struct Seconds {
-    count: u64,
-    mean: f64,
-    p50: f64,
-    p90: f64,
-    p99: f64,
-}
-
-#[derive(Serialize, ToSchema)]
-struct Offers {
-    made: u64,
-    accepted: u64,
-    declined: u64,
-    missed: u64,
-    undelivered: u64,
-    acceptance: Option<f64>,
-    time_to_decide: Option<Seconds>,
-    /// Units sold through the waitlist, as a share of those that came free while someone waited.
-    fill_rate: Option<f64>,
-    suggested_offer_seconds: Option<f64>,
-}
-
-#[derive(Serialize, ToSchema)]
-struct Channel {
-    backlog: u64,
-    /// How long the oldest of the backlog has waited.
-    backlog_seconds: Option<f64>,
-    sent: u64,
-    sent_last_minute: u32,
-    /// Attempts that failed.
-    errors: u64,
-    /// Of the last hundred attempts.
-    error_rate: Option<f64>,
-    /// Notices whose address does not exist or has opted out.
-    bad_addresses: u64,
-}
-
-#[derive(Serialize, ToSchema)]
-pub(super) struct Alert {
-    /// `abandonment`, `checkout_time`, `oversold`, `offer_time`, `channel_errors` or `channel_backlog`.
-    code: &'static str,
-    /// The setting to change.
-    setting: String,
-    channel: Option<String>,
-    /// In English. Its wording may change.
-    advice: String,
-    /// Null if it has cleared since.
-    since: Option<Time>,
-}
-
-fn seconds(span: Span) -> f64 {
-    span.0 as f64 / 1_000.0
-}
-
-impl From<Spread> for Seconds {
-    fn from(Spread { count, mean, p50, p90, p99 }: Spread) -> Self {
-        let [mean, p50, p90, p99] = [mean, p50, p90, p99].map(seconds);
-        Self { count, mean, p50, p90, p99 }
-    }
-}
-
-impl From<AlertView> for Alert {
-    fn from(AlertView { code, setting, channel, advice, since }: AlertView) -> Self {
-        Self { code, setting, channel, advice, since: since.map(Time) }
-    }
-}
-
-impl Stats {
-    pub async fn of(sale: &SaleHandle) -> Result<Self, EngineError> {
-        let (view, stats, watch) =
-            sale.read(|sale, now| (sale.overview(), sale.stats(), sale.watch(now))).await?;
-        Ok(Self::new(sale.id(), &view, stats, watch))
-    }
-
-    fn new(id: &str, view: &SaleView, stats: vez_core::Stats, watch: Watch) -> Self {
-        let counts = watch.counts;
-        let band = |(first, last, whole): (u32, Option<u32>, Spread)| Band {
-            first,
-            last,
-            whole: whole.into(),
-        };
-        let channel = |view: ChannelView| {
-            let ChannelView { backlog, sent, errors, error_rate, bad_addresses, .. } = view;
-            let (backlog_seconds, sent_last_minute) =
-                (view.waited.map(seconds), view.sent_in_last_minute);
-            (
-                view.name,
-                Channel {
-                    backlog,
-                    backlog_seconds,
-                    sent,
-                    sent_last_minute,
-                    errors,
-                    error_rate,
-                    bad_addresses,
-                },
-            )
-        };
-        Self {
-            sale: Sale::new(id, view),
-            held_back_by: watch.brake.into(),
-            items: stats
-                .items
-                .into_iter()
-                .map(|(label, units)| (label.id.clone(), units.into()))
-                .collect(),
-            places: stats
-                .places
-                .into_iter()
-                .map(|(status, count)| (status.into(), count))
-                .collect(),
-            entries: stats
-                .entries
-                .into_iter()
-                .map(|(status, count)| (status.into(), count))
-                .collect(),
-            joins: counts.joins,
-            turns: counts.turns,
-            unreachable: stats.unreachable,
-            notices: NoticeCounts { owed: stats.notices_owed, failed: stats.notices_failed },
-            active: stats.active,
-            turns_per_minute: (stats.turns_per_minute * 100.0).round() / 100.0,
-            mean_checkout_seconds: seconds(stats.mean_checkout),
-            health_percent: stats.health_percent,
-            invites: stats.invites,
-            unreconciled: stats.unreconciled,
-            abandonment: Abandonment {
-                went_ahead: counts.went_ahead,
-                abandoned: counts.abandoned,
-                share: counts.abandonment(),
-            },
-            checkout: Checkout {
-                whole: watch.checkouts.map(Into::into),
-                before_payment: watch.before_payment.map(Into::into),
-                by_position: watch.checkouts_by_band.into_iter().map(band).collect(),
-            },
-            oversold: watch.oversold,
-            offers: Offers {
-                made: counts.offers,
-                accepted: counts.accepted,
-                declined: counts.declined,
-                missed: counts.missed,
-                undelivered: counts.undelivered,
-                acceptance: counts.acceptance(),
-                time_to_decide: watch.decisions.map(Into::into),
-                fill_rate: counts.fill_rate(),
-                suggested_offer_seconds: watch.suggested_offer_time.map(seconds),
-            },
-            channels: watch.channels.into_iter().map(channel).collect(),
-            alerts: watch.alerts.into_iter().map(Into::into).collect(),
-        }
-    }
-}
-
 /// Read a sale's figures
 #[utoipa::path(get, path = "/v1/admin/sales/{sale}/stats", tag = "operator", responses((status = 200, description = "The figures", body = Stats)))]
-async fn get_stats(_: Admin, InSale(sale): InSale) -> Reply {
+async fn get_stats(AdminSale(sale): AdminSale) -> Reply {
     ok(&Stats::of(&sale).await?)
 }
 
@@ -286,7 +48,7 @@ struct History {
 ///
 /// A sample for each two seconds in which something happened, thinned out towards the past.
 #[utoipa::path(get, path = "/v1/admin/sales/{sale}/history", tag = "operator", responses((status = 200, description = "Oldest first, up to now", body = History)))]
-async fn get_history(_: Admin, InSale(sale): InSale) -> Reply {
+async fn get_history(AdminSale(sale): AdminSale) -> Reply {
     let sample =
         |vez_core::Sample { at, in_line, choosing, checkout, sold, waitlist, joins, turns }| {
             Sample { at: Time(at), in_line, choosing, checkout, sold, waitlist, joins, turns }

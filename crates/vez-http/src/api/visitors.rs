@@ -1,23 +1,19 @@
 //! The routes for visitors' own apps and pages.
 
-use crate::networks::Client;
-use crate::papers::Shown;
 use axum::extract::State;
-use axum::http::StatusCode;
 use serde::Deserialize;
 use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
-use vez_core::{Command, Order};
+use vez_app::resources::{Hold, Place, Sale};
+use vez_app::{App, PlaceToken, TypedCredentials, run_on_hold};
+use vez_core::{Command, RequestedItems};
 
-use super::hold::{Hold, hold_of};
-use super::place::Place;
-use super::sale::Sale;
-use super::{Reply, cached, json, ok};
-use crate::App;
-use crate::access::{Arrival, Visitor};
+use super::common::{Reply, made, ok};
+use crate::access::{MaybeVisitor, Visitor};
+use crate::client::Client;
 use crate::extract::{InSale, Payload};
-use crate::tokens::Ticket;
+use crate::reply::cached;
 
 pub(super) fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
@@ -30,7 +26,7 @@ pub(super) fn routes() -> OpenApiRouter<App> {
 /// Read a sale
 #[utoipa::path(get, path = "/v1/sales/{sale}", tag = "visitors", responses((status = 200, description = "Cacheable for a second", body = Sale)))]
 async fn get_sale(InSale(sale): InSale) -> Reply {
-    let view = sale.glance(|sale, _| sale.overview()).await?;
+    let view = sale.read_limited(|sale, _| sale.overview()).await?;
     Ok(cached("public, max-age=1", &Sale::new(sale.id(), &view)))
 }
 
@@ -60,43 +56,46 @@ struct JoinRequest {
 ))]
 async fn join(
     State(app): State<App>,
-    Arrival(sale, current): Arrival,
-    client: Client,
-    Payload(request, repeat): Payload<JoinRequest>,
+    MaybeVisitor(sale, current): MaybeVisitor,
+    Client(client): Client,
+    Payload(request, idempotency): Payload<JoinRequest>,
 ) -> Reply {
     // A key that came with a token is worth nothing without it.
-    let holder = current.as_ref().map(|ticket| (ticket.holder.number.0, ticket.holder.device));
-    let key = repeat.secret_key(&app, &format!("join {holder:?}"))?;
+    let holder = current
+        .as_ref()
+        .map(|place_token| (place_token.holder.number.0, place_token.holder.device));
+    let key = idempotency.secret_key(&app, &format!("join {holder:?}"))?;
     let JoinRequest { return_to, challenge, invite, cpf, email, account, locale } = request;
     let return_to = return_to.map(|url| app.site().return_to(&url)).transpose()?;
-    let shown = Shown { challenge, invite, cpf, email, account, locale };
-    let (view, holder, is_new) =
-        app.join(&sale, current.as_ref().map(|ticket| ticket.holder), client, &shown, key).await?;
-    let ticket = Ticket { holder, return_to: return_to.or_else(|| current?.return_to) };
-    let mut place = Place::new(&app, &sale, &ticket, &view);
-    place.token = Some(app.tokens().place_token(sale.incarnation(), &ticket));
-    Ok(json(if is_new { StatusCode::CREATED } else { StatusCode::OK }, &place))
+    let typed = TypedCredentials { challenge, invite, cpf, email, account, locale };
+    let (view, holder, is_new) = app
+        .join(&sale, current.as_ref().map(|place_token| place_token.holder), client, &typed, key)
+        .await?;
+    let place_token = PlaceToken { holder, return_to: return_to.or_else(|| current?.return_to) };
+    let mut place = Place::new(&app, &sale, &place_token, &view);
+    place.token = Some(app.tokens().place_token(sale.incarnation(), &place_token));
+    made(is_new, &place)
 }
 
 /// Read a place
 ///
 /// This counts as being heard from. Ask again after `poll_after_ms`; asking sooner gains nothing.
 #[utoipa::path(get, path = "/v1/sales/{sale}/place", tag = "visitors", security(("place_token" = [])), responses((status = 200, description = "The place", body = Place)))]
-async fn get_place(State(app): State<App>, Visitor(sale, ticket): Visitor) -> Reply {
-    let (view, _) = sale.poll(ticket.holder).await?;
-    ok(&Place::new(&app, &sale, &ticket, &view))
+async fn get_place(State(app): State<App>, Visitor(sale, place_token): Visitor) -> Reply {
+    let (view, _) = sale.poll(place_token.holder).await?;
+    ok(&Place::new(&app, &sale, &place_token, &view))
 }
 
 /// Leave the line
 ///
 /// An open hold is released.
 #[utoipa::path(delete, path = "/v1/sales/{sale}/place", tag = "visitors", security(("place_token" = [])), responses((status = 200, description = "The ended place", body = Place)))]
-async fn leave(State(app): State<App>, Visitor(sale, ticket): Visitor) -> Reply {
-    let place = ticket.holder.number;
+async fn leave(State(app): State<App>, Visitor(sale, place_token): Visitor) -> Reply {
+    let place = place_token.holder.number;
     let view = sale
         .run(Command::Leave { place }, None, move |sale, now, _| sale.place(now, place))
         .await?;
-    ok(&Place::new(&app, &sale, &ticket, &view))
+    ok(&Place::new(&app, &sale, &place_token, &view))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -114,14 +113,14 @@ struct WantsRequest {
 #[utoipa::path(put, path = "/v1/sales/{sale}/place/wants", tag = "visitors", security(("place_token" = [])), request_body = WantsRequest, responses((status = 200, description = "The place", body = Place)))]
 async fn name_wants(
     State(app): State<App>,
-    Visitor(sale, ticket): Visitor,
+    Visitor(sale, place_token): Visitor,
     Payload(request, _): Payload<WantsRequest>,
 ) -> Reply {
-    let place = ticket.holder.number;
+    let place = place_token.holder.number;
     let command =
         Command::NameWants { place, wants: request.wants, quantity: request.quantity.unwrap_or(1) };
     let view = sale.run(command, None, move |sale, now, _| sale.place(now, place)).await?;
-    ok(&Place::new(&app, &sale, &ticket, &view))
+    ok(&Place::new(&app, &sale, &place_token, &view))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -129,7 +128,7 @@ async fn name_wants(
 struct HoldRequest {
     /// Quantities by item id.
     #[schema(value_type = std::collections::BTreeMap<String, u32>)]
-    items: Order,
+    items: RequestedItems,
 }
 
 /// Hold items during a turn
@@ -141,22 +140,21 @@ struct HoldRequest {
 ))]
 async fn take_hold(
     State(app): State<App>,
-    Visitor(sale, ticket): Visitor,
-    Payload(request, repeat): Payload<HoldRequest>,
+    Visitor(sale, place_token): Visitor,
+    Payload(request, idempotency): Payload<HoldRequest>,
 ) -> Reply {
-    let key = repeat.key(&app, &format!("place {}", ticket.holder.number.0));
-    let (status, view) = sale
-        .run(Command::Hold { place: ticket.holder.number, order: request.items }, key, hold_of)
-        .await??;
-    Ok(json(status, &Hold::new(&app, &sale, &view)))
+    let key = idempotency.key(&app, &format!("place {}", place_token.holder.number.0));
+    let command = Command::Hold { place: place_token.holder.number, requested: request.items };
+    let (view, is_new) = run_on_hold(&sale, command, key).await?;
+    made(is_new, &Hold::new(&app, &sale, &view))
 }
 
 /// Release a place's hold
 ///
 /// The place ends with it.
 #[utoipa::path(delete, path = "/v1/sales/{sale}/place/hold", tag = "visitors", security(("place_token" = [])), responses((status = 200, description = "The hold, released unless it had already ended", body = Hold)))]
-async fn release_own_hold(State(app): State<App>, Visitor(sale, ticket): Visitor) -> Reply {
-    let (_, view) =
-        sale.run(Command::ReleaseOwn { place: ticket.holder.number }, None, hold_of).await??;
+async fn release_own_hold(State(app): State<App>, Visitor(sale, place_token): Visitor) -> Reply {
+    let (view, _) =
+        run_on_hold(&sale, Command::ReleaseOwn { place: place_token.holder.number }, None).await?;
     ok(&Hold::new(&app, &sale, &view))
 }

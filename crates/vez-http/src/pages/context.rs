@@ -3,19 +3,45 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
+use vez_app::resources::{Availability, HoldState};
+use vez_app::theme::translations;
+use vez_app::{Brand, image_url};
 use vez_config::Language;
 use vez_core::{Ending, HoldView, LobbyOrder, PlaceView, SaleState, StandbyReason};
 
-use super::brand::{Brand, image_url};
 use super::entry_context::Entry;
-use super::form::Form;
-use super::guest::Reader;
-use super::handover::MoveLink;
-use super::join::Papers;
-use super::scene::{Scene, Situation, Status};
-use super::show::NOTICES;
-use super::wording;
-use crate::api::{Availability, HoldState};
+use super::form_context::{CredentialFields, Form};
+use super::request::PageRequest;
+use super::scene::{PageState, Scene, Status};
+
+/// The notices that a link may ask for. Any other text in a link is never shown.
+pub(super) const NOTICES: [&str; 16] = [
+    "notice-account",
+    "notice-link-gone",
+    "notice-moved",
+    "notice-staff",
+    "notice-staff-wrong",
+    "notice-verified",
+    "notice-confirmed",
+    "notice-cookies",
+    "notice-here",
+    "notice-offer-gone",
+    "notice-invalid-request",
+    "notice-limit-reached",
+    "notice-not-open",
+    "notice-not-your-turn",
+    "notice-out-of-stock",
+    "notice-payment-started",
+];
+
+/// What the templates get as `link`.
+#[derive(Default, Serialize)]
+pub(super) struct MoveLink {
+    pub url: String,
+    /// The QR code's dark modules as an SVG path, and how many make its side.
+    pub qr_path: String,
+    pub qr_size: i32,
+}
 
 /// The names in `urls`, and what each adds to the path of a sale's page or an entry's.
 const URLS: [(&str, &str); 14] = [
@@ -48,7 +74,8 @@ pub(super) struct Context<'a> {
     pub entry: Option<Entry<'a>>,
     pub entry_url: Option<String>,
     pub form: Option<Form>,
-    pub papers: Option<Papers>,
+    #[serde(rename = "papers")]
+    pub credentials: Option<CredentialFields>,
     pub link: Option<MoveLink>,
     pub has_moved: bool,
     pub countdown: Option<Countdown>,
@@ -146,25 +173,25 @@ pub(super) struct Countdown {
 
 impl<'a> Context<'a> {
     /// The error scene, which every other adds to.
-    pub fn bare(reader: &Reader, path: Option<&str>) -> Self {
+    pub fn bare(request: &PageRequest, path: Option<&str>) -> Self {
         let urls = path.into_iter().flat_map(|path| {
-            URLS.map(|(name, suffix)| (name, reader.link(&format!("{path}{suffix}"), None)))
+            URLS.map(|(name, suffix)| (name, request.link(&format!("{path}{suffix}"), None)))
         });
         let mut context = Self {
             scene: Scene::Error,
-            lang: reader.language.code(),
+            lang: request.language.code(),
             languages: Vec::new(),
             urls: urls.collect(),
             entry: None,
             entry_url: None,
             form: None,
-            papers: None,
+            credentials: None,
             link: None,
             has_moved: false,
             brand: Brand::new(
-                &reader.site,
+                &request.site,
                 &vez_core::Brand::default(),
-                reader.return_to.as_deref(),
+                request.return_to.as_deref(),
             ),
             sale: None,
             place: None,
@@ -177,94 +204,85 @@ impl<'a> Context<'a> {
             revision: None,
         };
         if let Some(path) = path {
-            context.move_to(reader, path);
+            context.move_to(request, path);
         }
         context
     }
 
     /// Says where this page is, for reloading it and for reading it in another language.
-    pub fn move_to(&mut self, reader: &Reader, path: &str) {
+    pub fn move_to(&mut self, request: &PageRequest, path: &str) {
         let link = |language: Language| LanguageLink {
             code: language.code(),
-            name: wording::name_of(language),
-            url: reader.link(path, Some(("lang", language.code()))),
-            current: language == reader.language,
+            name: translations::name_of(language),
+            url: request.link(path, Some(("lang", language.code()))),
+            current: language == request.language,
         };
         self.languages = Language::ALL.map(link).into();
-        self.urls.insert("page", reader.link(path, None));
+        self.urls.insert("page", request.link(path, None));
     }
 
     pub fn new(
-        reader: &Reader,
+        request: &PageRequest,
         path: &str,
-        situation: &'a Situation,
+        state: &'a PageState,
         return_to: Option<&str>,
         signed: Signed,
     ) -> Self {
-        let status = situation.status(reader);
+        let status = state.status(request);
         let Signed { hold_id, checkout_url, continue_url, offer_id, push_key } = signed;
-        let countdown = situation.deadline().map(|deadline| {
-            let left = deadline.since(situation.now);
+        let countdown = state.deadline().map(|deadline| {
+            let left = deadline.since(state.now);
             Countdown {
                 ms: left.0,
-                text: wording::time_left(left),
-                at: wording::clock_time(&situation.sale.settings.zone(), deadline),
+                text: translations::time_left(left),
+                at: translations::clock_time(&state.sale.settings.zone(), deadline),
             }
         });
         Self {
-            scene: situation.scene,
-            has_moved: situation.has_moved,
-            brand: Brand::new(&reader.site, &situation.sale.settings.brand, return_to),
-            sale: Some(Sale::new(reader, path, situation)),
-            place: situation
-                .place
-                .as_ref()
-                .map(|place| Place::new(reader.language, place, &status)),
-            hold: situation.hold().map(|hold| Hold::new(hold, hold_id, checkout_url)),
-            entry: situation
-                .entry
-                .as_ref()
-                .map(|entry| Entry::new(entry, &status, offer_id, push_key)),
+            scene: state.scene,
+            has_moved: state.has_moved,
+            brand: Brand::new(&request.site, &state.sale.settings.brand, return_to),
+            sale: Some(Sale::new(request, path, state)),
+            place: state.place.as_ref().map(|place| Place::new(request.language, place, &status)),
+            hold: state.hold().map(|hold| Hold::new(hold, hold_id, checkout_url)),
+            entry: state.entry.as_ref().map(|entry| Entry::new(entry, &status, offer_id, push_key)),
             notice: NOTICES
                 .into_iter()
-                .find(|notice| notice.strip_prefix("notice-") == reader.notice.as_deref()),
+                .find(|notice| notice.strip_prefix("notice-") == request.notice.as_deref()),
             countdown,
             continue_url,
-            refresh_seconds: situation.reload_seconds(),
+            refresh_seconds: state.reload_seconds(),
             poll_after_ms: status.poll_after_ms,
             revision: Some(status.revision),
-            ..Self::bare(reader, Some(path))
+            ..Self::bare(request, Some(path))
         }
     }
 }
 
 impl<'a> Sale<'a> {
-    fn new(reader: &Reader, path: &str, situation: &'a Situation) -> Self {
-        let (view, settings) = (&situation.sale, &situation.sale.settings);
-        let written = |at| wording::date_and_time(reader.language, &settings.zone(), at);
+    fn new(request: &PageRequest, path: &str, state: &'a PageState) -> Self {
+        let (view, settings) = (&state.sale, &state.sale.settings);
+        let written = |at| translations::date_and_time(request.language, &settings.zone(), at);
         let draws = settings.lobby_opens_at.is_some() && settings.line.order == LobbyOrder::Draw;
         Self {
             title: &settings.title,
             description: settings.description.as_deref(),
-            message: situation.sale.message.as_deref().map(String::as_str),
-            image: settings.image.as_deref().map(|image| image_url(&reader.site, image)),
+            message: state.sale.message.as_deref().map(String::as_str),
+            image: settings.image.as_deref().map(|image| image_url(&request.site, image)),
             paused: view.state == SaleState::Paused,
             availability: view.availability.into(),
             has_items: !settings.items.is_empty(),
             has_waitlist: view.has_waitlist,
             per_person: settings.per_person,
             waiting: view.waiting,
-            waiting_text: wording::number(reader.language, view.waiting),
+            waiting_text: translations::number(request.language, view.waiting),
             opens_at: settings.opens_at.map(written),
-            lobby_opens_at: settings
-                .lobby_opens_at
-                .filter(|_| situation.awaits_lobby())
-                .map(written),
+            lobby_opens_at: settings.lobby_opens_at.filter(|_| state.awaits_lobby()).map(written),
             in_lobby: view.state == SaleState::Lobby,
             draw_url: path
                 .strip_prefix("/s/")
                 .filter(|_| draws)
-                .map(|id| format!("{}/v1/sales/{id}/draw", reader.site.prefix())),
+                .map(|id| format!("{}/v1/sales/{id}/draw", request.site.prefix())),
         }
     }
 }
@@ -297,7 +315,7 @@ impl<'a> Place<'a> {
                 .map_or(0, |(_, quantity)| *quantity),
         };
         Self {
-            number: wording::number(language, view.number.0.into()),
+            number: translations::number(language, view.number.0.into()),
             position: status.position.clone(),
             eta: status.eta.clone(),
             progress: status.progress.unwrap_or(0),

@@ -4,8 +4,8 @@ use axum::body::Bytes;
 use axum::extract::State;
 use axum::http::{HeaderMap, HeaderValue, header};
 use axum::response::{IntoResponse, Response};
+use vez_app::App;
 
-use crate::App;
 use crate::extract::Parameter;
 use crate::problem::Problem;
 

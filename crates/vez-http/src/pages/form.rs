@@ -1,81 +1,30 @@
 //! The waitlist's form. A refused one comes back as it was filled in, with the cause beside its field.
 
-use crate::cookies;
 use axum::body::Body;
 use axum::http::StatusCode;
 use axum::response::Response;
-use serde::Serialize;
+use vez_app::{Applicant, Code, Contacts, EntryLink, JoinDetails, already_joined};
 use vez_core::limits::MAX_WANTS;
-use vez_core::{Application, Choice, Command, EntryNumber, Medium, Outcome, PlaceStatus, Reach};
-use vez_engine::{Applicant, Newcomer};
+use vez_core::{Application, Choice, EntryNumber, Medium, PlaceStatus, Reach};
 
-use super::actions::{back_to_page, redirect};
 use super::context::{Context, Signed};
-use super::guest::Guest;
-use super::join::{Papers, Refused, field_named, shown_in};
-use super::scene::{Scene, Situation};
-use super::show::{error_page, respond, situation};
-use crate::contacts::Contacts;
+use super::credentials::{Refused, credentials_in, field_named};
+use super::form_context::{CredentialFields, Fault, Form, FormChoice};
+use super::render::{error_page, redirect};
+use super::scene::{PageState, Scene};
+use super::visit::{SaleVisit, back_to_page, page_state, respond};
+use crate::cookies;
 use crate::extract::{MAX_BODY_BYTES, fields, read_body};
-use crate::problem::{Code, Problem};
-use crate::tokens::Link;
+use crate::problem::Problem;
 
-/// What the templates get as `form`.
-#[derive(Default, Serialize)]
-pub(super) struct Form {
-    choices: Vec<FormChoice>,
-    #[serde(skip)]
-    first: Option<String>,
-    #[serde(skip)]
-    also: Vec<String>,
-    quantity: String,
-    min_quantity: String,
-    name: String,
-    email: String,
-    phone: String,
-    consent: bool,
-    asks_email: bool,
-    asks_phone: bool,
-    confirms: bool,
-    buy_now: bool,
-    buy_url: Option<String>,
-    error: Option<Fault>,
+pub(super) async fn show(visit: SaleVisit) -> Response {
+    render(visit, Form::default(), Refused::default()).await
 }
 
-#[derive(Serialize)]
-struct FormChoice {
-    id: String,
-    name: String,
-    available: bool,
-    first: bool,
-    also: bool,
-}
-
-#[derive(Serialize)]
-struct Fault {
-    field: Option<&'static str>,
-    /// Of its text.
-    id: String,
-}
-
-impl Fault {
-    fn new(field: Option<&'static str>, what: &str) -> Self {
-        Self { field, id: format!("form-error-{what}") }
-    }
-
-    fn of(field: &'static str) -> Self {
-        Self::new(Some(field), field)
-    }
-}
-
-pub(super) async fn show(guest: Guest) -> Response {
-    render(guest, Form::default(), Refused::default()).await
-}
-
-pub(super) async fn submit(guest: Guest, body: Body) -> Response {
+pub(super) async fn submit(visit: SaleVisit, body: Body) -> Response {
     let body = match read_body(body, MAX_BODY_BYTES).await {
-        Ok(body) if !guest.is_cross_site => body,
-        _ => return back_to_page(guest).await,
+        Ok(body) if !visit.is_cross_site => body,
+        _ => return back_to_page(visit).await,
     };
     let mut form = Form::default();
     for (name, value) in fields(&body) {
@@ -91,48 +40,48 @@ pub(super) async fn submit(guest: Guest, body: Body) -> Response {
             _ => {}
         }
     }
-    let entered = match form.applicant(&guest) {
+    let entered = match form.applicant(&visit) {
         Ok(applicant) => {
-            enter(&guest, applicant, &body).await.map_err(|problem| fault_of(&problem))
+            enter(&visit, applicant, &body).await.map_err(|problem| fault_of(&problem))
         }
         Err(fault) => Err(fault),
     };
     match entered {
         Ok(entry) => {
-            let token = guest.app.tokens().entry_token(Link::to(&guest.sale, entry));
-            let mut response = redirect(&guest.reader.entry_link(&token));
-            guest.reader.site.set_cookie(&mut response, &cookies::entry(&guest.sale), &token);
+            let token = visit.app.tokens().entry_token(EntryLink::to(&visit.sale, entry));
+            let mut response = redirect(&visit.request.entry_link(&token));
+            cookies::set(&visit.request.site, &mut response, &cookies::entry(&visit.sale), &token);
             response
         }
         Err(fault) => {
-            let refused = Refused { shown: shown_in(&guest, &body), wrong: fault.field };
-            render(guest, Form { error: Some(fault), ..form }, refused).await
+            let refused = Refused { typed: credentials_in(&visit, &body), wrong: fault.field };
+            render(visit, Form { error: Some(fault), ..form }, refused).await
         }
     }
 }
 
-async fn enter(guest: &Guest, applicant: Applicant, body: &[u8]) -> Result<EntryNumber, Problem> {
-    let place = guest.ticket.as_ref().map(|ticket| ticket.holder.number);
-    let newcomer = guest.app.entrant(&guest.sale, guest.client, &shown_in(guest, body)).await?;
-    let applicant = Applicant { newcomer, ..applicant };
+async fn enter(
+    visit: &SaleVisit,
+    applicant: Applicant,
+    body: &[u8],
+) -> Result<EntryNumber, Problem> {
+    let place = visit.place_token.as_ref().map(|place_token| place_token.holder.number);
     // The same for a double tap or a lost reply, and new after each entry that this browser made.
-    let key = guest.browser.as_ref().map(|browser| {
+    let key = visit.browser.as_ref().map(|browser| {
         let attempt = format!(
             "{browser} {:?} {:?} ",
             place.map(|place| place.0),
-            guest.entry.map(|entry| entry.0)
+            visit.entry.map(|entry| entry.0)
         );
-        guest.app.tokens().idempotency_key("page entry", &[attempt.as_bytes(), body].concat(), b"")
+        visit.app.tokens().idempotency_key("page entry", &[attempt.as_bytes(), body].concat(), b"")
     });
-    match guest
-        .app
-        .engine()
-        .enter(&guest.sale, applicant, key, |application| Command::Enter { place, application })
-        .await?
-    {
-        (Outcome::Entered(entry), _) => Ok(entry),
-        (_, entry) if guest.entry == Some(entry.number) => Ok(entry.number),
-        _ => Err(Problem::new(Code::AlreadyJoined, "")),
+    let typed = credentials_in(visit, body);
+    let (entry, is_new) =
+        visit.app.enter(&visit.sale, place, applicant, (visit.client, &typed), key).await?;
+    if is_new || visit.entry == Some(entry.number) {
+        Ok(entry.number)
+    } else {
+        Err(already_joined().into())
     }
 }
 
@@ -153,53 +102,50 @@ fn fault_of(problem: &Problem) -> Fault {
 }
 
 /// Without a form to show, the visitor belongs on the sale's page.
-async fn render(guest: Guest, form: Form, refused: Refused) -> Response {
+async fn render(visit: SaleVisit, form: Form, refused: Refused) -> Response {
     let prepared = async {
-        let situation = situation(&guest).await?;
+        let state = page_state(&visit).await?;
         let reach = Reach::from_iter([Medium::Email, Medium::Sms, Medium::WhatsApp]);
-        let (shelf, channels) =
-            guest.sale.glance(move |sale, _| (sale.shelf(), sale.offer_channels(reach))).await?;
+        let (public_choices, channels) = visit
+            .sale
+            .read_limited(move |sale, _| (sale.public_choices(), sale.offer_channels(reach)))
+            .await?;
         Ok::<_, Problem>((
-            situation,
-            shelf,
+            state,
+            public_choices,
             Vec::from_iter(channels.into_iter().map(|(_, medium)| medium)),
         ))
     };
-    let (mut situation, shelf, media) = match prepared.await {
+    let (mut state, public_choices, media) = match prepared.await {
         Ok(prepared) => prepared,
-        Err(problem) => return error_page(&guest.reader, Some(&guest.path()), problem.code),
+        Err(problem) => return error_page(&visit.request, Some(&visit.path()), problem.code),
     };
-    let (choices, can_buy, buy_url) = match &situation.place {
+    let (choices, can_buy, buy_url) = match &state.place {
         Some(place) if place.can_wait => (
             place.choices.clone().unwrap_or_default(),
             place.status == PlaceStatus::Choosing,
-            Some(guest.link("", None)),
+            Some(visit.link("", None)),
         ),
-        None if situation.scene == Scene::WaitlistForm => (
-            shelf,
+        None if state.scene == Scene::WaitlistForm => (
+            public_choices,
             true,
-            guest.return_to().or(situation.sale.settings.brand.url.as_deref()).map(str::to_owned),
+            visit.return_to().or(state.sale.settings.brand.url.as_deref()).map(str::to_owned),
         ),
-        _ => return back_to_page(guest).await,
+        _ => return back_to_page(visit).await,
     };
     let status = if form.error.is_some() { StatusCode::BAD_REQUEST } else { StatusCode::OK };
-    let form = Form { buy_url, ..form.complete(&situation, &choices, can_buy, &media) };
-    situation.scene = Scene::WaitlistForm;
-    let mut context = Context::new(
-        &guest.reader,
-        &guest.path(),
-        &situation,
-        guest.return_to(),
-        Signed::default(),
-    );
-    context.move_to(&guest.reader, &format!("{}/waitlist", guest.path()));
-    let papers =
-        situation.place.is_none().then(|| Papers::new(&guest, &situation.sale.settings, refused));
-    respond(&guest, status, &Context { form: Some(form), papers, ..context })
+    let form = Form { buy_url, ..form.complete(&state, &choices, can_buy, &media) };
+    state.scene = Scene::WaitlistForm;
+    let mut context =
+        Context::new(&visit.request, &visit.path(), &state, visit.return_to(), Signed::default());
+    context.move_to(&visit.request, &format!("{}/waitlist", visit.path()));
+    let credentials =
+        state.place.is_none().then(|| CredentialFields::new(&visit, &state.sale.settings, refused));
+    respond(&visit, status, &Context { form: Some(form), credentials, ..context })
 }
 
 impl Form {
-    fn applicant(&self, guest: &Guest) -> Result<Applicant, Fault> {
+    fn applicant(&self, visit: &SaleVisit) -> Result<Applicant, Fault> {
         let mut wants = vec![self.first.clone().ok_or(Fault::of("first"))?];
         wants.extend(self.also.iter().filter(|&id| Some(id) != self.first.as_ref()).cloned());
         if wants.len() > MAX_WANTS {
@@ -218,10 +164,10 @@ impl Form {
             name: Some(&self.name),
             email: Some(&self.email),
             phone: Some(&self.phone),
-            locale: Some(guest.reader.language.code()),
+            locale: Some(visit.request.language.code()),
         };
         let person =
-            contacts.check(&guest.reader.site, guest.app.engine().now()).map_err(|invalid| {
+            contacts.check(&visit.request.site, visit.app.engine().now()).map_err(|invalid| {
                 Fault::of(
                     ["name", "email", "phone"]
                         .into_iter()
@@ -235,19 +181,19 @@ impl Form {
         Ok(Applicant {
             person,
             application: Application { wants, quantity, min_quantity, ..Application::default() },
-            newcomer: Newcomer::default(),
+            join_details: JoinDetails::default(),
         })
     }
 
     /// Adds what the sale decides. A new form starts from the place's wants.
     pub fn complete(
         mut self,
-        situation: &Situation,
+        state: &PageState,
         choices: &[Choice],
         can_buy: bool,
         media: &[Medium],
     ) -> Self {
-        if let Some(place) = situation.place.as_ref().filter(|_| self.error.is_none()) {
+        if let Some(place) = state.place.as_ref().filter(|_| self.error.is_none()) {
             let mut wants = place.wants.iter().map(|label| label.id.clone());
             (self.first, self.also, self.quantity) =
                 (wants.next(), wants.collect(), place.quantity.to_string());
@@ -266,10 +212,10 @@ impl Form {
             media.contains(&Medium::Email),
             media.contains(&Medium::Sms) || media.contains(&Medium::WhatsApp),
         );
-        let verifies = situation.sale.settings.identity.email && situation.place.is_none();
+        let verifies = state.sale.settings.identity.email && state.place.is_none();
         (self.asks_email, self.asks_phone) =
             (verifies || by_email || !by_phone, by_phone || !by_email);
-        self.confirms = verifies || (situation.sale.settings.waitlist.confirm && !media.is_empty());
+        self.confirms = verifies || (state.sale.settings.waitlist.confirm && !media.is_empty());
         self
     }
 }

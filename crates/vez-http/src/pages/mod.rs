@@ -1,41 +1,36 @@
-//! Visitors' pages and messages. The server renders every scene; a script only keeps it current.
+//! Visitors' pages. The server renders every scene; a script only keeps it current.
 
 mod actions;
-mod brand;
+mod check;
 mod context;
+mod credentials;
 mod entry;
 mod entry_context;
 mod files;
 mod form;
-mod guest;
+mod form_context;
 mod handover;
 mod join;
-mod letter;
+mod render;
+mod request;
 mod scene;
 mod show;
 mod staff;
-mod theme;
-mod trial;
-mod wording;
+mod visit;
 
 use axum::Router;
 use axum::http::header;
 use axum::response::Response;
 use axum::routing::{MethodRouter, get, post};
-
-pub(crate) use letter::Draft;
-pub(crate) use theme::Theme;
-pub(crate) use trial::try_every_scene;
-pub(crate) use wording::negotiate;
-
-use crate::App;
+pub use check::check_templates;
+use vez_app::App;
 
 pub(crate) fn router() -> Router<App> {
     // A browser that reloads a failed form sends GET, which leads back to the page.
-    let action = |handler: MethodRouter<App>| handler.get(actions::back_to_page);
+    let action = |handler: MethodRouter<App>| handler.get(visit::back_to_page);
     Router::new()
         .route("/s/{sale}", get(show::page))
-        .route("/s/{sale}/", get(actions::back_to_page))
+        .route("/s/{sale}/", get(visit::back_to_page))
         .route("/s/{sale}/status", get(show::status))
         .route("/s/{sale}/join", action(post(join::submit)))
         .route("/s/{sale}/wants", action(post(actions::wants)))

@@ -1,15 +1,14 @@
 //! Which scene a visitor is in, and the parts of it that move.
 
 use serde::Serialize;
+use vez_app::jittered;
+use vez_app::theme::{fingerprint, translations};
 use vez_core::{
     Availability, EntryNumber, EntryStatus, EntryView, HoldView, Moment, PlaceStatus, PlaceView,
     SaleState, SaleView, Span,
 };
 
-use super::guest::Reader;
-use super::theme::fingerprint;
-use super::wording;
-use crate::api::jittered;
+use super::request::PageRequest;
 
 /// How often a visitor with no place asks for news.
 const ONLOOKER_POLL: Span = Span::seconds(20);
@@ -51,7 +50,7 @@ pub(super) enum Scene {
 }
 
 /// A sale as one visitor finds it.
-pub(super) struct Situation {
+pub(super) struct PageState {
     pub scene: Scene,
     pub sale: SaleView,
     pub place: Option<PlaceView>,
@@ -75,7 +74,7 @@ pub(super) struct Status {
     pub countdown_ms: Option<u64>,
 }
 
-impl Situation {
+impl PageState {
     pub fn new(
         sale: SaleView,
         place: Option<PlaceView>,
@@ -159,7 +158,7 @@ impl Situation {
             .or_else(|| self.entry.as_ref()?.hold.as_ref())
     }
 
-    pub fn status(&self, reader: &Reader) -> Status {
+    pub fn status(&self, request: &PageRequest) -> Status {
         let place = self.place.as_ref();
         let entry = self.entry.as_ref();
         let position = place.and_then(|place| place.position).or_else(|| entry?.position);
@@ -170,9 +169,10 @@ impl Situation {
         Status {
             revision: self.revision(),
             poll_after_ms: self.poll_after().map(jittered),
-            position: position.map(|position| wording::number(reader.language, position.into())),
+            position: position
+                .map(|position| translations::number(request.language, position.into())),
             eta: estimate
-                .and_then(|wait| reader.site.theme.wording.estimate(reader.language, wait)),
+                .and_then(|wait| request.site.theme.translations.estimate(request.language, wait)),
             progress: position.zip(place.and_then(|place| place.first_position)).map(progress),
             countdown_ms: self.deadline().map(|deadline| deadline.since(self.now).0),
         }

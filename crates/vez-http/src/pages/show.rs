@@ -1,161 +1,76 @@
 //! Showing the page, and the status that its script polls.
-
-use axum::http::{HeaderValue, StatusCode, header};
-use axum::response::{Html, IntoResponse, Response};
+use axum::http::StatusCode;
+use axum::response::Response;
+use vez_app::resources::checkout_url;
+use vez_app::{App, EntryLink, with_query};
 use vez_core::{HoldView, PlaceView};
-use vez_engine::{EngineError, SaleHandle, random_bytes};
+use vez_engine::SaleHandle;
 
-use super::actions::redirect;
 use super::context::{Context, Signed};
-use super::guest::{Guest, Reader};
-use super::handover::MoveLink;
-use super::join::{Papers, Refused, sign_in};
-use super::scene::{Scene, Situation};
-use crate::api::{checkout_url, json};
-use crate::problem::{Code, Problem, RETRY_AFTER};
-use crate::site::with_query;
-use crate::tokens::Link;
-use crate::{App, cookies};
-
-/// The notices that a link may ask for. Any other text in a link is never shown.
-pub(super) const NOTICES: [&str; 16] = [
-    "notice-account",
-    "notice-link-gone",
-    "notice-moved",
-    "notice-staff",
-    "notice-staff-wrong",
-    "notice-verified",
-    "notice-confirmed",
-    "notice-cookies",
-    "notice-here",
-    "notice-offer-gone",
-    "notice-invalid-request",
-    "notice-limit-reached",
-    "notice-not-open",
-    "notice-not-your-turn",
-    "notice-out-of-stock",
-    "notice-payment-started",
-];
+use super::credentials::Refused;
+use super::form;
+use super::form_context::CredentialFields;
+use super::render::{error_page, redirect};
+use super::scene::Scene;
+use super::visit::{SaleVisit, page_state, respond, to_page};
+use crate::cookies;
+use crate::problem::Problem;
+use crate::reply::json;
 
 /// Opening the page changes nothing, so a link preview or a mail scanner takes no place.
-pub(super) async fn page(guest: Guest) -> Response {
-    match &guest.reader.account {
-        Some(token) => sign_in(&guest, token),
-        None => show(guest, StatusCode::OK, Refused::default()).await,
+pub(super) async fn page(visit: SaleVisit) -> Response {
+    match &visit.request.account {
+        Some(token) => sign_in(&visit, token),
+        None => show(visit, StatusCode::OK, Refused::default()).await,
     }
 }
 
-pub(super) async fn show(guest: Guest, status: StatusCode, refused: Refused) -> Response {
-    let (reader, path) = (&guest.reader, guest.path());
-    let situation = match situation(&guest).await {
-        Ok(situation) => situation,
-        Err(problem) => return error_page(reader, Some(&path), problem.code),
+pub(super) async fn show(visit: SaleVisit, status: StatusCode, refused: Refused) -> Response {
+    let (request, path) = (&visit.request, visit.path());
+    let state = match page_state(&visit).await {
+        Ok(state) => state,
+        Err(problem) => return error_page(request, Some(&path), problem.code),
     };
-    let entry_url = situation.own_entry.map(|entry| {
-        reader.entry_link(&guest.app.tokens().entry_token(Link::to(&guest.sale, entry)))
+    let entry_url = state.own_entry.map(|entry| {
+        request.entry_link(&visit.app.tokens().entry_token(EntryLink::to(&visit.sale, entry)))
     });
-    match (situation.scene, &entry_url) {
+    match (state.scene, &entry_url) {
         (Scene::Waitlisted, _) => {}
         (_, Some(url)) => return redirect(url),
-        (Scene::WaitlistForm, None) => return super::form::show(guest).await,
+        (Scene::WaitlistForm, None) => return form::show(visit).await,
         _ => {}
     }
-    let signed = situation
-        .place
-        .as_ref()
-        .map(|place| sign(&guest, situation.scene, place))
-        .unwrap_or_default();
-    let context = Context::new(reader, &path, &situation, guest.return_to(), signed);
-    let papers = Some(Papers::new(&guest, &situation.sale.settings, refused));
-    respond(&guest, status, &Context { entry_url, papers, ..context })
+    let signed =
+        state.place.as_ref().map(|place| sign(&visit, state.scene, place)).unwrap_or_default();
+    let context = Context::new(request, &path, &state, visit.return_to(), signed);
+    let credentials = Some(CredentialFields::new(&visit, &state.sale.settings, refused));
+    respond(&visit, status, &Context { entry_url, credentials, ..context })
 }
 
-/// A scene beside the line, at the page's path with `suffix` added. It stays as it is until a press.
-pub(super) async fn aside(
-    guest: &Guest,
-    status: StatusCode,
-    scene: Scene,
-    suffix: &str,
-    link: Option<MoveLink>,
-) -> Response {
-    let (reader, path) = (&guest.reader, guest.path());
-    let mut situation = match situation(guest).await {
-        Ok(situation) => Situation { scene, ..situation },
-        Err(problem) => return error_page(reader, Some(&format!("{path}{suffix}")), problem.code),
-    };
-    situation.place.take_if(|place| !place.status.is_live());
-    let mut context = Context::new(reader, &path, &situation, guest.return_to(), Signed::default());
-    context.move_to(reader, &format!("{path}{suffix}"));
-    let context =
-        Context { link, poll_after_ms: None, refresh_seconds: None, countdown: None, ..context };
-    // The address may be a key.
-    ([(header::REFERRER_POLICY, "strict-origin")], respond(guest, status, &context)).into_response()
+pub(super) async fn status(visit: SaleVisit) -> Result<Response, Problem> {
+    Ok(json(StatusCode::OK, &page_state(&visit).await?.status(&visit.request)))
 }
 
-pub(super) fn respond(guest: &Guest, status: StatusCode, context: &Context<'_>) -> Response {
-    let mut response = render(&guest.reader, status, context);
-    if guest.browser.is_none() {
-        guest.reader.site.set_cookie(
-            &mut response,
-            cookies::BROWSER,
-            &hex::encode(random_bytes::<16>()),
-        );
-    }
-    response
-}
-
-pub(super) async fn status(guest: Guest) -> Result<Response, Problem> {
-    Ok(json(StatusCode::OK, &situation(&guest).await?.status(&guest.reader)))
-}
-
-pub(super) async fn situation(guest: &Guest) -> Result<Situation, Problem> {
-    let polled = match &guest.ticket {
-        Some(ticket) => Some(guest.sale.poll(ticket.holder).await),
-        None => None,
-    };
-    let has_moved = matches!(polled, Some(Err(EngineError::Refused(_))));
-    let (sale, place, now) = match polled.filter(|_| !has_moved).transpose()? {
-        Some((place, now)) => (place.sale.clone(), Some(place), now),
-        None => guest.sale.glance(|sale, now| (sale.overview(), None, now)).await?,
-    };
-    let is_in_line = place.as_ref().is_some_and(|place| place.status.is_live());
-    let own_entry = match place
-        .as_ref()
-        .and_then(|place| place.entry)
-        .or(guest.entry)
-        .filter(|_| !is_in_line)
-    {
-        Some(entry) => {
-            guest
-                .sale
-                .glance(move |sale, now| sale.entry(now, entry)?.status.is_live().then_some(entry))
-                .await?
-        }
-        None => None,
-    };
-    Ok(Situation { has_moved, ..Situation::new(sale, place, own_entry, now) })
-}
-
-fn sign(guest: &Guest, scene: Scene, place: &PlaceView) -> Signed {
+fn sign(visit: &SaleVisit, scene: Scene, place: &PlaceView) -> Signed {
     let (hold_id, checkout_url) =
-        place.hold.as_ref().map(|hold| way_on(guest, hold)).unwrap_or_default();
+        place.hold.as_ref().map(|hold| next_url_for_hold(visit, hold)).unwrap_or_default();
     Signed {
         hold_id,
         checkout_url,
-        continue_url: (scene == Scene::Admitted).then(|| way_in(guest, place)).flatten(),
+        continue_url: (scene == Scene::Admitted).then(|| entrance_url(visit, place)).flatten(),
         ..Signed::default()
     }
 }
 
-/// As [`way_to_checkout`]. A shop behind the gate needs no checkout of its own for this: the visitor
+/// As [`checkout_link`]. A shop behind the gate needs no checkout of its own for this: the visitor
 /// goes back to where they came from, and the gate names their hold.
-pub(super) fn way_on(guest: &Guest, hold: &HoldView) -> (String, Option<String>) {
-    let (id, checkout) = way_to_checkout(&guest.app, &guest.sale, hold);
-    (id, checkout.or_else(|| hold.expires_at.and(guest.return_to()).map(str::to_owned)))
+pub(super) fn next_url_for_hold(visit: &SaleVisit, hold: &HoldView) -> (String, Option<String>) {
+    let (id, checkout) = checkout_link(&visit.app, &visit.sale, hold);
+    (id, checkout.or_else(|| hold.expires_at.and(visit.return_to()).map(str::to_owned)))
 }
 
 /// The hold's id, and the shop's checkout for it while it is open.
-pub(super) fn way_to_checkout(
+pub(super) fn checkout_link(
     app: &App,
     sale: &SaleHandle,
     hold: &HoldView,
@@ -166,56 +81,31 @@ pub(super) fn way_to_checkout(
 }
 
 /// Where a plain waiting room leads: to the shop's door with a pass, or else straight back.
-fn way_in(guest: &Guest, place: &PlaceView) -> Option<String> {
+fn entrance_url(visit: &SaleVisit, place: &PlaceView) -> Option<String> {
     let Some(door) = &place.sale.settings.checkout_url else {
-        return guest.return_to().map(str::to_owned);
+        return visit.return_to().map(str::to_owned);
     };
-    let pass = guest.app.turn_pass(&guest.sale, place.number, place.expires_at?);
+    let pass = visit.app.turn_pass(&visit.sale, place.number, place.expires_at?);
     with_query(
         door,
         [("vez_pass", pass.as_str())]
             .into_iter()
-            .chain(guest.return_to().map(|url| ("return_to", url))),
+            .chain(visit.return_to().map(|url| ("return_to", url))),
     )
 }
 
-pub(super) fn error_page(reader: &Reader, path: Option<&str>, code: Code) -> Response {
-    let mut context = Context::bare(reader, path);
-    if code != Code::Unavailable {
-        context.notice = Some("notice-not-found");
-        return render(reader, StatusCode::NOT_FOUND, &context);
+/// Keeps the account that the shop's link brought, and takes it out of the address.
+fn sign_in(visit: &SaleVisit, token: &str) -> Response {
+    let (app, sale) = (&visit.app, &visit.sale);
+    let checked = app
+        .engine()
+        .settings_of(sale)
+        .and_then(|settings| Ok(app.account_in(token, sale.id(), &settings)?));
+    if let Err(error) = checked {
+        tracing::debug!(sale = sale.id(), %error, "a signed account was refused");
+        return to_page(visit, Some("account"));
     }
-    let wait = fastrand::u64(1..=4) * u64::from(RETRY_AFTER);
-    (context.notice, context.refresh_seconds, context.poll_after_ms) =
-        (Some("notice-unavailable"), Some(wait), Some(wait * 1_000));
-    let mut response = render(reader, code.status(), &context);
-    response.headers_mut().insert(header::RETRY_AFTER, RETRY_AFTER.into());
-    response
-}
-
-pub(super) fn render(reader: &Reader, status: StatusCode, context: &Context<'_>) -> Response {
-    let html = match reader.site.theme.render("page.html", context) {
-        Ok(html) => html,
-        Err(error) => {
-            tracing::error!(%error, "a template failed");
-            return Problem::new(
-                Code::Unavailable,
-                "the page cannot be shown; the server's log has the cause",
-            )
-            .into_response();
-        }
-    };
-    let headers = [
-        (header::CACHE_CONTROL, "no-store"),
-        (header::CONTENT_LANGUAGE, context.lang),
-        // The rest of the policy is in the layout, where a shop that replaces it can change it.
-        (header::CONTENT_SECURITY_POLICY, "frame-ancestors 'self'"),
-        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
-    ];
-    let headers = headers.map(|(name, value)| (name, HeaderValue::from_static(value)));
-    let mut response = (status, headers, Html(html)).into_response();
-    if reader.chose_language {
-        reader.site.set_cookie(&mut response, cookies::LANGUAGE, reader.language.code());
-    }
+    let mut response = to_page(visit, None);
+    cookies::set(&visit.request.site, &mut response, &cookies::account(sale), token);
     response
 }

@@ -16,7 +16,8 @@ use vez_config::{Invalid, channels};
 use vez_core::FailureKind;
 use vez_dispatch::Verdict;
 
-use super::{Sending, TIMEOUT, Tried};
+use super::provider::TIMEOUT;
+use super::tried::{Sending, Tried};
 use crate::Letter;
 
 /// Mail providers allow a sender only a few at once.

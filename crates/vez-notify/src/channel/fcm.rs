@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use base64::Engine as _;
-use base64::prelude::BASE64_STANDARD as BASE64;
 use reqwest::Client;
 use reqwest::header::CONTENT_TYPE;
 use ring::rand::SystemRandom;
 use ring::signature::{RSA_PKCS1_SHA256, RsaKeyPair};
+use rustls_pki_types::PrivatePkcs8KeyDer;
+use rustls_pki_types::pem::PemObject;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::sync::Mutex;
@@ -17,7 +17,8 @@ use vez_config::{Invalid, channels};
 use vez_core::FailureKind;
 use vez_dispatch::Verdict;
 
-use super::{FORM, Sending, Tried, api_url, client, first_chars, form, jwt, web_url};
+use super::provider::{FORM, api_url, client, first_chars, form, jwt, web_url};
+use super::tried::{Sending, Tried};
 use crate::Letter;
 use crate::http::exchange;
 
@@ -57,10 +58,9 @@ impl Fcm {
         let account: Account =
             serde_json::from_str(file.trim_start_matches('\u{feff}')).map_err(|_| wrong())?;
         web_url("service_account", &account.token_uri)?;
-        let encoded: String =
-            account.private_key.lines().filter(|line| !line.starts_with("-----")).collect();
-        let key = RsaKeyPair::from_pkcs8(&BASE64.decode(encoded).map_err(|_| wrong())?)
+        let der = PrivatePkcs8KeyDer::from_pem_slice(account.private_key.as_bytes())
             .map_err(|_| wrong())?;
+        let key = RsaKeyPair::from_pkcs8(der.secret_pkcs8_der()).map_err(|_| wrong())?;
         let url = api_url(
             spec.base_url.as_ref(),
             "https://fcm.googleapis.com",

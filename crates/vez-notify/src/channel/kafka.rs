@@ -18,7 +18,8 @@ use tokio::sync::Mutex;
 use vez_config::Invalid;
 use vez_config::channels::{self, Mechanism};
 
-use super::{Broker, Published, Tried};
+use super::broker::{Broker, Published};
+use super::tried::Tried;
 
 /// The client would otherwise try for ever, and never say what is wrong.
 const TRY_FOR: Duration = Duration::from_secs(3);

@@ -1,9 +1,11 @@
 //! The kinds of channel, one to a module. Each makes one attempt, and says what its reply means.
 
+mod broker;
 mod email;
 mod fcm;
 #[cfg(feature = "kafka")]
 mod kafka;
+mod provider;
 #[cfg(feature = "rabbitmq")]
 mod rabbitmq;
 mod sms;
@@ -12,29 +14,21 @@ mod web_push;
 mod webhook;
 mod whatsapp;
 
-use futures_util::future::BoxFuture;
 use std::fmt;
 use std::time::Duration;
 
-use base64::Engine as _;
-use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64_URL;
-use reqwest::Client;
-use serde_json::Value;
-use url::Url;
+use broker::{Broker, Published};
+use provider::TIMEOUT;
+pub use tried::Tried;
+use vez_config::Invalid;
 use vez_config::channels::{ChannelConfig, ChannelKind};
-use vez_config::{Invalid, Secret};
 use vez_core::limits::MAX_NOTICE_AGE;
 use vez_core::{FailureKind, Medium};
 use vez_dispatch::{Options, Verdict};
-
-pub use tried::Tried;
 pub use web_push::new_push_keys;
 pub use webhook::new_webhook_secret;
 
 use crate::Message;
-
-/// For one attempt, from connecting to the reply.
-const TIMEOUT: Duration = Duration::from_secs(20);
 
 /// A configured channel, checked and ready to send.
 pub struct Channel {
@@ -50,26 +44,11 @@ enum Transport {
     WhatsApp(whatsapp::WhatsApp),
     WebPush(web_push::WebPush),
     Fcm(fcm::Fcm),
+    #[cfg_attr(
+        not(any(feature = "kafka", feature = "rabbitmq")),
+        expect(dead_code, reason = "only brokers make it")
+    )]
     Broker(Box<dyn Broker>),
-}
-
-/// Takes one sale's events in order. Those of a failed call may have arrived, from the first on.
-trait Broker: Send + Sync {
-    fn publish<'a>(
-        &'a self,
-        sale: &'a str,
-        events: &'a [Published<'a>],
-    ) -> BoxFuture<'a, Result<(), Tried>>;
-}
-
-#[cfg_attr(
-    not(any(feature = "kafka", feature = "rabbitmq")),
-    expect(dead_code, reason = "only brokers read it")
-)]
-struct Published<'a> {
-    id: &'a str,
-    topic: &'a str,
-    json: &'a str,
 }
 
 impl Channel {
@@ -91,7 +70,13 @@ impl Channel {
                 kafka::Kafka::new(spec).map(|it| Transport::Broker(Box::new(it)))
             }
             #[cfg(not(all(feature = "kafka", feature = "rabbitmq")))]
-            _ => Err(Invalid::new("", "this binary was built without that Cargo feature")),
+            kind => Err(Invalid::new(
+                "",
+                format!(
+                    "this binary was built without it; use a packaged one, or build with `cargo build --release --features {}`",
+                    kind.key()
+                ),
+            )),
         };
         let transport = transport
             .map_err(|invalid| invalid.within(&format!("channels.{name}.{}", config.kind.key())))?;
@@ -200,7 +185,7 @@ impl Channel {
         };
         options.rate = self.rate();
         options.idempotent = self.can_repeat();
-        // The rules say when a notice is too old, and a lane outlasts any outage.
+        // The rules say when a notice is too old, and a worker outlasts any outage.
         (options.deadline, options.give_up_after) =
             (Duration::from_millis(MAX_NOTICE_AGE.0), Duration::MAX);
         options
@@ -211,47 +196,4 @@ impl fmt::Debug for Channel {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_struct("Channel").field("name", &self.name).finish_non_exhaustive()
     }
-}
-
-/// An attempt's result, where `?` leaves early with one.
-type Sending = Result<Tried, Tried>;
-
-fn client(url: Option<&Url>) -> Result<Client, Invalid> {
-    url.map_or_else(|| crate::http::client(TIMEOUT), |url| crate::http::client_for(url, TIMEOUT))
-        .map_err(|error| Invalid::new("", format!("cannot set up HTTP: {error}")))
-}
-
-fn web_url(field: &str, text: &str) -> Result<Url, Invalid> {
-    let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-    url.ok_or_else(|| {
-        Invalid::new(field, "must be a whole URL that starts with https:// or http://")
-    })
-}
-
-/// A provider's route, under the configured `base_url` or its own. Each segment is escaped.
-fn api_url(base_url: Option<&Secret>, default: &str, segments: &[&str]) -> Result<Url, Invalid> {
-    let mut url = web_url("base_url", base_url.map_or(default, |url| url))?;
-    url.path_segments_mut().expect("a web URL has a path").pop_if_empty().extend(segments);
-    Ok(url)
-}
-
-fn form(fields: &[(&str, &str)]) -> String {
-    url::form_urlencoded::Serializer::new(String::new()).extend_pairs(fields).finish()
-}
-
-const FORM: &str = "application/x-www-form-urlencoded";
-
-/// A JSON Web Token, signed by `sign` under `algorithm`.
-fn jwt(algorithm: &str, claims: &Value, sign: impl FnOnce(&[u8]) -> Vec<u8>) -> String {
-    let header = serde_json::json!({ "typ": "JWT", "alg": algorithm });
-    let signed = format!(
-        "{}.{}",
-        BASE64_URL.encode(header.to_string()),
-        BASE64_URL.encode(claims.to_string())
-    );
-    format!("{signed}.{}", BASE64_URL.encode(sign(signed.as_bytes())))
-}
-
-fn first_chars(text: &str, most: usize) -> String {
-    text.chars().take(most).collect()
 }

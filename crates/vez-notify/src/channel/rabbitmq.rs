@@ -13,7 +13,8 @@ use lapin::{
 use tokio::sync::Mutex;
 use vez_config::{Invalid, channels};
 
-use super::{Broker, Published, Tried};
+use super::broker::{Broker, Published};
+use super::tried::Tried;
 
 /// The protocol's limit on a name.
 const MAX_NAME_BYTES: usize = 255;

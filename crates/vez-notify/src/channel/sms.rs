@@ -8,7 +8,8 @@ use vez_config::{Invalid, channels};
 use vez_core::FailureKind;
 use vez_dispatch::Verdict;
 
-use super::{FORM, Sending, Tried, api_url, client, first_chars, form};
+use super::provider::{FORM, api_url, client, first_chars, form};
+use super::tried::{Sending, Tried};
 use crate::Letter;
 use crate::http::exchange;
 

@@ -3,7 +3,7 @@
 use vez_core::{Failure, FailureKind};
 use vez_dispatch::{Hints, Verdict};
 
-use super::first_chars;
+use super::provider::first_chars;
 use crate::http::{Answer, NoAnswer};
 
 const MAX_DETAIL_CHARS: usize = 500;
@@ -105,3 +105,6 @@ impl From<NoAnswer> for Tried {
         tried.with_detail(None, &cause)
     }
 }
+
+/// An attempt's result, where `?` leaves early with one.
+pub(super) type Sending = Result<Tried, Tried>;

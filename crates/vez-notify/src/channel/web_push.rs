@@ -5,6 +5,7 @@ use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use base64::Engine as _;
+use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64_URL;
 use reqwest::Client;
 use reqwest::header::{AUTHORIZATION, CONTENT_ENCODING, CONTENT_TYPE};
 use ring::agreement::{self, ECDH_P256, EphemeralPrivateKey, UnparsedPublicKey};
@@ -14,11 +15,13 @@ use ring::{aead, hmac};
 use serde_json::json;
 use url::{Origin, Url};
 use vez_config::{Invalid, channels};
+use vez_contact::PushSubscription;
 use vez_core::FailureKind;
 use vez_dispatch::Verdict;
-use vez_engine::{PushSubscription, random_bytes};
+use vez_engine::random_bytes;
 
-use super::{BASE64_URL, Sending, Tried, client, first_chars, jwt, web_url};
+use super::provider::{client, first_chars, jwt, web_url};
+use super::tried::{Sending, Tried};
 use crate::Letter;
 use crate::http::exchange;
 

@@ -9,7 +9,8 @@ use url::Url;
 use vez_config::{Invalid, channels};
 use vez_dispatch::Verdict;
 
-use super::{Sending, Tried, client, web_url};
+use super::provider::{client, web_url};
+use super::tried::{Sending, Tried};
 use crate::http::exchange;
 
 const PREFIX: &str = "whsec_";

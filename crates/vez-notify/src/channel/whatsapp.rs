@@ -8,7 +8,8 @@ use vez_config::{Invalid, TopicName};
 use vez_core::{FailureKind, Topic};
 use vez_dispatch::Verdict;
 
-use super::{Sending, Tried, api_url, client, first_chars};
+use super::provider::{api_url, client, first_chars};
+use super::tried::{Sending, Tried};
 use crate::Letter;
 use crate::http::exchange;
 

@@ -8,9 +8,12 @@ use futures_util::future::{try_join, try_join3};
 
 use super::session::{Server, Session};
 use super::{Postgres, fixed};
-use crate::backend::{Changes, Held, Journals, PAGE, Page, Result, SaleRow, Seal, Snapshots};
-use crate::pool::{Taken, Use};
-use crate::{Appended, Batch, Head, Incarnation, SaleEntry};
+use crate::backend::{
+    Appended, Changes, HeldLock, Journals, Manifest, PAGE, Page, Result, SaleEntry, SaleRow,
+    Snapshots,
+};
+use crate::chain::{Batch, Head, Incarnation};
+use crate::pool::{InUse, Purpose};
 
 #[async_trait]
 impl Journals for Postgres {
@@ -23,7 +26,7 @@ impl Journals for Postgres {
     }
 
     async fn changes(&self, cursor: Option<&str>) -> Result<Changes> {
-        let rows = self.query(Use::Upkeep, "changes", &[&cursor]).await?;
+        let rows = self.query(Purpose::Housekeeping, "changes", &[&cursor]).await?;
         let (sales, ids): (Vec<&[u8]>, Vec<Option<String>>) = (rows[0].get(1), rows[0].get(2));
         let sales =
             sales.into_iter().zip(ids).map(|(sale, id)| Ok((Incarnation(fixed(sale)?), id)));
@@ -40,7 +43,7 @@ impl Journals for Postgres {
             list(&session, sale).await?;
             append_and_commit(&session, sale.incarnation, first).await
         };
-        self.pool.run(Use::Journals, create).await
+        self.pool.run(Purpose::Journals, create).await
     }
 
     async fn append(
@@ -53,16 +56,20 @@ impl Journals for Postgres {
             let is_new = append(&session, sale, batches).await?;
             Ok(Appended::when(is_new || has_batch(&session, sale, Batch::span(batches).1).await?))
         };
-        self.pool.run(Use::Journals, append).await
+        self.pool.run(Purpose::Journals, append).await
     }
 
     async fn read(&self, sale: Incarnation, after: i64) -> Result<Page> {
         self.pool
-            .run(Use::Journals, |session| async move { read(&session, sale, after).await })
+            .run(Purpose::Journals, |session| async move { read(&session, sale, after).await })
             .await
     }
 
-    async fn lock(&self, sale: Incarnation, after: i64) -> Result<(Page, Option<Box<dyn Held>>)> {
+    async fn lock(
+        &self,
+        sale: Incarnation,
+        after: i64,
+    ) -> Result<(Page, Option<Box<dyn HeldLock>>)> {
         let key = &i64::from_be_bytes(sale.0);
         // The read is a statement of its own, so that it sees what was committed during the wait.
         let lock = |session: Arc<Session>| async move {
@@ -71,7 +78,7 @@ impl Journals for Postgres {
             let (begin, key) = (session.execute("BEGIN"), [key as _]);
             Ok(try_join3(begin, session.query("lock", &key), read(&session, sale, after)).await?.2)
         };
-        let (page, connection) = self.pool.begin(Use::Journals, lock).await?;
+        let (page, connection) = self.pool.begin(Purpose::Journals, lock).await?;
         Ok((page, Some(Box::new(Locked { connection, sale }))))
     }
 
@@ -82,7 +89,7 @@ impl Journals for Postgres {
             session.query("halt", &[&sale.id, &reason, &recovered_at]).await?;
             session.execute("COMMIT").await
         };
-        self.pool.run(Use::Journals, halt).await
+        self.pool.run(Purpose::Journals, halt).await
     }
 
     async fn recover(&self, sale: Incarnation, batch: &Batch) -> Result<Appended> {
@@ -96,35 +103,36 @@ impl Journals for Postgres {
             }
             append_and_commit(&session, sale, batch).await
         };
-        self.pool.run(Use::Journals, recover).await
+        self.pool.run(Purpose::Journals, recover).await
     }
 
     async fn delete(&self, sale: Incarnation) -> Result<()> {
-        self.query(Use::Journals, "delete", &[&sale.0]).await.map(drop)
+        self.query(Purpose::Journals, "delete", &[&sale.0]).await.map(drop)
     }
 
     async fn uncleared(&self) -> Result<Vec<Incarnation>> {
-        let rows = self.query(Use::Journals, "uncleared", &[]).await?;
+        let rows = self.query(Purpose::Journals, "uncleared", &[]).await?;
         rows.iter().map(|row| fixed(row.get(0)).map(Incarnation)).collect()
     }
 
     async fn clear(&self, sale: Incarnation) -> Result<bool> {
-        let any = !self.query(Use::Journals, "clear_journal", &[&sale.0, &PAGE]).await?.is_empty();
+        let any =
+            !self.query(Purpose::Journals, "clear_journal", &[&sale.0, &PAGE]).await?.is_empty();
         if !any {
             self.clear_chunks(sale, i64::MAX).await?;
-            self.query(Use::Journals, "mark_cleared", &[&sale.0]).await?;
+            self.query(Purpose::Journals, "mark_cleared", &[&sale.0]).await?;
         }
         Ok(any)
     }
 }
 
 struct Locked {
-    connection: Taken<Server>,
+    connection: InUse<Server>,
     sale: Incarnation,
 }
 
 #[async_trait]
-impl Held for Locked {
+impl HeldLock for Locked {
     async fn append(self: Box<Self>, batch: &Batch, _expires_at: Option<i64>) -> Result<Appended> {
         let sale = self.sale;
         self.connection
@@ -146,26 +154,26 @@ impl Snapshots for Postgres {
         index: i64,
         bytes: &[u8],
     ) -> Result<()> {
-        self.query(Use::Journals, "put_chunk", &[&sale.0, &position, &index, &bytes])
+        self.query(Purpose::Journals, "put_chunk", &[&sale.0, &position, &index, &bytes])
             .await
             .map(drop)
     }
 
     async fn chunk(&self, sale: Incarnation, position: i64, index: i64) -> Result<Option<Vec<u8>>> {
-        let rows = self.query(Use::Journals, "chunk", &[&sale.0, &position, &index]).await?;
+        let rows = self.query(Purpose::Journals, "chunk", &[&sale.0, &position, &index]).await?;
         Ok(rows.first().map(|row| row.get(0)))
     }
 
-    async fn put_seal(&self, sale: Incarnation, seal: &Seal) -> Result<()> {
-        let Seal { position, hash, chunks, checksum } = seal;
-        self.query(Use::Journals, "put_seal", &[&sale.0, position, hash, chunks, checksum])
+    async fn put_manifest(&self, sale: Incarnation, manifest: &Manifest) -> Result<()> {
+        let Manifest { position, hash, chunks, checksum } = manifest;
+        self.query(Purpose::Journals, "put_manifest", &[&sale.0, position, hash, chunks, checksum])
             .await
             .map(drop)
     }
 
-    async fn seal(&self, sale: Incarnation) -> Result<Option<Seal>> {
-        let rows = self.query(Use::Journals, "seal", &[&sale.0]).await?;
-        Ok(rows.first().map(|row| Seal {
+    async fn manifest(&self, sale: Incarnation) -> Result<Option<Manifest>> {
+        let rows = self.query(Purpose::Journals, "manifest", &[&sale.0]).await?;
+        Ok(rows.first().map(|row| Manifest {
             position: row.get(0),
             hash: row.get(1),
             chunks: row.get(2),
@@ -174,13 +182,15 @@ impl Snapshots for Postgres {
     }
 
     async fn clear_chunks(&self, sale: Incarnation, before: i64) -> Result<()> {
-        while !self.query(Use::Journals, "clear_chunks", &[&sale.0, &before]).await?.is_empty() {}
+        while !self.query(Purpose::Journals, "clear_chunks", &[&sale.0, &before]).await?.is_empty()
+        {
+        }
         Ok(())
     }
 
     async fn has_batch(&self, sale: Incarnation, head: Head) -> Result<bool> {
         self.pool
-            .run(Use::Journals, |session| async move { has_batch(&session, sale, head).await })
+            .run(Purpose::Journals, |session| async move { has_batch(&session, sale, head).await })
             .await
     }
 }

@@ -9,13 +9,17 @@ use tokio_postgres::Row;
 
 use super::session::Session;
 use super::{Postgres, fixed};
-use crate::Incarnation;
-use crate::backend::{Dossier, Key, NoShow, PAGE, People, PeoplePage, PersonId, Result};
-use crate::pool::Use;
+use crate::backend::{Key, NoShow, PAGE, People, PeoplePage, PersonId, PersonRecord, Result};
+use crate::chain::Incarnation;
+use crate::pool::Purpose;
 
 #[async_trait]
 impl People for Postgres {
-    async fn add(&self, people: Vec<Dossier>, if_new: bool) -> Result<Vec<Option<Vec<PersonId>>>> {
+    async fn add(
+        &self,
+        people: Vec<PersonRecord>,
+        if_new: bool,
+    ) -> Result<Vec<Option<Vec<PersonId>>>> {
         let people = &people;
         let keys =
             &Vec::from_iter(people.iter().flat_map(|person| &person.keys).map(|(key, _)| *key));
@@ -25,16 +29,16 @@ impl People for Postgres {
             let added = try_join_all(adding).await?;
             session.execute("COMMIT").await.map(|()| added)
         };
-        self.pool.run(Use::People, add).await
+        self.pool.run(Purpose::People, add).await
     }
 
-    async fn stand_ins(&self, keys: Vec<Key>) -> Result<Vec<Option<PersonId>>> {
-        let rows = self.query(Use::People, "stand_ins", &[&keys]).await?;
+    async fn group_ids(&self, keys: Vec<Key>) -> Result<Vec<Option<PersonId>>> {
+        let rows = self.query(Purpose::People, "group_ids", &[&keys]).await?;
         rows.iter().map(|row| row.get::<_, Option<_>>(0).map(fixed).transpose()).collect()
     }
 
     async fn holders(&self, keys: Vec<Key>, only_buyers: bool) -> Result<Vec<Vec<PersonId>>> {
-        self.query(Use::People, "holders", &[&keys, &only_buyers])
+        self.query(Purpose::People, "holders", &[&keys, &only_buyers])
             .await?
             .iter()
             .map(|row| array(row, 0))
@@ -43,7 +47,7 @@ impl People for Postgres {
 
     async fn records(&self, ids: Vec<PersonId>) -> Result<Vec<Option<Vec<u8>>>> {
         Ok(self
-            .query(Use::People, "records", &[&ids])
+            .query(Purpose::People, "records", &[&ids])
             .await?
             .iter()
             .map(|row| row.get(0))
@@ -67,11 +71,11 @@ impl People for Postgres {
             .await?;
             Ok(!rows.is_empty())
         };
-        self.pool.run(Use::People, replace).await
+        self.pool.run(Purpose::People, replace).await
     }
 
     async fn tie(&self, ids: Vec<PersonId>, sale: Incarnation) -> Result<()> {
-        self.query(Use::People, "tie", &[&ids, &sale.0]).await.map(drop)
+        self.query(Purpose::People, "tie", &[&ids, &sale.0]).await.map(drop)
     }
 
     /// The people are locked first, so that a tie to another sale is either seen or comes too late.
@@ -85,34 +89,34 @@ impl People for Postgres {
             // Another node may have taken this very page, which leaves none here but more to do.
             Ok(!session.query("any_tied", &[&sale.0]).await?.is_empty())
         };
-        self.pool.run(Use::People, untie).await
+        self.pool.run(Purpose::People, untie).await
     }
 
     async fn sales_of(&self, ids: Vec<PersonId>) -> Result<Vec<Incarnation>> {
-        Ok(column(&self.query(Use::People, "sales_of", &[&ids]).await?)?
+        Ok(column(&self.query(Purpose::People, "sales_of", &[&ids]).await?)?
             .into_iter()
             .map(Incarnation)
             .collect())
     }
 
     async fn erase(&self, ids: Vec<PersonId>) -> Result<()> {
-        self.query(Use::People, "erase", &[&ids]).await.map(drop)
+        self.query(Purpose::People, "erase", &[&ids]).await.map(drop)
     }
 
     async fn add_no_show(&self, id: PersonId, no_show: NoShow) -> Result<()> {
         let NoShow { sale, hold, at, until } = no_show;
-        self.query(Use::People, "add_no_show", &[&id, &sale.0, &i64::from(hold), &at, &until])
+        self.query(Purpose::People, "add_no_show", &[&id, &sale.0, &i64::from(hold), &at, &until])
             .await
             .map(drop)
     }
 
     async fn no_shows(&self, keys: Vec<Key>) -> Result<Vec<Vec<NoShow>>> {
-        no_shows(&self.query(Use::People, "no_shows_by_key", &[&keys]).await?, keys.len())
+        no_shows(&self.query(Purpose::People, "no_shows_by_key", &[&keys]).await?, keys.len())
     }
 
     async fn forget_no_shows(&self, now: i64) -> Result<bool> {
         let ids: &Vec<PersonId> =
-            &column(&self.query(Use::People, "ended_no_shows", &[&now, &PAGE]).await?)?;
+            &column(&self.query(Purpose::People, "ended_no_shows", &[&now, &PAGE]).await?)?;
         let forget = |session: Arc<Session>| async move {
             session.execute("BEGIN").await?;
             session.query("lock_people", &[ids]).await?;
@@ -120,16 +124,18 @@ impl People for Postgres {
             session.query("erase_unneeded", &[ids]).await?;
             session.execute("COMMIT").await.map(|()| true)
         };
-        if ids.is_empty() { Ok(false) } else { self.pool.run(Use::People, forget).await }
+        if ids.is_empty() { Ok(false) } else { self.pool.run(Purpose::People, forget).await }
     }
 
     async fn page(&self, from: Option<Vec<u8>>) -> Result<PeoplePage> {
-        let rows = self.query(Use::People, "page", &[&from.unwrap_or_default(), &PAGE]).await?;
+        let rows = self.query(Purpose::People, "page", &[&from.unwrap_or_default(), &PAGE]).await?;
         let ids: Vec<PersonId> = column(&rows)?;
-        let no_shows =
-            no_shows(&self.query(Use::People, "no_shows_by_person", &[&ids]).await?, ids.len())?;
-        let dossier = |row: &Row| {
-            Ok(Dossier {
+        let no_shows = no_shows(
+            &self.query(Purpose::People, "no_shows_by_person", &[&ids]).await?,
+            ids.len(),
+        )?;
+        let person_record = |row: &Row| {
+            Ok(PersonRecord {
                 id: fixed(row.get(0))?,
                 is_buyer: row.get(1),
                 record: row.get(2),
@@ -137,7 +143,7 @@ impl People for Postgres {
                 sales: array(row, 5)?.into_iter().map(Incarnation).collect(),
             })
         };
-        let people: Vec<Dossier> = rows.iter().map(dossier).collect::<Result<_>>()?;
+        let people: Vec<PersonRecord> = rows.iter().map(person_record).collect::<Result<_>>()?;
         Ok((people.into_iter().zip(no_shows).collect(), ids.last().map(|id| id.to_vec())))
     }
 }
@@ -149,8 +155,12 @@ async fn begin_with_keys(session: &Session, keys: &[Key], next: &'static str) ->
     try_join(session.execute("BEGIN"), session.query("lock_keys", &[&buckets])).await.map(drop)
 }
 
-async fn add(session: &Session, person: &Dossier, if_new: bool) -> Result<Option<Vec<PersonId>>> {
-    let Dossier { id, is_buyer, record, .. } = person;
+async fn add(
+    session: &Session,
+    person: &PersonRecord,
+    if_new: bool,
+) -> Result<Option<Vec<PersonId>>> {
+    let PersonRecord { id, is_buyer, record, .. } = person;
     let (keys, firsts): (Vec<Key>, Vec<PersonId>) = person.keys.iter().copied().unzip();
     let sales = Vec::from_iter(person.sales.iter().map(|sale| sale.0));
     let rows = session

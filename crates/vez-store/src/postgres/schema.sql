@@ -1,4 +1,5 @@
--- Format 3 of the store. Times are milliseconds since the Unix epoch.
+-- Format 3, from which every store starts. Never change this file: add to migrations/.
+-- Times are milliseconds since the Unix epoch.
 
 CREATE TABLE vez_format (version integer NOT NULL);
 
@@ -55,7 +56,8 @@ CREATE TABLE people (
 -- ANALYZE would keep samples of people's details, which no erasure reaches.
 ALTER TABLE people ALTER record SET STATISTICS 0;
 
--- Keyed hashes of accounts, CPFs and contacts. All rows of a key have the same stand-in.
+-- Keyed hashes of accounts, CPFs and contacts. All rows of a key have the same stand_in: the id of
+-- the group of records that share the key.
 CREATE TABLE person_keys (
     key      bytea NOT NULL,
     person   bytea NOT NULL REFERENCES people ON DELETE CASCADE,

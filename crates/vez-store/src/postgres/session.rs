@@ -8,12 +8,13 @@ use tokio_postgres::config::TargetSessionAttrs;
 use tokio_postgres::types::ToSql;
 use tokio_postgres::{Client, Config, Row, Statement};
 use tokio_postgres_rustls::MakeRustlsConnect;
+use vez_journal::FORMAT;
 
 use super::tls;
-use crate::StoreError;
 use crate::address::Remote;
 use crate::backend::Result;
-use crate::pool::{LOCK_LASTS, PATIENCE, Source};
+use crate::error::StoreError;
+use crate::pool::{LOCK_LASTS, Source, TIMEOUT};
 
 pub(super) type Values<'a> = [&'a (dyn ToSql + Sync)];
 
@@ -45,7 +46,7 @@ impl Server {
         config.ssl_mode(mode);
         // A host that has gone silent must leave time to try the next.
         if config.get_connect_timeout().is_none() {
-            config.connect_timeout(PATIENCE / 3);
+            config.connect_timeout(TIMEOUT / 3);
         }
         if config.get_application_name().is_none() {
             config.application_name("vez");
@@ -53,7 +54,7 @@ impl Server {
         // The timeouts end the session of a node that has frozen, and with it its locks. The rest
         // overrules defaults that the database may have for other programs.
         let (schema, lock_ms, patience_ms) =
-            (&remote.namespace, LOCK_LASTS.as_millis(), PATIENCE.as_millis());
+            (&remote.namespace, LOCK_LASTS.as_millis(), TIMEOUT.as_millis());
         let settings = format!(
             r#"SET search_path = "{schema}";
             SET idle_in_transaction_session_timeout = {lock_ms};
@@ -61,6 +62,7 @@ impl Server {
             SET statement_timeout = {patience_ms};
             SET default_transaction_isolation = 'read committed';
             SET jit = off;
+               SET vez.format = {FORMAT};
             SELECT set_config('synchronous_commit', 'on', false)
             WHERE current_setting('synchronous_commit') IN ('off', 'local')"#
         );

@@ -77,12 +77,12 @@ ON CONFLICT (incarnation, position, chunk) DO UPDATE SET bytes = excluded.bytes;
 -- name: chunk
 SELECT bytes FROM snapshot_chunks WHERE incarnation = $1 AND position = $2 AND chunk = $3;
 
--- name: put_seal
+-- name: put_manifest
 INSERT INTO snapshots (incarnation, position, hash, chunks, checksum)
 SELECT incarnation, $2, $3, $4, $5 FROM sales WHERE incarnation = $1 AND id IS NOT NULL
 ON CONFLICT (incarnation) DO UPDATE SET (position, hash, chunks, checksum) = ($2, $3, $4, $5);
 
--- name: seal
+-- name: manifest
 SELECT position, hash, chunks, checksum FROM snapshots WHERE incarnation = $1;
 
 -- name: clear_chunks
@@ -99,12 +99,33 @@ ON CONFLICT (name) DO UPDATE SET value = CASE WHEN $3 THEN $2 ELSE old.value END
 RETURNING value;
 
 -- name: beat
-WITH clock AS (SELECT floor(extract(epoch FROM now()) * 1000)::bigint AS now)
-INSERT INTO heartbeat AS old (id, at, downtime) SELECT 1, now, 0 FROM clock
-ON CONFLICT (id) DO UPDATE
-SET at = greatest(old.at, excluded.at),
-    downtime = old.downtime + CASE WHEN excluded.at - old.at > $1 THEN excluded.at - old.at ELSE 0 END
-RETURNING (SELECT now FROM clock), downtime;
+-- The lease "format N" lasts while a node that reads up to format N is live. Nodes of format 3 take
+-- no such lease. So the others note each beat of theirs in "last beat", and take it for any other beat.
+WITH clock AS (
+    SELECT floor(extract(epoch FROM now()) * 1000)::bigint AS now, version FROM vez_format
+), beat AS (
+    INSERT INTO heartbeat AS old (id, at, downtime) SELECT 1, now, 0 FROM clock WHERE version <= $2
+    ON CONFLICT (id) DO UPDATE
+    SET at = greatest(old.at, excluded.at),
+        downtime = old.downtime + CASE WHEN excluded.at - old.at > $1 THEN excluded.at - old.at ELSE 0 END
+    RETURNING at, downtime
+), seen (name, node, until) AS (
+    SELECT 'format ' || $2, '', now() + $3::bigint * interval '1 ms' FROM beat
+    UNION ALL
+    SELECT 'last beat', at::text, now() FROM beat, clock WHERE version = 3
+    UNION ALL
+    SELECT 'format 3', '', to_timestamp((at + $3) / 1000.0) FROM heartbeat, clock
+    WHERE version = 3 AND NOT EXISTS (SELECT FROM leases WHERE name = 'last beat' AND node = at::text)
+), noted AS (
+    INSERT INTO leases AS old SELECT * FROM seen
+    ON CONFLICT (name) DO UPDATE SET node = excluded.node, until = greatest(old.until, excluded.until)
+)
+SELECT now, coalesce((SELECT downtime FROM beat), 0), version, (
+    SELECT least($2, min(substr(name, 8)::integer))
+    FROM (SELECT * FROM leases UNION ALL SELECT * FROM seen) AS known
+    WHERE name LIKE 'format %' AND until > now()
+)
+FROM clock;
 
 -- name: lease
 -- Nodes that only wait for a lease write nothing.
@@ -140,7 +161,7 @@ WITH wanted AS (
 )
 SELECT ARRAY(SELECT stand_in FROM links ORDER BY n) FROM wanted;
 
--- name: stand_ins
+-- name: group_ids
 SELECT (SELECT stand_in FROM person_keys WHERE key = asked.key LIMIT 1)
 FROM unnest($1::bytea[]) WITH ORDINALITY AS asked (key, n) ORDER BY n;
 

@@ -6,9 +6,12 @@ use redis::ToRedisArgs;
 use redis::aio::MultiplexedConnection;
 
 use super::{Redis, Server, fixed};
-use crate::backend::{Changes, Held, Journals, PAGE, Page, Result, SaleRow, Seal, Snapshots};
-use crate::pool::{LOCK_LASTS, Taken, Use};
-use crate::{Appended, Batch, Head, Incarnation, SaleEntry};
+use crate::backend::{
+    Appended, Changes, HeldLock, Journals, Manifest, PAGE, Page, Result, SaleEntry, SaleRow,
+    Snapshots,
+};
+use crate::chain::{Batch, Head, Incarnation};
+use crate::pool::{InUse, LOCK_LASTS, Purpose};
 
 /// A node that is running removes an expired sale itself, with its people. The TTL comes this much
 /// later, for when none is.
@@ -31,14 +34,14 @@ impl Journals for Redis {
 
     async fn changes(&self, cursor: Option<&str>) -> Result<Changes> {
         let (cursor, is_whole, sales): (_, _, Vec<(String, Option<String>)>) =
-            self.read(Use::Upkeep, "changes", cursor.unwrap_or_default()).await?;
+            self.read(Purpose::Housekeeping, "changes", cursor.unwrap_or_default()).await?;
         let sales = sales.into_iter().map(|(sale, id)| Ok((Incarnation(fixed(sale)?), id)));
         Ok(Changes { sales: sales.collect::<Result<_>>()?, is_whole, cursor })
     }
 
     async fn create(&self, sale: &SaleEntry, first: &Batch) -> Result<Appended> {
         let arguments = (listing(sale), appending(std::slice::from_ref(first), None));
-        self.write(Use::Journals, "create", arguments).await.map(Appended::when)
+        self.write(Purpose::Journals, "create", arguments).await.map(Appended::when)
     }
 
     async fn append(
@@ -47,16 +50,20 @@ impl Journals for Redis {
         batches: &[Batch],
         expires_at: Option<i64>,
     ) -> Result<Appended> {
-        self.write(Use::Journals, "append", (name(sale), appending(batches, expires_at)))
+        self.write(Purpose::Journals, "append", (name(sale), appending(batches, expires_at)))
             .await
             .map(Appended::when)
     }
 
     async fn read(&self, sale: Incarnation, after: i64) -> Result<Page> {
-        self.read(Use::Journals, "read", (name(sale), after, PAGE)).await.map(page)
+        self.read(Purpose::Journals, "read", (name(sale), after, PAGE)).await.map(page)
     }
 
-    async fn lock(&self, sale: Incarnation, after: i64) -> Result<(Page, Option<Box<dyn Held>>)> {
+    async fn lock(
+        &self,
+        sale: Incarnation,
+        after: i64,
+    ) -> Result<(Page, Option<Box<dyn HeldLock>>)> {
         let server = &self.pool.source;
         let call = &server.call("lock", (name(sale), &server.node, LOCK_MS, after, PAGE));
         let wake = &format!("{}:wake:{}:{}", server.namespace, name(sale), server.node);
@@ -71,40 +78,40 @@ impl Journals for Redis {
             }
             Ok(page(read))
         };
-        let (page, connection) = self.pool.begin(Use::Journals, lock).await?;
+        let (page, connection) = self.pool.begin(Purpose::Journals, lock).await?;
         Ok((page, Some(Box::new(Locked { connection, sale }))))
     }
 
     async fn halt(&self, sale: &SaleEntry, reason: &str, recovered_at: i64) -> Result<()> {
-        self.write(Use::Journals, "halt", (listing(sale), reason, recovered_at)).await
+        self.write(Purpose::Journals, "halt", (listing(sale), reason, recovered_at)).await
     }
 
     async fn recover(&self, sale: Incarnation, batch: &Batch) -> Result<Appended> {
         let arguments = (name(sale), batch.at, appending(std::slice::from_ref(batch), None));
-        self.write(Use::Journals, "recover", arguments).await.map(Appended::when)
+        self.write(Purpose::Journals, "recover", arguments).await.map(Appended::when)
     }
 
     async fn delete(&self, sale: Incarnation) -> Result<()> {
-        self.write(Use::Journals, "delete", name(sale)).await
+        self.write(Purpose::Journals, "delete", name(sale)).await
     }
 
     async fn uncleared(&self) -> Result<Vec<Incarnation>> {
-        let sales: Vec<String> = self.read(Use::Journals, "uncleared", None::<u8>).await?;
+        let sales: Vec<String> = self.read(Purpose::Journals, "uncleared", None::<u8>).await?;
         sales.into_iter().map(|sale| fixed(sale).map(Incarnation)).collect()
     }
 
     async fn clear(&self, sale: Incarnation) -> Result<bool> {
-        self.read(Use::Journals, "clear", name(sale)).await.map(|()| false)
+        self.read(Purpose::Journals, "clear", name(sale)).await.map(|()| false)
     }
 }
 
 struct Locked {
-    connection: Taken<Server>,
+    connection: InUse<Server>,
     sale: Incarnation,
 }
 
 #[async_trait]
-impl Held for Locked {
+impl HeldLock for Locked {
     async fn append(self: Box<Self>, batch: &Batch, expires_at: Option<i64>) -> Result<Appended> {
         let pool = self.connection.pool.clone();
         let batch = appending(std::slice::from_ref(batch), expires_at);
@@ -134,39 +141,43 @@ impl Snapshots for Redis {
         index: i64,
         bytes: &[u8],
     ) -> Result<()> {
-        self.read(Use::Journals, "put_snapshot", (name(sale), format!("{position}:{index}"), bytes))
-            .await
+        self.read(
+            Purpose::Journals,
+            "put_snapshot",
+            (name(sale), format!("{position}:{index}"), bytes),
+        )
+        .await
     }
 
     async fn chunk(&self, sale: Incarnation, position: i64, index: i64) -> Result<Option<Vec<u8>>> {
         let (chunk,) = self
-            .read(Use::Journals, "snapshot", (name(sale), format!("{position}:{index}")))
+            .read(Purpose::Journals, "snapshot", (name(sale), format!("{position}:{index}")))
             .await?;
         Ok(chunk)
     }
 
-    async fn put_seal(&self, sale: Incarnation, seal: &Seal) -> Result<()> {
-        let Seal { position, hash, chunks, checksum } = seal;
+    async fn put_manifest(&self, sale: Incarnation, manifest: &Manifest) -> Result<()> {
+        let Manifest { position, hash, chunks, checksum } = manifest;
         let fields = ("position", position, "hash", hash, "chunks", chunks, "checksum", checksum);
-        self.read(Use::Journals, "put_snapshot", (name(sale), fields)).await
+        self.read(Purpose::Journals, "put_snapshot", (name(sale), fields)).await
     }
 
-    async fn seal(&self, sale: Incarnation) -> Result<Option<Seal>> {
+    async fn manifest(&self, sale: Incarnation) -> Result<Option<Manifest>> {
         let fields = (name(sale), "position", "hash", "chunks", "checksum");
-        Ok(match self.read(Use::Journals, "snapshot", fields).await? {
+        Ok(match self.read(Purpose::Journals, "snapshot", fields).await? {
             (Some(position), Some(hash), Some(chunks), Some(checksum)) => {
-                Some(Seal { position, hash, chunks, checksum })
+                Some(Manifest { position, hash, chunks, checksum })
             }
             _ => None,
         })
     }
 
     async fn clear_chunks(&self, sale: Incarnation, before: i64) -> Result<()> {
-        self.read(Use::Journals, "clear_chunks", (name(sale), before)).await
+        self.read(Purpose::Journals, "clear_chunks", (name(sale), before)).await
     }
 
     async fn has_batch(&self, sale: Incarnation, head: Head) -> Result<bool> {
-        self.read(Use::Journals, "has_batch", (name(sale), head.position, &head.hash)).await
+        self.read(Purpose::Journals, "has_batch", (name(sale), head.position, &head.hash)).await
     }
 }
 

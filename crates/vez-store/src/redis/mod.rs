@@ -1,8 +1,8 @@
 //! The store under one prefix in Redis or Valkey. Each operation is one call of one script, and
 //! the Lua files say which keys there are.
 
-mod commons;
 mod journal;
+mod metadata;
 mod people;
 
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -14,23 +14,32 @@ use redis::{
     AsyncConnectionConfig, Client, Cmd, FromRedisValue, IntoConnectionInfo, Script,
     TlsCertificates, ToRedisArgs,
 };
+use vez_journal::{FIRST_FORMAT, FORMAT, Format};
 
 use crate::address::Remote;
 use crate::backend::Result;
-use crate::pool::{Pool, Source, Use};
-use crate::{FORMAT, StoreError};
+use crate::error::StoreError;
+use crate::migrations::{Migrations, require_readable};
+use crate::node::random_name;
+use crate::pool::{ConnectionPool, Purpose, Source};
+
+const MIGRATIONS: Migrations<&str> = [include_str!("migrations/4.lua")];
 
 static SCRIPT: LazyLock<Script> = LazyLock::new(|| {
-    let parts =
-        [include_str!("commons.lua"), include_str!("journal.lua"), include_str!("people.lua")];
-    Script::new(&(parts.concat() + "return operations[ARGV[2]]()"))
+    let mut script =
+        [include_str!("metadata.lua"), include_str!("journal.lua"), include_str!("people.lua")]
+            .concat();
+    for (format, lua) in crate::migrations::after(FIRST_FORMAT, MIGRATIONS) {
+        script += &format!("migrations[{format}] = function()\n{lua}end\n");
+    }
+    Script::new(&(script + "return operations[ARGV[2]]()"))
 });
 
 /// How long replicas have to confirm a write.
 const REPLICAS_WITHIN_MS: u32 = 1_000;
 
 pub(crate) struct Redis {
-    pool: Arc<Pool<Server>>,
+    pool: Arc<ConnectionPool<Server>>,
 }
 
 struct Server {
@@ -45,22 +54,23 @@ struct Server {
 }
 
 impl Redis {
-    pub async fn open(remote: Remote, writes: bool) -> Result<Self> {
+    pub async fn open(remote: Remote, writes: bool) -> Result<(Self, Format)> {
         let not_opened = remote.not_opened("Redis");
-        let redis = Self { pool: Pool::new(Server::new(remote)?) };
+        let redis = Self { pool: ConnectionPool::new(Server::new(remote)?) };
         let format = async {
             redis.require_suitable(writes).await?;
-            let format: Option<u32> = redis.read(Use::Upkeep, "format", (FORMAT, writes)).await?;
+            let format: Option<u32> =
+                redis.read(Purpose::Housekeeping, "format", (FORMAT, writes)).await?;
             format.ok_or_else(StoreError::no_store)
         };
-        crate::require_known_format(format.await.map_err(not_opened)?)?;
-        Ok(redis)
+        let format = require_readable(format.await.map_err(not_opened)?)?;
+        Ok((redis, format))
     }
 
     /// Runs an operation whose writes, if it has any, a failover may lose without harm.
     async fn read<T: FromRedisValue>(
         &self,
-        purpose: Use,
+        purpose: Purpose,
         name: &str,
         arguments: impl ToRedisArgs,
     ) -> Result<T> {
@@ -69,7 +79,7 @@ impl Redis {
 
     async fn write<T: FromRedisValue>(
         &self,
-        purpose: Use,
+        purpose: Purpose,
         name: &str,
         arguments: impl ToRedisArgs,
     ) -> Result<T> {
@@ -77,7 +87,7 @@ impl Redis {
         self.pool.run(purpose, |connection| server.replicated(connection, call)).await
     }
 
-    async fn command<T: FromRedisValue>(&self, purpose: Use, command: &Cmd) -> Result<T> {
+    async fn command<T: FromRedisValue>(&self, purpose: Purpose, command: &Cmd) -> Result<T> {
         self.pool
             .run(purpose, |mut connection| async move {
                 Ok(command.query_async(&mut connection).await?)
@@ -105,7 +115,7 @@ impl Server {
                 Client::build_with_tls(info, TlsCertificates { client_tls: None, root_cert })
             }
         };
-        let (namespace, node) = (remote.namespace, crate::random_name());
+        let (namespace, node) = (remote.namespace, random_name());
         Ok(Self {
             client: client.map_err(bad_url)?,
             namespace,

@@ -86,7 +86,7 @@ function operations.add_people()
   local if_new = take(1) == "1"
   return each(function(id)
     local is_buyer, record, key_count, sale_count = take(4)
-    local keys, sales, stand_ins = { take(2 * key_count) }, { take(tonumber(sale_count)) }, {}
+    local keys, sales, group_ids = { take(2 * key_count) }, { take(tonumber(sale_count)) }, {}
     if if_new and call("EXISTS", prefix .. "key:" .. keys[1]) == 1 then
       return false
     end
@@ -97,13 +97,13 @@ function operations.add_people()
       tie(id, sale)
     end
     for i = 1, #keys, 2 do
-      stand_ins[#stand_ins + 1] = link(id, keys[i], keys[i + 1])
+      group_ids[#group_ids + 1] = link(id, keys[i], keys[i + 1])
     end
-    return stand_ins
+    return group_ids
   end)
 end
 
-function operations.stand_ins()
+function operations.group_ids()
   return each(function(key)
     return call("HGET", prefix .. "key:" .. key, "=")
   end)

@@ -4,20 +4,24 @@ use async_trait::async_trait;
 
 use super::journal::name;
 use super::{Redis, fixed};
-use crate::Incarnation;
-use crate::backend::{Dossier, Key, NoShow, PAGE, People, PeoplePage, PersonId, Result};
-use crate::pool::Use;
+use crate::backend::{Key, NoShow, PAGE, People, PeoplePage, PersonId, PersonRecord, Result};
+use crate::chain::Incarnation;
+use crate::pool::Purpose;
 
 /// Its sale, hold, time and end.
 type NoShowRow = (String, u32, i64, i64);
 
-/// The fields of a [`Dossier`], and the no-shows.
+/// The fields of a [`PersonRecord`], and the no-shows.
 type PersonRow = (String, bool, Vec<u8>, Vec<(String, String)>, Vec<String>, Vec<NoShowRow>);
 
 #[async_trait]
 impl People for Redis {
-    async fn add(&self, people: Vec<Dossier>, if_new: bool) -> Result<Vec<Option<Vec<PersonId>>>> {
-        let row = |Dossier { id, is_buyer, record, keys, sales }| {
+    async fn add(
+        &self,
+        people: Vec<PersonRecord>,
+        if_new: bool,
+    ) -> Result<Vec<Option<Vec<PersonId>>>> {
+        let row = |PersonRecord { id, is_buyer, record, keys, sales }| {
             let counts = (keys.len(), sales.len());
             let keys = Vec::from_iter(
                 keys.into_iter().map(|(key, first)| (hex::encode(key), hex::encode(first))),
@@ -33,23 +37,24 @@ impl People for Redis {
         };
         let people = Vec::from_iter(people.into_iter().map(row));
         let added: Vec<Option<Vec<String>>> =
-            self.write(Use::People, "add_people", (if_new, people)).await?;
-        added.into_iter().map(|stand_ins| stand_ins.map(all_fixed).transpose()).collect()
+            self.write(Purpose::People, "add_people", (if_new, people)).await?;
+        added.into_iter().map(|group_ids| group_ids.map(all_fixed).transpose()).collect()
     }
 
-    async fn stand_ins(&self, keys: Vec<Key>) -> Result<Vec<Option<PersonId>>> {
-        let found: Vec<Option<String>> = self.read(Use::People, "stand_ins", names(&keys)).await?;
+    async fn group_ids(&self, keys: Vec<Key>) -> Result<Vec<Option<PersonId>>> {
+        let found: Vec<Option<String>> =
+            self.read(Purpose::People, "group_ids", names(&keys)).await?;
         found.into_iter().map(|id| id.map(fixed).transpose()).collect()
     }
 
     async fn holders(&self, keys: Vec<Key>, only_buyers: bool) -> Result<Vec<Vec<PersonId>>> {
         let found: Vec<Vec<String>> =
-            self.read(Use::People, "holders", (only_buyers, names(&keys))).await?;
+            self.read(Purpose::People, "holders", (only_buyers, names(&keys))).await?;
         found.into_iter().map(all_fixed).collect()
     }
 
     async fn records(&self, ids: Vec<PersonId>) -> Result<Vec<Option<Vec<u8>>>> {
-        self.read(Use::People, "records", names(&ids)).await
+        self.read(Purpose::People, "records", names(&ids)).await
     }
 
     async fn replace(
@@ -59,51 +64,53 @@ impl People for Redis {
         new: Vec<u8>,
         keys: Vec<Key>,
     ) -> Result<bool> {
-        self.write(Use::People, "replace", (hex::encode(id), old, new, names(&keys))).await
+        self.write(Purpose::People, "replace", (hex::encode(id), old, new, names(&keys))).await
     }
 
     async fn tie(&self, ids: Vec<PersonId>, sale: Incarnation) -> Result<()> {
-        self.write(Use::People, "tie", (name(sale), names(&ids))).await
+        self.write(Purpose::People, "tie", (name(sale), names(&ids))).await
     }
 
     async fn untie(&self, sale: Incarnation) -> Result<bool> {
-        self.write(Use::People, "untie", (name(sale), PAGE)).await
+        self.write(Purpose::People, "untie", (name(sale), PAGE)).await
     }
 
     async fn sales_of(&self, ids: Vec<PersonId>) -> Result<Vec<Incarnation>> {
-        let found: Vec<Vec<String>> = self.read(Use::People, "sales_of", names(&ids)).await?;
+        let found: Vec<Vec<String>> = self.read(Purpose::People, "sales_of", names(&ids)).await?;
         Ok(all_fixed(found.concat())?.into_iter().map(Incarnation).collect())
     }
 
     async fn erase(&self, ids: Vec<PersonId>) -> Result<()> {
-        self.write(Use::People, "erase", names(&ids)).await
+        self.write(Purpose::People, "erase", names(&ids)).await
     }
 
     async fn add_no_show(&self, id: PersonId, no_show: NoShow) -> Result<()> {
         let NoShow { sale, hold, at, until } = no_show;
-        self.write(Use::People, "add_no_show", (hex::encode(id), name(sale), hold, at, until)).await
+        self.write(Purpose::People, "add_no_show", (hex::encode(id), name(sale), hold, at, until))
+            .await
     }
 
     async fn no_shows(&self, keys: Vec<Key>) -> Result<Vec<Vec<NoShow>>> {
-        let found: Vec<Vec<NoShowRow>> = self.read(Use::People, "no_shows", names(&keys)).await?;
+        let found: Vec<Vec<NoShowRow>> =
+            self.read(Purpose::People, "no_shows", names(&keys)).await?;
         found.into_iter().map(no_shows).collect()
     }
 
     async fn forget_no_shows(&self, now: i64) -> Result<bool> {
-        self.read(Use::People, "forget_no_shows", (now, PAGE)).await
+        self.read(Purpose::People, "forget_no_shows", (now, PAGE)).await
     }
 
     async fn page(&self, from: Option<Vec<u8>>) -> Result<PeoplePage> {
         let from = from.unwrap_or_else(|| b"0".to_vec());
         let (next, rows): (Vec<u8>, Vec<PersonRow>) =
-            self.read(Use::People, "page", (from, PAGE)).await?;
+            self.read(Purpose::People, "page", (from, PAGE)).await?;
         let person = |(id, is_buyer, record, keys, sales, missed): PersonRow| {
             let keys = keys
                 .into_iter()
                 .map(|(key, id)| Ok((fixed(key)?, fixed(id)?)))
                 .collect::<Result<_>>()?;
             let sales = all_fixed(sales)?.into_iter().map(Incarnation).collect();
-            Ok((Dossier { id: fixed(id)?, is_buyer, record, keys, sales }, no_shows(missed)?))
+            Ok((PersonRecord { id: fixed(id)?, is_buyer, record, keys, sales }, no_shows(missed)?))
         };
         Ok((
             rows.into_iter().map(person).collect::<Result<_>>()?,

@@ -1,17 +1,18 @@
 //! Opening the SQLite file: its lock, its durability settings and its format.
 
-use std::fs::{self, File, OpenOptions, TryLockError};
+use std::fs::{self, File, TryLockError};
 use std::path::Path;
 
 use rusqlite::{Connection, OpenFlags};
+use vez_journal::{FORMAT, Format};
 
-use crate::{FORMAT, StoreError};
-
-/// "Vez!", which marks the file as ours.
-const APPLICATION_ID: u32 = 0x5665_7a21;
+use super::migrate;
+use super::migrate::{create_private, stored_format};
+use crate::error::StoreError;
 
 pub(super) struct Database {
     pub connection: Connection,
+    pub format: Format,
     /// Released after the connection closes, or by the system if the process dies.
     _lock: Option<File>,
 }
@@ -23,15 +24,13 @@ pub(super) fn open_to_read(path: &Path) -> Result<Database, StoreError> {
     }
     let connection =
         Connection::open_with_flags(std::path::absolute(path)?, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
-    if check_format(&connection)? {
-        return Err(StoreError::no_store());
-    }
-    Ok(Database { connection, _lock: None })
+    let format = stored_format(&connection)?.ok_or_else(StoreError::no_store)?;
+    Ok(Database { connection, format, _lock: None })
 }
 
 pub(super) fn in_memory() -> Result<Connection, StoreError> {
-    let connection = Connection::open_in_memory()?;
-    connection.execute_batch(include_str!("schema.sql"))?;
+    let mut connection = Connection::open_in_memory()?;
+    migrate::create(&mut connection)?;
     Ok(connection)
 }
 
@@ -52,7 +51,7 @@ pub(super) fn open(path: &Path) -> Result<Database, StoreError> {
     })?;
 
     let mut connection = Connection::open(&path)?;
-    let is_new = check_format(&connection)?;
+    let format = stored_format(&connection)?;
     connection.pragma_update(None, "journal_mode", "WAL")?;
     // NORMAL would survive a crash of the process, but not a power cut.
     connection.pragma_update(None, "synchronous", "FULL")?;
@@ -66,36 +65,9 @@ pub(super) fn open(path: &Path) -> Result<Database, StoreError> {
     // In pages. Every sale waits while the log is copied into the file, so that is done in small parts.
     connection.pragma_update(None, "wal_autocheckpoint", 256)?;
     connection.set_prepared_statement_cache_capacity(64);
-    if is_new {
-        let transaction = connection.transaction()?;
-        transaction.execute_batch(include_str!("schema.sql"))?;
-        transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
-        transaction.pragma_update(None, "user_version", FORMAT)?;
-        transaction.commit()?;
+    match format {
+        None => migrate::create(&mut connection)?,
+        Some(format) => migrate::upgrade(&mut connection, format, &path)?,
     }
-    Ok(Database { connection, _lock: Some(lock) })
-}
-
-/// Whether the database is empty. One that is neither empty nor readable is refused untouched.
-fn check_format(connection: &Connection) -> Result<bool, StoreError> {
-    let pragma = |name: &str| connection.pragma_query_value(None, name, |row| row.get::<_, i64>(0));
-    if pragma("application_id")? != APPLICATION_ID.into() {
-        let tables: i64 =
-            connection.query_row("SELECT count(*) FROM sqlite_schema", [], |row| row.get(0))?;
-        return if tables == 0 {
-            Ok(true)
-        } else {
-            Err(std::io::Error::other("it is another program's database").into())
-        };
-    }
-    crate::require_known_format(u32::try_from(pragma("user_version")?).unwrap_or(u32::MAX))
-        .map(|()| false)
-}
-
-/// The store holds the signing secret and personal data, so only its owner may read it.
-fn create_private(path: &Path) -> std::io::Result<File> {
-    let mut options = OpenOptions::new();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.create(true).append(true).open(path)
+    Ok(Database { connection, format: FORMAT, _lock: Some(lock) })
 }

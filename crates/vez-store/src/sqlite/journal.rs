@@ -3,9 +3,10 @@
 use async_trait::async_trait;
 use rusqlite::{Connection, OptionalExtension, params};
 
+use super::snapshots::contains;
 use super::{Sqlite, snapshots};
-use crate::backend::{Changes, Journals, PAGE, Page, Result, SaleRow};
-use crate::{Appended, Batch, Head, Incarnation, SaleEntry};
+use crate::backend::{Appended, Changes, Journals, PAGE, Page, Result, SaleEntry, SaleRow};
+use crate::chain::{Batch, Head, Incarnation};
 
 #[async_trait]
 impl Journals for Sqlite {
@@ -150,10 +151,4 @@ fn read(db: &Connection, sale: Incarnation, after: i64) -> rusqlite::Result<Page
         Ok(SaleRow { is_deleted, position, hash, halted, recovered_at })
     });
     Ok(Page { rows, sale: sale.optional()? })
-}
-
-/// Whether the journal once ended at `head`.
-pub(super) fn contains(db: &Connection, sale: Incarnation, head: Head) -> rusqlite::Result<bool> {
-    db.prepare_cached("SELECT 1 FROM journal WHERE incarnation = ? AND position = ? AND hash = ?")?
-        .exists(params![sale.0, head.position, head.hash])
 }

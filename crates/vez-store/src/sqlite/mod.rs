@@ -1,9 +1,10 @@
 //! The store in one SQLite file, which one process serves.
 
-mod commons;
-mod crowds;
+mod bulk;
 mod database;
 mod journal;
+mod metadata;
+mod migrate;
 mod no_shows;
 mod people;
 mod records;
@@ -13,8 +14,10 @@ mod writer;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
-use crate::backend::Result;
+use vez_journal::Format;
 use writer::Writer;
+
+use crate::backend::Result;
 
 pub(crate) struct Sqlite {
     writer: Writer,
@@ -22,10 +25,11 @@ pub(crate) struct Sqlite {
 }
 
 impl Sqlite {
-    pub fn open(path: &Path, writes: bool) -> Result<Self> {
+    pub fn open(path: &Path, writes: bool) -> Result<(Self, Format)> {
         let database = if writes { database::open(path) } else { database::open_to_read(path) };
         let database = database.map_err(|error| error.while_opening(path.display()))?;
-        Ok(Self { writer: Writer::start(database)?, owes_scrub: AtomicBool::default() })
+        let format = database.format;
+        Ok((Self { writer: Writer::start(database)?, owes_scrub: AtomicBool::default() }, format))
     }
 
     pub fn in_memory() -> Result<Self> {

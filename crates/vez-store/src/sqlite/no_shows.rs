@@ -2,9 +2,8 @@
 
 use rusqlite::{Connection, Row, params};
 
-use super::people::erase_if_unneeded;
-use crate::Incarnation;
 use crate::backend::{Key, NoShow, PersonId};
+use crate::chain::Incarnation;
 
 pub(super) fn add(
     db: &Connection,
@@ -31,13 +30,11 @@ pub(super) fn of(db: &Connection, id: &PersonId) -> rusqlite::Result<Vec<NoShow>
         .collect()
 }
 
-pub(super) fn forget(db: &Connection, now: i64) -> rusqlite::Result<bool> {
-    let people: Vec<PersonId> = db
-        .prepare_cached("DELETE FROM no_shows WHERE until <= ? RETURNING person")?
+/// Gives whose they were.
+pub(super) fn forget(db: &Connection, now: i64) -> rusqlite::Result<Vec<PersonId>> {
+    db.prepare_cached("DELETE FROM no_shows WHERE until <= ? RETURNING person")?
         .query_map([now], |row| row.get(0))?
-        .collect::<Result<_, _>>()?;
-    people.iter().try_for_each(|id| erase_if_unneeded(db, id))?;
-    Ok(!people.is_empty())
+        .collect()
 }
 
 fn read(row: &Row) -> rusqlite::Result<NoShow> {

@@ -6,27 +6,32 @@ use async_trait::async_trait;
 use rusqlite::{Connection, OptionalExtension, params};
 
 use super::{Sqlite, no_shows, records};
-use crate::backend::{Dossier, Key, NoShow, PAGE, People, PeoplePage, PersonId, Result};
-use crate::{Incarnation, StoreError};
+use crate::backend::{Key, NoShow, PAGE, People, PeoplePage, PersonId, PersonRecord, Result};
+use crate::chain::Incarnation;
+use crate::error::StoreError;
 
 #[async_trait]
 impl People for Sqlite {
-    async fn add(&self, people: Vec<Dossier>, if_new: bool) -> Result<Vec<Option<Vec<PersonId>>>> {
+    async fn add(
+        &self,
+        people: Vec<PersonRecord>,
+        if_new: bool,
+    ) -> Result<Vec<Option<Vec<PersonId>>>> {
         self.writer
             .run(move |db| people.iter().map(|person| add(db, person, if_new)).collect())
             .await
     }
 
-    async fn add_crowd(
+    async fn add_in_bulk(
         &self,
-        people: Vec<Dossier>,
+        people: Vec<PersonRecord>,
         progress: &(dyn Fn(usize) + Sync),
     ) -> Result<Vec<Vec<PersonId>>> {
         self.add_in_key_order(people, progress).await
     }
 
-    async fn stand_ins(&self, keys: Vec<Key>) -> Result<Vec<Option<PersonId>>> {
-        self.writer.run(move |db| keys.iter().map(|key| stand_in(db, key)).collect()).await
+    async fn group_ids(&self, keys: Vec<Key>) -> Result<Vec<Option<PersonId>>> {
+        self.writer.run(move |db| keys.iter().map(|key| group_id(db, key)).collect()).await
     }
 
     async fn holders(&self, keys: Vec<Key>, only_buyers: bool) -> Result<Vec<Vec<PersonId>>> {
@@ -104,11 +109,15 @@ impl People for Sqlite {
     }
 
     async fn forget_no_shows(&self, now: i64) -> Result<bool> {
-        self.writer.run(move |db| no_shows::forget(db, now)).await
+        let forget = move |db: &Connection| {
+            let people = no_shows::forget(db, now)?;
+            people.iter().try_for_each(|id| erase_if_unneeded(db, id)).map(|()| !people.is_empty())
+        };
+        self.writer.run(forget).await
     }
 
     async fn page(&self, from: Option<Vec<u8>>) -> Result<PeoplePage> {
-        let people: Vec<(Dossier, _)> = self
+        let people: Vec<(PersonRecord, _)> = self
             .writer
             .run(move |db| {
                 db.prepare_cached(
@@ -116,7 +125,7 @@ impl People for Sqlite {
                 )?
                 .query_map(params![from.unwrap_or_default(), PAGE], |row| {
                     let (id, is_buyer) = row.try_into()?;
-                    Ok((dossier(db, id, is_buyer)?, no_shows::of(db, &id)?))
+                    Ok((person_record(db, id, is_buyer)?, no_shows::of(db, &id)?))
                 })?
                 .collect()
             })
@@ -140,8 +149,12 @@ impl People for Sqlite {
     }
 }
 
-fn add(db: &Connection, person: &Dossier, if_new: bool) -> rusqlite::Result<Option<Vec<PersonId>>> {
-    if if_new && stand_in(db, &person.keys[0].0)?.is_some() {
+fn add(
+    db: &Connection,
+    person: &PersonRecord,
+    if_new: bool,
+) -> rusqlite::Result<Option<Vec<PersonId>>> {
+    if if_new && group_id(db, &person.keys[0].0)?.is_some() {
         return Ok(None);
     }
     insert(db, person, &person.record)?;
@@ -149,7 +162,11 @@ fn add(db: &Connection, person: &Dossier, if_new: bool) -> rusqlite::Result<Opti
 }
 
 /// Adds a person with this `record`, who cannot be found by their keys until those are linked.
-pub(super) fn insert(db: &Connection, person: &Dossier, record: &[u8]) -> rusqlite::Result<()> {
+pub(super) fn insert(
+    db: &Connection,
+    person: &PersonRecord,
+    record: &[u8],
+) -> rusqlite::Result<()> {
     if !db.prepare_cached("SELECT 1 FROM people WHERE id = ?")?.exists([person.id])? {
         let keys = Vec::from_iter(person.keys.iter().flat_map(|(key, _)| *key));
         db.prepare_cached(
@@ -208,25 +225,25 @@ pub(super) fn link(
     key: &Key,
     first: PersonId,
 ) -> rusqlite::Result<PersonId> {
-    let stand_in = stand_in(db, key)?.unwrap_or(first);
+    let group_id = group_id(db, key)?.unwrap_or(first);
     db.prepare_cached(
         "INSERT OR IGNORE INTO person_keys (key, person, stand_in) VALUES (?, ?, ?)",
     )?
-    .execute(params![key, id, stand_in])?;
-    Ok(stand_in)
+    .execute(params![key, id, group_id])?;
+    Ok(group_id)
 }
 
-fn stand_in(db: &Connection, key: &Key) -> rusqlite::Result<Option<PersonId>> {
+fn group_id(db: &Connection, key: &Key) -> rusqlite::Result<Option<PersonId>> {
     db.prepare_cached("SELECT stand_in FROM person_keys WHERE key = ? LIMIT 1")?
         .query_row([key], |row| row.get(0))
         .optional()
 }
 
-fn dossier(db: &Connection, id: PersonId, is_buyer: bool) -> rusqlite::Result<Dossier> {
+fn person_record(db: &Connection, id: PersonId, is_buyer: bool) -> rusqlite::Result<PersonRecord> {
     let keys =
-        keys_of(db, &id)?.into_iter().map(|key| Ok((key, stand_in(db, &key)?.unwrap_or(id))));
+        keys_of(db, &id)?.into_iter().map(|key| Ok((key, group_id(db, &key)?.unwrap_or(id))));
     let (record, sales) = (record_of(db, &id)?.unwrap_or_default(), sales_of(db, &id)?);
-    Ok(Dossier { id, is_buyer, record, keys: keys.collect::<rusqlite::Result<_>>()?, sales })
+    Ok(PersonRecord { id, is_buyer, record, keys: keys.collect::<rusqlite::Result<_>>()?, sales })
 }
 
 fn record_of(db: &Connection, id: &PersonId) -> rusqlite::Result<Option<Vec<u8>>> {

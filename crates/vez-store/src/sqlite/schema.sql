@@ -1,4 +1,5 @@
--- Format 3 of the store. Times are milliseconds since the Unix epoch.
+-- Format 3, from which every store starts. Never change this file: add to migrations/.
+-- Times are milliseconds since the Unix epoch.
 
 CREATE TABLE sales (
     incarnation  BLOB PRIMARY KEY,
@@ -61,7 +62,8 @@ CREATE TABLE people (
     keys     BLOB NOT NULL
 ) STRICT, WITHOUT ROWID;
 
--- Keyed hashes of accounts, CPFs and contacts. All rows of a key have the same stand-in.
+-- Keyed hashes of accounts, CPFs and contacts. All rows of a key have the same stand_in: the id of
+-- the group of records that share the key.
 CREATE TABLE person_keys (
     key      BLOB NOT NULL,
     person   BLOB NOT NULL,

@@ -3,9 +3,9 @@
 use async_trait::async_trait;
 use rusqlite::{Connection, OptionalExtension, params};
 
-use super::{Sqlite, journal};
-use crate::backend::{Result, Seal, Snapshots};
-use crate::{Head, Incarnation};
+use super::Sqlite;
+use crate::backend::{Manifest, Result, Snapshots};
+use crate::chain::{Head, Incarnation};
 
 #[async_trait]
 impl Snapshots for Sqlite {
@@ -31,20 +31,20 @@ impl Snapshots for Sqlite {
             .await
     }
 
-    async fn put_seal(&self, sale: Incarnation, seal: &Seal) -> Result<()> {
+    async fn put_manifest(&self, sale: Incarnation, manifest: &Manifest) -> Result<()> {
         let sql = "INSERT OR REPLACE INTO snapshots (incarnation, position, hash, chunks, checksum)
                    SELECT incarnation, ?, ?, ?, ? FROM sales WHERE incarnation = ? AND id IS NOT NULL";
-        let Seal { position, hash, chunks, checksum } = seal.clone();
+        let Manifest { position, hash, chunks, checksum } = manifest.clone();
         self.writer
             .run(move |db| db.execute(sql, (position, hash, chunks, checksum, sale.0)).map(drop))
             .await
     }
 
-    async fn seal(&self, sale: Incarnation) -> Result<Option<Seal>> {
+    async fn manifest(&self, sale: Incarnation) -> Result<Option<Manifest>> {
         let sql = "SELECT position, hash, chunks, checksum FROM snapshots WHERE incarnation = ?";
         let row =
             self.writer.run(move |db| db.query_row(sql, [sale.0], |row| row.try_into()).optional());
-        Ok(row.await?.map(|(position, hash, chunks, checksum)| Seal {
+        Ok(row.await?.map(|(position, hash, chunks, checksum)| Manifest {
             position,
             hash,
             chunks,
@@ -58,7 +58,7 @@ impl Snapshots for Sqlite {
     }
 
     async fn has_batch(&self, sale: Incarnation, head: Head) -> Result<bool> {
-        self.writer.run(move |db| journal::contains(db, sale, head)).await
+        self.writer.run(move |db| contains(db, sale, head)).await
     }
 }
 
@@ -71,4 +71,10 @@ pub(super) fn clear_chunk(
     let sql = "DELETE FROM snapshot_chunks WHERE rowid =
                (SELECT rowid FROM snapshot_chunks WHERE incarnation = ? AND position < ? LIMIT 1)";
     Ok(db.execute(sql, params![sale.0, before])? > 0)
+}
+
+/// Whether the journal once ended at `head`.
+pub(super) fn contains(db: &Connection, sale: Incarnation, head: Head) -> rusqlite::Result<bool> {
+    db.prepare_cached("SELECT 1 FROM journal WHERE incarnation = ? AND position = ? AND hash = ?")?
+        .exists(params![sale.0, head.position, head.hash])
 }

@@ -8,7 +8,7 @@ use rusqlite::Connection;
 use tokio::sync::{mpsc, oneshot};
 
 use super::database::Database;
-use crate::StoreError;
+use crate::error::StoreError;
 
 /// Callers beyond this wait for room. Each sale has at most one append here.
 const MAX_QUEUED: usize = 4_096;

@@ -30,7 +30,7 @@ async fn filled(database: &Database) -> Store {
         keys: vec![[9; 32]],
         record: vec![1],
     });
-    store.add_crowd(SALE, crowd.collect(), |_| {}).await.unwrap();
+    store.add_in_bulk(SALE, crowd.collect(), |_| {}).await.unwrap();
     store
 }
 
@@ -47,7 +47,7 @@ async fn everything_survives_a_tour_of_the_stores() {
         assert_eq!(times(&store).await, Ok(Vec::from_iter(1..=300)));
         assert_eq!(store.value("secret").await.unwrap(), Some(vec![0xff, 0]));
         assert_eq!(
-            store.stand_ins(vec![([0; 16], vec![[1; 32], [2; 32]])]).await.unwrap()[0][1][15],
+            store.group_ids(vec![([0; 16], vec![[1; 32], [2; 32]])]).await.unwrap()[0][1][15],
             17
         );
         assert_eq!(

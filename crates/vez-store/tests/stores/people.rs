@@ -61,8 +61,8 @@ async fn typed_details_stand_apart_and_imported_ones_together(database: Database
             record: vec![1],
         }
     }));
-    let planned = store.stand_ins(vec![(crowd[0].id, crowd[0].keys.clone())]).await.unwrap();
-    let added = store.add_crowd(SALE, crowd, |_| {}).await.unwrap();
+    let planned = store.group_ids(vec![(crowd[0].id, crowd[0].keys.clone())]).await.unwrap();
+    let added = store.add_in_bulk(SALE, crowd, |_| {}).await.unwrap();
     assert_eq!(
         [&planned[0], &added[0], &added[1], &added[3]].map(|ids| short(ids)),
         [vec![0, 17], vec![0, 17], vec![1], vec![3, 1]]

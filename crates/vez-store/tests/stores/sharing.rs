@@ -119,12 +119,12 @@ async fn namespaces_are_apart_and_a_wrong_password_or_format_is_named(database: 
         "{refusal}"
     );
     database.run(if database.kind == Kind::Postgres {
-        "UPDATE vez_format SET version = 4"
+        "UPDATE vez_format SET version = 99"
     } else {
-        "HSET vez:meta format 4"
+        "HSET vez:meta format 99"
     });
     assert!(matches!(
         Store::open(&database.url()).await,
-        Err(StoreError::NewerFormat { found: 4, .. })
+        Err(StoreError::NewerFormat { found: 99, .. })
     ));
 }

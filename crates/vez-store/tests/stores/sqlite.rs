@@ -126,7 +126,7 @@ async fn a_store_that_cannot_be_used_is_refused_with_the_reason() {
     drop(store);
     for (sql, cause) in [
         ("PRAGMA user_version = 2", "from before the first release"),
-        ("PRAGMA user_version = 4", "format 4, written by a newer Vez"),
+        ("PRAGMA user_version = 99", "format 99, written by a newer Vez"),
         ("PRAGMA application_id = 0", "another program's database"),
     ] {
         database.run(sql);

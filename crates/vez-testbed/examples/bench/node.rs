@@ -14,7 +14,7 @@ pub const SHOP: &str = "the-shop-key-of-the-benchmark";
 pub const ADMIN: &str = "the-admin-key-of-the-benchmark";
 
 pub fn binary() -> String {
-    std::env::var("VEZ_BIN").unwrap_or_else(|_| "target/release/vez".to_owned())
+    std::env::var("VEZ_BIN").unwrap_or_else(|_| "target/dist/vez".to_owned())
 }
 
 /// Under `target/`, since the system's temporary folder may be in memory.

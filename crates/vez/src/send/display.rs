@@ -7,9 +7,7 @@ use std::time::{Duration, Instant};
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 use vez_dispatch::Limiter;
 
-use super::lanes::Board;
-
-pub const REFRESH: Duration = Duration::from_millis(200);
+use super::run::RunState;
 
 const PLAIN_EVERY: Duration = Duration::from_secs(5);
 
@@ -27,15 +25,15 @@ struct Sample {
 }
 
 impl Sample {
-    fn of(board: &Board) -> Self {
+    fn of(state: &RunState) -> Self {
         let sum =
-            |count: fn(&vez_dispatch::Progress) -> u64| board.progress.values().map(count).sum();
+            |count: fn(&vez_dispatch::Progress) -> u64| state.progress.values().map(count).sum();
         Self {
             at: Instant::now(),
-            ended: board.ledger.totals.ended(),
-            tries: sum(|lane| lane.tries),
-            throttled: sum(|lane| lane.throttled),
-            errors: sum(|lane| lane.errors),
+            ended: state.state_file.totals.ended(),
+            tries: sum(|send_to| send_to.tries),
+            throttled: sum(|send_to| send_to.throttled),
+            errors: sum(|send_to| send_to.errors),
         }
     }
 
@@ -58,14 +56,14 @@ pub struct Display {
 }
 
 impl Display {
-    pub fn new(total: Option<u64>, board: &Board) -> Self {
+    pub fn new(total: Option<u64>, state: &RunState) -> Self {
         let template = if total.is_some() { "{bar:50} {percent:>3}%\n{msg}" } else { "{msg}" };
         let style = ProgressStyle::with_template(template).expect("the template is valid");
         let bar = io::stderr()
             .is_terminal()
             .then(|| ProgressBar::new(total.unwrap_or(0)).with_style(style))
             .filter(|bar| !bar.is_hidden());
-        let first = Sample::of(board);
+        let first = Sample::of(state);
         Self {
             bar,
             shares_terminal: io::stdout().is_terminal(),
@@ -92,18 +90,18 @@ impl Display {
         }
     }
 
-    pub fn refresh(&mut self, board: &Board) {
-        let now = Sample::of(board);
+    pub fn refresh(&mut self, state: &RunState) {
+        let now = Sample::of(state);
         self.recent.push_back(now);
         self.recent.pop_front_if(|oldest| now.at - oldest.at > RECENT);
         let (pace, throttled, errors) = now.since(self.recent[0]);
         let of_total =
             self.total.map(|total| format!(" of {}", HumanCount(total))).unwrap_or_default();
         // A window's pace comes in fits, so its limit is the better guide to what is left.
-        let guide = board
+        let guide = state
             .progress
             .values()
-            .filter_map(|lane| limit(lane.limiter?))
+            .filter_map(|send_to| limit(send_to.limiter?))
             .reduce(|a, b| a + b)
             .unwrap_or(pace);
         let left = self.total.and_then(|total| {
@@ -115,13 +113,13 @@ impl Display {
             HumanCount(now.ended),
             rate(pace)
         );
-        let blocked = board
+        let blocked = state
             .last_error
             .as_ref()
-            .filter(|_| board.progress.values().any(|lane| lane.is_blocked));
+            .filter(|_| state.progress.values().any(|send_to| send_to.is_blocked));
         let limits = format!(
             "limiter: {}{}",
-            limiters(board),
+            limiters(state),
             blocked.map(|error| format!("; waiting, as {error}")).unwrap_or_default()
         );
         if let Some(bar) = &self.bar {
@@ -134,11 +132,11 @@ impl Display {
     }
 
     /// The counts of lines include earlier runs with the same state file; the rest are of this run.
-    pub fn summarise(&mut self, board: &Board) {
+    pub fn summarise(&mut self, state: &RunState) {
         if let Some(bar) = self.bar.take() {
             bar.finish_and_clear();
         }
-        let (now, totals) = (Sample::of(board), board.ledger.totals);
+        let (now, totals) = (Sample::of(state), state.state_file.totals);
         let (pace, throttled, _) = now.since(self.first);
         let unsent =
             self.total.map(|total| total.saturating_sub(now.ended)).filter(|&unsent| unsent > 0);
@@ -159,18 +157,18 @@ impl Display {
             now.throttled,
             rate(pace)
         ));
-        self.say(&format!("limiter: {}", limiters(board)));
+        self.say(&format!("limiter: {}", limiters(state)));
     }
 }
 
-fn limiters(board: &Board) -> String {
+fn limiters(state: &RunState) -> String {
     let prefix = |origin: &str| {
-        if board.progress.len() > 1 { format!("{origin} has ") } else { String::new() }
+        if state.progress.len() > 1 { format!("{origin} has ") } else { String::new() }
     };
-    let found: Vec<String> = board
+    let found: Vec<String> = state
         .progress
         .iter()
-        .filter_map(|(origin, lane)| Some(prefix(origin) + &describe(lane.limiter?)))
+        .filter_map(|(origin, send_to)| Some(prefix(origin) + &describe(send_to.limiter?)))
         .collect();
     if found.is_empty() { "none found".to_owned() } else { found.join("; ") }
 }

@@ -3,9 +3,9 @@
 mod args;
 mod display;
 mod input;
-mod lanes;
-mod ledger;
 mod request;
+mod run;
+mod state_file;
 mod transport;
 mod watcher;
 
@@ -21,11 +21,10 @@ use tokio::time::Instant;
 pub use self::args::Args;
 use self::display::Display;
 use self::input::{Input, Reader, Size};
-use self::lanes::{Board, Run, Urgency};
-use self::ledger::Ledger;
 use self::request::Template;
+use self::run::{Run, RunState, Shutdown};
+use self::state_file::StateFile;
 use self::transport::Transport;
-
 use crate::failure::Failure;
 use crate::process;
 
@@ -38,7 +37,7 @@ const FLUSH_STATE_EVERY: Duration = Duration::from_secs(1);
 pub fn run(args: &Args) -> Result<(), Failure> {
     let started = Instant::now();
     let (options, headers) = (args.options()?, args.headers()?);
-    let Files { stream, rereadable, ledger } = Files::open(args)?;
+    let Files { stream, rereadable, state_file } = Files::open(args)?;
     let size = rereadable.as_ref().map(|(_, size)| *size);
     let end =
         size.map_or_else(|| u64::from_be_bytes(vez_engine::random_bytes()), |size| size.lines);
@@ -53,16 +52,16 @@ pub fn run(args: &Args) -> Result<(), Failure> {
 
     let (news, inbox) = mpsc::channel(MAX_UNPRINTED);
     let transport = Transport::new(args.timeout).map_err(Failure::failed)?;
-    let board = Board { ledger, ..Board::default() };
-    let mut display = Display::new(size.map(|size| size.items), &board);
+    let state = RunState { state_file, ..RunState::default() };
+    let mut display = Display::new(size.map(|size| size.items), &state);
     let run = Arc::new(Run {
         options,
         transport,
-        urgency: watch::Sender::new(Urgency::Running),
+        shutdown: watch::Sender::new(Shutdown::Running),
         news,
-        board: Mutex::new(board),
+        state: Mutex::new(state),
     });
-    keep_flushing(run.board().ledger.file());
+    keep_flushing(run.state().state_file.file());
 
     // The sending has threads of its own, so that output which blocks cannot time requests out.
     let runtime = tokio::runtime::Runtime::new().map_err(Failure::failed)?;
@@ -76,16 +75,16 @@ pub fn run(args: &Args) -> Result<(), Failure> {
 
     // From here on nothing is sent, and no signal cuts the saving short.
     runtime.shutdown_background();
-    let board = run.board();
-    display.summarise(&board);
-    conclude(args, &board.ledger, rereadable.map(|(file, _)| file), stopped)
+    let state = run.state();
+    display.summarise(&state);
+    conclude(args, &state.state_file, rereadable.map(|(file, _)| file), stopped)
 }
 
 /// What a run reads and keeps. Whatever is wrong with them is found before anything is sent.
 struct Files {
     stream: Box<dyn Read + Send>,
     rereadable: Option<(Reader, Size)>,
-    ledger: Ledger,
+    state_file: StateFile,
 }
 
 impl Files {
@@ -112,20 +111,20 @@ impl Files {
             .map_err(unusable("the input", &args.file))?
         {
             Input::Stream(stream) => {
-                Ok(Self { stream, rereadable: None, ledger: Ledger::default() })
+                Ok(Self { stream, rereadable: None, state_file: StateFile::default() })
             }
             Input::File(file, size) => {
-                let ledger = args
+                let state_file = args
                     .state
                     .as_ref()
                     .map(|path| {
-                        Ledger::open(path, size.digest).map_err(unusable("the state file", path))
+                        StateFile::open(path, size.digest).map_err(unusable("the state file", path))
                     })
                     .transpose()?;
                 Ok(Self {
                     stream: Box::new(file.clone()),
                     rereadable: Some((file, size)),
-                    ledger: ledger.unwrap_or_default(),
+                    state_file: state_file.unwrap_or_default(),
                 })
             }
         }
@@ -144,16 +143,16 @@ fn keep_flushing(state: Option<File>) {
 /// Saves what a later run needs, and gives the exit status.
 fn conclude(
     args: &Args,
-    ledger: &Ledger,
+    state_file: &StateFile,
     input: Option<Reader>,
     stopped: Option<String>,
 ) -> Result<(), Failure> {
     if let Some((path, input)) = args.remaining.as_ref().zip(input) {
-        input::write_remaining(input, path, |line| ledger.ended.contains(line)).map_err(
+        input::write_remaining(input, path, |line| state_file.ended.contains(line)).map_err(
             |error| Failure::failed(format!("cannot write {}: {error}", path.display())),
         )?;
     }
-    ledger
+    state_file
         .file()
         .map(|state| state.sync_data())
         .transpose()
@@ -167,12 +166,12 @@ fn conclude(
             ),
         }));
     }
-    match (ledger.totals.failed + ledger.totals.unknown, &ledger.fault) {
+    match (state_file.totals.failed + state_file.totals.unknown, &state_file.fault) {
         (_, Some(fault)) => Err(Failure::failed(fault)),
         (0, None) => Ok(()),
         (count, None) => Err(Failure::failed(format!(
             "{count} of {} lines failed or are unknown",
-            ledger.totals.ended()
+            state_file.totals.ended()
         ))),
     }
 }

@@ -10,8 +10,8 @@ use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep, sleep_until};
 use vez_dispatch::Outcome;
 
-use super::display::{self, Display};
-use super::lanes::{Ended, News, Run, Urgency};
+use super::display::Display;
+use super::run::{Ended, News, Run, Shutdown};
 use crate::failure::{Failure, STOPPED};
 use crate::process;
 
@@ -33,12 +33,12 @@ pub fn stop_on_signal_or_budget(
         });
     }
     tokio::spawn(async move {
-        for urgency in [Urgency::Stopping, Urgency::Abandoning] {
+        for shutdown in [Shutdown::Stopping, Shutdown::Abandoning] {
             tokio::select! {
                 _ = interrupt.recv() => signalled.stop("interrupted"),
                 _ = terminate.recv() => signalled.stop("terminated"),
             }
-            signalled.urgency.send_replace(urgency);
+            signalled.shutdown.send_replace(shutdown);
         }
         sleep(LAST_CHANCE).await;
         std::process::exit(STOPPED.into());
@@ -52,28 +52,28 @@ pub async fn watch(
     display: &mut Display,
     mut inbox: mpsc::Receiver<News>,
 ) -> Option<String> {
-    let (mut refresh, mut is_stopping) = (tokio::time::interval(display::REFRESH), false);
-    let (mut lanes, mut is_all_read, mut is_incomplete) = (0, false, false);
-    while lanes > 0 || !inbox.is_empty() || !(is_all_read || is_stopping) {
+    let (mut refresh, mut is_stopping) = (tokio::time::interval(super::run::REFRESH), false);
+    let (mut senders, mut is_all_read, mut is_incomplete) = (0, false, false);
+    while senders > 0 || !inbox.is_empty() || !(is_all_read || is_stopping) {
         tokio::select! {
             Some(news) = inbox.recv() => match news {
                 News::Ended(ended) => is_incomplete |= !report(run, display, ended),
                 News::InputEnded => is_all_read = true,
-                News::LaneOpened => lanes += 1,
-                News::LaneClosed { has_unsent } => (lanes, is_incomplete) = (lanes - 1, is_incomplete || has_unsent),
+                News::LaneOpened => senders += 1,
+                News::LaneClosed { has_unsent } => (senders, is_incomplete) = (senders - 1, is_incomplete || has_unsent),
             },
             _ = refresh.tick() => {
-                let fault = run.board().ledger.fault.clone();
+                let fault = run.state().state_file.fault.clone();
                 fault.into_iter().for_each(|fault| run.stop(fault));
-                let board = run.board();
-                display.refresh(&board);
-                if board.stopped.is_some() && !std::mem::replace(&mut is_stopping, true) && lanes > 0 {
+                let state = run.state();
+                display.refresh(&state);
+                if state.stopped.is_some() && !std::mem::replace(&mut is_stopping, true) && senders > 0 {
                     display.say("Stopping once the requests in flight have answered. Interrupt again not to wait.");
                 }
             }
         }
     }
-    run.board().stopped.clone().filter(|_| is_incomplete || !is_all_read)
+    run.state().stopped.clone().filter(|_| is_incomplete || !is_all_read)
 }
 
 /// One line of the output.
@@ -119,6 +119,6 @@ fn report(
         ));
         display.say(json.trim_end());
     });
-    run.board().ledger.end(line, outcome);
+    run.state().state_file.end(line, outcome);
     written.is_ok()
 }

@@ -21,7 +21,7 @@ pub async fn exported(server: &Server) -> Vec<(Moment, Event)> {
     let events = |batch: Value| {
         let (at, events) = (
             Moment(batch["at"].as_i64().unwrap()),
-            Event::decode_all(&BASE64.decode(text(&batch["bytes"])).unwrap()),
+            vez_core::EventBatch::from_bytes(&BASE64.decode(text(&batch["bytes"])).unwrap()),
         );
         events.unwrap().into_iter().map(move |event| (at, event))
     };

@@ -10,7 +10,15 @@ use crate::harness::*;
 
 on_stores!([sqlite, postgres, redis, valkey] { every_stored_data_set_opens_whole });
 
-fn kept(name: &str) -> PathBuf {
+pub fn file_name(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Sqlite => "sqlite.db",
+        Kind::Postgres => "postgres.sql",
+        Kind::Redis | Kind::Valkey => "redis.aof",
+    }
+}
+
+pub fn kept(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats").join(name)
 }
 
@@ -24,12 +32,8 @@ fn data_sets() -> impl Iterator<Item = PathBuf> {
 }
 
 async fn every_stored_data_set_opens_whole(database: Database) {
-    let (kind, current) = (database.kind, kept(&vez_store::FORMAT.to_string()));
-    let name = match kind {
-        Kind::Sqlite => "sqlite.db",
-        Kind::Postgres => "postgres.sql",
-        Kind::Redis | Kind::Valkey => "redis.aof",
-    };
+    let (kind, current) = (database.kind, kept(&vez_core::FORMAT.to_string()));
+    let name = file_name(kind);
     if is_writing() && kind != Kind::Valkey && !current.join(name).exists() {
         write_data_set(&database, &current.join(name)).await;
     }
@@ -90,7 +94,7 @@ async fn the_api_and_the_configuration_are_as_last_recorded() {
 }
 
 /// Asks again what was asked before the data set was stored, and gives all that was kept with it.
-async fn answers_as_it_did(server: &Server, data_set: &Path) -> Value {
+pub async fn answers_as_it_did(server: &Server, data_set: &Path) -> Value {
     let kept: Value = fs::read_to_string(data_set.with_extension("json")).unwrap().parse().unwrap();
     for asked in kept["asked"].as_array().unwrap() {
         let reply = ask(server, asked).await;

@@ -3,7 +3,7 @@
 use std::time::SystemTime;
 
 use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
-use vez_core::{Event, Sale, Snapshot};
+use vez_core::{Sale, Snapshot};
 use vez_testbed::fuzz;
 
 fn goldens(text: &str) -> Vec<Vec<u8>> {
@@ -29,7 +29,7 @@ fn rates_durations_and_contacts() {
             | vez_config::parse_duration(text).is_ok()
             | vez_contact::email(text).is_ok()
             | vez_contact::cpf(text).is_ok()
-            | vez_contact::phone(text, vez_contact::Country::Brazil).is_ok()
+            | vez_contact::phone(text, Some(vez_contact::Country::BRAZIL)).is_ok()
     });
 }
 
@@ -71,18 +71,18 @@ fn imports() {
         "Lista\nNome;Telefone;Tamanho;Qtd;Data;Prioridade\nÍris;(21) 99888-0002;42;2;02/11/2026 10:30;5\n\"A;\nB\";+5521998880001;41|42;1;03/11/26;0\n".as_bytes(),
         b"position,email,cpf,wants,min_quantity,joined_at\r\n1,a@x.example,529.982.247-25,42,1,2026-11-02T10:30:00Z\r\n",
         b"code\tuses\temail\nABCD-EFGH\t2\t\n\t1\tb@x.example\n",
-        include_bytes!("../../../vez-sheets/tests/files/list.xlsx"),
+        include_bytes!("../../../vez-app/tests/files/list.xlsx"),
     ];
-    let setting = vez_sheets::Setting {
+    let setting = vez_app::sheets::Context {
         items: ["41", "42"].map(|id| (id.to_owned(), format!("Tamanho {id}"))).to_vec(),
         default_item: None,
         zone: jiff::tz::TimeZone::UTC,
-        country: vez_contact::Country::Brazil,
+        country: Some(vez_contact::Country::BRAZIL),
         day_first: true,
     };
     fuzz(3_000, &samples, |bytes| {
-        vez_sheets::read(bytes, &setting).problems.is_empty()
-            | vez_sheets::read_invites(bytes).is_ok()
+        vez_app::sheets::read(bytes, &setting).problems.is_empty()
+            | vez_app::sheets::read_invites(bytes).is_ok()
     });
 }
 
@@ -111,13 +111,13 @@ fn journals_and_their_exports() {
         for (index, (at, events)) in batches.iter().enumerate() {
             if index == before {
                 let Ok(line) = exporter.batch(*at, bytes) else {
-                    return Event::decode_all(bytes).is_ok();
+                    return vez_core::EventBatch::from_bytes(bytes).is_ok();
                 };
                 export.extend(line);
             }
             export.extend(exporter.batch(*at, events).unwrap());
         }
-        audit(&export).is_ok() & Event::decode_all(bytes).is_ok()
+        audit(&export).is_ok() & vez_core::EventBatch::from_bytes(bytes).is_ok()
     });
     fuzz(1_000, &[export], |bytes| audit(bytes).is_ok_and(|report| report.findings.count == 0));
 }

@@ -27,6 +27,7 @@ fn restart(database: &mut Database) {
 }
 
 #[tokio::test]
+#[ignore = "needs a database server"]
 async fn redis_comes_back_without_its_last_writes() {
     let (mut database, config) = (forgetful_redis(), selling(2, json!({})));
     let (a, b) = (node(&config, &database.url()).await, node(&config, &database.url()).await);
@@ -60,6 +61,7 @@ async fn redis_comes_back_without_its_last_writes() {
 }
 
 #[tokio::test]
+#[ignore = "needs a database server"]
 async fn a_fresh_node_grows_the_journal_to_its_old_length() {
     let (mut database, config) = (forgetful_redis(), selling(1, json!({})));
     let proxy = Proxy::to(database.port);
@@ -76,6 +78,7 @@ async fn a_fresh_node_grows_the_journal_to_its_old_length() {
 }
 
 #[tokio::test]
+#[ignore = "needs a database server"]
 async fn redis_comes_back_empty() {
     let (mut database, config) = (forgetful_redis(), selling(1, json!({})));
     let older = node(&config, &database.url()).await;
@@ -104,6 +107,7 @@ async fn redis_comes_back_empty() {
 }
 
 #[tokio::test]
+#[ignore = "needs a database server"]
 async fn a_fresh_node_makes_the_sale_anew_in_an_emptied_redis() {
     let (database, config) = (forgetful_redis(), selling(1, json!({})));
     let older = node(&config, &database.url()).await;
@@ -136,6 +140,7 @@ async fn a_damaged_journal_is_halted_until_it_is_recovered(database: Database) {
 }
 
 #[tokio::test]
+#[ignore = "needs a database server"]
 async fn a_loss_that_no_node_saw_is_recovered_from_by_force() {
     let server = Server::selling(&[("42", 5)], json!({})).await;
     server.hold_directly(one()).await;

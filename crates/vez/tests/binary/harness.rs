@@ -16,6 +16,9 @@ pub const SHOP: &str = "the-shop-key-of-the-tests";
 /// Far longer than anything takes; it only turns a hang into a failure.
 pub const PATIENCE: Duration = Duration::from_secs(180);
 
+/// In a server's environment, it names a binary to run instead of the one under test.
+pub const OTHER_PROGRAM: &str = "VEZ_RELEASED_BIN";
+
 pub fn vez(folder: &Path) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_vez"));
     command.current_dir(folder).env_clear();
@@ -144,8 +147,9 @@ impl std::ops::Deref for Server {
 }
 
 async fn launch(folder: &Path, with_keys: bool, env: &[(String, String)]) -> (Process, Api) {
-    let mut command = vez(folder);
-    command.envs(env.iter().cloned());
+    let program = env.iter().find(|(name, _)| name == OTHER_PROGRAM);
+    let mut command = Command::new(program.map_or(env!("CARGO_BIN_EXE_vez"), |(_, path)| path));
+    command.current_dir(folder).env_clear().envs(env.iter().cloned());
     if with_keys {
         command.env("VEZ_ADMIN_KEY", ADMIN).env("VEZ_SHOP_KEY", SHOP);
     }
@@ -313,5 +317,5 @@ pub fn journal(server: &Server) -> Vec<vez_core::Event> {
     let database = rusqlite::Connection::open(server.path("vez-data/vez.db")).unwrap();
     let mut query = database.prepare("SELECT events FROM journal ORDER BY position").unwrap();
     let batches = query.query_map([], |row| row.get::<_, Vec<u8>>(0)).unwrap();
-    batches.flat_map(|batch| vez_core::Event::decode_all(&batch.unwrap()).unwrap()).collect()
+    batches.flat_map(|batch| vez_core::EventBatch::from_bytes(&batch.unwrap()).unwrap()).collect()
 }

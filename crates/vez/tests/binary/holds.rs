@@ -153,7 +153,8 @@ async fn a_buyer_is_one_person_and_stays_out_of_the_journal_and_the_log() {
     assert_eq!(server.get(&hold_path(&first, ""), SHOP).await.is(200)["buyer"], first["buyer"]);
 
     server.stop("TERM").await;
-    let (log, events) = (server.output("stderr"), vez_core::Event::encode_all(&journal(&server)));
+    let (log, events) =
+        (server.output("stderr"), vez_core::EventBatch::from(journal(&server)).to_bytes());
     assert!(log.lines().all(|line| serde_json::from_str::<Value>(line).is_ok()), "{log}");
     for secret in ["Conceição", "Ana@", "52998224725", &token, &text(&first["id"]), SHOP, ADMIN] {
         assert!(

@@ -24,4 +24,5 @@ mod race;
 mod refusals;
 mod send;
 mod spreadsheets;
+mod upgrades;
 mod waitlist;

@@ -9,8 +9,8 @@ const GRAIN: f64 = 0.002;
 /// By the time that they left. A request that has not been refused counts as accepted.
 #[derive(Debug, Default)]
 pub(super) struct History {
-    pub sent: Tally,
-    pub refused: Tally,
+    pub sent: Counts,
+    pub refused: Counts,
 }
 
 impl History {
@@ -21,9 +21,9 @@ impl History {
 
 /// Points of a time, and the count of events up to the next point.
 #[derive(Debug, Default)]
-pub(super) struct Tally(Vec<(f64, f64)>);
+pub(super) struct Counts(Vec<(f64, f64)>);
 
-impl Tally {
+impl Counts {
     pub fn add(&mut self, at: f64) {
         match self.0.last_mut() {
             Some((last, count)) if at < *last + GRAIN => *count += 1.0,

@@ -1,0 +1,91 @@
+//! Who may act as the shop, and who as the operator.
+
+use std::net::IpAddr;
+
+use vez_core::{Actor, Moment, Span};
+
+use crate::app::App;
+use crate::error::{Code, Error};
+use crate::keys::KeyDigest;
+
+/// A long day's shift.
+const SESSION_LASTS: Span = Span::hours(12);
+
+/// How the operator has proved who they are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OperatorProof {
+    Key,
+    Session,
+}
+
+impl App {
+    /// The shop or the operator. The shop's key is never slowed: someone who throttle at keys from the
+    /// shop's address must not be able to stop its payments.
+    pub fn require_shop(
+        &self,
+        key: Option<&str>,
+        client: impl FnOnce() -> IpAddr,
+    ) -> Result<Actor, Error> {
+        if self.is_shop_key(key) {
+            return Ok(Actor::Shop);
+        }
+        self.check_operator(key, client, "the shop key or the admin key").map(|_| Actor::Operator)
+    }
+
+    pub fn require_operator(
+        &self,
+        key: Option<&str>,
+        client: impl FnOnce() -> IpAddr,
+    ) -> Result<OperatorProof, Error> {
+        if self.is_shop_key(key) {
+            return Err(Error::new(
+                Code::Forbidden,
+                "this route takes the admin key, not the shop key",
+            ));
+        }
+        self.check_operator(key, client, "the admin key")
+    }
+
+    /// A session's token, and when it ends. One session cannot begin another.
+    pub fn sign_in(&self, proof: OperatorProof) -> Result<(String, Moment), Error> {
+        if proof == OperatorProof::Session {
+            return Err(Error::new(Code::Forbidden, "this route takes the admin key itself"));
+        }
+        let until = self.engine().now() + SESSION_LASTS;
+        Ok((self.tokens().session_token(self.keys().admin, until), until))
+    }
+
+    fn is_shop_key(&self, key: Option<&str>) -> bool {
+        key.map(KeyDigest::of) == Some(self.keys().shop)
+    }
+
+    fn check_operator(
+        &self,
+        key: Option<&str>,
+        client: impl FnOnce() -> IpAddr,
+        takes: &str,
+    ) -> Result<OperatorProof, Error> {
+        let refusal = || {
+            Error::new(
+                Code::Unauthorized,
+                format!("this route takes {takes}, as Authorization: Bearer KEY"),
+            )
+        };
+        let (key, admin, now) = (key.ok_or_else(refusal)?, self.keys().admin, self.engine().now());
+        match self.tokens().read_session_token(admin, key) {
+            Some(until) if now < until => return Ok(OperatorProof::Session),
+            Some(_) => {
+                return Err(Error::new(Code::Unauthorized, "the session has ended; sign in again"));
+            }
+            None => {}
+        }
+        let wrong = Some(KeyDigest::of(key)).filter(|&key| key != admin);
+        self.key_throttle().check(now, client(), wrong).map_err(|wait| {
+            Error::slow_down(
+                wait,
+                "too many wrong keys have come from this address; try again after Retry-After",
+            )
+        })?;
+        wrong.map_or(Ok(OperatorProof::Key), |_| Err(refusal()))
+    }
+}

@@ -1,0 +1,149 @@
+//! Whether a request may go on to the shop. A proxy or a middleware asks before each one.
+
+use std::net::IpAddr;
+
+use vez_core::{Actor, Entrance, Number, Span};
+use vez_engine::SaleHandle;
+
+use crate::app::App;
+use crate::error::Error;
+use crate::keys::KeyDigest;
+use crate::site::{Site, with_query};
+
+/// A working day.
+const STAFF_TOKEN_LASTS: Span = Span::hours(12);
+
+/// What the gate needs to know of the request that a proxy asks about.
+pub trait GateRequest: Sync {
+    /// Its path and query.
+    fn uri(&self) -> Option<&str>;
+    /// Its whole URL, if the visitor can be sent back to it.
+    fn return_to(&self) -> Option<String>;
+    /// The visitor's address, if a trusted proxy has given it. A proxy's own address must not count.
+    fn address(&self, site: &Site) -> Option<IpAddr>;
+    fn staff_key(&self) -> Option<&str>;
+    fn staff_tokens(&self) -> impl Iterator<Item = &str>;
+    fn place_tokens(&self, sale: &SaleHandle) -> Vec<&str>;
+    fn entry_tokens(&self, sale: &SaleHandle) -> Vec<&str>;
+}
+
+#[derive(Debug)]
+pub enum GateVerdict {
+    /// By a bypass rule, or because the gate fails open.
+    Unasked,
+    Passes {
+        sale: SaleHandle,
+        place: Option<Number>,
+        entrance: Entrance,
+    },
+    /// With the address of the page to wait on.
+    Waits(String),
+}
+
+impl App {
+    /// Whoever has no token is turned away without a word to the sale, so a crowd costs little.
+    pub async fn gate(&self, name: &str, request: &impl GateRequest) -> Result<GateVerdict, Error> {
+        let site = self.site();
+        if self.bypasses(&site, request) {
+            return Ok(GateVerdict::Unasked);
+        }
+        let named = self
+            .engine()
+            .find(|engine| Some(engine.sales_named(name)).filter(|sales| !sales.is_empty()));
+        let sales = named.await.ok().flatten().unwrap_or_default();
+        if sales.is_empty() && site.config.gate.fails_open && self.engine().may_miss_an_alias() {
+            return Ok(GateVerdict::Unasked);
+        }
+        let meant = sales.first().ok_or_else(|| Error::not_found("sale"))?;
+        for sale in &sales {
+            match self.entrance(sale, request).await {
+                // Of an alias's sale before, only a checkout is let finish.
+                Ok(Some((place, entrance)))
+                    if entrance.hold.is_some() || sale.id() == meant.id() =>
+                {
+                    return Ok(GateVerdict::Passes { sale: sale.clone(), place, entrance });
+                }
+                // The page explains a fault and tries again, which a proxy's error would not.
+                _ => {}
+            }
+        }
+        // Being busy is no fault: that is when the shop needs the gate most.
+        if site.config.gate.fails_open && self.engine().is_down(meant) {
+            return Ok(GateVerdict::Unasked);
+        }
+        let page = format!("{}/s/{}", site.url(), meant.id());
+        let back = request.return_to().and_then(|url| site.return_to(&url).ok());
+        Ok(GateVerdict::Waits(
+            back.and_then(|url| with_query(&page, [("return_to", url.as_str())])).unwrap_or(page),
+        ))
+    }
+
+    async fn entrance(
+        &self,
+        sale: &SaleHandle,
+        request: &impl GateRequest,
+    ) -> Result<Option<(Option<Number>, Entrance)>, Error> {
+        let tokens = self.tokens();
+        let place_token = request
+            .place_tokens(sale)
+            .into_iter()
+            .find_map(|token| tokens.read_place_token(sale.incarnation(), token));
+        if let Some(place_token) = place_token
+            && let Some(entrance) =
+                sale.clone().acting_as(Actor::Visitor).pass_gate(place_token.holder).await?
+        {
+            return Ok(Some((Some(place_token.holder.number), entrance)));
+        }
+        let link = request.entry_tokens(sale).into_iter().find_map(|token| {
+            tokens.read_entry_token(token).filter(|link| link.sale == sale.incarnation())
+        });
+        let Some(link) = link else { return Ok(None) };
+        let entrance =
+            sale.read_for_gate(move |sale, now| sale.entrance_of_entry(now, link.entry)).await?;
+        Ok(entrance.map(|entrance| (None, entrance)))
+    }
+
+    fn bypasses(&self, site: &Site, request: &impl GateRequest) -> bool {
+        let gate = &site.config.gate;
+        let path = request.uri().and_then(plain_path);
+        let by_path = path.is_some_and(|path| {
+            gate.bypass_paths.iter().any(|rule| {
+                rule.strip_suffix('*').map_or(path == rule, |start| path.starts_with(start))
+            })
+        });
+        let by_network = !gate.bypass_networks.is_empty() && {
+            request.address(site).is_some_and(|address| {
+                gate.bypass_networks.iter().any(|network| network.contains(&address))
+            })
+        };
+        let as_staff = gate.staff_key.as_deref().is_some_and(|key| {
+            request.staff_key().is_some_and(|shown| KeyDigest::of(shown) == KeyDigest::of(key))
+                || request
+                    .staff_tokens()
+                    .any(|token| self.tokens().is_staff_token(key, token, self.engine().now()))
+        });
+        by_path || by_network || as_staff
+    }
+
+    /// A token for the staff's cookie, if `key` is the staff key.
+    pub fn staff_token(&self, key: &str) -> Option<String> {
+        let site = self.site();
+        let key = site
+            .config
+            .gate
+            .staff_key
+            .as_deref()
+            .filter(|own| KeyDigest::of(own) == KeyDigest::of(key))?;
+        Some(self.tokens().staff_token(key, self.engine().now() + STAFF_TOKEN_LASTS))
+    }
+}
+
+/// The path, unless some server could read it as another: `/static/..;/buy` must not pass as static.
+fn plain_path(uri: &str) -> Option<&str> {
+    let path = uri.split('?').next()?;
+    let lower = path.to_ascii_lowercase();
+    let is_odd = ["..", "//", "\\", ";", "#", "%2e", "%2f", "%5c", "%3b", "%25", "%00"]
+        .iter()
+        .any(|odd| lower.contains(odd));
+    (!is_odd).then_some(path)
+}

@@ -1,0 +1,69 @@
+//! Giving a place to another browser: by a link that moves it, or by one that verifies its e-mail address.
+
+use vez_core::{Command, Holder, Moment, Number, Outcome, Refusal, Span};
+use vez_engine::SaleHandle;
+
+use crate::app::App;
+use crate::error::Error;
+use crate::site::with_query;
+use crate::tokens::PlaceToken;
+
+/// A link that was photographed or left in a chat should soon be worth nothing.
+const LINK_LASTS: Span = Span::minutes(10);
+
+/// With a longer address, the QR code would be too dense for a cheap camera.
+const MAX_RETURN_TO_BYTES: usize = 200;
+
+impl App {
+    /// A link that moves this place, and when it ends.
+    pub async fn move_link(
+        &self,
+        sale: &SaleHandle,
+        place_token: &PlaceToken,
+    ) -> Result<(String, Moment), Error> {
+        let (view, now) = sale.poll(place_token.holder).await?;
+        if !view.status.is_live() {
+            return Err(Refusal::NotYourTurn("the place has ended").into());
+        }
+        let token =
+            self.tokens().move_token(sale.incarnation(), place_token.holder, now + LINK_LASTS);
+        let url = format!("{}/s/{}/take/{token}", self.site().url(), sale.id());
+        let back =
+            place_token.return_to.as_deref().filter(|back| back.len() <= MAX_RETURN_TO_BYTES);
+        Ok((
+            back.and_then(|back| with_query(&url, [("return_to", back)])).unwrap_or(url),
+            now + LINK_LASTS,
+        ))
+    }
+
+    /// Moves a place to the device that has its link. `attempt` is the same if a form is sent twice.
+    pub async fn take_place(
+        &self,
+        sale: &SaleHandle,
+        holder: Holder,
+        attempt: &str,
+    ) -> Result<Holder, Error> {
+        let (sale, key) =
+            (sale.clone().held_by(Some(holder)), self.tokens().form_key("move", attempt));
+        sale.run(Command::Move { place: holder.number }, Some(key), |_, _, _| ()).await?;
+        Ok(Holder { device: holder.device + 1, ..holder })
+    }
+
+    /// Verifies a place's address. `own` is the place that this browser already has.
+    pub async fn verify_place(
+        &self,
+        sale: &SaleHandle,
+        place: Number,
+        own: Option<Number>,
+    ) -> Result<Holder, Error> {
+        let look = |sale: &vez_core::Sale, now, outcome| match outcome {
+            Outcome::Place(place) => {
+                Some(sale.place(now, place)).filter(|view| view.status.is_live())
+            }
+            _ => None,
+        };
+        let view =
+            sale.clone().held_by(None).run(Command::Verify { place, own }, None, look).await?;
+        Ok(view.ok_or_else(|| Error::not_found("place"))?.holder())
+    }
+}

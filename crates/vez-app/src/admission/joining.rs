@@ -1,0 +1,131 @@
+//! Checking what a visitor shows at a join, whether through the API or a page.
+
+use std::net::IpAddr;
+
+use vez_config::Invalid;
+use vez_contact::Person;
+use vez_core::{Holder, IdempotencyKey, JoinCredentials, PlaceView};
+use vez_engine::SaleHandle;
+
+use crate::app::App;
+use crate::error::Error;
+use crate::people::JoinDetails;
+use crate::theme::known_locale;
+
+/// As typed. A blank one is absent, and what the sale does not ask for is ignored.
+#[derive(Clone, Debug, Default)]
+pub struct TypedCredentials {
+    pub challenge: Option<String>,
+    pub invite: Option<String>,
+    pub cpf: Option<String>,
+    pub email: Option<String>,
+    pub account: Option<String>,
+    pub locale: Option<String>,
+}
+
+impl App {
+    /// Gives the place, what its token is to say, and whether this join made it.
+    pub async fn join(
+        &self,
+        sale: &SaleHandle,
+        current: Option<Holder>,
+        client: IpAddr,
+        typed: &TypedCredentials,
+        key: Option<IdempotencyKey>,
+    ) -> Result<(PlaceView, Holder, bool), Error> {
+        let join_details = match (self.join_details(sale, client, typed).await, current) {
+            // Whoever has a live place need show nothing more.
+            (Err(_), Some(holder)) if Box::pin(sale.poll(holder)).await?.0.status.is_live() => {
+                JoinDetails::default()
+            }
+            (join_details, _) => join_details?,
+        };
+        let (view, is_new) = self
+            .people()
+            .join(sale, current.map(|holder| holder.number), join_details, key)
+            .await?;
+        // Repeating an old join must not take a place back from the device that it has moved to.
+        let holder = match current.filter(|current| current.number == view.number) {
+            _ if is_new => Holder { number: view.number, device: 0 },
+            Some(current) => current,
+            None => view.holder(),
+        };
+        Ok((view, holder, is_new))
+    }
+
+    /// An entry is checked as a join is, unless it comes from a place, which has been.
+    pub async fn entry_details(
+        &self,
+        sale: &SaleHandle,
+        client: IpAddr,
+        typed: &TypedCredentials,
+    ) -> Result<JoinDetails, Error> {
+        if self.engine().settings_of(sale)?.line.enabled {
+            return Ok(JoinDetails::default());
+        }
+        self.join_details(sale, client, typed).await
+    }
+
+    async fn join_details(
+        &self,
+        sale: &SaleHandle,
+        client: IpAddr,
+        typed: &TypedCredentials,
+    ) -> Result<JoinDetails, Error> {
+        let settings = self.engine().settings_of(sale)?;
+        let asked = settings.identity;
+        if !(asked.is_asked() || settings.bots.enabled || settings.invite_only) {
+            return Ok(JoinDetails::default());
+        }
+        let account = required("account", asked.account, &typed.account)?;
+        let person = Person {
+            account: account
+                .map(|token| self.account_in(token, sale.id(), &settings))
+                .transpose()?,
+            cpf: read_required("cpf", asked.cpf, &typed.cpf, vez_contact::cpf)?,
+            email: read_required("email", asked.email, &typed.email, vez_contact::email)?,
+            locale: typed.locale.as_deref().and_then(known_locale),
+            ..Person::default()
+        };
+        // Boxed, or every plain join would carry room for a call to Turnstile.
+        let credentials = Box::pin(self.check_answer(
+            sale.incarnation(),
+            &settings.bots,
+            client,
+            given(&typed.challenge),
+        ))
+        .await?;
+        let invites =
+            Vec::from_iter(given(&typed.invite).map(|code| self.tokens().invite_id(code)));
+        Ok(JoinDetails {
+            credentials: Some(Box::new(JoinCredentials { invites, ..credentials })),
+            person: asked.is_asked().then_some(person),
+        })
+    }
+}
+
+fn given(text: &Option<String>) -> Option<&str> {
+    text.as_deref().map(str::trim).filter(|text| !text.is_empty())
+}
+
+fn required<'a>(
+    field: &str,
+    is_asked: bool,
+    text: &'a Option<String>,
+) -> Result<Option<&'a str>, Invalid> {
+    is_asked
+        .then(|| given(text).ok_or_else(|| Invalid::new(field, "is required in this sale")))
+        .transpose()
+}
+
+fn read_required(
+    field: &str,
+    is_asked: bool,
+    text: &Option<String>,
+    read: fn(&str) -> Result<String, vez_contact::Malformed>,
+) -> Result<Option<String>, Invalid> {
+    required(field, is_asked, text)?
+        .map(read)
+        .transpose()
+        .map_err(|cause| Invalid::new(field, cause.0))
+}

@@ -1,0 +1,11 @@
+//! Getting into a sale: challenges, joining, moving a place, and the gate.
+
+mod accounts;
+mod challenges;
+mod gate;
+mod handover;
+mod joining;
+
+pub use challenges::{Challenge, ChallengeKind};
+pub use gate::{GateRequest, GateVerdict};
+pub use joining::TypedCredentials;

@@ -1,0 +1,82 @@
+//! What every use case shares.
+
+use std::sync::{Arc, RwLock};
+
+use ring::hmac;
+use vez_engine::Engine;
+
+use crate::key_throttle::KeyThrottle;
+use crate::keys::ApiKeys;
+use crate::networks::NetworkCounter;
+use crate::signer::Signer;
+use crate::site::Site;
+use crate::tokens::Tokens;
+
+/// The use cases are its methods, each in the file of its feature. It is cheap to clone.
+#[derive(Clone, Debug)]
+pub struct App(Arc<Inner>);
+
+#[derive(Debug)]
+struct Inner {
+    engine: Engine,
+    keys: ApiKeys,
+    tokens: Tokens,
+    signer: Signer,
+    /// Kept ready, since an import hashes with it hundreds of thousands of times.
+    people_secret: hmac::Key,
+    network_counter: NetworkCounter,
+    key_throttle: KeyThrottle,
+    site: RwLock<Arc<Site>>,
+}
+
+impl App {
+    pub fn new(engine: Engine, keys: ApiKeys, site: Arc<Site>) -> Self {
+        Self(Arc::new(Inner {
+            keys,
+            tokens: Tokens::new(&engine.secret("tokens")),
+            signer: Signer::new(&engine.secret("passes")),
+            people_secret: hmac::Key::new(hmac::HMAC_SHA256, &engine.secret("people")),
+            network_counter: NetworkCounter::default(),
+            key_throttle: KeyThrottle::default(),
+            site: RwLock::new(site),
+            engine,
+        }))
+    }
+
+    /// Serves later requests with a newly read configuration.
+    pub fn set_site(&self, site: Arc<Site>) {
+        *self.0.site.write().expect("no holder panics") = site;
+    }
+
+    pub fn site(&self) -> Arc<Site> {
+        self.0.site.read().expect("no holder panics").clone()
+    }
+
+    pub fn engine(&self) -> &Engine {
+        &self.0.engine
+    }
+
+    pub fn tokens(&self) -> &Tokens {
+        &self.0.tokens
+    }
+
+    pub fn signer(&self) -> &Signer {
+        &self.0.signer
+    }
+
+    pub(crate) fn keys(&self) -> &ApiKeys {
+        &self.0.keys
+    }
+
+    pub(crate) fn people_secret(&self) -> &hmac::Key {
+        &self.0.people_secret
+    }
+
+    pub(crate) fn network_counter(&self) -> &NetworkCounter {
+        &self.0.network_counter
+    }
+
+    pub(crate) fn key_throttle(&self) -> &KeyThrottle {
+        &self.0.key_throttle
+    }
+}

@@ -1,0 +1,142 @@
+//! What the shop does with holds and stock.
+
+use vez_core::{
+    Action, Actor, Command, Confirmation, HoldNumber, HoldView, IdempotencyKey, Outcome,
+    PaymentRef, PersonId, RequestedItems,
+};
+use vez_engine::{EngineError, SaleHandle};
+
+use crate::app::App;
+use crate::error::Error;
+use crate::resources::{BuyerDetails, ItemUnits};
+
+/// A hold as a command left it, and whether that command made it.
+pub type ChangedHold = (HoldView, bool);
+
+impl App {
+    /// The sale and the hold that an id names.
+    pub async fn find_hold(
+        &self,
+        id: &str,
+    ) -> Result<Option<(SaleHandle, HoldNumber)>, EngineError> {
+        let Some((incarnation, hold)) = self.tokens().read_hold_id(id) else { return Ok(None) };
+        let sale = self.engine().find(|engine| engine.sale_by_incarnation(incarnation)).await?;
+        Ok(sale.map(|sale| (sale, hold)))
+    }
+
+    /// Runs a command that may name a buyer. A known buyer's details change only once the command has
+    /// been accepted.
+    pub async fn change_hold(
+        &self,
+        sale: &SaleHandle,
+        key: Option<IdempotencyKey>,
+        buyer: Option<BuyerDetails>,
+        command: impl FnOnce(Vec<PersonId>) -> Command,
+    ) -> Result<ChangedHold, Error> {
+        let person = buyer.map(|buyer| buyer.check("buyer")).transpose()?.flatten();
+        let matches = match &person {
+            Some(person) => Box::pin(self.people().identify(sale, person)).await?,
+            None => Vec::new(),
+        };
+        let update = matches.first().copied().zip(person);
+        let (view, is_new) = run_on_hold(sale, command(matches), key).await?;
+        note_if_operator(sale, Action::HoldHandled, Some(view.number)).await?;
+        if let Some((id, person)) = update {
+            Box::pin(self.people().update_person(id, person)).await?;
+        }
+        Ok((view, is_new))
+    }
+
+    pub async fn confirm_payment(
+        &self,
+        sale: &SaleHandle,
+        hold: HoldNumber,
+        payment: String,
+        key: Option<IdempotencyKey>,
+    ) -> Result<(Confirmation, HoldView), Error> {
+        let command = Command::Confirm { hold, payment: PaymentRef(payment) };
+        let confirmed = sale.run(command, key, |sale, _, outcome| match outcome {
+            Outcome::Confirmed(hold, result) => Some((result, sale.hold(hold)?)),
+            _ => None,
+        });
+        let confirmed = confirmed.await?.ok_or_else(|| Error::not_found("hold"))?;
+        note_if_operator(sale, Action::HoldHandled, Some(hold)).await?;
+        Ok(confirmed)
+    }
+
+    /// Cancels these items of a sold hold, or else all that remain.
+    pub async fn cancel(
+        &self,
+        sale: &SaleHandle,
+        hold: HoldNumber,
+        items: Option<RequestedItems>,
+        no_show: bool,
+        key: Option<IdempotencyKey>,
+    ) -> Result<HoldView, Error> {
+        let (view, _) = self
+            .change_hold(sale, key, None, |_| Command::Cancel { hold, requested: items, no_show })
+            .await?;
+        if no_show {
+            self.people().note_no_show(sale, &view).await?;
+        }
+        Ok(view)
+    }
+}
+
+/// Runs a command whose outcome is a hold.
+pub async fn run_on_hold(
+    sale: &SaleHandle,
+    command: Command,
+    key: Option<IdempotencyKey>,
+) -> Result<ChangedHold, Error> {
+    let look = |sale: &vez_core::Sale, _, outcome| {
+        let found = match outcome {
+            Outcome::Held(hold) => sale.hold(hold).map(|view| (view, true)),
+            Outcome::Hold(hold) | Outcome::Confirmed(hold, _) => {
+                sale.hold(hold).map(|view| (view, false))
+            }
+            Outcome::Deferred(wait) => {
+                return Err(Error::slow_down(
+                    wait,
+                    "many are accepting at once; the offer is kept, so ask again after Retry-After",
+                ));
+            }
+            _ => None,
+        };
+        found.ok_or_else(|| Error::not_found("hold"))
+    };
+    sale.run(command, key, look).await?
+}
+
+/// Runs a command that changes an item's stock.
+pub async fn run_on_item(
+    sale: &SaleHandle,
+    command: Command,
+    key: Option<IdempotencyKey>,
+) -> Result<ItemUnits, Error> {
+    let changed = sale.run(command, key, |sale, _, outcome| match outcome {
+        Outcome::Item(item) => Some(sale.item(item)),
+        _ => None,
+    });
+    let (label, units) = changed.await?.ok_or_else(|| Error::not_found("item"))?;
+    tracing::info!(
+        sale = sale.id(),
+        item = label.id,
+        stock = units.stock,
+        free = units.free(),
+        "changed the stock"
+    );
+    Ok(units.into())
+}
+
+/// An audit lists these notes as the operator's interventions.
+pub(crate) async fn note_if_operator(
+    sale: &SaleHandle,
+    action: Action,
+    hold: Option<HoldNumber>,
+) -> Result<(), EngineError> {
+    if sale.actor() == Actor::Operator {
+        Box::pin(sale.run(Command::Note { action, hold }, None, |_, _, _| ())).await?;
+    }
+    Ok(())
+}

@@ -1,0 +1,141 @@
+//! Why a use case failed. Every refusal gets its stable code here, and nowhere else.
+
+use serde::Serialize;
+use utoipa::ToSchema;
+use vez_config::Invalid;
+use vez_core::{Refusal, Span};
+use vez_engine::{EngineError, StoreError};
+
+use crate::report::Report;
+
+/// What went wrong, for programs. More may be added.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Code {
+    InvalidRequest,
+    Unauthorized,
+    Forbidden,
+    NotFound,
+    MethodNotAllowed,
+    NotOpen,
+    NotYourTurn,
+    OutOfStock,
+    InStock,
+    LimitReached,
+    AlreadyJoined,
+    OfferGone,
+    WouldOffer,
+    HoldLapsed,
+    AlreadySold,
+    NotSold,
+    PaymentStarted,
+    StockCommitted,
+    TooLarge,
+    KeyReused,
+    SlowDown,
+    Unavailable,
+}
+
+#[derive(Debug)]
+pub struct Error {
+    pub code: Code,
+    /// The cause, for people.
+    pub detail: String,
+    /// The field at fault, such as `items[0].stock`.
+    pub field: Option<String>,
+    /// Of an import that was refused.
+    pub report: Option<Box<Report>>,
+    /// How long to wait, with [`Code::SlowDown`].
+    pub wait: Option<Span>,
+}
+
+impl Error {
+    pub fn new(code: Code, detail: impl Into<String>) -> Self {
+        Self {
+            code,
+            detail: vez_config::abridged(detail.into()),
+            field: None,
+            report: None,
+            wait: None,
+        }
+    }
+
+    pub fn invalid(field: &str, cause: impl Into<String>) -> Self {
+        Invalid::new(field, cause).into()
+    }
+
+    pub fn not_found(what: &'static str) -> Self {
+        Refusal::NotFound(what).into()
+    }
+
+    pub(crate) fn slow_down(wait: Span, why: &str) -> Self {
+        Self { wait: Some(wait), ..Self::new(Code::SlowDown, why) }
+    }
+
+    pub(crate) fn with_report(self, report: Report) -> Self {
+        Self { report: Some(Box::new(report)), ..self }
+    }
+
+    /// For an import whose file has problems.
+    pub(crate) fn not_imported(report: Report) -> Self {
+        Self::new(Code::InvalidRequest, "nothing was imported; `report.problems` has the causes")
+            .with_report(report)
+    }
+}
+
+impl From<Invalid> for Error {
+    fn from(invalid: Invalid) -> Self {
+        let error = Self::new(Code::InvalidRequest, invalid.to_string());
+        Self { field: Some(invalid.field).filter(|field| !field.is_empty()), ..error }
+    }
+}
+
+impl From<Refusal> for Error {
+    fn from(refusal: Refusal) -> Self {
+        let code = match refusal {
+            Refusal::Invalid { field, cause } => return Invalid { field, cause }.into(),
+            Refusal::Barred { field, .. } => {
+                return Self {
+                    field: Some(field.to_owned()),
+                    ..Self::new(Code::Forbidden, refusal.to_string())
+                };
+            }
+            Refusal::Moved => Code::Unauthorized,
+            Refusal::NotFound(_) => Code::NotFound,
+            Refusal::NotOpen(_) => Code::NotOpen,
+            Refusal::NotYourTurn(_) => Code::NotYourTurn,
+            Refusal::OutOfStock { .. } => Code::OutOfStock,
+            Refusal::LimitReached { .. } => Code::LimitReached,
+            Refusal::InStock { .. } => Code::InStock,
+            Refusal::WouldOffer { .. } => Code::WouldOffer,
+            Refusal::OfferGone => Code::OfferGone,
+            Refusal::HoldLapsed => Code::HoldLapsed,
+            Refusal::AlreadySold => Code::AlreadySold,
+            Refusal::NotSold => Code::NotSold,
+            Refusal::PaymentStarted => Code::PaymentStarted,
+            Refusal::StockCommitted { .. } => Code::StockCommitted,
+            Refusal::KeyReused => Code::KeyReused,
+            Refusal::NotUpgraded => Code::Unavailable,
+        };
+        Self::new(code, refusal.to_string())
+    }
+}
+
+impl From<EngineError> for Error {
+    fn from(error: EngineError) -> Self {
+        match error {
+            EngineError::Refused(refusal) => refusal.into(),
+            EngineError::Busy
+            | EngineError::Stopped
+            | EngineError::Halted(_)
+            | EngineError::Store(StoreError::BeingRead) => {
+                Self::new(Code::Unavailable, error.to_string())
+            }
+            // The cause is in the log, since it may name things about the server.
+            EngineError::Store(_) | EngineError::Interrupted => Self::new(
+                Code::Unavailable,
+                "the request could not be stored, and may or may not have taken effect; repeat it with the same Idempotency-Key",
+            ),
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! The use cases of Vez: who may do what, joining, checkout, imports and messages.
+//!
+//! Nothing here knows HTTP, and no rule is here. A use case checks its input, keeps people's records,
+//! sends commands to a sale, and signs what comes back. Most are methods of [`App`].
+
+#![expect(missing_debug_implementations, reason = "personal data and tokens must not reach a log")]
+
+mod access;
+mod admission;
+mod app;
+mod brand;
+mod checkout;
+mod error;
+mod journal;
+mod key_throttle;
+mod keys;
+mod lists;
+mod messages;
+mod networks;
+mod passes;
+mod people;
+mod personal_data;
+mod polling;
+mod report;
+pub mod resources;
+mod settings;
+pub mod sheets;
+mod signer;
+mod site;
+pub mod theme;
+mod tokens;
+mod turnstile;
+mod waitlist;
+
+pub use access::OperatorProof;
+pub use admission::{Challenge, ChallengeKind, GateRequest, GateVerdict, TypedCredentials};
+pub use app::App;
+pub use brand::{Brand, image_url};
+pub use checkout::{ChangedHold, run_on_hold, run_on_item};
+pub use error::{Code, Error};
+pub use keys::{ApiKeys, KeyDigest};
+pub use lists::{ImportOptions, Progress, import_permit};
+pub use messages::Draft;
+pub use people::{Applicant, Contacts, JoinDetails, Subscription, fcm_token};
+pub use personal_data::{PersonRequest, PersonalData};
+pub use polling::jittered;
+pub use report::Report;
+pub use settings::settings_of;
+pub use signer::{Claims, Jwk};
+pub use site::{Site, with_query};
+pub use tokens::{EntryLink, PlaceToken};
+pub use waitlist::{EntryHolder, already_joined};

@@ -1,0 +1,159 @@
+//! Turning notices into messages.
+
+use async_trait::async_trait;
+use vez_config::Invalid;
+use vez_contact::Person;
+use vez_core::{EntryView, Medium, Moment, NoticeView, Topic};
+use vez_engine::{EngineError, SaleHandle, random_bytes};
+use vez_notify::{Channel, Composer, Letter, Message};
+
+use super::letter::Draft;
+use crate::app::App;
+use crate::people::{Subscription, fcm_token};
+use crate::resources::WebhookEvent;
+use crate::site::Site;
+use crate::tokens::EntryLink;
+
+#[async_trait]
+impl Composer for App {
+    async fn person_in(&self, notice: &NoticeView) -> Result<Option<Person>, EngineError> {
+        match (&notice.hold, notice.person()) {
+            (Some(hold), _) => Ok(self.people().buyers(std::slice::from_ref(hold)).await?.pop()),
+            (None, Some(id)) => self.people().person(id).await,
+            (None, None) => Ok(None),
+        }
+    }
+
+    fn compose(
+        &self,
+        sale: &SaleHandle,
+        notice: &NoticeView,
+        person: Option<Person>,
+    ) -> Option<Message> {
+        let id = self.tokens().notice_id(sale.incarnation(), notice.first_number);
+        let letter =
+            person.clone().and_then(|person| self.letter(id.clone(), sale, notice, person));
+        if !notice.medium.takes_events() {
+            return letter
+                .filter(|letter| letter.to.reach().has(notice.medium))
+                .map(|letter| Message::Letter(Box::new(letter)));
+        }
+        if notice.topic == Topic::PlaceUnverified
+            && letter.is_none()
+            && notice.medium == Medium::Webhook
+        {
+            return None;
+        }
+        Some(Message::Event {
+            id,
+            topic: notice.topic.name(),
+            json: WebhookEvent::new(self, sale, notice, person, letter.as_ref()).to_json(),
+        })
+    }
+
+    async fn forget_address(
+        &self,
+        sale: &SaleHandle,
+        entry: &EntryView,
+        forget: for<'a> fn(&'a mut Person),
+    ) -> Result<(), EngineError> {
+        self.people().readdress(sale, entry, forget).await
+    }
+}
+
+impl App {
+    fn letter(
+        &self,
+        id: String,
+        sale: &SaleHandle,
+        notice: &NoticeView,
+        to: Person,
+    ) -> Option<Letter> {
+        let (site, entry) =
+            (self.site(), notice.entry.as_ref().filter(|_| notice.is_news_to_its_person()));
+        let (url, thread) = match (entry, notice.unverified) {
+            (Some(entry), _) => {
+                let confirms = notice.topic == Topic::EntryUnconfirmed;
+                let token = self
+                    .tokens()
+                    .entry_token(EntryLink { confirms, ..EntryLink::to(sale, entry.number) });
+                (site.entry_url(&token), self.tokens().entry_id(sale.incarnation(), entry.number))
+            }
+            (None, Some((place, _))) => {
+                let token = self.tokens().verify_token(sale.incarnation(), place);
+                (format!("{}/s/{}/verify/{token}", site.url(), sale.id()), id.clone())
+            }
+            (None, None) => return None,
+        };
+        let draft = Draft {
+            id,
+            topic: Some(notice.topic),
+            to,
+            url,
+            thread,
+            settings: &notice.sale.settings,
+            entry,
+            amount: notice.offer.as_ref().map(|(_, item, quantity)| (&**item, *quantity)),
+            now: self.engine().now(),
+        };
+        Some(draft.write(&site))
+    }
+}
+
+impl Site {
+    /// A message that shows whether `channel` works. `to` is an address of the channel's kind.
+    pub fn trial_message(
+        &self,
+        channel: &Channel,
+        to: Option<&str>,
+        now: Moment,
+    ) -> Result<Message, Invalid> {
+        let id = format!("trial_{}", hex::encode(random_bytes::<8>()));
+        let to =
+            |what: &str| to.ok_or_else(|| Invalid::new("", format!("this channel needs {what}")));
+        let malformed = |cause: vez_contact::Malformed| Invalid::new("", cause.0);
+        let mut person = Person::default();
+        match channel.medium() {
+            Medium::Webhook | Medium::Queue => {
+                return Ok(Message::Event {
+                    id,
+                    topic: "channel.test",
+                    json: WebhookEvent::trial(now).to_json(),
+                });
+            }
+            Medium::Email => {
+                person.email =
+                    Some(vez_contact::email(to("an e-mail address")?).map_err(malformed)?)
+            }
+            Medium::Sms | Medium::WhatsApp => {
+                person.phone = Some(
+                    vez_contact::phone(to("a phone number")?, self.config.country)
+                        .map_err(malformed)?,
+                )
+            }
+            Medium::Fcm => person.fcm_token = Some(fcm_token(to("a device's token")?)?),
+            Medium::WebPush => {
+                let subscription: Subscription = serde_json::from_str(to(
+                    "a browser's subscription, as JSON",
+                )?)
+                .map_err(|error| {
+                    Invalid::new("", format!("must be a browser's subscription, as JSON: {error}"))
+                })?;
+                person.web_push = Some(subscription.check(self)?);
+            }
+        }
+        let (url, settings) = (self.entry_url("trial"), self.config.defaults());
+        let draft = Draft {
+            thread: id.clone(),
+            id,
+            topic: None,
+            to: person,
+            url,
+            settings,
+            entry: None,
+            amount: None,
+            now,
+        };
+        Ok(Message::Letter(Box::new(draft.write(self))))
+    }
+}

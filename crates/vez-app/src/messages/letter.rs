@@ -1,0 +1,154 @@
+//! Writing a message to a person, in their language and the shop's look.
+
+use std::time::Duration;
+
+use fluent_bundle::FluentArgs;
+use serde::Serialize;
+use vez_contact::Person;
+use vez_core::{EntryView, Label, Moment, Settings, Span, Topic};
+use vez_notify::Letter;
+
+use crate::brand::Brand;
+use crate::site::Site;
+use crate::theme::{date_and_time, negotiate};
+
+/// How long a provider should keep trying to deliver a message that has no deadline.
+const ROUTINE_LIFE: Span = Span::hours(24);
+
+pub struct Draft<'a> {
+    pub id: String,
+    /// `None` for a trial.
+    pub topic: Option<Topic>,
+    pub to: Person,
+    pub url: String,
+    pub thread: String,
+    pub settings: &'a Settings,
+    pub entry: Option<&'a EntryView>,
+    /// The units of the offer that it is about.
+    pub amount: Option<(&'a Label, u32)>,
+    pub now: Moment,
+}
+
+/// What `email.html` is given.
+#[derive(Serialize)]
+pub struct Email<'a> {
+    lang: &'static str,
+    shop: &'a str,
+    color: &'a str,
+    on_color: &'a str,
+    subject: &'a str,
+    paragraphs: Vec<&'a str>,
+    button: &'a str,
+    url: &'a str,
+    footer: Option<&'a str>,
+    unsubscribe: &'a str,
+    unsubscribe_url: Option<&'a str>,
+}
+
+impl Draft<'_> {
+    pub fn write(self, site: &Site) -> Letter {
+        let (mut letter, html) = self.try_writing(site);
+        match html {
+            Ok(html) => letter.html = html,
+            Err(error) => {
+                tracing::error!(%error, "email.html failed, so e-mail goes as text alone")
+            }
+        }
+        letter
+    }
+
+    /// The person's name is in no message: a visitor typed it, and the address may be a stranger's.
+    pub fn try_writing(self, site: &Site) -> (Letter, Result<String, minijinja::Error>) {
+        let Self { id, topic, to, url, thread, settings, entry, amount, now } = self;
+        let language = to.locale.as_deref().and_then(negotiate).unwrap_or(site.config.locale);
+        let wanted = entry.map(|entry| (&*entry.wants[0], entry.quantity));
+        let (item, quantity) =
+            amount.or(wanted).map_or(("Vez", 1), |(item, quantity)| (&item.name, quantity));
+        let expires_at = entry
+            .and_then(|entry| entry.offer.as_ref())
+            .filter(|_| topic.is_some_and(Topic::is_urgent))
+            .map(|offer| offer.expires_at);
+        let sale = if settings.title.is_empty() { "Vez" } else { &settings.title };
+        let (shop, position) = (
+            settings.brand.name.as_deref().unwrap_or(sale),
+            entry.and_then(|entry| entry.position),
+        );
+        let deadline = expires_at.map(|at| date_and_time(language, &settings.zone(), at));
+        let stays = entry.is_some_and(|entry| entry.status.is_live());
+
+        let mut arguments = FluentArgs::from_iter([
+            ("shop", shop),
+            ("sale", sale),
+            ("item", item),
+            ("stays", if stays { "yes" } else { "no" }),
+        ]);
+        arguments.set("quantity", quantity);
+        arguments.set("position", position.unwrap_or(0));
+        arguments.set("deadline", deadline.clone().unwrap_or_default());
+        let text =
+            |id: &str| site.theme.translations.text(language, id, &arguments).unwrap_or_default();
+        let [body, subject, button, short] = ["", "-subject", "-button", "-short"]
+            .map(|part| text(&format!("message-{}{part}", name_of(topic))));
+        let subject = subject.replace(char::is_control, " ");
+        let (footer, unsubscribe) =
+            (entry.map(|_| text("message-footer")), text("message-unsubscribe"));
+        let unsubscribe_url = stays.then(|| format!("{url}/unsubscribe"));
+
+        let brand = Brand::new(site, &settings.brand, None);
+        let html = site.theme.render(
+            "email.html",
+            &Email {
+                lang: language.code(),
+                shop,
+                color: &brand.color,
+                on_color: &brand.on_color,
+                subject: &subject,
+                paragraphs: body.split("\n\n").collect(),
+                button: &button,
+                url: &url,
+                footer: footer.as_deref(),
+                unsubscribe: &unsubscribe,
+                unsubscribe_url: unsubscribe_url.as_deref(),
+            },
+        );
+        let letter = Letter {
+            text: format!(
+                "{body}\n\n{button}: {url}\n{}",
+                footer.map(|footer| format!("\n{footer}\n")).unwrap_or_default()
+            ),
+            html: String::new(),
+            time_left: Duration::from_millis(expires_at.map_or(ROUTINE_LIFE, |at| at.since(now)).0),
+            shop: shop.to_owned(),
+            sale: sale.to_owned(),
+            item: item.to_owned(),
+            id,
+            topic,
+            to,
+            language,
+            subject,
+            short,
+            url,
+            unsubscribe_url,
+            thread,
+            quantity,
+            position,
+            deadline,
+        };
+        (letter, html)
+    }
+}
+
+/// As in the ids of its texts.
+fn name_of(topic: Option<Topic>) -> &'static str {
+    match topic {
+        Some(Topic::EntryJoined) => "joined",
+        Some(Topic::EntryUnconfirmed) => "confirm",
+        Some(Topic::PlaceUnverified) => "verify",
+        Some(Topic::EntryLink) => "link",
+        Some(Topic::OfferMade) => "offer",
+        Some(Topic::OfferReminder) => "reminder",
+        Some(Topic::OfferMissed) => "missed",
+        Some(Topic::EntryClosed) => "closed",
+        _ => "trial",
+    }
+}

@@ -1,0 +1,6 @@
+//! What Vez tells people and the shop.
+
+mod compose;
+mod letter;
+
+pub use letter::Draft;

@@ -1,0 +1,182 @@
+//! Making entries, each with a record of its person. The record is written before the event that
+//! names it, and taken back if no entry comes of it.
+
+use vez_contact::Person;
+use vez_core::{
+    Application, Command, EntryView, IdempotencyKey, ImportPlan, Moment, Outcome, PersonId, Refusal,
+};
+use vez_engine::{EngineError, SaleHandle, random_bytes};
+use vez_store::NewPerson;
+
+use super::joins::{JoinDetails, own_record};
+use super::records::{CHUNK, People};
+
+/// Someone who wants an entry. The application fills in who the application's people are.
+#[derive(Clone, Debug)]
+pub struct Applicant {
+    pub person: Person,
+    pub application: Application,
+    /// What a visitor shows, where the sale has no line.
+    pub join_details: JoinDetails,
+}
+
+/// An import that has been weighed against the sale, and has written nothing.
+#[derive(Debug)]
+pub struct Import {
+    pub plan: ImportPlan,
+    records: Vec<NewPerson>,
+    applications: Vec<Application>,
+}
+
+impl People<'_> {
+    /// `command` says by which door. Gives the entry that the outcome names.
+    pub async fn enter(
+        &self,
+        sale: &SaleHandle,
+        Applicant { person, application, join_details }: Applicant,
+        key: Option<IdempotencyKey>,
+        command: impl Fn(Application) -> Command,
+    ) -> Result<(Outcome, EntryView), EngineError> {
+        let application = Application { reach: person.reach(), ..application };
+        let with = |credentials| command(Application { credentials, ..application.clone() });
+        let credentials = self.store_identity(sale, join_details, key, with).await?;
+        let identity = own_record(credentials.as_deref());
+        let (id, no_shows) = (random_bytes(), self.no_shows(&person).await?);
+        let people = self
+            .store
+            .add_people(sale.incarnation(), vec![self.new_record(id, &person)])
+            .await?
+            .remove(0);
+        let application = Application { people: ids(people), no_shows, credentials, ..application };
+        let entered = sale.run(command(application), key, |sale, now, outcome| match outcome {
+            Outcome::Entered(entry) | Outcome::AlreadyEntered(entry) => {
+                Some((outcome, sale.entry(now, entry)?))
+            }
+            _ => None,
+        });
+        let entered =
+            entered.await.and_then(|entered| Ok(entered.ok_or(Refusal::NotFound("entry"))?));
+        if entered.as_ref().map_or_else(EngineError::changed_nothing, |(_, entry)| {
+            entry.person != Some(PersonId(id))
+        }) {
+            self.store
+                .erase_people([id].into_iter().chain(identity.map(|id| id.0)).collect())
+                .await?;
+        }
+        entered
+    }
+
+    /// Changes the addresses in an entry's record, and tells the sale how it can now be reached.
+    pub async fn readdress(
+        &self,
+        sale: &SaleHandle,
+        entry: &EntryView,
+        change: impl Fn(&mut Person),
+    ) -> Result<(), EngineError> {
+        let (entry, person) = (entry.number, entry.person.ok_or(Refusal::NotFound("person"))?);
+        let update = |old: &[u8]| {
+            let mut person = Person::from_bytes(old);
+            change(&mut person);
+            person.to_bytes()
+        };
+        self.store.update_person(person.0, Vec::new(), update).await?;
+        let reach = self.person(person).await?.unwrap_or_default().reach();
+        sale.run(Command::SetReach { entry, reach }, None, |_, _, _| ()).await
+    }
+
+    /// Each entry's details, in the same order; empty where they have been erased.
+    pub async fn people_of(&self, entries: &[EntryView]) -> Result<Vec<Person>, EngineError> {
+        self.people(&Vec::from_iter(
+            entries.iter().map(|entry| entry.person.unwrap_or(PersonId([0; 16]))),
+        ))
+        .await
+    }
+
+    /// `progress` is told how many applicants have been looked up.
+    pub async fn plan_import(
+        &self,
+        sale: &SaleHandle,
+        applicants: &[Applicant],
+        progress: impl Fn(usize),
+    ) -> Result<Import, EngineError> {
+        // With one start and in order, the ids are neighbours in the store, which rewrites fewer pages.
+        let mut fresh: Vec<[u8; 16]> = applicants.iter().map(|_| random_bytes()).collect();
+        let start: [u8; 3] = random_bytes();
+        fresh.iter_mut().for_each(|id| id[..3].copy_from_slice(&start));
+        fresh.sort_unstable();
+        let (mut records, mut applications) = (Vec::new(), Vec::new());
+        for (applicants, fresh) in applicants.chunks(CHUNK).zip(fresh.chunks(CHUNK)) {
+            let new: Vec<_> = applicants
+                .iter()
+                .zip(fresh)
+                .map(|(applicant, &id)| self.new_record(id, &applicant.person))
+                .collect();
+            let people = self
+                .store
+                .group_ids(new.iter().map(|new| (new.id, new.keys.clone())).collect())
+                .await?;
+            let no_shows =
+                self.store.no_shows(new.iter().map(|new| new.keys.clone()).collect()).await?;
+            applications.extend(applicants.iter().zip(people).zip(no_shows).map(
+                |((applicant, people), no_shows)| Application {
+                    people: ids(people),
+                    reach: applicant.person.reach(),
+                    no_shows: no_shows.into_iter().map(Moment).collect(),
+                    ..applicant.application.clone()
+                },
+            ));
+            records.extend(new);
+            progress(records.len());
+        }
+        let (plan, applications) =
+            sale.read(|sale, _| (sale.plan_import(&applications), applications)).await?;
+        Ok(Import { plan: plan?, records, applications })
+    }
+
+    /// Adds all the entries in one step, or none, and gives their number. `progress` is told how
+    /// many records have been written.
+    pub async fn import(
+        &self,
+        sale: &SaleHandle,
+        import: Import,
+        may_offer: bool,
+        progress: impl Fn(usize) + Sync,
+    ) -> Result<u32, EngineError> {
+        let Import { plan, records, applications } = import;
+        let rows = Vec::from_iter(plan.added());
+        let new = rows.iter().map(|&row| records[row].clone()).collect();
+        let people = self.store.add_in_bulk(sale.incarnation(), new, progress).await?;
+        let added = rows
+            .iter()
+            .zip(people)
+            .map(|(&row, people)| Application { people: ids(people), ..applications[row].clone() })
+            .collect();
+        let written: Vec<[u8; 16]> = rows.iter().map(|&row| records[row].id).collect();
+        let mut unused = written.clone();
+        let imported = sale.run(
+            Command::Import { applications: added, may_offer },
+            None,
+            move |sale, now, outcome| {
+                let count = outcome.count();
+                // Someone may have joined since the plan was made.
+                let all_used = count as usize == unused.len();
+                unused
+                    .retain(|&id| !all_used && sale.entries_of(now, PersonId(id)).next().is_none());
+                (count, unused)
+            },
+        );
+        let (result, unused) = match imported.await {
+            Ok((count, unused)) => (Ok(count), unused),
+            Err(error) if error.changed_nothing() => (Err(error), written),
+            Err(error) => return Err(error),
+        };
+        for ids in unused.chunks(CHUNK) {
+            self.store.erase_people(ids.to_vec()).await?;
+        }
+        result
+    }
+}
+
+fn ids(people: Vec<[u8; 16]>) -> Vec<PersonId> {
+    people.into_iter().map(PersonId).collect()
+}

@@ -1,0 +1,146 @@
+//! Joins that come with an identity. As with an entry, the records are written before the event
+//! that names them, and the join's own is taken back if no place comes of it.
+
+use vez_contact::Person;
+use vez_core::{
+    Command, IdempotencyKey, Identity, InviteId, JoinCredentials, Number, Outcome, PersonId,
+    PlaceView, Refusal,
+};
+use vez_engine::{EngineError, RequestKind, SaleHandle, random_bytes};
+use vez_store::NewPerson;
+
+use super::records::{CHUNK, People};
+
+/// Someone who wants in. The application fills in the identity on their papers.
+#[derive(Clone, Debug, Default)]
+pub struct JoinDetails {
+    pub credentials: Option<Box<JoinCredentials>>,
+    /// The details that the sale asks for, if it asks for any.
+    pub person: Option<Person>,
+}
+
+impl People<'_> {
+    /// Gives the place, and whether this join made it.
+    pub async fn join(
+        &self,
+        sale: &SaleHandle,
+        current: Option<Number>,
+        join_details: JoinDetails,
+        key: Option<IdempotencyKey>,
+    ) -> Result<(PlaceView, bool), EngineError> {
+        let command = move |credentials| Command::Join { current, credentials };
+        // Boxed, like the erasing below, or every plain join would move their room about.
+        let credentials = match join_details.person {
+            Some(_) => Box::pin(self.store_identity(sale, join_details, key, command)).await?,
+            None => join_details.credentials,
+        };
+        let record = own_record(credentials.as_deref());
+        let joined = sale.run(command(credentials), key, |sale, now, outcome| match outcome {
+            Outcome::Joined(place) => Some((sale.place(now, place), true)),
+            Outcome::Place(place) => Some((sale.place(now, place), false)),
+            _ => None,
+        });
+        let joined = joined.await.and_then(|joined| Ok(joined.ok_or(Refusal::NotFound("place"))?));
+        let is_unused = match &joined {
+            Ok((place, _)) => place.person != record,
+            Err(error) => error.changed_nothing(),
+        };
+        if let Some(id) = record.filter(|_| is_unused) {
+            Box::pin(self.store.erase_people(vec![id.0])).await?;
+        }
+        let (mut place, is_new) = joined?;
+        sale.stretch_poll(&mut place);
+        Ok((place, is_new))
+    }
+
+    /// Writes a newcomer's records, unless the `command` that their papers go in would make nothing:
+    /// nothing should be kept of someone who was turned away, and a repeat should cost no room.
+    pub(crate) async fn store_identity(
+        &self,
+        sale: &SaleHandle,
+        JoinDetails { credentials, person }: JoinDetails,
+        key: Option<IdempotencyKey>,
+        command: impl FnOnce(Option<Box<JoinCredentials>>) -> Command,
+    ) -> Result<Option<Box<JoinCredentials>>, EngineError> {
+        let Some(person) = person else { return Ok(credentials) };
+        let identity_records =
+            person.details_apart().map(|detail| detail.map(|detail| self.identity_record(&detail)));
+        let known = self.known_as(&identity_records).await?;
+        let mut credentials = credentials.unwrap_or_default();
+        credentials.invites.splice(..0, known.iter().flatten().map(|id| InviteId(id.0)));
+        let with = |identity| {
+            Some(Box::new(JoinCredentials { identity: Some(identity), ..(*credentials).clone() }))
+        };
+
+        let (id, account) = (random_bytes(), known[0]);
+        let trial = command(with(Identity { people: vec![PersonId(id)], account, email: None }));
+        let makes_nothing = sale.read_limited_as(RequestKind::Write, move |sale, now| {
+            if sale.remembers(key) {
+                return Ok(true);
+            }
+            sale.decide(now, &trial).map(|(outcome, _)| matches!(outcome, Outcome::Place(_)))
+        });
+        if makes_nothing.await?? {
+            return Ok(with(Identity { account, ..Identity::default() }));
+        }
+
+        let (store, incarnation) = (self.store, sale.incarnation());
+        let mut record = self.new_record(id, &person);
+        record.keys.extend(self.mailbox_key(&person));
+        // The details are in the join's own record, so that erasing that leaves no text behind.
+        let find_or_add = async |identity_record: Option<NewPerson>| {
+            let Some(identity_record) = identity_record else { return Ok(None) };
+            let blank = NewPerson { record: Person::default().to_bytes(), ..identity_record };
+            Ok(store.find_or_add_people(incarnation, vec![blank]).await?.pop().map(PersonId))
+        };
+        let [account, email, _] = identity_records;
+        let (mut people, account, email) = tokio::try_join!(
+            store.add_people(incarnation, vec![record]),
+            find_or_add(account),
+            find_or_add(email)
+        )?;
+        let people =
+            people.remove(0).into_iter().map(PersonId).chain(account).chain(email).collect();
+        Ok(with(Identity { people, account, email }))
+    }
+
+    /// The id of each of these anchors that is in the store.
+    async fn known_as(
+        &self,
+        identity_records: &[Option<NewPerson>; 3],
+    ) -> Result<[Option<PersonId>; 3], EngineError> {
+        let mut known = [None; 3];
+        for (known, identity_record) in known.iter_mut().zip(identity_records) {
+            if let Some(identity_record) = identity_record {
+                *known =
+                    self.store.people_with(identity_record.keys.clone()).await?.pop().map(PersonId);
+            }
+        }
+        Ok(known)
+    }
+
+    /// The invite that each of these people's details would come in by.
+    pub async fn register(
+        &self,
+        sale: &SaleHandle,
+        people: &[Person],
+    ) -> Result<Vec<InviteId>, EngineError> {
+        let mut invites = Vec::new();
+        for people in people.chunks(CHUNK) {
+            let details = people.iter().flat_map(Person::details_apart).flatten();
+            let identity_records = details.map(|detail| self.identity_record(&detail)).collect();
+            invites.extend(
+                self.store
+                    .find_or_add_people(sale.incarnation(), identity_records)
+                    .await?
+                    .into_iter()
+                    .map(InviteId),
+            );
+        }
+        Ok(invites)
+    }
+}
+
+pub(crate) fn own_record(credentials: Option<&JoinCredentials>) -> Option<PersonId> {
+    credentials?.identity.as_ref()?.people.first().copied()
+}

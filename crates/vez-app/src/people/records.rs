@@ -1,0 +1,234 @@
+//! Finding, changing and erasing people's records.
+
+use ring::hmac;
+use vez_contact::{Country, Person};
+use vez_core::{Action, Actor, Command, HoldView, Moment, PersonId};
+use vez_engine::{EngineError, SaleHandle, random_bytes};
+use vez_store::{NewPerson, Store};
+
+use crate::app::App;
+
+/// People's records, which are kept beside the journals so that they can be erased.
+pub(crate) struct People<'a> {
+    pub(super) app: &'a App,
+    pub(super) store: &'a Store,
+}
+
+impl App {
+    pub(crate) fn people(&self) -> People<'_> {
+        People { app: self, store: self.engine().store() }
+    }
+}
+
+impl People<'_> {
+    /// The buyer with these details, who is new if need be, and then those who stand for each
+    /// detail. A known buyer is left as they are, since the request may yet be refused.
+    pub async fn identify(
+        &self,
+        sale: &SaleHandle,
+        person: &Person,
+    ) -> Result<Vec<PersonId>, EngineError> {
+        let (new, person) = (self.new_record(random_bytes(), person), person.clone());
+        let is_same = move |known: &[u8]| person.could_be(&Person::from_bytes(known));
+        let people = self.store.find_or_add_buyer(sale.incarnation(), new, is_same).await?;
+        Ok(people.into_iter().map(PersonId).collect())
+    }
+
+    /// Replaces the details that `newer` gives, and keeps the rest.
+    pub async fn update_person(&self, id: PersonId, newer: Person) -> Result<(), EngineError> {
+        let keys = self.keys_of(&newer);
+        Ok(self
+            .store
+            .update_person(id.0, keys, |old| newer.clone().or(Person::from_bytes(old)).to_bytes())
+            .await?)
+    }
+
+    /// Each person's details, in the same order; empty where there is no record.
+    pub async fn people(&self, ids: &[PersonId]) -> Result<Vec<Person>, EngineError> {
+        if ids.is_empty() {
+            return Ok(Vec::new());
+        }
+        let records = self.store.people(ids.iter().map(|id| id.0).collect()).await?;
+        Ok(records
+            .iter()
+            .map(|record| Person::from_bytes(record.as_deref().unwrap_or_default()))
+            .collect())
+    }
+
+    /// Each hold's buyer, in the same order: as the shop named them, and else as they joined.
+    pub async fn buyers(&self, holds: &[HoldView]) -> Result<Vec<Person>, EngineError> {
+        let ids = holds.iter().flat_map(|hold| hold.buyer.into_iter().chain(hold.identity));
+        let mut people = self.people(&Vec::from_iter(ids)).await?.into_iter();
+        let mut next = |id: Option<PersonId>| id.and_then(|_| people.next()).unwrap_or_default();
+        Ok(holds.iter().map(|hold| next(hold.buyer).or(next(hold.identity))).collect())
+    }
+
+    /// `None` once they have been erased.
+    pub async fn person(&self, id: PersonId) -> Result<Option<Person>, EngineError> {
+        Ok(self.store.people(vec![id.0]).await?.remove(0).as_deref().map(Person::from_bytes))
+    }
+
+    /// The records that have, or once had, one of these details. The search goes no further, since
+    /// a record that shares another detail with one of them may be somebody else's.
+    pub async fn find_people(&self, details: &Person) -> Result<Vec<PersonId>, EngineError> {
+        let identity_records = details
+            .details_apart()
+            .into_iter()
+            .flatten()
+            .flat_map(|detail| self.identity_record(&detail).keys);
+        // A record may have been stored while `country` was another.
+        let other_readings = [None, Some(Country::BRAZIL)]
+            .into_iter()
+            .flat_map(|country| details.identifiers(country));
+        let as_typed = details
+            .phone
+            .iter()
+            .map(|phone| format!("phone:{}", phone.replace(|c: char| !c.is_ascii_digit(), "")));
+        let keys = self
+            .keys_of(details)
+            .into_iter()
+            .chain(other_readings.chain(as_typed).map(|identifier| self.hash(&identifier)))
+            .chain(self.mailbox_key(details))
+            .chain(identity_records)
+            .collect();
+        Ok(self.store.people_with(keys).await?.into_iter().map(PersonId).collect())
+    }
+
+    /// The sales in which any of these records has appeared.
+    pub async fn sales_of(&self, people: &[PersonId]) -> Result<Vec<SaleHandle>, EngineError> {
+        let sales = self.store.sales_of(people.iter().map(|id| id.0).collect()).await?;
+        self.app.engine().learn_of_new_sales().await?;
+        Ok(self.app.engine().handles(sales))
+    }
+
+    /// Ends their places and entries, and then leaves nothing of the records in the store's files.
+    pub async fn erase(&self, people: &[PersonId]) -> Result<(), EngineError> {
+        self.tell_sales_of(
+            people,
+            Actor::Operator,
+            Command::RemovePeople { people: people.to_vec() },
+        )
+        .await?;
+        let identity_records = self.identity_records_only_of(people).await?;
+        self.store
+            .erase_people(people.iter().chain(&identity_records).map(|id| id.0).collect())
+            .await?;
+        Ok(self.store.scrub().await?)
+    }
+
+    /// The anchors of those details in these records that no other record has.
+    async fn identity_records_only_of(
+        &self,
+        people: &[PersonId],
+    ) -> Result<Vec<PersonId>, EngineError> {
+        let mut identity_records = Vec::new();
+        for detail in self.people(people).await?.iter().flat_map(Person::details_apart).flatten() {
+            let identity_record =
+                self.store.people_with(self.identity_record(&detail).keys).await?;
+            let is_going = |id: &PersonId| people.contains(id) || identity_record.contains(&id.0);
+            if self.find_people(&detail).await?.iter().all(is_going) {
+                identity_records.extend(identity_record.into_iter().map(PersonId));
+            }
+        }
+        Ok(identity_records)
+    }
+
+    /// When those who share a detail with `person` failed to show.
+    pub async fn no_shows(&self, person: &Person) -> Result<Vec<Moment>, EngineError> {
+        Ok(self
+            .store
+            .no_shows(vec![self.keys_of(person)])
+            .await?
+            .remove(0)
+            .into_iter()
+            .map(Moment)
+            .collect())
+    }
+
+    /// Counts a no-show against a hold's buyer, in every sale where they wait.
+    pub async fn note_no_show(
+        &self,
+        sale: &SaleHandle,
+        hold: &HoldView,
+    ) -> Result<(), EngineError> {
+        let Some(id) = hold.buyer else { return Ok(()) };
+        let Some(person) = self.person(id).await? else { return Ok(()) };
+        let until = self.app.engine().now() + hold.settings.waitlist.no_show_memory;
+        self.store.add_no_show(id.0, (sale.incarnation(), hold.number.0), until.0).await?;
+        let (people, no_shows) = (self.find_people(&person).await?, self.no_shows(&person).await?);
+        self.tell_sales_of(
+            &people,
+            sale.actor(),
+            Command::CountNoShows { people: people.clone(), no_shows },
+        )
+        .await
+    }
+
+    /// Records in each of their sales that these people's details were looked at.
+    pub async fn note_export(&self, people: &[PersonId]) -> Result<(), EngineError> {
+        self.tell_sales_of(
+            people,
+            Actor::Operator,
+            Command::Note { action: Action::PersonExported, hold: None },
+        )
+        .await
+    }
+
+    /// A halted sale serves nobody, so it must not keep anyone from being erased.
+    async fn tell_sales_of(
+        &self,
+        people: &[PersonId],
+        actor: Actor,
+        command: Command,
+    ) -> Result<(), EngineError> {
+        for sale in self.sales_of(people).await? {
+            match sale.acting_as(actor).run(command.clone(), None, |_, _, _| ()).await {
+                Ok(()) | Err(EngineError::Halted(_)) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn new_record(&self, id: [u8; 16], person: &Person) -> NewPerson {
+        NewPerson { id, keys: self.keys_of(person), record: person.to_bytes() }
+    }
+
+    fn keys_of(&self, person: &Person) -> Vec<[u8; 32]> {
+        person.identifiers(self.country()).map(|identifier| self.hash(&identifier)).collect()
+    }
+
+    /// Hashed with a secret, since there are few enough CPFs and phone numbers to try them all.
+    pub(crate) fn hash(&self, identifier: &str) -> [u8; 32] {
+        let hash = hmac::sign(self.app.people_secret(), identifier.as_bytes());
+        hash.as_ref().try_into().expect("HMAC-SHA256 gives 32 bytes")
+    }
+
+    /// What a join's record is found by, under any spelling of its address.
+    pub(crate) fn mailbox_key(&self, person: &Person) -> Option<[u8; 32]> {
+        let mailbox = vez_contact::mailbox(&person.email.as_ref()?.to_lowercase());
+        Some(self.hash(&format!("mailbox:{mailbox}")))
+    }
+
+    /// A record of one detail alone, under a key that no other kind of record has. The id of an
+    /// ordinary record may stand for several details at once, some of them typed by a stranger, so
+    /// it must never say whose place is whose.
+    pub(crate) fn identity_record(&self, detail: &Person) -> NewPerson {
+        let email = detail.email.as_ref().map(|email| vez_contact::mailbox(&email.to_lowercase()));
+        let mailbox = Person { email, ..detail.clone() };
+        let keys = mailbox
+            .identifiers(self.country())
+            .map(|identifier| self.hash(&format!("anchor:{identifier}")))
+            .collect();
+        NewPerson { id: random_bytes(), keys, record: detail.to_bytes() }
+    }
+
+    /// The country in which a buyer's phone is read. Brazil is the fallback, because stored keys were
+    /// made that way.
+    fn country(&self) -> Option<Country> {
+        self.app.site().config.country.or(Some(Country::BRAZIL))
+    }
+}
+
+/// Records dealt with in one transaction. Bounds how long an import holds up every sale's appends.
+pub(crate) const CHUNK: usize = 2_000;

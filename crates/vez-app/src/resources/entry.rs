@@ -1,0 +1,262 @@
+//! An entry, as JSON.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use vez_contact::Person;
+use vez_core::{
+    Application, EntryNumber, EntryView, Label, Moment, Obstacle, OfferNumber, Origin, Priority,
+};
+use vez_engine::SaleHandle;
+
+use super::buyer::BuyerDetails;
+use super::enums::EntryState;
+use super::hold::Hold;
+use super::time::Time;
+use crate::admission::TypedCredentials;
+use crate::app::App;
+use crate::error::Error;
+use crate::people::{Applicant, Contacts, JoinDetails, fcm_token};
+use crate::polling::jittered;
+use crate::tokens::EntryLink;
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct EntryRequest {
+    /// Item ids, best first.
+    wants: Vec<String>,
+    /// Default: 1.
+    quantity: Option<u32>,
+    /// The fewest that would do. Default: `quantity`.
+    min_quantity: Option<u32>,
+    name: Option<String>,
+    /// This or `phone` is required.
+    email: Option<String>,
+    /// With `locale: pt-BR` on the server, a number without a country code is Brazilian.
+    phone: Option<String>,
+    /// The language of the messages, such as `pt-BR`. Default: the server's.
+    locale: Option<String>,
+    /// The device's token, for an `fcm` channel.
+    fcm_token: Option<String>,
+    /// From the shop, its id for the customer. From a visitor, as in a join, and only where the sale
+    /// has no line; the same goes for those below.
+    pub account: Option<String>,
+    pub cpf: Option<String>,
+    challenge: Option<String>,
+    invite: Option<String>,
+}
+
+impl EntryRequest {
+    /// Takes out what a visitor shows as proof, which the shop's own entries give on its word.
+    pub fn take_credentials(&mut self) -> TypedCredentials {
+        let (account, cpf) = (self.account.take(), self.cpf.take());
+        let (challenge, invite) = (self.challenge.take(), self.invite.take());
+        TypedCredentials {
+            challenge,
+            invite,
+            cpf,
+            account,
+            email: self.email.clone(),
+            locale: None,
+        }
+    }
+
+    pub fn check(self, app: &App) -> Result<Applicant, Error> {
+        let contacts = Contacts {
+            name: self.name.as_deref(),
+            email: self.email.as_deref(),
+            phone: self.phone.as_deref(),
+            locale: self.locale.as_deref(),
+        };
+        let person = Person {
+            fcm_token: self.fcm_token.as_deref().map(fcm_token).transpose()?,
+            ..contacts.check(&app.site(), app.engine().now())?
+        };
+        let Person { account, cpf, .. } =
+            BuyerDetails::identity(self.account, self.cpf).check("")?.unwrap_or_default();
+        let application = Application {
+            wants: self.wants,
+            quantity: self.quantity.unwrap_or(1),
+            min_quantity: self.min_quantity,
+            ..Application::default()
+        };
+        Ok(Applicant {
+            person: Person { account, cpf, ..person },
+            application,
+            join_details: JoinDetails::default(),
+        })
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Entry<'a> {
+    id: String,
+    /// The credential for this entry. Only in the reply that makes it, as is `url`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    token: Option<String>,
+    /// The entry's page.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    url: Option<String>,
+    state: EntryState,
+    wants: Vec<&'a str>,
+    quantity: u32,
+    min_quantity: u32,
+    /// Among those who want its first choice. Only while `waiting`.
+    position: Option<u32>,
+    /// From the pace of earlier offers; null without evidence.
+    eta_seconds: Option<u64>,
+    /// Why it keeps its rank but gets no offers.
+    passed_over: Option<PassedOver>,
+    /// Declines, missed offers and lapsed holds that sent it to the back.
+    misses: u32,
+    /// When to read the entry again; null once it has ended.
+    poll_after_ms: Option<u64>,
+    offer: Option<Offer<'a>>,
+    /// The entry's latest hold, in any state.
+    hold: Option<Hold<'a>>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+enum PassedOver {
+    Unconfirmed,
+    Unreachable,
+    AtLimit,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Offer<'a> {
+    id: String,
+    #[schema(value_type = BTreeMap<String, u32>)]
+    items: BTreeMap<&'a str, u32>,
+    /// Until a message about it is delivered, this may still move later.
+    expires_at: Option<Time>,
+}
+
+impl<'a> Offer<'a> {
+    pub fn new(
+        app: &App,
+        sale: &SaleHandle,
+        (entry, offer): (EntryNumber, OfferNumber),
+        (item, quantity): (&'a Label, u32),
+        expires_at: Option<Moment>,
+    ) -> Self {
+        let id = app.tokens().offer_id(sale.incarnation(), entry, offer);
+        Self {
+            id,
+            items: BTreeMap::from([(item.id.as_str(), quantity)]),
+            expires_at: expires_at.map(Time),
+        }
+    }
+}
+
+impl<'a> Entry<'a> {
+    pub fn new(app: &App, sale: &'a SaleHandle, view: &'a EntryView) -> Self {
+        let offer = |offer: &'a vez_core::OfferView| {
+            Offer::new(
+                app,
+                sale,
+                (view.number, offer.number),
+                (&offer.item, offer.quantity),
+                Some(offer.expires_at),
+            )
+        };
+        Self {
+            id: app.tokens().entry_id(sale.incarnation(), view.number),
+            token: None,
+            url: None,
+            state: view.status.into(),
+            wants: view.wants.iter().map(|label| label.id.as_str()).collect(),
+            quantity: view.quantity,
+            min_quantity: view.min_quantity,
+            position: view.position,
+            eta_seconds: view.estimate.map(|wait| wait.0.div_ceil(1000)),
+            passed_over: match view.obstacle {
+                Some(Obstacle::Unreachable) => Some(PassedOver::Unreachable),
+                Some(Obstacle::AtLimit) => Some(PassedOver::AtLimit),
+                None => view.unconfirmed.then_some(PassedOver::Unconfirmed),
+            },
+            misses: view.misses,
+            poll_after_ms: view.poll_after.map(jittered),
+            offer: view.offer.as_ref().map(offer),
+            hold: view.hold.as_ref().map(|hold| Hold::new(app, sale, hold)),
+        }
+    }
+
+    pub fn with_token(app: &App, sale: &'a SaleHandle, view: &'a EntryView) -> Self {
+        let token = app.tokens().entry_token(EntryLink::to(sale, view.number));
+        Self {
+            url: Some(app.site().entry_url(&token)),
+            token: Some(token),
+            ..Self::new(app, sale, view)
+        }
+    }
+}
+
+/// An entry, with what only the shop and the operator may see. Details are null once erased.
+#[derive(Serialize, ToSchema)]
+pub struct ShopEntry<'a> {
+    #[serde(flatten)]
+    entry: Entry<'a>,
+    sale: &'a str,
+    source: EntrySource,
+    joined_at: Time,
+    #[schema(value_type = i16)]
+    priority: Priority,
+    /// The id of the record with these details.
+    person: Option<String>,
+    name: Option<String>,
+    email: Option<String>,
+    phone: Option<String>,
+    cpf: Option<String>,
+    account: Option<String>,
+    locale: Option<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+enum EntrySource {
+    Line,
+    Visitor,
+    Shop,
+    Import,
+}
+
+impl<'a> ShopEntry<'a> {
+    pub fn new(app: &App, sale: &'a SaleHandle, view: &'a EntryView, person: Person) -> Self {
+        let Person { name, email, phone, cpf, account, locale, .. } = person;
+        Self {
+            entry: Entry::new(app, sale, view),
+            sale: sale.id(),
+            source: match view.origin {
+                Origin::Place(_) => EntrySource::Line,
+                Origin::Visitor => EntrySource::Visitor,
+                Origin::Shop => EntrySource::Shop,
+                Origin::Import => EntrySource::Import,
+            },
+            joined_at: Time(view.joined_at),
+            priority: view.standing.priority(),
+            person: view.person.map(|id| hex::encode(id.0)),
+            name,
+            email,
+            phone,
+            cpf,
+            account,
+            locale,
+        }
+    }
+
+    pub async fn all(
+        app: &App,
+        sale: &'a SaleHandle,
+        views: &'a [EntryView],
+    ) -> Result<Vec<Self>, Error> {
+        let people = app.people().people_of(views).await?;
+        Ok(views
+            .iter()
+            .zip(people)
+            .map(|(view, person)| Self::new(app, sale, view, person))
+            .collect())
+    }
+}

@@ -1,0 +1,107 @@
+//! A hold, as JSON.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use utoipa::ToSchema;
+use vez_contact::Person;
+use vez_core::{HoldView, Label, Shared};
+use vez_engine::SaleHandle;
+
+use super::buyer::Buyer;
+use super::enums::HoldState;
+use super::time::Time;
+use crate::app::App;
+use crate::error::Error;
+use crate::site::with_query;
+
+#[derive(Serialize, ToSchema)]
+pub struct Hold<'a> {
+    id: String,
+    sale: &'a str,
+    state: HoldState,
+    /// Quantities by item id, as first held.
+    #[schema(value_type = BTreeMap<String, u32>)]
+    items: BTreeMap<&'a str, u32>,
+    #[schema(value_type = BTreeMap<String, u32>)]
+    cancelled_items: BTreeMap<&'a str, u32>,
+    /// Only while it is open, as are `pass` and `checkout_url`.
+    expires_at: Option<Time>,
+    /// Whether it was sold after it had lapsed or been released.
+    late: bool,
+    pub pass: Option<String>,
+    checkout_url: Option<String>,
+}
+
+impl<'a> Hold<'a> {
+    pub fn new(app: &App, sale: &'a SaleHandle, view: &'a HoldView) -> Self {
+        let id = app.tokens().hold_id(sale.incarnation(), view.number);
+        let pass = app.hold_pass(sale, &id, view);
+        Self {
+            checkout_url: pass.as_deref().and_then(|pass| checkout_url(view, &id, pass)),
+            id,
+            sale: sale.id(),
+            state: view.status.into(),
+            items: by_id(&view.items),
+            cancelled_items: by_id(&view.cancelled),
+            expires_at: view.expires_at.map(Time),
+            late: view.late,
+            pass,
+        }
+    }
+}
+
+pub fn by_id(items: &[(Shared<Label>, u32)]) -> BTreeMap<&str, u32> {
+    items.iter().map(|(label, quantity)| (label.id.as_str(), *quantity)).collect()
+}
+
+pub fn checkout_url(hold: &HoldView, id: &str, pass: &str) -> Option<String> {
+    with_query(hold.settings.checkout_url.as_ref()?, [("vez_hold", id), ("vez_pass", pass)])
+}
+
+/// A hold, with what only the shop may see.
+#[derive(Serialize, ToSchema)]
+pub struct ShopHold<'a> {
+    #[serde(flatten)]
+    hold: Hold<'a>,
+    source: Source,
+    /// The reference of the payment that bought it.
+    payment: Option<&'a str>,
+    buyer: Option<Buyer>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+enum Source {
+    Line,
+    Waitlist,
+    Direct,
+}
+
+impl<'a> ShopHold<'a> {
+    pub async fn one(app: &App, sale: &'a SaleHandle, view: &'a HoldView) -> Result<Self, Error> {
+        Ok(Self::all(app, sale, std::slice::from_ref(view)).await?.remove(0))
+    }
+
+    pub async fn all(
+        app: &App,
+        sale: &'a SaleHandle,
+        views: &'a [HoldView],
+    ) -> Result<Vec<Self>, Error> {
+        let buyers = views.iter().zip(app.people().buyers(views).await?);
+        Ok(buyers.map(|(view, buyer)| Self::new(app, sale, view, Some(buyer))).collect())
+    }
+
+    pub fn new(app: &App, sale: &'a SaleHandle, view: &'a HoldView, buyer: Option<Person>) -> Self {
+        Self {
+            hold: Hold::new(app, sale, view),
+            source: match view.source {
+                vez_core::Source::Line(_) => Source::Line,
+                vez_core::Source::Waitlist(_) => Source::Waitlist,
+                vez_core::Source::Direct => Source::Direct,
+            },
+            payment: view.payment.as_ref().map(|payment| payment.0.as_str()),
+            buyer: view.buyer.map(|id| Buyer::new(id, buyer.unwrap_or_default())),
+        }
+    }
+}

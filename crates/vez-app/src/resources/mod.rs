@@ -1,0 +1,23 @@
+//! The JSON that the API and webhooks show. The comments become the OpenAPI document.
+
+mod buyer;
+mod entry;
+mod enums;
+mod event;
+mod hold;
+mod place;
+mod refund;
+mod sale;
+mod stats;
+mod time;
+
+pub use buyer::*;
+pub use entry::*;
+pub use enums::*;
+pub use event::*;
+pub use hold::*;
+pub use place::*;
+pub use refund::*;
+pub use sale::*;
+pub use stats::*;
+pub use time::*;

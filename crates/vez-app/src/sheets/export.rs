@@ -1,0 +1,103 @@
+//! Writing a list that Excel opens rightly, and that imports again unchanged.
+
+use jiff::tz::TimeZone;
+
+use super::sheet::Row;
+
+const HEADER: [&str; 13] = [
+    "order",
+    "name",
+    "email",
+    "phone",
+    "cpf",
+    "account",
+    "item",
+    "quantity",
+    "min_quantity",
+    "priority",
+    "locale",
+    "joined_at",
+    "status",
+];
+
+/// Without this mark Excel takes UTF-8 for Windows-1252.
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+#[derive(Debug)]
+pub struct Export {
+    delimiter: u8,
+    zone: TimeZone,
+}
+
+impl Export {
+    /// Where the comma is the decimal mark, as in Brazil, Excel expects semicolons.
+    pub fn new(semicolons: bool, zone: TimeZone) -> Self {
+        Self { delimiter: if semicolons { b';' } else { b',' }, zone }
+    }
+
+    pub fn header(&self) -> Vec<u8> {
+        [BYTE_ORDER_MARK.as_bytes(), &self.write([HEADER.map(str::to_owned)])].concat()
+    }
+
+    /// Each row with its status. A row's `line` is written as its order.
+    pub fn rows<'a>(&self, rows: impl IntoIterator<Item = (Row, &'a str)>) -> Vec<u8> {
+        self.write(rows.into_iter().map(|(row, status)| {
+            let text = |text: Option<String>| text.map(guarded).unwrap_or_default();
+            let joined_at = row
+                .joined_at
+                .map(|at| format!("{:.0}", at.display_with_offset(self.zone.to_offset(at))));
+            [
+                row.line.to_string(),
+                text(row.name),
+                text(row.email),
+                text(row.phone),
+                row.cpf.as_deref().map(vez_contact::cpf_with_punctuation).unwrap_or_default(),
+                text(row.account),
+                guarded(row.wants.join(" | ")),
+                row.quantity.to_string(),
+                row.min_quantity.unwrap_or(row.quantity).to_string(),
+                row.priority.to_string(),
+                text(row.locale),
+                joined_at.unwrap_or_default(),
+                status.to_owned(),
+            ]
+        }))
+    }
+
+    fn write(&self, records: impl IntoIterator<Item = [String; 13]>) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        for record in records {
+            // Opened under another locale, an unquoted comma or semicolon would start a new cell,
+            // which could be a formula.
+            let quote = |cell: String| {
+                if cell.contains([',', ';', '"', '\t', '\n', '\r']) {
+                    format!("\"{}\"", cell.replace('"', "\"\""))
+                } else {
+                    cell
+                }
+            };
+            bytes.extend(
+                record
+                    .map(quote)
+                    .join(&char::from(self.delimiter).to_string())
+                    .bytes()
+                    .chain(*b"\r\n"),
+            );
+        }
+        bytes
+    }
+}
+
+fn guarded(text: String) -> String {
+    if needs_guard(&text) { format!("'{text}") } else { text }
+}
+
+/// Whether a spreadsheet would run the text as a formula, or turn it into another number or a
+/// date. A leading apostrophe is guarded too, so that reading can tell which to take off.
+pub(super) fn needs_guard(text: &str) -> bool {
+    let is_plain_number = text.parse::<u32>().is_ok_and(|number| number.to_string() == text);
+    let looks_numeric = text.starts_with(char::is_numeric)
+        && text.chars().all(|c| c.is_numeric() || " .,-/:eE+".contains(c));
+    text.starts_with(['=', '+', '-', '@', '\t', '\r', '\'', '＝', '＋', '－', '＠'])
+        || (looks_numeric && !is_plain_number)
+}

@@ -1,0 +1,138 @@
+//! The configuration as the use cases need it: its own address, where it may redirect, its pages
+//! and its channels.
+
+use std::net::{Ipv4Addr, SocketAddr};
+use std::sync::Arc;
+
+use url::Url;
+use vez_config::{Config, Invalid, Language};
+
+use vez_notify::Channel;
+
+use crate::error::{Code, Error};
+use crate::theme::Theme;
+use crate::turnstile::Turnstile;
+
+/// It travels in the place's token, which has to fit a cookie.
+const MAX_RETURN_TO_BYTES: usize = 2_000;
+
+#[derive(Debug)]
+pub struct Site {
+    pub config: Config,
+    pub theme: Theme,
+    channels: Vec<Arc<Channel>>,
+    turnstile: Option<Turnstile>,
+    url: Url,
+}
+
+impl Site {
+    /// Fails if a channel cannot work, or a template that the configuration replaces cannot be parsed.
+    pub fn new(config: Config, mut listen: SocketAddr) -> Result<Arc<Self>, Invalid> {
+        if listen.ip().is_unspecified() {
+            listen.set_ip(Ipv4Addr::LOCALHOST.into());
+        }
+        let listen = SocketAddr::new(listen.ip(), listen.port());
+        let url = config.public_url.clone().unwrap_or_else(|| {
+            Url::parse(&format!("http://{listen}")).expect("an address makes a URL")
+        });
+        let theme = Theme::new(&config.templates, url.path().trim_end_matches('/'))?;
+        let channels = config
+            .channels
+            .iter()
+            .map(|(name, channel)| Channel::new(name, channel).map(Arc::new))
+            .collect::<Result<_, _>>()?;
+        let turnstile = config.turnstile.clone().map(Turnstile::new).transpose()?;
+        Ok(Arc::new(Self { config, theme, channels, turnstile, url }))
+    }
+
+    pub fn channels(&self) -> &[Arc<Channel>] {
+        &self.channels
+    }
+
+    pub fn described_channels(&self) -> Arc<[vez_core::Channel]> {
+        self.channels.iter().map(|channel| channel.described()).collect()
+    }
+
+    /// Where visitors reach Vez, with no slash at the end.
+    pub fn url(&self) -> &str {
+        self.url.as_str().trim_end_matches('/')
+    }
+
+    pub fn entry_url(&self, token: &str) -> String {
+        format!("{}/w/{token}", self.url())
+    }
+
+    /// Whether `02/11` in an imported file is in November.
+    pub(crate) fn writes_day_first(&self) -> bool {
+        self.config.locale != Language::English
+    }
+
+    /// The path of [`Self::url`]; often empty.
+    pub fn prefix(&self) -> &str {
+        self.url.path().trim_end_matches('/')
+    }
+
+    pub fn is_secure(&self) -> bool {
+        self.url.scheme() == "https"
+    }
+
+    /// A sale may still ask for it after it has left the file.
+    pub fn turnstile(&self) -> Result<&Turnstile, Error> {
+        self.turnstile.as_ref().ok_or_else(|| {
+            Error::new(
+                Code::Unavailable,
+                "the sale asks for Turnstile, which the server's configuration lacks",
+            )
+        })
+    }
+
+    /// Whether `origin` is our own or an allowed one.
+    pub fn allows(&self, origin: &[u8]) -> bool {
+        self.config.allowed_origins.iter().any(|allowed| allowed.as_bytes() == origin)
+            || self.url.origin().ascii_serialization().as_bytes() == origin
+    }
+
+    pub fn has_host(&self, host: &str) -> bool {
+        let allowed =
+            self.config.allowed_origins.iter().filter_map(|origin| Url::parse(origin).ok());
+        allowed.chain([self.url.clone()]).any(|url| url.host_str() == Some(host))
+    }
+
+    /// A visitor's `return_to` as a whole URL, if it stays within the allowed origins.
+    pub fn return_to(&self, text: &str) -> Result<String, Invalid> {
+        let refusal = |cause: &str| Invalid::new("return_to", cause);
+        // Parsers disagree about these, and a redirect must mean the same to all of them.
+        let before_query = text.split('?').next().unwrap_or(text);
+        if text.contains(char::is_control) || before_query.contains('\\') || text.starts_with("//")
+        {
+            return Err(refusal(
+                "must not have control characters or a backslash before its query, or start with //",
+            ));
+        }
+        let url = if text.starts_with('/') { self.url.join(text) } else { Url::parse(text) };
+        let url = url.ok().filter(|url| {
+            matches!(url.scheme(), "http" | "https")
+                && url.username().is_empty()
+                && url.password().is_none()
+        });
+        let url = url
+            .ok_or_else(|| refusal("must be a path, or an http or https URL with no user name"))?;
+        if !self.allows(url.origin().ascii_serialization().as_bytes()) {
+            return Err(refusal("its origin is not among allowed_origins"));
+        }
+        if url.as_str().len() > MAX_RETURN_TO_BYTES {
+            return Err(refusal(&format!("must be at most {MAX_RETURN_TO_BYTES} bytes long")));
+        }
+        Ok(url.into())
+    }
+}
+
+/// `url` with more parameters in its query.
+pub fn with_query<'a>(
+    url: &str,
+    pairs: impl IntoIterator<Item = (&'a str, &'a str)>,
+) -> Option<String> {
+    let mut url = Url::parse(url).ok()?;
+    url.query_pairs_mut().extend_pairs(pairs);
+    Some(url.into())
+}

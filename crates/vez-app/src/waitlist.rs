@@ -1,0 +1,134 @@
+//! Getting on the waitlist, and what the holder of an entry can do.
+
+use std::net::IpAddr;
+
+use vez_contact::Person;
+use vez_core::{
+    Action, Actor, Command, EntryView, IdempotencyKey, Moment, Number, Obstacle, OfferNumber,
+    Outcome, Refusal,
+};
+use vez_engine::SaleHandle;
+
+use crate::admission::TypedCredentials;
+use crate::app::App;
+use crate::checkout::note_if_operator;
+use crate::error::{Code, Error};
+use crate::people::Applicant;
+use crate::tokens::EntryLink;
+impl App {
+    /// A visitor's own entry. Where the sale has a line, it takes the rank of their `place`.
+    /// Gives the entry, and whether this call made it.
+    pub async fn enter(
+        &self,
+        sale: &SaleHandle,
+        place: Option<Number>,
+        applicant: Applicant,
+        (client, typed): (IpAddr, &TypedCredentials),
+        key: Option<IdempotencyKey>,
+    ) -> Result<(EntryView, bool), Error> {
+        let applicant =
+            Applicant { join_details: self.entry_details(sale, client, typed).await?, ..applicant };
+        let command = |application| Command::Enter { place, application };
+        let (outcome, view) = self.people().enter(sale, applicant, key, command).await?;
+        Ok((view, matches!(outcome, Outcome::Entered(_))))
+    }
+
+    /// An entry that the shop or the operator makes for someone.
+    pub async fn enter_for(
+        &self,
+        sale: &SaleHandle,
+        applicant: Applicant,
+        key: Option<IdempotencyKey>,
+    ) -> Result<EntryView, Error> {
+        let command = |application| Command::EnterFor { application };
+        let (Outcome::Entered(_), view) =
+            self.people().enter(sale, applicant, key, command).await?
+        else {
+            return Err(already_joined());
+        };
+        note_if_operator(sale, Action::EntryAdded, None).await?;
+        Ok(view)
+    }
+}
+
+/// The entry is not shown, because anyone can type anyone's address.
+pub fn already_joined() -> Error {
+    Error::new(
+        Code::AlreadyJoined,
+        "this contact or place has a live entry; its link is sent to its contact again, a few times a day at most",
+    )
+}
+
+/// The holder of an entry's token.
+#[derive(Debug)]
+pub struct EntryHolder {
+    pub sale: SaleHandle,
+    pub link: EntryLink,
+}
+
+impl EntryHolder {
+    pub async fn find(app: &App, token: &str) -> Result<Option<Self>, Error> {
+        let Some(link) = app.tokens().read_entry_token(token) else { return Ok(None) };
+        let sale = app.engine().find(|engine| engine.sale_by_incarnation(link.sale)).await?;
+        Ok(sale.map(|sale| Self { sale: sale.acting_as(Actor::Visitor), link }))
+    }
+
+    pub async fn look(&self) -> Result<(EntryView, Moment), Error> {
+        let entry = self.link.entry;
+        self.sale
+            .read_limited(move |sale, now| Some((sale.entry(now, entry)?, now)))
+            .await?
+            .ok_or_else(|| Error::not_found("entry"))
+    }
+
+    /// Gives the entry as the command left it.
+    pub async fn run(
+        &self,
+        command: Command,
+        key: Option<IdempotencyKey>,
+    ) -> Result<EntryView, Error> {
+        let entry = self.link.entry;
+        self.sale
+            .run(command, key, move |sale, now, _| sale.entry(now, entry))
+            .await?
+            .ok_or_else(|| Error::not_found("entry"))
+    }
+
+    pub fn offer(&self, app: &App, id: &str) -> Result<OfferNumber, Error> {
+        Ok(app.tokens().read_offer_id(self.link, id).ok_or(Refusal::OfferGone)?)
+    }
+
+    pub fn confirmation(&self) -> Result<Command, Error> {
+        let refusal = || {
+            Error::new(
+                Code::Forbidden,
+                "this takes the token from the link that was sent to the entry's contact",
+            )
+        };
+        self.link
+            .confirms
+            .then_some(Command::ConfirmEntry { entry: self.link.entry })
+            .ok_or_else(refusal)
+    }
+
+    /// As [`Self::look`], and it counts as hearing from the person. So an entry that could not be
+    /// reached gets offers again.
+    pub async fn poll(&self) -> Result<EntryView, Error> {
+        let (view, _) = self.look().await?;
+        if view.obstacle == Some(Obstacle::Unreachable) {
+            return self.run(Command::RetryEntry { entry: view.number }, None).await;
+        }
+        Ok(view)
+    }
+
+    /// Changes the person's addresses. Gives the entry as it was before.
+    pub async fn readdress(
+        &self,
+        app: &App,
+        change: impl Fn(&mut Person),
+    ) -> Result<EntryView, Error> {
+        let (view, _) = self.look().await?;
+        app.people().readdress(&self.sale, &view, change).await?;
+        Ok(view)
+    }
+}

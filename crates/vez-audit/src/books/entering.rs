@@ -1,0 +1,405 @@
+//! Enters each event in the books as it was recorded, right or wrong. So one fault does not hide the
+//! next.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use vez_journal::{
+    Draw, Ending, EntryNumber, Event, HoldNumber, Items, LobbyOrder, Moment, Number, OfferEnding,
+    Origin, PersonId, Phase, Seed, Settings, Source,
+};
+
+use super::line::{Line, Place, Stage};
+use super::stock::{Hold, Stock, Usage, items_in};
+use super::time::Time;
+use super::waitlist::{Entry, Waitlist};
+use crate::hash::sha256;
+use crate::report::{CheckedDraw, Fault, Kind, Report};
+
+#[derive(Debug, Default)]
+pub struct Books {
+    pub settings: Settings,
+    pub stock: Stock,
+    pub line: Line,
+    pub waitlist: Waitlist,
+    /// `None` until the sale has been made.
+    pub(super) secret: Option<Seed>,
+    pub phase: Option<Phase>,
+    pub is_paused: bool,
+    pub(super) opened_at: Time,
+    pub(super) stood_still: i128,
+    pub(super) last_number: u32,
+    pub(super) last_rank: u32,
+    /// The number and rank of a place that has ended in order to become the next entry.
+    pub(super) moving: Option<(Number, u32)>,
+    /// The units that each person holds, has bought or is offered.
+    pub owned: BTreeMap<PersonId, i64>,
+}
+
+type Entered = Result<(), Fault>;
+
+impl Books {
+    pub fn time(&self, at: Moment) -> Time {
+        Time(i128::from(at.0) - self.stood_still)
+    }
+
+    pub(crate) fn enter(&mut self, at: Moment, event: &Event, report: &mut Report) -> Entered {
+        match event {
+            Event::Created { settings, secret, .. } => {
+                self.secret = Some(secret.clone());
+                self.configure(settings)?;
+            }
+            Event::Configured { settings } => self.configure(settings)?,
+            Event::PhaseChanged { phase } => {
+                (self.phase, self.opened_at) = (Some(*phase), self.time(at))
+            }
+            Event::Paused => self.is_paused = true,
+            Event::Resumed => self.is_paused = false,
+            Event::Recovered { skipped } => {
+                (self.is_paused, self.last_number) =
+                    (true, self.last_number.saturating_add(*skipped))
+            }
+            Event::Outage { gap, .. } => self.stood_still += i128::from(gap.0),
+            Event::Restocked { amount } => {
+                self.stock.item(amount.item)?.stock += i64::from(amount.quantity)
+            }
+            Event::Returned { amount } => self.stock.take_back(amount)?,
+            Event::StockSet { item, stock } => self.stock.item(*item)?.stock = (*stock).into(),
+            Event::LobbyEnded { draw } => self.end_lobby(at, draw.as_ref(), report)?,
+            Event::TurnGiven { .. } => report.turns += 1,
+            Event::OfferMade { .. } => report.offers += 1,
+            _ => {}
+        }
+        self.enter_for_place(at, event)
+            .and(self.enter_for_hold(at, event))
+            .and(self.enter_for_entry(event))
+    }
+
+    fn configure(&mut self, settings: &Settings) -> Entered {
+        self.settings = settings.clone();
+        self.stock.configure(&settings.items)
+    }
+
+    /// The auditor orders the lobby itself, so turns that follow any other order are queue jumps.
+    fn end_lobby(&mut self, at: Moment, draw: Option<&Draw>, report: &mut Report) -> Entered {
+        let places = self.line.end_lobby(draw, self.time(at));
+        let Some(draw) = draw else {
+            return Kind::Draw.unless(self.settings.line.order != LobbyOrder::Draw, || {
+                "the lobby ended without its draw".to_owned()
+            });
+        };
+        let secret = self.secret.map(Seed::text).unwrap_or_default();
+        let (promised, seed) =
+            (sha256(&[format!("{secret}:{}", report.draws.len()).as_bytes()]), draw.seed.text());
+        report.draws.push(CheckedDraw {
+            hash: hex::encode(sha256(&[seed.as_bytes()])),
+            seed,
+            places,
+        });
+        Kind::Draw.unless(draw.seed.0 == promised, || {
+            "its seed is not the one that was fixed when the sale was made".to_owned()
+        })?;
+        Kind::Draw.unless(draw.last.0 == self.last_number, || {
+            format!("it ends at number {}, and the lobby at {}", draw.last, self.last_number)
+        })
+    }
+
+    fn enter_for_place(&mut self, at: Moment, event: &Event) -> Entered {
+        let now = self.time(at);
+        match event {
+            Event::Joined { place, rank, .. } => {
+                let stage =
+                    if self.phase == Some(Phase::Lobby) { Stage::Lobby } else { Stage::Waiting };
+                self.line.add(*place, Place::new(rank.0, stage, now));
+                (self.last_number, self.last_rank) = (place.0, self.last_rank.max(rank.0));
+                Ok(())
+            }
+            Event::Heard { places } => {
+                places.iter().map(Number).try_for_each(|place| self.line.hear(place, now))
+            }
+            Event::WentAway { places } => places
+                .iter()
+                .map(Number)
+                .try_for_each(|place| self.line.change(place, |place| place.is_away = true)),
+            Event::WantsNamed { place, wants } => self
+                .line
+                .hear(*place, now)
+                .and(self.line.change(*place, |place| place.wants.clone_from(wants))),
+            Event::Delayed { place, delay } => self.line.change(*place, |place| {
+                place.delay = Some((*delay, (place.stage != Stage::Lobby).then_some(now)))
+            }),
+            Event::DelaysServed { places } => places
+                .iter()
+                .map(Number)
+                .try_for_each(|place| self.line.change(place, |place| place.delay = None)),
+            Event::Identified { place, identity } => self.line.change(*place, |place| {
+                (place.account, place.email) = (identity.account, identity.email);
+                (place.is_unverified, place.people) =
+                    (identity.email.is_some(), identity.people.clone());
+            }),
+            Event::Verified { place } => self
+                .line
+                .hear(*place, now)
+                .and(self.line.change(*place, |place| place.is_unverified = false)),
+            Event::Passed { place, .. } => self.stage(*place, Stage::Standby),
+            Event::TurnGiven { place, until, reserved } => self.stage(
+                *place,
+                Stage::Choosing { until: self.time(*until), reserved: reserved.clone() },
+            ),
+            Event::TurnRenewed { place, until } => self.stage(
+                *place,
+                Stage::Choosing {
+                    until: self.time(*until),
+                    reserved: self.line.get(*place)?.reserved().cloned(),
+                },
+            ),
+            Event::Yielded { place, item } => self.stage(*place, Stage::Yielding(*item)),
+            Event::YieldEnded { item } => self.line.end_yield(*item),
+            Event::SentBack { place, rank } => {
+                self.last_rank = self.last_rank.max(rank.0);
+                self.stage(*place, Stage::Waiting)
+                    .and(self.line.change(*place, |place| place.rank = rank.0))
+            }
+            // A late payment ends a place a second time.
+            Event::PlacesEnded { places, ending } => {
+                let moving =
+                    places.iter().next().map(Number).filter(|_| *ending == Ending::Waitlisted);
+                self.moving =
+                    moving.and_then(|place| Some((place, self.line.get(place).ok()?.rank)));
+                let ended = Vec::from_iter(
+                    places.iter().map(Number).filter_map(|place| self.line.remove(place).ok()),
+                );
+                ended
+                    .iter()
+                    .try_for_each(|place| self.stock.reserve(place.reserved(), None, String::new))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Moves a place on, with the units that it has reserved.
+    fn stage(&mut self, number: Number, stage: Stage) -> Entered {
+        let before = self.line.get(number)?.reserved().cloned();
+        self.line.change(number, |place| place.stage = stage)?;
+        self.stock.reserve(before.as_ref(), self.line.get(number)?.reserved(), || {
+            format!("number {number}")
+        })
+    }
+
+    fn enter_for_hold(&mut self, at: Moment, event: &Event) -> Entered {
+        match event {
+            Event::HoldMade { hold, source, items, until, replaces } => {
+                self.make_hold(at, *hold, (source, *replaces), items, *until)
+            }
+            Event::BuyerNamed { hold, buyer } => {
+                self.change_hold(*hold, |hold| hold.people = [&hold.identity[..], buyer].concat())
+            }
+            Event::PaymentStarted { hold, until, grace } => {
+                self.stock.hold(*hold)?.until = self.time(*until).after(*grace);
+                Ok(())
+            }
+            Event::HoldLapsed { hold } | Event::HoldReleased { hold } => {
+                self.change_hold(*hold, |hold| hold.usage = None)
+            }
+            Event::HoldSold { hold, .. } => {
+                self.change_hold(*hold, |hold| hold.usage = Some(Usage::Sold))
+            }
+            Event::HoldCancelled { hold, items, .. } => self.change_hold(*hold, |hold| {
+                hold.items.iter_mut().for_each(|(item, left)| {
+                    *left = left.saturating_sub(items.get(item).copied().unwrap_or(0))
+                })
+            }),
+            _ => Ok(()),
+        }
+    }
+
+    /// What its place, entry or earlier hold had becomes the hold's in one move, even in a deficit.
+    fn make_hold(
+        &mut self,
+        at: Moment,
+        number: HoldNumber,
+        (source, replaces): (&Source, Option<HoldNumber>),
+        items: &Items,
+        until: Moment,
+    ) -> Entered {
+        let (mut given, people) = match *source {
+            Source::Direct => ((Usage::Reserved, Items::new()), Vec::new()),
+            Source::Line(place) => {
+                let own = self.line.get(place).map(|place| {
+                    ((Usage::Reserved, items_in(place.reserved())), place.people.clone())
+                })?;
+                self.line
+                    .hear(place, self.time(at))
+                    .and(self.line.change(place, |place| place.stage = Stage::Checkout))?;
+                own
+            }
+            Source::Waitlist(number) => {
+                let entry = self.waitlist.remove(number)?;
+                self.count_offer(&entry, -1);
+                let own = (
+                    (Usage::Reserved, items_in(entry.reserved.as_ref())),
+                    entry.party.identity.clone(),
+                );
+                self.waitlist.add(
+                    number,
+                    Entry {
+                        is_eligible: false,
+                        reserved: None,
+                        is_offered: false,
+                        until: None,
+                        ..entry
+                    },
+                );
+                own
+            }
+        };
+        if let Some(old) = replaces {
+            self.count_hold(old, -1)?;
+            let old = self.stock.hold(old)?;
+            given = old.usage.take().map_or(given, |usage| (usage, old.items.clone()));
+        }
+        let hold = Hold {
+            items: items.clone(),
+            usage: Some(Usage::Held),
+            until: self.time(until),
+            identity: people.clone(),
+            people,
+        };
+        self.stock.holds.insert(number, hold);
+        self.count_hold(number, 1)?;
+        self.stock.exchange((given.0, &given.1), (Usage::Held, items), || format!("hold {number}"))
+    }
+
+    fn change_hold(&mut self, number: HoldNumber, change: impl FnOnce(&mut Hold)) -> Entered {
+        let units = |hold: &Hold| {
+            hold.usage.map_or((Usage::Held, Items::new()), |usage| (usage, hold.items.clone()))
+        };
+        self.count_hold(number, -1)?;
+        let hold = self.stock.hold(number)?;
+        let before = units(hold);
+        change(hold);
+        hold.people.sort_unstable();
+        hold.people.dedup();
+        let after = units(hold);
+        self.count_hold(number, 1)?;
+        self.stock.exchange((before.0, &before.1), (after.0, &after.1), || format!("hold {number}"))
+    }
+
+    fn count_hold(&mut self, number: HoldNumber, sign: i64) -> Entered {
+        let hold = self.stock.hold(number)?;
+        let units: i64 = hold
+            .items
+            .values()
+            .filter(|_| hold.usage.is_some())
+            .map(|&quantity| i64::from(quantity))
+            .sum();
+        hold.people
+            .iter()
+            .for_each(|person| *self.owned.entry(person.clone()).or_default() += sign * units);
+        Ok(())
+    }
+
+    fn count_offer(&mut self, entry: &Entry, sign: i64) {
+        let Some(amount) = entry.reserved.as_ref().filter(|_| entry.is_offered) else { return };
+        entry.people().into_iter().for_each(|person| {
+            *self.owned.entry(person.clone()).or_default() += sign * i64::from(amount.quantity)
+        });
+    }
+
+    fn enter_for_entry(&mut self, event: &Event) -> Entered {
+        let clear = |is_eligible| {
+            move |entry: &mut Entry| {
+                (entry.is_eligible, entry.reserved, entry.is_offered, entry.until) =
+                    (is_eligible, None, false, None)
+            }
+        };
+        match event {
+            Event::EntryMade { entry, party, rank, priority, confirm_by, .. } => {
+                let (party, standing) = (party.clone(), (Reverse(*priority), rank.0));
+                self.moving = None;
+                self.last_rank = self.last_rank.max(rank.0);
+                self.waitlist.add(
+                    *entry,
+                    Entry {
+                        party,
+                        standing,
+                        is_eligible: confirm_by.is_none(),
+                        reserved: None,
+                        is_offered: false,
+                        until: None,
+                    },
+                );
+                Ok(())
+            }
+            Event::EntryConfirmed { entry }
+            | Event::EntryResumed { entry }
+            | Event::SavingEnded { entry } => self.change_entry(*entry, clear(true)),
+            Event::EntryPassedOver { entry } => self.change_entry(*entry, clear(false)),
+            Event::EntryDelayed { entry, until } => {
+                let until = Some(self.time(*until));
+                self.change_entry(*entry, |entry| (entry.is_eligible, entry.until) = (false, until))
+            }
+            Event::OfferEnded { entry, ending } => {
+                self.change_entry(*entry, clear(*ending != OfferEnding::Undelivered))
+            }
+            Event::UnitsSaved { entry, amount, until } => {
+                let until = Some(self.time(*until));
+                self.change_entry(*entry, |entry| {
+                    (entry.reserved, entry.until) = (Some(*amount), until)
+                })
+            }
+            Event::OfferMade { entry, amount, .. } => self.change_entry(*entry, |entry| {
+                (entry.is_eligible, entry.reserved, entry.is_offered, entry.until) =
+                    (false, Some(*amount), true, None)
+            }),
+            Event::OfferSent { entry, until, .. }
+            | Event::OfferStarted { entry, until, .. }
+            | Event::AcceptDeferred { entry, until, .. } => {
+                let until = self.time(*until);
+                self.change_entry(*entry, |entry| entry.until = Some(until))
+            }
+            Event::EntrySentBack { entry, rank } => {
+                self.last_rank = self.last_rank.max(rank.0);
+                self.change_entry(*entry, |entry| {
+                    (entry.standing, entry.is_eligible) =
+                        ((entry.standing.0.max(Reverse(0)), rank.0), true)
+                })
+            }
+            Event::PrioritySet { entry, priority, .. } => {
+                self.change_entry(*entry, |entry| entry.standing.0 = Reverse(*priority))
+            }
+            Event::EntriesEnded { entries, .. } => {
+                let live = Vec::from_iter(
+                    entries
+                        .iter()
+                        .map(EntryNumber)
+                        .filter(|&entry| self.waitlist.get(entry).is_ok()),
+                );
+                live.into_iter().try_for_each(|entry| {
+                    self.change_entry(entry, clear(false))
+                        .and(self.waitlist.remove(entry).map(drop))
+                })
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Changes an entry, with the units that it has reserved.
+    fn change_entry(&mut self, number: EntryNumber, change: impl FnOnce(&mut Entry)) -> Entered {
+        let mut entry = self.waitlist.remove(number)?;
+        let before = entry.reserved.clone();
+        self.count_offer(&entry, -1);
+        change(&mut entry);
+        self.count_offer(&entry, 1);
+        let reserved = self
+            .stock
+            .reserve(before.as_ref(), entry.reserved.as_ref(), || format!("entry {number}"));
+        self.waitlist.add(number, entry);
+        reserved
+    }
+}
+
+/// The place that an entry was made from, if it was.
+pub(crate) fn place_in(origin: Origin) -> Option<Number> {
+    if let Origin::Place(place) = origin { Some(place) } else { None }
+}

@@ -1,0 +1,225 @@
+//! The live places, and who among them could be served.
+
+use std::collections::{BTreeMap, HashMap};
+
+use roaring::RoaringBitmap;
+use vez_journal::{Draw, ItemIndex, ItemQuantity, Number, PersonId, Span, Wants};
+
+use super::stock::Stock;
+use super::time::Time;
+use crate::hash::sha256;
+use crate::report::{Fault, Kind};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Stage {
+    Lobby,
+    Waiting,
+    Standby,
+    /// After a lapse, until the next person has had this item.
+    Yielding(ItemIndex),
+    Choosing {
+        until: Time,
+        reserved: Option<ItemQuantity>,
+    },
+    Checkout,
+}
+
+#[derive(Debug)]
+pub struct Place {
+    pub rank: u32,
+    pub stage: Stage,
+    pub heard_at: Time,
+    pub is_away: bool,
+    pub wants: Option<Wants>,
+    /// How long it has to wait, and from when. In the lobby that is not known yet.
+    pub delay: Option<(Span, Option<Time>)>,
+    pub account: Option<PersonId>,
+    pub email: Option<PersonId>,
+    pub is_unverified: bool,
+    pub people: Vec<PersonId>,
+}
+
+impl Place {
+    pub fn new(rank: u32, stage: Stage, heard_at: Time) -> Self {
+        Self {
+            rank,
+            stage,
+            heard_at,
+            is_away: false,
+            wants: None,
+            delay: None,
+            account: None,
+            email: None,
+            is_unverified: false,
+            people: Vec::new(),
+        }
+    }
+
+    /// Whether it awaits a turn, and nothing on record keeps it from one.
+    pub fn is_present(&self) -> bool {
+        matches!(self.stage, Stage::Lobby | Stage::Waiting | Stage::Standby)
+            && !self.is_away
+            && !self.is_unverified
+            && self.delay.is_none()
+    }
+
+    pub fn reserved(&self) -> Option<&ItemQuantity> {
+        match &self.stage {
+            Stage::Choosing { reserved, .. } => reserved.as_ref(),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Line {
+    places: HashMap<Number, Place>,
+    by_rank: HashMap<u32, Number>,
+    /// The ranks that the line has not reached.
+    pub unreached: RoaringBitmap,
+    /// The ranks that are present, under each item and quantity that they want, or else `None`.
+    present: BTreeMap<Option<(ItemIndex, u32)>, RoaringBitmap>,
+    yielding: BTreeMap<ItemIndex, RoaringBitmap>,
+}
+
+impl Line {
+    pub fn iter(&self) -> impl Iterator<Item = (Number, &Place)> {
+        self.places.iter().map(|(&number, place)| (number, place))
+    }
+
+    pub(crate) fn get(&self, number: Number) -> Result<&Place, Fault> {
+        self.places.get(&number).ok_or_else(|| unknown(number))
+    }
+
+    pub fn at_rank(&self, rank: u32) -> Number {
+        self.by_rank.get(&rank).copied().unwrap_or(Number(0))
+    }
+
+    pub(crate) fn add(&mut self, number: Number, place: Place) {
+        self.index(number, &place, true);
+        self.places.insert(number, place);
+    }
+
+    pub(crate) fn remove(&mut self, number: Number) -> Result<Place, Fault> {
+        let place = self.places.remove(&number).ok_or_else(|| unknown(number))?;
+        self.index(number, &place, false);
+        Ok(place)
+    }
+
+    pub(crate) fn change(
+        &mut self,
+        number: Number,
+        change: impl FnOnce(&mut Place),
+    ) -> Result<(), Fault> {
+        let mut place = self.remove(number)?;
+        change(&mut place);
+        self.add(number, place);
+        Ok(())
+    }
+
+    /// Most events are polls, and most of those move nobody in any set.
+    pub(crate) fn hear(&mut self, number: Number, now: Time) -> Result<(), Fault> {
+        let place = self.places.get_mut(&number).ok_or_else(|| unknown(number))?;
+        place.heard_at = now;
+        if place.is_away { self.change(number, |place| place.is_away = false) } else { Ok(()) }
+    }
+
+    pub(crate) fn end_yield(&mut self, item: ItemIndex) -> Result<(), Fault> {
+        let places = self.yielding.remove(&item).unwrap_or_default();
+        places.iter().try_for_each(|number| {
+            self.change(Number(number), |place| place.stage = Stage::Standby)
+        })
+    }
+
+    /// The best rank that is present and that the free units would do for.
+    pub fn best_servable(&self, stock: &Stock, is_plain_room: bool) -> Option<u32> {
+        let fits = |want: &Option<(ItemIndex, u32)>| {
+            is_plain_room || want.is_none_or(|(item, quantity)| quantity <= stock.free(item))
+        };
+        self.present
+            .iter()
+            .filter(|(want, _)| fits(want))
+            .filter_map(|(_, ranks)| ranks.min())
+            .min()
+    }
+
+    /// How many of an item's `free` units those present up to `last_rank` could take.
+    pub fn claims(&self, item: ItemIndex, free: u32, last_rank: u32, per_person: u32) -> u64 {
+        let wanting = self.present.range(Some((item, 0))..=Some((item, free)));
+        let all = wanting.chain(self.present.get_key_value(&None));
+        all.map(|(want, ranks)| {
+            ranks
+                .rank(last_rank)
+                .saturating_mul(want.map_or(per_person, |(_, quantity)| quantity).into())
+        })
+        .fold(0, u64::saturating_add)
+    }
+
+    /// Gives the lobby's ranks out again in the order of the draw, and says how many there were.
+    pub(crate) fn end_lobby(&mut self, draw: Option<&Draw>, now: Time) -> u64 {
+        let mut lobby = Vec::from_iter(
+            self.places
+                .iter()
+                .filter(|(_, place)| place.stage == Stage::Lobby)
+                .map(|(&number, _)| number),
+        );
+        lobby.sort_unstable();
+        let ranks = Vec::from_iter(lobby.iter().map(|number| self.places[number].rank));
+        if let Some(draw) = draw {
+            // All places with one address are drawn as its verified place, or else as its first.
+            let mut owners: BTreeMap<&PersonId, (bool, Number)> = BTreeMap::new();
+            for (&number, place) in &self.places {
+                let Some(email) = &place.email else { continue };
+                let claim = (place.is_unverified, number);
+                owners.entry(email).and_modify(|owner| *owner = claim.min(*owner)).or_insert(claim);
+            }
+            let start = format!("{}:{}:", draw.seed.text(), draw.last);
+            lobby.sort_by_cached_key(|number| {
+                let place = &self.places[number];
+                let owner = place
+                    .email
+                    .as_ref()
+                    .filter(|_| place.is_unverified)
+                    .map_or(*number, |email| owners[email].1);
+                sha256(&[start.as_bytes(), owner.to_string().as_bytes()])
+            });
+        }
+        let places = Vec::from_iter(
+            lobby.iter().filter_map(|&number| Some((number, self.remove(number).ok()?))),
+        );
+        for ((number, place), rank) in places.into_iter().zip(ranks) {
+            let delay = place.delay.map(|(length, _)| (length, Some(now)));
+            self.add(number, Place { rank, stage: Stage::Waiting, delay, ..place });
+        }
+        lobby.len() as u64
+    }
+
+    fn index(&mut self, number: Number, place: &Place, is_member: bool) {
+        let set = |set: &mut RoaringBitmap, value| {
+            _ = if is_member { set.insert(value) } else { set.remove(value) }
+        };
+        _ = if is_member {
+            self.by_rank.insert(place.rank, number)
+        } else {
+            self.by_rank.remove(&place.rank)
+        };
+        match place.stage {
+            Stage::Lobby | Stage::Waiting => set(&mut self.unreached, place.rank),
+            Stage::Yielding(item) => set(self.yielding.entry(item).or_default(), number.0),
+            _ => {}
+        }
+        if place.is_present() {
+            let named = place
+                .wants
+                .iter()
+                .flat_map(|wants| wants.items.iter().map(|&item| Some((item, wants.quantity))));
+            for want in named.chain(place.wants.is_none().then_some(None)) {
+                set(self.present.entry(want).or_default(), place.rank);
+            }
+        }
+    }
+}
+
+fn unknown(number: Number) -> Fault {
+    Kind::Contradiction.because(format!("number {number} is not in the line"))
+}

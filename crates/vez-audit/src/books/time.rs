@@ -1,0 +1,13 @@
+//! The sale's own clock.
+
+use vez_journal::Span;
+
+/// Milliseconds on a clock that stands still during outages, as deadlines do.
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Eq, Ord)]
+pub struct Time(pub(super) i128);
+
+impl Time {
+    pub fn after(self, span: Span) -> Self {
+        Self(self.0 + i128::from(span.0))
+    }
+}

@@ -1,0 +1,111 @@
+//! The live entries, and who among them could be served.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use vez_journal::{EntryNumber, ItemIndex, ItemQuantity, Party, PersonId};
+
+use super::time::Time;
+use crate::report::{Fault, Kind};
+
+/// The whole order of service: the least is served first. Places have priority 0.
+pub type Standing = (Reverse<i16>, u32);
+
+#[derive(Debug)]
+pub struct Entry {
+    pub party: Party,
+    pub standing: Standing,
+    /// Whether nothing on record keeps it from being given units.
+    pub is_eligible: bool,
+    /// What it is offered, or what is being saved for it.
+    pub reserved: Option<ItemQuantity>,
+    pub is_offered: bool,
+    /// When its offer, its saving or its delay ends.
+    pub until: Option<Time>,
+}
+
+impl Entry {
+    /// Each once.
+    pub fn people(&self) -> BTreeSet<&PersonId> {
+        self.party.people.iter().chain(&self.party.identity).collect()
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Waitlist {
+    entries: HashMap<EntryNumber, Entry>,
+    /// Those that are eligible, under each item that they want and the least that they would take.
+    eligible: BTreeMap<(ItemIndex, u32), BTreeSet<(Standing, EntryNumber)>>,
+}
+
+impl Waitlist {
+    pub fn iter(&self) -> impl Iterator<Item = (EntryNumber, &Entry)> {
+        self.entries.iter().map(|(&number, entry)| (number, entry))
+    }
+
+    pub(crate) fn get(&self, number: EntryNumber) -> Result<&Entry, Fault> {
+        self.entries.get(&number).ok_or_else(|| unknown(number))
+    }
+
+    pub(crate) fn add(&mut self, number: EntryNumber, entry: Entry) {
+        for &item in entry.party.wants.items.iter().filter(|_| entry.is_eligible) {
+            self.eligible
+                .entry((item, entry.party.min_quantity))
+                .or_default()
+                .insert((entry.standing, number));
+        }
+        self.entries.insert(number, entry);
+    }
+
+    pub(crate) fn remove(&mut self, number: EntryNumber) -> Result<Entry, Fault> {
+        let entry = self.entries.remove(&number).ok_or_else(|| unknown(number))?;
+        for &item in &entry.party.wants.items {
+            self.eligible
+                .get_mut(&(item, entry.party.min_quantity))
+                .map(|queue| queue.remove(&(entry.standing, number)));
+        }
+        Ok(entry)
+    }
+
+    /// The entries that `free` units of `item` would do for, in no one order.
+    pub fn fitting(&self, item: ItemIndex, free: u32) -> impl Iterator<Item = &Entry> {
+        self.eligible
+            .range((item, 0)..=(item, free))
+            .flat_map(|(_, queue)| queue)
+            .map(|(_, number)| &self.entries[number])
+    }
+
+    /// The first of those, and its number.
+    pub fn best_fitting(&self, item: ItemIndex, free: u32) -> Option<(Standing, EntryNumber)> {
+        self.eligible
+            .range((item, 0)..=(item, free))
+            .filter_map(|(_, queue)| queue.first())
+            .min()
+            .copied()
+    }
+
+    /// The same, of all items.
+    pub fn best_servable(
+        &self,
+        free: impl Fn(ItemIndex) -> u32,
+    ) -> Option<(Standing, EntryNumber)> {
+        self.eligible
+            .iter()
+            .filter(|((item, least), _)| *least <= free(*item))
+            .filter_map(|(_, queue)| queue.first())
+            .min()
+            .copied()
+    }
+
+    /// How many are eligible for `item` ahead of `standing`.
+    pub fn count_ahead(&self, item: ItemIndex, standing: Standing) -> usize {
+        self.eligible
+            .range((item, 0)..=(item, u32::MAX))
+            .map(|(_, queue)| queue.range(..(standing, EntryNumber(0))).count())
+            .sum()
+    }
+}
+
+fn unknown(number: EntryNumber) -> Fault {
+    Kind::Contradiction.because(format!("entry {number} is not on the waitlist"))
+}

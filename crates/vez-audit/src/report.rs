@@ -1,0 +1,118 @@
+//! What an audit gives.
+
+use serde::Serialize;
+
+/// Past this, findings, interventions or the lines of a story are only counted.
+const MAX_LISTED: usize = 1_000;
+
+#[derive(Debug, Default, Serialize)]
+pub struct Report {
+    pub sale: String,
+    pub batches: u64,
+    pub events: u64,
+    /// The hash of the last batch that was read.
+    pub head: String,
+    pub turns: u64,
+    pub offers: u64,
+    pub draws: Vec<CheckedDraw>,
+    /// Each item's units at the end.
+    pub items: Vec<Balance>,
+    pub findings: Listed<Finding>,
+    pub interventions: Listed<Sentence>,
+    pub story: Listed<Sentence>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct CheckedDraw {
+    /// What the sale published beforehand.
+    pub hash: String,
+    pub seed: String,
+    pub places: u64,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Finding {
+    pub kind: Kind,
+    /// Of the export, from 1.
+    pub line: u64,
+    pub detail: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    AlteredLine,
+    RemovedLine,
+    Oversell,
+    QueueJump,
+    /// A turn, hold, offer or place was ended before its time.
+    CutShort,
+    Draw,
+    /// An event that cannot follow from those before it.
+    Contradiction,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Sentence {
+    /// In the sale's time zone, with its offset.
+    pub at: String,
+    pub text: String,
+}
+
+/// The first of a list that could be very long.
+#[derive(Debug, Serialize)]
+pub struct Listed<T> {
+    pub first: Vec<T>,
+    pub count: u64,
+}
+
+impl<T> Default for Listed<T> {
+    fn default() -> Self {
+        Self { first: Vec::new(), count: 0 }
+    }
+}
+
+impl<T> Listed<T> {
+    pub(crate) fn add(&mut self, make: impl FnOnce() -> T) {
+        self.count += 1;
+        if self.first.len() < MAX_LISTED {
+            self.first.push(make());
+        }
+    }
+}
+
+/// What is wrong with one event or line.
+pub(crate) struct Fault(pub Kind, pub String);
+
+impl Kind {
+    pub(crate) fn because(self, detail: impl Into<String>) -> Fault {
+        Fault(self, detail.into())
+    }
+
+    /// `Ok` if the promise `holds`.
+    pub(crate) fn unless(self, holds: bool, detail: impl FnOnce() -> String) -> Result<(), Fault> {
+        if holds { Ok(()) } else { Err(Fault(self, detail())) }
+    }
+}
+
+/// One item's units. `stock + deficit = free + reserved + held + sold`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Balance {
+    pub id: String,
+    pub stock: i64,
+    pub reserved: i64,
+    pub held: i64,
+    /// With those that were sold before Vez.
+    pub sold: i64,
+    #[serde(skip)]
+    pub(crate) sold_before: i64,
+    #[serde(skip)]
+    pub(crate) name: String,
+}
+
+impl Balance {
+    /// Below zero, it is a deficit.
+    pub fn free(&self) -> i64 {
+        self.stock - self.reserved - self.held - self.sold
+    }
+}

@@ -1,0 +1,121 @@
+//! A person's details. The journal knows a person only by a random id.
+
+use std::fmt;
+
+use minicbor::{Decode, Encode};
+use vez_journal::{Medium, Moment, Reach};
+
+use crate::phone::{Country, phone};
+
+/// What a shop has said about a buyer, or what came with one entry.
+///
+/// Records that share an account, a CPF, an e-mail address or a phone number share one
+/// `per_person`. Buyers share a record too, unless their accounts or CPFs differ, as in a family
+/// with one phone. An entry always has its own, since anyone can type anyone's address.
+#[derive(Clone, Default, PartialEq, Eq, Encode, Decode)]
+#[rustfmt::skip]
+pub struct Person {
+    #[n(0)] pub account: Option<String>,
+    #[n(1)] pub name: Option<String>,
+    #[n(2)] pub email: Option<String>,
+    #[n(3)] pub phone: Option<String>,
+    /// Eleven digits.
+    #[n(4)] pub cpf: Option<String>,
+    #[n(5)] pub locale: Option<String>,
+    /// When they asked to be on the waitlist.
+    #[n(6)] pub consent_at: Option<Moment>,
+    #[n(7)] pub web_push: Option<PushSubscription>,
+    #[n(8)] pub fcm_token: Option<String>,
+}
+
+/// Where a browser takes push messages, and the keys to encrypt them with.
+#[derive(Clone, PartialEq, Eq, Encode, Decode)]
+pub struct PushSubscription {
+    #[n(0)]
+    pub endpoint: String,
+    #[cbor(n(1), with = "minicbor::bytes")]
+    pub public_key: [u8; 65],
+    #[cbor(n(2), with = "minicbor::bytes")]
+    pub auth: [u8; 16],
+}
+
+/// Shows nothing, so that a stray `{:?}` cannot put personal data in a log.
+impl fmt::Debug for Person {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Person").finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for PushSubscription {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("PushSubscription").finish_non_exhaustive()
+    }
+}
+
+impl Person {
+    pub fn reach(&self) -> Reach {
+        let addresses = [
+            (Medium::Email, self.email.is_some()),
+            (Medium::Sms, self.phone.is_some()),
+            (Medium::WhatsApp, self.phone.is_some()),
+            (Medium::WebPush, self.web_push.is_some()),
+            (Medium::Fcm, self.fcm_token.is_some()),
+        ];
+        addresses.into_iter().filter_map(|(medium, has)| has.then_some(medium)).collect()
+    }
+
+    /// What the person can be recognised by, most trustworthy first. Stores keep hashes of these
+    /// texts, so their form never changes. A shop may give a buyer's phone in any form, so a number
+    /// without a country code is read as one of `country`.
+    pub fn identifiers(&self, country: Option<Country>) -> impl Iterator<Item = String> {
+        let digits = move |text: &str| {
+            let number = phone(text, country).unwrap_or_else(|_| text.to_owned());
+            number.replace(|c: char| !c.is_ascii_digit(), "")
+        };
+        [
+            self.account.as_ref().map(|account| format!("account:{account}")),
+            self.cpf.as_ref().map(|cpf| format!("cpf:{cpf}")),
+            self.email.as_ref().map(|email| format!("email:{}", email.to_lowercase())),
+            self.phone.as_ref().map(|phone| format!("phone:{}", digits(phone))),
+        ]
+        .into_iter()
+        .flatten()
+    }
+
+    /// The account, the e-mail address and the CPF, each as a person of its own.
+    pub fn details_apart(&self) -> [Option<Self>; 3] {
+        let Self { account, email, cpf, .. } = self.clone();
+        let details = [
+            Self { account, ..Self::default() },
+            Self { email, ..Self::default() },
+            Self { cpf, ..Self::default() },
+        ];
+        details.map(|detail| (detail != Self::default()).then_some(detail))
+    }
+
+    pub fn could_be(&self, other: &Self) -> bool {
+        let agree = |ours: &Option<String>, theirs: &Option<String>| {
+            ours.is_none() || theirs.is_none() || ours == theirs
+        };
+        agree(&self.account, &other.account) && agree(&self.cpf, &other.cpf)
+    }
+
+    pub fn or(self, older: Self) -> Self {
+        Self {
+            account: self.account.or(older.account),
+            name: self.name.or(older.name),
+            email: self.email.or(older.email),
+            phone: self.phone.or(older.phone),
+            cpf: self.cpf.or(older.cpf),
+            ..older
+        }
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Self {
+        minicbor::decode(bytes).unwrap_or_default()
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        minicbor::to_vec(self).expect("writing to a vector cannot fail")
+    }
+}

@@ -1,0 +1,106 @@
+//! Checking the papers of a join, or of an entry where there is no line.
+
+use vez_journal::{
+    Challenge, Event, IdempotencyKey, Identity, Invite, InviteId, Number, Outcome, Span,
+};
+
+use super::credentials::JoinCredentials;
+use crate::admission::bots::join_delay;
+use crate::command::Decision;
+use crate::limits::MAX_INVITES;
+use crate::refusal::Refusal;
+use crate::sale::Sale;
+
+/// What comes of papers that will do.
+#[derive(Default)]
+pub(crate) struct AcceptedJoin<'a> {
+    pub delay: Option<Span>,
+    pub identity: Option<&'a Identity>,
+    solution: Option<IdempotencyKey>,
+    invite: Option<InviteId>,
+}
+
+impl AcceptedJoin<'_> {
+    /// The events that use up the solution and the invite. A solution is remembered as a brief key,
+    /// which is for longer than any challenge lasts.
+    pub fn spend(
+        &self,
+        outcome: Outcome,
+        place: Option<Number>,
+    ) -> impl Iterator<Item = Event> + use<> {
+        let solution = self.solution.map(|key| Event::KeyUsed { key, outcome });
+        solution.into_iter().chain(self.invite.map(|invite| Event::InviteUsed { invite, place }))
+    }
+}
+
+impl Sale {
+    pub(crate) fn check_credentials<'a>(
+        &self,
+        credentials: Option<&'a JoinCredentials>,
+    ) -> Result<AcceptedJoin<'a>, Refusal> {
+        let identity = credentials.and_then(|credentials| credentials.identity.as_ref());
+        if self.settings.identity.is_asked()
+            && identity.is_none_or(|identity| identity.people.is_empty())
+        {
+            return Err(Refusal::invalid("identity", "the sale asks for one"));
+        }
+        let (filled_in, hasty_before) = credentials
+            .map_or((None, 0), |credentials| (credentials.filled_in, credentials.hasty_before));
+        Ok(AcceptedJoin {
+            delay: Some(join_delay(&self.settings.bots, filled_in, hasty_before))
+                .filter(|&delay| delay > Span::ZERO),
+            identity,
+            solution: self
+                .fresh_solution(credentials.and_then(|credentials| credentials.solution))?,
+            invite: self
+                .usable_invite(credentials.map_or(&[], |credentials| &credentials.invites))?,
+        })
+    }
+
+    fn fresh_solution(
+        &self,
+        solution: Option<[u8; 16]>,
+    ) -> Result<Option<IdempotencyKey>, Refusal> {
+        let barred = |cause| Err(Refusal::Barred { field: "challenge", cause });
+        match (self.settings.bots.asks(), solution.map(IdempotencyKey::brief)) {
+            (None | Some(Challenge::Form), _) => Ok(None),
+            (_, None) => barred("is required; the sale's /challenge route gives one to solve"),
+            (_, Some(key)) if self.keys.find(&key).is_some() => {
+                barred("has been used; solve another")
+            }
+            (_, key) => Ok(key),
+        }
+    }
+
+    fn usable_invite(&self, shown: &[InviteId]) -> Result<Option<InviteId>, Refusal> {
+        if !self.settings.invite_only {
+            return Ok(None);
+        }
+        let mut cause =
+            "the sale is by invitation, and neither this code nor this person is on its list";
+        for &id in shown.iter().filter(|&&id| self.invites.get(id).is_some()) {
+            if self.invites.has_uses_left(id) {
+                return Ok(Some(id));
+            }
+            cause = "has no uses left";
+        }
+        Err(Refusal::Barred { field: "invite", cause })
+    }
+
+    /// Counts those that are new or changed.
+    pub(crate) fn set_invites(&self, invites: &[Invite]) -> Decision {
+        let known = |invite: &Invite| self.invites.get(invite.id).map(|(known, _)| known);
+        if self.invites.len() + invites.iter().filter(|new| known(new).is_none()).count()
+            > MAX_INVITES
+        {
+            return Err(Refusal::limit("the number of invites", MAX_INVITES as u64));
+        }
+        let invites: Vec<Invite> =
+            invites.iter().filter(|&new| known(new) != Some(*new)).copied().collect();
+        let count = u32::try_from(invites.len()).expect("invites are limited");
+        Ok((
+            Outcome::Counted(count),
+            Vec::from_iter((count > 0).then_some(Event::InvitesSet { invites })),
+        ))
+    }
+}

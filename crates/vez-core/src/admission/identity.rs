@@ -1,0 +1,83 @@
+//! One live place for each verified identity, on whichever device.
+
+use vez_journal::{Ending, Event, Identity, Number, Numbers, Outcome, PersonId};
+
+use crate::command::Decision;
+use crate::holds::HoldState;
+use crate::limits::MAX_MOVES;
+use crate::line::{Holder, Place, PlaceState};
+use crate::refusal::Refusal;
+use crate::sale::Sale;
+
+impl Sale {
+    /// Gives the address's one place. A link proves an address and no more: anyone can join under
+    /// anyone's, so the place that it was sent for may be a stranger's.
+    pub(crate) fn verify(&self, linked: Number, own: Option<Number>) -> Decision {
+        let gone = || Refusal::NotYourTurn("the place has ended");
+        let email = self.line.get(linked).and_then(Place::email).ok_or_else(gone)?;
+        let index = self.line.index();
+        let claims = |number: &Number| {
+            self.line
+                .get(*number)
+                .is_some_and(|place| place.is_live() && place.claim() == Some(email))
+        };
+        let own = own.filter(claims);
+        let named = own.or(Some(linked).filter(claims));
+        if let Some(owner) = index.verified_as(email) {
+            let ended = named.map(|number| Event::place_ended(number, Ending::Duplicate));
+            return Ok((Outcome::Place(owner), Vec::from_iter(ended)));
+        }
+        let place = named.or_else(|| index.claiming(email).next_back()).ok_or_else(gone)?;
+        self.require_room_to_buy(Some(email))?;
+        // Whoever joined keeps the place too, unless there is reason to think them someone else.
+        let is_in_doubt = own.is_none() && index.claiming(email).any(|other| other != linked);
+        let moved = is_in_doubt.then_some(Event::PlaceMoved { place });
+        Ok((Outcome::Place(place), [Event::Verified { place }].into_iter().chain(moved).collect()))
+    }
+
+    /// Frees the places that wait for a link, once the sale no longer asks for an address.
+    pub(crate) fn drop_claims(&self) -> Vec<Event> {
+        let places: Numbers = self.line.index().claimants().map(|number| number.0).collect();
+        let freed = |place: Number| {
+            let extras = self.line[place].extras.as_ref().filter(|extras| extras.unverified)?;
+            Some(Event::Identified {
+                place,
+                identity: Identity { email: None, ..extras.identity.clone() },
+            })
+        };
+        places.into_iter().map(Number).filter_map(freed).collect()
+    }
+
+    /// A place that has left memory has nothing to keep from anyone.
+    pub fn is_held_by(&self, holder: Holder) -> bool {
+        self.line.get(holder.number).is_none_or(|place| place.moves == holder.device)
+    }
+
+    pub fn require_holder(&self, holder: Holder) -> Result<(), Refusal> {
+        self.is_held_by(holder).then_some(()).ok_or(Refusal::Moved)
+    }
+
+    pub(crate) fn move_place(&self, number: Number) -> Decision {
+        if self.line.live(number)?.moves >= MAX_MOVES {
+            return Err(Refusal::limit("the number of moves of one place", MAX_MOVES));
+        }
+        Ok((Outcome::Place(number), vec![Event::PlaceMoved { place: number }]))
+    }
+
+    /// Ends the places that these records belong to. One that is paying ends with its hold, or the
+    /// money on its way would have to be refunded.
+    pub(crate) fn remove_places_of(&self, people: &[PersonId]) -> Vec<Event> {
+        let index = self.line.index();
+        let theirs = |&person: &PersonId| index.claiming(person).chain(index.verified_as(person));
+        let places: Numbers = people.iter().flat_map(theirs).map(|number| number.0).collect();
+        let is_paying = |number: Number| {
+            let place = &self.line[number];
+            place.state == PlaceState::Checkout
+                && place
+                    .hold()
+                    .is_some_and(|hold| matches!(self.holds[hold].state, HoldState::Paying { .. }))
+        };
+        let places = places.into_iter().map(Number).filter(|&number| !is_paying(number));
+        places.flat_map(|number| self.end_place(number, Ending::Revoked)).collect()
+    }
+}

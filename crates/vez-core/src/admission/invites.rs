@@ -1,0 +1,74 @@
+//! Who may enter a presale, and how often each invite has been used.
+
+use std::collections::BTreeMap;
+
+use vez_journal::{Ending, Event, Invite, InviteId, Number};
+
+use crate::collections::Table;
+use crate::line::Line;
+
+/// Each invite with its uses so far.
+pub(crate) type InviteRecords = Table<(Invite, u32)>;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Invites {
+    records: InviteRecords,
+    rows: BTreeMap<InviteId, u32>,
+}
+
+impl Invites {
+    pub fn restore(records: InviteRecords) -> Self {
+        let rows = records.iter_from(0).map(|(row, (invite, _))| (invite.id, row)).collect();
+        Self { records, rows }
+    }
+
+    pub fn records(&self) -> &InviteRecords {
+        &self.records
+    }
+
+    pub fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    pub fn get(&self, id: InviteId) -> Option<(Invite, u32)> {
+        self.records.get(*self.rows.get(&id)?).copied()
+    }
+
+    pub fn has_uses_left(&self, id: InviteId) -> bool {
+        self.get(id).is_some_and(|(invite, used)| invite.uses.is_none_or(|uses| used < uses))
+    }
+
+    /// `line` is as it was before the event.
+    pub fn apply(&mut self, event: &Event, line: &Line) {
+        match event {
+            Event::InvitesSet { invites } => invites.iter().for_each(|&invite| self.set(invite)),
+            Event::InviteUsed { invite, .. } => self.count(*invite, true),
+            // A place that ends with nothing gives its use back. A late payment takes the use again.
+            Event::PlacesEnded { places, ending } => {
+                let keeps_it = matches!(ending, Ending::Bought | Ending::Waitlisted);
+                for place in places.iter().map(|place| &line[Number(place)]) {
+                    match place.extras.as_ref().and_then(|extras| extras.invite) {
+                        Some(invite) if place.invite_in_use().is_some() != keeps_it => {
+                            self.count(invite, keeps_it)
+                        }
+                        _ => {}
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// One that is known keeps its uses so far.
+    fn set(&mut self, invite: Invite) {
+        let next = u32::try_from(self.len()).expect("invites are limited");
+        let row = *self.rows.entry(invite.id).or_insert(next);
+        self.records.insert(row, (invite, self.records.get(row).map_or(0, |&(_, used)| used)));
+    }
+
+    /// Counts one use, or takes it back.
+    fn count(&mut self, id: InviteId, in_use: bool) {
+        let (_, used) = self.records.get_mut(self.rows[&id]).expect("a row has its record");
+        *used = if in_use { *used + 1 } else { *used - 1 };
+    }
+}

@@ -1,0 +1,12 @@
+//! Who may join: defences against bots, identities and invites.
+
+mod bots;
+mod checks;
+mod credentials;
+mod identity;
+mod invites;
+
+pub use bots::{is_hasty, work_needed};
+pub(crate) use checks::AcceptedJoin;
+pub use credentials::JoinCredentials;
+pub(crate) use invites::{InviteRecords, Invites};

@@ -1,0 +1,87 @@
+//! Sends each command to the rule that decides it.
+
+use vez_journal::{Ending, EntryEnding, Event, Moment, Outcome, Setting};
+
+use crate::command::Command;
+use crate::refusal::Refusal;
+use crate::sale::Sale;
+
+impl Sale {
+    /// What `command` would do. Deadlines that have passed must be settled first, as a
+    /// [`Step`](crate::Step) does.
+    pub fn decide(&self, now: Moment, command: &Command) -> Result<(Outcome, Vec<Event>), Refusal> {
+        match command {
+            Command::Join { current, credentials } => {
+                self.join(now, *current, credentials.as_deref())
+            }
+            Command::Verify { place, own } => self.verify(*place, *own),
+            Command::Move { place } => self.move_place(*place),
+            Command::Renew { place } => {
+                Ok((Outcome::Place(*place), Vec::from_iter(self.renewal(now, *place))))
+            }
+            Command::Revoke { place } => self.revoke(*place),
+            Command::SetInvites { invites } => self.set_invites(invites),
+            Command::ReportHealth { healthy } => {
+                Ok((Outcome::Sale, Vec::from_iter(self.throttle(*healthy))))
+            }
+            Command::NameWants { place, wants, quantity } => {
+                self.name_wants(now, *place, wants, *quantity)
+            }
+            Command::Leave { place } => {
+                Ok((Outcome::Place(*place), self.end_place(*place, Ending::Left)))
+            }
+            Command::Hold { place, requested } => self.hold_for_place(now, *place, requested),
+            Command::ReleaseOwn { place } => self.release_own(*place),
+            Command::HoldDirect { requested, buyer } => self.hold_direct(now, requested, buyer),
+            Command::StartPayment { hold, expires_at, buyer } => {
+                self.start_payment(now, *hold, *expires_at, buyer)
+            }
+            Command::Confirm { hold, payment } => self.confirm(*hold, payment),
+            Command::Release { hold } => self.release(*hold),
+            Command::Cancel { hold, requested, no_show } => {
+                self.cancel(*hold, requested.as_ref(), *no_show)
+            }
+            Command::ResolveRefund { hold, index } => self.resolve_refund(*hold, *index),
+            Command::Restock { item, quantity } => self.restock(item, *quantity),
+            Command::Return { item, quantity } => self.return_units(item, *quantity),
+            Command::SetStock { item, stock, force } => self.set_stock(item, *stock, *force),
+            Command::Configure { settings } => self.configure((**settings).clone()),
+            Command::Amend { old, new } => self.configure(self.settings().amended(old, new)),
+            Command::Pause => self.set_paused(true),
+            Command::Resume => self.set_paused(false),
+            Command::Close => Ok(self.close()),
+            Command::PostMessage { text } => self.post_message(text),
+            &Command::Note { action, hold } => {
+                Ok((Outcome::Sale, vec![Event::Noted { action, hold }]))
+            }
+
+            Command::Enter { place, application } => self.enter(now, *place, application),
+            Command::EnterFor { application } => self.enter_for(now, application),
+            Command::Import { applications, may_offer } => {
+                self.import(now, applications, *may_offer)
+            }
+            Command::ConfirmEntry { entry } => self.confirm_entry(*entry),
+            Command::RetryEntry { entry } => self.retry_entry(*entry),
+            Command::SetReach { entry, reach } => self.set_reach(*entry, *reach),
+            Command::SetPriority { entry, priority } => self.set_priority(*entry, *priority),
+            Command::ResendLink { entry } => self.resend_link(*entry),
+            Command::Accept { entry, offer, quantity } => {
+                self.accept(now, *entry, *offer, *quantity)
+            }
+            Command::Decline { entry, offer, stay } => self.decline(*entry, *offer, *stay),
+            Command::LeaveWaitlist { entry } => self.end_entry(*entry, EntryEnding::Left, true),
+            Command::Unsubscribe { entry } => self.end_entry(*entry, EntryEnding::Left, false),
+            Command::RetryEntries => Ok(self.retry_entries()),
+            Command::RemoveEntry { entry } => self.end_entry(*entry, EntryEnding::Removed, false),
+            Command::RemovePeople { people } => self.remove_people(people),
+            Command::CountNoShows { people, no_shows } => {
+                self.count_no_shows(now, people, no_shows)
+            }
+
+            Command::UseChannels { channels } => self.use_channels(channels),
+            Command::ReportNotice { notice, delivery } => self.report(now, *notice, *delivery),
+            Command::ResendNotice { notice } => self.resend_notice(*notice),
+            Command::ResendFailed => Ok(self.resend_failed()),
+        }
+    }
+}

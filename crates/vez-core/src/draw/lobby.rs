@@ -1,0 +1,39 @@
+//! The lobby, and the draw that turns it into the line.
+
+use vez_journal::{Draw, Event, LobbyOrder, Number, Phase};
+
+use super::order::published_hash;
+use crate::sale::Sale;
+
+/// The draw that is to come, or else the last that was made.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct DrawView {
+    /// The SHA-256 of the seed's text, which is public before the draw.
+    pub hash: String,
+    pub made: Option<Draw>,
+}
+
+impl Sale {
+    /// What goes with an opening. Even an empty lobby has its draw, since the seed was promised.
+    pub(crate) fn end_lobby(&self) -> Option<Event> {
+        let (lobby, next) = (&self.line.index().lobby, self.line.next_number());
+        let draw = (self.settings.line.order == LobbyOrder::Draw).then(|| Draw {
+            seed: self.draws.next_seed(),
+            first: lobby.min().map_or(next, Number),
+            last: Number(next.0 - 1),
+        });
+        (self.schedule.phase == Phase::Lobby || !lobby.is_empty())
+            .then_some(Event::LobbyEnded { draw })
+    }
+
+    pub fn draw(&self) -> Option<DrawView> {
+        let (line, is_early) =
+            (&self.settings.line, matches!(self.schedule.phase, Phase::Scheduled | Phase::Lobby));
+        let has_lobby =
+            self.settings.lobby_opens_at.is_some() || !self.line.index().lobby.is_empty();
+        if is_early && has_lobby && line.enabled && line.order == LobbyOrder::Draw {
+            return Some(DrawView { hash: published_hash(self.draws.next_seed()), made: None });
+        }
+        self.draws.latest.map(|draw| DrawView { hash: published_hash(draw.seed), made: Some(draw) })
+    }
+}

@@ -1,0 +1,41 @@
+//! The order that a draw gives. `docs/draw.md` publishes this algorithm, so it never changes.
+
+use ring::digest::{SHA256, digest};
+use vez_journal::{Draw, Number, Seed};
+
+use crate::line::Line;
+
+/// The lobby's places in the order of service. Without a draw, that is their order of arrival.
+///
+/// Each number gets a hash, and the lowest hash is served first. The hash includes the lobby's last
+/// number, so even someone who knows the seed cannot tell the good numbers until the lobby has closed.
+pub(crate) fn lobby_order(line: &Line, draw: Option<Draw>) -> Vec<Number> {
+    let mut order: Vec<Number> = line.index().lobby.iter().map(Number).collect();
+    if let Some(draw) = draw {
+        let start = format!("{}:{}:", draw.seed.text(), draw.last);
+        order.sort_by_cached_key(|&number| {
+            let hash = sha256(&format!("{start}{}", drawn_as(line, number)));
+            // Half of a hash is enough to tell them apart, and sorts much faster.
+            u128::from_be_bytes(*hash.first_chunk().expect("it has 32 bytes"))
+        });
+    }
+    order
+}
+
+/// What is published before the draw.
+pub(super) fn published_hash(seed: Seed) -> String {
+    hex::encode(sha256(&seed.text()))
+}
+
+/// The number whose hash orders a place. All places with one e-mail address use the same number:
+/// that of the verified place, or else of the first. Otherwise the address's owner could join many
+/// times, and verify whichever place drew best.
+fn drawn_as(line: &Line, number: Number) -> Number {
+    let index = line.index();
+    let first = |email| index.verified_as(email).or_else(|| index.claiming(email).next());
+    line[number].claim().and_then(first).unwrap_or(number)
+}
+
+pub(super) fn sha256(text: &str) -> [u8; 32] {
+    digest(&SHA256, text.as_bytes()).as_ref().try_into().expect("SHA-256 gives 32 bytes")
+}

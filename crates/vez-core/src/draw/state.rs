@@ -1,0 +1,31 @@
+//! The seeds of a sale's draws.
+
+use minicbor::{Decode, Encode};
+use vez_journal::{Draw, Event, Seed};
+
+use super::order::sha256;
+
+/// A sale whose opening is moved can have another lobby, so each draw has a seed of its own.
+#[derive(Clone, Debug, PartialEq, Encode, Decode)]
+#[rustfmt::skip]
+pub(crate) struct Draws {
+    #[n(0)] secret: Seed,
+    #[n(1)] made: u32,
+    #[n(2)] pub latest: Option<Draw>,
+}
+
+impl Draws {
+    pub fn new(secret: Seed) -> Self {
+        Self { secret, made: 0, latest: None }
+    }
+
+    pub fn next_seed(&self) -> Seed {
+        Seed(sha256(&format!("{}:{}", self.secret.text(), self.made)))
+    }
+
+    pub fn apply(&mut self, event: &Event) {
+        if let Event::LobbyEnded { draw: Some(draw) } = event {
+            (self.made, self.latest) = (self.made + 1, Some(*draw));
+        }
+    }
+}

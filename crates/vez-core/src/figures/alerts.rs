@@ -1,0 +1,111 @@
+//! When an alert is raised and cleared. Each clears a little short of where it fires, so that a
+//! figure at the edge does not ring again and again.
+
+use vez_journal::{Alert, Event, ItemIndex, Moment, Phase, Span};
+
+use crate::sale::Sale;
+
+/// A share or a mean of fewer says little.
+const LEAST_PLACES: u64 = 20;
+const LEAST_HOLDS: u64 = 10;
+const LEAST_DECISIONS: u64 = 20;
+const LEAST_ATTEMPTS: u64 = 5;
+
+/// A notice that has waited this fraction of the shortest offer endangers offers.
+const BACKLOG_FRACTION: u64 = 5;
+
+impl Sale {
+    /// The alerts to raise and to clear.
+    pub(crate) fn alarms(&self, now: Moment) -> Vec<Event> {
+        let of_channels = self.channels().flat_map(|(channel, _)| {
+            [Alert::ChannelErrors(channel), Alert::ChannelBacklog(channel)]
+        });
+        let all = [Alert::Abandonment, Alert::CheckoutTime, Alert::Oversold, Alert::OfferTime]
+            .into_iter()
+            .chain(of_channels);
+        let raised = &self.figures.alerts;
+        let new = all
+            .filter(|alert| !raised.contains_key(alert) && self.should_raise(now, *alert, false));
+        let over = raised.keys().copied().filter(|&alert| !self.should_raise(now, alert, true));
+        over.map(|alert| Event::AlertCleared { alert })
+            .chain(new.map(|alert| Event::AlertRaised { alert }))
+            .collect()
+    }
+
+    /// When the mere passing of time will next raise one.
+    pub(crate) fn next_alarm(&self) -> Option<Moment> {
+        let quiet = self.channels().filter(|(channel, _)| {
+            !self.figures.alerts.contains_key(&Alert::ChannelBacklog(*channel))
+        });
+        let oldest = quiet.filter_map(|(channel, _)| self.outbox.oldest_owed(channel)).min()?;
+        Some(self.moment(oldest + self.longest_backlog()))
+    }
+
+    fn should_raise(&self, now: Moment, alert: Alert, is_raised: bool) -> bool {
+        let figures = &self.figures;
+        let limit = |to_raise: f64, to_stay: f64| if is_raised { to_stay } else { to_raise };
+        let is_open = self.schedule.phase == Phase::Open;
+        let is_used = |channel| self.channels().any(|(used, _)| used == channel);
+        match alert {
+            // Once all is sold, leaving is what people should do.
+            Alert::Abandonment => {
+                is_open
+                    && figures.counts.abandoned + figures.counts.went_ahead >= LEAST_PLACES
+                    && figures.counts.abandonment() > Some(limit(0.7, 0.65))
+                    && (self.stock.is_plain_room() || self.supply().total_unsold() > 0)
+            }
+            Alert::CheckoutTime => {
+                let share = figures
+                    .before_payment
+                    .mean()
+                    .map(|mean| mean.0 as f64 / self.settings.checkout.hold_time.0 as f64);
+                is_open
+                    && figures.before_payment.count() >= LEAST_HOLDS
+                    && share >= Some(limit(0.8, 0.7))
+            }
+            Alert::Oversold => self.oversold() > 0,
+            Alert::OfferTime => self.suggested_offer_time().is_some_and(|suggested| {
+                let ratio = suggested.0 as f64 / self.settings.waitlist.offer_time.0 as f64;
+                is_open && (ratio > limit(1.2, 1.0) || ratio < limit(0.4, 0.5))
+            }),
+            Alert::ChannelErrors(channel) => {
+                figures.channels.get(&channel).is_some_and(|deliveries| {
+                    is_used(channel)
+                        && deliveries.attempts() >= LEAST_ATTEMPTS
+                        && deliveries.error_rate() > Some(limit(0.2, 0.1))
+                })
+            }
+            Alert::ChannelBacklog(channel) => {
+                self.outbox.oldest_owed(channel).is_some_and(|since| {
+                    let allowed = Span(self.longest_backlog().0 / if is_raised { 2 } else { 1 });
+                    is_used(channel) && since + allowed <= self.time(now)
+                })
+            }
+        }
+    }
+
+    /// From the holds themselves, and not from the counts that decide what is free.
+    pub(crate) fn oversold(&self) -> u64 {
+        let beyond = |item: &ItemIndex| {
+            let (units, in_holds) = (self.stock.units(*item), self.holds.index().units.get(item));
+            (in_holds.unwrap_or(&0) + u64::from(units.sold_before))
+                .saturating_sub(units.stock.into())
+        };
+        self.stock.listed().iter().map(beyond).sum()
+    }
+
+    /// Half as long again as nine in ten of those who answer take, in whole minutes.
+    pub(crate) fn suggested_offer_time(&self) -> Option<Span> {
+        let decisions = Some(&self.figures.decisions)
+            .filter(|decisions| decisions.count() >= LEAST_DECISIONS)?;
+        Some(Span(
+            (decisions.percentile(90)?.0 * 3 / 2).max(1).next_multiple_of(Span::minutes(1).0),
+        ))
+    }
+
+    fn longest_backlog(&self) -> Span {
+        let waitlist = &self.settings.waitlist;
+        Span(waitlist.short_offer_time.min(waitlist.offer_time).0 / BACKLOG_FRACTION)
+            .max(Span::seconds(1))
+    }
+}

@@ -1,0 +1,70 @@
+//! What follows from an event, whichever rule gave rise to it.
+//!
+//! A [`Step`](crate::Step) asks before it applies the event, and records the answers after it. So
+//! the journal has them as events of their own, and a replay asks nothing.
+
+use vez_journal::{Event, Items, Numbers, Phase, Source};
+
+use crate::sale::Sale;
+use crate::stock::{quantity_of, unit_count};
+use crate::waitlist::{Obstacle, Standing};
+
+impl Sale {
+    pub(crate) fn follow_ups_of(&self, event: &Event) -> Vec<Event> {
+        match event {
+            Event::OfferMade { entry, amount, .. } => {
+                let taker = Some(self.waitlist[*entry].standing());
+                Vec::from_iter(self.skip(amount.item, self.supply().free(amount.item), taker))
+            }
+            Event::PhaseChanged { phase: Phase::Open } => Vec::from_iter(self.end_lobby()),
+            Event::HoldMade { source: Source::Waitlist(entry), items, .. }
+                if self.waitlist[*entry]
+                    .reserved()
+                    .is_some_and(|amount| u64::from(amount.quantity) > unit_count(items)) =>
+            {
+                self.unblock_entries_of_same_person(&Numbers::from_iter([entry.0]))
+            }
+            Event::OfferEnded { entry, .. } => {
+                self.unblock_entries_of_same_person(&Numbers::from_iter([entry.0]))
+            }
+            Event::EntriesEnded { entries, .. } => self.unblock_entries_of_same_person(entries),
+            Event::HoldMade { source, items, replaces: None, .. } => {
+                self.skips_by_hold(*source, items)
+            }
+            Event::HoldMade { replaces: Some(hold), .. }
+            | Event::HoldLapsed { hold }
+            | Event::HoldReleased { hold }
+            | Event::HoldCancelled { hold, .. }
+            | Event::BuyerNamed { hold, .. } => self.resume_buyers_of(*hold),
+            Event::Configured { settings } => {
+                let rises = settings.per_person > self.settings.per_person;
+                let resumed = rises.then(|| self.waitlist.resume_all(Obstacle::AtLimit));
+                let unwatched = settings.line.health.is_none() && self.line.pace().percent < 100;
+                let freed = (self.settings.identity.email && !settings.identity.email)
+                    .then(|| self.drop_claims());
+                resumed
+                    .into_iter()
+                    .chain(freed)
+                    .flatten()
+                    .chain(unwatched.then_some(Event::Throttled { percent: 100 }))
+                    .collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn skips_by_hold(&self, source: Source, items: &Items) -> Vec<Event> {
+        let (taker, reserved) = match source {
+            Source::Line(place) => {
+                (Some(Standing::new(0, self.line[place].rank)), self.line[place].reserved())
+            }
+            Source::Direct => (None, None),
+            Source::Waitlist(_) => return Vec::new(),
+        };
+        let own = |item| quantity_of(reserved, item);
+        items
+            .keys()
+            .filter_map(|&item| self.skip(item, self.supply().free(item) + own(item), taker))
+            .collect()
+    }
+}

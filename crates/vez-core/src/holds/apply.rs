@@ -1,0 +1,113 @@
+//! What each event does to the holds, and to their units.
+
+use vez_journal::{Event, HoldNumber, Items, Source};
+
+use super::hold::{Hold, HoldState, Refund};
+use super::state::Holds;
+use crate::clock::{EventTime, SaleTime};
+use crate::line::Line;
+use crate::stock::{Stock, Usage, items_of};
+use crate::waitlist::Waitlist;
+
+impl Holds {
+    /// `line` and `waitlist` are as they were before the event.
+    pub fn apply(
+        &mut self,
+        at: EventTime,
+        event: &Event,
+        line: &Line,
+        waitlist: &Waitlist,
+        stock: &mut Stock,
+    ) {
+        let time = at.time;
+        match *event {
+            Event::HoldMade { hold: number, source, ref items, until, replaces } => {
+                let (identity, reserved) = match source {
+                    Source::Line(place) => (line[place].people(), line[place].reserved()),
+                    Source::Waitlist(entry) => {
+                        (&*waitlist[entry].party.identity, waitlist[entry].reserved())
+                    }
+                    Source::Direct => (&[][..], None),
+                };
+                let mut hold = Hold {
+                    source,
+                    buyer: Vec::new(),
+                    items: items.clone(),
+                    cancelled: Items::new(),
+                    since: time,
+                    swaps: 0,
+                    late: false,
+                    refunds: Vec::new(),
+                    state: HoldState::Held { until: at.clock.time(until) },
+                    identity: identity.to_vec(),
+                };
+                if let Some(old) = replaces {
+                    let old = self.update(old, |old| old.state = HoldState::Released { at: time });
+                    (hold.since, hold.swaps) = (old.since, old.swaps + 1);
+                    stock.exchange((Usage::Held, &old.items), (Usage::Held, items));
+                } else {
+                    stock.exchange((Usage::Reserved, &items_of(reserved)), (Usage::Held, items));
+                }
+                self.add(number, hold);
+            }
+            Event::BuyerNamed { hold, ref buyer } => {
+                self.update(hold, |hold| hold.buyer = buyer.clone());
+            }
+            Event::PaymentStarted { hold, until, grace } => {
+                let until = at.clock.time(until);
+                self.update(hold, |hold| hold.state = HoldState::Paying { until, grace });
+            }
+            Event::HoldLapsed { hold } => self.close(hold, HoldState::Lapsed { at: time }, stock),
+            Event::HoldReleased { hold } => {
+                self.close(hold, HoldState::Released { at: time }, stock)
+            }
+            Event::HoldSold { hold, ref payment, late: false } => {
+                self.close(hold, HoldState::Sold { payment: payment.clone() }, stock)
+            }
+            Event::HoldSold { hold, ref payment, late: true } => {
+                let sold = HoldState::Sold { payment: payment.clone() };
+                let hold = self.update(hold, |hold| (hold.state, hold.late) = (sold, true));
+                stock.take(Usage::Sold, &hold.items);
+            }
+            Event::HoldCancelled { hold, ref items, .. } => {
+                stock.give_back(Usage::Sold, items);
+                self.update(hold, |hold| cancel(hold, items, time));
+            }
+            Event::RefundRequired { hold, ref payment, .. } => {
+                let refund = Refund { payment: payment.clone(), at: at.moment, resolved: false };
+                self.update(hold, |hold| hold.refunds.push(refund));
+            }
+            Event::RefundResolved { hold, index } => {
+                self.update(hold, |hold| hold.refunds[index as usize].resolved = true);
+            }
+            Event::HoldsForgotten { ref holds } => {
+                holds.iter().for_each(|hold| self.forget(HoldNumber(hold)))
+            }
+            Event::Recovered { skipped } => self.skip_numbers(skipped),
+            _ => {}
+        }
+    }
+
+    /// Sells an open hold's units, or frees them if the hold ends any other way.
+    fn close(&mut self, number: HoldNumber, state: HoldState, stock: &mut Stock) {
+        assert!(self[number].deadline().is_some(), "a hold ends once");
+        let hold = self.update(number, |hold| hold.state = state);
+        match hold.state {
+            HoldState::Sold { .. } => {
+                stock.exchange((Usage::Held, &hold.items), (Usage::Sold, &hold.items))
+            }
+            _ => stock.give_back(Usage::Held, &hold.items),
+        }
+    }
+}
+
+fn cancel(hold: &mut Hold, items: &Items, time: SaleTime) {
+    for (&item, &quantity) in items {
+        *hold.cancelled.entry(item).or_default() += quantity;
+    }
+    if let HoldState::Sold { payment } = &hold.state
+        && hold.cancelled == hold.items
+    {
+        hold.state = HoldState::Cancelled { payment: payment.clone(), at: time };
+    }
+}

@@ -1,0 +1,131 @@
+//! Making, swapping and releasing holds.
+
+use vez_journal::{
+    Ending, EntryEnding, Event, HoldNumber, ItemIndex, ItemQuantity, Items, Leftovers, Moment,
+    Number, Outcome, PersonId, Phase, Source,
+};
+
+use super::hold::{Hold, HoldState, Owner};
+use crate::command::{Decision, RequestedItems};
+use crate::limits::MAX_SWAPS;
+use crate::line::PlaceState;
+use crate::refusal::Refusal;
+use crate::sale::Sale;
+use crate::stock::unit_count;
+
+impl Sale {
+    pub(crate) fn hold_for_place(
+        &self,
+        now: Moment,
+        number: Number,
+        requested: &RequestedItems,
+    ) -> Decision {
+        let place = self.line.live(number)?;
+        let replaces = match place.state {
+            PlaceState::Choosing(_) if !self.line_has_ended() => None,
+            PlaceState::Checkout => place.hold(),
+            _ => return Err(Refusal::NotYourTurn("it is not this place's turn")),
+        };
+        let items = self.stock.items_in(requested)?;
+        let mut until = now + self.settings.checkout.hold_time;
+        let mut given_up = None;
+        if let Some(current) = replaces {
+            let hold = &self.holds[current];
+            if hold.items == items {
+                return Ok((Outcome::Hold(current), Vec::new()));
+            }
+            until = self.swap_deadline(hold)?;
+            given_up = Some(hold);
+        }
+        for owner in place.people().iter().copied().map(Owner::Person).chain([Owner::Place(number)])
+        {
+            let given_up = given_up.filter(|hold| hold.owners().any(|other| other == owner));
+            let kept = self.owned_by(owner) - given_up.map_or(0, |hold| unit_count(&hold.items));
+            self.require_within_per_person(kept + unit_count(&items))?;
+        }
+        self.require_available(&items, |item| self.supply().for_place(place, item))?;
+        let hold = self.next_hold_number()?;
+        Ok((
+            Outcome::Held(hold),
+            vec![Event::HoldMade { hold, source: Source::Line(number), items, until, replaces }],
+        ))
+    }
+
+    fn swap_deadline(&self, hold: &Hold) -> Result<Moment, Refusal> {
+        let HoldState::Held { until } = hold.state else { return Err(Refusal::PaymentStarted) };
+        self.schedule.require_open()?;
+        if hold.swaps >= MAX_SWAPS {
+            return Err(Refusal::limit("the number of swaps", MAX_SWAPS));
+        }
+        Ok(self.moment(until))
+    }
+
+    pub(crate) fn hold_direct(
+        &self,
+        now: Moment,
+        requested: &RequestedItems,
+        buyer: &[PersonId],
+    ) -> Decision {
+        let items = self.stock.items_in(requested)?;
+        if self.schedule.phase != Phase::Closed
+            || self.settings.waitlist.leftovers != Leftovers::Door
+        {
+            self.schedule.require_open()?;
+        }
+        self.require_owners_within_limit(buyer.iter().copied().map(Owner::Person), &items)?;
+        self.require_available(&items, |item| self.supply().unclaimed(item))?;
+        let (hold, until) = (self.next_hold_number()?, now + self.settings.checkout.hold_time);
+        let made = Event::HoldMade { hold, source: Source::Direct, items, until, replaces: None };
+        let named = (!buyer.is_empty()).then(|| Event::BuyerNamed { hold, buyer: buyer.to_vec() });
+        Ok((Outcome::Held(hold), [made].into_iter().chain(named).collect()))
+    }
+
+    pub(crate) fn release_own(&self, place: Number) -> Decision {
+        self.release(
+            self.line.get(place).and_then(|place| place.hold()).ok_or(Refusal::NotFound("hold"))?,
+        )
+    }
+
+    /// Releasing a hold that is not open changes nothing, and the reply shows what it is.
+    pub(crate) fn release(&self, number: HoldNumber) -> Decision {
+        let hold = self.holds.known(number)?;
+        let left = match hold.source {
+            Source::Line(place) => Some(Event::place_ended(place, Ending::Left)),
+            Source::Waitlist(_) => self
+                .entry_in_checkout(number)
+                .map(|entry| Event::entry_ended(entry, EntryEnding::Left)),
+            Source::Direct => None,
+        };
+        let events = [Event::HoldReleased { hold: number }].into_iter().chain(left);
+        let events = events.filter(|_| hold.deadline().is_some()).collect();
+        Ok((Outcome::Hold(number), events))
+    }
+
+    pub(crate) fn next_hold_number(&self) -> Result<HoldNumber, Refusal> {
+        self.schedule.require_reconciled()?;
+        self.holds.next_number().ok_or(Refusal::limit("the number of holds in a sale", u32::MAX))
+    }
+
+    pub(crate) fn require_available(
+        &self,
+        items: &Items,
+        available: impl Fn(ItemIndex) -> u32,
+    ) -> Result<(), Refusal> {
+        match items.iter().find(|&(&item, &quantity)| quantity > available(item)) {
+            Some((&item, _)) => Err(Refusal::OutOfStock {
+                item: self.stock.label(item).id.clone(),
+                available: available(item),
+            }),
+            None => Ok(()),
+        }
+    }
+
+    /// The units that a hold's place or entry has reserved now.
+    pub(crate) fn reserved_for(&self, source: Source) -> Option<ItemQuantity> {
+        match source {
+            Source::Line(place) => self.line.get(place)?.reserved(),
+            Source::Waitlist(entry) => self.waitlist.get(entry)?.reserved(),
+            Source::Direct => None,
+        }
+    }
+}

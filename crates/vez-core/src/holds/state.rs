@@ -1,0 +1,138 @@
+//! The holds of a sale, and the indexes that follow from them.
+
+use std::collections::BTreeMap;
+
+use minicbor::{Decode, Encode};
+use roaring::RoaringBitmap;
+use vez_journal::{HoldNumber, ItemIndex};
+
+use super::hold::{Hold, HoldState, Owner};
+use crate::collections::{Table, Timers, count_in, set_in};
+use crate::refusal::Refusal;
+use crate::stock::unit_count;
+
+#[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
+pub(crate) struct HoldRecords {
+    #[n(0)]
+    holds: Table<Hold>,
+    #[n(1)]
+    last_number: u32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct HoldIndex {
+    pub open: u64,
+    pub deadlines: Timers,
+    /// Holds with no units and no refund pending, by when they ended.
+    pub ended: Timers,
+    pub awaiting_refund: RoaringBitmap,
+    /// Units held or bought.
+    owned: BTreeMap<Owner, u64>,
+    /// The same, by item.
+    pub units: BTreeMap<ItemIndex, u64>,
+}
+
+impl HoldIndex {
+    pub fn owned_by(&self, owner: Owner) -> u64 {
+        self.owned.get(&owner).copied().unwrap_or(0)
+    }
+
+    fn set(&mut self, number: u32, hold: &Hold, member: bool) {
+        if let Some(deadline) = hold.deadline() {
+            self.deadlines.set(deadline, number, member);
+            self.open = if member { self.open + 1 } else { self.open - 1 };
+        }
+        let awaits_refund = hold.refunds.iter().any(|refund| !refund.resolved);
+        if awaits_refund {
+            set_in(&mut self.awaiting_refund, number, member);
+        }
+        match hold.state {
+            HoldState::Held { .. } | HoldState::Paying { .. } | HoldState::Sold { .. } => {
+                let units = unit_count(&hold.items) - unit_count(&hold.cancelled);
+                for (item, quantity) in &hold.items {
+                    let kept = quantity - hold.cancelled.get(item).unwrap_or(&0);
+                    count_in(&mut self.units, *item, kept.into(), member);
+                }
+                hold.owners().for_each(|owner| count_in(&mut self.owned, owner, units, member));
+            }
+            HoldState::Lapsed { at }
+            | HoldState::Released { at }
+            | HoldState::Cancelled { at, .. } => {
+                if !awaits_refund {
+                    self.ended.set(at, number, member);
+                }
+            }
+        }
+    }
+}
+
+/// Every write goes through here, which keeps the index in step with the records.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Holds {
+    records: HoldRecords,
+    index: HoldIndex,
+}
+
+impl Holds {
+    pub fn restore(records: HoldRecords) -> Self {
+        let mut index = HoldIndex::default();
+        records.holds.iter_from(0).for_each(|(number, hold)| index.set(number, hold, true));
+        Self { records, index }
+    }
+
+    pub fn records(&self) -> &HoldRecords {
+        &self.records
+    }
+
+    pub fn index(&self) -> &HoldIndex {
+        &self.index
+    }
+
+    pub fn get(&self, number: HoldNumber) -> Option<&Hold> {
+        self.records.holds.get(number.0)
+    }
+
+    pub fn numbers_from(&self, first: u32) -> impl Iterator<Item = HoldNumber> {
+        self.records.holds.iter_from(first).map(|(number, _)| HoldNumber(number))
+    }
+
+    pub(super) fn skip_numbers(&mut self, count: u32) {
+        self.records.last_number += count;
+    }
+
+    pub fn next_number(&self) -> Option<HoldNumber> {
+        self.records.last_number.checked_add(1).map(HoldNumber)
+    }
+
+    pub(super) fn add(&mut self, number: HoldNumber, hold: Hold) {
+        assert_eq!(Some(number), self.next_number(), "holds are numbered in sequence");
+        self.records.last_number = number.0;
+        self.index.set(number.0, &hold, true);
+        self.records.holds.insert(number.0, hold);
+    }
+
+    pub(super) fn update(&mut self, number: HoldNumber, change: impl FnOnce(&mut Hold)) -> &Hold {
+        let hold = self.records.holds.get_mut(number.0).expect("an event names a known hold");
+        self.index.set(number.0, hold, false);
+        change(hold);
+        self.index.set(number.0, hold, true);
+        hold
+    }
+
+    pub(super) fn forget(&mut self, number: HoldNumber) {
+        let hold = self.records.holds.remove(number.0).expect("an event names a known hold");
+        self.index.set(number.0, &hold, false);
+    }
+
+    pub fn known(&self, number: HoldNumber) -> Result<&Hold, Refusal> {
+        self.get(number).ok_or(Refusal::NotFound("hold"))
+    }
+}
+
+impl std::ops::Index<HoldNumber> for Holds {
+    type Output = Hold;
+
+    fn index(&self, number: HoldNumber) -> &Hold {
+        self.get(number).expect("the hold is known")
+    }
+}

@@ -1,0 +1,110 @@
+//! Holds and refunds, for buyers and the shop.
+
+use vez_journal::{HoldNumber, Moment, PaymentRef, PersonId, Settings, Shared, Source};
+
+use super::hold::HoldState;
+use crate::sale::Sale;
+use crate::stock::Label;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum HoldStatus {
+    Held,
+    Paying,
+    Sold,
+    Lapsed,
+    Released,
+    Cancelled,
+}
+
+#[derive(Clone, Debug)]
+pub struct HoldView {
+    pub number: HoldNumber,
+    pub status: HoldStatus,
+    pub source: Source,
+    pub items: Vec<(Shared<Label>, u32)>,
+    pub cancelled: Vec<(Shared<Label>, u32)>,
+    /// The deadline shown to the buyer while the hold is open. The grace is not part of it.
+    pub expires_at: Option<Moment>,
+    pub late: bool,
+    pub payment: Option<PaymentRef>,
+    pub buyer: Option<PersonId>,
+    /// The details given at the join, which fill in what `buyer`'s lack.
+    pub identity: Option<PersonId>,
+    /// Whether any payment for it bought nothing.
+    pub refund_required: bool,
+    pub settings: Shared<Settings>,
+}
+
+/// A payment that the shop has to give back.
+#[derive(Clone, Debug)]
+pub struct RefundView {
+    pub hold: HoldNumber,
+    /// Its place among that hold's refunds.
+    pub index: u32,
+    pub payment: PaymentRef,
+    pub required_at: Moment,
+    pub resolved: bool,
+}
+
+impl Sale {
+    pub fn hold(&self, number: HoldNumber) -> Option<HoldView> {
+        let hold = self.holds.get(number)?;
+        let (status, until, payment) = match &hold.state {
+            HoldState::Held { until } => (HoldStatus::Held, Some(*until), None),
+            HoldState::Paying { until, .. } => (HoldStatus::Paying, Some(*until), None),
+            HoldState::Sold { payment } => (HoldStatus::Sold, None, Some(payment)),
+            HoldState::Lapsed { .. } => (HoldStatus::Lapsed, None, None),
+            HoldState::Released { .. } => (HoldStatus::Released, None, None),
+            HoldState::Cancelled { payment, .. } => (HoldStatus::Cancelled, None, Some(payment)),
+        };
+        Some(HoldView {
+            number,
+            status,
+            source: hold.source,
+            items: self.stock.labelled(&hold.items),
+            cancelled: self.stock.labelled(&hold.cancelled),
+            expires_at: until.map(|until| self.moment(until)),
+            late: hold.late,
+            payment: payment.cloned(),
+            buyer: hold.people().next(),
+            identity: hold.identity.first().copied(),
+            refund_required: !hold.refunds.is_empty(),
+            settings: self.settings.clone(),
+        })
+    }
+
+    /// The holds from number `first` on, oldest first.
+    pub fn holds_from(&self, first: HoldNumber) -> impl Iterator<Item = HoldView> {
+        self.holds.numbers_from(first.0).filter_map(|number| self.hold(number))
+    }
+
+    /// The holds whose buyer is one of these records. It looks through them all.
+    pub fn holds_of(&self, people: &[PersonId]) -> impl Iterator<Item = HoldView> {
+        let is_theirs = |&number: &HoldNumber| {
+            let hold = &self.holds[number];
+            [hold.buyer.first(), hold.identity.first()]
+                .into_iter()
+                .flatten()
+                .any(|own| people.contains(own))
+        };
+        self.holds.numbers_from(0).filter(is_theirs).filter_map(|number| self.hold(number))
+    }
+
+    /// All of one hold's refunds, resolved or not.
+    pub fn refunds_of(&self, hold: HoldNumber) -> impl Iterator<Item = RefundView> {
+        let refunds = self.holds.get(hold).into_iter().flat_map(|hold| &hold.refunds);
+        (0..).zip(refunds).map(move |(index, refund)| RefundView {
+            hold,
+            index,
+            payment: refund.payment.clone(),
+            required_at: refund.at,
+            resolved: refund.resolved,
+        })
+    }
+
+    /// The unresolved refunds of the holds from number `first` on.
+    pub fn open_refunds_from(&self, first: HoldNumber) -> impl Iterator<Item = RefundView> {
+        let holds = self.holds.index().awaiting_refund.range(first.0..);
+        holds.flat_map(|hold| self.refunds_of(HoldNumber(hold))).filter(|refund| !refund.resolved)
+    }
+}

@@ -1,0 +1,68 @@
+//! Who may pass the gate into the shop, and for how long.
+
+use vez_journal::{
+    Ending, EntryEnding, EntryNumber, Event, HoldNumber, Moment, Number, Outcome, Span,
+};
+
+use super::place::PlaceState;
+use crate::command::Decision;
+use crate::limits::AFTER_PURCHASE;
+use crate::refusal::Refusal;
+use crate::sale::Sale;
+use crate::waitlist::EntryState;
+
+/// A turn is renewed once this fraction of it has passed, so that few requests cost a write.
+const RENEW_AFTER: u64 = 20;
+
+/// What the gate knows of someone whom it lets through.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Entrance {
+    /// The open hold, or the one just bought.
+    pub hold: Option<HoldNumber>,
+    /// Whether a [`Command::Renew`](crate::Command::Renew) would extend the turn.
+    pub renews: bool,
+}
+
+impl Sale {
+    /// Only during a turn or a checkout, and for a while after a purchase.
+    pub fn entrance_of_place(&self, now: Moment, number: Number) -> Option<Entrance> {
+        let (place, time) = (self.line.get(number)?, self.time(now));
+        let hold = match &place.state {
+            PlaceState::Choosing(turn) if time < turn.until && !self.line_has_ended() => None,
+            PlaceState::Checkout => place.hold(),
+            PlaceState::Ended { ending: Ending::Bought, at } if time < *at + AFTER_PURCHASE => {
+                place.hold()
+            }
+            _ => return None,
+        };
+        Some(Entrance { hold, renews: self.renewal(now, number).is_some() })
+    }
+
+    pub fn entrance_of_entry(&self, now: Moment, number: EntryNumber) -> Option<Entrance> {
+        let entry = self.waitlist.get(number)?;
+        let passes = match entry.state {
+            EntryState::Ended { ending: EntryEnding::Bought, at } => {
+                self.time(now) < at + AFTER_PURCHASE
+            }
+            ref state => *state == EntryState::Checkout,
+        };
+        passes.then_some(Entrance { hold: entry.hold(), renews: false })
+    }
+
+    pub(crate) fn renewal(&self, now: Moment, place: Number) -> Option<Event> {
+        let line = &self.settings.line;
+        let (turn, until) = (self.line.get(place)?.turn()?, now + line.choose_time);
+        let gain = until.since(self.moment(turn.until));
+        let is_due = line.renew
+            && self.stock.is_plain_room()
+            && gain > Span(line.choose_time.0 / RENEW_AFTER);
+        is_due.then_some(Event::TurnRenewed { place, until })
+    }
+
+    pub(crate) fn revoke(&self, number: Number) -> Decision {
+        if !(Number(1)..self.line.next_number()).contains(&number) {
+            return Err(Refusal::NotFound("place"));
+        }
+        Ok((Outcome::Place(number), self.end_place(number, Ending::Revoked)))
+    }
+}

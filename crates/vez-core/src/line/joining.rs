@@ -1,0 +1,124 @@
+//! Joining the line, naming wants, and leaving.
+
+use vez_journal::{Ending, Event, Moment, Number, Outcome, Phase, Reveal, Span, Wants};
+
+use super::place::{Place, PlaceState};
+use crate::admission::JoinCredentials;
+use crate::clock::SaleTime;
+use crate::command::Decision;
+use crate::limits::{MAX_PLACES, MAX_RANK, MAX_WANTS};
+use crate::refusal::Refusal;
+use crate::sale::Sale;
+
+impl Sale {
+    pub(crate) fn join(
+        &self,
+        now: Moment,
+        current: Option<Number>,
+        credentials: Option<&JoinCredentials>,
+    ) -> Decision {
+        let account = credentials.and_then(|credentials| credentials.identity.as_ref()?.account);
+        let current = current.filter(|&place| self.line.get(place).is_some_and(Place::is_live));
+        if let Some(place) = current.or_else(|| self.line.index().verified_as(account?)) {
+            return Ok((Outcome::Place(place), Vec::new()));
+        }
+        if !self.settings.line.enabled {
+            return Err(Refusal::NotOpen("the sale has no line"));
+        }
+        if self.schedule.phase != Phase::Lobby {
+            self.schedule.require_open()?;
+        }
+        let accepted = self.check_credentials(credentials)?;
+        self.require_room_to_buy(account)?;
+        let place = self.line.next_number();
+        if self.line.in_memory() >= MAX_PLACES {
+            return Err(Refusal::limit("the number of places in a day", MAX_PLACES));
+        }
+        self.require_ranks_left()?;
+        // A plain waiting room has nothing to reveal, so nothing to wait for.
+        let delay =
+            if self.stock.is_plain_room() { Span::ZERO } else { self.settings.line.reveal_delay };
+        let mut events =
+            vec![Event::Joined { place, rank: self.line.next_rank(), ready_at: now + delay }];
+        events.extend(accepted.delay.map(|delay| Event::Delayed { place, delay }));
+        events.extend(
+            accepted.identity.cloned().map(|identity| Event::Identified { place, identity }),
+        );
+        events.extend(accepted.spend(Outcome::Joined(place), Some(place)));
+        Ok((Outcome::Joined(place), events))
+    }
+
+    pub(crate) fn require_ranks_left(&self) -> Result<(), Refusal> {
+        if self.line.next_rank().0 > MAX_RANK {
+            return Err(Refusal::limit("the number of places and entries in a sale", MAX_RANK));
+        }
+        Ok(())
+    }
+
+    /// Whether the place may see the items, and so name its wants.
+    pub(crate) fn sees_items(&self, time: SaleTime, place: &Place) -> bool {
+        let shown_in_line = self.settings.line.reveal == Reveal::Delay
+            || self.stock.one_has_run_out()
+            || place.has_lapsed
+            || place.wants().is_some();
+        match place.state {
+            PlaceState::Lobby { ready_at } | PlaceState::Waiting { ready_at, .. } => {
+                ready_at <= time && shown_in_line
+            }
+            PlaceState::Standby | PlaceState::Yielding { .. } => shown_in_line,
+            PlaceState::Choosing(_) | PlaceState::Checkout => true,
+            PlaceState::Ended { .. } => false,
+        }
+    }
+
+    pub(crate) fn name_wants(
+        &self,
+        now: Moment,
+        number: Number,
+        ids: &[String],
+        quantity: u32,
+    ) -> Decision {
+        let place = self.line.live(number)?;
+        // Before the ids are looked at, or their refusals would give the hidden items away.
+        if !self.sees_items(self.time(now), place) {
+            return Err(Refusal::NotYourTurn(
+                "the items are not shown yet; name wants once the place has choices",
+            ));
+        }
+        let wants = self.wants_in(ids, quantity)?;
+        let changed = wants.as_ref() != place.wants();
+        Ok((
+            Outcome::Place(number),
+            Vec::from_iter(changed.then_some(Event::WantsNamed { place: number, wants })),
+        ))
+    }
+
+    pub(crate) fn wants_in(&self, ids: &[String], quantity: u32) -> Result<Option<Wants>, Refusal> {
+        if ids.len() > MAX_WANTS {
+            return Err(Refusal::invalid("wants", format!("may list at most {MAX_WANTS} items")));
+        }
+        let mut items = Vec::with_capacity(ids.len());
+        for id in ids {
+            let item = self.stock.item_named("wants", id)?;
+            if items.contains(&item) {
+                return Err(Refusal::invalid("wants", format!("item {id:?} is listed twice")));
+            }
+            items.push(item);
+        }
+        if quantity == 0 {
+            return Err(Refusal::invalid("quantity", "must be at least 1"));
+        }
+        self.require_within_per_person(quantity.into())?;
+        Ok((!items.is_empty()).then_some(Wants { items, quantity }))
+    }
+
+    /// Releases its open hold. A place that has ended stays as it is.
+    pub(crate) fn end_place(&self, number: Number, ending: Ending) -> Vec<Event> {
+        let Ok(place) = self.line.live(number) else { return Vec::new() };
+        let release = place
+            .hold()
+            .filter(|_| place.state == PlaceState::Checkout)
+            .map(|hold| Event::HoldReleased { hold });
+        release.into_iter().chain([Event::place_ended(number, ending)]).collect()
+    }
+}

@@ -1,0 +1,37 @@
+//! One copy of each list of wants, for the many places that name the same.
+
+use std::collections::BTreeMap;
+
+use vez_journal::{Shared, Wants};
+
+use super::place::{Extras, Place};
+
+/// Lists beyond this are kept by each place for itself.
+const MAX_LISTS: usize = 4_096;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct SharedWants(BTreeMap<Wants, Shared<Extras>>);
+
+impl SharedWants {
+    /// Does nothing for a place that has more to it than its wants.
+    pub fn share(&mut self, place: &mut Place) {
+        let Some(own) = &mut place.extras else { return };
+        let Some(wants) = &own.wants else { return };
+        match self.0.get(wants) {
+            Some(known) if known == own => *own = known.clone(),
+            None if self.0.len() < MAX_LISTS
+                && **own == (Extras { wants: own.wants.clone(), ..Extras::default() }) =>
+            {
+                self.0.insert(wants.clone(), own.clone());
+            }
+            _ => {}
+        }
+    }
+}
+
+/// It only saves memory, and is no part of a sale's state.
+impl PartialEq for SharedWants {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}

@@ -1,0 +1,39 @@
+//! Who must wait after letting a hold lapse.
+
+use std::collections::BTreeMap;
+
+use minicbor::{Decode, Encode};
+use vez_journal::{ItemIndex, ItemQuantity};
+
+/// For each item, how many turns must go to others before the places that let it lapse are served
+/// again. Without this, their better rank would give them the same units straight back.
+#[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
+#[cbor(transparent)]
+pub(crate) struct Yields(BTreeMap<ItemIndex, u32>);
+
+impl Yields {
+    /// Each item that some place is yielding, and how many turns must still go to others.
+    pub fn iter(&self) -> impl Iterator<Item = (ItemIndex, u32)> {
+        self.0.iter().map(|(&item, &turns)| (item, turns))
+    }
+
+    pub(super) fn add(&mut self, item: ItemIndex) {
+        *self.0.entry(item).or_default() += 1;
+    }
+
+    pub(super) fn end(&mut self, item: ItemIndex) {
+        self.0.remove(&item);
+    }
+
+    /// Counts a turn or an offer against the item that it reserved. A turn with no reservation counts
+    /// against any item.
+    pub(super) fn count_turn(&mut self, reserved: Option<ItemQuantity>) {
+        let turns = match reserved {
+            Some(reserved) => self.0.get_mut(&reserved.item),
+            None => self.0.values_mut().find(|turns| **turns > 0),
+        };
+        if let Some(turns) = turns {
+            *turns = turns.saturating_sub(1);
+        }
+    }
+}

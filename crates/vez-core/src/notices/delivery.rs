@@ -1,0 +1,148 @@
+//! Which channels owe a notice, and what becomes of it.
+
+use vez_journal::{
+    About, Channel, ChannelIndex, Delivery, Event, FailureKind, Medium, Moment, News, NoticeNumber,
+    Outcome, Reach, Topic,
+};
+
+use super::state::Notice;
+use crate::command::Decision;
+use crate::refusal::Refusal;
+use crate::sale::Sale;
+use crate::waitlist::Stage;
+
+impl Sale {
+    /// Whether these are the server's channels as the sale knows them.
+    pub fn uses(&self, channels: &[Channel]) -> bool {
+        self.outbox.listed().map(|(_, channel)| channel).eq(channels)
+    }
+
+    pub(crate) fn use_channels(&self, channels: &[Channel]) -> Decision {
+        let differ = !self.uses(channels);
+        Ok((
+            Outcome::Sale,
+            Vec::from_iter(differ.then(|| Event::ChannelsSet { channels: channels.to_vec() })),
+        ))
+    }
+
+    /// The server's channels that this sale uses.
+    pub(crate) fn channels(&self) -> impl Iterator<Item = (ChannelIndex, &Channel)> {
+        let notify = self.settings.notify.as_ref();
+        self.outbox
+            .listed()
+            .filter(move |(_, channel)| notify.is_none_or(|names| names.contains(&channel.name)))
+    }
+
+    /// Those by which this news could reach a person.
+    pub(crate) fn channels_for(
+        &self,
+        topic: Topic,
+        reach: Reach,
+    ) -> impl Iterator<Item = (ChannelIndex, &Channel)> {
+        self.channels().filter(move |(_, channel)| {
+            channel.medium != Medium::Queue && carries(channel, topic, reach)
+        })
+    }
+
+    /// One notice for each channel that carries this news, if any does.
+    pub(crate) fn owe(&self, news: News) -> Option<Event> {
+        // A link that is to verify an e-mail address proves nothing if it also goes to a phone.
+        let verifies_email = self.settings.identity.email && !self.settings.line.enabled;
+        let reach = match news.topic {
+            Topic::PlaceUnverified => Reach::from_iter([Medium::Email]),
+            Topic::EntryUnconfirmed if verifies_email => Reach::from_iter([Medium::Email]),
+            _ => news.about.entry().map(|entry| self.waitlist[entry].reach).unwrap_or_default(),
+        };
+        let carriers = self.channels().filter(|(_, channel)| carries(channel, news.topic, reach));
+        let channels: Vec<_> = carriers.map(|(index, _)| index).collect();
+        (!channels.is_empty()).then(|| Event::NoticesOwed {
+            first: self.outbox.next_number(),
+            news,
+            channels,
+        })
+    }
+
+    /// Starting is refused unless the notice is owed and not under way, so that it goes once. Any
+    /// other report on a notice that is no longer owed changes nothing.
+    pub(crate) fn report(&self, now: Moment, number: NoticeNumber, delivery: Delivery) -> Decision {
+        let notice = self.outbox.get(number).filter(|notice| notice.failure.is_none());
+        if delivery == Delivery::Started && notice.is_none_or(|notice| notice.started) {
+            return Err(Refusal::NotFound("notice to start"));
+        }
+        let started = notice
+            .filter(|_| delivery == Delivery::Sent)
+            .and_then(|notice| self.start_by(now, notice));
+        let reported = notice.map(|_| Event::NoticeReported { notice: number, delivery });
+        Ok((Outcome::Sale, reported.into_iter().chain(started).collect()))
+    }
+
+    /// An offer's time runs from the first notice that a provider takes. A webhook counts only
+    /// where nothing goes to the person directly.
+    fn start_by(&self, now: Moment, notice: &Notice) -> Option<Event> {
+        let number = notice
+            .news
+            .about
+            .entry()
+            .filter(|_| notice.urgent && notice.news.topic == Topic::OfferMade)?;
+        let entry = &self.waitlist[number];
+        let Stage::Sent { length, .. } = entry.offer()?.stage else { return None };
+        let is_webhook = |channel: &Channel| channel.medium == Medium::Webhook;
+        let counts = !is_webhook(self.outbox.channel(notice.channel))
+            || self
+                .channels_for(Topic::OfferMade, entry.reach)
+                .all(|(_, channel)| is_webhook(channel));
+        counts.then(|| self.start_offer(now, number, length))
+    }
+
+    pub(crate) fn resend_notice(&self, number: NoticeNumber) -> Decision {
+        let notice = self.outbox.get(number).filter(|notice| notice.failure.is_some());
+        self.require_still_true(notice.ok_or(Refusal::NotFound("failed notice"))?)?;
+        Ok((
+            Outcome::Counted(1),
+            vec![Event::NoticeOwedAgain { failed: number, notice: self.outbox.next_number() }],
+        ))
+    }
+
+    /// Not those that may have arrived, would flood someone, or have a bad address.
+    pub(crate) fn resend_failed(&self) -> (Outcome, Vec<Event>) {
+        let is_worth_it = |notice: &Notice| {
+            let kind = notice.failure.map(|failure| failure.kind);
+            matches!(kind, Some(FailureKind::Rejected | FailureKind::GaveUp | FailureKind::Stale))
+                && self.require_still_true(notice).is_ok()
+        };
+        let failed = self
+            .outbox
+            .index()
+            .failed
+            .iter()
+            .map(NoticeNumber)
+            .filter(|&number| self.outbox.get(number).is_some_and(is_worth_it));
+        let numbers = (self.outbox.next_number().0..).map(NoticeNumber);
+        let events: Vec<Event> = failed
+            .zip(numbers)
+            .map(|(failed, notice)| Event::NoticeOwedAgain { failed, notice })
+            .collect();
+        (Outcome::counted(events.len()), events)
+    }
+
+    fn require_still_true(&self, notice: &Notice) -> Result<(), Refusal> {
+        match notice.news.about {
+            About::Offer { entry, offer, .. } if notice.urgent => self
+                .standing_offer(self.waitlist.get(entry).ok_or(Refusal::OfferGone)?, offer)
+                .map(drop),
+            _ => Ok(()),
+        }
+    }
+
+    /// The channels that would carry an offer to someone with this reach, by name and medium.
+    pub fn offer_channels(&self, reach: Reach) -> Vec<(String, Medium)> {
+        self.channels_for(Topic::OfferMade, reach)
+            .map(|(_, channel)| (channel.name.clone(), channel.medium))
+            .collect()
+    }
+}
+
+fn carries(channel: &Channel, topic: Topic, reach: Reach) -> bool {
+    let suits = channel.medium.takes_events() || (topic.is_personal() && reach.has(channel.medium));
+    suits && channel.only.as_ref().is_none_or(|topics| topics.contains(&topic))
+}

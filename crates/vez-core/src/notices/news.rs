@@ -1,0 +1,101 @@
+//! Which events people and the shop are told about.
+
+use vez_journal::{
+    About, EntryEnding, EntryNumber, Event, HoldNumber, News, OfferEnding, Origin, Phase, Topic,
+};
+
+use crate::sale::Sale;
+use crate::stock::unit_count;
+
+impl Sale {
+    /// Asked before the event is applied.
+    pub(crate) fn news_in(&self, event: &Event) -> Vec<News> {
+        let news = |topic, about| News { topic, about };
+        let of_hold = |topic, hold: &HoldNumber| news(topic, About::Hold(*hold));
+        match event {
+            _ if self.outbox.listed().next().is_none() => Vec::new(),
+            Event::HoldMade { hold, replaces, .. } => {
+                let released = replaces.iter().map(|old| of_hold(Topic::HoldReleased, old));
+                released.chain([of_hold(Topic::HoldCreated, hold)]).collect()
+            }
+            Event::HoldSold { hold, .. } => {
+                let sells_out = (1..=unit_count(&self.holds[*hold].items))
+                    .contains(&self.supply().total_unsold());
+                let sold_out = sells_out.then(|| news(Topic::SaleSoldOut, About::Sale));
+                [of_hold(Topic::HoldSold, hold)].into_iter().chain(sold_out).collect()
+            }
+            Event::HoldLapsed { hold } => vec![of_hold(Topic::HoldLapsed, hold)],
+            Event::HoldReleased { hold } => vec![of_hold(Topic::HoldReleased, hold)],
+            Event::HoldCancelled { hold, items, no_show } => {
+                vec![news(
+                    Topic::HoldCancelled,
+                    About::Cancellation { hold: *hold, items: items.clone(), no_show: *no_show },
+                )]
+            }
+            Event::RefundRequired { hold, .. } => {
+                let index =
+                    u32::try_from(self.holds[*hold].refunds.len()).expect("refunds are limited");
+                vec![news(Topic::RefundRequired, About::Refund { hold: *hold, index })]
+            }
+            Event::Identified { place, identity } if identity.email.is_some() => {
+                vec![news(Topic::PlaceUnverified, About::Place(*place))]
+            }
+            Event::AlertRaised { alert } => vec![news(Topic::AlertRaised, About::Alert(*alert))],
+            Event::PhaseChanged { phase: Phase::Closed } => {
+                vec![news(Topic::SaleClosed, About::Sale)]
+            }
+            _ => self.waitlist_news_in(event),
+        }
+    }
+
+    fn waitlist_news_in(&self, event: &Event) -> Vec<News> {
+        let of_entry = |topic, entry| News { topic, about: About::Entry(entry) };
+        let of_offer = |topic, entry| {
+            let record = &self.waitlist[entry];
+            let amount = record.offer().expect("an event names a standing offer").amount;
+            News { topic, about: About::Offer { entry, offer: record.offer_number(), amount } }
+        };
+        vec![match *event {
+            Event::EntryMade { ref party, .. } if party.origin == Origin::Import => {
+                return Vec::new();
+            }
+            Event::EntryMade { entry, confirm_by: Some(_), .. } => {
+                of_entry(Topic::EntryUnconfirmed, entry)
+            }
+            Event::EntryMade { entry, .. } | Event::EntryConfirmed { entry } => {
+                of_entry(Topic::EntryJoined, entry)
+            }
+            Event::LinkResent { entry, by_operator } => {
+                let topic = if self.waitlist[entry].is_unconfirmed() {
+                    Topic::EntryUnconfirmed
+                } else {
+                    Topic::EntryLink
+                };
+                News {
+                    topic,
+                    about: if by_operator { About::Resent(entry) } else { About::Entry(entry) },
+                }
+            }
+            Event::OfferSent { entry, .. } => of_offer(Topic::OfferMade, entry),
+            Event::OfferReminded { entry } => of_offer(Topic::OfferReminder, entry),
+            Event::OfferEnded { entry, ending: OfferEnding::Declined } => {
+                of_offer(Topic::OfferDeclined, entry)
+            }
+            Event::OfferEnded { entry, ending: OfferEnding::Missed } => {
+                of_offer(Topic::OfferMissed, entry)
+            }
+            Event::OfferEnded { entry, ending: OfferEnding::Undelivered } => {
+                of_offer(Topic::OfferWithdrawn, entry)
+            }
+            Event::EntriesEnded { ref entries, ending } if ending != EntryEnding::Bought => {
+                let topic = if ending == EntryEnding::Closed {
+                    Topic::EntryClosed
+                } else {
+                    Topic::EntryEnded
+                };
+                return entries.iter().map(|entry| of_entry(topic, EntryNumber(entry))).collect();
+            }
+            _ => return Vec::new(),
+        }]
+    }
+}

@@ -1,0 +1,168 @@
+//! Notices, for whoever sends them and for the operator.
+
+use vez_journal::{
+    About, Failure, Medium, Moment, NoticeNumber, Number, OfferNumber, PersonId, Shared, Topic,
+};
+
+use crate::figures::AlertView;
+use crate::holds::{HoldView, RefundView};
+use crate::sale::Sale;
+use crate::schedule::SaleView;
+use crate::stock::Label;
+use crate::waitlist::EntryView;
+
+/// A notice, with all that it speaks of as that is now.
+#[derive(Clone, Debug)]
+pub struct NoticeView {
+    pub number: NoticeNumber,
+    /// What its id for receivers is made from. Sending it again does not change this.
+    pub first_number: NoticeNumber,
+    pub topic: Topic,
+    pub channel: String,
+    pub medium: Medium,
+    pub happened_at: Moment,
+    /// Whether the operator asked for it, or for it to be sent again.
+    pub by_operator: bool,
+    /// Whether an attempt was begun whose end is not known.
+    pub started: bool,
+    pub failure: Option<Failure>,
+    pub sale: SaleView,
+    pub entry: Option<EntryView>,
+    /// The place that it is about and its person, while it has yet to be verified.
+    pub unverified: Option<(Number, PersonId)>,
+    /// The offer that it is about, which may have ended.
+    pub offer: Option<(OfferNumber, Shared<Label>, u32)>,
+    pub hold: Option<HoldView>,
+    pub cancellation: Option<CancellationView>,
+    pub refund: Option<RefundView>,
+    pub alert: Option<AlertView>,
+}
+
+impl NoticeView {
+    /// The record with the details of the entry or the place that it is about.
+    pub fn person(&self) -> Option<PersonId> {
+        let entrant = self.entry.as_ref().and_then(|entry| entry.person);
+        entrant.or(self.unverified.map(|(_, person)| person))
+    }
+
+    /// Whether the entry's person should be told, given what has happened since it was owed.
+    pub fn is_news_to_its_person(&self) -> bool {
+        self.entry.as_ref().is_some_and(|entry| match self.topic {
+            Topic::EntryUnconfirmed => entry.unconfirmed,
+            // Sent after an offer, these would be the last word, and on a phone would replace it.
+            Topic::EntryJoined | Topic::OfferMissed
+                if entry.offer.is_some() && !self.medium.takes_events() =>
+            {
+                false
+            }
+            Topic::EntryJoined | Topic::EntryLink => entry.status.is_live(),
+            Topic::OfferMade | Topic::OfferReminder => {
+                entry.offer.as_ref().map(|offer| offer.number)
+                    == self.offer.as_ref().map(|&(number, ..)| number)
+            }
+            topic => topic.is_personal(),
+        })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct CancellationView {
+    pub items: Vec<(Shared<Label>, u32)>,
+    pub no_show: bool,
+}
+
+/// The notices of one urgency that one channel owes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Backlog {
+    pub channel: String,
+    pub urgent: bool,
+    pub count: u64,
+    pub newest: NoticeNumber,
+}
+
+impl Sale {
+    /// `None` once it has been sent or dropped.
+    pub fn notice(&self, now: Moment, number: NoticeNumber) -> Option<NoticeView> {
+        let notice = self.outbox.get(number)?;
+        let (about, channel) = (&notice.news.about, self.outbox.channel(notice.channel));
+        let mut view = NoticeView {
+            number,
+            first_number: notice.first_number,
+            topic: notice.news.topic,
+            channel: channel.name.clone(),
+            medium: channel.medium,
+            happened_at: notice.happened_at,
+            by_operator: number != notice.first_number || matches!(about, About::Resent(_)),
+            started: notice.started,
+            failure: notice.failure,
+            sale: self.overview(),
+            entry: about.entry().and_then(|entry| self.entry(now, entry)),
+            offer: None,
+            unverified: None,
+            hold: about.hold().and_then(|hold| self.hold(hold)),
+            cancellation: None,
+            refund: None,
+            alert: None,
+        };
+        match about {
+            About::Offer { offer, amount, .. } => {
+                view.offer = Some((*offer, self.stock.label(amount.item).clone(), amount.quantity))
+            }
+            About::Cancellation { items, no_show, .. } => {
+                view.cancellation =
+                    Some(CancellationView { items: self.stock.labelled(items), no_show: *no_show });
+            }
+            About::Refund { hold, index } => {
+                view.refund = self.refunds_of(*hold).nth(*index as usize)
+            }
+            About::Place(number) => {
+                let place = self.line.live(*number).ok().filter(|place| place.claim().is_some());
+                view.unverified = place.and_then(|place| Some((*number, *place.people().first()?)));
+            }
+            About::Alert(alert) => view.alert = Some(self.alert(*alert)),
+            About::Sale | About::Entry(_) | About::Resent(_) | About::Hold(_) => {}
+        }
+        Some(view)
+    }
+
+    pub fn backlogs(&self) -> Vec<Backlog> {
+        let backlogs =
+            self.outbox.index().owed_on.iter().filter_map(|(&(channel, urgent), numbers)| {
+                let channel = self.outbox.channel(channel).name.clone();
+                Some(Backlog {
+                    channel,
+                    urgent,
+                    count: numbers.len(),
+                    newest: NoticeNumber(numbers.max()?),
+                })
+            });
+        backlogs.collect()
+    }
+
+    /// A backlog's notices from number `first` on, oldest first.
+    pub fn owed_from(
+        &self,
+        channel: &str,
+        urgent: bool,
+        first: NoticeNumber,
+    ) -> impl Iterator<Item = NoticeNumber> + use<'_> {
+        let owed = self
+            .outbox
+            .find_channel(channel)
+            .and_then(|channel| self.outbox.index().owed_on.get(&(channel, urgent)));
+        owed.into_iter().flat_map(move |numbers| numbers.range(first.0..)).map(NoticeNumber)
+    }
+
+    /// The failed notices from number `first` on, oldest first.
+    pub fn failed_from(
+        &self,
+        now: Moment,
+        first: NoticeNumber,
+    ) -> impl Iterator<Item = NoticeView> {
+        self.outbox
+            .index()
+            .failed
+            .range(first.0..)
+            .filter_map(move |number| self.notice(now, NoticeNumber(number)))
+    }
+}

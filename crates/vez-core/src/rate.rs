@@ -1,0 +1,114 @@
+//! Holding something to a rate, and measuring how fast a queue moves.
+
+use std::collections::VecDeque;
+
+use minicbor::{Decode, Encode};
+use vez_journal::{Rate, Span};
+
+use crate::clock::SaleTime;
+
+/// One turn, offer or accept, in the unit that makes slow rates whole numbers.
+const ONE: u64 = 1_000_000_000;
+
+/// An estimate looks back over this many seconds in which the queue moved.
+const MAX_SAMPLES: usize = 120;
+
+/// A rate, in billionths per millisecond.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct RefillRate(u64);
+
+impl RefillRate {
+    pub fn new(count: u64, per: Span) -> Self {
+        Self((count.saturating_mul(ONE) / per.0.max(1)).max(1))
+    }
+
+    pub fn scaled(self, percent: u8) -> Self {
+        Self((self.0.saturating_mul(percent.into()) / 100).max(1))
+    }
+
+    pub fn per_minute(self) -> f64 {
+        self.0 as f64 * 60_000.0 / ONE as f64
+    }
+
+    fn over(self, span: Span) -> u64 {
+        self.0.saturating_mul(span.0)
+    }
+
+    /// What can be saved up: one second's worth, and at least one.
+    fn savings(self) -> u64 {
+        self.over(Span::seconds(1)).max(ONE)
+    }
+}
+
+impl From<Rate> for RefillRate {
+    fn from(rate: Rate) -> Self {
+        Self::new(rate.count.into(), rate.per)
+    }
+}
+
+/// What was spent and not yet paid off by the passing of time. Keeping a debt rather than a next
+/// time lets a changed rate take effect at once.
+#[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
+pub(crate) struct TokenBucket {
+    #[n(0)]
+    debt: u64,
+    #[n(1)]
+    as_of: SaleTime,
+}
+
+impl TokenBucket {
+    /// The earliest time for one more.
+    pub fn next_at(&self, flow: RefillRate) -> SaleTime {
+        self.as_of + Span((self.debt + ONE).saturating_sub(flow.savings()).div_ceil(flow.0))
+    }
+
+    /// Spending before [`Self::next_at`] books that time.
+    pub fn spend(&mut self, time: SaleTime, flow: RefillRate) {
+        (self.debt, self.as_of) = (self.debt_at(time, flow) + ONE, time);
+    }
+
+    /// Pays off the debt at the rate that is about to change, and keeps at most one second's worth
+    /// of the new one, so that a cut from a fast rate does not stop everything.
+    pub fn change_flow(&mut self, time: SaleTime, old: RefillRate, new: RefillRate) {
+        (self.debt, self.as_of) = (self.debt_at(time, old).min(new.savings()), time);
+    }
+
+    fn debt_at(&self, time: SaleTime, flow: RefillRate) -> u64 {
+        self.debt.saturating_sub(flow.over(time.since(self.as_of)))
+    }
+}
+
+/// How far a queue has moved, in all and at recent times.
+#[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
+pub(crate) struct QueueProgress {
+    #[n(0)]
+    moved: u64,
+    #[n(1)]
+    samples: VecDeque<(SaleTime, u64)>,
+}
+
+impl QueueProgress {
+    pub fn advance(&mut self, time: SaleTime) {
+        self.moved += 1;
+        match self.samples.back_mut() {
+            Some((at, moved)) if *at == time => *moved = self.moved,
+            Some((at, _)) if time.since(*at) < Span::seconds(1) => {}
+            _ => self.samples.push_back((time, self.moved)),
+        }
+        if self.samples.len() > MAX_SAMPLES {
+            self.samples.pop_front();
+        }
+    }
+
+    /// Drops the evidence, when the queue has stood still for a reason that no longer holds.
+    pub fn restart(&mut self) {
+        self.samples.clear();
+    }
+
+    /// How long the queue will take to reach `position`, once it has been seen to move.
+    pub fn estimate(&self, time: SaleTime, position: u32) -> Option<Span> {
+        let &(since, moved_then) = self.samples.front()?;
+        let (elapsed, moved) = (time.since(since), self.moved - moved_then);
+        (self.samples.len() >= 2).then(|| Span(elapsed.0.saturating_mul(position.into()) / moved))
+    }
+}

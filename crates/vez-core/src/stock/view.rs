@@ -1,0 +1,35 @@
+//! Items, as buyers and the operator see them.
+
+use vez_journal::{ItemIndex, Shared};
+
+use super::state::{Label, Units};
+use crate::sale::Sale;
+
+/// An item as offered to one place.
+#[derive(Clone, Debug)]
+pub struct Choice {
+    pub label: Shared<Label>,
+    pub available: bool,
+    /// Gone for good, as opposed to being in other people's turns and checkouts.
+    pub sold_out: bool,
+}
+
+impl Sale {
+    /// The items as a buyer without a place finds them.
+    pub fn public_choices(&self) -> Vec<Choice> {
+        self.choices(|item| self.supply().unclaimed(item))
+    }
+
+    pub fn item(&self, item: ItemIndex) -> (Shared<Label>, Units) {
+        (self.stock.label(item).clone(), *self.stock.units(item))
+    }
+
+    pub(crate) fn choices(&self, available: impl Fn(ItemIndex) -> u32) -> Vec<Choice> {
+        let choice = |&item| {
+            let available = available(item) > 0;
+            let sold_out = !available && self.supply().unsold(item) == 0;
+            Choice { label: self.stock.label(item).clone(), available, sold_out }
+        };
+        self.stock.listed().iter().map(choice).collect()
+    }
+}

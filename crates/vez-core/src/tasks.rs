@@ -1,0 +1,187 @@
+//! What the passing of time gives a sale to do.
+//!
+//! Each chore says when it is next due, and what happens then. The timer and the step both ask
+//! the first question, so they cannot disagree.
+
+use vez_journal::{Ending, EntryNumber, Event, HoldNumber, Moment, Numbers, Phase, Span};
+
+use crate::clock::SaleTime;
+use crate::collections::Timers;
+use crate::idempotency::Uses;
+use crate::limits::{
+    KEEP_BRIEF_KEYS, KEEP_ENDED_ENTRIES, KEEP_ENDED_HOLDS, KEEP_ENDED_PLACES, KEEP_ENDED_VISITS,
+    KEEP_KEYS,
+};
+use crate::sale::Sale;
+
+/// Old records leave memory this much late, so that they go in batches.
+const FORGET_EVERY: Span = Span::minutes(1);
+
+#[derive(Clone, Copy, Debug)]
+enum Task {
+    ChangePhase,
+    LapseHold,
+    EndTurns,
+    CloseLine,
+    CloseWaitlist,
+    RunOutEntry,
+    ExpireSilent,
+    NoteAway,
+    ServeDelays,
+    EndYield,
+    Allot,
+    MoveLine,
+    SendOffer,
+    Remind,
+    FailStaleNotice,
+    ForgetEntries,
+    ForgetNotices,
+    ForgetPlaces,
+    ForgetHolds,
+    ForgetKeys,
+    ForgetBriefKeys,
+}
+
+/// When several are due, the earliest here goes first: units are handed out only once it is known which
+/// are free and who is still there.
+const CHORES: [Task; 21] = [
+    Task::ChangePhase,
+    Task::LapseHold,
+    Task::EndTurns,
+    Task::CloseLine,
+    Task::CloseWaitlist,
+    Task::RunOutEntry,
+    Task::ExpireSilent,
+    Task::NoteAway,
+    Task::ServeDelays,
+    Task::EndYield,
+    Task::Allot,
+    Task::MoveLine,
+    Task::SendOffer,
+    Task::Remind,
+    Task::FailStaleNotice,
+    Task::ForgetEntries,
+    Task::ForgetNotices,
+    Task::ForgetPlaces,
+    Task::ForgetHolds,
+    Task::ForgetKeys,
+    Task::ForgetBriefKeys,
+];
+
+impl Sale {
+    /// When a [`Step`](crate::Step) will next have something to do unasked. It may be in the past.
+    pub fn next_deadline(&self) -> Option<Moment> {
+        let next =
+            CHORES.iter().filter_map(|&task| self.due_at(task)).chain(self.next_alarm()).min()?;
+        // While time stands still, a deadline that is a moment away stays a moment away.
+        Some(if self.schedule.unreconciled {
+            next.max(self.schedule.last_event_at + Span::seconds(1))
+        } else {
+            next
+        })
+    }
+
+    /// The events of the first chore that is due, touching about `most` records at most.
+    pub(crate) fn due(&self, now: Moment, most: usize) -> Option<Vec<Event>> {
+        let task = CHORES.iter().find(|&&task| self.due_at(task).is_some_and(|due| due <= now))?;
+        Some(self.perform(*task, now, most))
+    }
+
+    fn due_at(&self, task: Task) -> Option<Moment> {
+        let (line, holds, entries) = (self.line.index(), self.holds.index(), self.waitlist.index());
+        let at_once = self.time(self.schedule.last_event_at);
+        let forgotten_at =
+            |ended: &Timers, keep: Span| Some(ended.earliest()? + keep + FORGET_EVERY);
+        let time: Option<SaleTime> = match task {
+            Task::ChangePhase => return self.next_phase_change(),
+            Task::LapseHold => holds.deadlines.earliest(),
+            Task::EndTurns => line.turns.earliest(),
+            Task::CloseLine => self.places_to_close().next().map(|_| at_once),
+            Task::CloseWaitlist => self.entries_to_close().next().map(|_| at_once),
+            Task::RunOutEntry => entries.deadlines.earliest(),
+            Task::Allot => self.next_allocation().map(|_| at_once),
+            Task::SendOffer => return self.next_sending(),
+            Task::Remind => entries.reminders.earliest(),
+            Task::FailStaleNotice => self.outbox.next_stale().map(|(time, _)| time),
+            Task::ForgetEntries => forgotten_at(&entries.ended, KEEP_ENDED_ENTRIES),
+            Task::ForgetNotices => {
+                self.outbox.to_forget().next().map(|(time, _)| time + FORGET_EVERY)
+            }
+            Task::ExpireSilent => self.next_silent_expiry(),
+            Task::ServeDelays => line.delays.earliest(),
+            Task::NoteAway => self.next_away(),
+            Task::EndYield => self.yield_to_end().map(|_| at_once),
+            Task::MoveLine => self.next_move().map(|(time, _)| time),
+            Task::ForgetPlaces => forgotten_at(&line.ended, self.keeps_ended_places()),
+            Task::ForgetHolds => forgotten_at(&holds.ended, KEEP_ENDED_HOLDS),
+            Task::ForgetKeys => {
+                return Some(self.keys.lasting.times().next()? + KEEP_KEYS + FORGET_EVERY);
+            }
+            Task::ForgetBriefKeys => {
+                return Some(self.keys.brief.times().next()? + KEEP_BRIEF_KEYS + FORGET_EVERY);
+            }
+        };
+        time.map(|time| self.moment(time))
+    }
+
+    /// Once it has closed, no more come, and those who return should read that it closed.
+    fn keeps_ended_places(&self) -> Span {
+        let is_endless = self.stock.is_plain_room() && self.schedule.phase != Phase::Closed;
+        if is_endless { KEEP_ENDED_VISITS } else { KEEP_ENDED_PLACES }
+    }
+
+    fn perform(&self, task: Task, now: Moment, most: usize) -> Vec<Event> {
+        const DUE: &str = "a chore that is due has something to do";
+        let (line, holds, time) = (self.line.index(), self.holds.index(), self.time(now));
+        let entries = self.waitlist.index();
+        let earliest = |timers: &Timers| EntryNumber(timers.all().next().expect(DUE));
+        let ended = |places: Numbers, ending: Ending| Event::PlacesEnded { places, ending };
+        let old = |keys: &Uses, keep: Span| {
+            keys.times().take_while(|&at| at + keep <= now).take(most).map(|_| 1).sum()
+        };
+        vec![match task {
+            Task::ChangePhase => Event::PhaseChanged { phase: self.phase_at(now) },
+            Task::LapseHold => {
+                return self.lapse(HoldNumber(holds.deadlines.all().next().expect(DUE)));
+            }
+            Task::EndTurns => ended(line.turns.up_to(time).take(most).collect(), Ending::TurnOver),
+            Task::CloseLine => ended(self.places_to_close().take(most).collect(), Ending::Closed),
+            Task::CloseWaitlist => return self.close_entries(most),
+            Task::RunOutEntry => return self.run_out(earliest(&entries.deadlines)),
+            Task::Allot => self.allocate(now, self.next_allocation().expect(DUE)),
+            Task::SendOffer => return self.send_offer(now),
+            Task::Remind => Event::OfferReminded { entry: earliest(&entries.reminders) },
+            Task::FailStaleNotice => self.outbox.next_stale().expect(DUE).1,
+            Task::ForgetEntries => Event::EntriesForgotten {
+                entries: entries.ended.up_to(time - KEEP_ENDED_ENTRIES).take(most).collect(),
+            },
+            Task::ForgetNotices => {
+                let old = self.outbox.to_forget().take_while(|&(due, _)| due <= time);
+                Event::NoticesForgotten {
+                    notices: old.take(most).map(|(_, notice)| notice).collect(),
+                }
+            }
+            Task::ExpireSilent => {
+                ended(self.silent_too_long(time).take(most).collect(), Ending::Silent)
+            }
+            Task::NoteAway => {
+                Event::WentAway { places: self.newly_away(time).take(most).collect() }
+            }
+            Task::ServeDelays => {
+                Event::DelaysServed { places: line.delays.up_to(time).take(most).collect() }
+            }
+            Task::EndYield => Event::YieldEnded { item: self.yield_to_end().expect(DUE) },
+            Task::MoveLine => self.next_move().expect(DUE).1.event(now, &self.settings.line),
+            Task::ForgetPlaces => Event::PlacesForgotten {
+                places: line.ended.up_to(time - self.keeps_ended_places()).take(most).collect(),
+            },
+            Task::ForgetHolds => Event::HoldsForgotten {
+                holds: holds.ended.up_to(time - KEEP_ENDED_HOLDS).take(most).collect(),
+            },
+            Task::ForgetKeys => Event::KeysForgotten { count: old(&self.keys.lasting, KEEP_KEYS) },
+            Task::ForgetBriefKeys => {
+                Event::BriefKeysForgotten { count: old(&self.keys.brief, KEEP_BRIEF_KEYS) }
+            }
+        }]
+    }
+}

@@ -1,0 +1,90 @@
+//! Accepting and declining an offer. Both can be repeated.
+
+use vez_journal::{
+    EntryEnding, EntryNumber, Event, ItemQuantity, Moment, OfferEnding, OfferNumber, Outcome,
+    Phase, Source, Span,
+};
+
+use super::entry::{Entry, Offer};
+use crate::command::Decision;
+use crate::holds::HoldState;
+use crate::refusal::Refusal;
+use crate::sale::Sale;
+use crate::stock::items_of;
+
+/// How long after its slot an accept that was told to wait may come back.
+const SLOT_GRACE: Span = Span::minutes(1);
+
+impl Sale {
+    pub(crate) fn accept(
+        &self,
+        now: Moment,
+        number: EntryNumber,
+        named: OfferNumber,
+        quantity: Option<u32>,
+    ) -> Decision {
+        let entry = self.waitlist.known(number)?;
+        if let Some((_, hold)) = entry.history.accepted.filter(|&(offer, _)| offer == named) {
+            return match self.holds.get(hold).map(|hold| &hold.state) {
+                None | Some(HoldState::Lapsed { .. } | HoldState::Released { .. }) => {
+                    Err(Refusal::OfferGone)
+                }
+                Some(_) => Ok((Outcome::Hold(hold), Vec::new())),
+            };
+        }
+        let offer = self.standing_offer(entry, named)?;
+        let (least, most) = (entry.party.min_quantity, offer.amount.quantity);
+        let quantity = quantity.unwrap_or(most);
+        if !(least..=most).contains(&quantity) {
+            return Err(Refusal::invalid("quantity", format!("must be from {least} to {most}")));
+        }
+        let allowed =
+            || self.waitlist.pace().accepts.next_at(self.settings.waitlist.accept_rate.into());
+        let slot = self.moment(offer.slot.unwrap_or_else(allowed));
+        if slot > now {
+            let until = self.offer_deadline(now, offer).max(self.within_sale(slot + SLOT_GRACE));
+            let deferred = offer.slot.is_none().then_some(Event::AcceptDeferred {
+                entry: number,
+                slot,
+                until,
+            });
+            return Ok((Outcome::Deferred(slot.since(now)), Vec::from_iter(deferred)));
+        }
+        let (hold, until) = (self.next_hold_number()?, now + self.settings.checkout.hold_time);
+        let items = items_of(Some(ItemQuantity { quantity, ..offer.amount }));
+        let made = Event::HoldMade {
+            hold,
+            source: Source::Waitlist(number),
+            items,
+            until,
+            replaces: None,
+        };
+        Ok((
+            Outcome::Held(hold),
+            vec![made, Event::BuyerNamed { hold, buyer: entry.party.people.clone() }],
+        ))
+    }
+
+    pub(crate) fn decline(&self, number: EntryNumber, named: OfferNumber, stay: bool) -> Decision {
+        let entry = self.waitlist.known(number)?;
+        if entry.history.declined == Some(named) {
+            return Ok((Outcome::Entry(number), Vec::new()));
+        }
+        self.standing_offer(entry, named)?;
+        let fate =
+            if stay { self.miss(number) } else { Event::entry_ended(number, EntryEnding::Left) };
+        Ok((
+            Outcome::Entry(number),
+            vec![Event::OfferEnded { entry: number, ending: OfferEnding::Declined }, fate],
+        ))
+    }
+
+    pub(crate) fn standing_offer<'a>(
+        &self,
+        entry: &'a Entry,
+        named: OfferNumber,
+    ) -> Result<&'a Offer, Refusal> {
+        let stands = entry.offer_number() == named && self.schedule.phase != Phase::Closed;
+        entry.offer().filter(|_| stands).ok_or(Refusal::OfferGone)
+    }
+}

@@ -1,0 +1,160 @@
+//! Changing an entry while it waits, and ending it.
+
+use vez_journal::{
+    Action, EntryEnding, EntryNumber, Event, HoldNumber, Moment, Numbers, Outcome, PersonId, Phase,
+    Priority, Reach,
+};
+
+use super::entering::require_priority;
+use super::entry::{EntryState, Obstacle};
+use crate::command::Decision;
+use crate::holds::HoldState;
+use crate::limits::MAX_PRIORITY;
+use crate::sale::Sale;
+
+impl Sale {
+    pub(crate) fn confirm_entry(&self, number: EntryNumber) -> Decision {
+        let confirmed =
+            self.waitlist.known(number)?.is_unconfirmed() && self.schedule.phase != Phase::Closed;
+        changed(number, confirmed.then_some(Event::EntryConfirmed { entry: number }))
+    }
+
+    /// Puts an entry whose offer could not be delivered back in the running.
+    pub(crate) fn retry_entry(&self, number: EntryNumber) -> Decision {
+        let flagged =
+            self.waitlist.known(number)?.state == EntryState::PassedOver(Obstacle::Unreachable);
+        changed(number, flagged.then_some(Event::EntryResumed { entry: number }))
+    }
+
+    /// For after a channel's outage, which flags everyone whose turn came in it.
+    pub(crate) fn retry_entries(&self) -> (Outcome, Vec<Event>) {
+        let mut events = self.waitlist.resume_all(Obstacle::Unreachable);
+        let outcome = Outcome::counted(events.len());
+        events.extend(
+            (!events.is_empty())
+                .then_some(Event::Noted { action: Action::EntriesRetried, hold: None }),
+        );
+        (outcome, events)
+    }
+
+    pub(crate) fn set_reach(&self, number: EntryNumber, reach: Reach) -> Decision {
+        let differs = self.waitlist.live(number)?.reach != reach;
+        changed(number, differs.then_some(Event::ReachChanged { entry: number, reach }))
+    }
+
+    pub(crate) fn set_priority(&self, number: EntryNumber, priority: Priority) -> Decision {
+        require_priority(priority)?;
+        let differs = self.waitlist.live(number)?.priority != priority;
+        changed(
+            number,
+            differs.then_some(Event::PrioritySet { entry: number, priority, for_no_shows: false }),
+        )
+    }
+
+    pub(crate) fn resend_link(&self, number: EntryNumber) -> Decision {
+        self.waitlist.live(number)?;
+        changed(number, [Event::LinkResent { entry: number, by_operator: true }])
+    }
+
+    /// Sends these people's entries behind everyone else, if they have too many no-shows.
+    pub(crate) fn count_no_shows(
+        &self,
+        now: Moment,
+        people: &[PersonId],
+        no_shows: &[Moment],
+    ) -> Decision {
+        let entries =
+            self.waitlist.live_entries_of(people).filter(|_| self.too_many_no_shows(now, no_shows));
+        let demoted = entries
+            .filter(|&entry| self.waitlist[entry].priority != -MAX_PRIORITY)
+            .map(|entry| Event::PrioritySet { entry, priority: -MAX_PRIORITY, for_no_shows: true });
+        Ok((Outcome::Sale, demoted.collect()))
+    }
+
+    /// Ending an entry that has ended changes nothing. A payment that has started goes on unless the
+    /// person `gives_up`, or the money on its way would have to be refunded.
+    pub(crate) fn end_entry(
+        &self,
+        number: EntryNumber,
+        ending: EntryEnding,
+        gives_up: bool,
+    ) -> Decision {
+        let entry = self.waitlist.known(number)?;
+        let goes = |&hold: &HoldNumber| {
+            entry.state == EntryState::Checkout
+                && (gives_up || matches!(self.holds[hold].state, HoldState::Held { .. }))
+        };
+        let release = entry.hold().filter(goes).map(|hold| Event::HoldReleased { hold });
+        changed(
+            number,
+            release.into_iter().chain(entry.is_live().then(|| Event::entry_ended(number, ending))),
+        )
+    }
+
+    /// Ends the places and entries that these records belong to, and not those that only share a contact.
+    pub(crate) fn remove_people(&self, people: &[PersonId]) -> Decision {
+        let mut events = vec![Event::Noted { action: Action::PersonErased, hold: None }];
+        events.extend(self.remove_places_of(people));
+        for entry in self.waitlist.live_entries_of(people) {
+            if self.waitlist[entry].party.people.first().is_some_and(|own| people.contains(own)) {
+                events.extend(self.end_entry(entry, EntryEnding::Removed, false)?.1);
+            }
+        }
+        Ok((Outcome::Sale, events))
+    }
+
+    /// The entry that is waiting on this open hold, unless it was ended during the payment.
+    pub(crate) fn entry_in_checkout(&self, hold: HoldNumber) -> Option<EntryNumber> {
+        self.holds[hold].entry().filter(|&entry| {
+            self.waitlist.get(entry).is_some_and(|entry| entry.state == EntryState::Checkout)
+        })
+    }
+
+    /// A hold that gives up units makes room under `per_person` for its buyer's entry.
+    pub(crate) fn resume_buyers_of(&self, hold: HoldNumber) -> Vec<Event> {
+        self.resume_at_limit(self.holds[hold].people(), &Numbers::default())
+    }
+
+    /// So does an offer that ends, for the other entries of the same identity.
+    pub(crate) fn unblock_entries_of_same_person(&self, entries: &Numbers) -> Vec<Event> {
+        let offered = entries
+            .iter()
+            .map(|entry| &self.waitlist[EntryNumber(entry)])
+            .filter(|entry| entry.offer().is_some());
+        self.resume_at_limit(offered.flat_map(|entry| entry.party.everyone()), entries)
+    }
+
+    fn resume_at_limit(&self, people: impl Iterator<Item = PersonId>, but: &Numbers) -> Vec<Event> {
+        let entries = people.flat_map(|person| self.waitlist.index().at_limit(person));
+        let entries: Numbers =
+            entries.map(|entry| entry.0).filter(|&entry| !but.contains(entry)).collect();
+        entries.into_iter().map(|entry| Event::EntryResumed { entry: EntryNumber(entry) }).collect()
+    }
+
+    /// Once the sale has closed, every live entry but those in checkout, which may finish.
+    pub(crate) fn entries_to_close(&self) -> impl Iterator<Item = EntryNumber> {
+        let open =
+            (self.schedule.phase == Phase::Closed).then(|| self.waitlist.index().open.behind(None));
+        open.into_iter().flatten().map(|standing| self.waitlist.at(standing))
+    }
+
+    /// Nobody is told of the close at an address that they never confirmed.
+    pub(crate) fn close_entries(&self, most: usize) -> Vec<Event> {
+        let (unconfirmed, waiting): (Vec<_>, Vec<_>) = self
+            .entries_to_close()
+            .take(most)
+            .partition(|&entry| self.waitlist[entry].is_unconfirmed());
+        [(unconfirmed, EntryEnding::Unconfirmed), (waiting, EntryEnding::Closed)]
+            .into_iter()
+            .filter(|(entries, _)| !entries.is_empty())
+            .map(|(entries, ending)| Event::EntriesEnded {
+                entries: entries.iter().map(|entry| entry.0).collect(),
+                ending,
+            })
+            .collect()
+    }
+}
+
+fn changed(entry: EntryNumber, events: impl IntoIterator<Item = Event>) -> Decision {
+    Ok((Outcome::Entry(entry), events.into_iter().collect()))
+}

@@ -1,0 +1,266 @@
+//! Getting on the waitlist.
+
+use vez_journal::{
+    Ending, EntryNumber, Event, ItemIndex, Medium, Moment, Number, Origin, Outcome, Party,
+    PassReason, Phase, Priority, Rank, Reach, Topic, Wants,
+};
+
+use crate::admission::AcceptedJoin;
+use crate::clock::SaleTime;
+use crate::command::{Application, Decision};
+use crate::limits::{CONFIRM_TIME, MAX_ENTRIES, MAX_PARTY, MAX_PRIORITY, MAX_RESENDS};
+use crate::line::{Place, PlaceState};
+use crate::refusal::Refusal;
+use crate::sale::Sale;
+
+impl Sale {
+    /// Where there is a line, the entry takes over the visitor's place and its rank.
+    pub(crate) fn enter(
+        &self,
+        now: Moment,
+        place: Option<Number>,
+        application: &Application,
+    ) -> Decision {
+        self.require_waitlist()?;
+        self.schedule.require_open()?;
+        let place = match place {
+            _ if !self.settings.line.enabled => None,
+            None => {
+                return Err(Refusal::NotYourTurn(
+                    "the sale has a line, so an entry is made from a place in it",
+                ));
+            }
+            Some(number) => {
+                if let Some(entry) =
+                    self.entry_from(number).filter(|&entry| self.waitlist[entry].is_live())
+                {
+                    return Ok(self.enter_again(now, entry));
+                }
+                // Before the wants are looked at, or their refusals would give hidden items away.
+                let place = self.line.live(number)?;
+                self.require_may_wait(self.time(now), place)?;
+                Some((number, place))
+            }
+        };
+        let (party, accepted) = self.visitors_party(place, application)?;
+        if let Some(entry) = self.waitlist.live_entry_of(&party) {
+            return Ok(self.enter_again(now, entry));
+        }
+        self.refuse_in_stock(&party.wants, |item| match place {
+            Some((_, place)) if place.turn().is_some() => self.supply().for_place(place, item),
+            Some(_) => 0,
+            None => self.supply().unclaimed(item),
+        })?;
+        let asks = self.asks_to_confirm(application.reach)?
+            || (place.is_none() && self.settings.identity.email);
+        let rank = place.map_or(self.line.next_rank(), |(_, place)| place.rank);
+        let (outcome, made) =
+            self.new_entry(now, party, rank, application, asks.then(|| now + CONFIRM_TIME))?;
+        let ended = place.map(|(number, _)| Event::place_ended(number, Ending::Waitlisted));
+        // Confirming takes its own time, so it stands in for a delay.
+        let delayed = accepted.delay.filter(|_| !asks).map(|delay| Event::EntryDelayed {
+            entry: self.waitlist.next_number(),
+            until: now + delay,
+        });
+        Ok((
+            outcome,
+            ended
+                .into_iter()
+                .chain(made)
+                .chain(delayed)
+                .chain(accepted.spend(outcome, None))
+                .collect(),
+        ))
+    }
+
+    /// A place was vetted when it joined, and hands its identity on. Without one, the entry is.
+    fn visitors_party<'a>(
+        &self,
+        place: Option<(Number, &Place)>,
+        application: &'a Application,
+    ) -> Result<(Party, AcceptedJoin<'a>), Refusal> {
+        if let Some((number, place)) = place {
+            let mut party = self.party(Origin::Place(number), application)?;
+            party.people.extend(place.verified());
+            return Ok((
+                Party { identity: place.people().to_vec(), ..party },
+                AcceptedJoin::default(),
+            ));
+        }
+        let accepted = self.check_credentials(application.credentials.as_deref())?;
+        let mut party = self.party(Origin::Visitor, application)?;
+        if let Some(identity) = accepted.identity {
+            party.people.extend(identity.account);
+            party.identity = identity.people.clone();
+        }
+        Ok((party, accepted))
+    }
+
+    /// Giving only a contact that no channel reaches must not be a way round confirming.
+    fn asks_to_confirm(&self, reach: Reach) -> Result<bool, Refusal> {
+        let can_ask = |reach| {
+            self.settings.waitlist.confirm
+                && self.channels_for(Topic::EntryUnconfirmed, reach).next().is_some()
+        };
+        let needed =
+            [("email", Medium::Email), ("phone", Medium::Sms), ("phone", Medium::WhatsApp)];
+        match needed.into_iter().find(|&(_, medium)| can_ask(Reach::from_iter([medium]))) {
+            Some((field, _)) if !can_ask(reach) => Err(Refusal::invalid(
+                field,
+                "is required, since the link to confirm with goes there",
+            )),
+            _ => Ok(can_ask(reach)),
+        }
+    }
+
+    /// An entry that the shop makes ranks behind everyone so far.
+    pub(crate) fn enter_for(&self, now: Moment, application: &Application) -> Decision {
+        self.require_waitlist()?;
+        let party = self.party(Origin::Shop, application)?;
+        match self.waitlist.live_entry_of(&party) {
+            Some(entry) => Ok(self.enter_again(now, entry)),
+            None => self.new_entry(now, party, self.line.next_rank(), application, None),
+        }
+    }
+
+    /// Whoever makes a second try gets no link; that goes to the entry's own contacts.
+    fn enter_again(&self, now: Moment, entry: EntryNumber) -> (Outcome, Vec<Event>) {
+        let allowed = self.waitlist[entry].resends_so_far(self.time(now)).0 < MAX_RESENDS;
+        (
+            Outcome::AlreadyEntered(entry),
+            Vec::from_iter(allowed.then_some(Event::LinkResent { entry, by_operator: false })),
+        )
+    }
+
+    fn new_entry(
+        &self,
+        now: Moment,
+        party: Party,
+        rank: Rank,
+        application: &Application,
+        confirm_by: Option<Moment>,
+    ) -> Decision {
+        // A typed detail must keep nobody off the list, so the limit on it waits for the offer.
+        let own = Party { identity: Vec::new(), ..party.clone() };
+        if self.room_under_limit(&own) < party.min_quantity {
+            return Err(self.per_person_reached());
+        }
+        self.require_room_for_entries(1)?;
+        let (entry, priority) = (self.waitlist.next_number(), self.priority_of(now, application));
+        let made =
+            Event::EntryMade { entry, party, rank, priority, reach: application.reach, confirm_by };
+        Ok((Outcome::Entered(entry), vec![made]))
+    }
+
+    pub(crate) fn has_waitlist(&self) -> bool {
+        self.settings.waitlist.enabled && !self.stock.is_plain_room()
+    }
+
+    pub(crate) fn require_waitlist(&self) -> Result<(), Refusal> {
+        if !self.has_waitlist() {
+            return Err(Refusal::NotOpen("the sale has no waitlist"));
+        }
+        if self.schedule.phase == Phase::Closed { self.schedule.require_open() } else { Ok(()) }
+    }
+
+    /// A place that let its hold lapse must let the next person go first, which an entry with its
+    /// rank would not.
+    pub(crate) fn require_may_wait(&self, time: SaleTime, place: &Place) -> Result<(), Refusal> {
+        match place.state {
+            PlaceState::Checkout => Err(Refusal::NotYourTurn("the place is in checkout")),
+            PlaceState::Yielding { .. } => {
+                Err(Refusal::NotYourTurn("the place's lapsed units go to the next person first"))
+            }
+            _ if matches!(
+                place.blocking_reason(),
+                Some(PassReason::Delayed | PassReason::Unverified)
+            ) =>
+            {
+                Err(Refusal::NotYourTurn(
+                    "the place cannot have a turn yet, so neither can its entry",
+                ))
+            }
+            PlaceState::Lobby { .. } => Err(Refusal::NotOpen("the sale has not opened yet")),
+            _ if self.sees_items(time, place) => Ok(()),
+            _ => Err(Refusal::NotYourTurn(
+                "the items are not shown yet; make the entry once the place has choices",
+            )),
+        }
+    }
+
+    /// The entry that a place became, while it still has that place's rank.
+    pub(crate) fn entry_from(&self, place: Number) -> Option<EntryNumber> {
+        self.waitlist.with_rank(self.line.get(place)?.rank)
+    }
+
+    pub(crate) fn party(
+        &self,
+        origin: Origin,
+        application: &Application,
+    ) -> Result<Party, Refusal> {
+        let Application { wants, quantity, min_quantity, priority, .. } = application;
+        let wants = self
+            .wants_in(wants, *quantity)?
+            .ok_or_else(|| Refusal::invalid("wants", "must name at least one item"))?;
+        if *quantity > MAX_PARTY {
+            return Err(Refusal::limit("the number of units that an entry waits for", MAX_PARTY));
+        }
+        let min_quantity = min_quantity.unwrap_or(*quantity);
+        if !(1..=*quantity).contains(&min_quantity) {
+            return Err(Refusal::invalid(
+                "min_quantity",
+                format!("must be from 1 to the quantity, {quantity}"),
+            ));
+        }
+        require_priority(*priority)?;
+        Ok(Party {
+            people: application.people.clone(),
+            wants,
+            min_quantity,
+            origin,
+            identity: Vec::new(),
+        })
+    }
+
+    fn refuse_in_stock(
+        &self,
+        wants: &Wants,
+        available: impl Fn(ItemIndex) -> u32,
+    ) -> Result<(), Refusal> {
+        match wants.items.iter().find(|&&item| available(item) >= wants.quantity) {
+            Some(&item) => Err(Refusal::InStock { item: self.stock.label(item).id.clone() }),
+            None => Ok(()),
+        }
+    }
+
+    pub(crate) fn require_room_for_entries(&self, count: usize) -> Result<(), Refusal> {
+        if self.waitlist.in_memory() + count as u64 > MAX_ENTRIES {
+            return Err(Refusal::limit("the number of entries", MAX_ENTRIES));
+        }
+        self.require_ranks_left()
+    }
+
+    pub(crate) fn priority_of(&self, now: Moment, application: &Application) -> Priority {
+        if self.too_many_no_shows(now, &application.no_shows) {
+            -MAX_PRIORITY
+        } else {
+            application.priority
+        }
+    }
+
+    pub(crate) fn too_many_no_shows(&self, now: Moment, no_shows: &[Moment]) -> bool {
+        let settings = &self.settings.waitlist;
+        let remembered = no_shows.iter().filter(|&&at| now.since(at) < settings.no_show_memory);
+        remembered.count() > settings.max_no_shows as usize
+    }
+}
+
+pub(crate) fn require_priority(priority: Priority) -> Result<(), Refusal> {
+    if !(-MAX_PRIORITY..=MAX_PRIORITY).contains(&priority) {
+        return Err(Refusal::invalid(
+            "priority",
+            format!("must be from -{MAX_PRIORITY} to {MAX_PRIORITY}"),
+        ));
+    }
+    Ok(())
+}

@@ -1,0 +1,83 @@
+//! Adding a whole list, all or nothing.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use vez_journal::{EntryNumber, Event, ItemIndex, Moment, Origin, Outcome, Party, PersonId, Rank};
+
+use crate::command::{Application, Decision};
+use crate::refusal::Refusal;
+use crate::sale::Sale;
+
+/// What an import would do. Rows are counted from 0.
+#[derive(Debug, Default)]
+pub struct ImportPlan {
+    added: Vec<(usize, Party)>,
+    /// Rows whose person has or had an entry, or is in an earlier row.
+    pub known: Vec<usize>,
+    pub problems: Vec<(usize, Refusal)>,
+    /// How many of the new entries would get an offer from the units that are free now.
+    pub offers: u32,
+}
+
+impl ImportPlan {
+    pub fn added(&self) -> impl ExactSizeIterator<Item = usize> {
+        self.added.iter().map(|&(row, _)| row)
+    }
+}
+
+impl Sale {
+    /// Ended entries count as known, so that repeating an import does not bring back those who
+    /// have since bought or left.
+    pub fn plan_import(&self, applications: &[Application]) -> Result<ImportPlan, Refusal> {
+        self.require_waitlist()?;
+        let (mut plan, mut seen) = (ImportPlan::default(), BTreeSet::<PersonId>::new());
+        let mut spare: BTreeMap<ItemIndex, u32> =
+            self.stock.listed().iter().map(|&item| (item, self.supply().unclaimed(item))).collect();
+        for (row, application) in applications.iter().enumerate() {
+            let is_known =
+                |person| seen.contains(person) || self.waitlist.of_person(*person).next().is_some();
+            match self.party(Origin::Import, application) {
+                Err(refusal) => plan.problems.push((row, refusal)),
+                Ok(_) if application.people.iter().any(is_known) => plan.known.push(row),
+                Ok(party) => {
+                    seen.extend(&application.people);
+                    if let Some(&item) =
+                        party.wants.items.iter().find(|item| spare[item] >= party.min_quantity)
+                    {
+                        spare.insert(item, spare[&item].saturating_sub(party.wants.quantity));
+                        plan.offers += 1;
+                    }
+                    plan.added.push((row, party));
+                }
+            }
+        }
+        self.require_room_for_entries(plan.added.len())?;
+        Ok(plan)
+    }
+
+    pub(crate) fn import(
+        &self,
+        now: Moment,
+        applications: &[Application],
+        may_offer: bool,
+    ) -> Decision {
+        let mut plan = self.plan_import(applications)?;
+        if !plan.problems.is_empty() {
+            return Err(plan.problems.swap_remove(0).1);
+        }
+        if plan.offers > 0 && !may_offer {
+            return Err(Refusal::WouldOffer { offers: plan.offers });
+        }
+        let (number, rank) = (self.waitlist.next_number(), self.line.next_rank());
+        let made = (0..).zip(plan.added).map(|(offset, (row, party))| Event::EntryMade {
+            entry: EntryNumber(number.0 + offset),
+            party,
+            rank: Rank(rank.0 + offset),
+            priority: self.priority_of(now, &applications[row]),
+            reach: applications[row].reach,
+            confirm_by: None,
+        });
+        let events: Vec<Event> = made.collect();
+        Ok((Outcome::counted(events.len()), events))
+    }
+}

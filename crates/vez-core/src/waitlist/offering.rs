@@ -1,0 +1,100 @@
+//! An offer's clock: going out, starting to run, its reminder, and running out.
+
+use vez_journal::{EntryEnding, EntryNumber, Event, Moment, OfferEnding, Phase, Span, Topic};
+
+use super::entry::{EntryState, Offer, Stage};
+use crate::sale::Sale;
+
+/// This close to `closes_at`, offers are short so that more people get one.
+const LAST_HOURS: Span = Span::hours(2);
+
+/// A reminder that leaves less than this is of no use.
+const LEAST_TIME_AFTER_REMINDER: Span = Span::minutes(1);
+
+impl Sale {
+    /// When the next queued offer may go out.
+    pub(crate) fn next_sending(&self) -> Option<Moment> {
+        self.waitlist.index().queued.first()?;
+        if !self.schedule.is_serving() {
+            return None;
+        }
+        let allowed = self.waitlist.pace().offers.next_at(self.settings.waitlist.offer_rate.into());
+        let earliest = self.moment(allowed).max(self.schedule.last_event_at);
+        Some(self.quiet_until(earliest).unwrap_or(earliest))
+    }
+
+    pub(crate) fn send_offer(&self, now: Moment) -> Vec<Event> {
+        let entry =
+            self.waitlist.at(self.waitlist.index().queued.first().expect("an offer is queued"));
+        let (length, until) =
+            (self.offer_length(now), self.within_sale(now + self.settings.waitlist.offer_time));
+        let has_channel =
+            self.channels_for(Topic::OfferMade, self.waitlist[entry].reach).next().is_some();
+        let started = (!has_channel).then(|| self.start_offer(now, entry, length));
+        [Event::OfferSent { entry, length, until }].into_iter().chain(started).collect()
+    }
+
+    fn offer_length(&self, now: Moment) -> Span {
+        let settings = &self.settings.waitlist;
+        let closing = self.settings.closes_at.is_some_and(|close| close.since(now) <= LAST_HOURS);
+        let someone_waits = self.line.index().present.earliest().is_some();
+        if closing || someone_waits {
+            settings.short_offer_time.min(settings.offer_time)
+        } else {
+            settings.offer_time
+        }
+    }
+
+    pub(crate) fn start_offer(&self, now: Moment, entry: EntryNumber, length: Span) -> Event {
+        let until = self.within_sale(now + length);
+        let remind_at = now + Span(until.since(now).0 * 2 / 3);
+        let remind_at = (until.since(remind_at) >= LEAST_TIME_AFTER_REMINDER).then_some(remind_at);
+        Event::OfferStarted { entry, until, remind_at }
+    }
+
+    /// The deadline to show. Until the offer runs it is the earliest that it can turn out to be.
+    pub(crate) fn offer_deadline(&self, now: Moment, offer: &Offer) -> Moment {
+        let settings = &self.settings.waitlist;
+        self.within_sale(match offer.stage {
+            Stage::Queued { .. } => {
+                self.quiet_until(now).unwrap_or(now)
+                    + settings.short_offer_time.min(settings.offer_time)
+            }
+            Stage::Sent { length, until } => (now + length).min(self.moment(until)),
+            Stage::Running { until, .. } => self.moment(until),
+        })
+    }
+
+    pub(crate) fn within_sale(&self, moment: Moment) -> Moment {
+        self.settings.closes_at.map_or(moment, |close| moment.min(close))
+    }
+
+    /// What happens when an entry's deadline has passed. Once the sale has closed, that comes first.
+    pub(crate) fn run_out(&self, entry: EntryNumber) -> Vec<Event> {
+        match &self.waitlist[entry].state {
+            EntryState::Unconfirmed { .. } => {
+                vec![Event::entry_ended(entry, EntryEnding::Unconfirmed)]
+            }
+            _ if self.schedule.phase == Phase::Closed => {
+                vec![Event::entry_ended(entry, EntryEnding::Closed)]
+            }
+            EntryState::Offered(offer) if matches!(offer.stage, Stage::Sent { .. }) => {
+                vec![Event::OfferEnded { entry, ending: OfferEnding::Undelivered }]
+            }
+            EntryState::Offered(_) => {
+                vec![Event::OfferEnded { entry, ending: OfferEnding::Missed }, self.miss(entry)]
+            }
+            EntryState::Delayed { .. } => vec![Event::EntryResumed { entry }],
+            _ => vec![Event::SavingEnded { entry }],
+        }
+    }
+
+    /// What becomes of an entry that still wants in after a decline, a missed offer or a lapse.
+    pub(crate) fn miss(&self, entry: EntryNumber) -> Event {
+        if self.waitlist[entry].history.misses + 1 >= self.settings.waitlist.max_misses {
+            Event::entry_ended(entry, EntryEnding::Misses)
+        } else {
+            Event::EntrySentBack { entry, rank: self.line.next_rank() }
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! Entries, as their people and the operator see them.
+
+use vez_journal::{
+    EntryEnding, EntryNumber, Medium, Moment, OfferNumber, Origin, PersonId, Phase, Shared, Span,
+    Topic,
+};
+
+use super::entry::{Entry, EntryState, EntryStatus, Obstacle, Standing};
+use crate::holds::HoldView;
+use crate::sale::Sale;
+use crate::schedule::SaleView;
+use crate::stock::Label;
+
+/// Polls come this often at the front of the list, and with an offer or a hold.
+const FASTEST_POLL: Span = Span::seconds(3);
+
+/// Each entry ahead adds this to the time between polls.
+const POLL_STEP: Span = Span(250);
+
+const SLOWEST_POLL: Span = Span::seconds(30);
+
+#[derive(Clone, Debug)]
+pub struct OfferView {
+    pub number: OfferNumber,
+    pub item: Shared<Label>,
+    pub quantity: u32,
+    /// It may still move later, while the offer is on its way; never earlier.
+    pub expires_at: Moment,
+    /// How long an accept that was told to wait still has to.
+    pub accept_in: Option<Span>,
+}
+
+#[derive(Clone, Debug)]
+pub struct EntryView {
+    pub sale: SaleView,
+    pub number: EntryNumber,
+    pub status: EntryStatus,
+    pub ending: Option<EntryEnding>,
+    /// The record with its name and contacts.
+    pub person: Option<PersonId>,
+    pub origin: Origin,
+    pub joined_at: Moment,
+    pub standing: Standing,
+    pub wants: Vec<Shared<Label>>,
+    pub quantity: u32,
+    pub min_quantity: u32,
+    pub unconfirmed: bool,
+    pub obstacle: Option<Obstacle>,
+    pub misses: u32,
+    /// Whether one more miss ends it.
+    pub last_chance: bool,
+    /// Among those in the running for its first choice. Only while waiting.
+    pub position: Option<u32>,
+    pub estimate: Option<Span>,
+    /// When to ask again, before jitter. `None` once it has ended.
+    pub poll_after: Option<Span>,
+    /// How an offer would reach the person.
+    pub media: Vec<Medium>,
+    pub offer: Option<OfferView>,
+    /// Its latest hold, in any state.
+    pub hold: Option<HoldView>,
+}
+
+impl Sale {
+    pub fn entry(&self, now: Moment, number: EntryNumber) -> Option<EntryView> {
+        let entry = self.waitlist.get(number)?;
+        let ending = match entry.state {
+            EntryState::Ended { ending, .. } => Some(ending),
+            EntryState::Checkout => None,
+            // A long list is closed in several steps, but everyone is told at once.
+            _ if self.schedule.phase != Phase::Closed => None,
+            EntryState::Unconfirmed { .. } => Some(EntryEnding::Unconfirmed),
+            _ => Some(EntryEnding::Closed),
+        };
+        let status = ending.map_or(entry.status(), EntryStatus::from);
+        let position = (status == EntryStatus::Waiting).then(|| self.position(entry));
+        let trend = self.waitlist.pace().offered.get(&entry.party.wants.items[0]);
+        let media =
+            self.channels_for(Topic::OfferMade, entry.reach).map(|(_, channel)| channel.medium);
+        Some(EntryView {
+            sale: self.overview(),
+            number,
+            status,
+            ending,
+            person: entry.party.people.first().copied(),
+            origin: entry.party.origin,
+            joined_at: entry.joined_at,
+            standing: entry.standing(),
+            wants: entry
+                .party
+                .wants
+                .items
+                .iter()
+                .map(|&item| self.stock.label(item).clone())
+                .collect(),
+            quantity: entry.party.wants.quantity,
+            min_quantity: entry.party.min_quantity,
+            unconfirmed: ending.is_none() && entry.is_unconfirmed(),
+            obstacle: match entry.state {
+                EntryState::PassedOver(obstacle) if ending.is_none() => Some(obstacle),
+                _ => None,
+            },
+            misses: entry.history.misses,
+            last_chance: entry.history.misses + 1 >= self.settings.waitlist.max_misses,
+            position,
+            estimate: position.and_then(|position| trend?.estimate(self.time(now), position)),
+            poll_after: status.is_live().then(|| {
+                (FASTEST_POLL + Span(POLL_STEP.0 * u64::from(position.unwrap_or(1) - 1)))
+                    .min(SLOWEST_POLL)
+            }),
+            media: media.filter(|&medium| medium != Medium::Webhook).collect(),
+            offer: self.offer_view(now, entry).filter(|_| status == EntryStatus::Offered),
+            hold: entry.hold().and_then(|hold| self.hold(hold)),
+        })
+    }
+
+    /// The entries behind `standing`, or all, in the order of service.
+    pub fn entries_behind(
+        &self,
+        now: Moment,
+        standing: Option<Standing>,
+    ) -> impl Iterator<Item = EntryView> {
+        let standings = self.waitlist.index().all.behind(standing);
+        standings.filter_map(move |standing| self.entry(now, self.waitlist.at(standing)))
+    }
+
+    /// The entries that belong to a record, oldest first.
+    pub fn entries_of(&self, now: Moment, person: PersonId) -> impl Iterator<Item = EntryView> {
+        let entries =
+            self.waitlist.of_person(person).filter_map(move |number| self.entry(now, number));
+        entries.filter(move |entry| entry.person == Some(person))
+    }
+
+    fn position(&self, entry: &Entry) -> u32 {
+        let queue = self.waitlist.index().by_item.get(&entry.party.wants.items[0]);
+        // An offer that has yet to go out is already past the queue.
+        let ahead = queue
+            .filter(|_| entry.offer().is_none())
+            .map_or(0, |queue| queue.count_ahead(Some(entry.standing())));
+        u32::try_from(ahead + 1).expect("ranks fit")
+    }
+
+    fn offer_view(&self, now: Moment, entry: &Entry) -> Option<OfferView> {
+        let offer = entry.offer()?;
+        Some(OfferView {
+            number: entry.offer_number(),
+            item: self.stock.label(offer.amount.item).clone(),
+            quantity: offer.amount.quantity,
+            expires_at: self.offer_deadline(now, offer),
+            accept_in: offer.slot.map(|slot| slot.since(self.time(now))),
+        })
+    }
+}

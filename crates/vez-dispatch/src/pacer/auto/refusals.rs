@@ -1,0 +1,253 @@
+//! What a refusal, and the opening after it, say about the limit.
+//!
+//! Where the evidence is unclear, the higher estimate is taken: too high costs a refusal or two
+//! and is corrected at once, while too low wastes time until the creep has made up for it.
+
+use super::learner::{Kind, Learner, MAX_RATE, MIN_RATE, Phase, Run};
+use crate::pacer::blocked::BlockedPeriod;
+use crate::pacer::permit::{MARGIN, Permit};
+
+/// A wall that stands for the time of this many requests is a window's.
+const SLOTS_TOGETHER: f64 = 3.0;
+
+/// A shorter cycle is a bucket that was refilled during a rest.
+const SHORTEST_WINDOW: f64 = 0.3;
+
+/// The longest rest after the first wall, which is wasted on a small bucket.
+const FIRST_REST: f64 = 1.0;
+
+/// A named wait is rounded up to a second, which hides the opening of a window shorter than this.
+const HIDDEN_BY_ROUNDING: f64 = 5.0;
+
+/// Slots go unused during a named wait, so the count understates the limit. No less than this share
+/// of the rate is kept.
+const AFTER_NAMED_WAIT: f64 = 0.85;
+
+/// A rate that was accepted for this long was no mere burst.
+const KEPT_UP: f64 = 3.0;
+
+/// A climb may have gone on for hours before it met a wall; the rest after it must not.
+const LONGEST_REST: f64 = 10.0;
+
+/// So few requests say nothing of a rate.
+const FEW: f64 = 3.0;
+
+/// A bucket that others drain too can look like a window again and again.
+const MAX_DOUBTS: u32 = 3;
+
+/// What to do about a refusal.
+pub(in crate::pacer) enum Reaction {
+    /// Go on at the new rate after this long.
+    Pause(f64),
+    Probe(BlockedPeriod),
+}
+
+/// From one opening to the next.
+struct Cycle {
+    opened: f64,
+    got: f64,
+    span: f64,
+    came_together: bool,
+}
+
+impl Learner {
+    /// The first refusal of a run that was going at `rate`.
+    pub fn on_blocked(&mut self, now: f64, permit: &Permit, rate: f64, has_wait: bool) -> Reaction {
+        let began = self.run.began.unwrap_or(permit.at);
+        let got = self.history.accepted(began, permit.at);
+        (self.run.final_rate, self.run.was_held, self.run.onset) = (rate, has_wait, permit.at);
+        self.before_delay = None;
+        let sustained = if self.is_cruising() { rate * self.latency() } else { 0.0 };
+        let was_capped = self.crowding.cap().is_some();
+        if self.crowding.explains(permit.beside, sustained) {
+            self.end_run();
+            if was_capped {
+                return Reaction::Pause(0.0);
+            }
+            self.found = self.found.map(|(kind, limit)| (kind, limit.min(rate)));
+            // A cap takes its whole number at once as soon as it is empty, which tests the idea.
+            self.rate = (4.0 * rate).min(MAX_RATE);
+            return Reaction::Pause(self.latency());
+        }
+        if let Some((kind, limit)) = self.found.filter(|_| was_capped) {
+            self.end_run();
+            self.cruise(kind, limit, 0.0);
+            return Reaction::Pause(2.0 / limit);
+        }
+        // A small quota cannot pay for many probes.
+        let precision = (40.0 / got.max(1.0)).clamp(0.15, 0.5);
+        let probe = |gap: f64, began: f64| {
+            BlockedPeriod::limit(permit, now, gap.max(2.0 / rate).max(0.02), precision)
+                .after_run_from(began)
+        };
+        Reaction::Probe(match (self.phase, self.found) {
+            (Phase::Climb, _) => {
+                probe(0.15, began).not_before(permit.at + (permit.at - began).min(FIRST_REST))
+            }
+            (_, Some((Kind::Window { length, .. }, _))) => {
+                probe(0.04 * length, began.max(permit.at - length))
+            }
+            (Phase::Measure { .. }, _) => probe(0.05 * (permit.at - began).min(2.0), began),
+            // A bucket's next slot is never far off, so there is no need to stop and ask.
+            _ if got >= FEW && !has_wait => {
+                let limit = self.bucket_rate();
+                self.end_run();
+                self.cruise(Kind::Bucket, limit, 0.0);
+                return Reaction::Pause(1.0 / limit);
+            }
+            _ => probe(0.0, began),
+        })
+    }
+
+    /// The probe that left at `probed_at` got through. Gives the time to rest.
+    pub fn on_reopening(&mut self, now: f64, probed_at: f64, blocked: &BlockedPeriod) -> f64 {
+        let is_brief =
+            self.history.accepted(self.run.began.unwrap_or(blocked.onset), blocked.onset) <= FEW;
+        // The probe before the rest had its slot back ahead of the others, so this is the same wall.
+        if is_brief && self.previous.0.had_rest {
+            (self.run, self.phase) = (Run { had_rest: false, ..self.previous.0 }, self.previous.1);
+        }
+        let opened = (blocked.last_refused + probed_at) / 2.0;
+        let (cycle, (before, phase_before)) = (self.cycle(blocked, opened), self.previous);
+        match self.phase {
+            Phase::Climb => self.start_measuring(blocked, opened),
+            // Only the thin start of the climb has left the window so far, or it is a deep bucket.
+            Phase::Measure { quota, .. }
+                if phase_before == Phase::Climb
+                    && !self.run.had_rest
+                    && cycle.got < quota / 4.0 =>
+            {
+                self.end_run();
+                self.run.had_rest = true;
+                (before.onset - before.began.unwrap_or(before.onset)).min(LONGEST_REST)
+            }
+            // Shut for several slots just after a long run: no bucket does that, so measure again.
+            Phase::Cruise { .. }
+                if is_brief && self.doubts < MAX_DOUBTS && self.is_unlike_a_bucket(blocked) =>
+            {
+                let (rate, span) = (before.final_rate, opened - before.onset);
+                self.end_run();
+                self.doubts += 1;
+                (self.phase, self.rate, self.run.began) =
+                    (Phase::Measure { quota: rate * span, span }, rate, Some(opened));
+                0.0
+            }
+            _ => {
+                let ((kind, limit), run) = (self.judge(&cycle, blocked, is_brief), self.run);
+                self.end_run();
+                self.run.began = Some(opened);
+                self.cruise(
+                    kind,
+                    limit.min(run.final_rate),
+                    if run.was_held { now - blocked.onset } else { 0.0 },
+                );
+                0.0
+            }
+        }
+    }
+
+    /// The kind of limit and its rate, going by the cycle that has just ended.
+    fn judge(&self, cycle: &Cycle, blocked: &BlockedPeriod, is_brief: bool) -> (Kind, f64) {
+        let Run { final_rate, was_held, .. } = self.run;
+        let is_one_cycle = !matches!(self.phase, Phase::Cruise { crept, .. } if crept >= 1.0);
+        let whole_window =
+            (Kind::Window { length: cycle.span, quota: cycle.got }, cycle.got / cycle.span);
+        let Some((window @ Kind::Window { length, quota }, _)) =
+            self.found.filter(|_| self.is_cruising())
+        else {
+            return match self.phase {
+                Phase::Cruise { .. } if cycle.came_together && is_one_cycle && !is_brief => {
+                    whole_window
+                }
+                Phase::Cruise { .. } => (Kind::Bucket, self.bucket_rate()),
+                _ if cycle.came_together => whole_window,
+                _ if was_held => (Kind::Bucket, whole_window.1.max(0.75 * final_rate)),
+                _ => (Kind::Bucket, whole_window.1.max(0.5 * final_rate)),
+            };
+        };
+        let end = if was_held { blocked.last_refused } else { cycle.opened };
+        let recent = self.history.accepted(end - length, blocked.last_refused) / length;
+        let is_same_quota = (0.7..1.3).contains(&(cycle.got / quota));
+        // What was measured before may have begun part of the way into a window.
+        let is_fuller = cycle.got > quota && is_one_cycle && self.confirmations == 0;
+        if was_held && length < HIDDEN_BY_ROUNDING {
+            (window, recent.max(AFTER_NAMED_WAIT * final_rate))
+        } else if cycle.came_together && (is_same_quota || is_fuller) {
+            whole_window
+        } else if recent < 0.05 * final_rate {
+            // Nothing in a whole window's length is an outage, which says nothing of the limit.
+            (window, 0.85 * final_rate)
+        } else {
+            (window, recent.max(0.3 * final_rate))
+        }
+    }
+
+    fn cycle(&self, blocked: &BlockedPeriod, opened: f64) -> Cycle {
+        let (began, onset) = (self.run.began.unwrap_or(blocked.onset), self.run.onset);
+        let (got, span) =
+            (self.history.accepted(began, blocked.last_refused), (opened - began).max(1e-3));
+        let missed = self.slots_missed(onset, blocked, got / span);
+        // No window lets more than twice its quota through in its own length; an outage does.
+        let is_outage =
+            self.is_cruising() && self.history.accepted(onset - span, onset) > 2.2 * got;
+        let came_together = missed >= SLOTS_TOGETHER && span >= SHORTEST_WINDOW && !is_outage;
+        Cycle { opened, got, span, came_together }
+    }
+
+    /// The slots that a bucket of this `rate` would have given back from `onset` to the last
+    /// refusal, less two for each that did come back.
+    fn slots_missed(&self, onset: f64, blocked: &BlockedPeriod, rate: f64) -> f64 {
+        (blocked.last_refused - onset) * rate
+            - 2.0 * self.history.accepted(onset, blocked.last_refused)
+    }
+
+    fn is_unlike_a_bucket(&self, blocked: &BlockedPeriod) -> bool {
+        let Run { began, onset, final_rate, .. } = self.previous.0;
+        let missed = self.slots_missed(onset, blocked, final_rate);
+        self.history.accepted(began.unwrap_or(onset), onset) > 3.0 * FEW
+            && missed >= 2.0 * SLOTS_TOGETHER
+            && !matches!(self.found, Some((Kind::Window { .. }, _)))
+    }
+
+    /// If the wall outlasted the first rest, rests again until what the climb sent has left a
+    /// sliding window too, so that its uneven pace is not mistaken for the limiter's.
+    fn start_measuring(&mut self, blocked: &BlockedPeriod, opened: f64) -> f64 {
+        let began = self.run.began.unwrap_or(blocked.onset);
+        let climbed = blocked.onset - began;
+        let was_shut = blocked.probes > 1
+            || self.run.was_held && blocked.last_refused - blocked.onset > FIRST_REST / 2.0;
+        let end = if was_shut { opened } else { blocked.last_refused };
+        let span =
+            (end - blocked.onset + 3.0 * self.climb_time(climbed)).min(end - began).max(1e-3);
+        let (quota, final_rate) =
+            (self.history.accepted(end - span, blocked.last_refused), self.run.final_rate);
+        self.end_run();
+        if quota < 1.0 {
+            return 0.0;
+        }
+        (self.phase, self.rate) =
+            (Phase::Measure { quota, span }, (1.5 * quota / span).min(final_rate).max(MIN_RATE));
+        self.run.had_rest = was_shut;
+        if was_shut { climbed.min(opened - blocked.onset).min(LONGEST_REST) } else { 0.0 }
+    }
+
+    /// A bucket is empty at every wall, so what got through between two is what it refilled. It
+    /// is less if it overflowed meanwhile, as it may have in a long run or a named wait.
+    fn bucket_rate(&self) -> f64 {
+        let (previous, run) = (self.previous.0, self.run);
+        let refilled = (self.history.accepted(previous.onset, run.onset) + 0.5)
+            / (run.onset - previous.onset).max(1e-3);
+        let floor = match self.phase {
+            Phase::Cruise { crept, .. } if crept >= 1.0 => 0.8,
+            _ if previous.was_held => AFTER_NAMED_WAIT,
+            _ => 0.4,
+        };
+        // Where a wall costs a wait, a rate that was kept up is not given away for a fresh count.
+        let kept_up = if run.was_held {
+            self.history.accepted(run.onset - KEPT_UP, run.onset) / KEPT_UP
+        } else {
+            0.0
+        };
+        refilled.max(floor * run.final_rate).max(kept_up * MARGIN).min(run.final_rate)
+    }
+}

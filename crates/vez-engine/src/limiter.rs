@@ -1,0 +1,156 @@
+//! Where the crowd's requests wait for a sale, so that buyers and the shop need not wait behind them.
+//!
+//! Only a few hundred are let in at a time. The rest are parked here, and not in the runtime's
+//! queue or the sale's inbox, which a payment has to pass through too.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
+use std::time::Duration;
+
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::time::{Instant, sleep};
+
+use crate::error::EngineError;
+
+/// Enough to share a flush well, and few enough to be served in about 10 ms.
+const PERMITS: usize = 512;
+
+/// A refusal costs most of what an answer does. Holding it bounds what a client that asks again at
+/// once can take from the others.
+const HOLD_REFUSAL: Duration = Duration::from_secs(2);
+
+/// With this many waiting, the sale is under strain, and tells visitors to poll less often.
+const STRAIN: usize = 2_048;
+
+/// The poll interval under strain, in percent of the usual.
+const FULL_STRETCH: u64 = 300;
+
+/// It returns to the usual over this long. A change takes a whole interval to reach everyone, so
+/// a quicker return would only swing.
+const RELAX_MS: u64 = 180_000;
+
+/// A refused poll loses a few seconds, and a refused join its place in the order. So polls go first.
+#[derive(Clone, Copy, Debug)]
+pub enum RequestKind {
+    Read,
+    Write,
+}
+
+impl RequestKind {
+    fn most_waiting(self) -> usize {
+        match self {
+            Self::Read => 8_192,
+            Self::Write => 12_288,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Limiter {
+    permits: Arc<Semaphore>,
+    waiting: AtomicUsize,
+    began: Instant,
+    /// When polls are back to usual, in milliseconds since `began`; 0 if they never were not.
+    calm_at: AtomicU64,
+}
+
+impl Limiter {
+    pub fn new() -> Self {
+        let permits = Arc::new(Semaphore::new(PERMITS));
+        Self {
+            permits,
+            waiting: AtomicUsize::new(0),
+            began: Instant::now(),
+            calm_at: AtomicU64::new(0),
+        }
+    }
+
+    /// Waits for a permit, in order of arrival.
+    pub async fn enter(&self, kind: RequestKind) -> Result<OwnedSemaphorePermit, EngineError> {
+        match self.permits.clone().try_acquire_owned() {
+            Ok(permit) => Ok(permit),
+            Err(_) => Box::pin(self.wait(kind)).await,
+        }
+    }
+
+    /// The poll interval to hand out now, in percent of the usual.
+    pub fn stretch(&self) -> u64 {
+        let left = match self.calm_at.load(Relaxed) {
+            0 => 0,
+            calm_at => calm_at.saturating_sub(self.age()),
+        };
+        100 + (FULL_STRETCH - 100) * left / RELAX_MS
+    }
+
+    async fn wait(&self, kind: RequestKind) -> Result<OwnedSemaphorePermit, EngineError> {
+        let ahead = self.waiting.load(Relaxed);
+        if ahead >= STRAIN {
+            self.calm_at.store(self.age() + RELAX_MS, Relaxed);
+        }
+        if ahead >= kind.most_waiting() {
+            sleep(HOLD_REFUSAL).await;
+            return Err(EngineError::Busy);
+        }
+        let _counted = Waiter::among(&self.waiting);
+        Ok(self.permits.clone().acquire_owned().await.expect("it is never closed"))
+    }
+
+    fn age(&self) -> u64 {
+        u64::try_from(self.began.elapsed().as_millis()).expect("no server runs that long")
+    }
+}
+
+/// Counts one request for as long as it waits, even if its visitor hangs up.
+struct Waiter<'a>(&'a AtomicUsize);
+
+impl<'a> Waiter<'a> {
+    fn among(waiting: &'a AtomicUsize) -> Self {
+        waiting.fetch_add(1, Relaxed);
+        Self(waiting)
+    }
+}
+
+impl Drop for Waiter<'_> {
+    fn drop(&mut self) {
+        self.0.fetch_sub(1, Relaxed);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tokio::task::JoinSet;
+
+    use super::*;
+
+    #[tokio::test(start_paused = true)]
+    async fn looks_are_refused_before_changes_and_polls_stretch_and_relax() {
+        let (limiter, mut crowd) = (Arc::new(Limiter::new()), JoinSet::new());
+        let mut arrive = async |count: usize| {
+            for limiter in std::iter::repeat_n(limiter.clone(), count) {
+                crowd.spawn(async move { limiter.enter(RequestKind::Write).await });
+            }
+            sleep(Duration::from_millis(1)).await;
+        };
+        arrive(PERMITS + STRAIN).await;
+        assert_eq!(limiter.stretch(), 100);
+
+        arrive(8_192 - STRAIN).await;
+        let asked = Instant::now();
+        assert!(matches!(limiter.enter(RequestKind::Read).await, Err(EngineError::Busy)));
+        assert_eq!((asked.elapsed(), limiter.stretch()), (HOLD_REFUSAL, 297));
+
+        arrive(12_288 - 8_192).await;
+        assert!(matches!(limiter.enter(RequestKind::Write).await, Err(EngineError::Busy)));
+
+        crowd.shutdown().await;
+        assert_eq!(
+            (limiter.waiting.load(Relaxed), limiter.permits.available_permits()),
+            (0, PERMITS)
+        );
+        for percent in [197, 100] {
+            sleep(Duration::from_secs(90)).await;
+            assert_eq!(limiter.stretch(), percent);
+        }
+    }
+}

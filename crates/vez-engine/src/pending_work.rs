@@ -1,0 +1,106 @@
+//! Where sales post what others must act on, so that nobody has to ask thousands of them in turn.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use tokio::sync::watch;
+use vez_core::{Channel, Moment, NoticeNumber, Sale};
+use vez_store::Incarnation;
+
+/// A channel's name, and whether its urgent notices or its others are meant.
+type Queue = (String, bool);
+
+/// What one sale has on the pending_work.
+#[derive(Debug, Default, PartialEq)]
+pub(crate) struct SaleWork {
+    newest: BTreeMap<Queue, NoticeNumber>,
+    expires_at: Option<Moment>,
+}
+
+impl SaleWork {
+    pub fn of(sale: &Sale) -> Self {
+        let backlogs = sale.backlogs().into_iter();
+        Self {
+            newest: backlogs
+                .map(|backlog| ((backlog.channel, backlog.urgent), backlog.newest))
+                .collect(),
+            expires_at: sale.expires_at(),
+        }
+    }
+}
+
+/// It shows only what has been stored.
+#[derive(Debug, Default)]
+pub struct PendingWork {
+    state: Mutex<State>,
+    news: watch::Sender<()>,
+    recoveries: watch::Sender<()>,
+}
+
+#[derive(Debug, Default)]
+struct State {
+    owing: BTreeMap<Queue, BTreeMap<Incarnation, NoticeNumber>>,
+    expiries: BTreeMap<Incarnation, Moment>,
+    channels: Arc<[Channel]>,
+}
+
+impl PendingWork {
+    /// Each sale takes these up before it next decides anything. Gives those that they replace.
+    pub fn set_channels(&self, channels: Arc<[Channel]>) -> Arc<[Channel]> {
+        std::mem::replace(&mut self.state().channels, channels)
+    }
+
+    /// The sales that owe such notices on `channel`, each with its newest.
+    pub fn owing(&self, channel: &str, urgent: bool) -> BTreeMap<Incarnation, NoticeNumber> {
+        self.state().owing.get(&(channel.to_owned(), urgent)).cloned().unwrap_or_default()
+    }
+
+    /// Changes whenever a new notice is owed.
+    pub fn watch(&self) -> watch::Receiver<()> {
+        self.news.subscribe()
+    }
+
+    /// Changes whenever a sale is recovered, after which it may owe old notices again.
+    pub fn watch_recoveries(&self) -> watch::Receiver<()> {
+        self.recoveries.subscribe()
+    }
+
+    pub(crate) fn announce_recovery(&self) {
+        self.recoveries.send_replace(());
+    }
+
+    pub(crate) fn channels(&self) -> Arc<[Channel]> {
+        self.state().channels.clone()
+    }
+
+    pub(crate) fn expired(&self, now: Moment) -> Vec<Incarnation> {
+        self.state().expiries.iter().filter(|&(_, &at)| at <= now).map(|(&sale, _)| sale).collect()
+    }
+
+    /// Replaces what a sale has `posted`.
+    pub(crate) fn post(&self, sale: Incarnation, posted: &mut SaleWork, new: SaleWork) {
+        if *posted == new {
+            return;
+        }
+        let mut state = self.state();
+        for queue in posted.newest.keys() {
+            state.owing.entry(queue.clone()).or_default().remove(&sale);
+        }
+        for (queue, &newest) in &new.newest {
+            state.owing.entry(queue.clone()).or_default().insert(sale, newest);
+        }
+        match new.expires_at {
+            Some(at) => state.expiries.insert(sale, at),
+            None => state.expiries.remove(&sale),
+        };
+        drop(state);
+        if new.newest.values().max() > posted.newest.values().max() {
+            self.news.send_replace(());
+        }
+        *posted = new;
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().expect("no holder panics")
+    }
+}

@@ -1,0 +1,27 @@
+//! What the engine and the sales' tasks share.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use vez_store::SaleEntry;
+
+use crate::directory::Directory;
+use crate::listings::Listings;
+use crate::pending_work::PendingWork;
+
+#[derive(Debug, Default)]
+pub(crate) struct Registry {
+    pub directory: Directory,
+    pub listings: Listings,
+    pub pending_work: PendingWork,
+    /// Whether the store may have a deleted sale's rows.
+    pub owes_clearing: AtomicBool,
+}
+
+impl Registry {
+    /// Forgets a sale that has been deleted.
+    pub fn remove(&self, sale: &SaleEntry) {
+        self.directory.remove(sale);
+        self.listings.remove(sale.incarnation);
+        self.owes_clearing.store(true, Ordering::Relaxed);
+    }
+}

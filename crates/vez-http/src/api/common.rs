@@ -1,0 +1,52 @@
+//! What the API's routes have in common.
+
+use axum::body::Body;
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use futures_util::{Stream, StreamExt, stream};
+use serde::{Deserialize, Serialize};
+use vez_engine::EngineError;
+
+use crate::problem::Problem;
+use crate::reply::json;
+
+pub(super) type Reply = Result<Response, Problem>;
+
+/// The shop and the operator share their idempotency keys, since either key may call the shop's routes.
+pub(super) const SHOP: &str = "shop";
+
+/// The body of a request that takes no fields.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Nothing {}
+
+pub(super) fn ok(body: &impl Serialize) -> Reply {
+    Ok(json(StatusCode::OK, body))
+}
+
+/// A query parameter that is on or off.
+pub(super) fn flag(name: &str, value: &str) -> Result<bool, Problem> {
+    value.parse().map_err(|_| Problem::invalid(name, "must be true or false"))
+}
+
+/// 201 if the request made it, and else 200.
+pub(super) fn made(is_new: bool, body: &impl Serialize) -> Reply {
+    Ok(json(if is_new { StatusCode::CREATED } else { StatusCode::OK }, body))
+}
+
+/// A file that is sent page by page. If a later page fails, the connection is cut.
+pub(super) async fn download(
+    name: String,
+    media_type: &str,
+    pages: impl Stream<Item = Result<Vec<u8>, EngineError>> + Send + 'static,
+) -> Reply {
+    let mut pages = Box::pin(pages);
+    let first = pages.next().await.transpose()?;
+    let body = Body::from_stream(stream::iter(first.map(Ok)).chain(pages));
+    let headers = [
+        (header::CONTENT_TYPE, media_type.to_owned()),
+        (header::CONTENT_DISPOSITION, format!("attachment; filename=\"{name}\"")),
+        (header::CACHE_CONTROL, "no-store".to_owned()),
+    ];
+    Ok((headers, body).into_response())
+}

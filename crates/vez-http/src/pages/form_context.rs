@@ -1,0 +1,76 @@
+//! What the templates are given for their forms. `docs/pages.md` lists the names.
+
+use serde::Serialize;
+use vez_app::ChallengeKind;
+
+/// What the templates get as `papers`: what a join or an entry has to show in this sale.
+#[derive(Default, Serialize)]
+pub(super) struct CredentialFields {
+    /// Absent where `bots` is off.
+    pub challenge: Option<ChallengeKind>,
+    pub challenge_url: String,
+    /// All that a browser without scripts can answer with.
+    pub token: String,
+    pub turnstile_script: Option<String>,
+    pub turnstile_origin: Option<String>,
+    pub asks_cpf: bool,
+    pub asks_email: bool,
+    pub asks_invite: bool,
+    /// Whether being on the list would do instead of a code.
+    pub may_be_listed: bool,
+    pub needs_sign_in: bool,
+    pub sign_in_url: Option<String>,
+    pub cpf: String,
+    pub email: String,
+    pub invite: String,
+    /// The field that was refused.
+    pub wrong: Option<&'static str>,
+}
+
+/// What the templates get as `form`.
+#[derive(Default, Serialize)]
+pub(super) struct Form {
+    pub choices: Vec<FormChoice>,
+    #[serde(skip)]
+    pub first: Option<String>,
+    #[serde(skip)]
+    pub also: Vec<String>,
+    pub quantity: String,
+    pub min_quantity: String,
+    pub name: String,
+    pub email: String,
+    pub phone: String,
+    pub consent: bool,
+    pub asks_email: bool,
+    pub asks_phone: bool,
+    pub confirms: bool,
+    pub buy_now: bool,
+    pub buy_url: Option<String>,
+    pub error: Option<Fault>,
+}
+
+#[derive(Serialize)]
+pub(super) struct FormChoice {
+    pub id: String,
+    pub name: String,
+    pub available: bool,
+    pub first: bool,
+    pub also: bool,
+}
+
+#[derive(Serialize)]
+pub(super) struct Fault {
+    pub field: Option<&'static str>,
+    /// Of its text.
+    pub id: String,
+}
+
+impl Fault {
+    pub fn new(field: Option<&'static str>, what: &str) -> Self {
+        Self { field, id: format!("form-error-{what}") }
+    }
+
+    pub fn of(field: &'static str) -> Self {
+        Self::new(Some(field), field)
+    }
+}

@@ -1,0 +1,78 @@
+//! What any page needs of a request, even when there is no such sale.
+
+use std::sync::Arc;
+
+use axum::http::header;
+use axum::http::request::Parts;
+use vez_app::Site;
+use vez_app::theme::negotiate;
+use vez_config::Language;
+
+use crate::cookies;
+use crate::extract::fields;
+
+/// It is carried in every link of the page.
+const MAX_INVITE_BYTES: usize = 128;
+
+/// What a page needs of a request, even when there is no such sale.
+pub(super) struct PageRequest {
+    pub site: Arc<Site>,
+    pub language: Language,
+    /// Whether the visitor picked the language just now.
+    pub chose_language: bool,
+    pub return_to: Option<String>,
+    pub invite: Option<String>,
+    /// Only in the link by which the shop sends someone who has signed in.
+    pub account: Option<String>,
+    pub notice: Option<String>,
+}
+
+impl PageRequest {
+    pub fn new(site: Arc<Site>, parts: &Parts) -> Self {
+        let (mut chosen, mut return_to, mut notice) = (None, None, None);
+        let (mut invite, mut account) = (None, None);
+        for (name, value) in fields(parts.uri.query().unwrap_or_default().as_bytes()) {
+            match name.as_str() {
+                "lang" => chosen = negotiate(&value),
+                // A visitor can do nothing about a bad link, so it is followed without its return.
+                "return_to" => return_to = site.return_to(&value).ok(),
+                "notice" => notice = Some(value),
+                "invite" => invite = Some(value).filter(|code| code.len() <= MAX_INVITE_BYTES),
+                "account" => account = Some(value),
+                _ => {}
+            }
+        }
+        let accepted =
+            parts.headers.get(header::ACCEPT_LANGUAGE).and_then(|accepted| accepted.to_str().ok());
+        let known = || {
+            cookies::named(&parts.headers, cookies::LANGUAGE).chain(accepted).find_map(negotiate)
+        };
+        let language = chosen.or_else(known).unwrap_or(site.config.locale);
+        Self {
+            site,
+            language,
+            chose_language: chosen.is_some(),
+            return_to,
+            invite,
+            account,
+            notice,
+        }
+    }
+
+    pub fn entry_link(&self, token: &str) -> String {
+        self.link(&format!("/w/{token}"), None)
+    }
+
+    pub fn link(&self, path: &str, parameter: Option<(&str, &str)>) -> String {
+        let pairs = self.carried().chain(parameter);
+        let query =
+            url::form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish();
+        format!("{}{path}{}{query}", self.site.prefix(), if query.is_empty() { "" } else { "?" })
+    }
+
+    /// What every link of the page hands on.
+    pub fn carried(&self) -> impl Iterator<Item = (&str, &str)> {
+        let values = [("return_to", &self.return_to), ("invite", &self.invite)];
+        values.into_iter().filter_map(|(name, value)| Some((name, value.as_deref()?)))
+    }
+}

@@ -1,0 +1,182 @@
+//! What a browser's request says about its visitor, and the cookies and links that carry it on.
+
+use std::net::IpAddr;
+
+use axum::extract::FromRequestParts;
+use axum::http::request::Parts;
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use vez_app::{App, Code, PlaceToken};
+use vez_core::{Actor, EntryNumber, Holder};
+use vez_engine::{EngineError, SaleHandle, random_bytes};
+
+use super::context::{Context, MoveLink, Signed};
+use super::render::{error_page, finish, redirect, render};
+use super::request::PageRequest;
+use super::scene::{PageState, Scene};
+use crate::client::Client;
+use crate::cookies;
+use crate::cors::is_foreign;
+use crate::extract::Parameter;
+use crate::problem::Problem;
+
+/// A browser sends every sale's cookie with each request, and proxies refuse long headers. A longer
+/// address is still carried in the page's links.
+const MAX_KEPT_RETURN_TO_BYTES: usize = 300;
+
+/// Someone at a sale's page.
+pub(super) struct SaleVisit {
+    pub app: App,
+    pub sale: SaleHandle,
+    pub place_token: Option<PlaceToken>,
+    /// The last entry that this browser made.
+    pub entry: Option<EntryNumber>,
+    pub browser: Option<String>,
+    /// The shop's token for this visitor, as its link last gave it.
+    pub account: Option<String>,
+    pub client: IpAddr,
+    pub request: PageRequest,
+    /// Whether another site made the browser send this request.
+    pub is_cross_site: bool,
+}
+
+impl FromRequestParts<App> for SaleVisit {
+    type Rejection = Response;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Self::Rejection> {
+        let request = PageRequest::new(app.site(), parts);
+        let name = Parameter::<0>::from_request_parts(parts, app).await.ok();
+        let named =
+            app.engine().find(|engine| engine.sales_named(&name.as_ref()?.0).into_iter().next());
+        let sale = named.await.map_err(|_| error_page(&request, None, Code::Unavailable))?;
+        let sale = sale.ok_or_else(|| error_page(&request, None, Code::NotFound))?;
+        let (headers, tokens) = (&parts.headers, app.tokens());
+        let place_token = cookies::named(headers, &cookies::place(&sale))
+            .find_map(|token| tokens.read_place_token(sale.incarnation(), token));
+        let link = cookies::named(headers, &cookies::entry(&sale)).find_map(|token| {
+            tokens.read_entry_token(token).filter(|link| link.sale == sale.incarnation())
+        });
+        let account = cookies::named(headers, &cookies::account(&sale)).next().map(str::to_owned);
+        Ok(Self {
+            app: app.clone(),
+            sale: sale
+                .acting_as(Actor::Visitor)
+                .held_by(place_token.as_ref().map(|place_token| place_token.holder)),
+            place_token,
+            entry: link.map(|link| link.entry),
+            browser: cookies::named(headers, cookies::BROWSER)
+                .find(|id| id.len() == 32)
+                .map(str::to_owned),
+            account,
+            client: Client::of(parts, &request.site.config.trusted_proxies).0,
+            is_cross_site: is_foreign(headers, &request.site),
+            request,
+        })
+    }
+}
+
+impl SaleVisit {
+    /// Where the visitor came from: as the link says, or else as it said when they joined.
+    pub fn return_to(&self) -> Option<&str> {
+        self.request
+            .return_to
+            .as_deref()
+            .or_else(|| self.place_token.as_ref()?.return_to.as_deref())
+    }
+
+    /// Gives the browser this place, and sends it to the page.
+    pub fn hand(&self, holder: Holder, notice: Option<&str>) -> Response {
+        let kept = self.return_to().filter(|url| url.len() <= MAX_KEPT_RETURN_TO_BYTES);
+        let place_token = PlaceToken { holder, return_to: kept.map(str::to_owned) };
+        let token = self.app.tokens().place_token(self.sale.incarnation(), &place_token);
+        let mut response = to_page(self, notice);
+        cookies::set(&self.request.site, &mut response, &cookies::place(&self.sale), &token);
+        response
+    }
+
+    /// The address of the sale's page with `suffix` added.
+    pub fn link(&self, suffix: &str, parameter: Option<(&str, &str)>) -> String {
+        self.request.link(&(self.path() + suffix), parameter)
+    }
+
+    pub fn path(&self) -> String {
+        format!("/s/{}", self.sale.id())
+    }
+}
+
+pub(super) async fn back_to_page(visit: SaleVisit) -> Response {
+    to_page(&visit, None)
+}
+
+pub(super) fn to_page(visit: &SaleVisit, notice: Option<&str>) -> Response {
+    redirect(&visit.link("", notice.map(|notice| ("notice", notice))))
+}
+
+pub(super) fn conclude(visit: &SaleVisit, result: Result<Option<String>, Problem>) -> Response {
+    finish(&visit.request, &visit.path(), result, None)
+}
+
+pub(super) async fn page_state(visit: &SaleVisit) -> Result<PageState, Problem> {
+    let polled = match &visit.place_token {
+        Some(place_token) => Some(visit.sale.poll(place_token.holder).await),
+        None => None,
+    };
+    let has_moved = matches!(polled, Some(Err(EngineError::Refused(_))));
+    let (sale, place, now) = match polled.filter(|_| !has_moved).transpose()? {
+        Some((place, now)) => (place.sale.clone(), Some(place), now),
+        None => visit.sale.read_limited(|sale, now| (sale.overview(), None, now)).await?,
+    };
+    let is_in_line = place.as_ref().is_some_and(|place| place.status.is_live());
+    let own_entry = match place
+        .as_ref()
+        .and_then(|place| place.entry)
+        .or(visit.entry)
+        .filter(|_| !is_in_line)
+    {
+        Some(entry) => {
+            visit
+                .sale
+                .read_limited(move |sale, now| {
+                    sale.entry(now, entry)?.status.is_live().then_some(entry)
+                })
+                .await?
+        }
+        None => None,
+    };
+    Ok(PageState { has_moved, ..PageState::new(sale, place, own_entry, now) })
+}
+
+pub(super) fn respond(visit: &SaleVisit, status: StatusCode, context: &Context<'_>) -> Response {
+    let mut response = render(&visit.request, status, context);
+    if visit.browser.is_none() {
+        cookies::set(
+            &visit.request.site,
+            &mut response,
+            cookies::BROWSER,
+            &hex::encode(random_bytes::<16>()),
+        );
+    }
+    response
+}
+
+/// A scene beside the line, at the page's path with `suffix` added. It stays as it is until a press.
+pub(super) async fn side_page(
+    visit: &SaleVisit,
+    status: StatusCode,
+    scene: Scene,
+    suffix: &str,
+    link: Option<MoveLink>,
+) -> Response {
+    let (request, path) = (&visit.request, visit.path());
+    let mut state = match page_state(visit).await {
+        Ok(state) => PageState { scene, ..state },
+        Err(problem) => return error_page(request, Some(&format!("{path}{suffix}")), problem.code),
+    };
+    state.place.take_if(|place| !place.status.is_live());
+    let mut context = Context::new(request, &path, &state, visit.return_to(), Signed::default());
+    context.move_to(request, &format!("{path}{suffix}"));
+    let context =
+        Context { link, poll_after_ms: None, refresh_seconds: None, countdown: None, ..context };
+    // The address may be a key.
+    ([(header::REFERRER_POLICY, "strict-origin")], respond(visit, status, &context)).into_response()
+}

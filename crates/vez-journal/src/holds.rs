@@ -1,0 +1,31 @@
+//! What events say about units and holds.
+
+use std::collections::BTreeMap;
+
+use minicbor::{Decode, Encode};
+use serde::Serialize;
+
+use crate::{EntryNumber, ItemIndex, Number, export};
+
+/// Quantities by item.
+pub type Items = BTreeMap<ItemIndex, u32>;
+
+/// Some units of one item.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode, Serialize)]
+pub struct ItemQuantity {
+    #[n(0)]
+    pub item: ItemIndex,
+    #[n(1)]
+    pub quantity: u32,
+}
+
+/// Who asked for a hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode, Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[cbor(flat)]
+#[rustfmt::skip]
+pub enum Source {
+    #[n(0)] Line(#[n(0)] #[serde(serialize_with = "export::place")] Number),
+    #[n(1)] Direct,
+    #[n(2)] Waitlist(#[n(0)] #[serde(serialize_with = "export::entry")] EntryNumber),
+}

@@ -1,0 +1,218 @@
+//! What a notice can tell, and the channels that carry it.
+
+use minicbor::{Decode, Encode};
+use serde::Serialize;
+
+use crate::{Alert, EntryNumber, HoldNumber, ItemQuantity, Items, Number, OfferNumber};
+
+/// Something to tell a person or the shop.
+#[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
+pub struct News {
+    #[n(0)]
+    pub topic: Topic,
+    #[n(1)]
+    pub about: About,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
+#[cbor(flat)]
+#[rustfmt::skip]
+pub enum About {
+    #[n(0)] Sale,
+    #[n(1)] Entry(#[n(0)] EntryNumber),
+    #[n(2)] Offer {
+        #[n(0)] entry: EntryNumber,
+        #[n(1)] offer: OfferNumber,
+        #[n(2)] amount: ItemQuantity,
+    },
+    #[n(3)] Hold(#[n(0)] HoldNumber),
+    #[n(4)] Cancellation { #[n(0)] hold: HoldNumber, #[n(1)] items: Items, #[n(2)] no_show: bool },
+    #[n(5)] Refund { #[n(0)] hold: HoldNumber, #[n(1)] index: u32 },
+    /// An entry whose link the operator is sending again.
+    #[n(6)] Resent(#[n(0)] EntryNumber),
+    #[n(7)] Place(#[n(0)] Number),
+    #[n(8)] Alert(#[n(0)] Alert),
+}
+
+impl About {
+    pub fn entry(&self) -> Option<EntryNumber> {
+        match *self {
+            Self::Entry(entry) | Self::Resent(entry) | Self::Offer { entry, .. } => Some(entry),
+            _ => None,
+        }
+    }
+
+    pub fn hold(&self) -> Option<HoldNumber> {
+        match *self {
+            Self::Hold(hold) | Self::Cancellation { hold, .. } | Self::Refund { hold, .. } => {
+                Some(hold)
+            }
+            _ => None,
+        }
+    }
+}
+
+/// Declares the topics, each with its number in the journal and its public name.
+macro_rules! topics {
+    ($($number:literal $topic:ident $name:literal,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
+        #[cbor(index_only)]
+        pub enum Topic {
+            $(#[n($number)] $topic,)*
+        }
+
+        impl Topic {
+            pub const ALL: &[Self] = &[$(Self::$topic),*];
+
+            /// A webhook's `type`.
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$topic => $name,)*
+                }
+            }
+        }
+    };
+}
+
+topics! {
+    0 EntryJoined "entry.joined",
+    1 EntryUnconfirmed "entry.unconfirmed",
+    2 EntryLink "entry.link",
+    3 EntryClosed "entry.closed",
+    4 EntryEnded "entry.ended",
+    5 OfferMade "offer.made",
+    6 OfferReminder "offer.reminder",
+    7 OfferMissed "offer.missed",
+    8 OfferDeclined "offer.declined",
+    9 OfferWithdrawn "offer.withdrawn",
+    10 HoldCreated "hold.created",
+    11 HoldSold "hold.sold",
+    12 HoldLapsed "hold.lapsed",
+    13 HoldReleased "hold.released",
+    14 HoldCancelled "hold.cancelled",
+    15 RefundRequired "payment.refund_required",
+    16 SaleSoldOut "sale.sold_out",
+    17 SaleClosed "sale.closed",
+    18 PlaceUnverified "place.unverified",
+    19 AlertRaised "alert.raised",
+}
+
+impl Topic {
+    /// Whether the person is told, and not only the shop.
+    pub fn is_personal(self) -> bool {
+        self.is_urgent()
+            || matches!(
+                self,
+                Self::EntryJoined
+                    | Self::EntryUnconfirmed
+                    | Self::PlaceUnverified
+                    | Self::EntryLink
+                    | Self::EntryClosed
+                    | Self::OfferMissed
+            )
+    }
+
+    /// Urgent notices go before all others on their channel, and not at all once their offer ends.
+    pub fn is_urgent(self) -> bool {
+        matches!(self, Self::OfferMade | Self::OfferReminder)
+    }
+}
+
+/// The kind of a channel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
+#[cbor(index_only)]
+#[rustfmt::skip]
+pub enum Medium {
+    #[n(0)] Webhook = 0,
+    #[n(1)] Email = 1,
+    #[n(2)] Sms = 2,
+    #[n(3)] WhatsApp = 3,
+    #[n(4)] WebPush = 4,
+    #[n(5)] Fcm = 5,
+    /// A broker's record of all that happens, in order. It is taken to reach nobody.
+    #[n(6)] Queue = 6,
+}
+
+impl Medium {
+    /// Whether it takes events for programs, as opposed to messages for people.
+    pub fn takes_events(self) -> bool {
+        matches!(self, Self::Webhook | Self::Queue)
+    }
+}
+
+/// The media for which an entry has an address.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Encode, Decode, Serialize)]
+#[cbor(transparent)]
+pub struct Reach(u16);
+
+impl Reach {
+    pub fn has(self, medium: Medium) -> bool {
+        self.0 & (1 << medium as u16) != 0
+    }
+}
+
+impl FromIterator<Medium> for Reach {
+    fn from_iter<I: IntoIterator<Item = Medium>>(media: I) -> Self {
+        Self(media.into_iter().fold(0, |bits, medium| bits | (1 << medium as u16)))
+    }
+}
+
+/// As much of a channel as the rules need. Its addresses and secrets stay in the configuration.
+#[derive(Clone, Debug, PartialEq, Eq, Encode, Decode, Serialize)]
+#[rustfmt::skip]
+pub struct Channel {
+    #[n(0)] pub name: String,
+    #[n(1)] #[serde(skip)] pub medium: Medium,
+    /// `None` is every topic that suits the medium.
+    #[n(2)] #[serde(skip)] pub only: Option<Vec<Topic>>,
+}
+
+/// Why a notice was given up. It has no free text, since a provider's may quote the address.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+pub struct Failure {
+    #[n(0)]
+    pub kind: FailureKind,
+    /// The provider's error code, or else the HTTP or SMTP status.
+    #[n(1)]
+    pub code: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+#[cbor(index_only)]
+#[rustfmt::skip]
+pub enum FailureKind {
+    /// The address does not exist, or has opted out.
+    #[n(0)] BadAddress,
+    #[n(1)] Rejected,
+    /// Every attempt failed.
+    #[n(2)] GaveUp,
+    /// It may have arrived, and a second copy could not be told from the first.
+    #[n(3)] Unknown,
+    /// It was owed for too long.
+    #[n(4)] Stale,
+    /// Visitors have had too many messages sent to this address today.
+    #[n(5)] Flood,
+}
+
+impl From<FailureKind> for Failure {
+    fn from(kind: FailureKind) -> Self {
+        Self { kind, code: None }
+    }
+}
+
+/// What became of a notice that was owed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode, Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[cbor(flat)]
+#[rustfmt::skip]
+pub enum Delivery {
+    #[n(0)] Sent,
+    /// There is nobody or nothing left to tell.
+    #[n(1)] Dropped,
+    /// An attempt that could not be repeated blindly is about to be made. After a crash, a notice
+    /// in this state is [`FailureKind::Unknown`].
+    #[n(2)] Started,
+    /// An attempt has failed, and the notice is still owed.
+    #[n(3)] NotArrived,
+    #[n(4)] Failed(#[n(0)] #[serde(skip)] Failure),
+}

@@ -1,0 +1,117 @@
+//! A sale's settings, with every default filled in. `table.rs` declares them.
+//!
+//! The journal stores them whole, so a later change of defaults cannot alter a sale's past.
+
+mod stored;
+mod table;
+
+use jiff::tz::{TimeZone, TimeZoneDatabase};
+use minicbor::{Decode, Encode};
+use serde::Serialize;
+pub use stored::Setting;
+use stored::stored_types;
+
+use crate::{FIRST_FORMAT, Format, Moment, Span, export};
+
+crate::settings_table!(stored_types);
+
+impl Settings {
+    /// From the rules built into the program, so that every node agrees.
+    pub fn zone(&self) -> TimeZone {
+        TimeZoneDatabase::bundled().get(&self.time_zone).unwrap_or(TimeZone::UTC)
+    }
+
+    pub fn item(&self, id: &str) -> Option<&ItemSettings> {
+        find(&self.items, id)
+    }
+}
+
+impl BotSettings {
+    /// The challenge in force.
+    pub fn asks(&self) -> Option<Challenge> {
+        self.enabled.then_some(self.challenge)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode, Serialize)]
+#[cbor(flat)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[rustfmt::skip]
+pub enum AdmitRate {
+    /// Checkout slots divided by the mean checkout time.
+    #[n(0)] Auto,
+    #[n(1)] Fixed(#[n(0)] #[serde(serialize_with = "export::rate")] Rate),
+}
+
+/// So many in each span of time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode, Serialize)]
+pub struct Rate {
+    #[n(0)]
+    pub count: u32,
+    #[n(1)]
+    pub per: Span,
+}
+
+impl Rate {
+    pub const fn per_second(count: u32) -> Self {
+        Self { count, per: Span::seconds(1) }
+    }
+}
+
+/// Two different times of day, in minutes after midnight. They may span midnight.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode, Serialize)]
+pub struct QuietHours {
+    #[n(0)]
+    pub from: u16,
+    #[n(1)]
+    pub to: u16,
+}
+
+/// The details that a join must give.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Encode, Decode, Serialize)]
+#[rustfmt::skip]
+pub struct IdentitySettings {
+    #[n(0)] pub cpf: bool,
+    #[n(1)] pub email: bool,
+    #[n(2)] pub account: bool,
+}
+
+impl IdentitySettings {
+    pub fn is_asked(self) -> bool {
+        self != Self::default()
+    }
+}
+
+impl Setting for bool {}
+impl Setting for u32 {}
+impl Setting for [u8; 3] {}
+impl Setting for String {}
+impl Setting for Vec<String> {}
+impl Setting for Moment {}
+impl Setting for Span {}
+impl Setting for Rate {}
+impl Setting for AdmitRate {}
+impl Setting for QuietHours {}
+impl Setting for IdentitySettings {}
+
+/// Items are matched by id. One that was added or removed while the sale ran stays so.
+impl Setting for Vec<ItemSettings> {
+    fn amended(&self, old: &Self, new: &Self) -> Self {
+        let listed = new.iter().filter_map(|new| match (find(self, &new.id), find(old, &new.id)) {
+            (Some(live), Some(old)) => Some(live.amended(old, new)),
+            (None, Some(old)) if old == new => None,
+            _ => Some(new.clone()),
+        });
+        let added_live =
+            self.iter().filter(|live| find(old, &live.id).or(find(new, &live.id)).is_none());
+        listed.chain(added_live.cloned()).collect()
+    }
+
+    fn format(&self) -> Format {
+        self.iter().map(Setting::format).max().unwrap_or(FIRST_FORMAT)
+    }
+}
+
+fn find<'a>(items: &'a [ItemSettings], id: &str) -> Option<&'a ItemSettings> {
+    items.iter().find(|item| item.id == id)
+}

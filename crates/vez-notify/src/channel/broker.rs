@@ -1,0 +1,24 @@
+//! What Kafka and RabbitMQ have in common.
+
+use futures_util::future::BoxFuture;
+
+use super::tried::Tried;
+
+/// Takes one sale's events in order. Those of a failed call may have arrived, from the first on.
+pub(super) trait Broker: Send + Sync {
+    fn publish<'a>(
+        &'a self,
+        sale: &'a str,
+        events: &'a [Published<'a>],
+    ) -> BoxFuture<'a, Result<(), Tried>>;
+}
+
+#[cfg_attr(
+    not(any(feature = "kafka", feature = "rabbitmq")),
+    expect(dead_code, reason = "only brokers read it")
+)]
+pub(super) struct Published<'a> {
+    pub id: &'a str,
+    pub topic: &'a str,
+    pub json: &'a str,
+}

@@ -1,0 +1,314 @@
+//! One channel's sending: the feed, the pace, each attempt, and the report to the sale.
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::Duration;
+
+use tokio::sync::{mpsc, watch};
+use tokio::task::JoinHandle;
+use tokio::time::{sleep, timeout};
+use tracing::Instrument;
+use vez_contact::Person;
+use vez_core::{
+    Command, Delivery, Failure, FailureKind, Medium, NoticeNumber, NoticeView, Origin, Topic,
+};
+use vez_dispatch::{Attempt, Dispatcher, Outcome, Verdict};
+use vez_engine::{Engine, EngineError, Incarnation, Lease, SaleHandle};
+
+use crate::feed::{Feed, Owed, Slot};
+use crate::flood::FloodGate;
+use crate::stream::Stream;
+use crate::{Channel, Composer, Tried};
+
+/// How long attempts in flight have to finish when a worker stops.
+const DRAIN_TIME: Duration = Duration::from_secs(5);
+
+/// How soon a sale that could not be read or told is tried again.
+const REPORT_AGAIN: Duration = Duration::from_secs(1);
+
+pub(crate) struct Worker {
+    sender: Arc<Sender>,
+    task: JoinHandle<()>,
+}
+
+impl Worker {
+    pub fn start(engine: Engine, composer: Arc<dyn Composer>, channel: Arc<Channel>) -> Self {
+        let sender = Arc::new(Sender {
+            lease: engine.lease(&format!("channel {}", channel.name())),
+            engine,
+            composer,
+            channel,
+            stop: watch::Sender::default(),
+            memory: Mutex::default(),
+        });
+        Self { task: tokio::spawn(sender.clone().run()), sender }
+    }
+
+    pub fn still_serves(&self, channel: &Channel) -> bool {
+        !self.task.is_finished() && self.sender.channel.is_same_as(channel)
+    }
+
+    /// It stops starting attempts at the call, and has ended once the future has.
+    pub fn stop(self) -> impl Future<Output = ()> {
+        self.sender.stop.send_replace(true);
+        async { drop(self.task.await) }
+    }
+}
+
+struct Sender {
+    engine: Engine,
+    composer: Arc<dyn Composer>,
+    channel: Arc<Channel>,
+    /// One node at a time sends, so the pace is the whole cluster's.
+    lease: Lease,
+    stop: watch::Sender<bool>,
+    memory: Mutex<Memory>,
+}
+
+#[derive(Default)]
+struct Memory {
+    flood: FloodGate,
+    /// The notices in progress that the flood gate has counted.
+    admitted: BTreeSet<(Incarnation, NoticeNumber)>,
+    /// What was last logged as wrong, so that an outage takes one line.
+    trouble: Option<&'static str>,
+}
+
+/// How an attempt left its notice.
+enum Left {
+    Reported,
+    /// To be tried again, or else to fail with this code.
+    Owed(Option<u32>),
+}
+
+impl Sender {
+    async fn run(self: Arc<Self>) {
+        let (mut stop, mut recoveries) =
+            (self.stop.subscribe(), self.engine.pending_work().watch_recoveries());
+        while !*stop.borrow() {
+            tokio::select! {
+                () = self.lease.won() => {}
+                _ = stop.changed() => break,
+            }
+            let end = async {
+                tokio::select! {
+                    () = self.lease.lost() => {}
+                    _ = recoveries.changed() => {}
+                    _ = stop.changed() => {}
+                }
+            };
+            if self.channel.medium() == Medium::Queue {
+                let Self { engine, composer, channel, lease, .. } = &*self;
+                Stream { engine, composer: &**composer, channel, lease }.run_until(end).await;
+            } else {
+                self.dispatch_until(end).await;
+            }
+        }
+        self.lease.give_up().await;
+    }
+
+    async fn dispatch_until(self: &Arc<Self>, end: impl Future<Output = ()>) {
+        let mut end = std::pin::pin!(end);
+        let (feed, (slots, items)) = (Arc::new(Feed::default()), mpsc::channel(1));
+        let (sender, fed) = (self.clone(), feed.clone());
+        let feeding =
+            tokio::spawn(
+                async move { fed.run(&sender.engine, sender.channel.name(), slots).await },
+            );
+        let attempt = |slot: &Slot| {
+            let (sale, notice) = feed.notice_for(slot);
+            let span = tracing::info_span!(
+                "delivery",
+                sale = sale.id(),
+                channel = self.channel.name(),
+                notice = notice.0
+            );
+            self.clone().attempt((sale, notice)).instrument(span)
+        };
+        let mut dispatcher = Dispatcher::new(self.channel.options(), items, attempt);
+        loop {
+            let finished = tokio::select! {
+                Some(finished) = dispatcher.next() => finished,
+                () = &mut end => break,
+            };
+            let (sale, number) = feed.notice_for(&finished.item);
+            self.memory().admitted.remove(&(sale.incarnation(), number));
+            if let Left::Owed(code) = finished.reply {
+                let kind = if finished.outcome == Outcome::Unknown {
+                    FailureKind::Unknown
+                } else {
+                    FailureKind::GaveUp
+                };
+                let sender = self.clone();
+                tokio::spawn(async move {
+                    sender.report(&sale, number, Delivery::Failed(Failure { kind, code })).await
+                });
+            }
+        }
+        feeding.abort();
+        dispatcher.stop();
+        timeout(DRAIN_TIME, async { while dispatcher.next().await.is_some() {} }).await.ok();
+    }
+
+    async fn attempt(self: Arc<Self>, (sale, number): Owed) -> Attempt<Left> {
+        // Our own troubles use up none of the notice's attempts, and say nothing of the provider's pace.
+        let tried = loop {
+            match self.try_sending(&sale, number).await {
+                Ok(tried) => break tried,
+                // A halted sale's notices are fetched again once it has been recovered.
+                Err(EngineError::Refused(_) | EngineError::Stopped | EngineError::Halted(_)) => {
+                    break None;
+                }
+                Err(_) => sleep(REPORT_AGAIN).await,
+            }
+        };
+        let Some(tried) = tried else { return Attempt::new(Verdict::Rejected, Left::Reported) };
+        tracing::debug!(verdict = ?tried.verdict, "tried");
+        self.log(&tried);
+        let (delivery, left) = match tried.verdict {
+            Verdict::Accepted => (Some(Delivery::Sent), Left::Reported),
+            Verdict::Rejected => (Some(Delivery::Failed(tried.failure)), Left::Reported),
+            // Being told to slow down is how the pace is found, and no error.
+            Verdict::Throttled | Verdict::Postponed if self.channel.can_repeat() => {
+                (None, Left::Owed(tried.failure.code))
+            }
+            Verdict::Unknown if !self.channel.can_repeat() => {
+                (Some(Delivery::Failed(tried.failure)), Left::Reported)
+            }
+            _ => (Some(Delivery::NotArrived), Left::Owed(tried.failure.code)),
+        };
+        if let Some(delivery) = delivery {
+            self.report(&sale, number, delivery).await;
+        }
+        if tried.disables {
+            self.stop.send_replace(true);
+        }
+        Attempt::new(tried.verdict, left).with_hints(*tried.hints)
+    }
+
+    /// The notice is read afresh, since its offer may have ended while it waited. `None` if it was
+    /// settled without the provider.
+    async fn try_sending(
+        &self,
+        sale: &SaleHandle,
+        number: NoticeNumber,
+    ) -> Result<Option<Tried>, EngineError> {
+        let notice = sale.read(move |sale, now| sale.notice(now, number)).await?;
+        let Some(notice) = notice.filter(|notice| notice.failure.is_none()) else {
+            return Ok(None);
+        };
+        let person = self.composer.person_in(&notice).await?;
+        if !self.lease.is_held() {
+            return Err(EngineError::Interrupted);
+        }
+        let settled = match self.composer.compose(sale, &notice, person.clone()) {
+            _ if notice.started => Delivery::Failed(FailureKind::Unknown.into()),
+            None => Delivery::Dropped,
+            Some(_) if self.would_flood(sale, &notice, person.as_ref()) => {
+                Delivery::Failed(FailureKind::Flood.into())
+            }
+            Some(message) => {
+                if !self.channel.can_repeat() {
+                    sale.run(
+                        Command::ReportNotice { notice: number, delivery: Delivery::Started },
+                        None,
+                        |_, _, _| (),
+                    )
+                    .await?;
+                }
+                let tried = self.channel.send(&message).await;
+                if tried.failure.kind == FailureKind::BadAddress {
+                    self.forget_address(sale, &notice).await;
+                }
+                return Ok(Some(tried));
+            }
+        };
+        self.report(sale, number, settled).await;
+        Ok(None)
+    }
+
+    /// What the operator has asked to send is not counted, nor is a reminder, which follows only an
+    /// offer that got through.
+    fn would_flood(&self, sale: &SaleHandle, notice: &NoticeView, person: Option<&Person>) -> bool {
+        let by_visitor = notice.unverified.is_some()
+            || notice
+                .entry
+                .as_ref()
+                .is_some_and(|entry| matches!(entry.origin, Origin::Place(_) | Origin::Visitor));
+        let address = person.and_then(|person| match self.channel.medium() {
+            Medium::Email => person.email.as_deref().map(vez_contact::mailbox),
+            Medium::Sms | Medium::WhatsApp => person.phone.clone(),
+            Medium::Webhook | Medium::Queue | Medium::WebPush | Medium::Fcm => None,
+        });
+        let counts = by_visitor && !notice.by_operator && notice.topic != Topic::OfferReminder;
+        let Some(address) = address.filter(|_| counts) else { return false };
+        let mut memory = self.memory();
+        memory.admitted.insert((sale.incarnation(), notice.number))
+            && !memory.flood.admits(
+                self.engine.now(),
+                sale.incarnation(),
+                &address,
+                notice.topic.is_urgent(),
+            )
+    }
+
+    /// A push address that has ended never comes back. If this fails, the next notice tries again.
+    async fn forget_address(&self, sale: &SaleHandle, notice: &NoticeView) {
+        let forget: fn(&mut Person) = match self.channel.medium() {
+            Medium::WebPush => |person| person.web_push = None,
+            Medium::Fcm => |person| person.fcm_token = None,
+            _ => return,
+        };
+        if let Some(entry) = &notice.entry {
+            self.composer.forget_address(sale, entry, forget).await.ok();
+        }
+    }
+
+    /// Insists, since a notice whose fate is not stored would be sent again after a restart.
+    async fn report(&self, sale: &SaleHandle, notice: NoticeNumber, delivery: Delivery) {
+        if let Delivery::Failed(Failure { kind, code }) = delivery {
+            tracing::warn!(
+                sale = sale.id(),
+                channel = self.channel.name(),
+                ?kind,
+                code,
+                "a notice failed"
+            );
+        }
+        while let Err(error) =
+            sale.run(Command::ReportNotice { notice, delivery }, None, |_, _, _| ()).await
+        {
+            if matches!(
+                error,
+                EngineError::Refused(_) | EngineError::Stopped | EngineError::Halted(_)
+            ) {
+                return;
+            }
+            sleep(REPORT_AGAIN).await;
+        }
+    }
+
+    /// Never the provider's own words, which may quote an address.
+    fn log(&self, tried: &Tried) {
+        let trouble = match tried.verdict {
+            Verdict::Rejected | Verdict::Throttled | Verdict::Postponed => return,
+            Verdict::Accepted => None,
+            _ => Some(tried.cause),
+        };
+        let channel = self.channel.name();
+        match (std::mem::replace(&mut self.memory().trouble, trouble), trouble) {
+            (before, now) if before == now => {}
+            (_, Some(cause)) => tracing::warn!(
+                channel,
+                cause,
+                code = tried.failure.code,
+                "the channel is failing; `vez channel test` says more"
+            ),
+            (_, None) => tracing::info!(channel, "the channel works again"),
+        }
+    }
+
+    fn memory(&self) -> MutexGuard<'_, Memory> {
+        self.memory.lock().expect("no holder panics")
+    }
+}

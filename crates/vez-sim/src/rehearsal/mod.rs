@@ -1,0 +1,27 @@
+//! Plays a crowd against a sale's settings and the real rules, in virtual time.
+//!
+//! The rules are the server's own. How the crowd behaves is assumed, so a rehearsal is good for
+//! comparing settings, and is not a forecast.
+
+mod advice;
+mod chart;
+mod crowd;
+mod measurements;
+mod play;
+mod report;
+mod text;
+
+pub use crowd::Crowd;
+pub use measurements::Measurements;
+pub use report::Report;
+use vez_core::{EventBatch, Moment, Settings};
+
+/// `record` is given each batch of the journal. The same `seed` always gives the same result.
+pub fn rehearse(
+    settings: Settings,
+    crowd: &Crowd,
+    seed: u64,
+    record: impl FnMut(Moment, &EventBatch),
+) -> Measurements {
+    play::Play::new(settings, crowd, seed, record).run()
+}

@@ -1,0 +1,229 @@
+//! Copying a store into a backup, and back. Snapshots are left out.
+
+use std::collections::BTreeSet;
+use std::io::{Read, Seek, Write};
+
+use minicbor::bytes::{ByteArray, ByteVec};
+
+use super::file::{FIRST_LINE, Hashed, Item, MIGRATIONS, Person, check, damaged, unusable};
+use crate::backend::{Appended, NoShow, PersonRecord, Result, SaleEntry};
+use crate::chain::{Batch, Head, Incarnation};
+use crate::journal::Trouble;
+use crate::migrations::require_readable;
+use crate::store::Store;
+
+/// An item takes no further batch once it has this much.
+const ITEM_BYTES: usize = 16 << 20;
+
+/// While this value is not empty, the store has only part of the backup whose checksum it is.
+const RESTORING: &str = "restoring";
+
+/// What a backup has.
+#[derive(Debug, Default)]
+pub struct Copied {
+    pub sales: usize,
+    pub batches: usize,
+    pub people: usize,
+    /// The sales that are there only as far as their journals could be trusted, each with why.
+    pub troubled: Vec<(String, String)>,
+}
+
+/// A store that no node will serve until [`Self::finish`].
+#[derive(Debug)]
+#[must_use]
+pub struct Restoring {
+    store: Store,
+    pub copied: Copied,
+}
+
+impl Restoring {
+    pub async fn finish(self) -> Result<Copied> {
+        self.store.set_value(RESTORING, Vec::new()).await.map(|()| self.copied)
+    }
+}
+
+impl Store {
+    /// Each sale is copied as it stood at some moment. People come last, so all that the journals
+    /// name are there.
+    pub async fn back_up(&self, file: impl Write) -> Result<Copied> {
+        self.require_restored().await?;
+        let (mut file, mut copied) = (Hashed::new(file), Copied::default());
+        file.write(FIRST_LINE)?;
+        let format = require_readable(self.metadata.format().await?)?;
+        file.put(&Item::Format(format))?;
+        for (name, value) in self.metadata.values().await? {
+            if name != RESTORING {
+                file.put(&Item::Value(name, value.into()))?;
+            }
+        }
+        for sale in self.sales().await? {
+            self.back_up_sale(&sale, &mut file, &mut copied).await?;
+        }
+        let mut from = None;
+        loop {
+            let (people, next) = self.people.page(from).await?;
+            copied.people += people.len();
+            file.put(&Item::People(people.into_iter().map(Person::from).collect()))?;
+            let Some(next) = next else { break };
+            from = Some(next);
+        }
+        if self.metadata.format().await? != format {
+            return Err(unusable(
+                "the store was migrated during the backup; make the backup again",
+            ));
+        }
+        file.put(&Item::End(file.checksum().into()))?;
+        Ok(copied)
+    }
+
+    async fn back_up_sale(
+        &self,
+        sale: &SaleEntry,
+        file: &mut Hashed<impl Write>,
+        copied: &mut Copied,
+    ) -> Result<()> {
+        let mut head = Head::start(&sale.id, sale.incarnation);
+        loop {
+            let tail = self.read_after(sale.incarnation, head).await?;
+            let last = tail.batches.last().map(Batch::head);
+            if last.is_some() {
+                if head.position == 0 {
+                    file.put(&Item::Sale(sale.id.clone(), sale.incarnation.0.into()))?;
+                    copied.sales += 1;
+                }
+                copied.batches += tail.batches.len();
+                let mut batches = tail.batches.into_iter().peekable();
+                while batches.peek().is_some() {
+                    let mut bytes = 0;
+                    let next = || {
+                        let batch = batches.next_if(|_| bytes < ITEM_BYTES)?;
+                        bytes += batch.events.len();
+                        Some((batch.at, batch.events.into()))
+                    };
+                    file.put(&Item::Batches(std::iter::from_fn(next).collect()))?;
+                }
+            }
+            if let Some(last) = last.filter(|_| !tail.is_end) {
+                head = last;
+                continue;
+            }
+            if let Some(Trouble::Halted(reason) | Trouble::Damaged(reason)) = tail.trouble {
+                copied.troubled.push((sale.id.clone(), reason));
+            }
+            return Ok(());
+        }
+    }
+
+    /// Checks the whole file, and then fills this store with it. A restore that was cut short goes
+    /// on when it is given the same file again.
+    pub async fn restore(&self, mut file: impl Read + Seek) -> Result<Restoring> {
+        let (format, checksum) = check(&mut file)?;
+        let values = self.metadata.values().await?;
+        let goes_on = values.iter().any(|(name, value)| name == RESTORING && *value == checksum);
+        if !goes_on && (!values.is_empty() || !self.sales().await?.is_empty()) {
+            return Err(unusable(
+                "the store is not empty; restore into a new file, database or namespace",
+            ));
+        }
+        if self.format() < format {
+            return Err(unusable(
+                "an older Vez made the store; restore into a new file, database or namespace",
+            ));
+        }
+        self.set_value(RESTORING, checksum).await?;
+        file.rewind()?;
+        let mut sales = BTreeSet::new();
+        let (mut file, mut copied, mut current) = (Hashed::open(file)?, Copied::default(), None);
+        loop {
+            let due = crate::migrations::after(format, MIGRATIONS);
+            match due.fold(file.next()?, |item, (_, migrate)| migrate(item)) {
+                Item::Format(_) => {}
+                Item::Value(name, value) => self.set_value(&name, value.into()).await?,
+                Item::Sale(id, incarnation) => {
+                    let sale = SaleEntry { id, incarnation: Incarnation(*incarnation) };
+                    sales.insert(sale.incarnation);
+                    current = Some((Head::start(&sale.id, sale.incarnation), sale));
+                    copied.sales += 1;
+                }
+                Item::Batches(batches) => {
+                    let (head, sale) = current.as_mut().ok_or_else(damaged)?;
+                    copied.batches += batches.len();
+                    self.restore_batches(sale, head, batches).await?;
+                }
+                Item::People(people) => {
+                    copied.people += people.len();
+                    self.restore_people(people, &sales).await?;
+                }
+                Item::End(_) => return Ok(Restoring { store: self.clone(), copied }),
+            }
+        }
+    }
+
+    /// Fails on a store that has only part of a backup.
+    pub async fn require_restored(&self) -> Result<()> {
+        match self.value(RESTORING).await? {
+            Some(checksum) if !checksum.is_empty() => Err(unusable(
+                "a restore into this store has not finished; run `vez restore` again with the same file",
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    async fn restore_batches(
+        &self,
+        sale: &SaleEntry,
+        head: &mut Head,
+        batches: Vec<(i64, ByteVec)>,
+    ) -> Result<()> {
+        let chain = |(at, events): (i64, ByteVec)| {
+            let batch = Batch::after(*head, at, events.into());
+            *head = batch.head;
+            batch
+        };
+        let batches = Vec::from_iter(batches.into_iter().map(chain));
+        let (mut rest, mut appended) = (batches.as_slice(), Appended::Stored);
+        if let Some(first) = rest.first().filter(|first| first.head.position == 1) {
+            (appended, rest) = (self.journals.create(sale, first).await?, &rest[1..]);
+        }
+        if appended == Appended::Stored && !rest.is_empty() {
+            appended = self.journals.append(sale.incarnation, rest, None).await?;
+        }
+        match appended {
+            Appended::Stored => Ok(()),
+            Appended::Refused => Err(unusable("something else is writing to the store")),
+        }
+    }
+
+    /// Nothing would ever erase someone who is kept only for a sale that is not among `sales`.
+    async fn restore_people(
+        &self,
+        people: Vec<Person>,
+        sales: &BTreeSet<Incarnation>,
+    ) -> Result<()> {
+        let (mut records, mut no_shows) = (Vec::new(), Vec::new());
+        for mut person in people {
+            person.sales.retain(|sale| sales.contains(&Incarnation(**sale)));
+            if person.sales.is_empty() && person.no_shows.is_empty() {
+                continue;
+            }
+            let no_show = |(sale, hold, at, until): (ByteArray<8>, _, _, _)| {
+                (*person.id, NoShow { sale: Incarnation(*sale), hold, at, until })
+            };
+            no_shows.extend(person.no_shows.into_iter().map(no_show));
+            records.push(PersonRecord {
+                id: *person.id,
+                is_buyer: person.is_buyer,
+                record: person.record.into(),
+                keys: person.keys.into_iter().map(|(key, group_id)| (*key, *group_id)).collect(),
+                sales: person.sales.into_iter().map(|sale| Incarnation(*sale)).collect(),
+            });
+        }
+        if !records.is_empty() {
+            self.people.add(records, false).await?;
+        }
+        for (id, no_show) in no_shows {
+            self.people.add_no_show(id, no_show).await?;
+        }
+        Ok(())
+    }
+}

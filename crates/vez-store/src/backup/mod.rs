@@ -1,0 +1,7 @@
+//! Backups: a whole store in one file, which fills an empty store of any kind.
+
+mod copy;
+mod file;
+
+pub use copy::{Copied, Restoring};
+pub use file::is_backup;

@@ -1,0 +1,130 @@
+-- The start of the one script. Its arguments are the namespace, the name of an operation, and that
+-- operation's own. Ids, keys and hashes of people and sales are in hexadecimal.
+--
+-- A full Redis refuses a script's first write if that needs room, and lets any later one through.
+-- So each operation is done whole or not at all.
+--
+--   meta           hash: format, and the era and count of the changes
+--   values         hash, by name
+--   last_beat      hash: at, downtime, touches. In format 3 its name is heartbeat
+--   live:N         there while a node that reads up to format N is live
+--   lease:NAME     the node that has it, with a TTL
+
+local call, prefix, taken = redis.call, ARGV[1] .. ":", 2
+local operations, migrations = {}, {}
+
+-- The next arguments.
+local function take(count)
+  taken = taken + count
+  return unpack(ARGV, taken - count + 1, taken)
+end
+
+-- Gives what `work` makes of each of the remaining arguments, and of any more that it takes.
+local function each(work)
+  local results = {}
+  while taken < #ARGV do
+    results[#results + 1] = work(take(1)) or false
+  end
+  return results
+end
+
+local function now()
+  local time = call("TIME")
+  return time[1] * 1000 + math.floor(time[2] / 1000)
+end
+
+-- Lua would write a large number with an exponent.
+local function whole(number)
+  return string.format("%.0f", number)
+end
+
+local function stored_format()
+  return tonumber(call("HGET", prefix .. "meta", "format"))
+end
+
+local function migrate(target)
+  for format = stored_format() + 1, tonumber(target) do
+    -- This needs room, so a full Redis refuses the whole migration.
+    call("HSET", prefix .. "meta", "format", format - 1)
+    migrations[format]()
+    call("HSET", prefix .. "meta", "format", format)
+  end
+end
+
+-- Gives the format. A new or emptied store gets the newest, unless a node of format 3 is using it.
+local function set_up(newest)
+  if not stored_format() then
+    call("HSET", prefix .. "meta", "format", 3)
+    if call("TYPE", prefix .. "heartbeat").ok ~= "hash" then
+      migrate(newest)
+    end
+  end
+  return stored_format()
+end
+
+local function heartbeat_key(format)
+  return prefix .. (format == 3 and "heartbeat" or "last_beat")
+end
+
+function operations.format()
+  local newest, writes = take(2)
+  return writes == "1" and set_up(newest) or stored_format()
+end
+
+function operations.migrate()
+  migrate(take(1))
+end
+
+function operations.values()
+  return call("HGETALL", prefix .. "values")
+end
+
+function operations.put_value()
+  local name, value, replace = take(3)
+  call(replace == "1" and "HSET" or "HSETNX", prefix .. "values", name, value)
+  return call("HGET", prefix .. "values", name)
+end
+
+function operations.touch()
+  call("HINCRBY", heartbeat_key(stored_format()), "touches", 1)
+end
+
+-- Gives the time, the downtime, the store's format, and the newest format that every live node reads.
+function operations.beat()
+  local tolerance, own, live_for = tonumber((take(1))), tonumber((take(1))), take(1)
+  local format, time = set_up(own), now()
+  if format > own then
+    return { time, 0, format, own }
+  end
+  local key = heartbeat_key(format)
+  local last = call("HMGET", key, "at", "downtime", "noted")
+  local at, downtime = tonumber(last[1]) or time, tonumber(last[2]) or 0
+  if time - at > tolerance then
+    downtime = downtime + time - at
+  end
+  local latest = whole(math.max(at, time))
+  call("HSET", key, "at", latest, "downtime", whole(downtime), "noted", latest)
+  call("SET", prefix .. "live:" .. own, "", "PX", live_for)
+  -- Nodes of format 3 do not say that they are live. A beat that nobody noted is one of theirs.
+  if format == 3 and last[1] ~= last[3] and at + live_for > time then
+    call("SET", prefix .. "live:3", "", "PX", whole(at + live_for - time))
+  end
+  local oldest = format
+  while call("EXISTS", prefix .. "live:" .. oldest) == 0 do
+    oldest = oldest + 1
+  end
+  return { time, downtime, format, oldest }
+end
+
+function operations.lease()
+  local name, node, ms = take(3)
+  local key = prefix .. "lease:" .. name
+  if (call("GET", key) or node) ~= node then
+    return 0
+  elseif ms == "0" then
+    call("DEL", key)
+  else
+    call("SET", key, node, "PX", ms)
+  end
+  return 1
+end

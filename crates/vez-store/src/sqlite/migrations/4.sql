@@ -1,0 +1,1 @@
+-- Format 4: batches say who caused their events. No table changes.
