@@ -57,7 +57,11 @@ released = The hold was released.
 sold = Paid, and bought it.
 sold-late = Paid late. The units were still free, so they bought them.
 cancelled = The purchase of { $items } was cancelled.
-refund-required = A payment came that could buy nothing, and was marked for refund.
+refund-required = { $reason ->
+    [already_paid] A second payment came for the same hold, and was marked for refund.
+    [too_late] A payment came too late to buy the units, and was marked for refund.
+   *[other] A payment came that could buy nothing, and was marked for refund.
+}
 outage = The sale stood still for { $seconds } s, and every deadline moved by as much.
 
 ## Interventions

@@ -57,7 +57,11 @@ released = La reserva se liberó.
 sold = Pagó, y la compra se completó.
 sold-late = Pagó fuera de plazo. Las unidades seguían libres, y la compra se completó.
 cancelled = Se canceló la compra de { $items }.
-refund-required = Llegó un pago que no podía comprar nada, y se marcó para reembolso.
+refund-required = { $reason ->
+    [already_paid] Llegó un segundo pago para la misma reserva, y se marcó para reembolso.
+    [too_late] Llegó un pago demasiado tarde para comprar las unidades, y se marcó para reembolso.
+   *[other] Llegó un pago que no podía comprar nada, y se marcó para reembolso.
+}
 outage = La venta estuvo detenida { $seconds } s, y todos los plazos se aplazaron lo mismo.
 
 ## Interventions

@@ -57,7 +57,11 @@ released = A reserva foi liberada.
 sold = Pagou, e a compra foi concluída.
 sold-late = Pagou fora do prazo. As unidades ainda estavam livres, e a compra foi concluída.
 cancelled = A compra de { $items } foi cancelada.
-refund-required = Chegou um pagamento que não podia comprar nada, e ele foi marcado para reembolso.
+refund-required = { $reason ->
+    [already_paid] Chegou um segundo pagamento para a mesma reserva, e ele foi marcado para reembolso.
+    [too_late] Chegou um pagamento tarde demais para comprar as unidades, e ele foi marcado para reembolso.
+   *[other] Chegou um pagamento que não podia comprar nada, e ele foi marcado para reembolso.
+}
 outage = A venda ficou parada por { $seconds } s, e todos os prazos foram adiados na mesma medida.
 
 ## Interventions

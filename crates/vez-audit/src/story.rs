@@ -251,7 +251,9 @@ impl Storyteller {
             Event::HoldCancelled { hold, items, .. } if is_own(hold) => {
                 message!("cancelled", items = units(books, items))
             }
-            Event::RefundRequired { hold, .. } if is_own(hold) => message!("refund-required"),
+            Event::RefundRequired { hold, reason, .. } if is_own(hold) => {
+                message!("refund-required", reason = word(reason))
+            }
             Event::RefundResolved { hold, .. } | Event::Noted { hold: Some(hold), .. }
                 if is_own(hold) =>
             {

@@ -11,7 +11,8 @@ use crate::{
     Action, Alert, Channel, ChannelIndex, Delivery, Draw, Ending, EntryEnding, EntryNumber, Format,
     HoldNumber, IdempotencyKey, Identity, Invite, InviteId, ItemIndex, ItemQuantity, Items, Moment,
     News, NoticeNumber, Number, Numbers, OfferEnding, Outcome, Party, PassReason, PaymentRef,
-    PersonId, Phase, Priority, Rank, Reach, Seed, Setting, Settings, Shared, Source, Span, Wants,
+    PersonId, Phase, Priority, Rank, Reach, RefundReason, Seed, Setting, Settings, Shared, Source,
+    Span, Wants,
 };
 
 #[derive(Clone, Debug, PartialEq, Encode, Decode, Serialize)]
@@ -83,7 +84,12 @@ pub enum Event {
         #[n(1)] items: Items,
         #[n(2)] no_show: bool,
     },
-    #[n(27)] RefundRequired { #[n(0)] hold: HoldNumber, #[n(1)] payment: PaymentRef },
+    #[n(27)] RefundRequired {
+        #[n(0)] hold: HoldNumber,
+        #[n(1)] payment: PaymentRef,
+        /// Since format 4.
+        #[n(2)] reason: Option<RefundReason>,
+    },
     #[n(28)] RefundResolved { #[n(0)] hold: HoldNumber, #[n(1)] index: u32 },
     #[n(29)] HoldsForgotten { #[n(0)] holds: Numbers },
 
@@ -206,7 +212,10 @@ impl Event {
     }
 
     /// Clears each field that `format` does not have. List each new field here.
-    pub fn fit_to(self, _format: Format) -> Self {
+    pub fn fit_to(mut self, format: Format) -> Self {
+        if let (Self::RefundRequired { reason, .. }, ..4) = (&mut self, format) {
+            *reason = None;
+        }
         self
     }
 

@@ -29,3 +29,16 @@ pub enum Source {
     #[n(1)] Direct,
     #[n(2)] Waitlist(#[n(0)] #[serde(serialize_with = "export::entry")] EntryNumber),
 }
+
+/// Why a payment bought nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[cbor(index_only)]
+pub enum RefundReason {
+    /// Another payment had bought the hold.
+    #[n(0)]
+    AlreadyPaid,
+    /// The hold had ended, and the buyer could not have its units again.
+    #[n(1)]
+    TooLate,
+}

@@ -2,6 +2,7 @@
 
 use vez_journal::{
     Confirmation, Ending, EntryEnding, Event, HoldNumber, Moment, Outcome, PaymentRef, PersonId,
+    RefundReason,
 };
 
 use super::hold::{Hold, HoldState, Owner};
@@ -97,10 +98,18 @@ impl Sale {
                     MAX_REFUNDS_PER_HOLD as u64,
                 ));
             }
-            _ => (
-                Confirmation::RefundRequired,
-                vec![Event::RefundRequired { hold: number, payment: payment.clone() }],
-            ),
+            state => {
+                let reason = Some(match state {
+                    HoldState::Sold { .. } | HoldState::Cancelled { .. } => {
+                        RefundReason::AlreadyPaid
+                    }
+                    _ => RefundReason::TooLate,
+                });
+                (
+                    Confirmation::RefundRequired,
+                    vec![Event::RefundRequired { hold: number, payment: payment.clone(), reason }],
+                )
+            }
         };
         Ok((Outcome::Confirmed(number, result), events))
     }

@@ -75,7 +75,7 @@ fn every_event() -> Vec<Event> {
         Event::HoldReleased { hold },
         Event::HoldSold { hold, payment: payment.clone(), late: true },
         Event::HoldCancelled { hold, items, no_show: true },
-        Event::RefundRequired { hold, payment },
+        Event::RefundRequired { hold, payment, reason: None },
         Event::RefundResolved { hold, index: 1 },
         Event::HoldsForgotten { holds: places },
         Event::Restocked { amount },
@@ -156,6 +156,9 @@ fn every_event() -> Vec<Event> {
         Event::MessagePosted { text: Some("Olá".into()) },
         Event::NoticesOwed { first: NoticeNumber(9), news, channels: vec![] },
     ]);
+    events.extend([RefundReason::AlreadyPaid, RefundReason::TooLate].map(|reason| {
+        Event::RefundRequired { hold, payment: PaymentRef("a".into()), reason: Some(reason) }
+    }));
     events
 }
 
@@ -372,4 +375,19 @@ fn a_batch_of_a_newer_format_is_an_error_even_if_its_events_are_known() {
     batch.push(Actor::Operator, Event::Paused);
     let error = EventBatch::from_bytes(&batch.to_bytes()).unwrap_err();
     assert!(error.to_string().contains(&format!("format {}", FORMAT + 1)), "{error}");
+}
+
+#[test]
+fn a_refund_has_its_reason_only_in_a_format_that_has_the_field() {
+    let mut story = Story::with_stock(1);
+    let (_, hold) = story.newcomer_holds();
+    story.pays(hold, "first");
+    let reasons = [FIRST_FORMAT, FORMAT].map(|format| {
+        let mut sale = story.sale.clone();
+        let mut step = sale.step_in(format, story.now);
+        step.run(&Command::Confirm { hold, payment: PaymentRef("second".into()) }, None).unwrap();
+        let Event::RefundRequired { reason, .. } = step.finish()[0] else { panic!() };
+        reason
+    });
+    assert_eq!(reasons, [None, Some(RefundReason::AlreadyPaid)]);
 }
