@@ -64,7 +64,10 @@ impl Site {
 
     /// Whether `02/11` in an imported file is in November.
     pub(crate) fn writes_day_first(&self) -> bool {
-        self.config.locale != Language::English
+        match self.config.country {
+            Some(country) => !country.writes_month_first(),
+            None => self.config.locale != Language::English,
+        }
     }
 
     /// The path of [`Self::url`]; often empty.

@@ -34,9 +34,12 @@ pub(crate) struct FileSpec {
     gate: Option<GateSpec>,
     /// For sales whose `bots.challenge` is `turnstile`.
     turnstile: Option<Turnstile>,
-    /// The fallback language, the country of phones without a code, and the order of dates in
-    /// imports. Default: pt-BR.
+    /// The fallback language. Default: pt-BR.
     locale: Option<Language>,
+    /// The country of phones without a code and of dates in imports, such as PT. Default: BR under
+    /// `locale: pt-BR`, and otherwise none.
+    #[schemars(pattern("^[A-Za-z]{2}$"))]
+    country: Option<String>,
     /// For times written without an offset, and times shown. Default: America/Sao_Paulo.
     time_zone: Option<Zone>,
     /// A folder of images and fonts that Vez serves, relative to this file.
@@ -89,6 +92,8 @@ impl Config {
 
     fn from_spec(spec: FileSpec, folder: &Path) -> Result<Self, Invalid> {
         let locale = spec.locale.unwrap_or_default();
+        let country = spec.country.map(|code| code.parse::<Country>()).transpose();
+        let country = country.map_err(|cause| Invalid::new("country", cause.0))?;
         let mut config = Self {
             public_url: spec.public_url.map(|url| url.0),
             cookie_domain: spec.cookie_domain.map(|domain| domain.0),
@@ -106,7 +111,7 @@ impl Config {
                 .map_err(|invalid| invalid.within("gate"))?,
             turnstile: spec.turnstile,
             locale,
-            country: (locale == Language::Portuguese).then_some(Country::BRAZIL),
+            country: country.or((locale == Language::Portuguese).then_some(Country::BRAZIL)),
             channels: BTreeMap::new(),
             assets: spec
                 .assets

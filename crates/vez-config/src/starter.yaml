@@ -33,9 +33,12 @@ trusted_proxies: [127.0.0.1]
 #   secret: ${VEZ_TURNSTILE_SECRET}
 #   base_url: https://challenges.cloudflare.com
 
-# The language when the browser asks for none that Vez has: pt-BR, en or es. With pt-BR, a phone
-# without a country code is Brazilian. Imports read 02/11 as day first, except with en.
+# The language when the browser asks for none that Vez has: pt-BR, en or es.
 locale: pt-BR
+
+# Where phones without a country code are, and whether 02/11 in an import has the day first.
+# Without it, the country is BR under pt-BR. Under en or es, each phone then needs its +code.
+# country: BR
 
 # For the times written in this file, and those shown to visitors. A sale can have its own.
 time_zone: America/Sao_Paulo

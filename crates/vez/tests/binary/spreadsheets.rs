@@ -107,3 +107,27 @@ async fn a_long_import_reports_its_progress_and_survives_a_crash_whole() {
     let exported = waitlist(&server, &["export", "drop"]).1;
     assert!(exported.lines().skip(1).map(|line| line.split(';').nth(2).unwrap()).eq(file.lines()));
 }
+
+#[tokio::test]
+async fn phones_and_dates_are_read_as_in_the_shops_country() {
+    for (top, typed, stored, month) in [
+        ("", "00351 912 345 678", "+351912345678", "11"),
+        ("", "0044 7911 123456", "+447911123456", "11"),
+        ("locale: en", "+44 (0)7911 123456", "+447911123456", "02"),
+        ("country: PT", "912 345 678", "+351912345678", "11"),
+        ("locale: en\ncountry: GB", "07400 123456", "+447400123456", "11"),
+        ("country: us", "(201) 555-0123", "+12015550123", "02"),
+    ] {
+        let server = Server::start(
+            &format!("{top}\nsales: {{ drop: {{ items: [{{ id: 42, stock: 0 }}] }} }}"),
+            true,
+        )
+        .await;
+        let file = format!("phone,date,item\n{typed},02/11/2025 12:00,42\n");
+        send(server.request(Method::POST, "@/entries/import", ADMIN).body(file)).await.is(200);
+        let found =
+            server.post("/v1/admin/people/export", ADMIN, json!({ "phone": typed })).await.is(200);
+        assert_eq!(found["records"][0]["phone"], stored, "{top}");
+        assert_eq!(&text(&found["records"][0]["consent_at"])[5..7], month, "{top}");
+    }
+}
