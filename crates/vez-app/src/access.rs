@@ -1,4 +1,4 @@
-//! Who may act as the shop, and who as the operator.
+//! Checks the shop's key, the admin key and the operator's sessions.
 
 use std::net::IpAddr;
 
@@ -8,7 +8,7 @@ use crate::app::App;
 use crate::error::{Code, Error};
 use crate::keys::KeyDigest;
 
-/// A long day's shift.
+/// Long enough for a long working day.
 const SESSION_LASTS: Span = Span::hours(12);
 
 /// How the operator has proved who they are.
@@ -19,8 +19,8 @@ pub enum OperatorProof {
 }
 
 impl App {
-    /// The shop or the operator. The shop's key is never slowed: someone who throttle at keys from the
-    /// shop's address must not be able to stop its payments.
+    /// Accepts the shop or the operator. The shop's key is never throttled: someone who guesses
+    /// keys from the shop's address must not be able to stop its payments.
     pub fn require_shop(
         &self,
         key: Option<&str>,
@@ -46,7 +46,7 @@ impl App {
         self.check_operator(key, client, "the admin key")
     }
 
-    /// A session's token, and when it ends. One session cannot begin another.
+    /// Returns a new session's token and its expiry. A session cannot create another session.
     pub fn sign_in(&self, proof: OperatorProof) -> Result<(String, Moment), Error> {
         if proof == OperatorProof::Session {
             return Err(Error::new(Code::Forbidden, "this route takes the admin key itself"));

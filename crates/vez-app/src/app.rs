@@ -1,4 +1,4 @@
-//! What every use case shares.
+//! The state that all use cases share.
 
 use std::sync::{Arc, RwLock};
 
@@ -12,7 +12,7 @@ use crate::signer::Signer;
 use crate::site::Site;
 use crate::tokens::Tokens;
 
-/// The use cases are its methods, each in the file of its feature. It is cheap to clone.
+/// Each use case is a method of `App`, in the file of its feature. `App` is cheap to clone.
 #[derive(Clone, Debug)]
 pub struct App(Arc<Inner>);
 
@@ -22,7 +22,7 @@ struct Inner {
     keys: ApiKeys,
     tokens: Tokens,
     signer: Signer,
-    /// Kept ready, since an import hashes with it hundreds of thousands of times.
+    /// Derived once, because an import hashes with it hundreds of thousands of times.
     people_secret: hmac::Key,
     network_counter: NetworkCounter,
     key_throttle: KeyThrottle,

@@ -1,4 +1,4 @@
-//! The shop's look, as the templates get it.
+//! The shop's brand, as the templates get it.
 
 use serde::Serialize;
 
@@ -23,7 +23,7 @@ pub struct Brand {
 }
 
 impl Brand {
-    /// Without a `url` of its own, the way back to the shop is where the visitor came from.
+    /// If the brand has no `url`, the link back to the shop is the visitor's `return_to`.
     pub fn new(site: &Site, brand: &vez_core::Brand, return_to: Option<&str>) -> Self {
         let background = brand.background.unwrap_or(DEFAULT_BACKGROUND);
         let color = brand.color.unwrap_or(if is_dark(background) { WHITE } else { DEFAULT_COLOR });
@@ -39,7 +39,7 @@ impl Brand {
     }
 }
 
-/// A bare name is a file in `assets`; anything else is already an address.
+/// A name without a slash is a file in `assets`. Anything else is already a URL.
 pub fn image_url(site: &Site, image: &str) -> String {
     if image.contains('/') {
         return image.to_owned();

@@ -1,4 +1,4 @@
-//! What the shop does with holds and stock.
+//! The shop's operations on holds and stock.
 
 use vez_core::{
     Action, Actor, Command, Confirmation, HoldNumber, HoldView, IdempotencyKey, Outcome,
@@ -10,11 +10,10 @@ use crate::app::App;
 use crate::error::Error;
 use crate::resources::{BuyerDetails, ItemUnits};
 
-/// A hold as a command left it, and whether that command made it.
+/// A hold after a command, and whether that command created it.
 pub type ChangedHold = (HoldView, bool);
 
 impl App {
-    /// The sale and the hold that an id names.
     pub async fn find_hold(
         &self,
         id: &str,
@@ -24,8 +23,8 @@ impl App {
         Ok(sale.map(|sale| (sale, hold)))
     }
 
-    /// Runs a command that may name a buyer. A known buyer's details change only once the command has
-    /// been accepted.
+    /// Runs a command that may name a buyer. A known buyer's details are updated only after the
+    /// command is accepted.
     pub async fn change_hold(
         &self,
         sale: &SaleHandle,
@@ -64,7 +63,7 @@ impl App {
         Ok(confirmed)
     }
 
-    /// Cancels these items of a sold hold, or else all that remain.
+    /// Cancels `items` of a sold hold. With `None`, cancels all that remain.
     pub async fn cancel(
         &self,
         sale: &SaleHandle,
@@ -129,7 +128,7 @@ pub async fn run_on_item(
     Ok(units.into())
 }
 
-/// An audit lists these notes as the operator's interventions.
+/// Adds a note to the journal if the operator acted. An audit lists these as interventions.
 pub(crate) async fn note_if_operator(
     sale: &SaleHandle,
     action: Action,

@@ -43,7 +43,7 @@ pub struct Error {
     pub detail: String,
     /// The field at fault, such as `items[0].stock`.
     pub field: Option<String>,
-    /// Of an import that was refused.
+    /// The report of a refused import.
     pub report: Option<Box<Report>>,
     /// How long to wait, with [`Code::SlowDown`].
     pub wait: Option<Span>,
@@ -76,7 +76,6 @@ impl Error {
         Self { report: Some(Box::new(report)), ..self }
     }
 
-    /// For an import whose file has problems.
     pub(crate) fn not_imported(report: Report) -> Self {
         Self::new(Code::InvalidRequest, "nothing was imported; `report.problems` has the causes")
             .with_report(report)
@@ -131,7 +130,7 @@ impl From<EngineError> for Error {
             | EngineError::Store(StoreError::BeingRead) => {
                 Self::new(Code::Unavailable, error.to_string())
             }
-            // The cause is in the log, since it may name things about the server.
+            // The cause goes only to the log, because it may reveal details of the server.
             EngineError::Store(_) | EngineError::Interrupted => Self::new(
                 Code::Unavailable,
                 "the request could not be stored, and may or may not have taken effect; repeat it with the same Idempotency-Key",

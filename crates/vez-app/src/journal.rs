@@ -13,17 +13,17 @@ use vez_engine::{EngineError, JournalReader, SaleHandle};
 use crate::app::App;
 use crate::error::{Code, Error};
 
-/// An audit takes a core for as long as it runs, and a second copy of the sale in memory.
+/// One audit at a time: each uses a whole CPU core and a second copy of the sale in memory.
 static AUDITS: Semaphore = Semaphore::const_new(1);
 
 impl App {
-    /// The export, a page at a time.
+    /// Streams the export, a page at a time.
     pub async fn export_journal(
         &self,
         sale: &SaleHandle,
     ) -> Result<impl Stream<Item = Result<Vec<u8>, EngineError>> + use<>, EngineError> {
-        // An export before the draw shows the seed, so it is noted. Other exports are not: each note
-        // would change the hash that a finished sale ends with.
+        // An export before the draw reveals the seed, so the journal records it. Other exports are
+        // not recorded, because each note would change the final hash of a finished sale.
         if sale
             .read(|sale, _| sale.draw())
             .await

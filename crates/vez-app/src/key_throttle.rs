@@ -1,4 +1,4 @@
-//! Slowing whoever throttle at the admin key.
+//! Slows down clients that try to guess the admin key.
 
 use std::collections::HashMap;
 use std::net::IpAddr;
@@ -9,14 +9,14 @@ use vez_core::{Moment, Span};
 use crate::keys::KeyDigest;
 use crate::networks::network_of;
 
-/// Wrong keys that cost nothing. Each one more doubles the wait, from a second.
+/// Wrong keys allowed before a wait. The wait starts at a second, and doubles with each wrong key.
 const FREE: u32 = 10;
 const LONGEST_WAIT: Span = Span::minutes(1);
 
-/// After this long without one, a network starts afresh.
+/// After this long without a wrong key, a network's count is reset.
 const REMEMBERED: Span = Span::minutes(15);
 
-/// Past this, new networks share one count.
+/// Beyond this many networks, new ones share one count.
 const MAX_NETWORKS: usize = 10_000;
 
 #[derive(Debug, Default)]
@@ -29,8 +29,8 @@ struct Guesser {
 }
 
 impl KeyThrottle {
-    /// Counts a `wrong` key, or gives how long its network has to wait. The right key waits too, or
-    /// the answer would tell which it is. A client that repeats one stale key counts once.
+    /// Counts a `wrong` key, or returns how long the network must wait. The right key waits too, or
+    /// the reply would reveal it. A client that repeats the same wrong key is counted once.
     pub fn check(&self, now: Moment, client: IpAddr, wrong: Option<KeyDigest>) -> Result<(), Span> {
         let mut guessers = self.0.lock().expect("no holder panics");
         let mut network = Some(network_of(client));

@@ -2,7 +2,7 @@
 
 use ring::digest::{SHA256, digest};
 
-/// The SHA-256 of a key. Only this is kept, and comparing it reveals nothing of the key.
+/// The SHA-256 of a key. Vez keeps only this, and comparing digests reveals nothing of the key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct KeyDigest(pub [u8; 32]);
 

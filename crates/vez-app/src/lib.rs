@@ -1,7 +1,7 @@
 //! The use cases of Vez: who may do what, joining, checkout, imports and messages.
 //!
-//! Nothing here knows HTTP, and no rule is here. A use case checks its input, keeps people's records,
-//! sends commands to a sale, and signs what comes back. Most are methods of [`App`].
+//! This crate has no HTTP and no sale rules. A use case checks its input, stores people's records,
+//! sends commands to a sale, and signs the result. Most use cases are methods of [`App`].
 
 #![expect(missing_debug_implementations, reason = "personal data and tokens must not reach a log")]
 

@@ -1,4 +1,4 @@
-//! How busy each network has lately been.
+//! Counts recent requests from each network.
 //!
 //! Addresses are personal data, so they are only counted, in memory and under a hash.
 
@@ -9,10 +9,10 @@ use std::sync::Mutex;
 
 use vez_core::{Moment, Span};
 
-/// A count looks back over one or two of these.
+/// A count covers the current period and the previous one.
 const PERIOD: Span = Span::minutes(5);
 
-/// Networks counted in one period, at about 20 bytes each. Past this the period ends early.
+/// Networks counted in one period, at about 20 bytes each. At this limit the period ends early.
 const MAX_NETWORKS: usize = 1_000_000;
 
 #[derive(Debug, Default)]
@@ -29,7 +29,7 @@ struct Periods {
 }
 
 impl NetworkCounter {
-    /// Counts one more of `what` for the client's network, and says how many there were before.
+    /// Adds one to the count of `what` for the client's network, and returns the previous count.
     pub fn count(&self, now: Moment, client: IpAddr, what: impl Hash) -> u32 {
         let (key, number) =
             (self.hasher.hash_one((network_of(client), what)), now.0.unsigned_abs() / PERIOD.0);
@@ -47,7 +47,7 @@ impl NetworkCounter {
     }
 }
 
-/// One IPv6 subscriber has a whole /64.
+/// Groups IPv6 addresses by /64, because one subscriber has a whole /64.
 pub(crate) fn network_of(address: IpAddr) -> IpAddr {
     match address {
         IpAddr::V4(_) => address,

@@ -25,7 +25,7 @@ impl App {
         ))
     }
 
-    /// Only an open hold has one.
+    /// `None` unless the hold is open.
     pub fn hold_pass(&self, sale: &SaleHandle, id: &str, hold: &HoldView) -> Option<String> {
         let sub = match hold.source {
             Source::Line(place) => subject(sale.incarnation(), place),
@@ -40,7 +40,7 @@ impl App {
         Some(self.signer().sign(&claims))
     }
 
-    /// The claims of a pass whose turn or hold is still running.
+    /// Returns the claims if the pass is valid and its turn or hold is still running.
     pub async fn verify_pass(&self, pass: &str) -> Result<Option<Claims>, Error> {
         let Some(claims) = self.signer().read(pass) else { return Ok(None) };
         Ok(self.is_running(&claims).await?.then_some(claims))
@@ -67,7 +67,7 @@ impl App {
     }
 
     /// The same turn or hold with the same deadline always gives the same pass, so a shop can use
-    /// `jti` to honour it once.
+    /// `jti` to accept a pass only once.
     fn claims(
         &self,
         sale: &SaleHandle,

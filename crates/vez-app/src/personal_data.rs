@@ -22,7 +22,7 @@ pub struct PersonRequest {
 }
 
 impl PersonRequest {
-    /// Some of these may have no details, or be gone.
+    /// The result may include records that are blank or erased.
     async fn find(self, app: &App) -> Result<Vec<(PersonId, Person)>, Error> {
         let read_id =
             |id: String| hex::decode(id).ok().and_then(|id| id.try_into().ok()).map(PersonId);
@@ -81,7 +81,7 @@ struct Record {
 }
 
 impl App {
-    /// Gives [`PersonalData`].
+    /// Returns [`PersonalData`] as JSON.
     pub async fn export_person(&self, request: PersonRequest) -> Result<serde_json::Value, Error> {
         let people = Vec::from_iter(request.find(self).await?.into_iter().filter(has_details));
         let ids: Vec<PersonId> = people.iter().map(|&(id, _)| id).collect();
@@ -128,7 +128,7 @@ impl App {
         Ok(serde_json::json!(data))
     }
 
-    /// Gives how many records there were.
+    /// Returns the number of records erased.
     pub async fn erase_person(&self, request: PersonRequest) -> Result<usize, Error> {
         let people = request.find(self).await?;
         self.people().erase(&Vec::from_iter(people.iter().map(|&(id, _)| id))).await?;

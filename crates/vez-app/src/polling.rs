@@ -1,8 +1,8 @@
-//! How often visitors ask for news.
+//! Jitter for poll intervals.
 
 use vez_core::Span;
 
-/// Poll intervals vary by this many percent either way, so that a crowd falls out of step.
+/// Poll intervals vary up or down by this percentage, so that a crowd does not poll all at once.
 const JITTER_PERCENT: u64 = 15;
 
 /// In milliseconds.

@@ -5,7 +5,7 @@ use utoipa::ToSchema;
 
 use crate::sheets;
 
-/// Problems and notes listed in a report, of each. The rest are counted.
+/// A report lists at most this many problems, and this many notes. The rest are only counted.
 const MAX_REMARKS: usize = 1_000;
 
 #[derive(Debug, Default, Serialize, ToSchema)]

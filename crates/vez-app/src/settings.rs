@@ -9,7 +9,7 @@ use crate::app::App;
 use crate::error::Error;
 
 impl App {
-    /// Makes the sale, or replaces its settings. Says whether it was made.
+    /// Creates the sale, or replaces its settings. Also returns whether it was created.
     pub async fn put_sale(
         &self,
         id: &str,
@@ -36,12 +36,12 @@ impl App {
     }
 }
 
-/// With every default filled in, and the live stock.
+/// The sale's settings, with all defaults filled in and the current stock.
 pub async fn settings_of(sale: &SaleHandle) -> Result<SaleSpec, EngineError> {
     Ok(SaleSpec::from(&sale.read(|sale, _| sale.settings()).await?))
 }
 
-/// As RFC 7396 says.
+/// JSON Merge Patch (RFC 7396).
 fn merge(target: &mut Value, patch: Value) {
     let Value::Object(patch) = patch else { return *target = patch };
     if !target.is_object() {

@@ -1,4 +1,4 @@
-//! What a pass says, and its signature. A pass is a JWT that a shop can check offline.
+//! A pass's claims and signature. A pass is a JWT that a shop can check offline.
 
 use std::collections::BTreeMap;
 
@@ -49,10 +49,10 @@ pub struct Jwk {
 
 #[derive(Debug)]
 pub struct Signer {
-    /// Signing is half the cost of a hold, and this is a quarter quicker than ring's.
+    /// Signing is half the cost of a hold, and `ed25519_dalek` is a quarter faster than `ring`.
     pair: SigningKey,
     pub jwk: Jwk,
-    /// Already encoded, and the same on every pass.
+    /// The encoded JWT header, which is the same for every pass.
     header: String,
 }
 
@@ -82,7 +82,7 @@ impl Signer {
         format!("{signed}.{}", BASE64.encode(self.pair.sign(signed.as_bytes()).to_bytes()))
     }
 
-    /// The claims of a pass that this key signed, whether or not they still hold.
+    /// Returns the claims if this key signed the pass. Does not check the expiry.
     pub fn read(&self, pass: &str) -> Option<Claims> {
         let (signed, signature) = pass.rsplit_once('.')?;
         let signature = Signature::from_slice(&BASE64.decode(signature).ok()?).ok()?;

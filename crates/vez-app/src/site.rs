@@ -1,5 +1,4 @@
-//! The configuration as the use cases need it: its own address, where it may redirect, its pages
-//! and its channels.
+//! The loaded configuration: the public URL, allowed redirects, the theme and the channels.
 
 use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
@@ -13,7 +12,7 @@ use crate::error::{Code, Error};
 use crate::theme::Theme;
 use crate::turnstile::Turnstile;
 
-/// It travels in the place's token, which has to fit a cookie.
+/// `return_to` is carried in the place's token, which must fit in a cookie.
 const MAX_RETURN_TO_BYTES: usize = 2_000;
 
 #[derive(Debug)]
@@ -26,7 +25,7 @@ pub struct Site {
 }
 
 impl Site {
-    /// Fails if a channel cannot work, or a template that the configuration replaces cannot be parsed.
+    /// Fails if a channel's settings cannot work, or a custom template cannot be parsed.
     pub fn new(config: Config, mut listen: SocketAddr) -> Result<Arc<Self>, Invalid> {
         if listen.ip().is_unspecified() {
             listen.set_ip(Ipv4Addr::LOCALHOST.into());
@@ -79,7 +78,7 @@ impl Site {
         self.url.scheme() == "https"
     }
 
-    /// A sale may still ask for it after it has left the file.
+    /// Can fail, because a sale may still ask for Turnstile after the configuration drops it.
     pub fn turnstile(&self) -> Result<&Turnstile, Error> {
         self.turnstile.as_ref().ok_or_else(|| {
             Error::new(
@@ -104,7 +103,7 @@ impl Site {
     /// A visitor's `return_to` as a whole URL, if it stays within the allowed origins.
     pub fn return_to(&self, text: &str) -> Result<String, Invalid> {
         let refusal = |cause: &str| Invalid::new("return_to", cause);
-        // Parsers disagree about these, and a redirect must mean the same to all of them.
+        // URL parsers disagree about these cases, and a redirect must mean the same to all of them.
         let before_query = text.split('?').next().unwrap_or(text);
         if text.contains(char::is_control) || before_query.contains('\\') || text.starts_with("//")
         {

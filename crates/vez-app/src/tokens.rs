@@ -1,4 +1,4 @@
-//! Tokens and ids. Each carries its own proof, so none has to be stored or looked up.
+//! Tokens and ids. Each carries its own proof (an HMAC), so none is stored or looked up.
 //!
 //! The proof covers the sale's incarnation: a sale made again under the same id refuses old ones.
 
@@ -14,10 +14,10 @@ use vez_engine::{Incarnation, SaleHandle};
 
 use crate::keys::KeyDigest;
 
-/// 128 bits: far beyond guessing.
+/// 128 bits, which is too many to guess.
 const PROOF_BYTES: usize = 16;
 
-/// What a place's token says.
+/// The content of a place's token.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PlaceToken {
     pub holder: Holder,
@@ -25,13 +25,12 @@ pub struct PlaceToken {
     pub return_to: Option<String>,
 }
 
-/// What an entry's token says.
+/// The content of an entry's token.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct EntryLink {
     pub sale: Incarnation,
     pub entry: EntryNumber,
-    /// Whether it is the one sent to the contact to confirm with, which whoever filled in the form
-    /// does not have.
+    /// Whether this token can confirm the entry. Only the contact gets it, not the form's sender.
     pub confirms: bool,
 }
 
@@ -61,7 +60,7 @@ impl Tokens {
         Some(PlaceToken { holder: holder_in(*holder), return_to: return_to.map(str::to_owned) })
     }
 
-    /// It moves the place to the device that uses it, `until` then. That ends it too.
+    /// A token that moves the place to the device that uses it. It works once, before `until`.
     pub fn move_token(&self, sale: Incarnation, holder: Holder, until: Moment) -> String {
         self.stamp(b'm', &sale.0, &[&bytes_of(holder)[..], &until.0.to_be_bytes()].concat())
     }
@@ -72,7 +71,7 @@ impl Tokens {
         (now < moment_in(until)?).then(|| holder_in(*holder))
     }
 
-    /// It goes only to the place's e-mail address.
+    /// This token is sent only to the place's e-mail address.
     pub fn verify_token(&self, sale: Incarnation, place: Number) -> String {
         self.stamp(b'v', &sale.0, &place.0.to_be_bytes())
     }
@@ -81,7 +80,7 @@ impl Tokens {
         Some(Number(u32::from_be_bytes(self.unstamp(b'v', &sale.0, token)?.try_into().ok()?)))
     }
 
-    /// It says when a form or a challenge was given out.
+    /// A token that records when a form or a challenge was issued.
     pub fn form_token(&self, sale: Incarnation, now: Moment) -> String {
         self.stamp(b'f', &sale.0, &now.0.to_be_bytes())
     }
@@ -90,7 +89,7 @@ impl Tokens {
         moment_in(&self.unstamp(b'f', &sale.0, token)?)
     }
 
-    /// A change of the staff `key` ends it early.
+    /// Changing the staff `key` makes the token invalid.
     pub fn staff_token(&self, key: &str, until: Moment) -> String {
         self.stamp(b's', &KeyDigest::of(key).0, &until.0.to_be_bytes())
     }
@@ -101,12 +100,12 @@ impl Tokens {
         until.is_some_and(|until| now < until)
     }
 
-    /// A change of the `admin` key ends it early.
+    /// Changing the `admin` key makes the token invalid.
     pub fn session_token(&self, admin: KeyDigest, until: Moment) -> String {
         self.stamp(b'S', &admin.0, &until.0.to_be_bytes())
     }
 
-    /// When it ends, or ended.
+    /// Returns the session's expiry, which may be in the past.
     pub fn read_session_token(&self, admin: KeyDigest, token: &str) -> Option<Moment> {
         moment_in(&self.unstamp(b'S', &admin.0, token)?)
     }
@@ -119,12 +118,12 @@ impl Tokens {
         InviteId(self.hash(b'i', &[crate::sheets::invite_code(code).as_bytes()]))
     }
 
-    /// The bytes of the code at `index` in a batch, which come out the same if the batch is repeated.
+    /// The bytes of the code at `index` in a batch. A repeated batch gives the same bytes.
     pub fn invite_bytes(&self, sale: Incarnation, batch: &[u8; 16], index: u32) -> [u8; 12] {
         self.hash(b'j', &[&sale.0, batch, &index.to_be_bytes()])
     }
 
-    /// It names the sale too, since the shop's routes take a hold's id alone.
+    /// The id includes the sale, because the shop's routes take only a hold's id.
     pub fn hold_id(&self, sale: Incarnation, hold: HoldNumber) -> String {
         self.seal(b'h', sale, hold.0)
     }
@@ -133,7 +132,7 @@ impl Tokens {
         self.unseal(b'h', id).map(|(sale, number)| (sale, HoldNumber(number)))
     }
 
-    /// It is no credential; the token is.
+    /// An entry's id is not a credential. Only its token is.
     pub fn entry_id(&self, sale: Incarnation, entry: EntryNumber) -> String {
         self.seal(b'e', sale, entry.0)
     }
@@ -155,7 +154,7 @@ impl Tokens {
             .map(OfferNumber)
     }
 
-    /// With no prefix, since it goes in an SMS. Its last letter says which kind it is.
+    /// The token has no prefix, to keep an SMS short. Its last letter gives its kind.
     pub fn entry_token(&self, link: EntryLink) -> String {
         let purpose = if link.confirms { b'c' } else { b'w' };
         format!("{}{}", &self.seal(purpose, link.sale, link.entry.0)[2..], char::from(purpose))
@@ -181,18 +180,18 @@ impl Tokens {
 
     /// `caller` keeps one caller's keys apart from another's.
     pub fn idempotency_key(&self, caller: &str, key: &[u8], request: &[u8]) -> IdempotencyKey {
-        // Salted with the caller's own key, which is not stored, so that the journal gives no way to
-        // test a guess at the details in a request.
+        // Salted with the caller's own key, which is not stored. So nobody can use the journal to
+        // test a guess at the personal details in a request.
         let request = self.hash(b'r', &[key, b"\n", request]);
         IdempotencyKey { key: self.hash(b'k', &[caller.as_bytes(), b"\n", key]), request }
     }
 
-    /// The key of a form that Vez's own page sends. `attempt` is the same if it is sent twice.
+    /// The idempotency key for a form on Vez's pages. A form sent twice has the same `attempt`.
     pub fn form_key(&self, form: &str, attempt: &str) -> IdempotencyKey {
         IdempotencyKey::brief(self.hash(b'k', &[form.as_bytes(), b"\n", attempt.as_bytes()]))
     }
 
-    /// `content` with its proof, which holds only in the same `scope`.
+    /// Encodes `content` with its proof, which is valid only in the same `scope`.
     fn stamp(&self, purpose: u8, scope: &[u8], content: &[u8]) -> String {
         let proof: [u8; PROOF_BYTES] = self.hash(purpose, &[scope, content]);
         BASE64.encode([content, &proof].concat())
@@ -206,7 +205,7 @@ impl Tokens {
         Some(bytes)
     }
 
-    /// The letter of its `purpose`, an underscore, and then a sale and a number with their proof.
+    /// Encodes the letter of `purpose`, an underscore, and then the sale, number and proof.
     fn seal(&self, purpose: u8, sale: Incarnation, number: u32) -> String {
         let number = number.to_be_bytes();
         let proof: [u8; PROOF_BYTES] = self.hash(purpose, &[&sale.0, &number]);

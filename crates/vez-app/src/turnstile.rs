@@ -14,7 +14,7 @@ use crate::error::{Code, Error};
 
 const TIMEOUT: Duration = Duration::from_secs(5);
 
-/// Anyone can make us ask, so joins beyond this are told to come back.
+/// Anyone can trigger a call to Cloudflare, so joins beyond this limit are told to retry.
 const MAX_AT_ONCE: usize = 512;
 
 #[derive(Debug)]
@@ -47,8 +47,8 @@ impl Turnstile {
         self.settings.url("api.js?render=explicit")
     }
 
-    /// `id` is the same for each try of one token, so a join that is retried gets the same verdict.
-    /// It is the sale that lets a token buy only one place.
+    /// `id` is the same for each try of one token, so a retried join gets the same verdict. The
+    /// sale, not this function, limits a token to one place.
     pub async fn verify(
         &self,
         token: &str,

@@ -16,8 +16,8 @@ use crate::error::{Code, Error};
 use crate::people::Applicant;
 use crate::tokens::EntryLink;
 impl App {
-    /// A visitor's own entry. Where the sale has a line, it takes the rank of their `place`.
-    /// Gives the entry, and whether this call made it.
+    /// Creates a visitor's own entry. If the sale has a line, the entry takes the rank of `place`.
+    /// Returns the entry, and whether this call created it.
     pub async fn enter(
         &self,
         sale: &SaleHandle,
@@ -51,7 +51,7 @@ impl App {
     }
 }
 
-/// The entry is not shown, because anyone can type anyone's address.
+/// The error does not show the entry, because anyone can type another person's address.
 pub fn already_joined() -> Error {
     Error::new(
         Code::AlreadyJoined,
@@ -81,7 +81,7 @@ impl EntryHolder {
             .ok_or_else(|| Error::not_found("entry"))
     }
 
-    /// Gives the entry as the command left it.
+    /// Returns the entry as it is after the command.
     pub async fn run(
         &self,
         command: Command,
@@ -111,8 +111,8 @@ impl EntryHolder {
             .ok_or_else(refusal)
     }
 
-    /// As [`Self::look`], and it counts as hearing from the person. So an entry that could not be
-    /// reached gets offers again.
+    /// Like [`Self::look`], but also counts as contact from the person. So an entry that could not
+    /// be reached gets offers again.
     pub async fn poll(&self) -> Result<EntryView, Error> {
         let (view, _) = self.look().await?;
         if view.obstacle == Some(Obstacle::Unreachable) {
@@ -121,7 +121,7 @@ impl EntryHolder {
         Ok(view)
     }
 
-    /// Changes the person's addresses. Gives the entry as it was before.
+    /// Changes the person's addresses. Returns the entry as it was before.
     pub async fn readdress(
         &self,
         app: &App,

@@ -1,4 +1,4 @@
-//! Lists as shops have them. The people are invented.
+//! Tests with lists in the formats that shops use. The people are invented.
 
 use jiff::tz::TimeZone;
 use vez_app::sheets::{Context, Export, MAX_ROWS, Row, Sheet, read};

@@ -1,7 +1,7 @@
 //! Who is asking: the shop, the operator, or the holder of a place or an entry.
 //!
-//! A handler gets its sale from one of these extractors. So it cannot forget to check the key, and the
-//! journal records who acted.
+//! A handler gets its sale from one of these extractors. So it cannot forget to check the key, and
+//! the journal records who acted.
 
 use std::net::IpAddr;
 
@@ -55,7 +55,7 @@ impl FromRequestParts<App> for OfHold {
     }
 }
 
-/// Proof that the request has the admin key, or a session that it began.
+/// Proof that the request has the admin key, or a session token created with it.
 pub(crate) struct Admin(pub OperatorProof);
 
 impl FromRequestParts<App> for Admin {
@@ -84,7 +84,7 @@ fn client_of(parts: &Parts, app: &App) -> IpAddr {
     Client::of(parts, &app.site().config.trusted_proxies).0
 }
 
-/// Someone at a sale, with the ticket that their token shows, if it is one of this sale's.
+/// The sale that the path names, and the request's place token if it is valid for this sale.
 pub(crate) struct MaybeVisitor(pub SaleHandle, pub Option<PlaceToken>);
 
 impl FromRequestParts<App> for MaybeVisitor {

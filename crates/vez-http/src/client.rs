@@ -24,7 +24,7 @@ impl Peer {
     }
 }
 
-/// The visitor's address, as far as the trusted proxies vouch for it.
+/// The visitor's address, as reported by trusted proxies.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Client(pub IpAddr);
 
@@ -41,7 +41,7 @@ impl Client {
         Self::behind(Peer::of(parts).address, &parts.headers, trusted)
     }
 
-    /// `None` unless a trusted proxy has said who it is.
+    /// `None` unless a trusted proxy has sent `X-Forwarded-For`.
     pub fn from_trusted_proxy(parts: &Parts, trusted: &[IpNet]) -> Option<Self> {
         let is_trusted = |address: IpAddr| trusted.iter().any(|proxy| proxy.contains(&address));
         let has_said =
@@ -49,8 +49,8 @@ impl Client {
         has_said.then(|| Self::of(parts, trusted))
     }
 
-    /// Each proxy appends whom it heard from, so the list is believed from its end, as far as the
-    /// first address that is not a trusted proxy's. What comes before that, anyone could have written.
+    /// Each proxy appends the address that called it. So read the list from its end, and stop at
+    /// the first address that is not a trusted proxy. Anyone could have written the earlier ones.
     fn behind(peer: IpAddr, headers: &HeaderMap, trusted: &[IpNet]) -> Self {
         let lines = headers.get_all("x-forwarded-for").iter().rev();
         let mut hops = lines.flat_map(|line| line.as_bytes().rsplit(|&byte| byte == b','));
@@ -58,7 +58,7 @@ impl Client {
         while trusted.iter().any(|proxy| proxy.contains(&client))
             && let Some(hop) = hops.next()
         {
-            // A hop that cannot be read must not leave the visitor with the proxy's own standing.
+            // An unreadable hop must not leave the visitor with the proxy's trusted address.
             client = address_in(hop).map_or(Ipv6Addr::UNSPECIFIED.into(), |hop| hop.to_canonical());
         }
         Self(client)

@@ -1,7 +1,7 @@
 //! The open connections: how many there may be, and which to close.
 //!
-//! A request only bumps a counter. One sweep compares the counters with what it saw before, so no
-//! connection needs a timer, and any way of being slow looks the same: nothing has finished.
+//! A request only increments a counter. A periodic sweep compares each counter with its last value,
+//! so no connection needs a timer. Every kind of slow client shows as an unchanged counter.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -15,28 +15,28 @@ use tokio::time::Instant;
 /// Further connections wait in the system's queue.
 const MAX_CONNECTIONS: usize = 100_000;
 
-/// File descriptors left for the store and the channels: a quarter of them, up to this.
-const MOST_KEPT_BACK: usize = 1_024;
+/// File descriptors reserved for the store and the channels: a quarter of the limit, up to this.
+const MAX_RESERVED_FILES: usize = 1_024;
 
-/// For a reply to be read and the next request's head to arrive. Longer than the minute for which
-/// nginx keeps a connection, so that Vez is not the one to hang up.
+/// The time allowed to read a reply and send the next request's head. It is longer than nginx's
+/// keep-alive of one minute, so that nginx closes the connection first.
 const MAX_IDLE: Duration = Duration::from_secs(65);
 
-/// When room is short, a connection that has got nowhere for this long may be closed. Longer than
-/// a refusal is held.
+/// Near the connection limit, a connection with no progress for this long may be closed. This is
+/// longer than the time for which Vez delays a refusal.
 const MAX_IDLE_WHEN_FULL: Duration = Duration::from_secs(3);
 
 /// What one connection is doing.
 #[derive(Debug, Default)]
 pub(crate) struct Activity {
-    /// Beginnings and ends of requests, so it is odd during one.
+    /// Incremented when a request starts and when it ends, so it is odd during a request.
     steps: AtomicU64,
     is_last_call: AtomicBool,
     is_trusted: AtomicBool,
 }
 
 impl Activity {
-    /// It has shown the shop's or the operator's key, so no request on it is cut off to make room.
+    /// Call after a valid shop or admin key. Its requests are then never cut off to make room.
     pub fn mark_trusted(&self) {
         self.is_trusted.store(true, Relaxed);
     }
@@ -67,7 +67,7 @@ impl Drop for Busy {
 struct Connection {
     task: AbortHandle,
     activity: Arc<Activity>,
-    /// Its steps, and when they were first seen to be that many.
+    /// The last value seen of `steps`, and when it was first seen.
     seen: (u64, Instant),
 }
 
@@ -99,7 +99,7 @@ impl Connections {
         let files =
             rlimit::Resource::NOFILE.get_soft().ok().and_then(|files| files.try_into().ok());
         let files = files.unwrap_or(usize::MAX);
-        let most = (files - MOST_KEPT_BACK.min(files / 4)).min(MAX_CONNECTIONS);
+        let most = (files - MAX_RESERVED_FILES.min(files / 4)).min(MAX_CONNECTIONS);
         Self { tasks: JoinSet::new(), open: HashMap::new(), most }
     }
 
@@ -116,15 +116,15 @@ impl Connections {
         self.open.insert(task.id(), Connection { task, activity, seen: (0, Instant::now()) });
     }
 
-    /// Waits for one to end. `None` if none is open.
+    /// Waits for a connection to end. `None` if none is open.
     pub async fn one_ends(&mut self) -> Option<()> {
         let ended = self.tasks.join_next_with_id().await?;
         self.open.remove(&ended.as_ref().map_or_else(JoinError::id, |&(id, ())| id));
         Some(())
     }
 
-    /// Closes those that have been idle too long. Near the limit, or when `short_of_files`, it also
-    /// closes up to a quarter of the rest: the idle before the busy, and the stalest first.
+    /// Closes connections that have been idle too long. Near the limit, or if `short_of_files`,
+    /// also closes up to a quarter of the rest: idle before busy, and the longest stalled first.
     pub fn sweep(&mut self, short_of_files: bool) {
         let (now, count) = (Instant::now(), self.open.len());
         let makes_room = short_of_files || count >= self.most - self.most / 10;
@@ -150,8 +150,8 @@ impl Connections {
         stale.iter().for_each(|connection| connection.task.abort());
     }
 
-    /// Each may bring one more request within `last_call`, whose reply ends it. Says whether all
-    /// had finished `patience` after that.
+    /// Lets each connection start one more request within `last_call`; the reply closes it. Returns
+    /// whether all connections ended within a further `patience`.
     pub async fn close(mut self, last_call: Duration, patience: Duration) -> bool {
         for connection in self.open.values_mut() {
             connection.activity.is_last_call.store(true, Relaxed);

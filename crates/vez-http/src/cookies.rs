@@ -5,7 +5,7 @@ use axum::response::Response;
 use vez_app::Site;
 use vez_engine::SaleHandle;
 
-/// Random, and set before the join: it shows that cookies work, and makes a repeated join the same.
+/// A random id, set before the join. It proves that cookies work, and makes joins idempotent.
 pub(crate) const BROWSER: &str = "vez.browser";
 
 pub(crate) const LANGUAGE: &str = "vez.lang";
@@ -27,7 +27,7 @@ pub(crate) fn account(sale: &SaleHandle) -> String {
     format!("vez.account.{}", sale.id())
 }
 
-/// Read as bytes, since one of the shop's own cookies may not be ASCII.
+/// The values of the cookies called `name`. Reads bytes, as a shop's cookie may not be ASCII.
 pub(crate) fn named<'a>(headers: &'a HeaderMap, name: &str) -> impl Iterator<Item = &'a str> {
     let pairs = headers
         .get_all(header::COOKIE)

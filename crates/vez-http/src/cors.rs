@@ -8,8 +8,8 @@ use axum::http::{HeaderMap, Method, Request};
 use tower_http::cors::{AllowOrigin, CorsLayer};
 use vez_app::Site;
 
-/// The CORS policy for this request, if it is to a visitor's route. The shop's and the operator's keys
-/// have no place in a browser. It never allows cookies: scripts use tokens.
+/// The CORS policy, if the request is to a visitor's route. Other routes get none, because keys
+/// must not be used in a browser. The policy never allows cookies: scripts use tokens.
 pub(crate) fn policy_for<B>(request: &Request<B>, site: &Arc<Site>) -> Option<CorsLayer> {
     let route = request.uri().path().strip_prefix("/v1/sales/")?.split('/').nth(1);
     let is_for_visitors = matches!(route, None | Some("challenge" | "draw" | "place" | "entry"));
@@ -34,8 +34,8 @@ static POLICY: LazyLock<CorsLayer> = LazyLock::new(|| {
         .vary([header::ORIGIN])
 });
 
-/// Whether a page that is not ours made the browser send a form. `SameSite` is not enough, since
-/// it trusts every subdomain, and older browsers say only the `Origin`.
+/// Whether another site's page made the browser send a form. `SameSite` is not enough, because it
+/// trusts every subdomain. Older browsers send `Origin` but not `Sec-Fetch-Site`.
 pub(crate) fn is_foreign(headers: &HeaderMap, site: &Site) -> bool {
     let header = |name| headers.get(name).map(HeaderValue::as_bytes);
     match (header("sec-fetch-site"), header("origin")) {

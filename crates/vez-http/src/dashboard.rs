@@ -12,7 +12,7 @@ use crate::problem::Problem;
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../web/dashboard");
 
-/// People's names are shown here, so nothing but our own files may run, load or frame it.
+/// The dashboard shows personal data, so it may load only our own files and cannot be framed.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; \
                       base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 

@@ -1,4 +1,4 @@
-//! Reading the parts of a request, with every failure a problem that names its cause.
+//! Extractors for the parts of a request. Every failure is a problem that names its cause.
 
 use std::time::Duration;
 
@@ -18,13 +18,13 @@ use crate::problem::Problem;
 /// Enough for an order that names every item of the largest sale.
 pub(crate) const MAX_BODY_BYTES: usize = 128 * 1024;
 
-/// A body has this long, and a second more for each [`SLOWEST_UPLOAD`] bytes of its limit.
+/// The time to read a body, plus a second for each [`SLOWEST_UPLOAD`] bytes of its size limit.
 const BODY_TIMEOUT: Duration = Duration::from_secs(30);
 const SLOWEST_UPLOAD: usize = 256 * 1024;
 
 const MAX_KEY_BYTES: usize = 255;
 
-/// Some keys give a token to whoever repeats them, so they have to be as hard to guess.
+/// Repeating some idempotency keys returns a token, so they must be as hard to guess as a token.
 const MIN_SECRET_KEY_BYTES: usize = 16;
 
 /// The sale that the path names, for a visitor.
@@ -119,7 +119,7 @@ impl<T: DeserializeOwned, const LIMIT: usize> FromRequest<App> for Payload<T, LI
     }
 }
 
-/// Reads `json` again, more slowly, to find the field at fault.
+/// Parses `json` again with a slower parser, to find the invalid field.
 fn explain<T: DeserializeOwned>(json: &[u8], error: &serde_json::Error) -> Invalid {
     let located =
         serde_path_to_error::deserialize::<_, T>(&mut serde_json::Deserializer::from_slice(json))
@@ -153,7 +153,7 @@ impl IdempotencyHeader {
         Ok(Self(Some((key, format!("{path} {body}")))))
     }
 
-    /// As [`Self::key`], for a request whose reply has a token.
+    /// Like [`Self::key`], for a request whose reply has a token. Refuses a short key.
     pub fn secret_key(&self, app: &App, caller: &str) -> Result<Option<IdempotencyKey>, Problem> {
         if self.0.as_ref().is_some_and(|(key, _)| key.len() < MIN_SECRET_KEY_BYTES) {
             let cause = format!(

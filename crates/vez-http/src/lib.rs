@@ -1,7 +1,7 @@
 //! HTTP for Vez: the API, the pages and the dashboard's files.
 //!
-//! A handler extracts what it needs, calls a use case of `vez-app` or sends one command, and renders
-//! the result. It decides nothing.
+//! A handler extracts what it needs, calls a use case of `vez-app` or sends one command, and
+//! renders the result. It decides nothing.
 
 mod access;
 mod api;

@@ -1,4 +1,4 @@
-//! Errors as RFC 9457 problems.  Every error gets its HTTP status here, and nowhere else.
+//! Errors as RFC 9457 problems. Every error gets its HTTP status here, and nowhere else.
 
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};

@@ -5,7 +5,7 @@ use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::Response;
 use serde::Serialize;
 
-/// A reply that nothing may cache, which is nearly all of them.
+/// A JSON reply that must not be cached. Nearly all replies are of this kind.
 pub(crate) fn json(status: StatusCode, body: &impl Serialize) -> Response {
     let mut bytes = Vec::with_capacity(1024);
     serde_json::to_writer(&mut bytes, body).expect("replies are JSON");

@@ -27,20 +27,20 @@ use crate::cors;
 use crate::spans::request_span;
 use crate::unread::Unread;
 
-/// The system cuts this down to its own maximum.
+/// The operating system lowers this to its own maximum.
 const BACKLOG: u32 = 65_535;
 
 /// Room for a shop's own cookies beside ours.
 const MAX_HEAD_BYTES: usize = 64 * 1024;
 
-/// When the server stops, open connections have this long to bring one more request, whose reply
-/// ends them. Hanging up at once would lose the requests that were already on their way.
+/// When the server stops, open connections have this long to send one more request, whose reply
+/// closes them. Closing at once would lose the requests that are already on their way.
 const LAST_CALL: Duration = Duration::from_millis(300);
 
 /// How long requests in progress have to finish when the server stops.
 const DRAIN_TIME: Duration = Duration::from_secs(5);
 
-/// How often stale connections are looked for, and accepting is tried again after it has failed.
+/// How often to look for stalled connections, and to retry a failed `accept`.
 const SWEEP_EVERY: Duration = Duration::from_millis(500);
 
 pub fn bind(address: SocketAddr) -> io::Result<TcpListener> {
@@ -89,7 +89,7 @@ pub async fn serve(
             },
         }
     }
-    // Connections that have been made are still taken; closing the listener would reset them.
+    // Accept the connections that are already queued, because closing the listener resets them.
     tokio::task::yield_now().await;
     while !connections.is_full()
         && let Some(Ok(accepted)) = tokio::task::unconstrained(listener.accept()).now_or_never()
@@ -126,9 +126,9 @@ async fn serve_connection(stream: TcpStream, peer: Peer, app: App, router: Route
         response.instrument(span)
     });
     let mut http = http1::Builder::new();
-    // Replies are small, so copying the head and the body together beats a vectored write.
+    // Replies are small, so copying the head and body together is faster than a vectored write.
     http.header_read_timeout(None).max_buf_size(MAX_HEAD_BYTES).writev(false);
-    // Phones drop connections all day; that is not worth a line in the log.
+    // Phones often drop connections, so the error is not logged.
     http.serve_connection(TokioIo::new(stream), service).await.ok();
 }
 

@@ -3,7 +3,7 @@
 use axum::http::Request;
 use tracing::{Span, debug_span, info_span};
 
-/// The crowd's requests get a span only at the debug level, since there are so many of them.
+/// Only admin requests get a span at the info level. The others are too many, so they use debug.
 pub(crate) fn request_span<B>(request: &Request<B>) -> Span {
     let (method, path) = (request.method().as_str(), request.uri().path());
     if path.starts_with("/v1/admin/") {
@@ -18,7 +18,7 @@ fn sale_in(path: &str) -> Option<&str> {
     starts.iter().find_map(|start| path.strip_prefix(start))?.split('/').next()
 }
 
-/// Whoever has a link's token can act for its owner, so it must not reach a log.
+/// Cuts the path before a link's token. Anyone with the token can act for its owner.
 fn without_token(path: &str) -> &str {
     let ends = ["/w/", "/take/", "/verify/"].map(|before| Some(path.find(before)? + before.len()));
     &path[..ends.into_iter().flatten().min().unwrap_or(path.len())]

@@ -1,7 +1,7 @@
-//! Bodies that their handler did not read to the end, as when it refuses a request for its head.
+//! Request bodies that a handler did not read to the end, such as after a wrong key.
 //!
-//! Left to itself, hyper would reply and then hang up without notice, losing whichever request a
-//! client or a proxy sent next. So the rest is read first, or the reply says that it is the last.
+//! By default, hyper would reply and then close without warning, and the next request from a client
+//! or proxy would be lost. So Vez reads the rest first, or replies with `Connection: close`.
 
 use std::pin::Pin;
 use std::task::{Context, Poll};
@@ -14,10 +14,10 @@ use tokio::sync::oneshot;
 
 use crate::extract::{MAX_BODY_BYTES, read_within};
 
-/// How long a reply waits for a body that nobody needs.
+/// How long a reply waits for the rest of an unused body.
 const LONGEST_WAIT: Duration = Duration::from_secs(1);
 
-/// Whatever the handler leaves of a body.
+/// The part of a body that the handler did not read.
 pub(crate) struct Unread(Option<oneshot::Receiver<Incoming>>);
 
 impl Unread {
@@ -29,13 +29,13 @@ impl Unread {
         (request.map(|body| Body::new(BorrowedBody(Some((body, back))))), Self(Some(rest)))
     }
 
-    /// Throws the rest away. Says whether the connection can carry another request.
+    /// Reads and drops the rest. Returns whether the connection can carry another request.
     pub async fn discard(self) -> bool {
         let Some(rest) = self.0.and_then(|mut rest| rest.try_recv().ok()) else { return true };
         if rest.size_hint().lower() > MAX_BODY_BYTES as u64 {
             return false;
         }
-        // Boxed, so that the many requests that never come here stay small.
+        // Boxed, to keep the future small for the many requests that never reach this line.
         Box::pin(read_within(Body::new(rest), MAX_BODY_BYTES, LONGEST_WAIT)).await.is_ok()
     }
 }

@@ -1,6 +1,6 @@
-//! Accounts that the shop vouches for: JWTs signed with HS256, under the SHA-256 of the shop key.
+//! Signed accounts: JWTs that the shop signs with HS256, using the SHA-256 of the shop key.
 //!
-//! That digest is all that Vez keeps of the key, and the shop needs no second secret.
+//! Vez keeps only that digest of the key, and the shop needs no second secret.
 
 use base64::Engine as _;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
@@ -10,10 +10,10 @@ use vez_core::{Refusal, Settings, Span};
 
 use crate::app::App;
 
-/// Whoever has the token has the account's place, so one that hardly expires is a mistake.
+/// Anyone with the token gets the account's place, so a token must not live long.
 const LONGEST_LIFE: Span = Span::hours(24);
 
-/// Room for the shop's clock to be ahead of ours.
+/// How far the shop's clock may be ahead of ours.
 const SKEW: Span = Span::minutes(5);
 
 const MAX_ACCOUNT_BYTES: usize = 254;
@@ -26,7 +26,7 @@ struct Claims {
 }
 
 impl App {
-    /// The shop's id for the customer whom `token` lets into this sale.
+    /// Verifies `token` for this sale, and returns the shop's id for the customer.
     pub fn account_in(
         &self,
         token: &str,

@@ -1,4 +1,4 @@
-//! Giving out challenges, and checking their answers. Nothing is stored until an answer is used.
+//! Creates challenges and checks their answers. Nothing is stored until an answer is used.
 
 use std::collections::BTreeMap;
 use std::net::IpAddr;
@@ -18,8 +18,8 @@ use crate::turnstile::challenge_failed;
 /// Bounds how many proofs of work can be solved ahead of an opening.
 const WORK_LASTS: Span = Span::minutes(10);
 
-/// Rounds of PBKDF2 for each key tried. The server pays for one key to make a challenge. With many
-/// fewer, a phone's time would go into calling Web Crypto, which a bot does not have to do.
+/// Rounds of PBKDF2 for each key tried. The server computes one key to make a challenge. With far
+/// fewer rounds, a phone would spend most of its time calling Web Crypto, which a bot can skip.
 const ROUNDS: u32 = 1_000;
 
 /// Turnstile's tokens have up to 2,048 characters.
@@ -86,7 +86,7 @@ impl App {
                 ..bare
             },
             ChallengeKind::ProofOfWork => {
-                // Counted here and not at the join, or all could be fetched while they are cheap.
+                // Count now, not at the join, or a bot could fetch many while they are still easy.
                 let work =
                     work_needed(bots, self.network_counter().count(now, client, (sale, "work")));
                 let [signing, keying] = self.altcha_secrets().map(Some);
@@ -106,7 +106,7 @@ impl App {
         })
     }
 
-    /// The papers that an `answer`, or the lack of one, comes to.
+    /// Verifies the `answer` to a challenge, if there is one, and returns the join's credentials.
     pub async fn check_answer(
         &self,
         sale: Incarnation,
@@ -152,7 +152,7 @@ impl App {
         Ok(credentials)
     }
 
-    /// The form's token and the nonce of a proof of work that is right.
+    /// Verifies a proof of work, and returns its form token and its nonce.
     fn solved(&self, answer: &str) -> Result<(String, String), Refusal> {
         let payload =
             BASE64_STANDARD.decode(answer).ok().and_then(|json| serde_json::from_slice(&json).ok());
@@ -174,7 +174,7 @@ impl App {
         Ok((form.unwrap_or_default().to_owned(), challenge.parameters.nonce))
     }
 
-    /// For ALTCHA's two signatures: of the challenge, and of the key that solves it.
+    /// The secrets for ALTCHA's two signatures: of the challenge, and of the key that solves it.
     fn altcha_secrets(&self) -> [String; 2] {
         let secret = hex::encode(self.engine().secret("challenges"));
         ["challenge", "key"].map(|what| format!("{what} {secret}"))

@@ -1,4 +1,4 @@
-//! Whether a request may go on to the shop. A proxy or a middleware asks before each one.
+//! Decides whether a request may go on to the shop. A proxy or middleware asks for each request.
 
 use std::net::IpAddr;
 
@@ -15,11 +15,11 @@ const STAFF_TOKEN_LASTS: Span = Span::hours(12);
 
 /// What the gate needs to know of the request that a proxy asks about.
 pub trait GateRequest: Sync {
-    /// Its path and query.
+    /// The path and query.
     fn uri(&self) -> Option<&str>;
-    /// Its whole URL, if the visitor can be sent back to it.
+    /// The whole URL, if the visitor can be sent back to it.
     fn return_to(&self) -> Option<String>;
-    /// The visitor's address, if a trusted proxy has given it. A proxy's own address must not count.
+    /// The visitor's address, if a trusted proxy gave it. Never the proxy's own address.
     fn address(&self, site: &Site) -> Option<IpAddr>;
     fn staff_key(&self) -> Option<&str>;
     fn staff_tokens(&self) -> impl Iterator<Item = &str>;
@@ -29,19 +29,19 @@ pub trait GateRequest: Sync {
 
 #[derive(Debug)]
 pub enum GateVerdict {
-    /// By a bypass rule, or because the gate fails open.
+    /// The request passes without a check: a bypass rule matched, or the gate fails open.
     Unasked,
     Passes {
         sale: SaleHandle,
         place: Option<Number>,
         entrance: Entrance,
     },
-    /// With the address of the page to wait on.
+    /// The visitor must wait on the page at this URL.
     Waits(String),
 }
 
 impl App {
-    /// Whoever has no token is turned away without a word to the sale, so a crowd costs little.
+    /// A request with no token is refused without asking the sale, so a crowd costs little.
     pub async fn gate(&self, name: &str, request: &impl GateRequest) -> Result<GateVerdict, Error> {
         let site = self.site();
         if self.bypasses(&site, request) {
@@ -57,17 +57,17 @@ impl App {
         let meant = sales.first().ok_or_else(|| Error::not_found("sale"))?;
         for sale in &sales {
             match self.entrance(sale, request).await {
-                // Of an alias's sale before, only a checkout is let finish.
+                // In an earlier sale with the same alias, only a visitor with a hold may pass.
                 Ok(Some((place, entrance)))
                     if entrance.hold.is_some() || sale.id() == meant.id() =>
                 {
                     return Ok(GateVerdict::Passes { sale: sale.clone(), place, entrance });
                 }
-                // The page explains a fault and tries again, which a proxy's error would not.
+                // On a fault, use the waiting page. It explains and retries, unlike a proxy error.
                 _ => {}
             }
         }
-        // Being busy is no fault: that is when the shop needs the gate most.
+        // A busy sale does not count as down: that is when the shop needs the gate most.
         if site.config.gate.fails_open && self.engine().is_down(meant) {
             return Ok(GateVerdict::Unasked);
         }
@@ -117,7 +117,7 @@ impl App {
             })
         };
         let as_staff = gate.staff_key.as_deref().is_some_and(|key| {
-            request.staff_key().is_some_and(|shown| KeyDigest::of(shown) == KeyDigest::of(key))
+            request.staff_key().is_some_and(|given| KeyDigest::of(given) == KeyDigest::of(key))
                 || request
                     .staff_tokens()
                     .any(|token| self.tokens().is_staff_token(key, token, self.engine().now()))
@@ -138,7 +138,7 @@ impl App {
     }
 }
 
-/// The path, unless some server could read it as another: `/static/..;/buy` must not pass as static.
+/// `None` if a server could read the path as another, such as `/static/..;/buy` as `/buy`.
 fn plain_path(uri: &str) -> Option<&str> {
     let path = uri.split('?').next()?;
     let lower = path.to_ascii_lowercase();

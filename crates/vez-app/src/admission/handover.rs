@@ -1,4 +1,4 @@
-//! Giving a place to another browser: by a link that moves it, or by one that verifies its e-mail address.
+//! Gives a place to another browser, by a move link or by a link that verifies an e-mail address.
 
 use vez_core::{Command, Holder, Moment, Number, Outcome, Refusal, Span};
 use vez_engine::SaleHandle;
@@ -8,14 +8,14 @@ use crate::error::Error;
 use crate::site::with_query;
 use crate::tokens::PlaceToken;
 
-/// A link that was photographed or left in a chat should soon be worth nothing.
+/// Short, because a link may be photographed or left in a chat.
 const LINK_LASTS: Span = Span::minutes(10);
 
 /// With a longer address, the QR code would be too dense for a cheap camera.
 const MAX_RETURN_TO_BYTES: usize = 200;
 
 impl App {
-    /// A link that moves this place, and when it ends.
+    /// Returns a link that moves this place, and the link's expiry.
     pub async fn move_link(
         &self,
         sale: &SaleHandle,
@@ -36,7 +36,7 @@ impl App {
         ))
     }
 
-    /// Moves a place to the device that has its link. `attempt` is the same if a form is sent twice.
+    /// Moves a place to the device that has its link. A form sent twice has the same `attempt`.
     pub async fn take_place(
         &self,
         sale: &SaleHandle,
@@ -49,7 +49,7 @@ impl App {
         Ok(Holder { device: holder.device + 1, ..holder })
     }
 
-    /// Verifies a place's address. `own` is the place that this browser already has.
+    /// Verifies a place's e-mail address. `own` is the place that this browser already has.
     pub async fn verify_place(
         &self,
         sale: &SaleHandle,

@@ -1,4 +1,4 @@
-//! Checking what a visitor shows at a join, whether through the API or a page.
+//! Checks a visitor's credentials at a join, from the API or a page.
 
 use std::net::IpAddr;
 
@@ -12,7 +12,7 @@ use crate::error::Error;
 use crate::people::JoinDetails;
 use crate::theme::known_locale;
 
-/// As typed. A blank one is absent, and what the sale does not ask for is ignored.
+/// Credentials as typed. Blank fields, and fields that the sale does not ask for, are ignored.
 #[derive(Clone, Debug, Default)]
 pub struct TypedCredentials {
     pub challenge: Option<String>,
@@ -24,7 +24,7 @@ pub struct TypedCredentials {
 }
 
 impl App {
-    /// Gives the place, what its token is to say, and whether this join made it.
+    /// Returns the place, the holder to put in its token, and whether this join created the place.
     pub async fn join(
         &self,
         sale: &SaleHandle,
@@ -34,7 +34,7 @@ impl App {
         key: Option<IdempotencyKey>,
     ) -> Result<(PlaceView, Holder, bool), Error> {
         let join_details = match (self.join_details(sale, client, typed).await, current) {
-            // Whoever has a live place need show nothing more.
+            // A visitor who already has a live place needs no credentials.
             (Err(_), Some(holder)) if Box::pin(sale.poll(holder)).await?.0.status.is_live() => {
                 JoinDetails::default()
             }
@@ -53,7 +53,7 @@ impl App {
         Ok((view, holder, is_new))
     }
 
-    /// An entry is checked as a join is, unless it comes from a place, which has been.
+    /// Checks an entry's credentials. In a sale with a line, the join has already checked them.
     pub async fn entry_details(
         &self,
         sale: &SaleHandle,
@@ -87,7 +87,7 @@ impl App {
             locale: typed.locale.as_deref().and_then(known_locale),
             ..Person::default()
         };
-        // Boxed, or every plain join would carry room for a call to Turnstile.
+        // Boxed, so that every join's future does not grow by the size of a Turnstile call.
         let credentials = Box::pin(self.check_answer(
             sale.incarnation(),
             &settings.bots,

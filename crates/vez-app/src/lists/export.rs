@@ -12,11 +12,11 @@ use vez_engine::{EngineError, SaleHandle};
 use crate::app::App;
 use crate::sheets::{Export, Row};
 
-/// Entries read in one go. Bounds how long an export holds up its sale.
+/// Entries per read. Limits how long an export blocks its sale.
 const PAGE: usize = 1_000;
 
 impl App {
-    /// The file, a page at a time. With `all`, it has the ended entries too.
+    /// Streams the file, a page at a time. With `all`, it includes ended entries.
     pub async fn export_waitlist(
         &self,
         sale: SaleHandle,
@@ -38,7 +38,7 @@ struct Pages {
     export: Export,
     all: bool,
     after: Option<Standing>,
-    /// An entry that goes to the back during the export would be met twice.
+    /// Avoids writing an entry twice if it goes to the back during the export.
     written: BTreeSet<EntryNumber>,
 }
 

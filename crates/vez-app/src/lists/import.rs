@@ -17,7 +17,7 @@ use crate::theme::known_locale;
 
 static IMPORTING: Semaphore = Semaphore::const_new(1);
 
-/// Imports run one at a time, since each has its whole file in memory. Wait for this before reading one.
+/// Imports run one at a time, as each holds its file in memory. Get this before reading the file.
 pub async fn import_permit() -> SemaphorePermit<'static> {
     IMPORTING.acquire().await.expect("the semaphore is never closed")
 }
@@ -35,7 +35,7 @@ pub struct ImportOptions {
     pub allow_offers: bool,
 }
 
-/// A stage, how many rows it has done, and of how many.
+/// The stage's name, the rows done, and the total rows.
 pub type Progress = (&'static str, usize, usize);
 
 impl App {
@@ -110,7 +110,7 @@ impl App {
     }
 }
 
-/// The rows that lack the kind of contact that the sale's channels need, if it has any.
+/// The indexes of rows that no channel can reach. Empty if no channel uses e-mail or phones.
 async fn unreachable(
     sale: &SaleHandle,
     applicants: &[Applicant],

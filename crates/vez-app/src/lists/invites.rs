@@ -12,7 +12,7 @@ use crate::sheets::{self, Invitation, Remark};
 
 const MAX_CODES_AT_ONCE: u32 = 100_000;
 
-/// Without 0, 1, I and O, which are misread. Twelve of these are 60 bits.
+/// Omits 0, 1, I and O, which people misread. A code of twelve characters has 60 bits.
 const ALPHABET: &[u8; 32] = b"23456789ABCDEFGHJKLMNPQRSTUVWXYZ";
 
 impl App {
@@ -45,7 +45,7 @@ impl App {
         Ok(codes)
     }
 
-    /// Takes all of the file's codes and people, or none.
+    /// Imports all of the file's codes and people, or none.
     pub async fn import_invites(&self, sale: &SaleHandle, file: Bytes) -> Result<Report, Error> {
         let asked = self.engine().settings_of(sale)?.identity;
         let rows = tokio::task::spawn_blocking(move || sheets::read_invites(&file)).await;
@@ -63,7 +63,7 @@ fn refusal(problems: Vec<Remark>) -> Error {
     Error::not_imported(Report::of_problems(problems))
 }
 
-/// A detail that the sale does not ask for could let nobody in, so it is not kept.
+/// Drops details that the sale does not ask for, because they cannot admit anyone.
 async fn invites_of(
     app: &App,
     sale: &SaleHandle,

@@ -1,4 +1,4 @@
-//! Waitlists and invites, from spreadsheets and back.
+//! Importing and exporting waitlists, and making and importing invites.
 
 mod export;
 mod import;

@@ -101,7 +101,7 @@ impl App {
 }
 
 impl Site {
-    /// A message that shows whether `channel` works. `to` is an address of the channel's kind.
+    /// A test message for `channel`. `to` is an address of the channel's kind.
     pub fn trial_message(
         &self,
         channel: &Channel,

@@ -1,4 +1,4 @@
-//! Writing a message to a person, in their language and the shop's look.
+//! Writes a message to a person, in their language and with the shop's brand.
 
 use std::time::Duration;
 
@@ -17,19 +17,19 @@ const ROUTINE_LIFE: Span = Span::hours(24);
 
 pub struct Draft<'a> {
     pub id: String,
-    /// `None` for a trial.
+    /// `None` for a test message.
     pub topic: Option<Topic>,
     pub to: Person,
     pub url: String,
     pub thread: String,
     pub settings: &'a Settings,
     pub entry: Option<&'a EntryView>,
-    /// The units of the offer that it is about.
+    /// The item and quantity of the offer that the message is about.
     pub amount: Option<(&'a Label, u32)>,
     pub now: Moment,
 }
 
-/// What `email.html` is given.
+/// The variables of `email.html`.
 #[derive(Serialize)]
 pub struct Email<'a> {
     lang: &'static str,
@@ -57,7 +57,7 @@ impl Draft<'_> {
         letter
     }
 
-    /// The person's name is in no message: a visitor typed it, and the address may be a stranger's.
+    /// No message includes the name: a visitor typed it, and the address may be a stranger's.
     pub fn try_writing(self, site: &Site) -> (Letter, Result<String, minijinja::Error>) {
         let Self { id, topic, to, url, thread, settings, entry, amount, now } = self;
         let language = to.locale.as_deref().and_then(negotiate).unwrap_or(site.config.locale);
@@ -138,7 +138,7 @@ impl Draft<'_> {
     }
 }
 
-/// As in the ids of its texts.
+/// The topic's name in translation ids, such as `offer` in `message-offer-subject`.
 fn name_of(topic: Option<Topic>) -> &'static str {
     match topic {
         Some(Topic::EntryJoined) => "joined",

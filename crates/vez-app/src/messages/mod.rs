@@ -1,4 +1,4 @@
-//! What Vez tells people and the shop.
+//! Messages to people and to the shop.
 
 mod compose;
 mod letter;

@@ -1,4 +1,4 @@
-//! Checking what a person gives to be reached by, whether through the API or a page.
+//! Validates a person's contact details, from the API or a page.
 
 use base64::Engine as _;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
@@ -11,10 +11,10 @@ use vez_core::Moment;
 use crate::site::Site;
 use crate::theme::known_locale;
 
-/// Several times as long as those that services hand out.
+/// Several times longer than the addresses that push services use.
 const MAX_PUSH_ADDRESS_BYTES: usize = 2_048;
 
-/// As typed. A blank one is absent.
+/// Contact details as typed. A blank field counts as absent.
 pub struct Contacts<'a> {
     pub name: Option<&'a str>,
     pub email: Option<&'a str>,
@@ -23,7 +23,7 @@ pub struct Contacts<'a> {
 }
 
 impl Contacts<'_> {
-    /// A refusal never repeats a detail.
+    /// The error never includes a personal detail.
     pub fn check(&self, site: &Site, now: Moment) -> Result<Person, Invalid> {
         let person = Person {
             name: detail("name", self.name, vez_contact::name)?,

@@ -1,5 +1,5 @@
-//! Making entries, each with a record of its person. The record is written before the event that
-//! names it, and taken back if no entry comes of it.
+//! Creates entries, each with a record of its person. The record is written before the event that
+//! refers to it, and erased if no entry is created.
 
 use vez_contact::Person;
 use vez_core::{
@@ -11,16 +11,16 @@ use vez_store::NewPerson;
 use super::joins::{JoinDetails, own_record};
 use super::records::{CHUNK, People};
 
-/// Someone who wants an entry. The application fills in who the application's people are.
+/// Someone who wants an entry. [`People`] fills in the person ids of `application`.
 #[derive(Clone, Debug)]
 pub struct Applicant {
     pub person: Person,
     pub application: Application,
-    /// What a visitor shows, where the sale has no line.
+    /// The visitor's credentials, if the sale has no line.
     pub join_details: JoinDetails,
 }
 
-/// An import that has been weighed against the sale, and has written nothing.
+/// An import that has been checked against the sale, but has written nothing yet.
 #[derive(Debug)]
 pub struct Import {
     pub plan: ImportPlan,
@@ -29,7 +29,7 @@ pub struct Import {
 }
 
 impl People<'_> {
-    /// `command` says by which door. Gives the entry that the outcome names.
+    /// Stores the person, and runs `command` (`Enter` or `EnterFor`). Returns the outcome's entry.
     pub async fn enter(
         &self,
         sale: &SaleHandle,
@@ -92,14 +92,14 @@ impl People<'_> {
         .await
     }
 
-    /// `progress` is told how many applicants have been looked up.
+    /// `progress` receives the number of applicants looked up so far.
     pub async fn plan_import(
         &self,
         sale: &SaleHandle,
         applicants: &[Applicant],
         progress: impl Fn(usize),
     ) -> Result<Import, EngineError> {
-        // With one start and in order, the ids are neighbours in the store, which rewrites fewer pages.
+        // Sorted ids with one prefix are adjacent in the store, so it rewrites fewer pages.
         let mut fresh: Vec<[u8; 16]> = applicants.iter().map(|_| random_bytes()).collect();
         let start: [u8; 3] = random_bytes();
         fresh.iter_mut().for_each(|id| id[..3].copy_from_slice(&start));
@@ -133,8 +133,8 @@ impl People<'_> {
         Ok(Import { plan: plan?, records, applications })
     }
 
-    /// Adds all the entries in one step, or none, and gives their number. `progress` is told how
-    /// many records have been written.
+    /// Adds all the entries in one step, or none, and returns how many. `progress` receives the
+    /// number of records written so far.
     pub async fn import(
         &self,
         sale: &SaleHandle,

@@ -1,5 +1,5 @@
-//! Joins that come with an identity. As with an entry, the records are written before the event
-//! that names them, and the join's own is taken back if no place comes of it.
+//! Joins that include an identity. As for an entry, the records are written before the event that
+//! refers to them. The join's own record is erased if no place is created.
 
 use vez_contact::Person;
 use vez_core::{
@@ -11,7 +11,7 @@ use vez_store::NewPerson;
 
 use super::records::{CHUNK, People};
 
-/// Someone who wants in. The application fills in the identity on their papers.
+/// What a visitor gives at a join. [`People`] stores `person`, and adds its ids to `credentials`.
 #[derive(Clone, Debug, Default)]
 pub struct JoinDetails {
     pub credentials: Option<Box<JoinCredentials>>,
@@ -20,7 +20,7 @@ pub struct JoinDetails {
 }
 
 impl People<'_> {
-    /// Gives the place, and whether this join made it.
+    /// Returns the place, and whether this join created it.
     pub async fn join(
         &self,
         sale: &SaleHandle,
@@ -29,7 +29,7 @@ impl People<'_> {
         key: Option<IdempotencyKey>,
     ) -> Result<(PlaceView, bool), EngineError> {
         let command = move |credentials| Command::Join { current, credentials };
-        // Boxed, like the erasing below, or every plain join would move their room about.
+        // Boxed, like the erasing below, to keep the future of a plain join small.
         let credentials = match join_details.person {
             Some(_) => Box::pin(self.store_identity(sale, join_details, key, command)).await?,
             None => join_details.credentials,
@@ -53,8 +53,8 @@ impl People<'_> {
         Ok((place, is_new))
     }
 
-    /// Writes a newcomer's records, unless the `command` that their papers go in would make nothing:
-    /// nothing should be kept of someone who was turned away, and a repeat should cost no room.
+    /// Stores the visitor's records, unless `command` would create nothing. Vez should keep no data
+    /// about someone who was refused, and a repeated request should use no more storage.
     pub(crate) async fn store_identity(
         &self,
         sale: &SaleHandle,
@@ -87,7 +87,7 @@ impl People<'_> {
         let (store, incarnation) = (self.store, sale.incarnation());
         let mut record = self.new_record(id, &person);
         record.keys.extend(self.mailbox_key(&person));
-        // The details are in the join's own record, so that erasing that leaves no text behind.
+        // Identity records are blank here, so erasing the join's record removes all the details.
         let find_or_add = async |identity_record: Option<NewPerson>| {
             let Some(identity_record) = identity_record else { return Ok(None) };
             let blank = NewPerson { record: Person::default().to_bytes(), ..identity_record };
@@ -104,7 +104,7 @@ impl People<'_> {
         Ok(with(Identity { people, account, email }))
     }
 
-    /// The id of each of these anchors that is in the store.
+    /// The id of each of these identity records that is already in the store.
     async fn known_as(
         &self,
         identity_records: &[Option<NewPerson>; 3],
@@ -119,7 +119,7 @@ impl People<'_> {
         Ok(known)
     }
 
-    /// The invite that each of these people's details would come in by.
+    /// Finds or adds an identity record for each detail, and returns their ids as invites.
     pub async fn register(
         &self,
         sale: &SaleHandle,

@@ -21,8 +21,8 @@ impl App {
 }
 
 impl People<'_> {
-    /// The buyer with these details, who is new if need be, and then those who stand for each
-    /// detail. A known buyer is left as they are, since the request may yet be refused.
+    /// Returns the buyer's id, and then the group id of each detail. An unknown buyer is added. A
+    /// known buyer is not updated, because the request may still be refused.
     pub async fn identify(
         &self,
         sale: &SaleHandle,
@@ -55,7 +55,7 @@ impl People<'_> {
             .collect())
     }
 
-    /// Each hold's buyer, in the same order: as the shop named them, and else as they joined.
+    /// Each hold's buyer, in order. Details from the shop take priority over those from the join.
     pub async fn buyers(&self, holds: &[HoldView]) -> Result<Vec<Person>, EngineError> {
         let ids = holds.iter().flat_map(|hold| hold.buyer.into_iter().chain(hold.identity));
         let mut people = self.people(&Vec::from_iter(ids)).await?.into_iter();
@@ -63,20 +63,20 @@ impl People<'_> {
         Ok(holds.iter().map(|hold| next(hold.buyer).or(next(hold.identity))).collect())
     }
 
-    /// `None` once they have been erased.
+    /// `None` if the record has been erased.
     pub async fn person(&self, id: PersonId) -> Result<Option<Person>, EngineError> {
         Ok(self.store.people(vec![id.0]).await?.remove(0).as_deref().map(Person::from_bytes))
     }
 
-    /// The records that have, or once had, one of these details. The search goes no further, since
-    /// a record that shares another detail with one of them may be somebody else's.
+    /// The records that have, or once had, one of these details. The search does not follow their
+    /// other details, because a record that shares one of those may be somebody else's.
     pub async fn find_people(&self, details: &Person) -> Result<Vec<PersonId>, EngineError> {
         let identity_records = details
             .details_apart()
             .into_iter()
             .flatten()
             .flat_map(|detail| self.identity_record(&detail).keys);
-        // A record may have been stored while `country` was another.
+        // A record may have been stored under a different `country` setting.
         let other_readings = [None, Some(Country::BRAZIL)]
             .into_iter()
             .flat_map(|country| details.identifiers(country));
@@ -101,7 +101,7 @@ impl People<'_> {
         Ok(self.app.engine().handles(sales))
     }
 
-    /// Ends their places and entries, and then leaves nothing of the records in the store's files.
+    /// Ends these people's places and entries, and removes their records from the store's files.
     pub async fn erase(&self, people: &[PersonId]) -> Result<(), EngineError> {
         self.tell_sales_of(
             people,
@@ -116,7 +116,7 @@ impl People<'_> {
         Ok(self.store.scrub().await?)
     }
 
-    /// The anchors of those details in these records that no other record has.
+    /// The identity records of details that these records have and no other record has.
     async fn identity_records_only_of(
         &self,
         people: &[PersonId],
@@ -133,7 +133,7 @@ impl People<'_> {
         Ok(identity_records)
     }
 
-    /// When those who share a detail with `person` failed to show.
+    /// The times of no-shows by anyone who shares a detail with `person`.
     pub async fn no_shows(&self, person: &Person) -> Result<Vec<Moment>, EngineError> {
         Ok(self
             .store
@@ -164,7 +164,7 @@ impl People<'_> {
         .await
     }
 
-    /// Records in each of their sales that these people's details were looked at.
+    /// Notes in each of these people's sales that their details were exported.
     pub async fn note_export(&self, people: &[PersonId]) -> Result<(), EngineError> {
         self.tell_sales_of(
             people,
@@ -174,7 +174,7 @@ impl People<'_> {
         .await
     }
 
-    /// A halted sale serves nobody, so it must not keep anyone from being erased.
+    /// Runs `command` in these people's sales. Skips halted sales, which must not block an erasure.
     async fn tell_sales_of(
         &self,
         people: &[PersonId],
@@ -198,21 +198,21 @@ impl People<'_> {
         person.identifiers(self.country()).map(|identifier| self.hash(&identifier)).collect()
     }
 
-    /// Hashed with a secret, since there are few enough CPFs and phone numbers to try them all.
+    /// Uses a secret, because an attacker could hash every possible CPF and phone number.
     pub(crate) fn hash(&self, identifier: &str) -> [u8; 32] {
         let hash = hmac::sign(self.app.people_secret(), identifier.as_bytes());
         hash.as_ref().try_into().expect("HMAC-SHA256 gives 32 bytes")
     }
 
-    /// What a join's record is found by, under any spelling of its address.
+    /// The key that finds a join's record by any spelling of its e-mail address.
     pub(crate) fn mailbox_key(&self, person: &Person) -> Option<[u8; 32]> {
         let mailbox = vez_contact::mailbox(&person.email.as_ref()?.to_lowercase());
         Some(self.hash(&format!("mailbox:{mailbox}")))
     }
 
-    /// A record of one detail alone, under a key that no other kind of record has. The id of an
-    /// ordinary record may stand for several details at once, some of them typed by a stranger, so
-    /// it must never say whose place is whose.
+    /// A record of a single detail, under a key that no other kind of record has. A group id can
+    /// cover several details, and a stranger may have typed some of them. So only an identity
+    /// record may decide who owns a place.
     pub(crate) fn identity_record(&self, detail: &Person) -> NewPerson {
         let email = detail.email.as_ref().map(|email| vez_contact::mailbox(&email.to_lowercase()));
         let mailbox = Person { email, ..detail.clone() };
@@ -223,12 +223,11 @@ impl People<'_> {
         NewPerson { id: random_bytes(), keys, record: detail.to_bytes() }
     }
 
-    /// The country in which a buyer's phone is read. Brazil is the fallback, because stored keys were
-    /// made that way.
+    /// The country used to parse a buyer's phone. The default is Brazil, to match stored keys.
     fn country(&self) -> Option<Country> {
         self.app.site().config.country.or(Some(Country::BRAZIL))
     }
 }
 
-/// Records dealt with in one transaction. Bounds how long an import holds up every sale's appends.
+/// Records per transaction. Limits how long an import blocks the appends of all sales.
 pub(crate) const CHUNK: usize = 2_000;

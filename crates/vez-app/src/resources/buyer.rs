@@ -8,7 +8,7 @@ use vez_core::PersonId;
 
 use crate::error::Error;
 
-/// The longest e-mail address, and more than enough for the rest.
+/// The longest valid e-mail address. This is also enough for the other details.
 const MAX_DETAIL_BYTES: usize = 254;
 
 /// Buyers who share an account, a CPF, an e-mail address or a phone number share one `per_person`.
@@ -30,8 +30,8 @@ impl BuyerDetails {
         Self { account, cpf, name: None, email: None, phone: None }
     }
 
-    /// `None` if every detail is absent or blank. A refusal names its field under `parent`, and never
-    /// repeats a detail.
+    /// `None` if every detail is absent or blank. An error names its field under `parent`, and
+    /// never includes a personal detail.
     pub fn check(self, parent: &str) -> Result<Option<Person>, Error> {
         let person = self.person().map_err(|invalid| invalid.within(parent))?;
         Ok((person != Person::default()).then_some(person))

@@ -48,7 +48,7 @@ pub struct EntryRequest {
 }
 
 impl EntryRequest {
-    /// Takes out what a visitor shows as proof, which the shop's own entries give on its word.
+    /// Takes out a visitor's credentials, to verify them. The shop's entries are trusted instead.
     pub fn take_credentials(&mut self) -> TypedCredentials {
         let (account, cpf) = (self.account.take(), self.cpf.take());
         let (challenge, invite) = (self.challenge.take(), self.invite.take());

@@ -1,4 +1,4 @@
-//! The API's names for the states and choices of the rules.
+//! The API's names for the core's enums.
 
 /// Declares an enum of the API that mirrors one of the core, so the wire names stay in this crate.
 macro_rules! mirror {

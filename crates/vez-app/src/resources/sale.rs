@@ -1,4 +1,4 @@
-//! A sale and its figures, as JSON.
+//! A sale and an item's units, as JSON.
 
 use serde::Serialize;
 use utoipa::ToSchema;

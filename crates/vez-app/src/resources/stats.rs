@@ -1,4 +1,4 @@
-//! A sale's figures, now and over time.
+//! A sale's current figures, as JSON.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,4 @@
-//! What each column is, by its heading in English, Portuguese or Spanish.
+//! Identifies each column by its heading in English, Portuguese or Spanish.
 
 use std::collections::BTreeMap;
 
@@ -26,7 +26,7 @@ pub(super) enum Field {
     Status,
 }
 
-/// As [`plain`] gives them.
+/// The headings of each field, normalised by [`plain`].
 const HEADINGS: [(Field, &str); 17] = [
     (
         Field::Name,
@@ -72,17 +72,17 @@ pub(super) fn field_of(heading: &str) -> Option<Field> {
 
 pub(super) const WAITLIST: Layout = Layout { known_columns, needs: "email or phone (or celular)" };
 
-/// How many columns a line names, if a contact is among them.
+/// The number of known headings in a line, if one of them is an e-mail or phone column.
 fn known_columns(line: &Line) -> Option<usize> {
     let fields: Vec<Field> =
         line.cells.iter().filter_map(|(_, heading)| field_of(heading)).collect();
     fields.iter().any(|field| matches!(field, Field::Email | Field::Phone)).then_some(fields.len())
 }
 
-/// The columns that are read. One with nothing in it counts as absent.
+/// The columns that are read. An empty column counts as absent.
 pub(super) struct Columns {
     by_field: BTreeMap<Field, (usize, String)>,
-    /// The header's last.
+    /// The index of the header's last column.
     pub last: usize,
 }
 
@@ -130,7 +130,7 @@ impl Columns {
         self.by_field.contains_key(&field)
     }
 
-    /// As the file has it.
+    /// The heading as written in the file.
     pub fn heading(&self, field: Field) -> Option<&str> {
         self.by_field.get(&field).map(|(_, heading)| heading.as_str())
     }

@@ -7,7 +7,7 @@ use jiff::civil::{Date, DateTime, Time};
 
 use super::sheet::Context;
 
-/// A date outside these years is a slip, which would decide its row's place in the list.
+/// A date outside these years is a typing error, and would put its row in the wrong position.
 const YEARS: RangeInclusive<i16> = 2000..=2099;
 
 pub(super) fn parse(text: &str, context: &Context) -> Result<Timestamp, String> {
@@ -61,7 +61,7 @@ fn local(text: &str, day_first: bool) -> Result<DateTime, String> {
         .ok_or_else(|| unreadable(text, day_first))
 }
 
-/// `9:15`, `09:15:30`, `9h15` or `9:15 PM`; nothing is midnight.
+/// Parses `9:15`, `09:15:30`, `9h15` or `9:15 PM`. Empty text means midnight.
 fn time_of_day(text: &str) -> Option<Time> {
     let text =
         text.trim_start_matches([' ', ',', '-']).trim_start_matches("às").trim().to_lowercase();

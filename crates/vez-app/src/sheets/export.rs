@@ -1,4 +1,4 @@
-//! Writing a list that Excel opens rightly, and that imports again unchanged.
+//! Writes a list that Excel opens correctly, and that can be imported again unchanged.
 
 use jiff::tz::TimeZone;
 
@@ -20,7 +20,7 @@ const HEADER: [&str; 13] = [
     "status",
 ];
 
-/// Without this mark Excel takes UTF-8 for Windows-1252.
+/// Without this mark, Excel reads UTF-8 as Windows-1252.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 #[derive(Debug)]
@@ -39,7 +39,7 @@ impl Export {
         [BYTE_ORDER_MARK.as_bytes(), &self.write([HEADER.map(str::to_owned)])].concat()
     }
 
-    /// Each row with its status. A row's `line` is written as its order.
+    /// Writes each row with its status. A row's `line` goes in the `order` column.
     pub fn rows<'a>(&self, rows: impl IntoIterator<Item = (Row, &'a str)>) -> Vec<u8> {
         self.write(rows.into_iter().map(|(row, status)| {
             let text = |text: Option<String>| text.map(guarded).unwrap_or_default();
@@ -92,8 +92,8 @@ fn guarded(text: String) -> String {
     if needs_guard(&text) { format!("'{text}") } else { text }
 }
 
-/// Whether a spreadsheet would run the text as a formula, or turn it into another number or a
-/// date. A leading apostrophe is guarded too, so that reading can tell which to take off.
+/// Whether a spreadsheet would run the text as a formula, or change it to another number or a date.
+/// Text that starts with an apostrophe gets a second one, so an import can remove just that one.
 pub(super) fn needs_guard(text: &str) -> bool {
     let is_plain_number = text.parse::<u32>().is_ok_and(|number| number.to_string() == text);
     let looks_numeric = text.starts_with(char::is_numeric)

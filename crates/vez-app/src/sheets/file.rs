@@ -1,4 +1,4 @@
-//! Reading a file of either kind into a grid.
+//! Reads a workbook or a text file into a grid.
 
 use super::grid::{Grid, Layout};
 use super::sheet::{MAX_BYTES, Remark};

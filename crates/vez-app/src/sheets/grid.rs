@@ -1,20 +1,20 @@
-//! From a file of any kind to lines of cells under a header.
+//! A file's content as a header and lines of cells, whatever its format.
 use super::sheet::{MAX_ROWS, Remark};
 
-/// Titles and notes above the header are passed over, up to this many lines with something in them.
+/// The most non-blank lines, such as titles and notes, that are skipped above the header.
 pub(super) const MAX_LINES_ABOVE: usize = 20;
 
-/// Bounds the memory for one line. Shops' exports have a few dozen.
+/// Limits the memory for one line. Shops' exports have a few dozen columns.
 pub(super) const MAX_COLUMNS: usize = 256;
 
 /// Bounds the memory for a file: the longest list, with 24 filled cells in each row.
 pub(super) const MAX_CELLS: usize = 24 * MAX_ROWS;
 
-/// A line that is not blank. Blank cells are left out, so that they cost nothing.
+/// A line that is not blank. Blank cells are left out, to save memory.
 #[derive(Clone)]
 pub(super) struct Line {
     pub number: u64,
-    /// Each with its column, in order.
+    /// Each cell's column and text, in order.
     pub cells: Vec<(usize, String)>,
 }
 
@@ -23,7 +23,7 @@ impl Line {
         self.cells.iter().find(|(at, _)| *at == column).map(|(_, text)| text.as_str())
     }
 
-    /// Takes off the spaces around a cell, and the apostrophe or `="…"` that kept it as text.
+    /// Adds a cell, without outer spaces or the apostrophe or `="…"` that marked it as text.
     pub fn push(&mut self, column: usize, text: &str) -> Result<(), Remark> {
         let text = text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
         let formula = text.strip_prefix("=\"").and_then(|text| text.strip_suffix('"'));
@@ -44,12 +44,12 @@ impl Line {
     }
 }
 
-/// How the header of one kind of file is told from the lines above it.
+/// How to recognise the header in one kind of file.
 #[derive(Clone, Copy)]
 pub(super) struct Layout {
-    /// How many columns a line names, if they are enough for a header.
+    /// The number of known headings in a line, or `None` if the line cannot be a header.
     pub known_columns: fn(&Line) -> Option<usize>,
-    /// The headings of which a header needs one, in words.
+    /// For error messages: the headings of which a header needs at least one.
     pub needs: &'static str,
 }
 
@@ -65,7 +65,7 @@ impl Grid {
     }
 }
 
-/// The line that names the most columns: their count, and its index.
+/// Finds the line with the most known headings. Returns their count and the line's index.
 pub(super) fn header_in(lines: &[Line], layout: Layout) -> Option<(usize, usize)> {
     let candidates = lines.iter().take(MAX_LINES_ABOVE + 1).enumerate().rev();
     candidates

@@ -7,7 +7,7 @@ use super::grid::{Grid, Layout, Line};
 use super::rows::{intact, read_cpf};
 use super::sheet::{Remark, plain};
 
-/// Letters and digits in a code. Anyone can try codes as fast as they can join.
+/// The number of letters and digits in a code. Anyone can guess codes as fast as they can join.
 const CODE_LENGTH: std::ops::RangeInclusive<usize> = 6..=64;
 
 const MAX_ACCOUNT_BYTES: usize = 254;
@@ -25,7 +25,7 @@ const LAYOUT: Layout = Layout {
 #[derive(Default, PartialEq, Eq)]
 pub struct Invitation {
     pub line: u64,
-    /// As [`invite_code`] gives it.
+    /// Normalised by [`invite_code`].
     pub code: Option<String>,
     pub uses: Option<u32>,
     pub cpf: Option<String>,
@@ -42,7 +42,7 @@ enum Column {
     Account,
 }
 
-/// What a spreadsheet's last row is called.
+/// Words that start a spreadsheet's row of totals.
 const TOTALS: [&str; 7] = ["total", "totais", "totales", "totals", "subtotal", "soma", "suma"];
 
 impl Column {
@@ -60,12 +60,12 @@ impl Column {
     }
 }
 
-/// A code as it is compared: case, accents, spaces and punctuation do not count.
+/// Normalises a code for comparison: ignores case, accents, spaces and punctuation.
 pub fn invite_code(text: &str) -> String {
     vez_contact::without_accents(text).to_uppercase().replace(|c: char| !c.is_alphanumeric(), "")
 }
 
-/// Every row, or else every problem.
+/// Returns all the rows or, if there are problems, all the problems.
 pub fn read_invites(bytes: &[u8]) -> Result<Vec<Invitation>, Vec<Remark>> {
     let Grid { header, body } =
         super::file::read(bytes, LAYOUT).map_err(|problem| vec![problem])?;

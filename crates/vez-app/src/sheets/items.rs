@@ -1,17 +1,17 @@
-//! Which of the sale's items a row means.
+//! Matches a row to the sale's items.
 
 use std::collections::HashMap;
 
 use super::sheet::{Context, plain, quoted};
 
 /// How many of the sale's items a problem lists.
-const SHOWN: usize = 10;
+const MAX_LISTED: usize = 10;
 
 pub(super) struct Items<'a> {
     context: &'a Context,
-    /// Ids by their own and their names' plain forms.
+    /// Item ids, keyed by the [`plain`] form of each id and name.
     by_plain: HashMap<String, Vec<&'a str>>,
-    /// For an item found by its variation alone, the product that it came with.
+    /// For each item that was matched only by its variation, the product in that row.
     products: HashMap<&'a str, String>,
 }
 
@@ -27,7 +27,7 @@ impl<'a> Items<'a> {
         Self { context, by_plain, products: HashMap::new() }
     }
 
-    /// From the item and variation cells. Several wants are set apart by `|`, best first.
+    /// Reads the item and variation cells. Several wants are separated by `|`, best first.
     pub fn wants(
         &mut self,
         item: Option<&str>,
@@ -95,8 +95,8 @@ impl<'a> Items<'a> {
 
     fn unknown(&self, text: &str) -> String {
         let ids: Vec<&str> =
-            self.context.items.iter().take(SHOWN).map(|(id, _)| id.as_str()).collect();
-        let more = if self.context.items.len() > SHOWN { ", …" } else { "" };
+            self.context.items.iter().take(MAX_LISTED).map(|(id, _)| id.as_str()).collect();
+        let more = if self.context.items.len() > MAX_LISTED { ", …" } else { "" };
         format!("the sale has no item {}; its items are {}{more}", quoted(text), ids.join(", "))
     }
 }

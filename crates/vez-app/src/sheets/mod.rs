@@ -1,6 +1,6 @@
-//! Waitlists and invites in spreadsheets: reading the files that shops have, and writing one that comes back.
+//! Reads waitlists and invites from shops' spreadsheets, and writes waitlists for export.
 //!
-//! Reading never throttle. Whatever could mean two things is a problem that names its line and cause.
+//! Reading never guesses. An ambiguous value is reported as a problem, with its line and cause.
 
 mod columns;
 mod dates;

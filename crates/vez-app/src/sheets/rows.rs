@@ -1,4 +1,4 @@
-//! From lines of cells to people on a list.
+//! Converts a grid's lines to waitlist rows.
 
 use std::str::FromStr;
 
@@ -11,7 +11,7 @@ use super::items::Items;
 use super::sheet::{Context, Remark, Row, Sheet, plain};
 use crate::sheets::sheet::quoted;
 
-/// The statuses of Vez, pretix and alf.io, and everyday words, as [`plain`] gives them.
+/// The statuses of Vez, pretix and alf.io, and everyday words, normalised by [`plain`].
 const WAITING: &str = "waiting|offered|waiting for a voucher|waiting product available|waiting product unavailable|\
     aguardando|aguardando um voucher|aguardando um cupom|aguardando produto disponivel|aguardando produto indisponivel|em espera|esperando|na fila|en espera";
 const NOT_WAITING: &str = "unconfirmed|checkout|done|left|expired|closed|voucher assigned|voucher redeemed|voucher expired|acquired|cancelled|canceled|\
@@ -77,7 +77,7 @@ impl<'a> Cells<'a> {
         is_in(WAITING)
     }
 
-    /// With its number in the order column. `None` if it has a problem.
+    /// Returns the value in the order column, and the row. `None` if the row has a problem.
     fn row(&mut self, context: &Context, items: &mut Items<'_>) -> Option<(Option<u64>, Row)> {
         let problems = self.sheet.problems.len();
         let order = self.read(Field::Order, |text| whole(text.trim_end_matches(['º', 'ª', '°'])));
@@ -176,8 +176,8 @@ impl<'a> Cells<'a> {
     }
 }
 
-/// Spreadsheets drop a number's leading zeros. The check digits show when that is what happened,
-/// and then this says so.
+/// Returns the CPF, and whether it was padded. Spreadsheets drop a number's leading zeros, and the
+/// check digits confirm that the padding is right.
 pub(super) fn read_cpf(text: &str) -> Result<(String, bool), String> {
     let is_short = (7..11).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_digit());
     let digits = if is_short { format!("{text:0>11}") } else { intact(text)?.to_owned() };
@@ -188,7 +188,7 @@ fn cause(error: Malformed) -> String {
     error.to_string()
 }
 
-/// Refuses `1,23457E+10`, and takes off the `.0` that some programs give every number.
+/// Refuses `1,23457E+10`, and removes the `.0` that some programs add to every number.
 pub(super) fn intact(text: &str) -> Result<&str, String> {
     if text.to_ascii_uppercase().contains("E+") {
         return Err("a spreadsheet shortened this number and its digits are lost; format the column as text and enter it again".to_owned());

@@ -1,21 +1,21 @@
-//! What reading a file takes and gives.
+//! The input and output types for reading a file.
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use vez_contact::Country;
 
-/// Room for [`MAX_ROWS`] rows as this module writes them.
+/// Enough for [`MAX_ROWS`] rows of an export.
 pub const MAX_BYTES: usize = 48 << 20;
 
-/// An import is one step of its sale, which serves nobody else meanwhile.
+/// An import is one step of its sale, and the sale serves nobody else during that step.
 pub const MAX_ROWS: usize = 250_000;
 
-/// What a file is read against.
+/// The settings needed to read a file.
 #[derive(Clone, Debug)]
 pub struct Context {
     /// The sale's items, as id and name.
     pub items: Vec<(String, String)>,
-    /// For rows that name none.
+    /// For rows that name no item.
     pub default_item: Option<String>,
     /// For times without an offset.
     pub zone: TimeZone,
@@ -27,7 +27,7 @@ pub struct Context {
 /// One person on the list. It has no `Debug`, so that it cannot reach a log.
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct Row {
-    /// From 1, as an editor or a spreadsheet shows it.
+    /// The line number, from 1, as an editor or a spreadsheet shows it.
     pub line: u64,
     pub name: Option<String>,
     pub email: Option<String>,
@@ -44,7 +44,7 @@ pub struct Row {
     pub joined_at: Option<Timestamp>,
 }
 
-/// Something said about a line, or about the whole file.
+/// A problem or a note about a line, or about the whole file.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Remark {
     pub line: Option<u64>,
@@ -63,16 +63,16 @@ impl Remark {
 
 #[derive(Default)]
 pub struct Sheet {
-    /// In the order that the file means: by its order column, or else its dates, or else as written.
+    /// Sorted by the order column, then by date, then by position in the file.
     pub rows: Vec<Row>,
     /// Rows that were left out on purpose. Each has a note.
     pub skipped: usize,
-    /// With any of these, nothing may be imported.
+    /// If there is any problem, nothing may be imported.
     pub problems: Vec<Remark>,
     pub notes: Vec<Remark>,
 }
 
-/// For comparing words as people type them: in lower case, with no accents or punctuation.
+/// Normalises text for comparison: lower case, with no accents or punctuation.
 pub(super) fn plain(text: &str) -> String {
     let text = vez_contact::without_accents(text).to_lowercase();
     text.split(|c: char| !c.is_alphanumeric() && c != '#')
@@ -81,7 +81,7 @@ pub(super) fn plain(text: &str) -> String {
         .join(" ")
 }
 
-/// How much of a cell a problem repeats.
+/// How many characters of a cell a problem quotes.
 const QUOTED_CHARS: usize = 60;
 
 pub(super) fn quoted(text: &str) -> String {

@@ -38,7 +38,7 @@ pub(super) fn read(bytes: &[u8], layout: Layout) -> Result<Option<Grid>, Remark>
     Ok(Grid::new(read, layout))
 }
 
-/// What has no byte order mark and is not UTF-8 is what Excel writes in Brazil.
+/// Text with no byte order mark that is not UTF-8 is read as Windows-1252 (Excel in Brazil).
 fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Remark> {
     let is_partly_utf_8 = || {
         bytes
@@ -71,7 +71,7 @@ fn lines(text: &str, delimiter: u8) -> impl Iterator<Item = Result<Line, Remark>
     let all = std::iter::from_fn(move || {
         reader.read_record(&mut record).expect("text in memory can be read").then_some(())?;
         let end = usize::try_from(reader.position().byte()).expect("the text is in memory");
-        // What was read starts with the blank lines before the record.
+        // The bytes just read include any blank lines before the record.
         let raw = text[start..end].trim_start_matches('\n');
         let first = number + (end - start - raw.len()) as u64;
         (start, number) = (end, first + raw.matches('\n').count() as u64);
@@ -81,7 +81,7 @@ fn lines(text: &str, delimiter: u8) -> impl Iterator<Item = Result<Line, Remark>
 }
 
 fn line(number: u64, record: &csv::StringRecord, raw: &str, delimiter: u8) -> Result<Line, Remark> {
-    // A stray quote turns the rows after it into one cell, and they would be lost in silence.
+    // An unclosed quote turns the next rows into one cell, so they would be lost with no error.
     let is_a_row =
         |text: &str| text.matches(char::from(delimiter)).count() >= (record.len() - 1).max(2);
     let spans_lines = record.iter().any(|cell| cell.contains('\n'));

@@ -19,7 +19,7 @@ pub fn read(bytes: &[u8], context: &Context) -> Sheet {
     sheet
 }
 
-/// A person who is listed twice keeps the better spot.
+/// If a person is listed twice, keeps the row that ranks first.
 fn skip_repeats(sheet: &mut Sheet) {
     let mut lines: HashMap<String, u64> = HashMap::new();
     sheet.rows.retain(|row| {

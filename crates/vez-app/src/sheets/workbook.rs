@@ -8,7 +8,7 @@ use calamine::{DataRef, Reader, Xlsx};
 use super::grid::{Grid, Layout, Line, MAX_CELLS, MAX_LINES_ABOVE, too_many_cells, too_many_rows};
 use super::sheet::{MAX_ROWS, Remark};
 
-/// A workbook is compressed, so its size says little of what reading it takes.
+/// A workbook is compressed, so its file size does not limit the memory needed to read it.
 const MAX_UNPACKED_BYTES: u64 = 256 << 20;
 
 pub(super) fn read(bytes: &[u8], layout: Layout) -> Result<Option<Grid>, Remark> {
@@ -33,7 +33,7 @@ pub(super) fn read(bytes: &[u8], layout: Layout) -> Result<Option<Grid>, Remark>
     Ok(found.map(|(_, grid)| grid))
 }
 
-/// By unpacking, since the sizes that an archive declares can be false.
+/// Unpacks the archive to measure it, because the sizes that it declares can be false.
 fn check_unpacked_size(bytes: &[u8]) -> Result<(), Remark> {
     let (mut archive, mut left) =
         (zip::ZipArchive::new(Cursor::new(bytes)).map_err(unreadable)?, MAX_UNPACKED_BYTES);
@@ -42,7 +42,7 @@ fn check_unpacked_size(bytes: &[u8]) -> Result<(), Remark> {
         let mut tags = Tags(0);
         let size = io::copy(&mut part.by_ref().take(left + 1), &mut tags).map_err(unreadable)?;
         left = left.checked_sub(size).ok_or_else(too_large)?;
-        // These are all loaded before any cell is, however few bytes each takes in the file.
+        // All shared strings are loaded before any cell, and even a very short one uses memory.
         if tags.0 > 2 * MAX_CELLS
             && part.name().map_err(unreadable)?.to_ascii_lowercase().contains("sharedstrings")
         {
@@ -66,7 +66,7 @@ impl io::Write for Tags {
     }
 }
 
-/// Cells are charged to `budget`, since many can share one long string.
+/// Subtracts each cell's size from `budget`, because many cells can share one long string.
 fn lines(
     workbook: &mut Xlsx<Cursor<&[u8]>>,
     sheet: &str,

@@ -1,4 +1,4 @@
-//! The pages' templates, texts and static files, with the shop's replacements on top.
+//! The pages' templates, texts and static files. The shop can replace any of them.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -19,7 +19,7 @@ use super::translations::Translations;
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../web/pages");
 
-/// The name and text of each of our files in `folder`.
+/// The name and text of each built-in file in `folder`.
 fn built_in<'a>(folder: &str) -> Vec<(&'a str, &'a str)> {
     let files = BUILT_IN.get_dir(folder).into_iter().flat_map(Dir::files);
     files
@@ -63,7 +63,7 @@ impl Theme {
                 Some("svg") => "image/svg+xml",
                 _ => continue,
             };
-            // The version in the URL lets browsers keep the file for good.
+            // The version in the URL lets browsers cache the file forever.
             urls.insert(name.to_owned(), format!("{prefix}/static/{name}?v={}", fingerprint(text)));
             files.insert(
                 name.to_owned(),
@@ -111,7 +111,7 @@ fn translate(
     let mut values = fluent_bundle::FluentArgs::new();
     for name in arguments.args() {
         let value: minijinja::Value = arguments.get(name)?;
-        // Plurals depend on a number being passed as one.
+        // Plural rules work only if a number is passed as a number, not as text.
         match value.as_i64() {
             Some(number) => values.set(name, number),
             None => values.set(name, value.to_string()),

@@ -13,7 +13,7 @@ use vez_core::{Moment, Span};
 pub struct Translations(HashMap<Language, FluentBundle<FluentResource>>);
 
 impl Translations {
-    /// A file of the shop's `own` needs only the messages that it changes.
+    /// The shop's `own` files need only the messages that they change.
     pub fn new(built_in: &[(&str, &str)], own: &BTreeMap<String, String>) -> Result<Self, String> {
         if let Some(name) = own
             .keys()
@@ -55,7 +55,7 @@ impl Translations {
         )
     }
 
-    /// Rounded up, and coarser as it grows, so that it does not promise what it cannot know.
+    /// On a fault, use the waiting page. It explains and retries, unlike a proxy error.
     pub fn estimate(&self, language: Language, wait: Span) -> Option<String> {
         let minutes = match wait.0.div_ceil(60_000) {
             minutes @ ..=20 => minutes,
@@ -95,7 +95,7 @@ pub fn name_of(language: Language) -> &'static str {
     }
 }
 
-/// With its thousands set apart.
+/// Formats a number with thousands separators.
 pub fn number(language: Language, number: u64) -> String {
     let separator = if language == Language::English { ',' } else { '.' };
     match number {
@@ -126,7 +126,7 @@ pub fn clock_time(zone: &TimeZone, moment: Moment) -> String {
     local(zone, moment, "%H:%M:%S")
 }
 
-/// Always with the offset: Brazil alone has four.
+/// Always includes the UTC offset, because Brazil alone has four time zones.
 fn local(zone: &TimeZone, moment: Moment, format: &str) -> String {
     let time = ZonedDateTime::new(
         Timestamp::from_millisecond(moment.0).unwrap_or(Timestamp::MAX),
@@ -175,7 +175,7 @@ mod tests {
     }
 }
 
-/// A language that Vez lacks is no reason to refuse anyone; they get the server's.
+/// `None` for a language that Vez lacks. That is not an error: the server's language is used.
 pub fn known_locale(tag: &str) -> Option<String> {
     negotiate(tag).map(|language| language.code().to_owned())
 }

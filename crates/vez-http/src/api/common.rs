@@ -12,7 +12,7 @@ use crate::reply::json;
 
 pub(super) type Reply = Result<Response, Problem>;
 
-/// The shop and the operator share their idempotency keys, since either key may call the shop's routes.
+/// The shop and the operator share idempotency keys, because both may call the shop's routes.
 pub(super) const SHOP: &str = "shop";
 
 /// The body of a request that takes no fields.
@@ -29,7 +29,7 @@ pub(super) fn flag(name: &str, value: &str) -> Result<bool, Problem> {
     value.parse().map_err(|_| Problem::invalid(name, "must be true or false"))
 }
 
-/// 201 if the request made it, and else 200.
+/// 201 if the request created the resource, otherwise 200.
 pub(super) fn made(is_new: bool, body: &impl Serialize) -> Reply {
     Ok(json(if is_new { StatusCode::CREATED } else { StatusCode::OK }, body))
 }

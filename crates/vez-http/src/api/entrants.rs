@@ -1,4 +1,4 @@
-//! The routes by which people get on the waitlist, and answer its offers.
+//! The routes to get on the waitlist and to answer its offers.
 
 use axum::extract::State;
 use serde::Deserialize;

@@ -43,7 +43,7 @@ async fn list_entries(State(app): State<App>, AdminSale(sale): AdminSale, paging
     ok(&Page { data: ShopEntry::all(&app, &sale, &views).await?, next })
 }
 
-/// The entry that the path names, in the sale that it names.
+/// The sale and the entry that the path names, for the operator.
 struct OfEntry(SaleHandle, EntryNumber);
 
 impl FromRequestParts<App> for OfEntry {

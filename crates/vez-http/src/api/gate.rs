@@ -1,4 +1,4 @@
-//! The gate's two routes, which differ only in how they say no.
+//! The gate's two routes, which differ only in how they refuse.
 
 use std::net::IpAddr;
 
@@ -69,7 +69,7 @@ fn reply(app: &App, verdict: GateVerdict, refusal: impl FnOnce() -> Response) ->
             entrance.hold.map(|hold| app.tokens().hold_id(sale.incarnation(), hold)),
         ],
     };
-    // Always all three, so that a proxy which copies them overwrites any that the visitor sent.
+    // Always send all three headers, so that a proxy overwrites any that the visitor sent.
     let headers = [("vez-sale", sale), ("vez-place", place), ("vez-hold", hold)];
     (
         StatusCode::NO_CONTENT,

@@ -53,7 +53,7 @@ async fn import_entries(
     let turn = import_permit().await;
     let file = read_body(body, vez_app::sheets::MAX_BYTES).await?;
     let (progress, mut news) = watch::channel(("reading", 0, 0));
-    // A task of its own, so that a caller who hangs up does not leave records without entries.
+    // A separate task, so that a client that disconnects does not leave records without entries.
     let task = tokio::spawn(async move {
         (app.import_waitlist(&sale, file, options, &progress).await, turn).0
     });

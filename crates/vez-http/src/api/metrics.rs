@@ -19,11 +19,11 @@ use vez_app::resources::Stats;
 use super::common::Reply;
 use crate::access::Admin;
 
-/// Sales asked at once. On a shared store, each costs a round trip.
+/// How many sales are read at once. On a shared store, each read costs a round trip.
 const AT_ONCE: usize = 8;
 
-/// Each metric's name, where its figures are in `/stats`, and what it is. In the path, `{label}`
-/// takes every key there, and `[label]` takes a list's items by the field of that name.
+/// Each metric's name, its path in `/stats`, and its help text. In a path, `{label}` matches every
+/// key of an object, and `[label]` matches every item of a list, labelled by that field.
 const METRICS: [(&str, &str, &str); 34] = [
     ("sale_up", "up", "Whether the sale is being served"),
     ("sale_state", "sale/state={state}", "1 for the state that the sale is in"),
@@ -150,7 +150,7 @@ fn render(is_ready: bool, sales: &[(String, Value)]) -> String {
     text
 }
 
-/// Adds each figure at the end of `path`. Text that a label takes counts as 1.
+/// Adds each figure at the end of `path` to `found`. A string becomes a label with the value 1.
 fn collect(
     value: &Value,
     path: &[&'static str],

@@ -1,4 +1,4 @@
-//! `/openapi.json`: the routes' own entries, and what is true of all of them.
+//! `/openapi.json`: each route's entry, and the parts that all routes share.
 
 use std::sync::Arc;
 

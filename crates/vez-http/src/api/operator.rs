@@ -1,4 +1,4 @@
-//! The routes by which the operator sets up and steers a sale.
+//! The operator's routes to set up and control a sale.
 
 use axum::extract::State;
 use axum::http::StatusCode;
@@ -17,7 +17,7 @@ use super::common::{Nothing, Reply, SHOP, made, ok};
 use crate::access::{Admin, AdminSale};
 use crate::extract::{IdempotencyHeader, Parameter, Payload};
 
-/// As much as the configuration file.
+/// The same limit as for the configuration file.
 const MAX_SETTINGS_BYTES: usize = 2 << 20;
 
 pub(super) fn routes() -> OpenApiRouter<App> {

@@ -61,7 +61,7 @@ impl Paging {
             .transpose()
     }
 
-    /// Cuts `rows`, fetched with one to spare, down to a page. Gives its last row if there is more.
+    /// Cuts `rows`, read with one extra, to a page. Returns the page's last row if more follow.
     pub fn cut<'a, T>(&self, rows: &'a mut Vec<T>) -> Option<&'a T> {
         let has_more = rows.len() > self.limit;
         rows.truncate(self.limit);

@@ -60,7 +60,7 @@ async fn join(
     Client(client): Client,
     Payload(request, idempotency): Payload<JoinRequest>,
 ) -> Reply {
-    // A key that came with a token is worth nothing without it.
+    // The key includes the holder, so a repeat without the same token does not match.
     let holder = current
         .as_ref()
         .map(|place_token| (place_token.holder.number.0, place_token.holder.device));

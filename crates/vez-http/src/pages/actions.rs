@@ -1,4 +1,4 @@
-//! The page's forms. Each answers with a redirect, so reloading never repeats one.
+//! The forms of a sale's page. Each answers with a redirect, so a reload never repeats it.
 
 use axum::body::Body;
 use axum::response::Response;
@@ -13,7 +13,7 @@ pub(super) async fn wants(visit: SaleVisit, body: Body) -> Response {
     conclude(&visit, name_wants(&visit, body).await.map(|()| None))
 }
 
-/// `toggle` adds an item as the next preference, or takes it out.
+/// The `toggle` field adds an item as the next preference, or removes it.
 async fn name_wants(visit: &SaleVisit, body: Body) -> Result<(), Problem> {
     let (holder, form) = (holder_of(visit)?, read_body(body, MAX_BODY_BYTES).await?);
     let ((view, _), place) = (visit.sale.poll(holder).await?, holder.number);
@@ -36,7 +36,7 @@ pub(super) async fn hold(visit: SaleVisit, body: Body) -> Response {
     conclude(&visit, take_hold(&visit, body).await)
 }
 
-/// Gives the shop's checkout, so that none of the hold's time is spent on another page of ours.
+/// Returns the shop's checkout URL, so that no hold time is spent on another Vez page.
 async fn take_hold(visit: &SaleVisit, body: Body) -> Result<Option<String>, Problem> {
     let (place, form) = (holder_of(visit)?.number, read_body(body, MAX_BODY_BYTES).await?);
     let mut order = RequestedItems::new();

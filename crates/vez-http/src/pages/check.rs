@@ -1,5 +1,4 @@
-//! Checks the templates, so that a mistake in one is found by `vez check` and not by
-//! the first buyer to reach it.
+//! Checks the templates, so that `vez check` finds a mistake before a buyer does.
 
 use std::sync::Arc;
 
@@ -95,7 +94,7 @@ pub fn check_templates(site: &Arc<Site>) -> Result<(), Invalid> {
     Ok(())
 }
 
-/// A place in checkout and an entry with an offer, which have something for nearly every template to show.
+/// A sample with a place in checkout and an entry with an offer, to fill nearly every template.
 fn sample() -> PageState {
     let (now, place) = (Moment(0), Number(1));
     let mut settings = Settings {

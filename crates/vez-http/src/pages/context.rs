@@ -1,4 +1,4 @@
-//! What the templates are given. Shops' own templates rely on these names; `docs/pages.md` lists them.
+//! The templates' variables. Shops' own templates rely on these names; `docs/pages.md` lists them.
 
 use std::collections::BTreeMap;
 
@@ -38,7 +38,7 @@ pub(super) const NOTICES: [&str; 16] = [
 #[derive(Default, Serialize)]
 pub(super) struct MoveLink {
     pub url: String,
-    /// The QR code's dark modules as an SVG path, and how many make its side.
+    /// The QR code's dark modules as an SVG path. `qr_size` is the number of modules per side.
     pub qr_path: String,
     pub qr_size: i32,
 }
@@ -86,7 +86,7 @@ pub(super) struct Context<'a> {
     pub revision: Option<String>,
 }
 
-/// The parts of a page that take a secret to make.
+/// The parts of a page that need a secret key to compute.
 #[derive(Default)]
 pub(super) struct Signed {
     pub hold_id: String,
@@ -120,7 +120,7 @@ pub(super) struct Sale<'a> {
     opens_at: Option<String>,
     lobby_opens_at: Option<String>,
     in_lobby: bool,
-    /// Only where the order is drawn.
+    /// Only if the lobby's order is decided by a draw.
     draw_url: Option<String>,
 }
 
@@ -172,7 +172,7 @@ pub(super) struct Countdown {
 }
 
 impl<'a> Context<'a> {
-    /// The error scene, which every other adds to.
+    /// The context of the error scene. Every other scene starts from it.
     pub fn bare(request: &PageRequest, path: Option<&str>) -> Self {
         let urls = path.into_iter().flat_map(|path| {
             URLS.map(|(name, suffix)| (name, request.link(&format!("{path}{suffix}"), None)))
@@ -209,7 +209,7 @@ impl<'a> Context<'a> {
         context
     }
 
-    /// Says where this page is, for reloading it and for reading it in another language.
+    /// Sets this page's path, for the links that reload it or change its language.
     pub fn move_to(&mut self, request: &PageRequest, path: &str) {
         let link = |language: Language| LanguageLink {
             code: language.code(),

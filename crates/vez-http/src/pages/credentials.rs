@@ -1,4 +1,4 @@
-//! The fields in which a visitor shows their credentials, at a join or an entry.
+//! The form fields for a visitor's credentials, at a join or an entry.
 
 use vez_app::{TypedCredentials, with_query};
 use vez_core::Settings;
@@ -7,7 +7,7 @@ use super::form_context::CredentialFields;
 use super::visit::SaleVisit;
 use crate::extract::fields;
 
-/// The fields whose refusals have a text of their own.
+/// The fields that have their own error message.
 const FIELDS: [&str; 5] = ["account", "challenge", "cpf", "email", "invite"];
 
 impl CredentialFields {

@@ -1,7 +1,7 @@
 //! An entry's page, at `/w/{token}`, and its forms.
 //!
-//! Mail scanners open every link, so opening this one changes nothing, and its script posts no form
-//! that was not pressed.
+//! Mail scanners open every link. So opening this page changes nothing, and its script submits a
+//! form only when the visitor presses a button.
 
 use axum::body::Body;
 use axum::extract::FromRequestParts;
@@ -22,7 +22,7 @@ use crate::extract::{MAX_BODY_BYTES, Parameter, Payload, fields, read_body};
 use crate::problem::Problem;
 use crate::reply::json;
 
-/// Someone who has followed an entry's link.
+/// A request to an entry's page.
 pub(super) struct EntryVisit {
     app: App,
     entrant: EntryHolder,
@@ -76,7 +76,7 @@ impl EntryVisit {
         Ok(Signed { hold_id, checkout_url, offer_id, push_key, ..Signed::default() })
     }
 
-    /// Does what the button says, and goes back to the page with `notice`.
+    /// Runs a button's command, and redirects to the page with `notice`.
     async fn press(
         &self,
         command: Result<Command, Problem>,
@@ -127,7 +127,7 @@ pub(super) async fn back_to_page(visit: EntryVisit) -> Response {
     finish(&visit.request, &visit.path, Ok(None), None)
 }
 
-/// Goes straight to the shop's checkout. An accept that has to wait goes back to the page, which says so.
+/// Redirects to the shop's checkout. If the accept must wait, goes back to the page, which says so.
 pub(super) async fn accept(visit: EntryVisit, body: Body) -> Response {
     let (app, entrant) = (&visit.app, &visit.entrant);
     let accepted = async {
@@ -138,7 +138,7 @@ pub(super) async fn accept(visit: EntryVisit, body: Body) -> Response {
         Ok(entry.hold.and_then(|hold| checkout_link(app, &entrant.sale, &hold).1))
     };
     let mut response = finish(&visit.request, &visit.path, accepted.await, None);
-    // The gate knows the buyer by this, on whichever device the offer was opened.
+    // The gate recognises the buyer by this cookie, on the device where they accepted the offer.
     let token = app.tokens().entry_token(EntryLink::to(&entrant.sale, entrant.link.entry));
     cookies::set(&visit.request.site, &mut response, &cookies::entry(&entrant.sale), &token);
     response
@@ -161,7 +161,7 @@ pub(super) async fn here(visit: EntryVisit) -> Response {
     visit.press(Ok(Command::RetryEntry { entry: visit.entrant.link.entry }), Some("here")).await
 }
 
-/// A mail program's one-click unsubscribe (RFC 8058), in either form encoding. It must not redirect.
+/// One-click unsubscribe from mail (RFC 8058), in either form encoding. It must not redirect.
 pub(super) async fn unsubscribe(visit: EntryVisit, body: Body) -> Result<Response, Problem> {
     if !String::from_utf8_lossy(&read_body(body, MAX_BODY_BYTES).await?).contains("One-Click") {
         return Err(Problem::invalid("List-Unsubscribe", "must be One-Click"));

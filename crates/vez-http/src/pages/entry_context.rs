@@ -1,4 +1,4 @@
-//! What the templates are given as `entry`. `docs/pages.md` lists the names.
+//! The templates' `entry` variable. `docs/pages.md` lists the names.
 
 use serde::Serialize;
 use vez_core::{EntryEnding, EntryView, Medium, Obstacle};

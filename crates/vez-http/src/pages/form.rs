@@ -1,4 +1,4 @@
-//! The waitlist's form. A refused one comes back as it was filled in, with the cause beside its field.
+//! The waitlist's form. If refused, it is shown again with its values and the field's error.
 
 use axum::body::Body;
 use axum::http::StatusCode;
@@ -66,7 +66,7 @@ async fn enter(
     body: &[u8],
 ) -> Result<EntryNumber, Problem> {
     let place = visit.place_token.as_ref().map(|place_token| place_token.holder.number);
-    // The same for a double tap or a lost reply, and new after each entry that this browser made.
+    // The key is the same for a double tap or a retry, and changes after each new entry.
     let key = visit.browser.as_ref().map(|browser| {
         let attempt = format!(
             "{browser} {:?} {:?} ",
@@ -101,7 +101,7 @@ fn fault_of(problem: &Problem) -> Fault {
     }
 }
 
-/// Without a form to show, the visitor belongs on the sale's page.
+/// Renders the form. If the visitor cannot use it, redirects to the sale's page.
 async fn render(visit: SaleVisit, form: Form, refused: Refused) -> Response {
     let prepared = async {
         let state = page_state(&visit).await?;
@@ -185,7 +185,7 @@ impl Form {
         })
     }
 
-    /// Adds what the sale decides. A new form starts from the place's wants.
+    /// Fills in the fields that depend on the sale. A new form starts with the place's wants.
     pub fn complete(
         mut self,
         state: &PageState,
@@ -207,7 +207,7 @@ impl Form {
         };
         self.choices = choices.iter().map(choice).collect();
         self.buy_now = self.choices.iter().any(|choice| choice.available);
-        // With no channel that goes to people, the shop does the telling, and may use either.
+        // If no channel reaches people, the shop notifies them, and may use e-mail or phone.
         let (by_email, by_phone) = (
             media.contains(&Medium::Email),
             media.contains(&Medium::Sms) || media.contains(&Medium::WhatsApp),

@@ -1,22 +1,22 @@
-//! What the templates are given for their forms. `docs/pages.md` lists the names.
+//! The templates' variables for forms. `docs/pages.md` lists the names.
 
 use serde::Serialize;
 use vez_app::ChallengeKind;
 
-/// What the templates get as `papers`: what a join or an entry has to show in this sale.
+/// The templates' `papers` variable: the credentials that a join or an entry needs in this sale.
 #[derive(Default, Serialize)]
 pub(super) struct CredentialFields {
     /// Absent where `bots` is off.
     pub challenge: Option<ChallengeKind>,
     pub challenge_url: String,
-    /// All that a browser without scripts can answer with.
+    /// The form token. It is the only answer that a browser without scripts can give.
     pub token: String,
     pub turnstile_script: Option<String>,
     pub turnstile_origin: Option<String>,
     pub asks_cpf: bool,
     pub asks_email: bool,
     pub asks_invite: bool,
-    /// Whether being on the list would do instead of a code.
+    /// Whether a person who is registered for the presale can join without a code.
     pub may_be_listed: bool,
     pub needs_sign_in: bool,
     pub sign_in_url: Option<String>,
@@ -61,7 +61,7 @@ pub(super) struct FormChoice {
 #[derive(Serialize)]
 pub(super) struct Fault {
     pub field: Option<&'static str>,
-    /// Of its text.
+    /// The translation id of the error message.
     pub id: String,
 }
 

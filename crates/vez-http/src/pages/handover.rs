@@ -1,5 +1,5 @@
 //! The links that give a place to a browser: one moves it from another device, and one verifies its
-//! e-mail address. Mail scanners and previews open links, so each takes a press of a button.
+//! e-mail address. Mail scanners and previews open links, so each needs a button press.
 
 use std::fmt::Write;
 
@@ -70,8 +70,8 @@ pub(super) async fn ask_to_verify(visit: SaleVisit, Parameter(token): Parameter<
     }
 }
 
-/// As a rule the browser that joined keeps the place too, since mail programs open links in one of
-/// their own.
+/// The browser that joined usually keeps the place too, because mail programs often open links in
+/// their own browser.
 pub(super) async fn verify(visit: SaleVisit, Parameter(token): Parameter<1>) -> Response {
     let place = visit.app.tokens().read_verify_token(visit.sale.incarnation(), &token);
     let Some(place) = place.filter(|_| !visit.is_cross_site) else {

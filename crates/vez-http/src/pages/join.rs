@@ -1,4 +1,4 @@
-//! The join's form. A refused one comes back as it was filled in, with the cause beside its field.
+//! The join form. If refused, it is shown again with its values and the field's error.
 
 use axum::body::Body;
 use axum::http::StatusCode;
@@ -17,7 +17,7 @@ pub(super) async fn submit(visit: SaleVisit, body: Body) -> Response {
     };
     let Some(browser) = &visit.browser else { return to_page(&visit, Some("cookies")) };
     let last = visit.place_token.as_ref().map(|place_token| place_token.holder);
-    // A join from a second tab must not use up the key that joining again later will need.
+    // A join from a second tab must not use up the idempotency key that a later join needs.
     if let Some(holder) = last {
         match visit.sale.poll(holder).await {
             Ok((view, _)) if !view.status.is_live() => {}
@@ -25,7 +25,7 @@ pub(super) async fn submit(visit: SaleVisit, body: Body) -> Response {
             result => return conclude(&visit, result.map(|_| None).map_err(Into::into)),
         }
     }
-    // The same for a double tap, tabs that race or a lost reply, and new after each place.
+    // The key is the same for a double tap, racing tabs or a retry, and changes after each place.
     let attempt = format!("{browser} {:?}", last.map(|holder| (holder.number.0, holder.device)));
     let key = visit.app.tokens().form_key("page", &attempt);
     let (sale, typed) = (visit.sale.clone().held_by(None), credentials_in(&visit, &form));

@@ -48,7 +48,7 @@ pub(crate) fn router() -> Router<App> {
 
 fn entry_router() -> Router<App> {
     let action = |handler: MethodRouter<App>| handler.get(entry::back_to_page);
-    // The address of an entry's page is its key, so the shop's checkout must not learn it.
+    // An entry's URL contains its token, so the shop's checkout must not see it in `Referer`.
     let keep_secret =
         async |response: Response| ([(header::REFERRER_POLICY, "strict-origin")], response);
     Router::new()

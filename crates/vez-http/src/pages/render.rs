@@ -50,8 +50,8 @@ pub(super) fn error_page(request: &PageRequest, path: Option<&str>, code: Code) 
     response
 }
 
-/// Goes on to the URL in `result`, or else back to the page at `path`: with the notice `done`, or
-/// with the reason if it was refused.
+/// Redirects to the URL in `result`. Without one, redirects to the page at `path`, with the notice
+/// `done` or the reason for the refusal.
 pub(super) fn finish(
     request: &PageRequest,
     path: &str,

@@ -1,4 +1,4 @@
-//! What any page needs of a request, even when there is no such sale.
+//! The language and query parameters of a request for a page.
 
 use std::sync::Arc;
 
@@ -11,10 +11,10 @@ use vez_config::Language;
 use crate::cookies;
 use crate::extract::fields;
 
-/// It is carried in every link of the page.
+/// Limited, because every link on the page carries the invite.
 const MAX_INVITE_BYTES: usize = 128;
 
-/// What a page needs of a request, even when there is no such sale.
+/// What every page needs from a request, even when the sale does not exist.
 pub(super) struct PageRequest {
     pub site: Arc<Site>,
     pub language: Language,
@@ -22,7 +22,7 @@ pub(super) struct PageRequest {
     pub chose_language: bool,
     pub return_to: Option<String>,
     pub invite: Option<String>,
-    /// Only in the link by which the shop sends someone who has signed in.
+    /// The signed account. Only present in the shop's link for a visitor who has signed in.
     pub account: Option<String>,
     pub notice: Option<String>,
 }
@@ -34,7 +34,7 @@ impl PageRequest {
         for (name, value) in fields(parts.uri.query().unwrap_or_default().as_bytes()) {
             match name.as_str() {
                 "lang" => chosen = negotiate(&value),
-                // A visitor can do nothing about a bad link, so it is followed without its return.
+                // A visitor cannot fix a bad link, so an invalid `return_to` is ignored.
                 "return_to" => return_to = site.return_to(&value).ok(),
                 "notice" => notice = Some(value),
                 "invite" => invite = Some(value).filter(|code| code.len() <= MAX_INVITE_BYTES),
@@ -70,7 +70,7 @@ impl PageRequest {
         format!("{}{path}{}{query}", self.site.prefix(), if query.is_empty() { "" } else { "?" })
     }
 
-    /// What every link of the page hands on.
+    /// The query parameters that every link on the page keeps.
     pub fn carried(&self) -> impl Iterator<Item = (&str, &str)> {
         let values = [("return_to", &self.return_to), ("invite", &self.invite)];
         values.into_iter().filter_map(|(name, value)| Some((name, value.as_deref()?)))

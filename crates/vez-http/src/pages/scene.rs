@@ -1,4 +1,4 @@
-//! Which scene a visitor is in, and the parts of it that move.
+//! Which scene a visitor is in, and the parts of the page that change while it is open.
 
 use serde::Serialize;
 use vez_app::jittered;
@@ -10,10 +10,10 @@ use vez_core::{
 
 use super::request::PageRequest;
 
-/// How often a visitor with no place asks for news.
-const ONLOOKER_POLL: Span = Span::seconds(20);
+/// How often a visitor with no place polls.
+const NO_PLACE_POLL: Span = Span::seconds(20);
 
-/// Without the script the whole page reloads, which should not happen while someone is reading.
+/// Without the script the whole page reloads, so leave the visitor time to read.
 const FASTEST_RELOAD: Span = Span::seconds(10);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -49,7 +49,7 @@ pub(super) enum Scene {
     Error,
 }
 
-/// A sale as one visitor finds it.
+/// A sale as one visitor sees it.
 pub(super) struct PageState {
     pub scene: Scene,
     pub sale: SaleView,
@@ -108,7 +108,7 @@ impl PageState {
             PlaceStatus::Checkout => Some(Scene::Checkout),
             PlaceStatus::Done => Some(Scene::Done),
             PlaceStatus::Waitlisted => own_entry.map(|_| Scene::Waitlisted),
-            // These two offer to join again, so they are shown only when that can work.
+            // These two scenes offer to join again, so they are used only if joining is possible.
             PlaceStatus::Left if without_place == Scene::Join => Some(Scene::Left),
             PlaceStatus::Expired if without_place == Scene::Join && place.ending.is_some() => {
                 Some(Scene::Expired)
@@ -150,7 +150,7 @@ impl PageState {
         }
     }
 
-    /// The place's or the entry's latest.
+    /// The latest hold of the place or the entry.
     pub fn hold(&self) -> Option<&HoldView> {
         self.place
             .as_ref()
@@ -184,7 +184,7 @@ impl PageState {
             && self.place.is_none()
     }
 
-    /// What the countdown runs to.
+    /// When the countdown ends.
     pub fn deadline(&self) -> Option<Moment> {
         match self.scene {
             Scene::Scheduled if self.awaits_lobby() => self.sale.settings.lobby_opens_at,
@@ -199,14 +199,14 @@ impl PageState {
         }
     }
 
-    /// For a browser without the script. A form is not reloaded under the visitor's hands.
+    /// When a browser without the script reloads. It must not reload a form that is being filled.
     pub fn reload_seconds(&self) -> Option<u64> {
         let just_after_deadline =
             self.deadline().map(|deadline| deadline.since(self.now) + Span::seconds(1));
         let wait = match self.scene {
             Scene::Scheduled | Scene::Lobby => just_after_deadline?.min(Span::minutes(1)),
             Scene::Choosing | Scene::Admitted | Scene::EntryOffer => just_after_deadline?,
-            Scene::EntryWaiting | Scene::EntryUnconfirmed => ONLOOKER_POLL,
+            Scene::EntryWaiting | Scene::EntryUnconfirmed => NO_PLACE_POLL,
             Scene::Checkout => just_after_deadline?.clamp(FASTEST_RELOAD, Span::seconds(30)),
             _ => self
                 .place
@@ -219,7 +219,7 @@ impl PageState {
 
     fn poll_after(&self) -> Option<Span> {
         match self.scene {
-            Scene::Scheduled | Scene::Join => Some(ONLOOKER_POLL),
+            Scene::Scheduled | Scene::Join => Some(NO_PLACE_POLL),
             _ => self
                 .place
                 .as_ref()
@@ -228,7 +228,7 @@ impl PageState {
         }
     }
 
-    /// Covers all that the page shows, but for what a [`Status`] carries.
+    /// A hash of all that the page shows, except the values that [`Status`] carries.
     fn revision(&self) -> String {
         let place = self.place.as_ref().map(|place| {
             let choices = place

@@ -62,14 +62,14 @@ fn sign(visit: &SaleVisit, scene: Scene, place: &PlaceView) -> Signed {
     }
 }
 
-/// As [`checkout_link`]. A shop behind the gate needs no checkout of its own for this: the visitor
-/// goes back to where they came from, and the gate names their hold.
+/// Like [`checkout_link`]. A shop behind the gate needs no `checkout_url`: the visitor goes back to
+/// `return_to`, and the gate tells the shop their hold.
 pub(super) fn next_url_for_hold(visit: &SaleVisit, hold: &HoldView) -> (String, Option<String>) {
     let (id, checkout) = checkout_link(&visit.app, &visit.sale, hold);
     (id, checkout.or_else(|| hold.expires_at.and(visit.return_to()).map(str::to_owned)))
 }
 
-/// The hold's id, and the shop's checkout for it while it is open.
+/// The hold's id and, while the hold is open, the shop's checkout URL.
 pub(super) fn checkout_link(
     app: &App,
     sale: &SaleHandle,
@@ -80,21 +80,21 @@ pub(super) fn checkout_link(
     (id, url)
 }
 
-/// Where a plain waiting room leads: to the shop's door with a pass, or else straight back.
+/// Where a plain waiting room leads: to `checkout_url` with a pass, or else to `return_to`.
 fn entrance_url(visit: &SaleVisit, place: &PlaceView) -> Option<String> {
-    let Some(door) = &place.sale.settings.checkout_url else {
+    let Some(shop_url) = &place.sale.settings.checkout_url else {
         return visit.return_to().map(str::to_owned);
     };
     let pass = visit.app.turn_pass(&visit.sale, place.number, place.expires_at?);
     with_query(
-        door,
+        shop_url,
         [("vez_pass", pass.as_str())]
             .into_iter()
             .chain(visit.return_to().map(|url| ("return_to", url))),
     )
 }
 
-/// Keeps the account that the shop's link brought, and takes it out of the address.
+/// Moves the signed account from the URL to a cookie.
 fn sign_in(visit: &SaleVisit, token: &str) -> Response {
     let (app, sale) = (&visit.app, &visit.sale);
     let checked = app

@@ -1,5 +1,5 @@
-//! Where staff give their key once, for a cookie that the gate lets through. In a link, the key would
-//! end up in logs.
+//! The form that exchanges the staff key for a cookie that passes the gate. It is not a link,
+//! because URLs end up in logs.
 
 use axum::body::Body;
 use axum::http::StatusCode;

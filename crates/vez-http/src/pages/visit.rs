@@ -1,4 +1,4 @@
-//! What a browser's request says about its visitor, and the cookies and links that carry it on.
+//! A visit to a sale's page: reading its cookies, and building its links and responses.
 
 use std::net::IpAddr;
 
@@ -21,10 +21,9 @@ use crate::extract::Parameter;
 use crate::problem::Problem;
 
 /// A browser sends every sale's cookie with each request, and proxies refuse long headers. A longer
-/// address is still carried in the page's links.
+/// `return_to` is left out of the cookie, but is still carried in the page's links.
 const MAX_KEPT_RETURN_TO_BYTES: usize = 300;
 
-/// Someone at a sale's page.
 pub(super) struct SaleVisit {
     pub app: App,
     pub sale: SaleHandle,
@@ -32,7 +31,7 @@ pub(super) struct SaleVisit {
     /// The last entry that this browser made.
     pub entry: Option<EntryNumber>,
     pub browser: Option<String>,
-    /// The shop's token for this visitor, as its link last gave it.
+    /// The signed account from the shop's latest link.
     pub account: Option<String>,
     pub client: IpAddr,
     pub request: PageRequest,
@@ -76,7 +75,7 @@ impl FromRequestParts<App> for SaleVisit {
 }
 
 impl SaleVisit {
-    /// Where the visitor came from: as the link says, or else as it said when they joined.
+    /// Where the visitor came from: from the URL, or else from their place's token.
     pub fn return_to(&self) -> Option<&str> {
         self.request
             .return_to
@@ -84,7 +83,7 @@ impl SaleVisit {
             .or_else(|| self.place_token.as_ref()?.return_to.as_deref())
     }
 
-    /// Gives the browser this place, and sends it to the page.
+    /// Sets the cookie for this place, and redirects to the sale's page.
     pub fn hand(&self, holder: Holder, notice: Option<&str>) -> Response {
         let kept = self.return_to().filter(|url| url.len() <= MAX_KEPT_RETURN_TO_BYTES);
         let place_token = PlaceToken { holder, return_to: kept.map(str::to_owned) };
@@ -159,7 +158,7 @@ pub(super) fn respond(visit: &SaleVisit, status: StatusCode, context: &Context<'
     response
 }
 
-/// A scene beside the line, at the page's path with `suffix` added. It stays as it is until a press.
+/// Renders a scene outside the line, at the page's path plus `suffix`. It never refreshes itself.
 pub(super) async fn side_page(
     visit: &SaleVisit,
     status: StatusCode,
@@ -177,6 +176,6 @@ pub(super) async fn side_page(
     context.move_to(request, &format!("{path}{suffix}"));
     let context =
         Context { link, poll_after_ms: None, refresh_seconds: None, countdown: None, ..context };
-    // The address may be a key.
+    // The URL may contain a token.
     ([(header::REFERRER_POLICY, "strict-origin")], respond(visit, status, &context)).into_response()
 }
