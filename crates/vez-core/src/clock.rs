@@ -1,13 +1,13 @@
-//! A sale's own clock, which stands still during outages.
+//! A sale's own clock, which stops during outages.
 
 use std::ops::{Add, Sub};
 
 use minicbor::{Decode, Encode};
 use vez_journal::{Moment, Span};
 
-/// An instant on a clock that stands still during outages.
+/// An instant on a clock that stops during outages.
 ///
-/// Every running deadline is kept in this form, so an outage moves them all by changing one number.
+/// All running deadlines use this clock, so an outage moves them all by changing one number.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
 #[cbor(transparent)]
 pub(crate) struct SaleTime(Moment);
@@ -34,7 +34,6 @@ impl Clock {
 }
 
 impl SaleTime {
-    /// The time from `earlier` to this, or zero if `earlier` is later.
     pub fn since(self, earlier: Self) -> Span {
         self.0.since(earlier.0)
     }

@@ -1,4 +1,4 @@
-//! What can be asked of a sale, and what it answers.
+//! The commands that a sale accepts.
 
 use std::collections::BTreeMap;
 
@@ -10,7 +10,7 @@ use vez_journal::{
 use crate::admission::JoinCredentials;
 use crate::refusal::Refusal;
 
-/// Quantities by item id, as asked for.
+/// The requested quantities, by item id.
 pub type RequestedItems = BTreeMap<String, u32>;
 
 /// A request for an entry.
@@ -23,19 +23,19 @@ pub struct Application {
     pub min_quantity: Option<u32>,
     pub priority: Priority,
     pub reach: Reach,
-    /// When these people failed to show, in any sale.
+    /// The times of these people's no-shows, in any sale.
     pub no_shows: Vec<Moment>,
-    /// From a visitor, where the sale has no line.
+    /// Only for a visitor's entry in a sale that has no line.
     pub credentials: Option<Box<JoinCredentials>>,
 }
 
 /// A request to change a sale. Commands are never stored; their events are.
 ///
-/// A `buyer` lists the buyer and then everyone who shares one of their details, and is
-/// empty for an unnamed buyer. `per_person` is applied to each of them.
+/// A `buyer` lists the buyer's record and then the group ids of their details. It is empty for an
+/// unnamed buyer. `per_person` applies to each id.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
-    /// Takes a new place, unless the visitor's `current` one is live, or their account's is.
+    /// Takes a new place, unless `current` is live or the visitor's account has a live place.
     Join {
         current: Option<Number>,
         credentials: Option<Box<JoinCredentials>>,
@@ -43,10 +43,10 @@ pub enum Command {
     /// The link that was sent to the place's e-mail address has been used.
     Verify {
         place: Number,
-        /// The place of the browser in which it was used.
+        /// The place of the browser that opened the link.
         own: Option<Number>,
     },
-    /// Hands the place to another device.
+    /// Moves the place to another device.
     Move {
         place: Number,
     },
@@ -71,7 +71,7 @@ pub enum Command {
         place: Number,
     },
 
-    /// A visitor's entry. Where the sale has a line, it takes a place.
+    /// A visitor's entry. If the sale has a line, `place` is required.
     Enter {
         place: Option<Number>,
         application: Application,
@@ -79,7 +79,7 @@ pub enum Command {
     ConfirmEntry {
         entry: EntryNumber,
     },
-    /// The person was heard from, or the operator says to try their contact again.
+    /// Retries an unreachable entry, because its person came back or the operator asked.
     RetryEntry {
         entry: EntryNumber,
     },
@@ -90,7 +90,7 @@ pub enum Command {
     LeaveWaitlist {
         entry: EntryNumber,
     },
-    /// As leaving, but a payment that has started goes on.
+    /// Like `LeaveWaitlist`, but a payment that has started continues.
     Unsubscribe {
         entry: EntryNumber,
     },
@@ -125,7 +125,7 @@ pub enum Command {
     Release {
         hold: HoldNumber,
     },
-    /// Without an `order`, cancels all that remains.
+    /// Without `requested`, cancels all the remaining units.
     Cancel {
         hold: HoldNumber,
         requested: Option<RequestedItems>,
@@ -159,7 +159,7 @@ pub enum Command {
     Pause,
     Resume,
     Close,
-    /// A blank one takes the last down.
+    /// Blank text removes the current message.
     PostMessage {
         text: String,
     },
@@ -171,7 +171,7 @@ pub enum Command {
         hold: HoldNumber,
         index: u32,
     },
-    /// Refused, unless it `may_offer`, if units are free for the new entries.
+    /// Refused if the new entries would get offers at once, unless `may_offer` is set.
     Import {
         applications: Vec<Application>,
         may_offer: bool,
@@ -187,7 +187,7 @@ pub enum Command {
         entry: EntryNumber,
     },
     RetryEntries,
-    /// Adds these, or changes how often they may be used.
+    /// Adds these invites, or changes how often they may be used.
     SetInvites {
         invites: Vec<Invite>,
     },
@@ -197,14 +197,14 @@ pub enum Command {
     ResendNotice {
         notice: NoticeNumber,
     },
-    /// Those that a mended channel could now deliver.
+    /// Sends again the failed notices that a repaired channel could now deliver.
     ResendFailed,
 
     CountNoShows {
         people: Vec<PersonId>,
         no_shows: Vec<Moment>,
     },
-    /// What the last probe of the shop found.
+    /// The result of the latest health check of the shop.
     ReportHealth {
         healthy: bool,
     },
@@ -218,12 +218,12 @@ pub enum Command {
 }
 
 impl Command {
-    /// A first join that shows nothing.
+    /// A first join without credentials.
     pub const fn join() -> Self {
         Self::Join { current: None, credentials: None }
     }
 
-    /// Whether anyone may send this, as opposed to the shop or the operator.
+    /// Whether this command comes from a visitor, and not from the shop or the operator.
     pub(crate) fn is_from_visitor(&self) -> bool {
         matches!(
             self,
@@ -269,5 +269,5 @@ impl Command {
     }
 }
 
-/// What the rules make of a command: its outcome and its events, or a refusal.
+/// The result of deciding a command: its outcome and its events, or a refusal.
 pub(crate) type Decision = Result<(Outcome, Vec<Event>), Refusal>;

@@ -7,8 +7,8 @@ use crate::refusal::Refusal;
 use crate::sale::Sale;
 
 impl Sale {
-    /// What `command` would do. Deadlines that have passed must be settled first, as a
-    /// [`Step`](crate::Step) does.
+    /// Decides `command` and changes nothing. Deadlines that have passed must be handled first, as
+    /// a [`Step`](crate::Step) does.
     pub fn decide(&self, now: Moment, command: &Command) -> Result<(Outcome, Vec<Event>), Refusal> {
         match command {
             Command::Join { current, credentials } => {

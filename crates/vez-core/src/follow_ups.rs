@@ -1,7 +1,7 @@
-//! What follows from an event, whichever rule gave rise to it.
+//! The events that another event causes, whichever rule made that event.
 //!
-//! A [`Step`](crate::Step) asks before it applies the event, and records the answers after it. So
-//! the journal has them as events of their own, and a replay asks nothing.
+//! A [`Step`](crate::Step) computes them before it applies the event, and records them after it.
+//! They are stored as separate events, so a replay does not compute them again.
 
 use vez_journal::{Event, Items, Numbers, Phase, Source};
 

@@ -67,11 +67,11 @@ impl Keys {
     }
 }
 
-/// Keys that are kept equally long.
+/// A set of keys that are all kept for the same time.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Uses {
     log: KeyLog,
-    /// Each row under the start of its key, which is a hash, and so shared by very few.
+    /// Pairs of a key's first four bytes and its row. Keys are hashes, so few share a prefix.
     rows: BTreeSet<(u32, u32)>,
 }
 
@@ -81,7 +81,7 @@ impl Uses {
         Self { log, rows }
     }
 
-    /// When each was used, oldest first.
+    /// When each key was used, oldest first.
     pub fn times(&self) -> impl Iterator<Item = Moment> {
         (0..).map_while(|age| Some(self.log.uses.get(self.log.oldest.wrapping_add(age))?.at))
     }

@@ -7,9 +7,9 @@
 //! A [`Step`] ties the three together for one batch.
 //!
 //! Each feature has a folder. In it, `state.rs` is the part of the sale that the feature owns, and
-//! `apply.rs` is what events do to that part; a small part has both in one file. Only code in the folder
-//! can change the part. `view.rs` is what the feature shows. The other files are its rules, which read
-//! the whole sale and change nothing.
+//! `apply.rs` is what events do to that part; a small part has both in one file. Only code in the
+//! folder can change the part. `view.rs` is what the feature shows. The other files are its rules,
+//! which read the whole sale and change nothing.
 //!
 //! ```
 //! use vez_core::{Command, Moment, Number, Outcome, PlaceStatus, Sale, Seed, Settings, Span};
@@ -63,6 +63,6 @@ pub use schedule::{SaleState, SaleView};
 pub use snapshot::Snapshot;
 pub use step::Step;
 pub use stock::{Availability, Choice, Label, Units};
-// The rules take and give these types, so their callers need no second crate.
+// The rules use these types, so callers do not need to depend on `vez-journal`.
 pub use vez_journal::*;
 pub use waitlist::{EntryStatus, EntryView, ImportPlan, Obstacle, OfferView, Standing};

@@ -1,4 +1,4 @@
-//! Holding something to a rate, and measuring how fast a queue moves.
+//! Limits a rate, and measures how fast a queue moves.
 
 use std::collections::VecDeque;
 
@@ -7,10 +7,10 @@ use vez_journal::{Rate, Span};
 
 use crate::clock::SaleTime;
 
-/// One turn, offer or accept, in the unit that makes slow rates whole numbers.
+/// One turn, offer or accept, in billionths, so that slow rates are whole numbers.
 const ONE: u64 = 1_000_000_000;
 
-/// An estimate looks back over this many seconds in which the queue moved.
+/// An estimate uses at most this many samples, one for each second in which the queue moved.
 const MAX_SAMPLES: usize = 120;
 
 /// A rate, in billionths per millisecond.
@@ -34,8 +34,8 @@ impl RefillRate {
         self.0.saturating_mul(span.0)
     }
 
-    /// What can be saved up: one second's worth, and at least one.
-    fn savings(self) -> u64 {
+    /// The size of the bucket: the tokens for one second, and at least one token.
+    fn capacity(self) -> u64 {
         self.over(Span::seconds(1)).max(ONE)
     }
 }
@@ -46,8 +46,8 @@ impl From<Rate> for RefillRate {
     }
 }
 
-/// What was spent and not yet paid off by the passing of time. Keeping a debt rather than a next
-/// time lets a changed rate take effect at once.
+/// Stores a debt: the tokens that were spent and are not yet refilled. With a debt instead of a
+/// next time, a changed rate takes effect at once.
 #[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
 pub(crate) struct TokenBucket {
     #[n(0)]
@@ -57,28 +57,28 @@ pub(crate) struct TokenBucket {
 }
 
 impl TokenBucket {
-    /// The earliest time for one more.
-    pub fn next_at(&self, flow: RefillRate) -> SaleTime {
-        self.as_of + Span((self.debt + ONE).saturating_sub(flow.savings()).div_ceil(flow.0))
+    /// The earliest time at which one more token can be spent.
+    pub fn next_at(&self, rate: RefillRate) -> SaleTime {
+        self.as_of + Span((self.debt + ONE).saturating_sub(rate.capacity()).div_ceil(rate.0))
     }
 
-    /// Spending before [`Self::next_at`] books that time.
-    pub fn spend(&mut self, time: SaleTime, flow: RefillRate) {
-        (self.debt, self.as_of) = (self.debt_at(time, flow) + ONE, time);
+    /// Spending before [`Self::next_at`] is allowed, and reserves that time.
+    pub fn spend(&mut self, time: SaleTime, rate: RefillRate) {
+        (self.debt, self.as_of) = (self.debt_at(time, rate) + ONE, time);
     }
 
-    /// Pays off the debt at the rate that is about to change, and keeps at most one second's worth
-    /// of the new one, so that a cut from a fast rate does not stop everything.
+    /// Refills at the `old` rate up to `time`. Then limits the debt to one second at the `new`
+    /// rate, so that a change from a fast rate to a slow one does not cause a long stop.
     pub fn change_flow(&mut self, time: SaleTime, old: RefillRate, new: RefillRate) {
-        (self.debt, self.as_of) = (self.debt_at(time, old).min(new.savings()), time);
+        (self.debt, self.as_of) = (self.debt_at(time, old).min(new.capacity()), time);
     }
 
-    fn debt_at(&self, time: SaleTime, flow: RefillRate) -> u64 {
-        self.debt.saturating_sub(flow.over(time.since(self.as_of)))
+    fn debt_at(&self, time: SaleTime, rate: RefillRate) -> u64 {
+        self.debt.saturating_sub(rate.over(time.since(self.as_of)))
     }
 }
 
-/// How far a queue has moved, in all and at recent times.
+/// How far a queue has moved: in total, and at recent times.
 #[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
 pub(crate) struct QueueProgress {
     #[n(0)]
@@ -100,12 +100,12 @@ impl QueueProgress {
         }
     }
 
-    /// Drops the evidence, when the queue has stood still for a reason that no longer holds.
+    /// Drops the samples. Call this when they no longer predict the speed, as after a pause.
     pub fn restart(&mut self) {
         self.samples.clear();
     }
 
-    /// How long the queue will take to reach `position`, once it has been seen to move.
+    /// How long the queue will take to reach `position`. `None` until there are two samples.
     pub fn estimate(&self, time: SaleTime, position: u32) -> Option<Span> {
         let &(since, moved_then) = self.samples.front()?;
         let (elapsed, moved) = (time.since(since), self.moved - moved_then);

@@ -1,6 +1,6 @@
-//! Why a command was turned down. A refused command changes nothing.
+//! Why a command was refused. A refused command changes nothing.
 
-/// Its text is written for whoever programs against the API.
+/// The messages are written for developers who use the API.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Refusal {
     #[error("{field}: {cause}")]

@@ -17,7 +17,7 @@ use crate::waitlist::Waitlist;
 /// One drop or event: its items, line, waitlist, holds and schedule.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sale {
-    /// As last configured. The live stock figures are in `stock`.
+    /// The settings as last configured. The live stock figures are in `stock`.
     pub(crate) settings: Shared<Settings>,
     pub(crate) schedule: Schedule,
     pub(crate) stock: Stock,
@@ -32,7 +32,7 @@ pub struct Sale {
 }
 
 impl Sale {
-    /// The sale that a journal's first event describes, or `None` if no journal starts that way.
+    /// Creates the sale from its journal's first event. `None` if that event is not `Created`.
     pub fn begin(at: Moment, first: &Event) -> Option<Self> {
         let Event::Created { settings, downtime, secret } = first else { return None };
         Some(Self {
@@ -54,8 +54,8 @@ impl Sale {
     ///
     /// # Panics
     ///
-    /// If the event contradicts the state, such as by taking a unit that is not there. That is a
-    /// bug or a damaged journal, and the sale must not go on.
+    /// If the event contradicts the state, for example by taking a unit that is not free. That
+    /// means a bug or a damaged journal, and the sale must stop.
     pub fn apply(&mut self, moment: Moment, event: &Event) {
         assert!(!matches!(event, Event::Created { .. }), "a sale is created once");
         let Self {

@@ -1,6 +1,6 @@
-//! A sale's records at one point of its journal, to start from instead of replaying it all.
+//! A sale's records at one point in its journal, so that loading need not replay all of it.
 //!
-//! Indexes are left out and rebuilt, so they can be reshaped without touching the encoding.
+//! Indexes are not stored but rebuilt, so they can change without a change to the encoding.
 
 use std::io;
 
@@ -20,14 +20,14 @@ use crate::schedule::Schedule;
 use crate::stock::Stock;
 use crate::waitlist::{EntryRecords, OfferPace, Waitlist};
 
-/// Snapshots are a cache, so one of another layout is refused and the journal replayed instead.
-/// Raise this whenever a record changes its encoding or meaning.
+/// A snapshot is a cache. If its layout differs, it is refused and the journal is replayed. Raise
+/// this number whenever a record changes its encoding or meaning.
 const LAYOUT: u32 = 7;
 
-/// Cheap to take, since it shares the sale's pages; encode it on another thread.
+/// Taking a snapshot is cheap, because it shares the sale's pages. Encode it on another thread.
 #[derive(Debug)]
 pub struct Snapshot {
-    /// Apart, since every poll writes to a place, and copies its page while that is shared.
+    /// Encoded first and separately: each poll writes to a place, which copies a shared page.
     places: PlaceRecords,
     rest: Rest,
 }

@@ -11,17 +11,16 @@ use crate::line::Holder;
 use crate::refusal::Refusal;
 use crate::sale::Sale;
 
-/// Decides and applies commands and due chores, and collects their events for the journal.
+/// Decides and applies commands and due tasks, and collects their events for the journal.
 ///
-/// The sale runs ahead of the store until those events are stored, so nothing learnt from a step,
-/// refusals included, may be revealed before then.
+/// The sale is ahead of the store until those events are stored. Do not reveal any result of a step
+/// before then, not even a refusal.
 #[derive(Debug)]
 #[must_use = "a step's events must reach the journal"]
 pub struct Step<'a> {
     sale: &'a mut Sale,
     now: Moment,
     events: EventBatch,
-    /// Who sends the commands that follow.
     actor: Actor,
     tasks_left: usize,
 }
@@ -44,7 +43,7 @@ impl Sale {
             .expect("the newest format has every setting")
     }
 
-    /// As [`Self::create`], for a store that has `format`.
+    /// Like [`Self::create`], for a store that has `format`.
     pub fn create_in(
         format: Format,
         actor: Actor,
@@ -69,7 +68,7 @@ impl Sale {
         self.step_in(FORMAT, now)
     }
 
-    /// As [`Self::step`], for a store that has `format`. The step makes no event that is newer.
+    /// Like [`Self::step`], for a store that has `format`. Makes no event of a newer format.
     pub fn step_in(&mut self, format: Format, now: Moment) -> Step<'_> {
         let (now, events) = (now.max(self.last_event_at()), EventBatch::new(format));
         let mut step =
@@ -80,24 +79,24 @@ impl Sale {
 }
 
 impl Step<'_> {
-    /// Takes note of the store's total downtime. Comes first, so that no deadline passes unserved.
+    /// Records the store's total downtime. Call this first, so that an outage expires nothing.
     pub fn account_for(&mut self, downtime: Span) {
         self.record(self.sale.outage(self.now, downtime));
     }
 
-    /// Gives back the time `since` this one sale could last be served.
+    /// Extends the deadlines by the time `since` this sale, and only this one, became unavailable.
     pub fn extend_deadlines_since(&mut self, since: Moment) {
         let (gap, downtime) =
             (self.now.since(since.max(self.sale.last_event_at())), self.sale.schedule.downtime);
         self.record((gap > Span::ZERO).then_some(Event::Outage { gap, downtime }));
     }
 
-    /// Takes note of polls. Comes before commands, so that none of these places is thought silent.
+    /// Records polls. Call this before commands, so that these places do not count as silent.
     pub fn hear(&mut self, places: &Numbers) {
         self.record(self.sale.hear(places));
     }
 
-    /// Says who sends the commands that follow.
+    /// Sets the actor of the commands that follow.
     pub fn act_as(&mut self, actor: Actor) {
         self.actor = actor;
     }
@@ -121,7 +120,7 @@ impl Step<'_> {
                 None => {}
             }
         }
-        // Chores that are due must already use the new channels.
+        // Tasks that are due must already use the new channels.
         if !matches!(command, Command::UseChannels { .. }) {
             self.run_due_tasks();
             self.settle_deadlines_of(command);
@@ -130,7 +129,7 @@ impl Step<'_> {
         if !events.iter().all(|event| event.exists_in(self.events.format())) {
             return Err(Refusal::NotUpgraded);
         }
-        // These outcomes have events, but the caller takes them for refusals. So a repeat is decided again.
+        // The caller treats these outcomes as refusals, so a repeat is decided again.
         let is_final = !matches!(outcome, Outcome::AlreadyEntered(_) | Outcome::Deferred(_));
         let key_used = key.filter(|_| is_final).map(|key| Event::KeyUsed { key, outcome });
         self.record_by(self.actor, events);
@@ -138,14 +137,14 @@ impl Step<'_> {
         Ok(outcome)
     }
 
-    /// As [`Self::run`], for whoever shows the token of a place.
+    /// Like [`Self::run`], for a visitor who sends the token of a place.
     pub fn run_as(
         &mut self,
         holder: Holder,
         command: &Command,
         key: Option<IdempotencyKey>,
     ) -> Result<Outcome, Refusal> {
-        // A move that is repeated finds its own effect, and must get its first answer.
+        // A repeated move has an old token, but must still get its first answer.
         let is_repeat = matches!(command, Command::Move { .. }) && self.sale.remembers(key);
         if !is_repeat {
             self.sale.require_holder(holder)?;
@@ -153,17 +152,16 @@ impl Step<'_> {
         self.run(command, key)
     }
 
-    /// Goes on from a journal that may lack its last events. See [`Event::Recovered`].
+    /// Continues from a journal that may have lost its last events. See [`Event::Recovered`].
     pub fn recover(&mut self, downtime: Span) {
         self.record_by(Actor::Operator, self.sale.recovery(self.now, downtime));
     }
 
-    /// The sale as the step has left it so far.
     pub fn sale(&self) -> &Sale {
         self.sale
     }
 
-    /// Does what has become due, and gives all the events of the step.
+    /// Runs the tasks that are due, and returns all the events of the step.
     pub fn finish(mut self) -> EventBatch {
         self.run_due_tasks();
         if !self.events.is_empty() || self.sale.next_alarm().is_some_and(|at| at <= self.now) {
@@ -181,7 +179,7 @@ impl Step<'_> {
         }
     }
 
-    /// Chores can fall behind, but the deadlines that a command depends on are always exact.
+    /// Tasks can run late, so this first applies the deadlines that the command depends on.
     fn settle_deadlines_of(&mut self, command: &Command) {
         let phase = self.sale.phase_at(self.now);
         self.record((phase != self.sale.schedule.phase).then_some(Event::PhaseChanged { phase }));
@@ -209,7 +207,7 @@ impl Step<'_> {
         self.record_by(Actor::System, events);
     }
 
-    /// Applies each event and adds it to the batch, followed by its follow-up events and its notices.
+    /// Applies each event and adds it to the batch, followed by its follow-ups and its notices.
     fn record_by(&mut self, actor: Actor, events: impl IntoIterator<Item = Event>) {
         for event in events {
             // What is applied must be what is stored, or a replay would differ.

@@ -1,7 +1,7 @@
-//! What the passing of time gives a sale to do.
+//! The scheduled tasks of a sale: the work that becomes due as time passes.
 //!
-//! Each chore says when it is next due, and what happens then. The timer and the step both ask
-//! the first question, so they cannot disagree.
+//! `due_at` says when a task is next due, and `perform` returns its events. The timer and the step
+//! both use `due_at`, so they cannot disagree.
 
 use vez_journal::{Ending, EntryNumber, Event, HoldNumber, Moment, Numbers, Phase, Span};
 
@@ -14,7 +14,7 @@ use crate::limits::{
 };
 use crate::sale::Sale;
 
-/// Old records leave memory this much late, so that they go in batches.
+/// Old records are forgotten this much later than they could be, so that it happens in batches.
 const FORGET_EVERY: Span = Span::minutes(1);
 
 #[derive(Clone, Copy, Debug)]
@@ -29,7 +29,7 @@ enum Task {
     NoteAway,
     ServeDelays,
     EndYield,
-    Allot,
+    Allocate,
     MoveLine,
     SendOffer,
     Remind,
@@ -42,9 +42,9 @@ enum Task {
     ForgetBriefKeys,
 }
 
-/// When several are due, the earliest here goes first: units are handed out only once it is known which
-/// are free and who is still there.
-const CHORES: [Task; 21] = [
+/// If several tasks are due, they run in this order. So units are given out only after it is known
+/// which units are free and which visitors are still present.
+const TASKS: [Task; 21] = [
     Task::ChangePhase,
     Task::LapseHold,
     Task::EndTurns,
@@ -55,7 +55,7 @@ const CHORES: [Task; 21] = [
     Task::NoteAway,
     Task::ServeDelays,
     Task::EndYield,
-    Task::Allot,
+    Task::Allocate,
     Task::MoveLine,
     Task::SendOffer,
     Task::Remind,
@@ -69,11 +69,11 @@ const CHORES: [Task; 21] = [
 ];
 
 impl Sale {
-    /// When a [`Step`](crate::Step) will next have something to do unasked. It may be in the past.
+    /// When a [`Step`](crate::Step) next has work to do without a command. May be in the past.
     pub fn next_deadline(&self) -> Option<Moment> {
         let next =
-            CHORES.iter().filter_map(|&task| self.due_at(task)).chain(self.next_alarm()).min()?;
-        // While time stands still, a deadline that is a moment away stays a moment away.
+            TASKS.iter().filter_map(|&task| self.due_at(task)).chain(self.next_alarm()).min()?;
+        // The clock is stopped, so a near deadline never arrives. Wake at most once a second.
         Some(if self.schedule.unreconciled {
             next.max(self.schedule.last_event_at + Span::seconds(1))
         } else {
@@ -81,9 +81,9 @@ impl Sale {
         })
     }
 
-    /// The events of the first chore that is due, touching about `most` records at most.
+    /// The events of the first task that is due. They touch at most about `most` records.
     pub(crate) fn due(&self, now: Moment, most: usize) -> Option<Vec<Event>> {
-        let task = CHORES.iter().find(|&&task| self.due_at(task).is_some_and(|due| due <= now))?;
+        let task = TASKS.iter().find(|&&task| self.due_at(task).is_some_and(|due| due <= now))?;
         Some(self.perform(*task, now, most))
     }
 
@@ -99,7 +99,7 @@ impl Sale {
             Task::CloseLine => self.places_to_close().next().map(|_| at_once),
             Task::CloseWaitlist => self.entries_to_close().next().map(|_| at_once),
             Task::RunOutEntry => entries.deadlines.earliest(),
-            Task::Allot => self.next_allocation().map(|_| at_once),
+            Task::Allocate => self.next_allocation().map(|_| at_once),
             Task::SendOffer => return self.next_sending(),
             Task::Remind => entries.reminders.earliest(),
             Task::FailStaleNotice => self.outbox.next_stale().map(|(time, _)| time),
@@ -124,7 +124,7 @@ impl Sale {
         time.map(|time| self.moment(time))
     }
 
-    /// Once it has closed, no more come, and those who return should read that it closed.
+    /// A closed waiting room gets no new places, so it keeps them to tell visitors that it closed.
     fn keeps_ended_places(&self) -> Span {
         let is_endless = self.stock.is_plain_room() && self.schedule.phase != Phase::Closed;
         if is_endless { KEEP_ENDED_VISITS } else { KEEP_ENDED_PLACES }
@@ -148,7 +148,7 @@ impl Sale {
             Task::CloseLine => ended(self.places_to_close().take(most).collect(), Ending::Closed),
             Task::CloseWaitlist => return self.close_entries(most),
             Task::RunOutEntry => return self.run_out(earliest(&entries.deadlines)),
-            Task::Allot => self.allocate(now, self.next_allocation().expect(DUE)),
+            Task::Allocate => self.allocate(now, self.next_allocation().expect(DUE)),
             Task::SendOffer => return self.send_offer(now),
             Task::Remind => Event::OfferReminded { entry: earliest(&entries.reminders) },
             Task::FailStaleNotice => self.outbox.next_stale().expect(DUE).1,

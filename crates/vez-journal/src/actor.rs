@@ -1,9 +1,9 @@
-//! Who caused an event.
+//! The actors that a batch records.
 
 use minicbor::{Decode, Encode};
 use serde::Serialize;
 
-/// Events from before format 4 have none.
+/// Who caused an event. Events from before format 4 have no actor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode, Serialize)]
 #[cbor(flat)]
 #[serde(rename_all = "snake_case")]

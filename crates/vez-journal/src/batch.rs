@@ -29,7 +29,7 @@ impl EventBatch {
 
     /// # Panics
     ///
-    /// If the batch's format has no such event. Storing it would stop the nodes that are older.
+    /// If the batch's format has no such event. Storing it would stop older nodes.
     pub fn push(&mut self, actor: Actor, event: Event) {
         assert!(event.exists_in(self.format), "an event is too new for the store's format");
         if self.format > FIRST_FORMAT && self.actors.last().is_none_or(|&(_, last)| last != actor) {

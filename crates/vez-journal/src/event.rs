@@ -1,8 +1,8 @@
 //! What happened in a sale: the content of its journal.
 //!
-//! An event records a result, with its deadlines, so a changed rule cannot rewrite the past. Events
-//! are stored as CBOR under the numbers given here, and exported as JSON under the names given here.
-//! Never change or reuse a number or a name. A field that is added later must be an `Option`.
+//! An event records a result and its deadlines, so a changed rule cannot change the past. Events
+//! are stored as CBOR under the numbers given here, and exported as JSON under the names given
+//! here. Never change or reuse a number or a name. A field added later must be an `Option`.
 
 use minicbor::{Decode, Encode};
 use serde::Serialize;
@@ -20,18 +20,18 @@ use crate::{
 #[cbor(flat)]
 #[rustfmt::skip]
 pub enum Event {
-    /// Always first. `downtime` is the store's total so far, which this sale did not suffer.
+    /// Always the first event. `downtime` is the store's total before this sale existed.
     #[n(0)] Created {
         #[n(0)] settings: Shared<Settings>,
         #[n(1)] downtime: Span,
-        /// The seeds of its draws come from this.
+        /// The seeds of the sale's draws are derived from this secret.
         #[n(2)] secret: Seed,
     },
     #[n(1)] Configured { #[n(0)] settings: Shared<Settings> },
     #[n(2)] PhaseChanged { #[n(0)] phase: Phase },
     #[n(3)] Paused,
     #[n(4)] Resumed,
-    /// The operator closed the sale for good, whatever its schedule says.
+    /// The operator closed the sale permanently, whatever its schedule says.
     #[n(5)] Closed,
     /// Every running deadline moves by `gap`. `downtime` is the store's new total.
     #[n(6)] Outage { #[n(0)] gap: Span, #[n(1)] downtime: Span },
@@ -41,7 +41,7 @@ pub enum Event {
     },
     #[n(8)] KeysForgotten { #[n(0)] count: u32 },
 
-    /// The line waits for the place until `ready_at`. Before the opening, the place is in the lobby.
+    /// The place gets no turn before `ready_at`. Before the opening, it is in the lobby.
     #[n(9)] Joined { #[n(0)] place: Number, #[n(1)] rank: Rank, #[n(2)] ready_at: Moment },
     #[n(10)] WantsNamed { #[n(0)] place: Number, #[n(1)] wants: Option<Wants> },
     #[n(11)] Heard { #[n(0)] places: Numbers },
@@ -61,7 +61,7 @@ pub enum Event {
     #[n(18)] PlacesEnded { #[n(0)] places: Numbers, #[n(1)] ending: Ending },
     #[n(19)] PlacesForgotten { #[n(0)] places: Numbers },
 
-    /// In a swap this also releases the hold that it `replaces`.
+    /// In a swap, this event also releases the hold that it `replaces`.
     #[n(20)] HoldMade {
         #[n(0)] hold: HoldNumber,
         #[n(1)] source: Source,
@@ -77,7 +77,7 @@ pub enum Event {
     },
     #[n(23)] HoldLapsed { #[n(0)] hold: HoldNumber },
     #[n(24)] HoldReleased { #[n(0)] hold: HoldNumber },
-    /// A `late` sale takes free units, since the hold had given its own back.
+    /// A `late` sale takes free units, because the hold had already freed its own.
     #[n(25)] HoldSold { #[n(0)] hold: HoldNumber, #[n(1)] payment: PaymentRef, #[n(2)] late: bool },
     #[n(26)] HoldCancelled {
         #[n(0)] hold: HoldNumber,
@@ -94,11 +94,11 @@ pub enum Event {
     #[n(29)] HoldsForgotten { #[n(0)] holds: Numbers },
 
     #[n(30)] Restocked { #[n(0)] #[serde(rename = "lot")] amount: ItemQuantity },
-    /// Units sold before Vez came back.
+    /// Units that were sold before the shop used Vez were returned.
     #[n(31)] Returned { #[n(0)] #[serde(rename = "lot")] amount: ItemQuantity },
     #[n(32)] StockSet { #[n(0)] item: ItemIndex, #[n(1)] stock: u32 },
 
-    /// With `confirm_by` it gets no offer until it is confirmed, and ends then if it is not.
+    /// With `confirm_by`, the entry gets no offer until confirmed, and ends then if it is not.
     #[n(33)] EntryMade {
         #[n(0)] entry: EntryNumber,
         #[n(1)] party: Party,
@@ -108,11 +108,11 @@ pub enum Event {
         #[n(5)] confirm_by: Option<Moment>,
     },
     #[n(34)] EntryConfirmed { #[n(0)] entry: EntryNumber },
-    /// Its turn came while its person was at `per_person`. It keeps its rank.
+    /// The entry was next, but its person was at the `per_person` limit. It keeps its rank.
     #[n(35)] EntryPassedOver { #[n(0)] entry: EntryNumber },
-    /// An entry that was passed over, or could not be reached, is in the running again.
+    /// An entry that was passed over, delayed or unreachable can get offers again.
     #[n(36)] EntryResumed { #[n(0)] entry: EntryNumber },
-    /// Units that were too few for this party went to someone behind it.
+    /// The free units were too few for this entry, and went to someone behind it.
     #[n(37)] EntrySkipped { #[n(0)] entry: EntryNumber },
     /// `amount` is all that has been saved for the entry so far.
     #[n(38)] UnitsSaved {
@@ -121,13 +121,13 @@ pub enum Event {
         #[n(2)] until: Moment,
     },
     #[n(39)] SavingEnded { #[n(0)] entry: EntryNumber },
-    /// Reserves `amount`, in place of any saved units. The offer has yet to go out.
+    /// Reserves `amount`, which replaces any saved units. The offer is not sent yet.
     #[n(40)] OfferMade {
         #[n(0)] entry: EntryNumber,
         #[n(1)] #[serde(rename = "lot")] amount: ItemQuantity,
         #[n(2)] quiet_until: Option<Moment>,
     },
-    /// The offer will run for `length` once it is delivered, or be withdrawn at `until`.
+    /// The offer runs for `length` from delivery. If undelivered at `until`, it is withdrawn.
     #[n(41)] OfferSent { #[n(0)] entry: EntryNumber, #[n(1)] length: Span, #[n(2)] until: Moment },
     #[n(42)] OfferStarted {
         #[n(0)] entry: EntryNumber,
@@ -135,17 +135,17 @@ pub enum Event {
         #[n(2)] remind_at: Option<Moment>,
     },
     #[n(43)] OfferReminded { #[n(0)] entry: EntryNumber },
-    /// An accept may pass from `slot` on, and the offer now stands `until` then.
+    /// The accept is allowed from `slot` on, and the offer's deadline is now `until`.
     #[n(44)] AcceptDeferred {
         #[n(0)] entry: EntryNumber,
         #[n(1)] slot: Moment,
         #[n(2)] until: Moment,
     },
-    /// Frees the offer's units, and drops the notices of it that are still owed.
+    /// Frees the offer's units, and drops its notices that are still owed.
     #[n(45)] OfferEnded { #[n(0)] entry: EntryNumber, #[n(1)] ending: OfferEnding },
-    /// Counts a miss, and takes away a priority above 0.
+    /// Counts a miss, and resets a positive priority to 0.
     #[n(46)] EntrySentBack { #[n(0)] entry: EntryNumber, #[n(1)] rank: Rank },
-    /// Also ends their offers and savings.
+    /// Also frees the units that were offered to these entries or saved for them.
     #[n(47)] EntriesEnded { #[n(0)] entries: Numbers, #[n(1)] ending: EntryEnding },
     #[n(48)] EntriesForgotten { #[n(0)] entries: Numbers },
     #[n(49)] PrioritySet {
@@ -168,7 +168,7 @@ pub enum Event {
     #[n(55)] NoticeOwedAgain { #[n(0)] failed: NoticeNumber, #[n(1)] notice: NoticeNumber },
     #[n(56)] NoticesForgotten { #[n(0)] notices: Numbers },
 
-    /// The lobby's places start to wait, and share out their ranks by the draw if there is one.
+    /// The lobby's places start to wait. If there is a draw, it reorders their ranks.
     #[n(57)] LobbyEnded { #[n(0)] draw: Option<Draw> },
     /// The place gets no turn for this long, counted from the opening at the earliest.
     #[n(58)] Delayed { #[n(0)] place: Number, #[n(1)] delay: Span },
@@ -178,30 +178,30 @@ pub enum Event {
     #[n(61)] Verified { #[n(0)] place: Number },
     #[n(62)] PlaceMoved { #[n(0)] place: Number },
     #[n(63)] TurnRenewed { #[n(0)] place: Number, #[n(1)] until: Moment },
-    /// Turns are given at this percentage of `admit_rate`, for the sake of the shop's health.
+    /// The shop's health check has set the rate of turns to this percentage of `admit_rate`.
     #[n(64)] Throttled { #[n(0)] percent: u8 },
     #[n(65)] InvitesSet { #[n(0)] invites: Vec<Invite> },
-    /// A `place` gives the use back if it ends with nothing. An entry keeps it.
+    /// If `place` ends without a purchase or an entry, the use is given back. Entries keep it.
     #[n(66)] InviteUsed { #[n(0)] invite: InviteId, #[n(1)] place: Option<Number> },
-    /// The entry gets no offer until [`Self::EntryResumed`], which is due then.
+    /// The entry gets no offer until [`Self::EntryResumed`], which is due at `until`.
     #[n(67)] EntryDelayed { #[n(0)] entry: EntryNumber, #[n(1)] until: Moment },
-    /// Events may have been lost before this one, or made after a backup. The sale is paused and
-    /// makes no holds until it is resumed. So many numbers of places, entries, holds and notices
-    /// are left out, or a token that was given out before could come to mean someone else's.
+    /// Earlier events may be lost, for example those after a restored backup. The sale is paused
+    /// and makes no holds until it is resumed. It skips `skipped` numbers of places, entries, holds
+    /// and notices, so that an old token cannot refer to another person's record.
     #[n(68)] Recovered { #[n(0)] skipped: u32 },
 
-    /// What the operator tells everyone who waits, in place of whatever was said before.
+    /// The operator's message to everyone who waits. It replaces the previous message.
     #[n(69)] MessagePosted { #[n(0)] text: Option<String> },
     #[n(70)] Noted { #[n(0)] action: Action, #[n(1)] hold: Option<HoldNumber> },
     #[n(71)] AlertRaised { #[n(0)] alert: Alert },
     #[n(72)] AlertCleared { #[n(0)] alert: Alert },
-    /// The oldest of those that [`IdempotencyKey::brief`] made.
+    /// Forgets the oldest `count` keys that [`IdempotencyKey::brief`] made.
     #[n(73)] BriefKeysForgotten { #[n(0)] count: u32 },
 }
 
 impl Event {
-    /// Whether this event can be written while the store has `format`. If it cannot, the command that
-    /// caused it is refused until every node has been upgraded. List each new kind of event here.
+    /// Whether this event can be written to a store that has `format`. If not, the command that
+    /// caused it is refused until every node is upgraded. List each new kind of event here.
     pub fn exists_in(&self, format: Format) -> bool {
         match self {
             Self::Created { settings, .. } | Self::Configured { settings } => {

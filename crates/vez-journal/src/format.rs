@@ -1,7 +1,7 @@
 //! The version of everything that Vez stores.
 
-/// One number covers the databases' layouts, the backup file, events, settings and people's records.
-/// Raise it once for each release that stores something which the release before cannot read.
+/// One number covers database layouts, the backup file, events, settings and people's records.
+/// Raise it once for each release that stores something that the previous release cannot read.
 pub type Format = u32;
 
 /// The newest format, which this build writes as soon as every live node can read it.

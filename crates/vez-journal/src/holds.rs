@@ -10,7 +10,6 @@ use crate::{EntryNumber, ItemIndex, Number, export};
 /// Quantities by item.
 pub type Items = BTreeMap<ItemIndex, u32>;
 
-/// Some units of one item.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode, Serialize)]
 pub struct ItemQuantity {
     #[n(0)]

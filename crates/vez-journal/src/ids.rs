@@ -1,4 +1,4 @@
-//! The names by which events refer to things.
+//! The ids and numbers that events use.
 
 use std::fmt;
 
@@ -23,25 +23,25 @@ macro_rules! numbers {
 }
 
 numbers! {
-    /// A place's number: sequential from 1, and given once.
+    /// A place's number: sequential from 1, and never reused.
     Number(u32);
     /// The order of service. A lower rank is served first.
     Rank(u32);
-    /// A hold's name within its sale: sequential from 1.
+    /// A hold's number in its sale: sequential from 1.
     HoldNumber(u32);
-    /// An entry's name within its sale: sequential from 1.
+    /// An entry's number in its sale: sequential from 1.
     EntryNumber(u32);
-    /// An offer's name within its entry: sequential from 1.
+    /// An offer's number in its entry: sequential from 1.
     OfferNumber(u32);
-    /// A notice's name within its sale: sequential from 1.
+    /// A notice's number in its sale: sequential from 1.
     NoticeNumber(u32);
-    /// A channel, by the order in which the sale first heard of its name. Never reused.
+    /// A channel's index, in the order in which the sale first saw each name. Never reused.
     ChannelIndex(u32);
-    /// An item, by the order in which the sale first listed it. Never reused.
+    /// An item's index, in the order in which the sale first listed each item. Never reused.
     ItemIndex(u16);
 }
 
-/// A random id that stands for a person, whose details are kept outside the journal.
+/// A random id for a person. The person's details are kept outside the journal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Encode, Decode, Serialize)]
 #[cbor(transparent)]
 pub struct PersonId(
@@ -50,7 +50,7 @@ pub struct PersonId(
     pub [u8; 16],
 );
 
-/// A code hashed with a secret, or the random id that stands for a registered detail.
+/// An invite code hashed with a secret, or the random id of a registered person's detail.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Encode, Decode, Serialize)]
 #[cbor(transparent)]
 pub struct InviteId(

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::{InviteId, ItemIndex, Number, PersonId, export};
 
-/// The items that a place would take, best first, and how many of whichever it gets.
+/// The items that a place would take, in order of preference, and how many units of one.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode, Serialize)]
 pub struct Wants {
     #[n(0)]
@@ -14,7 +14,7 @@ pub struct Wants {
     pub quantity: u32,
 }
 
-/// Why a place could not use the turn that it was due.
+/// Why a place could not use a turn when the line reached it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[cbor(index_only)]
@@ -26,7 +26,6 @@ pub enum PassReason {
     #[n(3)] Unverified,
 }
 
-/// How a place ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[cbor(index_only)]
@@ -38,33 +37,33 @@ pub enum Ending {
     #[n(3)] TurnOver,
     #[n(4)] HoldLapsed,
     #[n(5)] Closed,
-    /// It became an entry, which keeps its rank.
+    /// The place became an entry, which keeps its rank.
     #[n(6)] Waitlisted,
-    /// By the shop or the operator, or because its person was erased.
+    /// The shop or the operator ended the place, or its person was erased.
     #[n(7)] Revoked,
-    /// Its e-mail address turned out to have a place already.
+    /// Another place had already verified the same e-mail address.
     #[n(8)] Duplicate,
 }
 
-/// Who a place or an entry says that it is.
+/// The identity that a visitor gave for a place or an entry.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Encode, Decode, Serialize)]
 #[rustfmt::skip]
 pub struct Identity {
-    /// The record of the details given, and then those who stand for each. `per_person` applies to
-    /// them all. Anyone can type anyone's details, so they decide nothing else.
+    /// The id of the person's record, then the group id of each detail. `per_person` applies to
+    /// each id. Anyone can type another person's details, so the ids decide nothing else.
     #[n(0)] pub people: Vec<PersonId>,
-    /// Stands for an account that the shop has signed, and for nothing else.
+    /// The identity record of an account that the shop has signed.
     #[n(1)] pub account: Option<PersonId>,
-    /// The same for an e-mail address, which counts once its link has been used.
+    /// The identity record of an e-mail address. It counts only after the link is used.
     #[n(2)] pub email: Option<PersonId>,
 }
 
-/// One code, or one detail of a person who was registered beforehand.
+/// One invite code, or one detail of a person who was registered in advance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode, Serialize)]
 pub struct Invite {
     #[n(0)]
     pub id: InviteId,
-    /// `None` for a person: a typed detail that could be used up would lock its owner out.
+    /// `None` for a person. Otherwise others could type the detail and use up the invite.
     #[n(1)]
     pub uses: Option<u32>,
 }
@@ -79,13 +78,13 @@ pub struct Seed(
 );
 
 impl Seed {
-    /// As it is published, and as it is hashed.
+    /// The seed in hex. This text is what is published and hashed.
     pub fn text(self) -> String {
         hex::encode(self.0)
     }
 }
 
-/// All that it takes to recompute one draw.
+/// Everything that is needed to recompute one draw.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode, Serialize)]
 #[rustfmt::skip]
 pub struct Draw {

@@ -64,7 +64,7 @@ macro_rules! topics {
         impl Topic {
             pub const ALL: &[Self] = &[$(Self::$topic),*];
 
-            /// A webhook's `type`.
+            /// The topic's public name, which is a webhook's `type`.
             pub fn name(self) -> &'static str {
                 match self {
                     $(Self::$topic => $name,)*
@@ -112,13 +112,12 @@ impl Topic {
             )
     }
 
-    /// Urgent notices go before all others on their channel, and not at all once their offer ends.
+    /// Urgent notices are sent first on their channel, and are dropped when their offer ends.
     pub fn is_urgent(self) -> bool {
         matches!(self, Self::OfferMade | Self::OfferReminder)
     }
 }
 
-/// The kind of a channel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
 #[cbor(index_only)]
 #[rustfmt::skip]
@@ -129,12 +128,12 @@ pub enum Medium {
     #[n(3)] WhatsApp = 3,
     #[n(4)] WebPush = 4,
     #[n(5)] Fcm = 5,
-    /// A broker's record of all that happens, in order. It is taken to reach nobody.
+    /// A broker's ordered stream of events. It does not count as reaching a person.
     #[n(6)] Queue = 6,
 }
 
 impl Medium {
-    /// Whether it takes events for programs, as opposed to messages for people.
+    /// Whether the medium carries events for programs, and not messages for people.
     pub fn takes_events(self) -> bool {
         matches!(self, Self::Webhook | Self::Queue)
     }
@@ -157,17 +156,17 @@ impl FromIterator<Medium> for Reach {
     }
 }
 
-/// As much of a channel as the rules need. Its addresses and secrets stay in the configuration.
+/// The part of a channel that the rules need. Addresses and secrets stay in the configuration.
 #[derive(Clone, Debug, PartialEq, Eq, Encode, Decode, Serialize)]
 #[rustfmt::skip]
 pub struct Channel {
     #[n(0)] pub name: String,
     #[n(1)] #[serde(skip)] pub medium: Medium,
-    /// `None` is every topic that suits the medium.
+    /// `None` means every topic that the medium can carry.
     #[n(2)] #[serde(skip)] pub only: Option<Vec<Topic>>,
 }
 
-/// Why a notice was given up. It has no free text, since a provider's may quote the address.
+/// Why a notice failed. There is no free text, because a provider's text may quote the address.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
 pub struct Failure {
     #[n(0)]
@@ -186,11 +185,11 @@ pub enum FailureKind {
     #[n(1)] Rejected,
     /// Every attempt failed.
     #[n(2)] GaveUp,
-    /// It may have arrived, and a second copy could not be told from the first.
+    /// The notice may have arrived, and the receiver could not detect a duplicate.
     #[n(3)] Unknown,
-    /// It was owed for too long.
+    /// The notice was owed for too long.
     #[n(4)] Stale,
-    /// Visitors have had too many messages sent to this address today.
+    /// Visitors have caused too many messages to this address today.
     #[n(5)] Flood,
 }
 
@@ -200,17 +199,17 @@ impl From<FailureKind> for Failure {
     }
 }
 
-/// What became of a notice that was owed.
+/// The result of an attempt to send a notice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode, Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 #[cbor(flat)]
 #[rustfmt::skip]
 pub enum Delivery {
     #[n(0)] Sent,
-    /// There is nobody or nothing left to tell.
+    /// The notice is no longer needed, or has no recipient.
     #[n(1)] Dropped,
-    /// An attempt that could not be repeated blindly is about to be made. After a crash, a notice
-    /// in this state is [`FailureKind::Unknown`].
+    /// An attempt that is not safe to repeat is about to start. After a crash, a notice in this
+    /// state fails with [`FailureKind::Unknown`].
     #[n(2)] Started,
     /// An attempt has failed, and the notice is still owed.
     #[n(3)] NotArrived,

@@ -4,7 +4,7 @@ use minicbor::{Decode, Decoder, Encode, Encoder, decode, encode};
 use roaring::RoaringBitmap;
 use serde::{Serialize, Serializer};
 
-/// More than a sale can have in memory. Without a limit, a few bytes could stand for billions.
+/// More than a sale can have in memory. Without a limit, a few bytes could decode to billions.
 const MAX_NUMBERS: u64 = 50_000_000;
 
 /// Stored in the portable format of Roaring bitmaps.

@@ -31,7 +31,7 @@ pub enum Alert {
     #[n(5)] ChannelBacklog(#[n(0)] #[serde(serialize_with = "export::channel")] ChannelIndex),
 }
 
-/// Something that the operator did, and that no other event shows.
+/// An action of the operator that no other event shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[cbor(index_only)]
@@ -41,9 +41,9 @@ pub enum Action {
     #[n(1)] PersonExported,
     #[n(2)] EntriesExported,
     #[n(3)] EntriesRetried,
-    /// With the admin key, as is the next.
+    /// Noted only when the admin key was used. The same applies to `EntryAdded`.
     #[n(4)] HoldHandled,
     #[n(5)] EntryAdded,
-    /// While it would give away the seed of a draw to come.
+    /// Noted only when the export reveals the seed of a future draw.
     #[n(6)] JournalExported,
 }

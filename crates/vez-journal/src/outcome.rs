@@ -42,9 +42,9 @@ pub enum Outcome {
     #[n(8)] Entry(#[n(0)] EntryNumber),
     /// The contact has a live entry, which the caller must not be shown.
     #[n(9)] AlreadyEntered(#[n(0)] EntryNumber),
-    /// An accept has to wait this long, and keeps its offer meanwhile.
+    /// The accept must wait this long. The entry keeps its offer during the wait.
     #[n(10)] Deferred(#[n(0)] Span),
-    /// So many entries were added or resumed, or notices owed again.
+    /// The number of records that were added or changed, such as entries or notices.
     #[n(11)] Counted(#[n(0)] u32),
 }
 
@@ -54,13 +54,13 @@ impl Outcome {
         Self::Counted(u32::try_from(records).expect("each record has a number"))
     }
 
-    /// Zero, unless it is [`Self::Counted`].
+    /// The number in [`Self::Counted`], or zero for any other outcome.
     pub fn count(self) -> u32 {
         if let Self::Counted(count) = self { count } else { 0 }
     }
 }
 
-/// What became of a payment.
+/// The result of confirming a payment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
 #[cbor(index_only)]
 #[rustfmt::skip]

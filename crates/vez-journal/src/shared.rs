@@ -17,7 +17,7 @@ impl<T> Shared<T> {
 }
 
 impl<T: Clone> Shared<T> {
-    /// Copies it first, if anyone else has it.
+    /// Clones the value first if it is shared.
     pub fn make_mut(&mut self) -> &mut T {
         Arc::make_mut(&mut self.0)
     }

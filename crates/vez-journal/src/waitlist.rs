@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::{Number, PersonId, Wants, export};
 
-/// Higher is served first, whatever the rank. Places have priority 0.
+/// A higher priority is served first, whatever the rank. Places have priority 0.
 pub type Priority = i16;
 
 /// Who made an entry.
@@ -15,7 +15,7 @@ pub type Priority = i16;
 #[rustfmt::skip]
 pub enum Origin {
     #[n(0)] Place(#[n(0)] #[serde(serialize_with = "export::place")] Number),
-    /// A visitor, where the sale has no line.
+    /// A visitor, in a sale that has no line.
     #[n(1)] Visitor,
     #[n(2)] Shop,
     #[n(3)] Import,
@@ -25,18 +25,18 @@ pub enum Origin {
 #[derive(Clone, Debug, PartialEq, Eq, Encode, Decode, Serialize)]
 #[rustfmt::skip]
 pub struct Party {
-    /// The entry's own record, and then those who stand for each of its contacts and for its
-    /// verified identity. Each has one live entry at most.
+    /// The id of the entry's own record, then the ids for its contacts and its verified identity.
+    /// Each id has at most one live entry.
     #[n(0)] pub people: Vec<PersonId>,
     #[n(1)] pub wants: Wants,
     #[n(2)] pub min_quantity: u32,
     #[n(3)] pub origin: Origin,
-    /// See [`Identity::people`](crate::Identity::people). Many entries may share them.
+    /// See [`Identity::people`](crate::Identity::people). Many entries may share these ids.
     #[n(4)] pub identity: Vec<PersonId>,
 }
 
 impl Party {
-    /// Everyone to whom `per_person` applies, each once.
+    /// The ids to which `per_person` applies, without duplicates.
     pub fn everyone(&self) -> impl Iterator<Item = PersonId> {
         let others = self.identity.iter().filter(|person| !self.people.contains(person));
         self.people.iter().chain(others).copied()
@@ -61,7 +61,7 @@ pub enum OfferEnding {
 pub enum EntryEnding {
     #[n(0)] Bought,
     #[n(1)] Left,
-    /// By the operator, or because the person was erased.
+    /// The operator removed the entry, or its person was erased.
     #[n(2)] Removed,
     #[n(3)] Misses,
     #[n(4)] Unconfirmed,

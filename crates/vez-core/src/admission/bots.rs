@@ -1,16 +1,16 @@
-//! What joining too fast costs: a delay, or a harder proof of work.
+//! The penalties for joining too fast: a delay, or a harder proof of work.
 
 use vez_journal::{BotSettings, Span};
 
 use crate::limits::MAX_WORK_FACTOR;
 
-/// `filled_in` is the time since the challenge was given out, if the join came with one.
+/// Whether a join came too fast. `filled_in` is the age of its challenge, if it has one.
 pub fn is_hasty(bots: &BotSettings, filled_in: Option<Span>) -> bool {
     bots.enabled && filled_in.is_none_or(|time| time < bots.human_time)
 }
 
-/// A network's first instant join waits a quarter of `max_delay`, and from its `per_network`th
-/// on all of it. Whoever takes `human_time` never waits, however busy their network is.
+/// A network's first instant join waits a quarter of `max_delay`. After `per_network` fast joins,
+/// it waits all of it. A visitor who takes `human_time` never waits, even on a busy network.
 pub(super) fn join_delay(bots: &BotSettings, filled_in: Option<Span>, hasty_before: u32) -> Span {
     if !is_hasty(bots, filled_in) {
         return Span::ZERO;
@@ -24,7 +24,7 @@ pub(super) fn join_delay(bots: &BotSettings, filled_in: Option<Span>, hasty_befo
     })
 }
 
-/// The work doubles past `per_network` challenges, and again at each fourfold of that.
+/// The work doubles at `per_network` challenges, and again at 4 and 16 times that number.
 pub fn work_needed(bots: &BotSettings, challenges: u32) -> u32 {
     let doublings = (challenges / bots.per_network.max(1)).checked_ilog(4).map_or(0, |n| n + 1);
     bots.work * 2u32.pow(doublings).min(MAX_WORK_FACTOR)

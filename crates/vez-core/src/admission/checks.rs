@@ -1,4 +1,4 @@
-//! Checking the papers of a join, or of an entry where there is no line.
+//! Checks the credentials of a join, or of an entry in a sale that has no line.
 
 use vez_journal::{
     Challenge, Event, IdempotencyKey, Identity, Invite, InviteId, Number, Outcome, Span,
@@ -11,7 +11,7 @@ use crate::limits::MAX_INVITES;
 use crate::refusal::Refusal;
 use crate::sale::Sale;
 
-/// What comes of papers that will do.
+/// The result of accepting a visitor's credentials.
 #[derive(Default)]
 pub(crate) struct AcceptedJoin<'a> {
     pub delay: Option<Span>,
@@ -21,8 +21,8 @@ pub(crate) struct AcceptedJoin<'a> {
 }
 
 impl AcceptedJoin<'_> {
-    /// The events that use up the solution and the invite. A solution is remembered as a brief key,
-    /// which is for longer than any challenge lasts.
+    /// The events that use up the solution and the invite. The solution is stored as a brief key,
+    /// which is kept for longer than any challenge is valid.
     pub fn spend(
         &self,
         outcome: Outcome,
@@ -72,13 +72,13 @@ impl Sale {
         }
     }
 
-    fn usable_invite(&self, shown: &[InviteId]) -> Result<Option<InviteId>, Refusal> {
+    fn usable_invite(&self, given: &[InviteId]) -> Result<Option<InviteId>, Refusal> {
         if !self.settings.invite_only {
             return Ok(None);
         }
         let mut cause =
             "the sale is by invitation, and neither this code nor this person is on its list";
-        for &id in shown.iter().filter(|&&id| self.invites.get(id).is_some()) {
+        for &id in given.iter().filter(|&&id| self.invites.get(id).is_some()) {
             if self.invites.has_uses_left(id) {
                 return Ok(Some(id));
             }
@@ -87,7 +87,7 @@ impl Sale {
         Err(Refusal::Barred { field: "invite", cause })
     }
 
-    /// Counts those that are new or changed.
+    /// The outcome counts the invites that are new or changed.
     pub(crate) fn set_invites(&self, invites: &[Invite]) -> Decision {
         let known = |invite: &Invite| self.invites.get(invite.id).map(|(known, _)| known);
         if self.invites.len() + invites.iter().filter(|new| known(new).is_none()).count()

@@ -1,16 +1,16 @@
-//! What a visitor shows in order to join.
+//! The credentials of a join.
 use vez_journal::{Identity, InviteId, Span};
 
-/// What a join shows. Signatures and solutions have been checked by then.
+/// What a visitor sends in order to join. Signatures and solutions are already checked.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct JoinCredentials {
     /// See [`is_hasty`](crate::is_hasty).
     pub filled_in: Option<Span>,
-    /// How many hasty joins have lately come from the same network.
+    /// How many joins from the same network were too fast recently.
     pub hasty_before: u32,
-    /// Names a proof of work or a Turnstile token, which buys one place.
+    /// Identifies a proof of work or a Turnstile token. Each is valid for one place.
     pub solution: Option<[u8; 16]>,
-    /// The registered details and the code that might let it in. The first that does is used.
+    /// The visitor's registered details and code. The first usable invite is used.
     pub invites: Vec<InviteId>,
     pub identity: Option<Identity>,
 }

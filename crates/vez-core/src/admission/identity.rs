@@ -1,4 +1,4 @@
-//! One live place for each verified identity, on whichever device.
+//! Each verified identity has one live place, on any device.
 
 use vez_journal::{Ending, Event, Identity, Number, Numbers, Outcome, PersonId};
 
@@ -10,8 +10,8 @@ use crate::refusal::Refusal;
 use crate::sale::Sale;
 
 impl Sale {
-    /// Gives the address's one place. A link proves an address and no more: anyone can join under
-    /// anyone's, so the place that it was sent for may be a stranger's.
+    /// Returns the one place of an e-mail address. A link proves only who owns the address. Anyone
+    /// can join with any address, so the `linked` place may belong to a stranger.
     pub(crate) fn verify(&self, linked: Number, own: Option<Number>) -> Decision {
         let gone = || Refusal::NotYourTurn("the place has ended");
         let email = self.line.get(linked).and_then(Place::email).ok_or_else(gone)?;
@@ -29,13 +29,13 @@ impl Sale {
         }
         let place = named.or_else(|| index.claiming(email).next_back()).ok_or_else(gone)?;
         self.require_room_to_buy(Some(email))?;
-        // Whoever joined keeps the place too, unless there is reason to think them someone else.
+        // The device that joined keeps its token, unless it may be another person's.
         let is_in_doubt = own.is_none() && index.claiming(email).any(|other| other != linked);
         let moved = is_in_doubt.then_some(Event::PlaceMoved { place });
         Ok((Outcome::Place(place), [Event::Verified { place }].into_iter().chain(moved).collect()))
     }
 
-    /// Frees the places that wait for a link, once the sale no longer asks for an address.
+    /// Unblocks the unverified places when the sale stops asking for an e-mail address.
     pub(crate) fn drop_claims(&self) -> Vec<Event> {
         let places: Numbers = self.line.index().claimants().map(|number| number.0).collect();
         let freed = |place: Number| {
@@ -48,7 +48,7 @@ impl Sale {
         places.into_iter().map(Number).filter_map(freed).collect()
     }
 
-    /// A place that has left memory has nothing to keep from anyone.
+    /// Whether the holder's token is current. True if the place is no longer in memory.
     pub fn is_held_by(&self, holder: Holder) -> bool {
         self.line.get(holder.number).is_none_or(|place| place.moves == holder.device)
     }
@@ -64,8 +64,8 @@ impl Sale {
         Ok((Outcome::Place(number), vec![Event::PlaceMoved { place: number }]))
     }
 
-    /// Ends the places that these records belong to. One that is paying ends with its hold, or the
-    /// money on its way would have to be refunded.
+    /// Ends the places of these records. A place that is paying ends later, with its hold.
+    /// Otherwise the payment in progress would need a refund.
     pub(crate) fn remove_places_of(&self, people: &[PersonId]) -> Vec<Event> {
         let index = self.line.index();
         let theirs = |&person: &PersonId| index.claiming(person).chain(index.verified_as(person));

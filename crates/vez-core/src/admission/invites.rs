@@ -7,7 +7,7 @@ use vez_journal::{Ending, Event, Invite, InviteId, Number};
 use crate::collections::Table;
 use crate::line::Line;
 
-/// Each invite with its uses so far.
+/// Each invite, and how often it has been used.
 pub(crate) type InviteRecords = Table<(Invite, u32)>;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -43,7 +43,8 @@ impl Invites {
         match event {
             Event::InvitesSet { invites } => invites.iter().for_each(|&invite| self.set(invite)),
             Event::InviteUsed { invite, .. } => self.count(*invite, true),
-            // A place that ends with nothing gives its use back. A late payment takes the use again.
+            // A place that ends without a purchase or an entry gives its use back. A late payment
+            // takes the use again.
             Event::PlacesEnded { places, ending } => {
                 let keeps_it = matches!(ending, Ending::Bought | Ending::Waitlisted);
                 for place in places.iter().map(|place| &line[Number(place)]) {
@@ -59,7 +60,7 @@ impl Invites {
         }
     }
 
-    /// One that is known keeps its uses so far.
+    /// An invite that already exists keeps its count of uses.
     fn set(&mut self, invite: Invite) {
         let next = u32::try_from(self.len()).expect("invites are limited");
         let row = *self.rows.entry(invite.id).or_insert(next);

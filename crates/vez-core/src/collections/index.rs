@@ -1,16 +1,15 @@
-//! Entering records in an index and striking them out, through one code path for both.
+//! Helpers for indexes. Each one adds if `member` is true, and removes if it is false.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use roaring::RoaringBitmap;
 
-/// Adds `number` to `set`, or takes it out.
 pub(crate) fn set_in(set: &mut RoaringBitmap, number: u32, member: bool) {
     let changed = if member { set.insert(number) } else { set.remove(number) };
     assert!(changed, "an index is out of step with its records");
 }
 
-/// As [`set_in`], in the set under `key`. No empty set is kept.
+/// Like [`set_in`], for the set under `key`. A set that becomes empty is removed.
 pub(crate) fn set_in_group<K: Copy + Ord>(
     groups: &mut BTreeMap<K, RoaringBitmap>,
     key: K,
@@ -24,7 +23,7 @@ pub(crate) fn set_in_group<K: Copy + Ord>(
     }
 }
 
-/// Adds `amount` to the count under `key`, or takes it off. No zero is kept.
+/// Adds `amount` to the count under `key`, or subtracts it. A count of zero is removed.
 pub(crate) fn count_in<K: Copy + Ord>(
     counts: &mut BTreeMap<K, u64>,
     key: K,
@@ -38,13 +37,12 @@ pub(crate) fn count_in<K: Copy + Ord>(
     }
 }
 
-/// As [`set_in`], for a set of pairs.
 pub(crate) fn set_pair<T: Ord>(set: &mut BTreeSet<T>, pair: T, member: bool) {
     let changed = if member { set.insert(pair) } else { set.remove(&pair) };
     assert!(changed, "an index is out of step with its records");
 }
 
-/// The numbers that are paired with `key`, lowest first. `number` makes one of their type.
+/// The numbers that are paired with `key`, lowest first. `number` is their type's constructor.
 pub(crate) fn with_key<K: Copy + Ord, N: Copy + Ord>(
     set: &BTreeSet<(K, N)>,
     key: K,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use minicbor::{Decode, Decoder, Encode, Encoder, decode, encode};
 
-/// During a snapshot, one batch of polls can have thousands of pages copied, and the sale waits for that.
+/// Pages are small: during a snapshot, the sale may wait while polls copy thousands of them.
 const PAGE_BYTES: usize = 2_560;
 
 /// A clone shares its pages until one side writes to them, so a snapshot of millions of rows does
@@ -18,7 +18,7 @@ pub(crate) struct Table<T> {
 
 #[derive(Clone, Debug)]
 struct Page<T> {
-    /// It grows as far as rows have come, so that a sale with ten places pays for ten.
+    /// The first page grows as rows are added, so that a small sale uses little memory.
     rows: Vec<Option<T>>,
     filled: u32,
 }
@@ -86,7 +86,7 @@ impl<T: Clone> Table<T> {
         Some(row)
     }
 
-    /// Decodes a table, letting `adjust` see each row as it is read.
+    /// Decodes a table, and calls `adjust` on each row as it is read.
     pub fn decode_each<'b, C>(
         decoder: &mut Decoder<'b>,
         context: &mut C,
@@ -104,7 +104,7 @@ impl<T: Clone> Table<T> {
         Ok(table)
     }
 
-    /// Encodes the table, letting go of each page as it is written, so that a clone need not copy it.
+    /// Encodes the table and drops each written page, so that a clone need not copy that page.
     pub fn drain_into<W: encode::Write>(
         self,
         encoder: &mut Encoder<W>,
@@ -136,7 +136,7 @@ impl<T: Clone> Table<T> {
         })
     }
 
-    /// The number of a key's page, and its slot there.
+    /// The number of a key's page, and the key's slot in that page.
     fn locate(key: u32) -> (u32, usize) {
         (key / Self::PAGE_ROWS, (key % Self::PAGE_ROWS) as usize)
     }
@@ -168,7 +168,7 @@ mod tests {
 
     #[test]
     fn it_is_a_map_whose_clone_stands_still() {
-        // Neither kind of page divides the keys evenly, so the last one is cut short.
+        // Neither page size divides the range of keys evenly, so the last page is partial.
         fn check<T: Clone + PartialEq + std::fmt::Debug>(row: fn(u32) -> T) {
             let keys = (0..3_000).map(|step| step * 7_919 % 2_003).chain([u32::MAX, u32::MAX - 1]);
             let (mut table, mut map, mut clones) = (Table::default(), BTreeMap::new(), Vec::new());
@@ -193,9 +193,9 @@ mod tests {
 
     #[test]
     fn draining_gives_the_usual_bytes_and_lets_go_of_pages_on_the_way() {
-        /// Notes whether the first page was free while the last was still shared.
-        struct Metrics<'a>(&'a Table<u32>, Vec<u8>, bool);
-        impl encode::Write for Metrics<'_> {
+        /// Records whether the first page was released while the last was still shared.
+        struct PageWatcher<'a>(&'a Table<u32>, Vec<u8>, bool);
+        impl encode::Write for PageWatcher<'_> {
             type Error = std::convert::Infallible;
             fn write_all(&mut self, bytes: &[u8]) -> Result<(), Self::Error> {
                 self.1.extend(bytes);
@@ -205,9 +205,9 @@ mod tests {
         }
         let mut table = Table::default();
         [7, 9, 70_000].into_iter().for_each(|key| table.insert(key, key));
-        let mut encoder = Encoder::new(Metrics(&table, Vec::new(), false));
+        let mut encoder = Encoder::new(PageWatcher(&table, Vec::new(), false));
         table.clone().drain_into(&mut encoder).unwrap();
-        let Metrics(_, bytes, let_go) = encoder.into_writer();
+        let PageWatcher(_, bytes, let_go) = encoder.into_writer();
         assert_eq!((bytes, let_go), (minicbor::to_vec(&table).unwrap(), true));
     }
 }

@@ -1,14 +1,14 @@
-//! Numbered things in order of a time.
+//! Record numbers, ordered by a time such as their deadline.
 
 use std::collections::{BTreeMap, VecDeque};
 
 use crate::clock::SaleTime;
 
-/// A longer list is split in two, so that a change in its middle stays quick.
+/// A list of this length is split in two, so that a change in its middle stays fast.
 const MAX_LIST: usize = 2_048;
 
-/// Things that share a time are in sorted lists, each under the least number that it may have. They are
-/// mostly one batch's, scattered over millions of numbers, for which a bitmap takes ten times the room.
+/// Numbers with the same time are in sorted lists. A list's key is the time and its lowest allowed
+/// number. The numbers are usually far apart, so a bitmap would need ten times the memory.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Timers(BTreeMap<(SaleTime, u32), VecDeque<u32>>);
 
@@ -40,7 +40,7 @@ impl Timers {
         self.0.first_key_value().map(|(&(time, _), _)| time)
     }
 
-    /// Those whose time is `limit` or earlier, earliest first.
+    /// The numbers whose time is `limit` or earlier, earliest first.
     pub fn up_to(&self, limit: SaleTime) -> impl Iterator<Item = u32> {
         self.0.range(..=(limit, u32::MAX)).flat_map(|(_, numbers)| numbers).copied()
     }
@@ -54,7 +54,7 @@ impl Timers {
     }
 }
 
-/// Where the lists were split is no part of a sale's state.
+/// Equality ignores where the lists were split, because that is not part of a sale's state.
 impl PartialEq for Timers {
     fn eq(&self, other: &Self) -> bool {
         self.pairs().eq(other.pairs())

@@ -1,11 +1,11 @@
-//! The lobby, and the draw that turns it into the line.
+//! Ends the lobby, and shows its draw.
 
 use vez_journal::{Draw, Event, LobbyOrder, Number, Phase};
 
 use super::order::published_hash;
 use crate::sale::Sale;
 
-/// The draw that is to come, or else the last that was made.
+/// The next draw, or the last one if no draw is planned.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DrawView {
     /// The SHA-256 of the seed's text, which is public before the draw.
@@ -14,7 +14,7 @@ pub struct DrawView {
 }
 
 impl Sale {
-    /// What goes with an opening. Even an empty lobby has its draw, since the seed was promised.
+    /// Ends the lobby at the opening. An empty lobby has a draw too, as its seed was promised.
     pub(crate) fn end_lobby(&self) -> Option<Event> {
         let (lobby, next) = (&self.line.index().lobby, self.line.next_number());
         let draw = (self.settings.line.order == LobbyOrder::Draw).then(|| Draw {

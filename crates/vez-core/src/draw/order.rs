@@ -8,21 +8,21 @@ use crate::line::Line;
 /// The lobby's places in the order of service. Without a draw, that is their order of arrival.
 ///
 /// Each number gets a hash, and the lowest hash is served first. The hash includes the lobby's last
-/// number, so even someone who knows the seed cannot tell the good numbers until the lobby has closed.
+/// number, so even with the seed nobody knows the best numbers until the lobby closes.
 pub(crate) fn lobby_order(line: &Line, draw: Option<Draw>) -> Vec<Number> {
     let mut order: Vec<Number> = line.index().lobby.iter().map(Number).collect();
     if let Some(draw) = draw {
         let start = format!("{}:{}:", draw.seed.text(), draw.last);
         order.sort_by_cached_key(|&number| {
             let hash = sha256(&format!("{start}{}", drawn_as(line, number)));
-            // Half of a hash is enough to tell them apart, and sorts much faster.
+            // Half of the hash is enough to order the places, and sorts much faster.
             u128::from_be_bytes(*hash.first_chunk().expect("it has 32 bytes"))
         });
     }
     order
 }
 
-/// What is published before the draw.
+/// The hash that is published before the draw.
 pub(super) fn published_hash(seed: Seed) -> String {
     hex::encode(sha256(&seed.text()))
 }

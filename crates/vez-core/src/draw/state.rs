@@ -5,7 +5,7 @@ use vez_journal::{Draw, Event, Seed};
 
 use super::order::sha256;
 
-/// A sale whose opening is moved can have another lobby, so each draw has a seed of its own.
+/// If the opening is moved, a sale can have a second lobby. So each draw has its own seed.
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
 #[rustfmt::skip]
 pub(crate) struct Draws {

@@ -1,21 +1,20 @@
-//! When an alert is raised and cleared. Each clears a little short of where it fires, so that a
-//! figure at the edge does not ring again and again.
+//! When an alert is raised and cleared. The threshold for clearing differs a little from the one
+//! for raising, so that a figure near the threshold does not raise the alert again and again.
 
 use vez_journal::{Alert, Event, ItemIndex, Moment, Phase, Span};
 
 use crate::sale::Sale;
 
-/// A share or a mean of fewer says little.
+/// The smallest samples for which a ratio or a mean is reliable.
 const LEAST_PLACES: u64 = 20;
 const LEAST_HOLDS: u64 = 10;
 const LEAST_DECISIONS: u64 = 20;
 const LEAST_ATTEMPTS: u64 = 5;
 
-/// A notice that has waited this fraction of the shortest offer endangers offers.
+/// A backlog puts offers at risk once a notice waits the shortest offer time divided by this.
 const BACKLOG_FRACTION: u64 = 5;
 
 impl Sale {
-    /// The alerts to raise and to clear.
     pub(crate) fn alarms(&self, now: Moment) -> Vec<Event> {
         let of_channels = self.channels().flat_map(|(channel, _)| {
             [Alert::ChannelErrors(channel), Alert::ChannelBacklog(channel)]
@@ -32,7 +31,7 @@ impl Sale {
             .collect()
     }
 
-    /// When the mere passing of time will next raise one.
+    /// When the next alert will be raised if no event happens.
     pub(crate) fn next_alarm(&self) -> Option<Moment> {
         let quiet = self.channels().filter(|(channel, _)| {
             !self.figures.alerts.contains_key(&Alert::ChannelBacklog(*channel))
@@ -47,7 +46,7 @@ impl Sale {
         let is_open = self.schedule.phase == Phase::Open;
         let is_used = |channel| self.channels().any(|(used, _)| used == channel);
         match alert {
-            // Once all is sold, leaving is what people should do.
+            // After a sell-out, it is normal for people to leave.
             Alert::Abandonment => {
                 is_open
                     && figures.counts.abandoned + figures.counts.went_ahead >= LEAST_PLACES
@@ -84,7 +83,7 @@ impl Sale {
         }
     }
 
-    /// From the holds themselves, and not from the counts that decide what is free.
+    /// The oversold units. Counted from the holds, so that an error in the stock counts shows.
     pub(crate) fn oversold(&self) -> u64 {
         let beyond = |item: &ItemIndex| {
             let (units, in_holds) = (self.stock.units(*item), self.holds.index().units.get(item));
@@ -94,7 +93,7 @@ impl Sale {
         self.stock.listed().iter().map(beyond).sum()
     }
 
-    /// Half as long again as nine in ten of those who answer take, in whole minutes.
+    /// 1.5 times the 90th percentile of the time to answer an offer, rounded up to minutes.
     pub(crate) fn suggested_offer_time(&self) -> Option<Span> {
         let decisions = Some(&self.figures.decisions)
             .filter(|decisions| decisions.count() >= LEAST_DECISIONS)?;

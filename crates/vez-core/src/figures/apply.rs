@@ -14,7 +14,7 @@ use crate::notices::Outbox;
 use crate::stock::{Stock, Units, items_of, unit_count};
 use crate::waitlist::{EntryStatus, Waitlist};
 
-/// The other parts of the sale, as they are before an event. They still show what the event ends.
+/// The other parts of the sale before an event, so they still have what the event ends.
 #[derive(Clone, Copy)]
 pub(crate) struct Observed<'a> {
     pub last_event_at: Moment,
@@ -68,7 +68,7 @@ impl Figures {
             }
             Event::HoldLapsed { hold } | Event::HoldReleased { hold } => {
                 self.count_checkout(sale, time, *hold);
-                // An entry's units were counted when they first came free.
+                // An entry's units were already counted when they were first freed.
                 let hold = &sale.holds[*hold];
                 self.counts.freed += hold.entry().map_or_else(|| sale.awaited(&hold.items), |_| 0);
             }
@@ -131,7 +131,7 @@ impl Figures {
             Delivery::Failed(failure) => match failure.kind {
                 FailureKind::BadAddress => deliveries.bad_addresses += 1,
                 FailureKind::Rejected | FailureKind::Unknown => deliveries.count(at, true),
-                // Their attempts have been counted, or there were none.
+                // These attempts are already counted, or no attempt was made.
                 FailureKind::GaveUp | FailureKind::Stale | FailureKind::Flood => {}
             },
             Delivery::Started | Delivery::Dropped => {}
@@ -157,7 +157,8 @@ impl Observed<'_> {
         }
     }
 
-    /// A place that the shop ends, or that moves to the waitlist before it is reached, was not lost.
+    /// Whether this ending counts as abandonment. A place that the shop ends does not count. Nor
+    /// does a place that moves to the waitlist before the line reaches it.
     fn abandons(self, number: Number, ending: Ending) -> bool {
         let place = &self.line[number];
         let went_ahead =

@@ -1,4 +1,4 @@
-//! Lengths of time, counted in a bounded space.
+//! A histogram of durations that uses bounded memory.
 
 use std::collections::BTreeMap;
 
@@ -10,7 +10,7 @@ use vez_journal::Span;
 pub(crate) struct Durations {
     #[n(0)] count: u64,
     #[n(1)] total: Span,
-    /// How many there are of each rounded length.
+    /// The count for each rounded duration.
     #[n(2)] by_length: BTreeMap<Span, u64>,
 }
 

@@ -1,15 +1,15 @@
-//! How a sale stood over time, for charts.
+//! Samples of a sale's figures over time, for charts.
 
 use minicbor::{Decode, Encode};
 use vez_journal::{Moment, Span};
 
-/// A sale that is busy is sampled this often, and one that is idle not at all.
+/// A busy sale is sampled this often. An idle sale is not sampled.
 const EVERY: Span = Span::seconds(2);
 
-/// At this many, every second sample of the older half goes. So the recent past stays sharp.
+/// At this count, every second sample in the older half is dropped. Recent ones are all kept.
 const MAX_SAMPLES: usize = 480;
 
-/// How the sale stood from `at` until its next event.
+/// The sale's figures from `at` until its next event.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
 #[rustfmt::skip]
 pub struct Sample {
@@ -19,11 +19,11 @@ pub struct Sample {
     #[n(2)] pub choosing: u64,
     /// Open holds.
     #[n(3)] pub checkout: u64,
-    /// Units.
+    /// Units sold.
     #[n(4)] pub sold: u64,
     /// Entries that are waiting or have an offer.
     #[n(5)] pub waitlist: u64,
-    /// So far.
+    /// `joins` and `turns` are totals since the sale was created.
     #[n(6)] pub joins: u64,
     #[n(7)] pub turns: u64,
 }
@@ -33,7 +33,7 @@ pub struct Sample {
 pub(crate) struct History(Vec<Sample>);
 
 impl History {
-    /// Whether an event `at` this time leaves the `last` one as the last of its period.
+    /// Whether an event at `at` is in a later sampling period than the event at `last`.
     pub fn is_due(last: Moment, at: Moment) -> bool {
         let period = |moment: Moment| moment.0.div_euclid(EVERY.0.cast_signed());
         period(last) != period(at)

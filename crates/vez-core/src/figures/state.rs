@@ -1,4 +1,4 @@
-//! What an operator watches. It is counted as events are applied, so a replay gives the same.
+//! The operator's figures. They are counted as events are applied, so a replay gives the same.
 
 use std::collections::BTreeMap;
 
@@ -8,31 +8,31 @@ use vez_journal::{Alert, ChannelIndex, Moment, Span};
 use super::durations::Durations;
 use super::history::History;
 
-/// The last rank of each band but the last.
+/// The last rank of each band of ranks. The final band has no upper limit.
 pub(crate) const BANDS: [u32; 3] = [100, 1_000, 10_000];
 
-/// An error rate looks back over this many outcomes.
+/// An error rate covers this many of the latest attempts.
 const RECENT: u32 = 100;
 
 #[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
 #[rustfmt::skip]
 pub(crate) struct Figures {
     #[n(0)] pub counts: Counts,
-    /// From a hold's making to its end.
+    /// The time from the creation of a hold to its end.
     #[n(1)] pub checkouts: Durations,
-    /// The same, for holds from the line, under the first rank of their band.
+    /// The same times for holds from the line, keyed by the first rank of each band.
     #[n(2)] pub checkouts_by_band: BTreeMap<u32, Durations>,
-    /// The part of that which `hold_time` limits: until payment starts, or else the end.
+    /// The time that `hold_time` limits: until payment starts, or until an unpaid hold ends.
     #[n(3)] pub before_payment: Durations,
     /// From when an offer began to run until it was accepted or declined.
     #[n(4)] pub decisions: Durations,
     #[n(5)] pub channels: BTreeMap<ChannelIndex, Deliveries>,
     #[n(6)] pub history: History,
-    /// Each with when it was raised.
+    /// The active alerts, and when each was raised.
     #[n(7)] pub alerts: BTreeMap<Alert, Moment>,
 }
 
-/// Since the sale was made.
+/// Totals since the sale was created.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Encode, Decode)]
 #[rustfmt::skip]
 pub struct Counts {
@@ -40,14 +40,14 @@ pub struct Counts {
     #[n(1)] pub turns: u64,
     /// Places that started a hold; in a plain waiting room, those that got a turn.
     #[n(2)] pub went_ahead: u64,
-    /// Places that ended without doing so, by leaving or by letting their time run out.
+    /// Places that left or ran out of time before they counted in `went_ahead`.
     #[n(3)] pub abandoned: u64,
     #[n(4)] pub offers: u64,
     #[n(5)] pub accepted: u64,
     #[n(6)] pub declined: u64,
     #[n(7)] pub missed: u64,
     #[n(8)] pub undelivered: u64,
-    /// Units that came free while an entry was waiting for their item.
+    /// Units that were freed while an entry was waiting for their item.
     #[n(9)] pub freed: u64,
     /// Units sold through the waitlist.
     #[n(10)] pub filled: u64,
@@ -58,7 +58,7 @@ impl Counts {
         share(self.abandoned, self.abandoned + self.went_ahead)
     }
 
-    /// Of the offers that were delivered and have been answered or missed.
+    /// The share accepted, among the delivered offers that were answered or missed.
     pub fn acceptance(&self) -> Option<f64> {
         share(self.accepted, self.accepted + self.declined + self.missed)
     }
@@ -68,16 +68,16 @@ impl Counts {
     }
 }
 
-/// What has come of one channel's attempts.
+/// The results of one channel's attempts.
 #[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
 #[rustfmt::skip]
 pub(crate) struct Deliveries {
     #[n(0)] pub sent: u64,
     #[n(1)] pub errors: u64,
     #[n(2)] pub bad_addresses: u64,
-    /// One bit for each of the latest, set for an error.
+    /// One bit for each of the latest attempts. A set bit is an error.
     #[n(3)] recent: [u64; 2],
-    /// How many were sent in each second of the last minute in which any was.
+    /// The notices sent in each second, for the minute before the latest send.
     #[n(4)] by_second: BTreeMap<i64, u32>,
 }
 

@@ -1,4 +1,4 @@
-//! What an operator watches: the figures, the alerts, and what is holding the line back.
+//! What an operator sees: the figures, the alerts, and the line's bottleneck.
 
 use vez_journal::{Alert, Medium, Moment, Phase, Shared, Span};
 
@@ -24,9 +24,9 @@ pub enum Bottleneck {
     Stock,
     /// An entry with a better rank is served first.
     Waitlist,
-    /// The first place has only just joined.
+    /// The first place is still in its `reveal_delay`.
     RevealDelay,
-    /// The rate, as the shop's health has lowered it.
+    /// The rate is lowered because the shop is unhealthy.
     Health,
     Rate,
 }
@@ -36,7 +36,7 @@ pub struct Metrics {
     pub bottleneck: Bottleneck,
     pub counts: Counts,
     pub checkouts: Option<Spread>,
-    /// Each with the first and the last rank of its band.
+    /// The first rank, the last rank and the checkout times of each band.
     pub checkouts_by_band: Vec<(u32, Option<u32>, Spread)>,
     pub before_payment: Option<Spread>,
     pub oversold: u64,
@@ -51,12 +51,12 @@ pub struct ChannelView {
     pub name: String,
     pub medium: Medium,
     pub backlog: u64,
-    /// How long the oldest of the backlog has waited.
+    /// How long the oldest notice in the backlog has waited.
     pub waited: Option<Span>,
     pub sent: u64,
     pub sent_in_last_minute: u32,
     pub errors: u64,
-    /// Of the last hundred attempts.
+    /// Over the last hundred attempts.
     pub error_rate: Option<f64>,
     pub bad_addresses: u64,
 }
@@ -67,25 +67,24 @@ pub struct AlertView {
     /// The setting to change.
     pub setting: String,
     pub channel: Option<String>,
-    /// In English, with the figures as they are now.
+    /// Advice in English, with the current figures.
     pub advice: String,
-    /// `None` once it has been cleared.
+    /// `None` after the alert is cleared.
     pub since: Option<Moment>,
 }
 
-/// The operator's figures.
 #[derive(Clone, Debug)]
 pub struct Stats {
     pub items: Vec<(Shared<Label>, Units)>,
     pub places: [(PlaceStatus, u64); 10],
     pub entries: [(EntryStatus, u64); 7],
-    /// Entries that get no offers, since their last could not be delivered.
+    /// Entries that get no offers, because their last offer could not be delivered.
     pub unreachable: usize,
     pub notices_owed: u64,
     pub notices_failed: u64,
     /// Choosers and open holds: what `max_active` limits.
     pub active: u64,
-    /// The `admit_rate` in force.
+    /// The current `admit_rate`.
     pub turns_per_minute: f64,
     pub mean_checkout: Span,
     /// How much of `admit_rate` the shop's health allows.
@@ -113,7 +112,7 @@ impl Sale {
         }
     }
 
-    /// How the sale stands, for a chart's point at this time.
+    /// The sale's current figures, as a chart point at time `at`.
     pub fn sample(&self, at: Moment) -> Sample {
         let Self { stock, line, holds, waitlist, outbox, .. } = self;
         let sale =
@@ -128,11 +127,11 @@ impl Sale {
         };
         let channels = self.channels().map(|(index, channel)| {
             let deliveries = figures.channels.get(&index).cloned().unwrap_or_default();
-            let lanes = self.outbox.index().owed_on.range((index, false)..=(index, true));
+            let owed = self.outbox.index().owed_on.range((index, false)..=(index, true));
             ChannelView {
                 name: channel.name.clone(),
                 medium: channel.medium,
-                backlog: lanes.map(|(_, numbers)| numbers.len()).sum(),
+                backlog: owed.map(|(_, numbers)| numbers.len()).sum(),
                 waited: self.outbox.oldest_owed(index).map(|since| self.time(now).since(since)),
                 sent: deliveries.sent,
                 sent_in_last_minute: deliveries.sent_in_last_minute(now),
@@ -155,7 +154,7 @@ impl Sale {
         }
     }
 
-    /// Oldest first, and ending with how things stand `now`.
+    /// The samples, oldest first. The last one has the figures at `now`.
     pub fn history(&self, now: Moment) -> Vec<Sample> {
         let latest = [self.schedule.last_event_at, now].map(|at| self.sample(at));
         let mut samples = [self.figures.history.samples(), &latest].concat();

@@ -12,13 +12,13 @@ pub(crate) struct Hold {
     #[n(1)] pub buyer: Vec<PersonId>,
     #[n(2)] pub items: Items,
     #[n(3)] pub cancelled: Items,
-    /// When the checkout began, which a swap does not change.
+    /// When the checkout began. A swap does not change this.
     #[n(4)] pub since: SaleTime,
     #[n(5)] pub swaps: u8,
     #[n(6)] pub late: bool,
     #[n(7)] pub refunds: Vec<Refund>,
     #[n(8)] pub state: HoldState,
-    /// The people that its place or entry joined as. They count whomever the shop names.
+    /// The ids that its place or entry joined with. They count even if the shop names a buyer.
     #[n(9)] pub identity: Vec<PersonId>,
 }
 
@@ -65,7 +65,7 @@ impl Hold {
         }
     }
 
-    /// Each once.
+    /// The ids of the buyer and of the identity, without duplicates.
     pub fn people(&self) -> impl Iterator<Item = PersonId> {
         let others = self.identity.iter().filter(|person| !self.buyer.contains(person));
         self.buyer.iter().chain(others).copied()
@@ -75,7 +75,7 @@ impl Hold {
         self.place().map(Owner::Place).into_iter().chain(self.people().map(Owner::Person))
     }
 
-    /// When it lapses, if it is open.
+    /// When the hold lapses, if it is open.
     pub fn deadline(&self) -> Option<SaleTime> {
         match self.state {
             HoldState::Held { until } => Some(until),
@@ -84,7 +84,6 @@ impl Hold {
         }
     }
 
-    /// The items that have not been cancelled.
     pub fn remaining(&self) -> Items {
         let left = self
             .items

@@ -86,7 +86,7 @@ impl Sale {
         )
     }
 
-    /// Releasing a hold that is not open changes nothing, and the reply shows what it is.
+    /// Releasing a hold that is not open changes nothing. The reply shows the hold's state.
     pub(crate) fn release(&self, number: HoldNumber) -> Decision {
         let hold = self.holds.known(number)?;
         let left = match hold.source {

@@ -1,4 +1,4 @@
-//! A hold that runs out, and what becomes of its place or entry.
+//! What happens to a place or an entry when its hold lapses.
 
 use vez_journal::{Ending, Event, HoldNumber, ItemIndex, OnLapse};
 
@@ -22,7 +22,7 @@ impl Sale {
         [Event::HoldLapsed { hold: number }].into_iter().chain(fate).collect()
     }
 
-    /// An item that has gone to the next person, or that no one else present could take.
+    /// An item that places can stop yielding: others had their turn, or nobody else can take it.
     pub(crate) fn yield_to_end(&self) -> Option<ItemIndex> {
         let index = self.line.index();
         let done = self.line.yields().iter().find(|&(item, turns)| {

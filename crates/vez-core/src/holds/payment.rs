@@ -43,7 +43,7 @@ impl Sale {
         Ok((Outcome::Hold(number), named.into_iter().chain(extension).collect()))
     }
 
-    /// The one extension of a hold. It never shortens it.
+    /// A hold is extended only once, and its deadline never moves earlier.
     fn extension(
         &self,
         now: Moment,
@@ -60,8 +60,8 @@ impl Sale {
         Ok(Event::PaymentStarted { hold, until, grace: checkout.payment_grace })
     }
 
-    /// Money has changed hands, so whatever the hold's state the answer is final: the same payment
-    /// never gets a different one, unless its sale is cancelled.
+    /// The buyer has already paid, so the answer is final in every state of the hold. The same
+    /// payment always gets the same answer, unless the purchase is cancelled.
     pub(crate) fn confirm(&self, number: HoldNumber, payment: &PaymentRef) -> Decision {
         let hold = self.holds.known(number)?;
         if payment.0.is_empty() || payment.0.len() > MAX_PAYMENT_REF {
@@ -138,7 +138,7 @@ impl Sale {
             })
     }
 
-    /// The buyer's place or entry is done, unless it is in another checkout, which goes on.
+    /// Also ends the buyer's place or entry, unless it is in another checkout, which continues.
     fn sell_late(&self, number: HoldNumber, hold: &Hold, payment: &PaymentRef) -> Vec<Event> {
         let place = hold.place().filter(|&place| {
             self.line.get(place).is_some_and(|place| place.state != PlaceState::Checkout)

@@ -19,8 +19,8 @@ impl Sale {
         Refusal::limit("the number of units per person", self.settings.per_person)
     }
 
-    /// The units that someone holds, has bought or is offered. Counting offers is what makes
-    /// accepting one safe.
+    /// The units that the owner holds, has bought or is offered. Offers count, so that accepting
+    /// one cannot exceed `per_person`.
     pub(crate) fn owned_by(&self, owner: Owner) -> u64 {
         let offered = match owner {
             Owner::Person(person) => self.waitlist.index().offered_to(person),
@@ -29,7 +29,7 @@ impl Sale {
         self.holds.index().owned_by(owner) + offered
     }
 
-    /// Whether each of `owners` may have `items` on top of what they own.
+    /// Refuses if `items` would put any of the `owners` over `per_person`.
     pub(crate) fn require_owners_within_limit(
         &self,
         mut owners: impl Iterator<Item = Owner>,
@@ -46,7 +46,7 @@ impl Sale {
         less(self.settings.per_person, owned.unwrap_or(0))
     }
 
-    /// Someone who is known to have all that they may would only keep units reserved for nothing.
+    /// Refuses a verified person who is at `per_person`. Their turn would only block units.
     pub(crate) fn require_room_to_buy(&self, identity: Option<PersonId>) -> Result<(), Refusal> {
         identity.map_or(Ok(()), |person| {
             self.require_within_per_person(self.owned_by(Owner::Person(person)) + 1)

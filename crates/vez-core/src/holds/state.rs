@@ -1,4 +1,4 @@
-//! The holds of a sale, and the indexes that follow from them.
+//! The holds of a sale, and the indexes derived from them.
 
 use std::collections::BTreeMap;
 
@@ -26,9 +26,9 @@ pub(crate) struct HoldIndex {
     /// Holds with no units and no refund pending, by when they ended.
     pub ended: Timers,
     pub awaiting_refund: RoaringBitmap,
-    /// Units held or bought.
+    /// Units held or bought, by owner.
     owned: BTreeMap<Owner, u64>,
-    /// The same, by item.
+    /// Units held or bought, by item.
     pub units: BTreeMap<ItemIndex, u64>,
 }
 
@@ -66,7 +66,7 @@ impl HoldIndex {
     }
 }
 
-/// Every write goes through here, which keeps the index in step with the records.
+/// All writes go through this type, which keeps the index consistent with the records.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Holds {
     records: HoldRecords,

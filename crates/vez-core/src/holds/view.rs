@@ -23,14 +23,14 @@ pub struct HoldView {
     pub source: Source,
     pub items: Vec<(Shared<Label>, u32)>,
     pub cancelled: Vec<(Shared<Label>, u32)>,
-    /// The deadline shown to the buyer while the hold is open. The grace is not part of it.
+    /// The deadline shown to the buyer while the hold is open. It excludes `payment_grace`.
     pub expires_at: Option<Moment>,
     pub late: bool,
     pub payment: Option<PaymentRef>,
     pub buyer: Option<PersonId>,
-    /// The details given at the join, which fill in what `buyer`'s lack.
+    /// The record of the details given at the join. It supplies details that `buyer` lacks.
     pub identity: Option<PersonId>,
-    /// Whether any payment for it bought nothing.
+    /// Whether any payment for this hold bought nothing.
     pub refund_required: bool,
     pub settings: Shared<Settings>,
 }
@@ -39,7 +39,7 @@ pub struct HoldView {
 #[derive(Clone, Debug)]
 pub struct RefundView {
     pub hold: HoldNumber,
-    /// Its place among that hold's refunds.
+    /// The position in that hold's list of refunds.
     pub index: u32,
     pub payment: PaymentRef,
     pub required_at: Moment,
@@ -78,7 +78,7 @@ impl Sale {
         self.holds.numbers_from(first.0).filter_map(|number| self.hold(number))
     }
 
-    /// The holds whose buyer is one of these records. It looks through them all.
+    /// The holds whose buyer is one of these records. This scans all holds.
     pub fn holds_of(&self, people: &[PersonId]) -> impl Iterator<Item = HoldView> {
         let is_theirs = |&number: &HoldNumber| {
             let hold = &self.holds[number];

@@ -9,8 +9,8 @@ use crate::draw::lobby_order;
 use crate::holds::Holds;
 use crate::stock::{Stock, Usage, items_of};
 
-/// What the line reads of the rest of the sale. The settings, the phase and the stock's totals are as
-/// they were before the event.
+/// The other parts of the sale that the line reads. The settings, the phase and the stock's totals
+/// are as they were before the event.
 #[derive(Clone, Copy)]
 pub(crate) struct LineContext<'a> {
     pub settings: &'a Settings,
@@ -50,7 +50,6 @@ impl Line {
                 self.pace.reached.restart();
                 self.skip_numbers(skipped);
             }
-            // Entries take their ranks from the line's sequence, so that there is one order.
             Event::EntryMade { ref party, rank, .. }
                 if !matches!(party.origin, Origin::Place(_)) =>
             {
@@ -137,7 +136,7 @@ impl Line {
                     place.hear(time);
                 })
             }
-            // An ended place shows what was bought. After a swap, that is not its latest hold.
+            // An ended place shows the hold that was bought. After a swap, it may be an older hold.
             Event::HoldSold { hold, late: true, .. } => {
                 let has_ended =
                     |&place: &Number| self.get(place).is_some_and(|place| !place.is_live());
@@ -230,7 +229,7 @@ impl Line {
     fn end(&mut self, time: SaleTime, number: Number, ending: Ending, stock: &mut Stock) {
         if let Some(&Turn { since, reserved, .. }) = self[number].turn() {
             stock.give_back(Usage::Reserved, &items_of(reserved));
-            // A plain waiting room has no checkouts. There, the turn is what takes up a slot.
+            // A plain waiting room has no checkouts, so the length of the turn is measured.
             if stock.is_plain_room() {
                 self.pace.measure_checkout(time.since(since));
             }

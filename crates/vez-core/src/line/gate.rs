@@ -11,10 +11,10 @@ use crate::refusal::Refusal;
 use crate::sale::Sale;
 use crate::waitlist::EntryState;
 
-/// A turn is renewed once this fraction of it has passed, so that few requests cost a write.
+/// A turn is renewed only after 1/20 of it has passed, so that few requests cause a write.
 const RENEW_AFTER: u64 = 20;
 
-/// What the gate knows of someone whom it lets through.
+/// What the gate knows about a visitor that it lets through.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Entrance {
     /// The open hold, or the one just bought.
@@ -24,7 +24,7 @@ pub struct Entrance {
 }
 
 impl Sale {
-    /// Only during a turn or a checkout, and for a while after a purchase.
+    /// The gate is open during a turn or a checkout, and for a short time after a purchase.
     pub fn entrance_of_place(&self, now: Moment, number: Number) -> Option<Entrance> {
         let (place, time) = (self.line.get(number)?, self.time(now));
         let hold = match &place.state {

@@ -1,4 +1,4 @@
-//! Ordered sets that follow from the places, so that no rule has to scan the line.
+//! Ordered sets derived from the places, so that no rule has to scan the line.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
@@ -12,33 +12,33 @@ use crate::collections::{Timers, count_in, set_in, set_in_group, set_pair, with_
 /// An item, and how many of it a place wants.
 type Want = (ItemIndex, u32);
 
-/// "Present" below means awaiting a turn, with no [`Place::blocking_reason`].
+/// "Present" below means waiting for a turn, with no [`Place::blocking_reason`].
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct LineIndex {
     counts: BTreeMap<PlaceStatus, u64>,
-    /// By number, which until the draw is also their order of rank.
+    /// Place numbers. Until the draw, their order is also the order of rank.
     pub lobby: RoaringBitmap,
     /// The ranks that the line has not reached.
     pub waiting: RoaringBitmap,
-    /// The ranks present on standby that have no wants.
+    /// The ranks of present standby places that have no wants.
     pub standby_for_any: RoaringBitmap,
-    /// The ranks present on standby, under each of their wants.
+    /// The ranks of present standby places, under each of their wants.
     pub standby_for: BTreeMap<Want, RoaringBitmap>,
-    /// The numbers that are yielding each item.
+    /// The numbers of the places that are yielding each item.
     pub yielding: BTreeMap<ItemIndex, RoaringBitmap>,
     /// How many present places have each want; under `None`, how many have no wants.
     demand: BTreeMap<Option<Want>, u64>,
     pub choosers_without_wants: u64,
-    /// Places that await a turn, by when they were last heard from.
+    /// Places that wait for a turn, by the time of their last poll or other activity.
     pub present: Timers,
     pub away: Timers,
     /// Choosers, by when their turn ends.
     pub turns: Timers,
     pub ended: Timers,
     pub delays: Timers,
-    /// Live places, under each identity that is known to be theirs.
+    /// Live places, under each of their verified identities.
     verified: BTreeSet<(PersonId, Number)>,
-    /// Live places, under their own record and under an address that they have yet to verify.
+    /// Live places, under their own record and under their unverified e-mail address.
     claimed: BTreeSet<(PersonId, Number)>,
 }
 
@@ -51,12 +51,12 @@ impl LineIndex {
         with_key(&self.verified, identity, Number).next()
     }
 
-    /// Oldest first.
+    /// The live places with this record or this unverified address, oldest first.
     pub fn claiming(&self, person: PersonId) -> impl DoubleEndedIterator<Item = Number> {
         with_key(&self.claimed, person, Number)
     }
 
-    /// Every live place that has an identity, some more than once.
+    /// Every live place that has an identity. A place may appear more than once.
     pub fn claimants(&self) -> impl Iterator<Item = Number> {
         self.claimed.iter().map(|&(_, number)| number)
     }
@@ -65,14 +65,14 @@ impl LineIndex {
         self.demand.get(&None).copied().unwrap_or(0)
     }
 
-    /// The units of `item` wanted by present places that `free` units could satisfy.
+    /// The units of `item` that present places want. Wants above `free` units are not counted.
     pub fn units_wanted(&self, item: ItemIndex, free: u32) -> u64 {
         let wants = self.demand.range(Some((item, 0))..=Some((item, free)));
         wants.filter_map(|(want, places)| Some(u64::from(want.as_ref()?.1) * places)).sum()
     }
 
-    /// For each quantity that `free` units could satisfy, how many places ahead of `rank` are
-    /// present on standby for that much of `item`.
+    /// For each quantity up to `free`, the number of present standby places ahead of `rank` that
+    /// want that quantity of `item`.
     pub fn standby_ahead(
         &self,
         item: ItemIndex,
@@ -84,7 +84,7 @@ impl LineIndex {
             .map(move |(want, ranks)| (want.1, ranks.rank(rank.0 - 1)))
     }
 
-    /// Enters a place in every set that it belongs to, or strikes it out of them.
+    /// Adds a place to every set that it belongs to, or removes it from them.
     pub(super) fn set(&mut self, number: u32, place: &Place, member: bool) {
         count_in(&mut self.counts, place.status(), 1, member);
         match &place.state {
@@ -126,7 +126,7 @@ impl LineIndex {
         }
     }
 
-    /// The part of [`Self::set`] that changes when all the lobby starts to wait at these `ranks`.
+    /// The part of [`Self::set`] that changes when the lobby's places start to wait at `ranks`.
     pub(super) fn end_lobby(&mut self, ranks: &[Rank]) {
         let count = std::mem::take(&mut self.lobby).len();
         count_in(&mut self.counts, PlaceStatus::Lobby, count, false);

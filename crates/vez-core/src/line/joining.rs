@@ -79,7 +79,7 @@ impl Sale {
         quantity: u32,
     ) -> Decision {
         let place = self.line.live(number)?;
-        // Before the ids are looked at, or their refusals would give the hidden items away.
+        // Check this before the ids, or a refusal of an id would reveal the hidden items.
         if !self.sees_items(self.time(now), place) {
             return Err(Refusal::NotYourTurn(
                 "the items are not shown yet; name wants once the place has choices",
@@ -112,7 +112,7 @@ impl Sale {
         Ok((!items.is_empty()).then_some(Wants { items, quantity }))
     }
 
-    /// Releases its open hold. A place that has ended stays as it is.
+    /// Ends the place and releases its open hold. Does nothing if the place has already ended.
     pub(crate) fn end_place(&self, number: Number, ending: Ending) -> Vec<Event> {
         let Ok(place) = self.line.live(number) else { return Vec::new() };
         let release = place

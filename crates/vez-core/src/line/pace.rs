@@ -1,4 +1,4 @@
-//! How fast the line may move, and how fast it does.
+//! The limit on the line's speed, and its measured speed.
 
 use minicbor::{Decode, Encode};
 use vez_journal::{AdmitRate, LineSettings, Span};
@@ -6,10 +6,10 @@ use vez_journal::{AdmitRate, LineSettings, Span};
 use crate::rate::{QueueProgress, RefillRate, TokenBucket};
 use crate::stock::Stock;
 
-/// What `admit_rate: auto` assumes until it has measured.
+/// The checkout time that `admit_rate: auto` assumes before the first measurement.
 const FIRST_MEAN_CHECKOUT: Span = Span::seconds(45);
 
-/// Each checkout moves the mean by this fraction of its difference from it.
+/// A moving average: each checkout moves the mean 1/16 of the way towards its own time.
 const MEAN_WEIGHT: u64 = 16;
 
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
@@ -44,7 +44,7 @@ impl Pace {
             Span((self.mean_checkout.0 * (MEAN_WEIGHT - 1) + took.0) / MEAN_WEIGHT);
     }
 
-    /// The rate of turns in force: `admit_rate`, lowered while the shop is unhealthy.
+    /// The current rate of turns: `admit_rate`, lowered while the shop is unhealthy.
     pub fn flow(&self, settings: &LineSettings, stock: &Stock) -> RefillRate {
         self.flow_for(settings, || {
             (!stock.is_plain_room()).then(|| stock.total(|units| units.stock))

@@ -1,4 +1,4 @@
-//! One visitor's spot in the line.
+//! One visitor's place in the line.
 
 use minicbor::{Decode, Encode};
 use vez_journal::{
@@ -8,7 +8,7 @@ use vez_journal::{
 
 use crate::clock::SaleTime;
 
-/// There can be millions, so what not all of them have is kept apart, and shared where it is alike.
+/// A sale can have millions of places, so optional data is in `extras`, which places can share.
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
 #[rustfmt::skip]
 pub(crate) struct Place {
@@ -23,7 +23,7 @@ pub(crate) struct Place {
 
 const _: () = assert!(size_of::<Option<Place>>() <= 40, "a waiting place has 64 bytes in all");
 
-/// A place's wants, its latest hold, and what the sale's defences know of it.
+/// A place's wants, its latest hold, and the results of the checks on its join.
 #[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
 #[rustfmt::skip]
 pub(crate) struct Extras {
@@ -39,7 +39,7 @@ pub(crate) struct Extras {
 #[cbor(flat)]
 #[rustfmt::skip]
 pub(crate) enum Delay {
-    /// In the lobby, where the opening may yet be moved.
+    /// For a place in the lobby, because the opening time may still change.
     #[n(0)] FromOpening(#[n(0)] Span),
     #[n(1)] Until(#[n(0)] SaleTime),
 }
@@ -48,10 +48,10 @@ pub(crate) enum Delay {
 #[cbor(flat)]
 #[rustfmt::skip]
 pub(crate) enum PlaceState {
-    /// The line has not reached it, and waits for it until `ready_at`.
+    /// The line has not reached the place, and will not serve or pass it before `ready_at`.
     #[n(0)] Waiting { #[n(0)] ready_at: SaleTime, #[n(1)] first_position: u32 },
     #[n(1)] Standby,
-    /// On standby after a lapse, but not to be served until the next person has had `item`.
+    /// On standby after a lapse, and not served until the next person has had a turn for `item`.
     #[n(2)] Yielding { #[n(0)] item: ItemIndex },
     #[n(3)] Choosing(#[n(0)] Box<Turn>),
     #[n(4)] Checkout,
@@ -94,7 +94,7 @@ impl Place {
         self.extras.as_ref()?.wants.as_ref()
     }
 
-    /// Its latest, in any state.
+    /// The place's latest hold, in any state.
     pub fn hold(&self) -> Option<HoldNumber> {
         self.extras.as_ref()?.hold
     }
@@ -103,7 +103,7 @@ impl Place {
         self.turn()?.reserved
     }
 
-    /// Why it cannot use a turn, whatever is in stock.
+    /// Why the place cannot use a turn, even if units are free.
     pub fn blocking_reason(&self) -> Option<PassReason> {
         match self.extras.as_deref() {
             Some(Extras { unverified: true, .. }) => Some(PassReason::Unverified),
@@ -117,7 +117,7 @@ impl Place {
         self.extras.as_ref().map_or(&[], |extras| &extras.identity.people)
     }
 
-    /// The identities that are known to be its own.
+    /// The place's signed account and its verified e-mail address.
     pub fn verified(&self) -> impl Iterator<Item = PersonId> {
         self.extras.iter().flat_map(|extras| {
             let Identity { account, email, .. } = extras.identity;
@@ -125,17 +125,17 @@ impl Place {
         })
     }
 
-    /// The address that it joined with, verified or not.
+    /// The e-mail address that the place joined with, verified or not.
     pub fn email(&self) -> Option<PersonId> {
         self.extras.as_ref()?.identity.email
     }
 
-    /// The e-mail address that it has yet to verify.
+    /// The place's e-mail address, while it is not verified.
     pub fn claim(&self) -> Option<PersonId> {
         self.extras.as_ref().filter(|extras| extras.unverified)?.identity.email
     }
 
-    /// The invite of which it takes up a use.
+    /// The invite that the place uses. `None` if it ended without a purchase or an entry.
     pub fn invite_in_use(&self) -> Option<InviteId> {
         let has_something =
             self.is_live() || matches!(self.status(), PlaceStatus::Done | PlaceStatus::Waitlisted);
@@ -206,7 +206,7 @@ impl From<Ending> for PlaceStatus {
     }
 }
 
-/// A place, as one device's token names it. Moving the place ends the tokens of earlier devices.
+/// A place and a device, as named by a token. Moving the place makes earlier tokens invalid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Holder {
     pub number: Number,

@@ -1,4 +1,4 @@
-//! Who is still there: being heard from, being away, and expiring in silence.
+//! Which visitors are still present. A place that stops polling becomes away, and then expires.
 
 use vez_journal::{Event, Moment, Number, Numbers, Phase, Span};
 
@@ -6,7 +6,7 @@ use super::place::Place;
 use crate::clock::SaleTime;
 use crate::sale::Sale;
 
-/// The longest that a poll may wait to be journalled with others, as one bitmap.
+/// The longest that a poll may wait to be written with other polls, as one bitmap.
 pub const POLL_WRITE_DELAY: Span = Span::seconds(1);
 
 /// How soon a poll has to reach [`Step::hear`](crate::Step::hear).

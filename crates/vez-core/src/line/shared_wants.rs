@@ -6,14 +6,14 @@ use vez_journal::{Shared, Wants};
 
 use super::place::{Extras, Place};
 
-/// Lists beyond this are kept by each place for itself.
+/// The most lists that are shared. Above this, each place keeps its own copy of a new list.
 const MAX_LISTS: usize = 4_096;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct SharedWants(BTreeMap<Wants, Shared<Extras>>);
 
 impl SharedWants {
-    /// Does nothing for a place that has more to it than its wants.
+    /// Does nothing if the place's extras contain anything other than wants.
     pub fn share(&mut self, place: &mut Place) {
         let Some(own) = &mut place.extras else { return };
         let Some(wants) = &own.wants else { return };
@@ -29,7 +29,7 @@ impl SharedWants {
     }
 }
 
-/// It only saves memory, and is no part of a sale's state.
+/// Always equal: this cache only saves memory, and is not part of a sale's state.
 impl PartialEq for SharedWants {
     fn eq(&self, _: &Self) -> bool {
         true

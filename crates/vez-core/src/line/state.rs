@@ -26,7 +26,7 @@ pub(crate) struct PlaceRecords {
 }
 
 impl PlaceRecords {
-    /// Encodes the records, letting go of the places as they are written.
+    /// Encodes the records, and drops the places as they are written.
     pub fn drain_into<W: encode::Write>(
         self,
         encoder: &mut Encoder<W>,
@@ -42,12 +42,12 @@ fn decode_places<C>(decoder: &mut Decoder, context: &mut C) -> Result<Table<Plac
     Table::decode_each(decoder, context, |place| shared_wants.share(place))
 }
 
-/// So that an empty row of a table takes no more room than a full one.
+/// With `NonZeroU32`, an optional table row needs no extra memory.
 fn packed(number: Number) -> NonZeroU32 {
     NonZeroU32::new(number.0).expect("numbers start at 1")
 }
 
-/// Every write goes through here, which keeps the indexes in step with the records.
+/// All writes go through this type, which keeps the indexes consistent with the records.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Line {
     records: PlaceRecords,
@@ -143,7 +143,7 @@ impl Line {
         }
     }
 
-    /// The commonest change by far, so it touches only the timers where it can.
+    /// This is by far the most common change, so it updates only the timers if it can.
     pub(super) fn hear(&mut self, number: Number, time: SaleTime) {
         let place = self.records.places.get_mut(number.0).expect("an event names a known place");
         if place.away {
@@ -154,8 +154,8 @@ impl Line {
         self.index.set_silence(number.0, place, true);
     }
 
-    /// Gives the lobby's ranks out again, to its places in this `order`. A lobby can have millions,
-    /// so this touches only the indexes that change.
+    /// Assigns the lobby's ranks to its places again, in this `order`. A lobby can have millions of
+    /// places, so this updates only the indexes that change.
     pub(super) fn end_lobby(&mut self, time: SaleTime, order: impl IntoIterator<Item = Number>) {
         let ranks: Vec<Rank> = self.index.lobby.iter().map(|n| self[Number(n)].rank).collect();
         let ahead = u32::try_from(self.index.count(PlaceStatus::Waiting)).expect("numbers fit");
@@ -184,7 +184,7 @@ impl Line {
         self.index.set(number.0, &place, false);
     }
 
-    /// Entries take their ranks from here too, so that there is one order.
+    /// Entries also take their ranks from this sequence, so places and entries have one order.
     pub(super) fn take_rank(&mut self, rank: Rank) {
         assert!(rank >= self.next_rank(), "a new rank is behind all others");
         self.records.last_rank = rank.0;

@@ -1,7 +1,7 @@
 //! Who gets the next turn, and when.
 //!
-//! Every place on standby ranks ahead of every waiting one, since the line has reached it. So the
-//! next to be served is the best standby place that can be, or else the head of the line.
+//! Every standby place ranks ahead of every waiting place, because the line has reached it. So the
+//! next place is the best standby place that can be served, or else the head of the line.
 
 use vez_journal::{Event, ItemQuantity, LineSettings, Moment, Number, PassReason, Rank};
 
@@ -12,8 +12,8 @@ use crate::limits::SLOWEST_PERCENT;
 use crate::sale::Sale;
 use crate::waitlist::Standing;
 
-/// A failed probe halves the pace, and each good one gives back this many points of it: a shop
-/// needs relief at once, and proves only slowly that it has recovered.
+/// A failed health check halves the rate, and each good check adds this many percentage points. An
+/// overloaded shop needs less traffic at once, but its recovery takes time to confirm.
 const RECOVERY_PERCENT: u8 = 10;
 
 /// One advance of the line.
@@ -35,8 +35,8 @@ impl Move {
 }
 
 impl Sale {
-    /// The line's next move and its earliest time, or `None` while only an event can unblock it.
-    /// The line reaches a place only when it has a turn to give, but passing one costs no turn.
+    /// The line's next move and its earliest time, or `None` if only an event can unblock it. The
+    /// line reaches a place only when a turn is available, but passing a place uses no turn.
     pub(crate) fn next_move(&self) -> Option<(SaleTime, Move)> {
         let running = self.schedule.is_serving() && self.settings.line.enabled;
         if !running
@@ -68,7 +68,7 @@ impl Sale {
         Some((time, next))
     }
 
-    /// The rank of the place that the line deals with next.
+    /// The rank of the next place that the line serves or passes.
     pub(crate) fn next_place(&self) -> Option<Rank> {
         self.best_on_standby().or_else(|| self.line.index().waiting.min()).map(Rank)
     }

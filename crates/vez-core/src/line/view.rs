@@ -9,8 +9,8 @@ use crate::sale::Sale;
 use crate::schedule::{SaleState, SaleView};
 use crate::stock::{Availability, Choice, Label};
 
-/// Up to about 70% of a line gives up, so a place this many times deeper than the units that
-/// remain is unlikely to get one.
+/// Up to about 70% of a line gives up. So a place is unlikely to get a unit if its position is more
+/// than this many times the number of unsold units.
 const UNLIKELY_DEPTH: u64 = 3;
 
 /// Polls come this often at the front of the line.
@@ -22,7 +22,7 @@ const POLL_STEP: Span = Span(20);
 /// Even at the very back, news such as a sell-out arrives within this.
 const SLOWEST_POLL: Span = Span::seconds(30);
 
-/// For places whose next change cannot be foreseen: on standby, choosing or in checkout.
+/// For places whose next change cannot be predicted: on standby, choosing or in checkout.
 const STEADY_POLL: Span = Span::seconds(3);
 
 /// A lobby's first polls after the opening are spread over this.
@@ -35,9 +35,9 @@ const POLL_FLOOR: Span = Span(100);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum StandbyReason {
     NoWantFree,
-    /// Its hold lapsed, and it has one more chance.
+    /// The place's hold lapsed, and it has one more chance.
     Lapsed,
-    /// Only for a turn to be free.
+    /// The place only needs a free turn.
     Next,
 }
 
@@ -49,7 +49,7 @@ pub struct PlaceView {
     pub device: u8,
     /// The record of the details given at the join.
     pub person: Option<PersonId>,
-    /// Whether it gets no turn until the link sent to its e-mail address is used.
+    /// Whether the place gets no turn until the link sent to its e-mail address is used.
     pub unverified: bool,
     pub status: PlaceStatus,
     pub standby_reason: Option<StandbyReason>,
@@ -62,7 +62,7 @@ pub struct PlaceView {
     pub unlikely: bool,
     /// When to ask again, before jitter. `None` once nothing more will happen.
     pub poll_after: Option<Span>,
-    /// The most that a busy server may make of that, without the visitor losing by it.
+    /// The longest interval that a busy server may set without harm to the visitor.
     pub poll_within: Span,
     /// `None` while the items are hidden.
     pub choices: Option<Vec<Choice>>,
@@ -71,11 +71,11 @@ pub struct PlaceView {
     pub reserved: Option<(Shared<Label>, u32)>,
     /// When the turn or the open hold ends.
     pub expires_at: Option<Moment>,
-    /// Its latest hold, in any state.
+    /// The place's latest hold, in any state.
     pub hold: Option<Box<HoldView>>,
-    /// Whether it could become an entry now.
+    /// Whether the place could become an entry now.
     pub can_wait: bool,
-    /// The entry that it became, until that goes to the back.
+    /// The entry that the place became, until that entry is sent to the back.
     pub entry: Option<EntryNumber>,
 }
 
@@ -84,7 +84,7 @@ impl PlaceView {
         Holder { number: self.number, device: self.device }
     }
 
-    /// Has the visitor poll less often, at this `percent` of the usual interval.
+    /// Makes the visitor poll less often: the interval becomes `percent` of the usual one.
     pub fn stretch_poll(&mut self, percent: u64) {
         let stretched =
             |usual: Span| Span(usual.0 * percent / 100).min(self.poll_within).max(usual);
@@ -155,7 +155,7 @@ impl Sale {
             view.wants = wants.items.iter().map(|&item| self.stock.label(item).clone()).collect();
             view.quantity = wants.quantity;
         }
-        // `news_in` is how soon something may happen that the visitor should not be late for.
+        // `news_in` is the time until the next change that the visitor must not miss.
         let (mut poll_after, mut news_in) = (STEADY_POLL, None);
         match &place.state {
             PlaceState::Lobby { ready_at } => {
@@ -203,11 +203,11 @@ impl Sale {
                 news_in = Some(Span::ZERO);
             }
         }
-        // A visitor who polls as told survives a lost poll, and learns of a turn early in it.
+        // At this interval, one lost poll does no harm, and the visitor sees a turn early.
         let line = &self.settings.line;
         let (silence, turn) = (line.away_after.min(line.place_ttl).0, line.choose_time.0);
         view.poll_after = Some(poll_after.min(Span((silence / 3).min(turn / 4))).max(POLL_FLOOR));
-        // At a stretch, there is still time to retry a refused poll, and some of the turn is left.
+        // The longest interval still leaves time to retry a refused poll and to use the turn.
         let longest = Span((silence / 2).min(turn * 3 / 4));
         view.poll_within = news_in.map_or(longest, |soon| soon.min(longest));
     }
@@ -223,7 +223,7 @@ impl Sale {
     }
 }
 
-/// Short near the front and long far back, but never past the next news.
+/// The poll interval: short at the front and long at the back, but not beyond `news_in`.
 fn waiting_poll(position: u32, news_in: Option<Span>) -> Span {
     let by_position = FASTEST_POLL + Span(POLL_STEP.0 * u64::from(position - 1));
     by_position.min(news_in.unwrap_or(SLOWEST_POLL)).clamp(FASTEST_POLL, SLOWEST_POLL)

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use minicbor::{Decode, Encode};
 use vez_journal::{ItemIndex, ItemQuantity};
 
-/// For each item, how many turns must go to others before the places that let it lapse are served
-/// again. Without this, their better rank would give them the same units straight back.
+/// For each item, how many turns must go to others before the places whose hold lapsed are served
+/// again. Otherwise their better rank would give them the same units again at once.
 #[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
 #[cbor(transparent)]
 pub(crate) struct Yields(BTreeMap<ItemIndex, u32>);
@@ -25,8 +25,8 @@ impl Yields {
         self.0.remove(&item);
     }
 
-    /// Counts a turn or an offer against the item that it reserved. A turn with no reservation counts
-    /// against any item.
+    /// Counts a turn or an offer for the item that it reserved. A turn with no reservation counts
+    /// for the first item that still needs turns.
     pub(super) fn count_turn(&mut self, reserved: Option<ItemQuantity>) {
         let turns = match reserved {
             Some(reserved) => self.0.get_mut(&reserved.item),

@@ -43,7 +43,7 @@ impl Outbox {
             Event::NoticesForgotten { ref notices } => {
                 notices.iter().for_each(|notice| drop(self.remove(NoticeNumber(notice))))
             }
-            // The offer has ended or its person has seen it, so nobody needs to be told of it.
+            // The offer has ended or its person has seen it, so its notices are not needed.
             Event::OfferEnded { entry, .. }
             | Event::AcceptDeferred { entry, .. }
             | Event::HoldMade { source: Source::Waitlist(entry), .. } => self.drop_urgent(entry),

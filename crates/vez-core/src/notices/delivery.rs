@@ -1,4 +1,4 @@
-//! Which channels owe a notice, and what becomes of it.
+//! Which channels must send a notice, and the results of sending it.
 
 use vez_journal::{
     About, Channel, ChannelIndex, Delivery, Event, FailureKind, Medium, Moment, News, NoticeNumber,
@@ -12,7 +12,7 @@ use crate::sale::Sale;
 use crate::waitlist::Stage;
 
 impl Sale {
-    /// Whether these are the server's channels as the sale knows them.
+    /// Whether the sale already has exactly this list of the server's channels.
     pub fn uses(&self, channels: &[Channel]) -> bool {
         self.outbox.listed().map(|(_, channel)| channel).eq(channels)
     }
@@ -33,7 +33,7 @@ impl Sale {
             .filter(move |(_, channel)| notify.is_none_or(|names| names.contains(&channel.name)))
     }
 
-    /// Those by which this news could reach a person.
+    /// The channels that could bring this topic to a person with this `reach`.
     pub(crate) fn channels_for(
         &self,
         topic: Topic,
@@ -46,7 +46,7 @@ impl Sale {
 
     /// One notice for each channel that carries this news, if any does.
     pub(crate) fn owe(&self, news: News) -> Option<Event> {
-        // A link that is to verify an e-mail address proves nothing if it also goes to a phone.
+        // A link that verifies an e-mail address proves nothing if it also goes to a phone.
         let verifies_email = self.settings.identity.email && !self.settings.line.enabled;
         let reach = match news.topic {
             Topic::PlaceUnverified => Reach::from_iter([Medium::Email]),
@@ -62,7 +62,7 @@ impl Sale {
         })
     }
 
-    /// Starting is refused unless the notice is owed and not under way, so that it goes once. Any
+    /// `Started` is refused unless the notice is owed and not started, so it is sent only once. Any
     /// other report on a notice that is no longer owed changes nothing.
     pub(crate) fn report(&self, now: Moment, number: NoticeNumber, delivery: Delivery) -> Decision {
         let notice = self.outbox.get(number).filter(|notice| notice.failure.is_none());
@@ -76,8 +76,8 @@ impl Sale {
         Ok((Outcome::Sale, reported.into_iter().chain(started).collect()))
     }
 
-    /// An offer's time runs from the first notice that a provider takes. A webhook counts only
-    /// where nothing goes to the person directly.
+    /// An offer's time starts when a provider first accepts one of its notices. A webhook counts
+    /// only if no channel reaches the person directly.
     fn start_by(&self, now: Moment, notice: &Notice) -> Option<Event> {
         let number = notice
             .news
@@ -103,7 +103,7 @@ impl Sale {
         ))
     }
 
-    /// Not those that may have arrived, would flood someone, or have a bad address.
+    /// Skips notices that may have arrived, would flood someone, or have a bad address.
     pub(crate) fn resend_failed(&self) -> (Outcome, Vec<Event>) {
         let is_worth_it = |notice: &Notice| {
             let kind = notice.failure.map(|failure| failure.kind);

@@ -1,4 +1,4 @@
-//! Notices: what people and the shop must be told, and what became of each message.
+//! Notices: what people and the shop must be told, and the result of each message.
 
 mod apply;
 mod delivery;

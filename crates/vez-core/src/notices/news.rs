@@ -8,7 +8,7 @@ use crate::sale::Sale;
 use crate::stock::unit_count;
 
 impl Sale {
-    /// Asked before the event is applied.
+    /// Call this before the event is applied.
     pub(crate) fn news_in(&self, event: &Event) -> Vec<News> {
         let news = |topic, about| News { topic, about };
         let of_hold = |topic, hold: &HoldNumber| news(topic, About::Hold(*hold));

@@ -18,13 +18,13 @@ use crate::limits::{KEEP_FAILED_NOTICES, MAX_FAILED_NOTICES, MAX_NOTICE_AGE};
 pub(crate) struct Notice {
     #[n(0)] pub news: News,
     #[n(1)] pub channel: ChannelIndex,
-    /// The number by which receivers know it, which sending it again does not change.
+    /// The number that receivers see. It stays the same when the notice is sent again.
     #[n(2)] pub first_number: NoticeNumber,
     #[n(3)] pub happened_at: Moment,
     #[n(4)] pub owed_since: SaleTime,
     #[n(5)] pub started: bool,
     #[n(6)] pub failure: Option<Failure>,
-    /// See [`Topic::is_urgent`]. Nothing is on a queue, which keeps every event and their order.
+    /// See `Topic::is_urgent`. Always false for a broker, which gets every event in order.
     #[n(7)] pub urgent: bool,
 }
 
@@ -33,7 +33,7 @@ pub(crate) struct Notice {
 pub(crate) struct NoticeRecords {
     #[n(0)] notices: Table<Notice>,
     #[n(1)] last_number: u32,
-    /// Every channel ever listed, so that one that comes back finds what it is owed.
+    /// Every channel ever listed, so that a channel that is added again keeps its notices.
     #[n(2)] channels: Vec<Channel>,
     #[n(3)] listed: Vec<ChannelIndex>,
 }
@@ -63,7 +63,7 @@ impl OutboxIndex {
     }
 }
 
-/// Every write goes through here, which keeps the index in step with the records.
+/// All writes go through this type, which keeps the index consistent with the records.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Outbox {
     records: NoticeRecords,
@@ -144,7 +144,7 @@ impl Outbox {
         notice
     }
 
-    /// Drops what is still owed about the entry's offer, which has ended.
+    /// Drops the notices that are still owed about the entry's offer.
     pub(super) fn drop_urgent(&mut self, entry: EntryNumber) {
         while let Some(&(_, number)) =
             self.index.urgent_for.range((entry, 0)..=(entry, u32::MAX)).next()
@@ -172,8 +172,8 @@ impl Outbox {
     }
 
     pub fn oldest_owed(&self, channel: ChannelIndex) -> Option<SaleTime> {
-        let lanes = self.index().owed_on.range((channel, false)..=(channel, true));
-        let oldest = lanes.filter_map(|(_, numbers)| numbers.min()).min()?;
+        let backlogs = self.index().owed_on.range((channel, false)..=(channel, true));
+        let oldest = backlogs.filter_map(|(_, numbers)| numbers.min()).min()?;
         Some(self.get(NoticeNumber(oldest))?.owed_since)
     }
 }

@@ -1,4 +1,4 @@
-//! Notices, for whoever sends them and for the operator.
+//! Notices, for the sender and for the operator.
 
 use vez_journal::{
     About, Failure, Medium, Moment, NoticeNumber, Number, OfferNumber, PersonId, Shared, Topic,
@@ -11,26 +11,26 @@ use crate::schedule::SaleView;
 use crate::stock::Label;
 use crate::waitlist::EntryView;
 
-/// A notice, with all that it speaks of as that is now.
+/// A notice, with the current state of everything that it refers to.
 #[derive(Clone, Debug)]
 pub struct NoticeView {
     pub number: NoticeNumber,
-    /// What its id for receivers is made from. Sending it again does not change this.
+    /// The source of the id that receivers see. Sending the notice again does not change it.
     pub first_number: NoticeNumber,
     pub topic: Topic,
     pub channel: String,
     pub medium: Medium,
     pub happened_at: Moment,
-    /// Whether the operator asked for it, or for it to be sent again.
+    /// Whether the operator asked to send this notice, or to send it again.
     pub by_operator: bool,
-    /// Whether an attempt was begun whose end is not known.
+    /// Whether an attempt has started and its result is not known.
     pub started: bool,
     pub failure: Option<Failure>,
     pub sale: SaleView,
     pub entry: Option<EntryView>,
-    /// The place that it is about and its person, while it has yet to be verified.
+    /// The notice's place and its person, while the place is not verified.
     pub unverified: Option<(Number, PersonId)>,
-    /// The offer that it is about, which may have ended.
+    /// The offer that the notice is about. It may have ended.
     pub offer: Option<(OfferNumber, Shared<Label>, u32)>,
     pub hold: Option<HoldView>,
     pub cancellation: Option<CancellationView>,
@@ -39,17 +39,17 @@ pub struct NoticeView {
 }
 
 impl NoticeView {
-    /// The record with the details of the entry or the place that it is about.
+    /// The record with the personal details of the notice's entry or place.
     pub fn person(&self) -> Option<PersonId> {
         let entrant = self.entry.as_ref().and_then(|entry| entry.person);
         entrant.or(self.unverified.map(|(_, person)| person))
     }
 
-    /// Whether the entry's person should be told, given what has happened since it was owed.
+    /// Whether the entry's person should still get the notice, given the current state.
     pub fn is_news_to_its_person(&self) -> bool {
         self.entry.as_ref().is_some_and(|entry| match self.topic {
             Topic::EntryUnconfirmed => entry.unconfirmed,
-            // Sent after an offer, these would be the last word, and on a phone would replace it.
+            // Sent after an offer, these would look newer, and replace the offer on a phone.
             Topic::EntryJoined | Topic::OfferMissed
                 if entry.offer.is_some() && !self.medium.takes_events() =>
             {
@@ -71,7 +71,7 @@ pub struct CancellationView {
     pub no_show: bool,
 }
 
-/// The notices of one urgency that one channel owes.
+/// The urgent notices, or the other notices, that one channel owes.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Backlog {
     pub channel: String,
@@ -81,7 +81,7 @@ pub struct Backlog {
 }
 
 impl Sale {
-    /// `None` once it has been sent or dropped.
+    /// `None` after the notice is sent or dropped.
     pub fn notice(&self, now: Moment, number: NoticeNumber) -> Option<NoticeView> {
         let notice = self.outbox.get(number)?;
         let (about, channel) = (&notice.news.about, self.outbox.channel(notice.channel));

@@ -8,7 +8,7 @@ use crate::refusal::Refusal;
 use crate::sale::Sale;
 
 impl Sale {
-    /// The phase follows the schedule, so moving `opens_at` or `closes_at` can take it back.
+    /// The phase follows the schedule, so a new `opens_at` or `closes_at` can move it backwards.
     pub(crate) fn phase_at(&self, now: Moment) -> Phase {
         if self.schedule.closed_for_good || self.settings.closes_at.is_some_and(|at| at <= now) {
             Phase::Closed
@@ -79,7 +79,7 @@ impl Sale {
         self.schedule.phase == Phase::Closed || !self.settings.line.enabled
     }
 
-    /// Once the line has ended, every live place but those in checkout, which may finish.
+    /// After the line ends, lists all live places except those in checkout, which may finish.
     pub(crate) fn places_to_close(&self) -> impl Iterator<Item = u32> {
         let index = self.line.index();
         let live = self
@@ -93,7 +93,7 @@ impl Sale {
     }
 
     /// The store measures downtime from its last heartbeat, which may be a little older than this
-    /// sale's last event. Time in which the sale was demonstrably served is not given back.
+    /// sale's last event. The sale was running until that event, so the gap starts there.
     pub(crate) fn outage(&self, now: Moment, downtime: Span) -> Option<Event> {
         let missed = Span(downtime.0.saturating_sub(self.schedule.downtime.0));
         (missed > Span::ZERO).then(|| Event::Outage {

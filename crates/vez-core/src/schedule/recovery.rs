@@ -1,15 +1,15 @@
-//! Going on from a journal that may lack its last events.
+//! Continues from a journal that may have lost its last events.
 
 use vez_journal::{Event, Moment, Span};
 
 use crate::sale::Sale;
 
-/// The least that is skipped: more than is likely to have been lost. Up to as much again is added by
-/// the clock, so that two recoveries from one backup do not give the same numbers.
+/// The fewest numbers that are skipped: more than were probably lost. The clock adds up to the same
+/// amount again, so that two recoveries from one backup do not give the same numbers.
 const SKIPPED: u32 = 10_000_000;
 
 impl Sale {
-    /// Nobody is charged for the time since the last event. The `downtime` may be another store's.
+    /// Deadlines move by the time since the last event. `downtime` may come from another store.
     pub(crate) fn recovery(&self, now: Moment, downtime: Span) -> [Event; 2] {
         let hold = self.holds.next_number().map_or(u32::MAX, |hold| hold.0);
         let next = [
@@ -31,7 +31,7 @@ impl Sale {
         ]
     }
 
-    /// Nobody can use a turn or an offer until the sale is resumed, so none runs out before then.
+    /// Stops the clock until a recovered sale is resumed, as nobody can use a turn or an offer.
     pub(crate) fn recovery_downtime(&self, now: Moment) -> Option<Event> {
         let gap = now.since(self.schedule.last_event_at);
         (self.schedule.unreconciled && gap > Span::ZERO)

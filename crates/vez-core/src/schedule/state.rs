@@ -12,14 +12,14 @@ pub(crate) struct Schedule {
     #[n(0)] pub phase: Phase,
     #[n(1)] pub paused: bool,
     #[n(2)] pub closed_for_good: bool,
-    /// Silence counts from here at the earliest.
+    /// A place's time without polls is counted from this time at the earliest.
     #[n(3)] pub opened_at: SaleTime,
     #[n(4)] pub last_event_at: Moment,
     #[n(5)] pub clock: Clock,
     /// How much of the store's downtime this sale has accounted for.
     #[n(6)] pub downtime: Span,
     #[n(7)] pub closed_at: Option<Moment>,
-    /// From [`Event::Recovered`] until the operator resumes it.
+    /// True from [`Event::Recovered`] until the operator resumes the sale.
     #[n(8)] pub unreconciled: bool,
     #[n(9)] pub message: Option<Shared<String>>,
 }
@@ -76,7 +76,7 @@ impl Schedule {
         }
     }
 
-    /// A pause alone would let choosers, offers, late payments and the shop take what was sold already.
+    /// A pause alone would let choosers, offers, late payments and the shop take sold units.
     pub fn require_reconciled(&self) -> Result<(), Refusal> {
         match self.unreconciled {
             true => Err(Refusal::NotOpen(

@@ -15,17 +15,16 @@ pub enum SaleState {
     Closed,
 }
 
-/// What anyone may know.
+/// The public information about a sale.
 #[derive(Clone, Debug)]
 pub struct SaleView {
     /// As last configured; see [`Sale::settings`] for the live stock figures.
     pub settings: Shared<Settings>,
     pub state: SaleState,
-    /// In the lobby, or not yet reached by the line.
+    /// Places that are in the lobby, or that the line has not reached.
     pub waiting: u64,
     pub availability: Availability,
     pub has_waitlist: bool,
-    /// What the operator has posted.
     pub message: Option<Shared<String>>,
 }
 

@@ -9,7 +9,7 @@ use crate::refusal::Refusal;
 use crate::sale::Sale;
 
 impl Sale {
-    /// The settings in force, with each item's live `stock` and `sold`.
+    /// The current settings, with each item's live `stock` and `sold`.
     pub fn settings(&self) -> Settings {
         let mut settings = (*self.settings).clone();
         for (item, &index) in settings.items.iter_mut().zip(self.stock.listed()) {
@@ -32,7 +32,7 @@ impl Sale {
                 let after = Units { stock: item.stock, sold_before: item.sold, ..*units };
                 refuse_new_deficit(&label.id, units, &after)?;
             } else {
-                // An item cannot leave with a deficit, or nobody would see that it has one.
+                // An item with a deficit cannot be removed, because that would hide the deficit.
                 let after = Units { stock: 0, sold_before: 0, ..*units };
                 refuse_new_deficit(&label.id, &Units::default(), &after)?;
                 delisted += 1;

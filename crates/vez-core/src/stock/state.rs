@@ -1,4 +1,4 @@
-//! How many units of each item there are, and what they are doing.
+//! How many units of each item there are, and how they are used.
 
 use minicbor::{Decode, Encode};
 use vez_journal::{Event, ItemIndex, ItemQuantity, ItemSettings, Items, Shared};
@@ -6,7 +6,6 @@ use vez_journal::{Event, ItemIndex, ItemQuantity, ItemSettings, Items, Shared};
 use crate::command::RequestedItems;
 use crate::refusal::Refusal;
 
-/// What an item is called, by programs and by people.
 #[derive(Debug, PartialEq, Eq, Encode, Decode)]
 pub struct Label {
     #[n(0)]
@@ -35,7 +34,7 @@ impl Units {
         self.stock.saturating_sub(self.committed())
     }
 
-    /// Units promised beyond the stock, after a forced cut. Freed units pay this off first.
+    /// Units promised beyond the stock, after a forced cut. Freed units reduce this first.
     pub fn deficit(&self) -> u32 {
         self.committed().saturating_sub(self.stock)
     }
@@ -44,7 +43,7 @@ impl Units {
         self.reserved + self.held + self.sold()
     }
 
-    /// Units that are free or may yet be, if turns and checkouts come to nothing.
+    /// Units that are free, or will be if their turns and checkouts end without a sale.
     pub(super) fn unsold(&self) -> u32 {
         self.stock.saturating_sub(self.sold())
     }
@@ -58,7 +57,7 @@ impl Units {
     }
 }
 
-/// What a unit that is not free is doing.
+/// How a unit that is not free is used.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Usage {
     Reserved,
@@ -77,7 +76,7 @@ struct Item {
 #[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
 #[rustfmt::skip]
 pub(crate) struct Stock {
-    /// Every item ever listed. One that was taken off has no units.
+    /// Every item ever listed. An item that was removed has no units.
     #[n(0)] items: Vec<Item>,
     /// The items on sale, in the order in which they are shown.
     #[n(1)] listed: Vec<ItemIndex>,
@@ -115,7 +114,7 @@ impl Stock {
         &self.items[usize::from(item.0)].units
     }
 
-    /// Rules ask `Supply` instead.
+    /// Rules must use `Supply` instead.
     pub(super) fn free(&self, item: ItemIndex) -> u32 {
         self.units(item).free()
     }
@@ -151,10 +150,10 @@ impl Stock {
         ItemIndex(u16::try_from(index).expect("MAX_ITEMS_EVER fits an index"))
     }
 
-    /// Frees the `given` units and takes the `taken` ones, as one move: so a buyer keeps a unit
-    /// that was theirs even when there is a deficit.
+    /// Frees the `given` units and takes the `taken` units in one operation. So a buyer keeps their
+    /// own units even when there is a deficit.
     ///
-    /// This is the only way that a unit is taken, and it stops the sale rather than oversell.
+    /// This is the only way to take a unit. It panics rather than oversell.
     pub fn exchange(&mut self, given: (Usage, &Items), taken: (Usage, &Items)) {
         for (&item, &quantity) in taken.1 {
             let own = given.1.get(&item).copied().unwrap_or(0);
@@ -221,7 +220,7 @@ impl Stock {
     }
 }
 
-/// A reservation, or none, as a set of items.
+/// Converts an optional reservation to a set of items.
 pub(crate) fn items_of(amount: Option<ItemQuantity>) -> Items {
     amount.map(|amount| (amount.item, amount.quantity)).into_iter().collect()
 }

@@ -1,7 +1,7 @@
 //! How many units of an item can be taken, and by whom.
 //!
-//! Every rule asks here, and none counts free units by itself. So a new kind of limit, such as stock
-//! that several items share, changes this file and no rule.
+//! All rules use this module, and none counts free units by itself. So a new kind of limit, such as
+//! stock that several items share, changes only this file.
 
 use vez_journal::{ItemIndex, ItemQuantity, Phase};
 
@@ -47,8 +47,8 @@ impl Supply<'_> {
 
     /// What a place could hold now: the units that it already has, and the free ones.
     ///
-    /// Units that a better rank asked for in advance are left out while only the rate, `max_active`
-    /// or a pause delays that rank's turn. So a fast click cannot take them.
+    /// Excludes units that a better-ranked place named in its wants, if only the rate, `max_active`
+    /// or a pause delays that place's turn. So a fast click cannot take them.
     pub fn for_place(self, place: &Place, item: ItemIndex) -> u32 {
         let free = self.free(item);
         let own = match &place.state {
@@ -67,7 +67,7 @@ impl Supply<'_> {
         own + less(free, claimed.sum::<u64>() + waited_for)
     }
 
-    /// What an entry could be given now. Unless it `goes_first`, the line's wants come before it.
+    /// What an entry could get now. Unless it `goes_first`, units that places want are excluded.
     pub fn for_entry(self, item: ItemIndex, goes_first: bool) -> u32 {
         let claimed = if goes_first { 0 } else { self.wanted_in_line(item) };
         less(self.free(item), claimed).min(self.left_by_choosers())
@@ -78,8 +78,8 @@ impl Supply<'_> {
         less(self.free(item), self.wanted_in_line(item) + self.wanted_on_waitlist(item, None))
     }
 
-    /// What a late payment could buy. Units `reserved` for the buyer's own second turn or offer count
-    /// as free, because the purchase ends that turn or offer.
+    /// What a late payment could buy. Units `reserved` for the buyer's own second turn or offer
+    /// count as free, because the purchase ends that turn or offer.
     pub fn for_late_payment(self, item: ItemIndex, reserved: Option<ItemQuantity>) -> u32 {
         let deficit = self.0.stock.units(item).deficit();
         (self.free(item) + quantity_of(reserved, item)).saturating_sub(deficit)
@@ -93,7 +93,7 @@ impl Supply<'_> {
     }
 
     /// Whether a turn that takes `quantity` units leaves enough for the choosers without wants.
-    /// Those were given their turns because units were free.
+    /// Those choosers got their turns because units were free.
     pub fn has_room_for(self, quantity: u32) -> bool {
         self.0.stock.is_plain_room() || quantity <= self.left_by_choosers()
     }
@@ -104,7 +104,7 @@ impl Supply<'_> {
             return 0;
         }
         let (waitlist, free) = (&self.0.waitlist, self.free(item));
-        // Choosers without wants keep the units that they were let in for, even from a better rank.
+        // Choosers without wants keep the units that justified their turns, at any rank.
         let within_reach = if chooser.is_some() { free.min(self.left_by_choosers()) } else { free };
         let queues = waitlist.index().fitting(item, within_reach);
         let fitting: u64 =
@@ -143,7 +143,7 @@ impl Supply<'_> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Availability {
     Available,
-    /// Nothing is free, but a turn or checkout that comes to nothing would free something.
+    /// No unit is free, but a turn or a checkout that ends without a sale would free one.
     AllHeld,
     SoldOut,
 }

@@ -10,12 +10,12 @@ use crate::sale::Sale;
 pub struct Choice {
     pub label: Shared<Label>,
     pub available: bool,
-    /// Gone for good, as opposed to being in other people's turns and checkouts.
+    /// All units are sold, and not only reserved or held by other people.
     pub sold_out: bool,
 }
 
 impl Sale {
-    /// The items as a buyer without a place finds them.
+    /// The items as a buyer without a place sees them.
     pub fn public_choices(&self) -> Vec<Choice> {
         self.choices(|item| self.supply().unclaimed(item))
     }

@@ -1,8 +1,8 @@
 //! Which entry gets a free unit.
 //!
-//! A free unit goes to the best standing that can take it, place or entry. Entries are served the
-//! moment that a unit is theirs, and the line waits for that; places are served at the line's pace,
-//! so an entry behind them gets only what they could not take.
+//! A free unit goes to the place or entry with the best standing that can take it. An entry is
+//! served at once, and the line waits for that. Places are served at the line's rate, so an entry
+//! behind them gets only the units that they could not take.
 
 use vez_journal::{EntryNumber, Event, ItemIndex, ItemQuantity, Moment};
 
@@ -10,7 +10,7 @@ use super::entry::{EntryState, Standing};
 use crate::sale::Sale;
 use crate::stock::quantity_of;
 
-/// Units for an entry: an offer if they are enough, or else what has been saved up so far.
+/// Units for an entry. They are offered if they are enough, and otherwise saved for it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Allocation {
     entry: EntryNumber,
@@ -18,7 +18,7 @@ pub(crate) struct Allocation {
 }
 
 impl Sale {
-    /// The items that are free and that some entry is in the running for.
+    /// The items that have free units and an eligible entry.
     fn items_in_demand(&self) -> impl Iterator<Item = ItemIndex> {
         let items = self.waitlist.index().by_item.keys().copied();
         items.filter(|&item| self.supply().entries_have_a_claim() && self.supply().free(item) > 0)
@@ -85,8 +85,8 @@ impl Sale {
         self.items_in_demand().filter_map(best).any(|best| best < standing)
     }
 
-    /// The first party in an item's queue is skipped when `taker` gets units that were too few for
-    /// it. A direct hold has no standing.
+    /// Counts a skip for the first entry in the item's queue, if `taker` gets units that were too
+    /// few for that entry. `taker` is `None` for a direct hold.
     pub(crate) fn skip(
         &self,
         item: ItemIndex,

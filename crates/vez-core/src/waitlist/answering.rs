@@ -12,7 +12,7 @@ use crate::refusal::Refusal;
 use crate::sale::Sale;
 use crate::stock::items_of;
 
-/// How long after its slot an accept that was told to wait may come back.
+/// A deferred accept can be repeated for this long after its slot.
 const SLOT_GRACE: Span = Span::minutes(1);
 
 impl Sale {

@@ -49,8 +49,8 @@ impl Waitlist {
                     (entry.history.skips, entry.history.saved_in_vain) = (0, true)
                 });
             }
-            // A raised priority is used up. Otherwise the entry would be offered the units that it has
-            // just let go.
+            // A raised priority is reset. Otherwise the entry would be offered the same units
+            // again.
             Event::EntrySentBack { entry, rank } => self.update(entry, |entry| {
                 (entry.state, entry.rank) = (EntryState::Waiting, rank);
                 entry.priority = entry.priority.min(0);
@@ -138,7 +138,7 @@ impl Waitlist {
                     (offer.slot, offer.stage) = (Some(clock.time(slot)), stage)
                 });
             }
-            // The holds have already turned the offer's units into the hold's.
+            // The holds have already moved the offer's units to the hold.
             Event::HoldMade { hold, source: Source::Waitlist(entry), .. } => {
                 if self[entry].offer().expect("a standing offer is accepted").slot.is_none() {
                     self.pace.accepts.spend(time, settings.accept_rate.into());

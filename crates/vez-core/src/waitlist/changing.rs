@@ -19,14 +19,14 @@ impl Sale {
         changed(number, confirmed.then_some(Event::EntryConfirmed { entry: number }))
     }
 
-    /// Puts an entry whose offer could not be delivered back in the running.
+    /// Lets an entry get offers again after its offer could not be delivered.
     pub(crate) fn retry_entry(&self, number: EntryNumber) -> Decision {
         let flagged =
             self.waitlist.known(number)?.state == EntryState::PassedOver(Obstacle::Unreachable);
         changed(number, flagged.then_some(Event::EntryResumed { entry: number }))
     }
 
-    /// For after a channel's outage, which flags everyone whose turn came in it.
+    /// For use after a channel's outage, which makes every entry with an offer unreachable.
     pub(crate) fn retry_entries(&self) -> (Outcome, Vec<Event>) {
         let mut events = self.waitlist.resume_all(Obstacle::Unreachable);
         let outcome = Outcome::counted(events.len());
@@ -71,8 +71,8 @@ impl Sale {
         Ok((Outcome::Sale, demoted.collect()))
     }
 
-    /// Ending an entry that has ended changes nothing. A payment that has started goes on unless the
-    /// person `gives_up`, or the money on its way would have to be refunded.
+    /// Ending an entry again changes nothing. A payment that has started continues unless the
+    /// person `gives_up`. Otherwise the payment in progress would need a refund.
     pub(crate) fn end_entry(
         &self,
         number: EntryNumber,
@@ -91,7 +91,7 @@ impl Sale {
         )
     }
 
-    /// Ends the places and entries that these records belong to, and not those that only share a contact.
+    /// Ends the places and entries of these records, but not others that only share a contact.
     pub(crate) fn remove_people(&self, people: &[PersonId]) -> Decision {
         let mut events = vec![Event::Noted { action: Action::PersonErased, hold: None }];
         events.extend(self.remove_places_of(people));
@@ -110,12 +110,12 @@ impl Sale {
         })
     }
 
-    /// A hold that gives up units makes room under `per_person` for its buyer's entry.
+    /// Resumes the buyer's entries, because a hold that frees units makes room under `per_person`.
     pub(crate) fn resume_buyers_of(&self, hold: HoldNumber) -> Vec<Event> {
         self.resume_at_limit(self.holds[hold].people(), &Numbers::default())
     }
 
-    /// So does an offer that ends, for the other entries of the same identity.
+    /// When these entries' offers end, resumes the same people's other entries at `per_person`.
     pub(crate) fn unblock_entries_of_same_person(&self, entries: &Numbers) -> Vec<Event> {
         let offered = entries
             .iter()
@@ -131,14 +131,14 @@ impl Sale {
         entries.into_iter().map(|entry| Event::EntryResumed { entry: EntryNumber(entry) }).collect()
     }
 
-    /// Once the sale has closed, every live entry but those in checkout, which may finish.
+    /// After the sale closes, lists all live entries except those in checkout, which may finish.
     pub(crate) fn entries_to_close(&self) -> impl Iterator<Item = EntryNumber> {
         let open =
             (self.schedule.phase == Phase::Closed).then(|| self.waitlist.index().open.behind(None));
         open.into_iter().flatten().map(|standing| self.waitlist.at(standing))
     }
 
-    /// Nobody is told of the close at an address that they never confirmed.
+    /// Unconfirmed entries end as `Unconfirmed`, so no closing notice goes to their addresses.
     pub(crate) fn close_entries(&self, most: usize) -> Vec<Event> {
         let (unconfirmed, waiting): (Vec<_>, Vec<_>) = self
             .entries_to_close()

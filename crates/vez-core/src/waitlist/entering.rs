@@ -1,4 +1,4 @@
-//! Getting on the waitlist.
+//! Joining the waitlist.
 
 use vez_journal::{
     Ending, EntryNumber, Event, ItemIndex, Medium, Moment, Number, Origin, Outcome, Party,
@@ -36,7 +36,7 @@ impl Sale {
                 {
                     return Ok(self.enter_again(now, entry));
                 }
-                // Before the wants are looked at, or their refusals would give hidden items away.
+                // Check this before the wants, or a refusal of a want would reveal hidden items.
                 let place = self.line.live(number)?;
                 self.require_may_wait(self.time(now), place)?;
                 Some((number, place))
@@ -57,7 +57,7 @@ impl Sale {
         let (outcome, made) =
             self.new_entry(now, party, rank, application, asks.then(|| now + CONFIRM_TIME))?;
         let ended = place.map(|(number, _)| Event::place_ended(number, Ending::Waitlisted));
-        // Confirming takes its own time, so it stands in for a delay.
+        // If an entry needs confirmation, the bot delay does not apply to it.
         let delayed = accepted.delay.filter(|_| !asks).map(|delay| Event::EntryDelayed {
             entry: self.waitlist.next_number(),
             until: now + delay,
@@ -73,7 +73,7 @@ impl Sale {
         ))
     }
 
-    /// A place was vetted when it joined, and hands its identity on. Without one, the entry is.
+    /// A place passes its checked identity to the entry. Without a place, checks the credentials.
     fn visitors_party<'a>(
         &self,
         place: Option<(Number, &Place)>,
@@ -96,7 +96,7 @@ impl Sale {
         Ok((party, accepted))
     }
 
-    /// Giving only a contact that no channel reaches must not be a way round confirming.
+    /// A visitor must not avoid confirmation by giving only a contact that no channel reaches.
     fn asks_to_confirm(&self, reach: Reach) -> Result<bool, Refusal> {
         let can_ask = |reach| {
             self.settings.waitlist.confirm
@@ -113,7 +113,7 @@ impl Sale {
         }
     }
 
-    /// An entry that the shop makes ranks behind everyone so far.
+    /// An entry that the shop makes ranks behind all existing places and entries.
     pub(crate) fn enter_for(&self, now: Moment, application: &Application) -> Decision {
         self.require_waitlist()?;
         let party = self.party(Origin::Shop, application)?;
@@ -123,7 +123,7 @@ impl Sale {
         }
     }
 
-    /// Whoever makes a second try gets no link; that goes to the entry's own contacts.
+    /// A repeated request is not given the link. The link goes to the entry's own contacts.
     fn enter_again(&self, now: Moment, entry: EntryNumber) -> (Outcome, Vec<Event>) {
         let allowed = self.waitlist[entry].resends_so_far(self.time(now)).0 < MAX_RESENDS;
         (
@@ -140,7 +140,7 @@ impl Sale {
         application: &Application,
         confirm_by: Option<Moment>,
     ) -> Decision {
-        // A typed detail must keep nobody off the list, so the limit on it waits for the offer.
+        // Anyone can type another person's details, so their limit is checked only at the offer.
         let own = Party { identity: Vec::new(), ..party.clone() };
         if self.room_under_limit(&own) < party.min_quantity {
             return Err(self.per_person_reached());
@@ -163,8 +163,8 @@ impl Sale {
         if self.schedule.phase == Phase::Closed { self.schedule.require_open() } else { Ok(()) }
     }
 
-    /// A place that let its hold lapse must let the next person go first, which an entry with its
-    /// rank would not.
+    /// A place whose hold lapsed must let the next person go first. It cannot become an entry yet,
+    /// because the entry would keep the place's rank.
     pub(crate) fn require_may_wait(&self, time: SaleTime, place: &Place) -> Result<(), Refusal> {
         match place.state {
             PlaceState::Checkout => Err(Refusal::NotYourTurn("the place is in checkout")),

@@ -1,4 +1,4 @@
-//! One person's spot on the waitlist.
+//! One person's entry on the waitlist.
 
 use std::cmp::Reverse;
 
@@ -10,7 +10,7 @@ use vez_journal::{
 use crate::clock::SaleTime;
 use crate::limits::RESEND_WINDOW;
 
-/// The whole order of service: the least is served first.
+/// The order of service: priority first, then rank. The lowest `Standing` is served first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Standing {
     pub(crate) priority: Reverse<Priority>,
@@ -59,13 +59,13 @@ pub(crate) struct Entry {
 #[rustfmt::skip]
 pub(crate) struct History {
     #[n(0)] pub misses: u32,
-    /// Times that it was the first party not to fit, since its last offer or saving.
+    /// How often it was first but the units were too few, since its last offer or saving.
     #[n(1)] pub skips: u32,
     #[n(2)] pub saved_in_vain: bool,
     #[n(3)] pub offers: u32,
     #[n(4)] pub declined: Option<OfferNumber>,
     #[n(5)] pub accepted: Option<(OfferNumber, HoldNumber)>,
-    /// How often its link was sent again at a visitor's asking, and since when.
+    /// How often visitors had the link sent again, and when that count began.
     #[n(6)] pub resends: (u32, SaleTime),
 }
 
@@ -76,12 +76,12 @@ pub(crate) enum EntryState {
     #[n(0)] Unconfirmed { #[n(0)] until: SaleTime },
     #[n(1)] Waiting,
     #[n(2)] PassedOver(#[n(0)] Obstacle),
-    /// Waiting, with units reserved that are too few for it.
+    /// Waiting, with some units reserved, but fewer than the entry needs.
     #[n(3)] Saving { #[n(0)] amount: ItemQuantity, #[n(1)] until: SaleTime },
     #[n(4)] Offered(#[n(0)] Box<Offer>),
     #[n(5)] Checkout,
     #[n(6)] Ended { #[n(0)] ending: EntryEnding, #[n(1)] at: SaleTime },
-    /// It was made in haste.
+    /// The entry was made too fast, so the bot delay applies.
     #[n(7)] Delayed { #[n(0)] until: SaleTime },
 }
 
@@ -90,9 +90,9 @@ pub(crate) enum EntryState {
 pub(crate) struct Offer {
     #[n(0)] pub amount: ItemQuantity,
     #[n(1)] pub stage: Stage,
-    /// When an accept that was told to wait may pass.
+    /// The time from which a deferred accept is allowed.
     #[n(2)] pub slot: Option<SaleTime>,
-    /// When it began to run, or else when it was made.
+    /// When the offer's time started. Before that, when the offer was made.
     #[n(3)] pub since: SaleTime,
 }
 
@@ -100,9 +100,9 @@ pub(crate) struct Offer {
 #[cbor(flat)]
 #[rustfmt::skip]
 pub(crate) enum Stage {
-    /// Behind `offer_rate`, a pause or quiet hours. Only an offer made in quiet hours is shown.
+    /// Waits for `offer_rate`, a pause or quiet hours. `shown` only if made in quiet hours.
     #[n(0)] Queued { #[n(0)] shown: bool },
-    /// It will run for `length` once a provider takes it, or be withdrawn at `until`.
+    /// Runs for `length` once a provider accepts the notice. Otherwise withdrawn at `until`.
     #[n(1)] Sent { #[n(0)] length: Span, #[n(1)] until: SaleTime },
     #[n(2)] Running { #[n(0)] until: SaleTime, #[n(1)] remind_at: Option<SaleTime> },
 }
@@ -138,7 +138,6 @@ impl Entry {
         }
     }
 
-    /// The number of its latest offer.
     pub fn offer_number(&self) -> OfferNumber {
         OfferNumber(self.history.offers)
     }
@@ -151,12 +150,11 @@ impl Entry {
         }
     }
 
-    /// Its latest hold.
     pub fn hold(&self) -> Option<HoldNumber> {
         self.history.accepted.map(|(_, hold)| hold)
     }
 
-    /// When its present state runs out.
+    /// When the entry's current state expires.
     pub fn deadline(&self) -> Option<SaleTime> {
         match self.state {
             EntryState::Unconfirmed { until }

@@ -1,4 +1,4 @@
-//! Adding a whole list, all or nothing.
+//! Imports a list of entries: all of them or none.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -26,8 +26,8 @@ impl ImportPlan {
 }
 
 impl Sale {
-    /// Ended entries count as known, so that repeating an import does not bring back those who
-    /// have since bought or left.
+    /// Ended entries count as known, so that a repeated import does not add people again who have
+    /// bought or left.
     pub fn plan_import(&self, applications: &[Application]) -> Result<ImportPlan, Refusal> {
         self.require_waitlist()?;
         let (mut plan, mut seen) = (ImportPlan::default(), BTreeSet::<PersonId>::new());

@@ -1,4 +1,4 @@
-//! Ordered sets that follow from the entries, so that no rule has to scan the waitlist.
+//! Ordered sets derived from the entries, so that no rule has to scan the waitlist.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -19,7 +19,7 @@ impl Queue {
         Some(Standing { priority, rank: Rank(ranks.min()?) })
     }
 
-    /// Those behind `standing`, or all.
+    /// The standings behind `standing`, or all of them if it is `None`.
     pub fn behind(&self, standing: Option<Standing>) -> impl Iterator<Item = Standing> {
         let from = standing.unwrap_or(Standing::new(Priority::MAX, Rank(0)));
         self.0.range(from.priority..).flat_map(move |(&priority, ranks)| {
@@ -28,7 +28,7 @@ impl Queue {
         })
     }
 
-    /// How many are ahead of `standing`, or in all.
+    /// How many entries are ahead of `standing`, or the total if it is `None`.
     pub fn count_ahead(&self, standing: Option<Standing>) -> u64 {
         let Some(standing) = standing else { return self.0.values().map(RoaringBitmap::len).sum() };
         let higher: u64 = self.0.range(..standing.priority).map(|(_, ranks)| ranks.len()).sum();
@@ -40,17 +40,17 @@ impl Queue {
     }
 }
 
-/// An item, the fewest of it that an entry would take, and the most.
+/// An item, and the minimum and maximum quantity that an entry would take.
 type Want = (ItemIndex, u32, u32);
 
-/// "In the running" below means waiting with no obstacle, whether or not units are being saved.
+/// "Eligible" below means waiting with no obstacle, whether or not units are being saved.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct WaitlistIndex {
     counts: BTreeMap<EntryStatus, u64>,
     pub all: Queue,
-    /// Live entries outside checkout: those that the close ends.
+    /// Live entries that are not in checkout. Closing the sale ends these.
     pub open: Queue,
-    /// Those in the running, under each of their wants.
+    /// Eligible entries, under each of their wants.
     by_want: BTreeMap<Want, Queue>,
     pub by_item: BTreeMap<ItemIndex, Queue>,
     /// Units of an item are saved for one entry at a time.
@@ -60,7 +60,7 @@ pub(crate) struct WaitlistIndex {
     at_limit: BTreeSet<(PersonId, EntryNumber)>,
     /// The units in each person's offers.
     offered: BTreeMap<PersonId, u64>,
-    /// Offers that have not gone out.
+    /// Offers that are not sent yet.
     pub queued: Queue,
     pub deadlines: Timers,
     pub reminders: Timers,
@@ -84,7 +84,7 @@ impl WaitlistIndex {
         self.offered.get(&person).copied().unwrap_or(0)
     }
 
-    /// Those in the running for whom `free` units of `item` are enough, by their least and most.
+    /// The queues of eligible entries that need at most `free` units, with minimum and maximum.
     pub fn fitting(&self, item: ItemIndex, free: u32) -> impl Iterator<Item = (u32, u32, &Queue)> {
         let queues = self.by_want.range((item, 0, 0)..=(item, free, u32::MAX));
         queues.map(|(&(_, least, most), queue)| (least, most, queue))
@@ -94,7 +94,7 @@ impl WaitlistIndex {
         self.fitting(item, free).filter_map(|(.., queue)| queue.first()).min()
     }
 
-    /// Enters an entry in every set that it belongs to, or strikes it out of them.
+    /// Adds an entry to every set that it belongs to, or removes it from them.
     pub(super) fn set(&mut self, number: EntryNumber, entry: &Entry, member: bool) {
         let standing = entry.standing();
         count_in(&mut self.counts, entry.status(), 1, member);
@@ -151,7 +151,7 @@ impl WaitlistIndex {
     }
 }
 
-/// No empty queue is kept.
+/// A queue that becomes empty is removed.
 fn set_in_queue<K: Copy + Ord>(
     queues: &mut BTreeMap<K, Queue>,
     key: K,

@@ -1,4 +1,4 @@
-//! An offer's clock: going out, starting to run, its reminder, and running out.
+//! The timing of an offer: when it is sent, starts, gets a reminder and expires.
 
 use vez_journal::{EntryEnding, EntryNumber, Event, Moment, OfferEnding, Phase, Span, Topic};
 
@@ -8,11 +8,11 @@ use crate::sale::Sale;
 /// This close to `closes_at`, offers are short so that more people get one.
 const LAST_HOURS: Span = Span::hours(2);
 
-/// A reminder that leaves less than this is of no use.
+/// No reminder is sent if less than this time would remain after it.
 const LEAST_TIME_AFTER_REMINDER: Span = Span::minutes(1);
 
 impl Sale {
-    /// When the next queued offer may go out.
+    /// When the next queued offer may be sent.
     pub(crate) fn next_sending(&self) -> Option<Moment> {
         self.waitlist.index().queued.first()?;
         if !self.schedule.is_serving() {
@@ -52,7 +52,7 @@ impl Sale {
         Event::OfferStarted { entry, until, remind_at }
     }
 
-    /// The deadline to show. Until the offer runs it is the earliest that it can turn out to be.
+    /// The deadline to show. Before the offer starts, this is its earliest possible deadline.
     pub(crate) fn offer_deadline(&self, now: Moment, offer: &Offer) -> Moment {
         let settings = &self.settings.waitlist;
         self.within_sale(match offer.stage {
@@ -69,7 +69,7 @@ impl Sale {
         self.settings.closes_at.map_or(moment, |close| moment.min(close))
     }
 
-    /// What happens when an entry's deadline has passed. Once the sale has closed, that comes first.
+    /// The events for an entry whose deadline has passed. If the sale has closed, the entry ends.
     pub(crate) fn run_out(&self, entry: EntryNumber) -> Vec<Event> {
         match &self.waitlist[entry].state {
             EntryState::Unconfirmed { .. } => {
@@ -89,7 +89,7 @@ impl Sale {
         }
     }
 
-    /// What becomes of an entry that still wants in after a decline, a missed offer or a lapse.
+    /// Sends an entry to the back or ends it, after a decline, a missed offer or a lapse.
     pub(crate) fn miss(&self, entry: EntryNumber) -> Event {
         if self.waitlist[entry].history.misses + 1 >= self.settings.waitlist.max_misses {
             Event::entry_ended(entry, EntryEnding::Misses)

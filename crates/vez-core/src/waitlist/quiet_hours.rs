@@ -1,4 +1,4 @@
-//! The hours in which no offer goes out.
+//! The hours in which no offer is sent.
 
 use jiff::Timestamp;
 use jiff::civil::Time;
@@ -7,8 +7,8 @@ use vez_journal::Moment;
 use crate::sale::Sale;
 
 impl Sale {
-    /// When the quiet hours that `now` falls in end. They do not apply if the sale closes first,
-    /// since the units would then go to nobody.
+    /// The end of the current quiet hours, if any. They do not apply if the sale closes before they
+    /// end, because nobody would then get the units.
     pub(crate) fn quiet_until(&self, now: Moment) -> Option<Moment> {
         let hours = self.settings.waitlist.quiet_hours?;
         let (from, to, zone) =
@@ -20,7 +20,7 @@ impl Sale {
             (false, true, false) => local.date().tomorrow().ok()?,
             _ => return None,
         };
-        // Where the clocks go back, an end in the repeated hour is its second occurrence.
+        // If daylight saving time repeats the hour of the end, use its second occurrence.
         let end = zone.to_ambiguous_timestamp(last_day.to_datetime(to)).later().ok()?;
         let end = Moment(end.as_millisecond());
         self.settings.closes_at.is_none_or(|close| end < close).then_some(end)

@@ -11,7 +11,7 @@ use crate::collections::{Table, with_key};
 use crate::rate::{QueueProgress, TokenBucket};
 use crate::refusal::Refusal;
 
-/// How fast offers and accepts may go, and how fast each item's offers have come.
+/// The rate limits for offers and accepts, and the measured speed of each item's offers.
 #[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
 #[rustfmt::skip]
 pub(crate) struct OfferPace {
@@ -29,7 +29,7 @@ pub(crate) struct EntryRecords {
     #[n(2)] forgotten: BTreeMap<EntryEnding, u64>,
 }
 
-/// Every write goes through here, which keeps the indexes in step with the records.
+/// All writes go through this type, which keeps the indexes consistent with the records.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Waitlist {
     records: EntryRecords,
@@ -166,9 +166,9 @@ impl Waitlist {
         self.index().passed_over(obstacle).map(|entry| Event::EntryResumed { entry }).collect()
     }
 
-    /// The entry for which units of `item` are being saved. If there is none, it is the first entry in
-    /// the item's queue, once that has been skipped `max_skips` times. After a saving that failed, it must
-    /// be skipped at least once more, or the units would be saved for ever.
+    /// The entry for which units of `item` are being saved. If there is none, the first entry in
+    /// the item's queue, once it has been skipped `max_skips` times. After a failed saving, it must
+    /// be skipped at least once more, or the units would be saved forever.
     pub fn party_to_save_for(&self, item: ItemIndex, max_skips: u32) -> Option<Standing> {
         if let Some(&saver) = self.index.savers.get(&item) {
             return Some(self[saver].standing());

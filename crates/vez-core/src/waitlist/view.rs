@@ -24,9 +24,9 @@ pub struct OfferView {
     pub number: OfferNumber,
     pub item: Shared<Label>,
     pub quantity: u32,
-    /// It may still move later, while the offer is on its way; never earlier.
+    /// This can move later until the offer is delivered. It never moves earlier.
     pub expires_at: Moment,
-    /// How long an accept that was told to wait still has to.
+    /// How much longer a deferred accept must wait.
     pub accept_in: Option<Span>,
 }
 
@@ -36,7 +36,7 @@ pub struct EntryView {
     pub number: EntryNumber,
     pub status: EntryStatus,
     pub ending: Option<EntryEnding>,
-    /// The record with its name and contacts.
+    /// The record with the person's name and contacts.
     pub person: Option<PersonId>,
     pub origin: Origin,
     pub joined_at: Moment,
@@ -47,9 +47,9 @@ pub struct EntryView {
     pub unconfirmed: bool,
     pub obstacle: Option<Obstacle>,
     pub misses: u32,
-    /// Whether one more miss ends it.
+    /// Whether one more miss ends the entry.
     pub last_chance: bool,
-    /// Among those in the running for its first choice. Only while waiting.
+    /// The position among the eligible entries for its first choice. Only while waiting.
     pub position: Option<u32>,
     pub estimate: Option<Span>,
     /// When to ask again, before jitter. `None` once it has ended.
@@ -57,7 +57,7 @@ pub struct EntryView {
     /// How an offer would reach the person.
     pub media: Vec<Medium>,
     pub offer: Option<OfferView>,
-    /// Its latest hold, in any state.
+    /// The entry's latest hold, in any state.
     pub hold: Option<HoldView>,
 }
 
@@ -133,7 +133,7 @@ impl Sale {
 
     fn position(&self, entry: &Entry) -> u32 {
         let queue = self.waitlist.index().by_item.get(&entry.party.wants.items[0]);
-        // An offer that has yet to go out is already past the queue.
+        // An entry whose offer is not sent yet has already left the queue.
         let ahead = queue
             .filter(|_| entry.offer().is_none())
             .map_or(0, |queue| queue.count_ahead(Some(entry.standing())));

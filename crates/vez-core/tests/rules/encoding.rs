@@ -1,4 +1,4 @@
-//! Journals outlive releases, so the bytes of every event are pinned in `events.golden`.
+//! Later releases must read old journals, so every event's bytes are fixed in `events.golden`.
 
 use crate::story::*;
 use crate::waiting_story::*;

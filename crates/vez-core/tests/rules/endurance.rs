@@ -1,4 +1,4 @@
-//! What keeps a sale going under a crowd that is too large, or that never ends.
+//! How a sale keeps running when the crowd is too large, or never stops arriving.
 
 use vez_core::*;
 

@@ -1,4 +1,4 @@
-//! Getting on the waitlist, and one's standing there.
+//! Joining the waitlist, and the order of its entries.
 
 use crate::story::*;
 use crate::waiting_story::*;

@@ -1,4 +1,4 @@
-//! Typed and verified identities. A record or a detail is one byte.
+//! Typed and verified identities. These tests make each person id from one byte.
 
 use crate::story::*;
 use crate::waiting_story::*;

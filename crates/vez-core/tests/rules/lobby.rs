@@ -3,7 +3,7 @@
 use crate::story::*;
 use crate::waiting_story::*;
 
-/// With turns stopped, so that positions can be read after the draw.
+/// A lobby whose turns are stopped, so that positions can be read after the draw.
 fn paused_lobby(adjust: impl FnOnce(&mut Settings)) -> Story {
     let mut story = Story::new(&[("42", 1)], |sale| {
         with_lobby(sale);
@@ -17,7 +17,7 @@ fn sha256(text: &str) -> String {
     hex::encode(ring::digest::digest(&ring::digest::SHA256, text.as_bytes()))
 }
 
-/// As `docs/draw.md` gives it.
+/// The draw's algorithm, as `docs/draw.md` describes it.
 fn hash_for(draw: Draw, place: Number) -> String {
     sha256(&format!("{}:{}:{place}", draw.seed.text(), draw.last))
 }
@@ -59,7 +59,7 @@ fn the_seed_is_promised_from_the_start_and_gives_the_order() {
     assert_eq!(story.place(late).position, Some(50));
 }
 
-/// From `printf %s "$(printf '01%.0s' $(seq 32)):10:3" | sha256sum`.
+/// The expected hash is from `printf %s "$(printf '01%.0s' $(seq 32)):10:3" | sha256sum`.
 #[test]
 fn the_published_algorithm_does_not_change() {
     let draw = Draw { seed: Seed([1; 32]), first: Number(1), last: Number(10) };

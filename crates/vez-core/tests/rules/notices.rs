@@ -1,9 +1,9 @@
-//! What is owed on which channel, and what delivery does to an offer.
+//! Which notices each channel owes, and how delivery affects an offer.
 
 use crate::story::*;
 use crate::waiting_story::*;
 
-/// Two entries with e-mail, and an offer for the first that has yet to be delivered.
+/// Two entries with e-mail, of which the first has an offer that is not delivered yet.
 fn offer_on(channels: &[(&str, Medium)]) -> (Story, EntryNumber, EntryNumber) {
     let mut story = Story::sold_out(|_| {});
     let [ana, bia] = story.list(2)[..] else { panic!() };

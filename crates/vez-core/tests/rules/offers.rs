@@ -1,4 +1,4 @@
-//! From a freed unit to a hold.
+//! Offers: how a freed unit becomes an entry's hold.
 
 use crate::story::*;
 use crate::waiting_story::*;
@@ -144,7 +144,7 @@ fn a_wave_of_cancellations_flows_at_the_rates_and_nobody_loses_time() {
         assert_eq!((story.offered().len(), story.offer_time_left(entry)), (index + 1, mins(15)));
     }
 
-    // Everyone presses in the last moment of the first offers.
+    // Everyone accepts just before the first offers expire.
     story.passes(story.offer_time_left(list[0]).0.checked_sub(1).map(Span).unwrap());
     let outcomes: Vec<_> =
         list.iter().rev().map(|&entry| story.tries_accepting(entry, 1).unwrap()).collect();

@@ -1,4 +1,4 @@
-//! Going on from a journal that may lack its last events.
+//! Continuing from a journal that may have lost its last events.
 
 use crate::story::*;
 use crate::waiting_story::*;

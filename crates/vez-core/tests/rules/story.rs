@@ -21,7 +21,7 @@ pub fn key(key: u8, request: u8) -> Option<IdempotencyKey> {
     Some(IdempotencyKey { key: [key; 16], request: [request; 8] })
 }
 
-/// The defaults, but with no reveal delay and a rate that is out of the way.
+/// The defaults, but with no reveal delay and a rate too high to delay anyone.
 pub fn settings(stock: &[(&str, u32)]) -> Settings {
     let mut settings = Settings::default();
     for &(id, stock) in stock {
@@ -262,7 +262,7 @@ impl Story {
     }
 }
 
-/// Every story is also a test that its journal and its snapshot give back the same sale.
+/// Every story also checks that its journal and its snapshot rebuild the same sale.
 impl Drop for Story {
     fn drop(&mut self) {
         if !std::thread::panicking() {

@@ -1,4 +1,4 @@
-//! The waitlist's part of a story. A person is one byte.
+//! The waitlist helpers of `Story`. Each person id is made from one byte.
 
 use crate::story::*;
 
@@ -94,7 +94,7 @@ impl Story {
         self.does(Command::Decline { entry, offer, stay });
     }
 
-    /// What a channel owes, urgent notices first.
+    /// The notices that a channel owes, urgent notices first.
     pub fn owed(&self, channel: &str) -> Vec<NoticeView> {
         let numbers = [true, false]
             .into_iter()
@@ -102,7 +102,7 @@ impl Story {
         numbers.map(|number| self.sale.notice(self.now, number).unwrap()).collect()
     }
 
-    /// Reports all that a channel owes as `delivery`, and gives the topics.
+    /// Reports `delivery` for every notice that a channel owes, and returns their topics.
     pub fn reports(&mut self, channel: &str, delivery: Delivery) -> Vec<&'static str> {
         let owed = self.owed(channel);
         for notice in &owed {

@@ -16,7 +16,7 @@ use crate::{FIRST_FORMAT, Format, Moment, Span, export};
 crate::settings_table!(stored_types);
 
 impl Settings {
-    /// From the rules built into the program, so that every node agrees.
+    /// Uses the time zone database built into the program, so that all nodes agree.
     pub fn zone(&self) -> TimeZone {
         TimeZoneDatabase::bundled().get(&self.time_zone).unwrap_or(TimeZone::UTC)
     }
@@ -27,7 +27,7 @@ impl Settings {
 }
 
 impl BotSettings {
-    /// The challenge in force.
+    /// The challenge that a join must answer, or `None` if `bots` is off.
     pub fn asks(&self) -> Option<Challenge> {
         self.enabled.then_some(self.challenge)
     }
@@ -43,7 +43,7 @@ pub enum AdmitRate {
     #[n(1)] Fixed(#[n(0)] #[serde(serialize_with = "export::rate")] Rate),
 }
 
-/// So many in each span of time.
+/// `count` times in each period of length `per`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode, Serialize)]
 pub struct Rate {
     #[n(0)]
@@ -94,7 +94,7 @@ impl Setting for AdmitRate {}
 impl Setting for QuietHours {}
 impl Setting for IdentitySettings {}
 
-/// Items are matched by id. One that was added or removed while the sale ran stays so.
+/// Items are matched by id. An item added or removed during the sale stays added or removed.
 impl Setting for Vec<ItemSettings> {
     fn amended(&self, old: &Self, new: &Self) -> Self {
         let listed = new.iter().filter_map(|new| match (find(self, &new.id), find(old, &new.id)) {

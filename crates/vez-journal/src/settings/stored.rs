@@ -4,8 +4,8 @@ use crate::{FIRST_FORMAT, Format};
 
 /// What every setting can do, whether it is one value or a group of settings.
 pub trait Setting: Clone + PartialEq {
-    /// This setting with only the changes from `old` to `new`. So applying an edited file does not
-    /// undo what was changed while the sale ran.
+    /// Returns this setting with only the changes from `old` to `new` applied. So an edited file
+    /// does not undo changes that were made during the sale.
     fn amended(&self, old: &Self, new: &Self) -> Self {
         if old == new { self } else { new }.clone()
     }
@@ -16,7 +16,7 @@ pub trait Setting: Clone + PartialEq {
     }
 }
 
-/// It is replaced whole, even if it has a group in it.
+/// An optional setting is replaced as a whole, even if it contains a group.
 impl<T: Setting> Setting for Option<T> {
     fn format(&self) -> Format {
         self.as_ref().map_or(FIRST_FORMAT, T::format)
@@ -60,9 +60,9 @@ macro_rules! stored_types {
             }
 
             impl $group {
-                /// Whether the setting with this number was added after the first format, and still
-                /// has its default. It is then neither stored nor exported, so the bytes and the JSON
-                /// stay as older versions made them.
+                /// Whether this setting was added after the first format and still has its default.
+                /// Such a setting is not stored or exported, so the bytes and the JSON are the same
+                /// as in older versions.
                 fn leaves_out(&self, number: u64) -> bool {
                     match number {
                         $($number => false $(|| ($since > 0 && self.$field == $default))?,)*
@@ -106,8 +106,7 @@ macro_rules! stored_types {
                 }
             }
 
-            /// Fails on a setting that this version does not know. Skipping it would lose it at the
-            /// next edit.
+            /// Fails on an unknown setting. If it were skipped, the next edit would lose it.
             impl<C> minicbor::Decode<'_, C> for $group {
                 fn decode(decoder: &mut minicbor::Decoder<'_>, _: &mut C) -> Result<Self, $crate::DecodeError> {
                     let mut group = Self::default();

@@ -9,8 +9,8 @@
 //!   never change. A sale can set another value only once every node reads format `N`.
 //! - `exported false`: the readable part of a journal's export leaves it out.
 //!
-//! A row's comment becomes its description in the JSON Schema and the OpenAPI document. A test checks
-//! that `docs/configuration.md` has every row.
+//! A row's comment becomes its description in the JSON Schema and the OpenAPI document. A test
+//! checks that `docs/configuration.md` has every row.
 
 /// Hands the table to the macro `$expand`. This crate makes the stored types from it, and
 /// `vez-config` makes the types that people write.
