@@ -12,7 +12,6 @@ const RETRIES: u32 = 3;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    /// Vez answered with a problem.
     #[error("{code}: {detail}")]
     Refused { code: String, detail: String },
     #[error("cannot reach Vez: {0}")]
@@ -49,7 +48,7 @@ pub(crate) struct Client {
 }
 
 impl Client {
-    /// For Vez on this machine, so with no proxy and no certificates.
+    /// The demo's Vez is local, so the client uses no proxy and no certificates.
     pub fn new(url: &str) -> Result<Self, Error> {
         Ok(Self {
             http: reqwest::Client::builder()

@@ -1,4 +1,4 @@
-//! Simulated visitors, who use the API as an app of the shop's own would.
+//! Simulated visitors. They use the API as a shop's own app would.
 
 use std::time::Duration;
 
@@ -11,7 +11,7 @@ use tokio::time::sleep;
 use crate::client::{Client, Error};
 use crate::products::LIVE;
 
-/// At the demo's two turns a second, a wait of about twenty seconds.
+/// At the demo's two turns a second, this gives a wait of about twenty seconds.
 const LINE_LENGTH: u64 = 40;
 
 /// Bounds the crowd if the line stops, such as when the sale is paused.

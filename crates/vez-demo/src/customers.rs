@@ -1,4 +1,4 @@
-//! The customers who bought out the sold-out sale, one of whom cancels whenever someone waits.
+//! The buyers of the sold-out sale. One of them cancels whenever someone joins the waitlist.
 
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
@@ -8,13 +8,13 @@ use serde_json::{Value, json};
 use crate::client::{Client, Error};
 use crate::products::{SIZES, SOLD_OUT};
 
-/// Long enough to see one's position first.
+/// Gives the visitor time to see their position on the waitlist first.
 const CANCEL_AFTER: Duration = Duration::from_secs(8);
 
 #[derive(Clone, Debug)]
 pub(crate) struct Customers {
     shop: Client,
-    /// Each one's size and hold.
+    /// The size and the hold of each purchase.
     purchases: Arc<Mutex<Vec<(&'static str, String)>>>,
 }
 
@@ -53,7 +53,7 @@ impl Customers {
         });
     }
 
-    /// Once nobody is left to cancel, the shop finds another pair.
+    /// Cancels a purchase of the wanted size. If there is none, restocks one pair instead.
     async fn cancel(&self, entry: &Value) -> Result<Value, Error> {
         let (sale, size) = (
             entry["sale"].as_str().unwrap_or_default(),

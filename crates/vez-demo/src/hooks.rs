@@ -65,7 +65,7 @@ async fn show(State(inbox): State<Arc<Inbox>>, pages: Pages) -> Response {
 }
 
 impl Inbox {
-    /// As <https://www.standardwebhooks.com> says. Its libraries do this in one call.
+    /// Verifies the signature as in <https://www.standardwebhooks.com>. Its libraries can do this.
     fn verified_id<'a>(&self, headers: &'a HeaderMap, body: &str) -> Option<&'a str> {
         let header = |name: &str| headers.get(name)?.to_str().ok();
         let (id, timestamp) = (header("webhook-id")?, header("webhook-timestamp")?);

@@ -31,7 +31,6 @@ pub const WEBHOOK_TYPES: [&str; 6] = [
     "hold.cancelled",
 ];
 
-/// The demo, aimed at one server.
 #[derive(Clone, Debug)]
 pub struct Demo {
     url: String,
@@ -66,7 +65,7 @@ impl Demo {
         self.customers.buy_out().await
     }
 
-    /// Keeps a short line moving and the shelves filled, until it is dropped.
+    /// Keeps a short line moving and the items in stock, until the future is dropped.
     pub async fn run_crowd(&self) {
         tokio::join!(
             crowd::run(&self.visitor, &self.shop),

@@ -12,7 +12,7 @@ use crate::products::{LIVE, PRODUCTS, SIZES};
 
 const PAIRS_PER_SIZE: u64 = 30;
 
-/// Of the sold-out sale's pairs, these many of each size were sold through Vez and can be cancelled.
+/// In the sold-out sale, this many pairs of each size are sold through Vez and can be cancelled.
 const CANCELLABLE: u64 = 3;
 
 const RESTOCK_EVERY: Duration = Duration::from_secs(5);
@@ -47,7 +47,7 @@ pub(crate) async fn open(operator: &Client, url: &str) -> Result<(), Error> {
     Ok(())
 }
 
-/// So that there is something to buy, and something to wait for, however long the demo runs.
+/// Keeps something to buy and something to wait for, however long the demo runs.
 pub(crate) async fn keep_stocked(operator: &Client, customers: &Customers) {
     loop {
         tokio::time::sleep(RESTOCK_EVERY).await;

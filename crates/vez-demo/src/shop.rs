@@ -1,7 +1,7 @@
 //! The shop's side of a drop: a checkout that takes Pix for what Vez holds.
 //!
 //! Vez sends the buyer here with a hold. The shop reads it, says when payment starts, and reports
-//! each payment that arrives. The bank is pretended; every call to Vez is what a real shop makes.
+//! each payment that arrives. The bank is simulated, but a real shop makes the same calls to Vez.
 
 use std::collections::BTreeMap;
 
@@ -48,7 +48,7 @@ struct Given {
 }
 
 impl Given {
-    /// The id came from outside, so only an id's characters may reach a URL that carries our key.
+    /// The id is untrusted and the request carries our key, so other characters are replaced.
     fn path(&self, action: &str) -> String {
         let id =
             self.hold.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-' && c != '_', "_");
@@ -80,7 +80,7 @@ async fn pay(State(vez): State<Client>, pages: Pages, Form(given): Form<Given>) 
         .post(&given.path("/start-payment"), json!({ "expires_at": expires_at.to_string() }))
         .await
     {
-        // A real shop now makes the charge, with that expiry and with the hold's id as its reference.
+        // A real shop now makes the charge, with that expiry and the hold's id as its reference.
         Ok(hold) => show(&pages, Ok(hold)),
         Err(error) if matches!(error.code(), "hold_lapsed" | "already_sold") => {
             show(&pages, vez.get(&given.path("")).await)
@@ -112,7 +112,6 @@ async fn give_up(State(vez): State<Client>, pages: Pages, Form(given): Form<Give
     show(&pages, vez.post(&given.path("/release"), json!({})).await)
 }
 
-/// The page that suits the hold's state.
 fn show(pages: &Pages, hold: Result<Hold, Error>) -> Response {
     let Ok(hold) =
         hold.inspect_err(|error| tracing::warn!(%error, "the shop's call to Vez failed"))

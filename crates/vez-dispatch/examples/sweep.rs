@@ -92,8 +92,8 @@ fn draw(kind: usize, rng: &mut Rng) -> Scenario {
     sized(Scenario { network, service, ..Scenario::new(kind, rate, 0) }, window, rng)
 }
 
-/// A batch of ten windows, a minute or 600 items, whichever is most. In one run of four it goes on
-/// for as long again, with the limit halved or doubled.
+/// Sizes the batch to ten windows, a minute or 600 items, whichever is most. One run in four is
+/// twice as long, with the limit halved or doubled in its second half.
 fn sized(scenario: Scenario, window: f64, rng: &mut Rng) -> Scenario {
     let seconds = (10.0 * window).max(60.0).max(600.0 / scenario.rate);
     let change = (rng.u8(..4) == 0).then(|| {

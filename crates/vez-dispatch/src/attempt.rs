@@ -1,4 +1,4 @@
-//! What comes of one try, and of an item in the end.
+//! The result of one try, and the final outcome of an item.
 
 use crate::Hints;
 
@@ -7,19 +7,19 @@ use crate::Hints;
 #[non_exhaustive]
 pub enum Verdict {
     Accepted,
-    /// Too fast. The item is tried again, and keeps its attempts.
+    /// The pace is too fast. The item is tried again, and this try does not use up an attempt.
     Throttled,
     /// The receiver failed. The item is tried again.
     Failed,
-    /// The receiver works, but cannot take this item yet. It is tried again, and the pace is kept.
+    /// The receiver works, but cannot take this item yet. The item is retried at the same pace.
     Postponed,
     /// The request never left, so the item is tried again.
     Unreachable,
-    /// It may have arrived, so it is tried again only if that is safe.
+    /// The request may have arrived, so the item is tried again only if that is safe.
     Unknown,
-    /// The credentials were refused. A run of these halts the dispatcher and fails no item.
+    /// The credentials were refused. Several in a row halt the dispatcher and fail no item.
     Unauthorized,
-    /// The item itself was refused, for good.
+    /// The item itself was refused, and is not tried again.
     Rejected,
 }
 
@@ -59,7 +59,7 @@ impl<R> Attempt<R> {
 pub enum Outcome {
     Sent,
     Failed,
-    /// It may have arrived.
+    /// The item may have arrived.
     Unknown,
 }
 
@@ -69,8 +69,8 @@ pub enum Outcome {
 pub struct Finished<T, R> {
     pub item: T,
     pub outcome: Outcome,
-    /// All its tries, throttled ones included.
+    /// The number of tries, including throttled ones.
     pub attempts: u32,
-    /// Of the last try.
+    /// The reply to the last try.
     pub reply: R,
 }

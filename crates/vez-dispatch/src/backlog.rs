@@ -12,7 +12,7 @@ const MAX_WAITING: usize = 4_096;
 pub(crate) const AFTER_FAILURE: (Duration, Duration) =
     (Duration::from_millis(500), Duration::from_secs(30));
 
-/// Short, since after a throttle it is the pacer that holds the destination back.
+/// The backoff after a throttle. It is short because the pacer already slows the requests.
 pub(crate) const AFTER_THROTTLE: (Duration, Duration) =
     (Duration::from_millis(50), Duration::from_secs(2));
 
@@ -20,7 +20,7 @@ pub(crate) const AFTER_THROTTLE: (Duration, Duration) =
 #[derive(Debug)]
 pub(crate) struct Job<T> {
     pub item: T,
-    /// Its place in the input.
+    /// The item's position in the input.
     pub order: u64,
     pub first_try: Duration,
     pub tries: u32,
@@ -40,7 +40,7 @@ impl<T> Backlog<T> {
         Self { by_due: BTreeMap::new(), rng: Rng::new() }
     }
 
-    /// Waits twice as long with each `step`, and anywhere from half of that to all of it.
+    /// Schedules a retry. The backoff doubles with each `step`, and jitter takes off up to half.
     pub fn add(
         &mut self,
         now: Duration,

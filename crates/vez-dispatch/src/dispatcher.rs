@@ -1,4 +1,4 @@
-//! Drives a pacer on tokio: takes items, makes their tries, and retries what can be.
+//! Drives a pacer on tokio: takes items, sends them, and retries those that can be retried.
 
 use std::collections::VecDeque;
 use std::fmt;
@@ -11,7 +11,7 @@ use tokio::time::{Instant, sleep_until};
 use crate::backlog::{AFTER_FAILURE, AFTER_THROTTLE, Backlog, Job};
 use crate::{Attempt, Finished, Limiter, Options, Outcome, Pacer, Permit, Verdict};
 
-/// So many refusals of the credentials in a row mean that the fault is not the items'.
+/// This many refusals of the credentials in a row mean that the credentials are wrong.
 const UNAUTHORIZED_RUN: usize = 5;
 
 /// Sleeps are cut to this, since a wait of years would overflow the clock.
@@ -32,10 +32,10 @@ pub enum Halt {
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct Progress {
-    /// Those that have come back.
+    /// The tries that have finished.
     pub tries: u64,
     pub throttled: u64,
-    /// Neither accepted nor throttled.
+    /// The tries that were neither accepted nor throttled.
     pub errors: u64,
     pub in_flight: usize,
     pub limiter: Option<Limiter>,
@@ -43,7 +43,7 @@ pub struct Progress {
     pub is_blocked: bool,
 }
 
-/// Sends the items of a channel to one destination. Nothing starts unless [`Self::next`] is awaited.
+/// Sends a channel's items to one destination. Tries start only while [`Self::next`] is awaited.
 pub struct Dispatcher<T, R, F> {
     options: Options,
     send: F,
@@ -51,7 +51,7 @@ pub struct Dispatcher<T, R, F> {
     origin: Instant,
     input: mpsc::Receiver<T>,
     has_input: bool,
-    /// The next new item, taken before its time so that the timer runs only when there is work.
+    /// The next new item. It is taken early, so that the timer runs only when there is work.
     upcoming: Option<Job<T>>,
     taken: u64,
     backlog: Backlog<T>,
@@ -99,8 +99,8 @@ where
         }
     }
 
-    /// The next item to finish, in whatever order. `None` once the channel has closed and every
-    /// item has finished, or after a halt once nothing is in flight. It is safe to cancel.
+    /// Returns the next item to finish, in any order. `None` once the channel has closed and all
+    /// items have finished, or after a halt once nothing is in flight. It is safe to cancel.
     pub async fn next(&mut self) -> Option<Finished<T, R>> {
         loop {
             if let Some(finished) = self.finished.pop_front() {
@@ -167,7 +167,7 @@ where
         });
     }
 
-    /// Starts what the pacer allows, retries first. Gives the time at which more could start.
+    /// Starts the tries that the pacer allows, retries first. Returns when the next one can start.
     fn start_due(&mut self) -> Option<Duration> {
         loop {
             let (now, allowed_at) =
@@ -180,7 +180,7 @@ where
             if ready_at > now {
                 return Some(ready_at);
             }
-            // An item that has failed before would make a poor probe: the fault may be its own.
+            // Prefer a new item as a probe. An item that failed before may itself be the problem.
             let prefers_new = self.pacer.blocked_since().is_some()
                 && self.backlog.first().is_some_and(|job| job.failures > 0);
             let mut job = self
@@ -256,7 +256,7 @@ where
         self.backlog.add(now, job, backoff, step);
     }
 
-    /// At the very end, one refusal of the credentials is that item's failure; several are a run.
+    /// At the input's end, one refusal of the credentials fails its item. Several cause a halt.
     fn last_unauthorized(&mut self) -> Option<Finished<T, R>> {
         if self.unauthorized.len() > 1 {
             self.halt.get_or_insert(Halt::Unauthorized);

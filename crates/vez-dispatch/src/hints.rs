@@ -1,21 +1,21 @@
-//! What a receiver's headers say about its limit, in every dialect. Malformed values are ignored.
+//! Reads `Retry-After` and every form of the rate-limit headers. Malformed values are ignored.
 
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use http::HeaderMap;
 
-/// A longer wait is taken for a malformed one.
+/// A longer wait is treated as malformed.
 const MAX_WAIT: Duration = Duration::from_secs(366 * 24 * 60 * 60);
 
-/// A reset from here up is a time since the Unix epoch, in seconds or in milliseconds.
+/// A reset at or above these values is a Unix time, in seconds or in milliseconds.
 const EPOCH_SECONDS: f64 = 1e9;
 const EPOCH_MILLISECONDS: f64 = 1e12;
 
-/// Waits count from the arrival of the reply.
+/// What a reply's headers say about the limit. Durations count from the arrival of the reply.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Hints {
-    /// Holds the whole destination, and outranks the rest.
+    /// Pauses all requests to the destination, whatever the other hints say.
     pub retry_after: Option<Duration>,
     /// Requests allowed in each `window`.
     pub limit: Option<u64>,
@@ -26,8 +26,8 @@ pub struct Hints {
 }
 
 impl Hints {
-    /// Dates are measured against the reply's own `Date`, so the two clocks need not agree.
-    /// `now` is used only when it has none.
+    /// Dates are measured against the reply's own `Date`, so the two clocks need not agree. `now`
+    /// is used only if the reply has no `Date`.
     ///
     /// ```
     /// use std::time::{Duration, SystemTime};
@@ -51,7 +51,7 @@ impl Hints {
             return Self { retry_after, ..Self::default() };
         }
 
-        // Of several quotas, the one with the least left is the one to respect.
+        // Of several quotas, obey the one with the least left.
         let quotas: Vec<Member<'_>> = values(headers, "ratelimit").flat_map(members).collect();
         let tightest = quotas
             .iter()
@@ -103,7 +103,7 @@ impl Member<'_> {
         count(self.parameter(name)?)
     }
 
-    /// Only a policy that counts requests; others count bytes or requests in flight.
+    /// The policy's quota, if it counts requests. Other policies count bytes or requests in flight.
     fn quota(&self) -> Option<u64> {
         self.count("q")
             .or_else(|| count(self.value))

@@ -1,9 +1,8 @@
 //! Sends a batch as fast as its receiver allows, and no faster.
 //!
-//! Given no rate, it finds the limit from the replies to real traffic, works out what kind of
-//! limiter it faces, and follows the limit when that changes. It obeys `Retry-After` and the
-//! `RateLimit` headers, and retries with backoff. It knows no transport: you give it a function
-//! that makes one attempt.
+//! If no rate is given, the crate learns the limit and the kind of limiter from real replies, and
+//! follows the limit when it changes. It obeys `Retry-After` and the `RateLimit` headers, and
+//! retries with backoff. It has no transport: you give it a function that makes one attempt.
 //!
 //! ```
 //! use vez_dispatch::{Attempt, Dispatcher, Options, Outcome, Verdict};

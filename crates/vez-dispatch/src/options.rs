@@ -1,4 +1,4 @@
-//! What the caller decides.
+//! The settings of a dispatcher or a pacer.
 
 use std::time::Duration;
 
@@ -31,9 +31,9 @@ pub struct Options {
     /// A ceiling under every pace, in requests a second. The pace stays 2% below it, since
     /// requests do not arrive as evenly as they leave.
     pub rate: Option<f64>,
-    /// Where [`Pace::Auto`] starts when there is no `rate`, in requests a second. Default: 20.
+    /// The first rate of [`Pace::Auto`] if there is no `rate`, in requests a second. Default: 20.
     pub first_rate: Option<f64>,
-    /// The most requests in flight. Below this, the cap is what the pace needs. Default: 4,096.
+    /// The most requests in flight. Fewer are used if the pace needs fewer. Default: 4,096.
     pub concurrency: usize,
     /// Tries of one item, not counting those that were throttled. Default: 8.
     pub max_attempts: u32,

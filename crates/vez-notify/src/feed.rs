@@ -9,7 +9,7 @@ use tokio::time::sleep;
 use vez_core::NoticeNumber;
 use vez_engine::{Engine, Incarnation, SaleHandle};
 
-/// Taken from one sale before the next has its turn, so that a large backlog starves nobody.
+/// The most notices taken from one sale at a time, so that a large backlog starves no other sale.
 const TURN: usize = 32;
 
 /// How soon a sale that could not be read is asked again.
@@ -17,11 +17,11 @@ const RETRY_AFTER: Duration = Duration::from_secs(1);
 
 pub(crate) type Owed = (SaleHandle, NoticeNumber);
 
-/// The right to send one notice. Which one is settled only at its first attempt, so an offer never
-/// waits behind notices that were queued before it.
+/// The right to send one notice. The notice is chosen only at the first attempt, so an offer never
+/// waits behind routine notices that were queued before it.
 pub(crate) type Slot = OnceLock<Owed>;
 
-/// Memory does not grow with the backlog, which stays in the sales.
+/// Keeps only a few notices of each sale in memory. The rest of the backlog stays in the sales.
 #[derive(Default)]
 pub(crate) struct Feed {
     /// The routine notices and the urgent ones that have been fetched. Each has or will get a slot.
@@ -40,7 +40,7 @@ impl Feed {
         slot.get_or_init(best).clone()
     }
 
-    /// Hands out slots as fast as they are taken, until it is dropped.
+    /// Sends slots as fast as the dispatcher takes them, until the future is dropped.
     pub async fn run(&self, engine: &Engine, channel: &str, slots: mpsc::Sender<Slot>) {
         let (mut news, mut newest_taken, mut without_slot) =
             (engine.pending_work().watch(), [BTreeMap::new(), BTreeMap::new()], 0);

@@ -1,7 +1,7 @@
 //! Keeps the waitlist's form from being used to flood a stranger with messages.
 //!
-//! The rules limit how often one entry's link is sent again. This limits what they cannot see:
-//! joining and leaving in a loop, many sales, and many spellings of one inbox.
+//! The rules limit how often one entry's link is sent again. This module limits what the rules
+//! cannot see: joining and leaving in a loop, many sales, and many spellings of one inbox.
 
 use std::collections::{HashMap, VecDeque};
 use std::hash::{BuildHasher, RandomState};
@@ -11,14 +11,14 @@ use vez_engine::Incarnation;
 
 const WINDOW: Span = Span::hours(24);
 
-/// Enough for all that an honest entry is sent in a day.
+/// Messages to one address in a day. These are enough for an honest entry.
 const MAX_PER_SALE: usize = 6;
 const MAX_IN_ALL: usize = 15;
 
 /// Messages remembered, at about 100 bytes each. Past this the oldest are forgotten early.
 const MAX_REMEMBERED: usize = 1_000_000;
 
-/// It keeps only hashes of addresses, under a key that ends with the process.
+/// Stores only hashes of addresses. The hash key is random, and is lost when the process ends.
 #[derive(Debug, Default)]
 pub(crate) struct FloodGate {
     hasher: RandomState,
@@ -27,8 +27,8 @@ pub(crate) struct FloodGate {
 }
 
 impl FloodGate {
-    /// Counts one more message to `address`, unless it has had its share. Offers have a share of
-    /// their own, so that other messages cannot use it up.
+    /// Counts a message to `address`, or returns false if the address has reached its limit. Offers
+    /// have a separate limit, so that other messages cannot use it up.
     pub fn admits(
         &mut self,
         now: Moment,

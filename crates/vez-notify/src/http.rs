@@ -1,4 +1,4 @@
-//! One try of a request over HTTP, that tells what never left from what may have arrived.
+//! One HTTP attempt. It tells a request that never left from one that may have arrived.
 
 use std::error::Error;
 use std::time::{Duration, SystemTime};
@@ -7,11 +7,11 @@ use reqwest::redirect::Policy;
 use reqwest::{Client, ClientBuilder, RequestBuilder, StatusCode, Url};
 use vez_dispatch::{Hints, Verdict};
 
-/// More of a reply's body than this is dropped.
+/// A reply's body is cut to this size.
 const MAX_REPLY_BYTES: usize = 64 * 1024;
 
-/// Shorter than servers keep an idle connection (Node.js: 5 s). A request on one that is being
-/// closed would be of unknown fate.
+/// Shorter than the time that servers keep an idle connection (Node.js: 5 s). If a request is sent
+/// on a connection that the server is closing, its result is unknown.
 const IDLE_TIME: Duration = Duration::from_secs(4);
 
 const LONGEST_CONNECT: Duration = Duration::from_secs(10);
@@ -30,12 +30,12 @@ pub struct NoAnswer {
     pub cause: String,
 }
 
-/// It follows no redirect, which would resend the body and its credentials elsewhere.
+/// The client follows no redirect, which would resend the body and its credentials elsewhere.
 pub fn client(timeout: Duration) -> reqwest::Result<Client> {
     build(timeout, |builder| builder)
 }
 
-/// As [`client`], for one destination. If that is this machine, a proxy could not reach it.
+/// Like [`client`], for one destination. A local one skips the proxy, which could not reach it.
 pub fn client_for(url: &Url, timeout: Duration) -> reqwest::Result<Client> {
     let is_local = matches!(url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"));
     build(timeout, |builder| if is_local { builder.no_proxy() } else { builder })
@@ -45,7 +45,7 @@ fn build(
     timeout: Duration,
     adjust: impl Fn(ClientBuilder) -> ClientBuilder,
 ) -> reqwest::Result<Client> {
-    // Connecting times out first, so that a request which never left is known not to have.
+    // The connect timeout is the shorter one, so we can tell that a request never left.
     let builder = || {
         let builder = adjust(Client::builder())
             .timeout(timeout)
@@ -59,7 +59,7 @@ fn build(
     builder().build().or_else(|_| builder().tls_certs_only([]).build())
 }
 
-/// The status decides, even if the body is then cut short.
+/// Sends the request. Once a status has arrived it is the answer, even if the body is cut short.
 pub async fn exchange(request: RequestBuilder) -> Result<Answer, NoAnswer> {
     let mut response = request.send().await.map_err(|error| {
         let (verdict, what) = match error {

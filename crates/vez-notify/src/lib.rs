@@ -1,7 +1,7 @@
-//! Sends the notices that sales owe: one paced worker for each channel, so that none waits for another.
+//! Sends the notices that sales owe. Each channel has its own paced worker, and waits for no other.
 //!
-//! The journal says what is owed, and is told what became of it, so a crash loses nothing. This
-//! crate knows providers, not words or links: a [`Composer`] turns each notice into its message.
+//! The journal records each owed notice and its result, so a crash loses nothing. This crate calls
+//! the providers. A [`Composer`] supplies the text and links of each message.
 
 mod channel;
 mod feed;

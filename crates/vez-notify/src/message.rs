@@ -8,10 +8,10 @@ use vez_contact::Person;
 use vez_core::{EntryView, NoticeView, Topic};
 use vez_engine::{EngineError, SaleHandle};
 
-/// What the sender needs from the application, which knows people, words and links.
+/// What the sender needs from the application: people's details, texts and links.
 #[async_trait]
 pub trait Composer: Send + Sync {
-    /// The hold's buyer, or else the entry's or the place's person.
+    /// Returns the hold's buyer, or else the person of the entry or place.
     async fn person_in(&self, notice: &NoticeView) -> Result<Option<Person>, EngineError>;
 
     /// Makes a notice's message, just before each attempt. `None` if there is nothing left to say.
@@ -47,12 +47,12 @@ pub enum Message {
 pub struct Letter {
     /// The same on every attempt.
     pub id: String,
-    /// `None` for a trial.
+    /// `None` for a test message from `vez channel test`.
     pub topic: Option<Topic>,
     pub to: Person,
     pub language: Language,
     pub subject: String,
-    /// Whole, with the link.
+    /// The full text, with the link.
     pub text: String,
     pub html: String,
     /// One sentence, without the link.
@@ -61,7 +61,7 @@ pub struct Letter {
     pub unsubscribe_url: Option<String>,
     /// The same for all of one entry's messages, so that a later one replaces an earlier.
     pub thread: String,
-    /// After this it is not worth delivering.
+    /// After this time the message is not worth delivering.
     pub time_left: Duration,
     pub shop: String,
     pub sale: String,

@@ -21,8 +21,7 @@ impl Notifier {
         Self { engine, composer, workers: BTreeMap::new() }
     }
 
-    /// Sends on these channels from now on. One that has not changed
-    /// keeps its pace, unless its receiver had disabled it.
+    /// Replaces the channels. An unchanged one keeps its worker, unless its receiver disabled it.
     pub async fn use_channels(&mut self, channels: &[Arc<Channel>]) {
         let is_outdated = |_: &String, worker: &mut Worker| {
             !channels.iter().any(|channel| worker.still_serves(channel))
@@ -39,7 +38,7 @@ impl Notifier {
         }
     }
 
-    /// Waits a little for what is on its way, so that few notices are left unknown.
+    /// Waits briefly for attempts in flight, so that few notices end with an unknown result.
     pub async fn stop(self) {
         for stopped in Vec::from_iter(self.workers.into_values().map(Worker::stop)) {
             stopped.await;

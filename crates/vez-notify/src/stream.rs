@@ -1,7 +1,7 @@
-//! A broker's sending: each sale's events, oldest first, and none before the last has arrived.
+//! Sends each sale's events to a broker in order. No event leaves before the earlier ones arrive.
 //!
-//! After a failure the same events go again, so a consumer that drops the ids it has seen has them
-//! all, in order.
+//! After a failure the same events are sent again. A consumer that drops repeated ids gets every
+//! event, in order.
 
 use std::time::Duration;
 
@@ -13,7 +13,7 @@ use vez_engine::{Engine, EngineError, Lease, SaleHandle};
 
 use crate::{Channel, Composer};
 
-/// Taken from one sale before the next has its turn.
+/// The most notices that are taken from one sale before moving to the next sale.
 const TURN: usize = 100;
 
 const RETRY_AFTER: Duration = Duration::from_secs(1);
@@ -100,7 +100,7 @@ impl Stream<'_> {
     }
 
     async fn take_turn(&self, sale: &SaleHandle) -> Result<Turn, EngineError> {
-        // Under a rate, a tenth of a second's worth.
+        // If the channel has a rate, take only what it allows in a tenth of a second.
         let most = self.channel.rate().map_or(TURN, |rate| ((rate / 10.0) as usize).clamp(1, TURN));
         let channel = self.channel.name().to_owned();
         let notices = sale.read(move |sale, now| {

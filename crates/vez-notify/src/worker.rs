@@ -1,4 +1,4 @@
-//! One channel's sending: the feed, the pace, each attempt, and the report to the sale.
+//! The worker of one channel: it takes notices, paces the attempts, and reports each to its sale.
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -23,7 +23,7 @@ use crate::{Channel, Composer, Tried};
 /// How long attempts in flight have to finish when a worker stops.
 const DRAIN_TIME: Duration = Duration::from_secs(5);
 
-/// How soon a sale that could not be read or told is tried again.
+/// The wait before a failed read of a sale, or a failed report to it, is tried again.
 const REPORT_AGAIN: Duration = Duration::from_secs(1);
 
 pub(crate) struct Worker {
@@ -48,7 +48,7 @@ impl Worker {
         !self.task.is_finished() && self.sender.channel.is_same_as(channel)
     }
 
-    /// It stops starting attempts at the call, and has ended once the future has.
+    /// The worker starts no more attempts after this call. The future completes when it has ended.
     pub fn stop(self) -> impl Future<Output = ()> {
         self.sender.stop.send_replace(true);
         async { drop(self.task.await) }
@@ -59,7 +59,7 @@ struct Sender {
     engine: Engine,
     composer: Arc<dyn Composer>,
     channel: Arc<Channel>,
-    /// One node at a time sends, so the pace is the whole cluster's.
+    /// Only the node with the lease sends, so the pace applies to the whole cluster.
     lease: Lease,
     stop: watch::Sender<bool>,
     memory: Mutex<Memory>,
@@ -70,14 +70,14 @@ struct Memory {
     flood: FloodGate,
     /// The notices in progress that the flood gate has counted.
     admitted: BTreeSet<(Incarnation, NoticeNumber)>,
-    /// What was last logged as wrong, so that an outage takes one line.
+    /// The last problem that was logged, so that an outage is logged only once.
     trouble: Option<&'static str>,
 }
 
-/// How an attempt left its notice.
+/// The state of a notice after an attempt.
 enum Left {
     Reported,
-    /// To be tried again, or else to fail with this code.
+    /// The notice is still owed. If it is not tried again, it fails with this code.
     Owed(Option<u32>),
 }
 
@@ -151,7 +151,7 @@ impl Sender {
     }
 
     async fn attempt(self: Arc<Self>, (sale, number): Owed) -> Attempt<Left> {
-        // Our own troubles use up none of the notice's attempts, and say nothing of the provider's pace.
+        // Retry our own errors here, so that they use no attempt and do not change the pace.
         let tried = loop {
             match self.try_sending(&sale, number).await {
                 Ok(tried) => break tried,
@@ -168,7 +168,7 @@ impl Sender {
         let (delivery, left) = match tried.verdict {
             Verdict::Accepted => (Some(Delivery::Sent), Left::Reported),
             Verdict::Rejected => (Some(Delivery::Failed(tried.failure)), Left::Reported),
-            // Being told to slow down is how the pace is found, and no error.
+            // A throttle is not an error: it is how the pacer finds the limit.
             Verdict::Throttled | Verdict::Postponed if self.channel.can_repeat() => {
                 (None, Left::Owed(tried.failure.code))
             }
@@ -186,8 +186,8 @@ impl Sender {
         Attempt::new(tried.verdict, left).with_hints(*tried.hints)
     }
 
-    /// The notice is read afresh, since its offer may have ended while it waited. `None` if it was
-    /// settled without the provider.
+    /// Reads the notice again, because its offer may have ended while it waited, and sends it.
+    /// Returns `None` if the notice was settled without calling the provider.
     async fn try_sending(
         &self,
         sale: &SaleHandle,
@@ -227,8 +227,8 @@ impl Sender {
         Ok(None)
     }
 
-    /// What the operator has asked to send is not counted, nor is a reminder, which follows only an
-    /// offer that got through.
+    /// Whether the flood gate refuses this notice. It does not count what the operator asked to
+    /// send, or reminders, which only follow an offer that was delivered.
     fn would_flood(&self, sale: &SaleHandle, notice: &NoticeView, person: Option<&Person>) -> bool {
         let by_visitor = notice.unverified.is_some()
             || notice
@@ -252,7 +252,7 @@ impl Sender {
             )
     }
 
-    /// A push address that has ended never comes back. If this fails, the next notice tries again.
+    /// Deletes an expired push address, which never works again. The next notice retries a failure.
     async fn forget_address(&self, sale: &SaleHandle, notice: &NoticeView) {
         let forget: fn(&mut Person) = match self.channel.medium() {
             Medium::WebPush => |person| person.web_push = None,
@@ -264,7 +264,7 @@ impl Sender {
         }
     }
 
-    /// Insists, since a notice whose fate is not stored would be sent again after a restart.
+    /// Retries until the result is stored. Otherwise a restart would send the notice again.
     async fn report(&self, sale: &SaleHandle, notice: NoticeNumber, delivery: Delivery) {
         if let Delivery::Failed(Failure { kind, code }) = delivery {
             tracing::warn!(
@@ -288,7 +288,7 @@ impl Sender {
         }
     }
 
-    /// Never the provider's own words, which may quote an address.
+    /// Logs a change in the channel's health, without the provider's text: it may quote an address.
     fn log(&self, tried: &Tried) {
         let trouble = match tried.verdict {
             Verdict::Rejected | Verdict::Throttled | Verdict::Postponed => return,

@@ -1,4 +1,4 @@
-//! What visitors, the shop and the operator do. They act on views, as real ones act on replies.
+//! What visitors, the shop and the operator do. They see only views, as real clients do.
 
 use fastrand::Rng;
 use vez_core::{
@@ -9,7 +9,7 @@ use vez_core::{
 
 use crate::scenario::{admit_rate, pick};
 
-/// A join that may be hasty, and may have an identity that others have too.
+/// A join whose form may be filled in too fast, and whose identity may be shared with others.
 pub(crate) fn newcomer(rng: &mut Rng) -> Command {
     Command::Join { current: None, credentials: Some(credentials(rng)) }
 }
@@ -63,7 +63,7 @@ pub(crate) fn visitor(rng: &mut Rng, sale: &Sale, now: Moment, place: Number) ->
     })
 }
 
-/// Someone new for the waitlist, by any door but the line.
+/// Adds to the waitlist without a place in line: by the form, on someone's behalf or by import.
 pub(crate) fn applicant(rng: &mut Rng, sale: &Sale) -> Command {
     let application = application(rng, sale);
     match rng.u8(..6) {
@@ -79,7 +79,7 @@ pub(crate) fn applicant(rng: &mut Rng, sale: &Sale) -> Command {
     }
 }
 
-/// What an entry's person, or the operator, does about it, if anything.
+/// What the entry's person or the operator does with the entry, if anything.
 pub(crate) fn entrant(
     rng: &mut Rng,
     sale: &Sale,
@@ -112,7 +112,7 @@ pub(crate) fn sender(rng: &mut Rng, sale: &Sale) -> Option<Command> {
     Some(Command::ReportNotice { notice, delivery })
 }
 
-/// Something that the shop does about one of the `holds` made so far, in whatever state it is now.
+/// A random command of the shop, usually on one of the `holds` made so far, in any state.
 pub(crate) fn shop(rng: &mut Rng, sale: &Sale, now: Moment, holds: u32) -> Command {
     if holds == 0 || rng.u8(..8) == 0 {
         return Command::HoldDirect { requested: order(rng, sale, 3), buyer: buyer(rng) };

@@ -1,7 +1,7 @@
 //! The promises that an audit cannot check, because they need the live sale or its limits.
 //!
-//! The auditor checks stock and order, and keeps the books. These checks read those books, and never
-//! the rules' own state.
+//! The auditor checks stock and order, and builds its own state (`Books`) from the events. These
+//! checks read that state, never the internal state of the rules.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -25,7 +25,7 @@ pub enum Violation {
     Idle(String),
     /// The live sale disagrees with its own journal or snapshot.
     Diverged(String),
-    /// The audit of the whole export found something.
+    /// The audit of the whole export found a problem.
     Audited(String),
 }
 
@@ -37,7 +37,7 @@ pub(crate) struct Checks {
     ready_at: BTreeMap<Number, Time>,
     /// The position that each rank was last shown.
     positions: BTreeMap<u32, u32>,
-    /// When the rate of turns last spent or lost what it had saved.
+    /// When the rate limit on turns last spent or lost its saved tokens.
     rate_used_at: Time,
     is_slowed: bool,
     only_oversells: bool,
@@ -55,12 +55,12 @@ impl Checks {
         }
     }
 
-    /// So that a planted oversell is caught when a unit is taken, and not by an earlier symptom.
+    /// Skips other checks, so that a planted oversell is caught when a unit is taken, not earlier.
     pub fn look_only_for_oversells(&mut self) {
         self.only_oversells = true;
     }
 
-    /// Checks an event, and enters it in the books.
+    /// Checks an event, and gives it to the auditor.
     pub fn enter(&mut self, at: Moment, event: &Event) -> Checked {
         let books = self.auditor.books();
         let now = books.time(at);
@@ -95,7 +95,7 @@ impl Checks {
         Ok(())
     }
 
-    /// Compares the sale with the books after a step, and checks that it left nothing undone.
+    /// Compares the sale with the auditor's state, and checks that the step left nothing undone.
     pub fn compare(&mut self, sale: &Sale, at: Moment) -> Checked {
         if self.only_oversells {
             return Ok(());
@@ -114,7 +114,7 @@ impl Checks {
         let books = self.auditor.books();
         let longest_gap = match books.settings.line.admit_rate {
             AdmitRate::Fixed(rate) => Span(rate.per.0 / u64::from(rate.count)),
-            // The slowest that `auto` can be, with a second for what it had saved up when faster.
+            // The longest gap of `auto`, plus a second for tokens saved at a faster rate.
             AdmitRate::Auto => Span(2 * sale.stats().mean_checkout.0 + 1_000),
         };
         let rate_allows = !self.is_slowed && self.rate_used_at.after(longest_gap) < now;
@@ -146,7 +146,7 @@ impl Checks {
     }
 }
 
-/// Asked before the event is entered.
+/// Must be called before the auditor reads the event.
 fn is_allowed(books: &Books, now: Time, event: &Event) -> bool {
     let mut places = books.line.iter();
     match *event {
@@ -251,7 +251,7 @@ fn check_deadlines(books: &Books, now: Time) -> Checked {
     Err(Violation::Idle(format!("{overdue} has outlived its deadline")))
 }
 
-/// With nobody choosing and nobody in line for a unit, an entry that fits must get it.
+/// If nobody is choosing and no place in line claims a unit, an entry that fits must get it.
 fn check_waitlist_is_served(books: &Books) -> Checked {
     let is_possible = is_serving(books) && choosers_without_wants(books) == 0;
     let mut unclaimed = items(books).filter(|&item| is_possible && claims(books, item) == 0);

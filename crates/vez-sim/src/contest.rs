@@ -18,7 +18,7 @@ pub const UNITS: u32 = 100;
 const LOBBY_OPENS: Moment = Moment(1_800_000_000_000);
 const LOBBY_TIME: Span = Span::minutes(30);
 
-/// What the sale turns on.
+/// The defences that the sale enables.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Defences {
     pub draw: bool,
@@ -29,15 +29,15 @@ pub struct Defences {
     pub invites: bool,
 }
 
-/// Each joins the instant that it can, from an address of its own. It has one account and one
-/// invite, as a person does, and makes up as many CPFs as it needs.
+/// A script joins as early as it can, from its own address. Like a person, it has one account and
+/// one invite. It invents as many CPFs as it needs.
 #[derive(Clone, Copy, Debug)]
 pub enum Script {
     /// Posts one join, and knows nothing of challenges.
     Crude,
     /// Fetches its challenge ahead, solves it, and waits out `human_time`.
     Adapted,
-    /// The same, ten times over.
+    /// Like `Adapted`, but joins ten times.
     Greedy,
 }
 
@@ -117,8 +117,8 @@ fn settings(defences: Defences) -> Settings {
     settings
 }
 
-/// In order of time, each with whether it is a script's. People come at any time in the lobby, or
-/// else from 1 to 30 s after the opening; the page holds their form back for `human_time`.
+/// Returns the joins in order of time, each with whether a script made it. People join at any time
+/// in the lobby, or else 1 to 30 s after the opening. The page delays their form for `human_time`.
 fn joins(seed: u64, defences: Defences, script: Script) -> Vec<(Moment, bool, JoinCredentials)> {
     let (mut rng, mut joins) = (Rng::with_seed(seed), Vec::new());
     let (start, last_person) = if defences.draw {

@@ -1,4 +1,4 @@
-//! Audits a journal by way of its export.
+//! Audits a journal through its export.
 
 use crate::checks::Violation;
 

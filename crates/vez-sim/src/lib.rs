@@ -1,7 +1,7 @@
 //! Plays seeded crowds against the real rules, in virtual time.
 //!
-//! - [`run`] tests the promises. Visitors come, choose and vanish, payments arrive twice and late, an
-//!   operator changes things, and crashes lose the step in flight. The auditor checks each event.
+//! - [`run`] tests the promises. Visitors come, choose and vanish, payments arrive twice and late,
+//!   an operator changes things, and crashes lose the step in flight. Each event is audited.
 //! - [`contest`] measures what each defence against bots is worth.
 //! - [`rehearsal`] shows an operator how a sale's settings would work out.
 

@@ -6,7 +6,7 @@ use vez_core::{
     Reveal, Seed, Settings, Span,
 };
 
-/// Small stocks and tight limits, so that the rules get in each other's way.
+/// Uses small stocks and tight limits, so that the rules interact often.
 pub(crate) fn settings(rng: &mut Rng, now: Moment) -> Settings {
     let mut settings = Settings { per_person: rng.u32(1..=3), ..Settings::default() };
     let items = if rng.u8(..10) == 0 { 0 } else { rng.u32(1..=4) };

@@ -16,7 +16,7 @@ const START: Moment = Moment(1_800_000_000_000);
 /// A fault put into a run on purpose, to show that the checks can fail.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Planted {
-    /// The sale comes to believe in units that the journal never gave it.
+    /// The sale gets units that are not in the journal.
     Oversell,
     /// The last in line is given a turn.
     QueueJump,
@@ -24,7 +24,7 @@ pub enum Planted {
     OfferJump,
     /// A crash loses a step whose replies had gone out.
     LostWrite,
-    /// The sale stops giving turns, for no reason that the journal knows.
+    /// The sale stops giving turns, with no event in the journal to explain it.
     IdleUnit,
 }
 
@@ -40,7 +40,7 @@ pub struct Report {
 pub fn run(seed: u64, steps: u32, planted: Option<Planted>) -> Result<Report, Violation> {
     let mut world = World::new(seed)?;
     for step in 0..steps {
-        // The operator's next resume would mend an idle sale, so that fault is kept up.
+        // The operator's next resume would fix an idle sale, so plant that fault at every step.
         let is_due = |&fault: &Planted| {
             step == steps / 4 || (fault == Planted::IdleUnit && step > steps / 4)
         };
@@ -70,7 +70,7 @@ struct World {
     /// The latest snapshot, and how many batches it covers.
     snapshot: Option<(Vec<u8>, usize)>,
     checks: Checks,
-    /// The visitors whose phones are awake.
+    /// The visitors who still poll.
     awake: Vec<Number>,
     joined: u32,
     holds: u32,
@@ -196,8 +196,8 @@ impl World {
         Ok(())
     }
 
-    /// Loses all that was not stored, comes back after a while, and retries every acknowledged
-    /// request: each must give its old answer and do nothing.
+    /// Loses everything that was not stored, restarts after a while, and retries every acknowledged
+    /// request. Each must get its old answer and change nothing.
     fn crash(&mut self) -> Result<(), Violation> {
         self.report.crashes += 1;
         self.sale = self.load(self.snapshot.as_ref());
@@ -243,7 +243,7 @@ impl World {
         Ok(())
     }
 
-    /// The auditor finds nothing, and its books end where the sale's do.
+    /// Checks that the auditor finds no problem, and ends with the same unit counts as the sale.
     fn check_audit(&self) -> Result<(), Violation> {
         let counted = crate::export::audit(&self.journal)?
             .items

@@ -17,6 +17,6 @@ fn with_the_draw_a_fast_identity_wins_no_more_often_than_a_slow_one() {
     let defences = Defences { draw: true, account: true, ..Defences::default() };
     let share =
         (0..40).map(|seed| scripts_share(seed, defences, Script::Greedy)).sum::<f64>() / 40.0;
-    // Of 4,000 units a fair fifth varies by 0.6 points, and this allows three times that.
+    // Over 4,000 units, a fair 20% has a standard deviation of 0.6 points. Allow three times that.
     assert!((share - 0.2).abs() < 0.019, "{share}");
 }

@@ -1,4 +1,4 @@
-//! Crowds whose outcome can be worked out by hand, and the auditor's word on each.
+//! Rehearses crowds whose outcome can be calculated by hand, and audits each journal.
 
 use vez_core::*;
 use vez_sim::rehearsal::{Crowd, Measurements, Report, rehearse};

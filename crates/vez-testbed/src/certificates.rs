@@ -1,4 +1,4 @@
-//! An authority, and a certificate that it has signed for `localhost`.
+//! A certificate authority, and a certificate that it has signed for `localhost`.
 
 use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
@@ -29,7 +29,7 @@ impl Certificates {
         Self(folder)
     }
 
-    /// `authority.pem`, `server.pem` or `server.key`.
+    /// `name` is `authority.pem`, `server.pem` or `server.key`.
     pub fn path(&self, name: &str) -> String {
         self.0.path().join(name).display().to_string()
     }

@@ -1,4 +1,4 @@
-//! Starting, crashing and meddling with one database.
+//! Starts, crashes and damages one database for a test.
 
 use std::fs::{self, File};
 use std::net::TcpListener;
@@ -31,7 +31,7 @@ impl Kind {
     }
 }
 
-/// It has a password and durable settings, and is stopped and removed when it is dropped.
+/// A database with a password and durable settings. Dropping it stops and removes it.
 #[derive(Debug)]
 pub struct Database {
     pub kind: Kind,
@@ -73,7 +73,7 @@ impl Database {
         self.url_at(self.port)
     }
 
-    /// The same database, by way of another port.
+    /// The URL of the same database through another port, such as a proxy's.
     pub fn url_at(&self, port: u16) -> String {
         match self.kind {
             Kind::Sqlite => format!("sqlite:{}/data/vez.db", self.folder().display()),
@@ -95,7 +95,7 @@ impl Database {
         }
     }
 
-    /// Returns once it answers.
+    /// Returns once the server answers.
     pub fn start_again(&mut self) {
         let port = self.port.to_string();
         let (mut command, ping) = match self.kind {
@@ -167,7 +167,7 @@ impl Database {
         String::new()
     }
 
-    /// Writes all that it holds to `file`, in the database's own form. Nothing may be using it.
+    /// Writes the database to `file`, in its native format. Nothing may be using the database.
     pub fn dump(&self, file: &Path) {
         match self.kind {
             Kind::Sqlite => {
@@ -192,7 +192,7 @@ impl Database {
         }
     }
 
-    /// Fills it from what [`Self::dump`] wrote.
+    /// Fills the database from a file that [`Self::dump`] wrote.
     pub fn load(&self, file: &Path) {
         match self.kind {
             Kind::Sqlite => {
@@ -206,7 +206,7 @@ impl Database {
         }
     }
 
-    /// Changes the batch at `position` of the one journal that there is, or else removes it.
+    /// Changes or removes the batch at `position`. The database must have only one journal.
     pub fn damage_batch(&self, position: i64, removes: bool) {
         if matches!(self.kind, Kind::Sqlite | Kind::Postgres) {
             let change =
@@ -289,14 +289,14 @@ impl Drop for Database {
     }
 }
 
-/// Below the ports that the system hands out, so that it is still free when a server restarts.
+/// A port below the system's ephemeral range, so that it is still free when a server restarts.
 pub fn free_port() -> u16 {
     std::iter::repeat_with(|| fastrand::u16(20_000..32_000))
         .find(|&port| TcpListener::bind(("127.0.0.1", port)).is_ok())
         .unwrap()
 }
 
-/// Whom PostgreSQL runs as, if not as us.
+/// The user that PostgreSQL runs as, if it cannot run as the current user.
 pub(crate) fn server_user() -> Option<u32> {
     (tempfile::tempfile().unwrap().metadata().unwrap().uid() == 0).then_some(NOBODY)
 }

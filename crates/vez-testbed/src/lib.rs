@@ -1,8 +1,7 @@
-//! Real databases on loopback, each with a folder and a port of its own, a network that fails,
-//! and damaged input.
+//! Test support: real databases on loopback, a network that fails, and damaged input.
 //!
-//! A test that needs more than Rust is marked `#[ignore]`, with the reason. `scripts/test` installs the
-//! programs, and runs those tests too.
+//! A test that needs more than Rust is marked `#[ignore]`, with the reason. `scripts/test` installs
+//! the programs, and runs those tests too.
 
 mod certificates;
 mod database;

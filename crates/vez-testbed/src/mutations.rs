@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use fastrand::Rng;
 
-/// Numbers at the edges, as text and as CBOR, and characters that mean something or take several bytes.
+/// Boundary numbers as text and as CBOR, and special or multi-byte characters.
 const TRAPS: [&[u8]; 24] = [
     b"0",
     b"-1",
@@ -32,8 +32,8 @@ const TRAPS: [&[u8]; 24] = [
     "𝟗".as_bytes(),
 ];
 
-/// Gives `parse` this many damaged `samples`, and fails with the first that makes it panic. It says
-/// whether it accepted one: some must be and some not, or the damage tests nothing.
+/// Calls `parse` on `runs` damaged `samples`, and fails on the first panic. `parse` returns whether
+/// it accepted the input. It must accept some and refuse some, or the damage tests nothing.
 ///
 /// `FUZZ_TIMES` multiplies the `runs`, and `FUZZ_SEED` changes the damage.
 pub fn fuzz(runs: u64, samples: &[impl AsRef<[u8]>], mut parse: impl FnMut(&[u8]) -> bool) {

@@ -1,4 +1,4 @@
-//! The network between a node and its database, which can be slowed, cut and made to lose things.
+//! A TCP proxy between a node and its database. It can delay, cut and lose traffic.
 
 use std::io::{Read, Write};
 use std::net::{Shutdown, TcpListener, TcpStream};
@@ -30,7 +30,7 @@ enum Trap {
 }
 
 impl Proxy {
-    /// It lasts as long as the process.
+    /// The proxy runs until the process ends.
     pub fn to(port: u16) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let proxy = Self { port: listener.local_addr().unwrap().port(), state: Arc::default() };
@@ -46,19 +46,19 @@ impl Proxy {
         proxy
     }
 
-    /// In each direction.
+    /// Adds this delay in each direction.
     pub fn delay(&self, delay: Duration) {
         self.state().delay = delay;
     }
 
-    /// Ends every connection, and takes no new one while it `stays_down`.
+    /// Closes every connection. If `stays_down`, new connections are refused too.
     pub fn cut(&self, stays_down: bool) {
         let mut state = self.state();
         state.is_down = stays_down;
         state.open.drain(..).for_each(|client| drop(client.shutdown(Shutdown::Both)));
     }
 
-    /// Ends the next connection to send `text`, which `arrives` at the database or does not.
+    /// Closes the next connection that sends `text`. If `arrives`, the database gets it first.
     pub fn cut_at(&self, text: &str, arrives: bool) {
         self.state().trap =
             Some((text.into(), if arrives { Trap::LoseReply } else { Trap::LoseRequest }));
@@ -74,12 +74,12 @@ impl Proxy {
         self.state().is_holding = false;
     }
 
-    /// Whether the text that was last named has come.
+    /// Whether the text given to [`Self::cut_at`] or [`Self::hold_at`] has been seen.
     pub fn has_caught(&self) -> bool {
         self.state().trap.is_none()
     }
 
-    /// How many have passed, in both directions.
+    /// The bytes that have passed, in both directions.
     pub fn bytes(&self) -> usize {
         self.state().bytes
     }

@@ -40,7 +40,7 @@ async fn serve(args: Args, store: &str) -> Result<(), Failure> {
     let secret = vez_notify::new_webhook_secret();
     let site = site(address, &secret)?;
     let (admin_key, shop_key) = (keys::generate(), keys::generate());
-    // Whoever sees the link can sign in with it, so it carries the key only on this machine.
+    // Anyone who sees the link can sign in, so it includes the key only on a loopback address.
     let dashboard_url = match address.ip().is_loopback() {
         true => format!("/admin#key={admin_key}"),
         false => "/admin".to_owned(),

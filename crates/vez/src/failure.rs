@@ -13,7 +13,7 @@ pub struct Failure {
 }
 
 impl Failure {
-    /// The command was right, and did not work.
+    /// The command was valid, but it failed.
     pub fn failed(message: impl Display) -> Self {
         Self { status: 1, message: message.to_string() }
     }
@@ -23,14 +23,14 @@ impl Failure {
         Self { status: 2, message: message.to_string() }
     }
 
-    /// The work is not finished, and a later run can take it up. `EX_TEMPFAIL` in `sysexits.h`.
+    /// The work is not finished, and a later run can resume it. `EX_TEMPFAIL` in `sysexits.h`.
     pub fn stopped(message: impl Display) -> Self {
         Self { status: STOPPED, message: message.to_string() }
     }
 
     pub fn report(self) -> ExitCode {
         let label = if self.status == STOPPED { "stopped" } else { "error" };
-        // The status has to get out even when nobody is reading.
+        // Ignore a write error, so that the exit status is returned even if stderr is closed.
         writeln!(std::io::stderr(), "{label}: {}", self.message).ok();
         ExitCode::from(self.status)
     }

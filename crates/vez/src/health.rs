@@ -1,4 +1,4 @@
-//! Probing the shops whose health their sales follow. What a result does to the pace is a rule.
+//! Probes the health URLs of shops. `vez-core` decides how a result changes the pace of turns.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -12,7 +12,7 @@ use vez_notify::http::{client_for, exchange};
 /// How soon a new or changed probe starts.
 const LOOK_EVERY: Duration = Duration::from_millis(500);
 
-/// One node probes for all, or each failure would slow the line once for every node.
+/// Only one node probes. Otherwise each failure would slow the line once for every node.
 pub async fn watch(engine: &Engine) {
     let lease = engine.lease("health");
     loop {
@@ -78,7 +78,7 @@ async fn keep_probing(sale: SaleHandle, health: Health) {
             _ => {}
         }
         was_healthy = trouble.is_none();
-        // A report that is lost is made good by the next.
+        // A lost report does no harm, because the next one replaces it.
         sale.run(Command::ReportHealth { healthy: was_healthy }, None, |_, _, _| ()).await.ok();
     }
 }

@@ -1,4 +1,4 @@
-//! The admin key and the shop key: from the environment, or made at the first start and shown once.
+//! The admin and shop keys: from the environment, or generated at the first start and shown once.
 
 use std::env::{self, VarError};
 
@@ -21,7 +21,6 @@ struct Role {
 const ADMIN: Role = Role { variable: "VEZ_ADMIN_KEY", stored_as: "admin_key" };
 const SHOP: Role = Role { variable: "VEZ_SHOP_KEY", stored_as: "shop_key" };
 
-/// The keys that the environment gives.
 pub struct GivenKeys {
     admin: Option<KeyDigest>,
     shop: Option<KeyDigest>,
@@ -38,7 +37,7 @@ impl GivenKeys {
         Ok(Self { admin, shop })
     }
 
-    /// A given key retires the generated one, which may be why it was given.
+    /// A given key revokes the generated one, since the operator may be replacing a leaked key.
     pub async fn or_generated(self, store: &Store) -> Result<ApiKeys, Failure> {
         Ok(ApiKeys {
             admin: ADMIN.or_generated(self.admin, store).await?,

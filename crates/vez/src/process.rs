@@ -37,7 +37,7 @@ pub fn log_as_json(default: Level) -> Result<(), Failure> {
         .with_writer(io::stderr)
         .log_internal_errors(false)
         .finish()
-        // The brokers' clients would log every failed attempt. The channel says it once.
+        // The brokers' clients would log every failed attempt. The channel logs an outage once.
         .with(
             Targets::new()
                 .with_default(level.min(Level::INFO))
@@ -52,7 +52,7 @@ pub fn log_as_json(default: Level) -> Result<(), Failure> {
 }
 
 pub fn block_on(work: impl Future<Output = Result<(), Failure>>) -> Result<(), Failure> {
-    // On one core, handing tasks between threads would only cost.
+    // On one core, moving tasks between threads would only add overhead.
     let is_alone = std::thread::available_parallelism().is_ok_and(|cores| cores.get() == 1);
     let mut runtime =
         if is_alone { Builder::new_current_thread() } else { Builder::new_multi_thread() };
@@ -69,7 +69,7 @@ pub fn parse_address(text: &str) -> Result<SocketAddr, String> {
     first.ok_or_else(|| format!("expected a host and a port, such as {DEFAULT_LISTEN}"))
 }
 
-/// Gives the address too, which differs from the one asked for when its port is 0.
+/// Also returns the bound address, which differs from `address` when its port is 0.
 pub fn listen(address: SocketAddr) -> Result<(TcpListener, SocketAddr), Failure> {
     raise_file_limit();
     let bound = vez_http::bind(address)

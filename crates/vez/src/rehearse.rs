@@ -104,7 +104,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
             args.sale
         ))
     })?;
-    // The crowd is taken to be honest and let in, so nothing is asked of it.
+    // Assume that the whole crowd is honest and allowed to join, so turn off the checks.
     (settings.bots.enabled, settings.identity, settings.invite_only) =
         (false, Default::default(), false);
 

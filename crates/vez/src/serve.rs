@@ -39,7 +39,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
 
 async fn serve(args: Args) -> Result<(), Failure> {
     let (stop, hangups) = (process::stop_signal()?, process::on(SignalKind::hangup())?);
-    // All that can be wrong with the command is found before the store is touched.
+    // Find every usage error before the store is opened.
     let keys = GivenKeys::read()?;
     let (listener, address) = process::listen(args.listen)?;
     let source = Source { file: args.config, address };
@@ -75,9 +75,8 @@ async fn serve(args: Args) -> Result<(), Failure> {
     result.inspect(|()| tracing::info!("stopped"))
 }
 
-/// Where the configuration comes from.
 struct Source {
-    /// As asked for; otherwise the default file is used if it is there.
+    /// The `--config` file. If `None`, the default file is used if it exists.
     file: Option<PathBuf>,
     address: SocketAddr,
 }
@@ -98,7 +97,7 @@ impl Source {
     }
 
     async fn apply(&self, engine: &Engine, site: &Site) -> Result<(), Failure> {
-        // First, so that what the new settings set off already goes to the new channels.
+        // Set the channels first, so that notices from the new settings go to the new channels.
         let before = engine.pending_work().set_channels(site.described_channels());
         let applied = engine
             .apply_file(&site.config.sales)
@@ -127,7 +126,7 @@ impl Source {
         }
     }
 
-    /// A file that has gone missing is a mistake here, not a wish for the defaults.
+    /// On a reload, a missing file is an error. It does not mean "use the defaults".
     async fn reload(&self, app: &App, notifier: &mut Notifier) -> Result<(), Failure> {
         let site = check::read(self.path(), self.address)?;
         self.apply(app.engine(), &site).await?;

@@ -50,7 +50,7 @@ impl Server {
         Ok(client.request(method, url).bearer_auth(key.trim()))
     }
 
-    /// Anything but a success is a failure, in the server's words.
+    /// Any status other than success becomes a failure with the server's message.
     pub async fn send(&self, request: RequestBuilder) -> Result<Response, Failure> {
         let response = request.send().await.map_err(|error| self.unreachable(&error))?;
         let status = response.status();

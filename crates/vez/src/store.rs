@@ -72,7 +72,7 @@ fn report_troubles(copied: &Copied, what: &str) -> Result<(), Failure> {
     if troubles.is_empty() { Ok(()) } else { Err(Failure::failed(troubles.join("; "))) }
 }
 
-/// A slip of the hand must not put a backup where the database or a device was.
+/// Keeps a mistyped path from overwriting the database or a device with a backup.
 fn require_replaceable(file: &Path) -> Result<(), Failure> {
     let is_backup = || file.is_file() && File::open(file).is_ok_and(vez_store::is_backup);
     if file.exists() && !is_backup() {

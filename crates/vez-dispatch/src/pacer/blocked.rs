@@ -1,25 +1,25 @@
-//! A stretch in which the destination accepts nothing, and the probes that find its end.
+//! A period in which the destination accepts nothing, and the probes that find its end.
 
 use fastrand::Rng;
 
 use crate::pacer::permit::Permit;
 
-/// However long it has lasted, the end is noticed within this.
+/// The longest time between probes, however long the period has lasted.
 const LONGEST_GAP: f64 = 10.0;
 
 /// The first gap between probes of a destination that is down.
 const FIRST_OUTAGE_GAP: f64 = 0.5;
 
-/// A probe is slow after this long, and three times the usual latency.
+/// A probe is slow after this many seconds plus three times the usual latency.
 const SLOW_PROBE: f64 = 0.2;
 
-/// Each gap is up to this many times the one before.
-const WIDENING: f64 = 3.0;
+/// Each gap between probes is at most this many times the one before.
+const BACKOFF_FACTOR: f64 = 3.0;
 
-/// Probes are real items, one at a time unless one is slow.
+/// Probes are real items. They are sent one at a time, unless one is slow.
 #[derive(Debug)]
 pub(super) struct BlockedPeriod {
-    /// Whether it began with a refusal, and so tells of the limit.
+    /// Whether the period began with a refusal. An outage says nothing about the limit.
     pub is_limit: bool,
     /// When the first and the latest refused requests left.
     pub onset: f64,
@@ -29,7 +29,7 @@ pub(super) struct BlockedPeriod {
     probing_since: Option<f64>,
     pub probes: u32,
     gap: f64,
-    /// The end is found to within this share of the time since `began`.
+    /// The gap between probes grows to at most this share of the time since `began`.
     precision: f64,
     began: f64,
 }
@@ -54,7 +54,7 @@ impl BlockedPeriod {
         Self { is_limit: false, ..Self::limit(last, now, FIRST_OUTAGE_GAP, 1.0) }
     }
 
-    /// Counts the precision from the start of the run that met this wall.
+    /// Measures `precision` from the start of the run that was refused.
     pub fn after_run_from(self, began: f64) -> Self {
         Self { began, ..self }
     }
@@ -63,7 +63,7 @@ impl BlockedPeriod {
         Self { next_probe: self.next_probe.max(time), ..self }
     }
 
-    /// One slow probe does not hold up the next, unless the destination is down.
+    /// A slow probe does not delay the next one, unless the destination is down.
     pub fn next_probe(&self, latency: f64) -> Option<f64> {
         match self.probing_since {
             Some(since) => self.is_limit.then(|| {
@@ -74,7 +74,7 @@ impl BlockedPeriod {
     }
 
     pub fn probe(&mut self, now: f64, rng: &mut Rng) {
-        self.gap = (self.gap * WIDENING)
+        self.gap = (self.gap * BACKOFF_FACTOR)
             .min((now - self.began) * self.precision)
             .max(self.gap)
             .min(LONGEST_GAP);

@@ -1,4 +1,4 @@
-//! When the next request to one destination may leave.
+//! Decides when the next request to one destination may leave.
 //!
 //! Inside, times are seconds since the caller's origin, and rates are requests a second.
 
@@ -18,14 +18,13 @@ pub use self::permit::{Limiter, Permit};
 use self::quota::Quota;
 use crate::{Hints, Options, Pace, Verdict};
 
-/// A request this late is still on schedule, as timers wake about this late. Any later, and the
-/// lost time is not made up.
+/// Timers wake about this late, so such a delay is made up for. A longer delay is not.
 const TIMER_SLACK: f64 = 0.002;
 
-/// Requests that may await a first answer, whatever the pace.
+/// At any pace, this many requests may be sent after the newest one that was answered.
 const LEAST_CAP: f64 = 32.0;
 
-/// Assumed until a reply has been timed.
+/// The latency that is assumed until a reply has been timed.
 const FIRST_LATENCY: f64 = 0.1;
 
 /// Failures in a row that mean the destination is down. A failed connection counts twice.
@@ -56,7 +55,7 @@ pub struct Pacer {
     /// Set while the destination is refusing or down.
     blocked: Option<BlockedPeriod>,
     epoch: u64,
-    /// When the latest request was due, from which the next is spaced.
+    /// When the latest request was due. The gap to the next request counts from here.
     last_slot: f64,
     held_until: f64,
     sent: u64,
@@ -91,7 +90,7 @@ impl Pacer {
         }
     }
 
-    /// When the next request may leave, which may be in the past; `None` until a reply has come.
+    /// When the next request may leave, possibly in the past. `None` means wait for a reply first.
     pub fn next_send(&self) -> Option<Duration> {
         self.has_room().then(|| Duration::try_from_secs_f64(self.due()).unwrap_or(Duration::MAX))
     }
@@ -108,7 +107,7 @@ impl Pacer {
             at: now,
             serial: self.sent,
             epoch: self.epoch,
-            beside: self.in_flight,
+            others: self.in_flight,
             tests_pace,
             is_probe: self.blocked.is_some(),
         };
@@ -122,7 +121,7 @@ impl Pacer {
         permit
     }
 
-    /// Records what came of a request.
+    /// Records the result of a request.
     pub fn reply(&mut self, now: Duration, permit: Permit, verdict: Verdict, hints: Hints) {
         let now = now.as_secs_f64();
         self.in_flight = self.in_flight.saturating_sub(1);
@@ -138,11 +137,11 @@ impl Pacer {
         }
         if let Some(wait) = hints.retry_after {
             if let Some(blocked) = &mut self.blocked {
-                // The wait was rounded up to a second, and the wall stands for the rest of it.
+                // `Retry-After` is rounded up, so the block surely lasts until one second before.
                 blocked.last_refused =
                     blocked.last_refused.max(permit.at + wait.as_secs_f64() - 1.0);
             }
-            // A little more, so that senders who were told the same time do not return as one.
+            // Add jitter, so that senders who were told the same time do not all return at once.
             let jitter = self.rng.f64() * (wait.as_secs_f64() * 0.02).min(0.5);
             self.held_until = self.held_until.max(now + wait.as_secs_f64() + jitter);
         }
@@ -157,8 +156,7 @@ impl Pacer {
         self.blocked.as_ref().map(|blocked| Duration::from_secs_f64(blocked.onset))
     }
 
-    /// Takes back a request whose failure says nothing of the destination, since that same item
-    /// has failed before.
+    /// Records a failure without counting it against the destination: the item has failed before.
     pub(crate) fn discount(&mut self, now: Duration, permit: Permit, hints: Hints) {
         let failures = std::mem::take(&mut self.failures);
         self.reply(now, permit, Verdict::Failed, hints);
@@ -179,7 +177,7 @@ impl Pacer {
     fn gap(&self) -> f64 {
         let own = match self.pace {
             Pace::Auto => {
-                self.learner.as_ref().map_or(0.0, |learner| 1.0 / learner.rate_beside(&self.quota))
+                self.learner.as_ref().map_or(0.0, |learner| 1.0 / learner.rate_given(&self.quota))
             }
             Pace::Batch { size, pause } if self.sent.is_multiple_of(size.max(1).into()) => {
                 pause.as_secs_f64()
@@ -192,8 +190,8 @@ impl Pacer {
         own.max(1.0 / self.ceiling).max(self.quota.gap())
     }
 
-    /// Requests that a later one has overtaken do not count against what the pace needs, so slow
-    /// ones never hold up the rest.
+    /// Whether another request may be in flight. A request that a later one has overtaken counts
+    /// only against the concurrency cap, so slow requests do not delay the others.
     fn has_room(&self) -> bool {
         let learnt = self.learner.as_ref();
         if self.in_flight
@@ -230,7 +228,7 @@ impl Pacer {
             None => learner.on_accepted(now, permit, is_current),
         };
         if let Some(pause) = pause {
-            self.change_course(now + pause);
+            self.start_epoch(now + pause);
         }
     }
 
@@ -256,7 +254,7 @@ impl Pacer {
             )),
         };
         match reaction {
-            Reaction::Pause(pause) => self.change_course(now + pause),
+            Reaction::Pause(pause) => self.start_epoch(now + pause),
             Reaction::Probe(blocked) => self.blocked = Some(blocked),
         }
     }
@@ -272,7 +270,7 @@ impl Pacer {
         }
     }
 
-    fn change_course(&mut self, resume_at: f64) {
+    fn start_epoch(&mut self, resume_at: f64) {
         self.epoch += 1;
         self.held_until = self.held_until.max(resume_at);
     }

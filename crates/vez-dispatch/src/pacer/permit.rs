@@ -1,4 +1,4 @@
-//! What the pacer gives out: leave to send one request, and the limit in force.
+//! What the pacer returns: a permit to send one request, and the kind of limit that it found.
 
 use std::time::Duration;
 
@@ -9,15 +9,15 @@ pub(super) const MARGIN: f64 = 0.98;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Limiter {
-    /// Slots return one at a time.
+    /// A token bucket: slots return one at a time.
     Bucket { rate: f64 },
-    /// Slots return together.
+    /// A window: slots return together.
     Window { rate: f64, length: Duration },
-    /// It makes requests wait instead of refusing them.
+    /// The destination makes requests wait instead of refusing them.
     Delay { rate: f64 },
-    /// It takes so many requests at once.
+    /// The destination takes this many requests at once.
     Concurrency { requests: usize },
-    /// Its headers state the limit. The rate is absent until its window is known.
+    /// The replies' headers state the limit. `rate` is `None` until the window is known.
     Advertised { rate: Option<f64> },
 }
 
@@ -27,17 +27,17 @@ pub enum Limiter {
 pub struct Permit {
     pub(super) at: f64,
     pub(super) serial: u64,
-    /// Replies to requests from before the latest change of course say nothing new about it.
+    /// The pacer starts a new epoch at each correction. Replies from older epochs cause no other.
     pub(super) epoch: u64,
-    /// How many others were in flight when it left.
-    pub(super) beside: usize,
-    /// Whether the learnt pace was what held it back, and so is shown to be safe if it is accepted.
+    /// How many other requests were in flight when this one left.
+    pub(super) others: usize,
+    /// Whether the request left at the learnt pace. Only then does its success prove the pace safe.
     pub(super) tests_pace: bool,
     pub(super) is_probe: bool,
 }
 
 impl Permit {
-    /// Whether it was sent to see if a destination that had stopped accepting has started again.
+    /// Whether the request was sent to test if a blocked destination accepts requests again.
     pub fn is_probe(&self) -> bool {
         self.is_probe
     }

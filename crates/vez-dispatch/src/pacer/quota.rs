@@ -1,10 +1,10 @@
-//! Keeping within the quota that a receiver advertises, so as to slow before the first refusal.
+//! Keeps within the quota that a receiver advertises, to slow down before the first refusal.
 
 use crate::Hints;
 use crate::pacer::permit::{Limiter, MARGIN, Permit};
 
-/// Resets come rounded up to a second, which is too coarse to steer by in a window this short.
-/// Such a window is paced evenly; in a longer one, most of the quota may be spent at once.
+/// A window up to this long is paced evenly, because reset times are rounded up to a second and are
+/// too coarse for it. In a longer window, the quota above `RESERVE` may be spent at once.
 const SHORT_WINDOW: f64 = 10.0;
 
 /// The share of a quota that is always spread over the time until its reset.
@@ -19,14 +19,14 @@ pub(super) struct Quota {
     balance: Option<Balance>,
 }
 
-/// What was left once the request `serial` had been counted.
+/// The quota that was left after the receiver counted request number `serial`.
 #[derive(Clone, Copy, Debug)]
 struct Balance {
     serial: u64,
     remaining: u64,
     seen_at: f64,
     resets_at: f64,
-    /// The longest time to a reset that has been stated, which no window exceeds by much.
+    /// The longest time to a reset that any reply has stated. The window is not much longer.
     longest: f64,
 }
 
@@ -51,7 +51,7 @@ impl Quota {
         };
         if let Some(old) = self.balance {
             new.longest = old.longest.max(reset);
-            // Each reply rounds the same reset up differently, so the earliest is the truest.
+            // Each reply rounds the same reset up differently, so the earliest is the most exact.
             if remaining < old.remaining && now < old.resets_at {
                 new.resets_at = new.resets_at.min(old.resets_at);
             }
@@ -72,7 +72,7 @@ impl Quota {
             .then(|| Limiter::Advertised { rate: self.rate() })
     }
 
-    /// The pace at which the quota lasts exactly, if it should be kept to all the time.
+    /// The rate that just uses up the quota. `None` if requests need not be spread evenly.
     pub fn steady_rate(&self) -> Option<f64> {
         self.rate()
             .filter(|_| {
@@ -87,18 +87,18 @@ impl Quota {
         let Some(Balance { remaining, seen_at, resets_at, .. }) = self.balance else {
             return steady.unwrap_or(0.0);
         };
-        // A spent quota holds everything until its reset, after which this balance means nothing.
+        // With nothing left, `spent_until` delays requests until the reset, so no gap is needed.
         let spread = if remaining == 0 { 0.0 } else { (resets_at - seen_at) / remaining as f64 };
         match steady {
             Some(steady) if self.stated_window.is_some() || remaining == 0 => steady,
-            // A window that was only measured may be too long, so what is left may go faster.
+            // A measured window may be too long, so the remaining quota may be sent faster.
             Some(steady) => steady.min(spread),
             None if self.limit.is_none_or(|limit| remaining as f64 > limit * RESERVE) => 0.0,
             None => spread,
         }
     }
 
-    /// The reset, if the requests since the latest balance have used it up.
+    /// The time of the reset if the requests since the latest balance used up the quota, or else 0.
     pub fn spent_until(&self, sent: u64) -> f64 {
         self.balance
             .filter(|balance| sent - balance.serial >= balance.remaining)
@@ -109,7 +109,7 @@ impl Quota {
         Some(self.limit? / self.window()?)
     }
 
-    /// As stated, or else the time between refills, which is taken to be whole seconds if it is near.
+    /// The stated window, or else the time between refills, rounded if it is near a whole second.
     fn window(&self) -> Option<f64> {
         self.stated_window.or_else(|| {
             let (first, latest, count) = self.refills.filter(|refills| refills.2 > 0.0)?;

@@ -7,14 +7,14 @@ use vez_dispatch::{Attempt, Dispatcher, Halt, Limiter, Options, Outcome, Pace, V
 struct Ending {
     /// Each finished item's outcome and attempts, in the items' order.
     results: Vec<(Outcome, u32)>,
-    /// Which item each try was of, and its time in seconds.
+    /// The item of each try, and the try's time in seconds.
     tries: Vec<(u32, f64)>,
     halt: Option<Halt>,
     limiter: Option<Limiter>,
     unsent: usize,
 }
 
-/// The `receiver` is given the item, the number of its try and the time; it gives a verdict and a latency.
+/// `receiver` takes the item, the try's number and the time, and returns a verdict and a latency.
 async fn send(
     items: u32,
     adjust: impl FnOnce(&mut Options),

@@ -1,4 +1,4 @@
-//! Pacers against modelled receivers, in virtual time. The sweep in `examples/` shares it.
+//! Runs pacers against modelled receivers, in virtual time. `examples/sweep.rs` uses it too.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap, VecDeque};
@@ -21,7 +21,7 @@ pub enum Kind {
         phase: f64,
     },
     Delay,
-    /// As many at once as the rate times the service time.
+    /// Takes `rate * service` requests at once.
     Concurrency,
 }
 
@@ -30,23 +30,23 @@ pub struct Scenario {
     pub kind: Kind,
     pub rate: f64,
     pub items: u32,
-    /// The round trip, which refusals take too, and the further time that an accepted request takes.
+    /// The round-trip time of every request, and the extra time that an accepted request takes.
     pub network: f64,
     pub service: f64,
-    /// From this time on, the limit is this many times the rate. Zero is an outage of 20 s.
+    /// `(time, factor)`: from then on the limit is `factor * rate`. A factor of 0 is a 20 s outage.
     pub change: Option<(f64, f64)>,
     /// The share of requests that take five seconds.
     pub stalls: f64,
     pub retry_after: bool,
-    /// Whether a fixed window states what remains, and whether it states its length too.
+    /// `Some` if a fixed window advertises what remains; `Some(true)` if also its length.
     pub advertises: Option<bool>,
 }
 
 #[derive(Debug)]
 pub struct Report {
-    /// As a multiple of the time that the items take at exactly the limit.
+    /// The time taken, as a multiple of the time that the items take at exactly the limit.
     pub time: f64,
-    /// As a share of the items.
+    /// Refusals, as a share of the items.
     pub refused: f64,
     pub limiter: Option<Limiter>,
     /// When each sender's last item was accepted.
@@ -145,7 +145,7 @@ fn wake(due: Duration, now: Duration) -> Duration {
 
 type Answer = (Verdict, Hints);
 
-/// The network and the receiver.
+/// Models the network and the receiver.
 struct World {
     scenario: Scenario,
     rng: Rng,
@@ -155,7 +155,7 @@ struct World {
     /// A bucket's spent tokens or a fixed window's count, and the time that goes with it.
     used: f64,
     mark: f64,
-    /// When each request in a sliding window was admitted, or each one being served ends.
+    /// When each request in a sliding window was admitted, or when each request being served ends.
     times: VecDeque<f64>,
 }
 
@@ -184,7 +184,7 @@ impl World {
         self.events.push(Reverse((arrival, self.next_id)));
     }
 
-    /// A request reaches the receiver, or its answer reaches the sender and is given.
+    /// Delivers a request to the receiver, or returns its answer once that reaches the sender.
     fn advance(&mut self, now: Duration, id: u64) -> Option<(usize, Permit, Verdict, Hints)> {
         let (sender, permit, answer) = self.flights.remove(&id)?;
         if let Some((verdict, hints)) = answer {
@@ -213,7 +213,7 @@ impl World {
         None
     }
 
-    /// How long the request takes, or else how long until one would be admitted.
+    /// `Ok` is how long the request takes. `Err` is how long until a request would be admitted.
     fn admit(&mut self, now: f64) -> Result<f64, f64> {
         let (rate, service) =
             (self.scenario.rate_at(now), self.scenario.service * (0.8 + 0.4 * self.rng.f64()));

@@ -4,7 +4,7 @@ use futures_util::future::BoxFuture;
 
 use super::tried::Tried;
 
-/// Takes one sale's events in order. Those of a failed call may have arrived, from the first on.
+/// Publishes one sale's events in order. After a failed call, the first ones may have arrived.
 pub(super) trait Broker: Send + Sync {
     fn publish<'a>(
         &'a self,

@@ -20,7 +20,7 @@ use super::provider::TIMEOUT;
 use super::tried::{Sending, Tried};
 use crate::Letter;
 
-/// Mail providers allow a sender only a few at once.
+/// Mail providers allow each sender only a few connections at once.
 pub(super) const MAX_CONNECTIONS: usize = 8;
 
 /// A connection that has been idle for longer is not used again.
@@ -113,7 +113,7 @@ impl Email {
         Ok(Tried::accepted())
     }
 
-    /// The recipient's name is left out, since a visitor typed it and the address may be a stranger's.
+    /// Omits the recipient's name, since a visitor typed it and the address may be a stranger's.
     fn message(&self, letter: &Letter) -> Result<lettre::Message, Tried> {
         let to = letter
             .to
@@ -150,8 +150,7 @@ impl Email {
         })
     }
 
-    /// An idle connection is tried first, so that one which the server has closed is not taken for a
-    /// message of unknown fate.
+    /// Tests an idle connection first. Sending on a closed one would give an unknown result.
     async fn connection(&self) -> Result<AsyncSmtpConnection, Tried> {
         loop {
             let Some((since, mut connection)) = self.idle().pop() else { break };
@@ -201,7 +200,7 @@ impl Email {
     }
 }
 
-/// Command by command, since a refusal means something else after each.
+/// Sends the SMTP commands one by one, because a refusal means something different after each.
 async fn deliver(
     connection: &mut AsyncSmtpConnection,
     message: &lettre::Message,
@@ -218,7 +217,7 @@ async fn deliver(
         let is_ours = code_of(&error) == Some(554) || error.to_string().contains("5.7.");
         let kind = if is_ours { FailureKind::Rejected } else { FailureKind::BadAddress };
         let tried = explain(&error, Tried::rejected(kind, "the mail server refused the recipient"));
-        // Visitors choose the recipients, so a run of these says nothing about the server.
+        // Visitors choose the recipients, so many such failures do not mean the server is down.
         if tried.verdict == Verdict::Failed && error.is_transient() {
             Tried { verdict: Verdict::Postponed, ..tried }
         } else {
@@ -238,7 +237,7 @@ async fn deliver(
         .map_err(|error| if code_of(&error).is_some() { bad_message(error) } else { unknown() })
 }
 
-/// `refused` is what a permanent refusal means at this point.
+/// `refused` is the result to use if the error is a permanent refusal.
 fn explain(error: &Error, refused: Tried) -> Tried {
     let tried = match code_of(error) {
         Some(421) => {

@@ -99,7 +99,7 @@ impl Fcm {
             (_, Some("UNREGISTERED")) => {
                 Tried::rejected(FailureKind::BadAddress, "the app is no longer on that device")
             }
-            // A wrong service account looks the same, so the token is kept.
+            // A wrong service account gives the same error, so the device's token is kept.
             (_, Some("SENDER_ID_MISMATCH")) => Tried::rejected(
                 FailureKind::Rejected,
                 "the device's token is from another Firebase project",
@@ -123,7 +123,7 @@ impl Fcm {
         Ok(tried.with_answer(answer, None))
     }
 
-    /// The lock is held while a new one is fetched, so that attempts do not each fetch their own.
+    /// The lock is held during a fetch, so that concurrent attempts share one new token.
     async fn access_token(&self) -> Result<String, Tried> {
         let mut cached = self.token.lock().await;
         if let Some((token, _)) = cached.as_ref().filter(|(_, renew_at)| Instant::now() < *renew_at)

@@ -21,7 +21,7 @@ use vez_config::channels::{self, Mechanism};
 use super::broker::{Broker, Published};
 use super::tried::Tried;
 
-/// The client would otherwise try for ever, and never say what is wrong.
+/// Without this limit, the client would retry for ever and never report the error.
 const TRY_FOR: Duration = Duration::from_secs(3);
 
 /// Well under the megabyte that a broker takes at once by default.
@@ -30,7 +30,7 @@ const MAX_BYTES_AT_ONCE: usize = 256 * 1024;
 pub(super) struct Kafka {
     spec: channels::Kafka,
     tls: Option<Arc<rustls::ClientConfig>>,
-    /// Taken for each use, and put back only after a good one.
+    /// Each call takes the connection out, and puts it back only if the call succeeded.
     open: Mutex<Option<Open>>,
 }
 

@@ -91,7 +91,7 @@ impl Channel {
         self.config.kind.medium()
     }
 
-    /// Where a trial can go when no address is given.
+    /// Where a test message goes when no address is given.
     pub fn own_address(&self) -> Option<String> {
         match &self.transport {
             Transport::Email(email) => Some(email.from.email.to_string()),
@@ -99,7 +99,7 @@ impl Channel {
         }
     }
 
-    /// What a browser subscribes with, if this is a Web Push channel.
+    /// The public key that a browser subscribes with, if this is a Web Push channel.
     pub fn push_key(&self) -> Option<&str> {
         match &self.transport {
             Transport::WebPush(push) => Some(&push.public_key),
@@ -157,7 +157,7 @@ impl Channel {
         self.config.rate.map(|rate| f64::from(rate.count) * 1_000.0 / rate.per.0 as f64)
     }
 
-    /// As the rules know it.
+    /// The channel as `vez-core` sees it.
     pub fn described(&self) -> vez_core::Channel {
         vez_core::Channel {
             name: self.name.clone(),
@@ -170,14 +170,14 @@ impl Channel {
         self.name == other.name && self.config == other.config
     }
 
-    /// Whether a second copy is harmless, because the receiver or the device folds it into the first.
+    /// Whether a second copy is harmless, because the receiver or the device merges the two.
     pub(crate) fn can_repeat(&self) -> bool {
         !matches!(self.medium(), Medium::Sms | Medium::WhatsApp)
     }
 
     pub(crate) fn options(&self) -> Options {
         let mut options = Options::default();
-        // With waits of up to 30 s, 240 attempts give a shop an hour or more to mend its endpoint.
+        // With waits of up to 30 s, 240 attempts give a shop an hour or more to fix its endpoint.
         (options.concurrency, options.first_rate, options.max_attempts) = match self.medium() {
             Medium::Webhook | Medium::Queue => (64, Some(200.0), 240),
             Medium::Email => (email::MAX_CONNECTIONS, None, 40),
@@ -185,7 +185,7 @@ impl Channel {
         };
         options.rate = self.rate();
         options.idempotent = self.can_repeat();
-        // The rules say when a notice is too old, and a worker outlasts any outage.
+        // The rules decide when a notice is too old. A worker never gives up during an outage.
         (options.deadline, options.give_up_after) =
             (Duration::from_millis(MAX_NOTICE_AGE.0), Duration::MAX);
         options

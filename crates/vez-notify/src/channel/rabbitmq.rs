@@ -25,7 +25,7 @@ pub(super) struct RabbitMq {
     uri: AMQPUri,
     exchange: String,
     queue: Option<String>,
-    /// Taken for each use, and put back only after a good one.
+    /// Each call takes the connection out, and puts it back only if the call succeeded.
     open: Mutex<Option<(Connection, Channel)>>,
 }
 
@@ -87,7 +87,7 @@ impl RabbitMq {
         Ok(channel)
     }
 
-    /// Whether the broker took it.
+    /// Returns whether the broker accepted the event.
     async fn publish_one(
         &self,
         channel: &Channel,
@@ -102,7 +102,7 @@ impl RabbitMq {
             .with_content_type("application/json".into())
             .with_delivery_mode(PERSISTENT)
             .with_headers(headers);
-        // Our queue takes every type, so a message that reaches none means that the queue has gone.
+        // Our queue is bound to every type, so an unroutable message means that the queue is gone.
         let options = BasicPublishOptions { mandatory: self.queue.is_some(), immediate: false };
         let exchange = self.exchange.as_str().into();
         let sent = channel
@@ -113,7 +113,7 @@ impl RabbitMq {
 }
 
 impl Broker for RabbitMq {
-    /// With several on their way, a full queue could refuse one and take the next.
+    /// Sends one event at a time. With several in flight, a full queue could break their order.
     fn publish<'a>(
         &'a self,
         sale: &'a str,

@@ -92,7 +92,7 @@ impl Sms {
     }
 }
 
-/// One letter outside the GSM alphabet cuts every segment from 160 characters to 70.
+/// Removes accents and curly quotes: one non-GSM character cuts segments from 160 characters to 70.
 fn plain(text: &str) -> String {
     vez_contact::without_accents(text)
         .replace(['‘', '’'], "'")

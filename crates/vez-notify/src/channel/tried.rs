@@ -1,4 +1,4 @@
-//! What came of one attempt.
+//! The result of one attempt.
 
 use vez_core::{Failure, FailureKind};
 use vez_dispatch::{Hints, Verdict};
@@ -14,9 +14,9 @@ pub struct Tried {
     pub(crate) hints: Box<Hints>,
     /// What the notice fails with, if this attempt is its last.
     pub(crate) failure: Failure,
-    /// The receiver has asked for no more.
+    /// Whether the receiver has asked us to stop sending on this channel.
     pub(crate) disables: bool,
-    /// What it means and what to check, in our own words.
+    /// Our own explanation of the result, and what to check.
     pub cause: &'static str,
     /// The provider's words. They may quote an address, so they are never logged or stored.
     pub detail: String,
@@ -52,8 +52,7 @@ impl Tried {
         Self::rejected(FailureKind::BadAddress, "the person has no address for this channel")
     }
 
-    /// Our settings are at fault, not the notice. The channel is probed until they are mended, and
-    /// its backlog is kept.
+    /// The channel's settings are wrong. It keeps its backlog, and is probed until they are fixed.
     pub(super) fn misconfigured(cause: &'static str) -> Self {
         Self::new(Verdict::Unreachable, cause)
     }
@@ -106,5 +105,5 @@ impl From<NoAnswer> for Tried {
     }
 }
 
-/// An attempt's result, where `?` leaves early with one.
+/// An attempt's result. Both sides are `Tried`, so that `?` can return one early.
 pub(super) type Sending = Result<Tried, Tried>;

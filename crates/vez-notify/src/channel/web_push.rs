@@ -41,11 +41,11 @@ const RECORD_BYTES: u32 = 4_096;
 /// With the link, a title and a text this long stay within the 3,993 bytes that services carry.
 const MAX_TEXT_CHARS: usize = 200;
 
-/// A token is good for twelve hours, and replaced after one: Apple asks for no more than that.
+/// A token lasts twelve hours and is replaced after one. Apple asks that it not be replaced sooner.
 const TOKEN_SECONDS: i64 = 12 * 3_600;
 const RENEW_SECONDS: i64 = 3_600;
 
-/// How long a service that is busy gets nothing, unless it names a time; and the most that it may.
+/// The pause for a busy push service that names no time, and the longest pause that it may name.
 const REST: Duration = Duration::from_secs(1);
 const LONGEST_REST: Duration = Duration::from_secs(3_600);
 
@@ -66,9 +66,9 @@ pub(super) struct WebPush {
     pair: EcdsaKeyPair,
     subject: String,
     extra_origins: Vec<Origin>,
-    /// By origin, with when each was made.
+    /// The token for each origin, and when it was made.
     tokens: Mutex<BTreeMap<String, (i64, String)>>,
-    /// The origins that have asked for a pause, and its end.
+    /// The origins that have asked for a pause, and when each pause ends.
     resting: Mutex<BTreeMap<String, Instant>>,
 }
 
@@ -111,8 +111,7 @@ impl WebPush {
         (is_public || self.extra_origins.contains(&url.origin())).then_some(url)
     }
 
-    /// The channel has many destinations, of visitors' choosing, so one that is busy or dead holds up
-    /// only its own messages.
+    /// Visitors choose the push services, so a busy or dead one delays only its own messages.
     pub async fn send(&self, letter: &Letter) -> Sending {
         let ended = |cause| Tried::rejected(FailureKind::BadAddress, cause);
         let to = letter.to.web_push.as_ref().ok_or_else(Tried::no_address)?;

@@ -15,7 +15,7 @@ use crate::http::exchange;
 
 const PREFIX: &str = "whsec_";
 
-/// Shorter than this could be guessed from a signed message.
+/// A shorter secret could be guessed from a signed message.
 const MIN_SECRET_BYTES: usize = 16;
 
 pub fn new_webhook_secret() -> String {
@@ -60,7 +60,7 @@ impl Webhook {
                     "the endpoint answered 410, so nothing more goes to it until a reload or restart",
                 )
             },
-            // These come and go with a shop's deployments, so they are worth trying again.
+            // A shop's deployment can cause these for a short time, so they are retried.
             401 | 403 => Tried::new(
                 Verdict::Failed,
                 "the endpoint refused the request; check that both sides have the same secret",

@@ -13,7 +13,7 @@ use super::tried::{Sending, Tried};
 use crate::Letter;
 use crate::http::exchange;
 
-/// A template's whole body is limited to 1,024, so no one parameter may take much of it.
+/// A template's whole body is limited to 1,024 characters, so each parameter must be short.
 const MAX_PARAMETER_CHARS: usize = 200;
 
 pub(super) struct WhatsApp {
@@ -31,7 +31,7 @@ impl WhatsApp {
 
     pub async fn send(&self, letter: &Letter) -> Sending {
         let to = letter.to.phone.as_deref().ok_or_else(Tried::no_address)?;
-        // Only an approved template can be sent, so a trial borrows one.
+        // Only approved templates can be sent, so a test message uses one of them.
         let templates = &self.spec.templates;
         let template = templates.get(&TopicName(letter.topic.unwrap_or(Topic::OfferMade)));
         let template = template.or(templates.values().next().filter(|_| letter.topic.is_none()));
@@ -69,7 +69,7 @@ impl WhatsApp {
                 FailureKind::Rejected,
                 "a test number sends only to the recipients on its list",
             ),
-            // The other templates may be sound, so this one does not hold up the channel.
+            // The other templates may be correct, so this error does not block the channel.
             (_, Some(132000..133000)) => Tried::rejected(
                 FailureKind::Rejected,
                 "the template's name, language or parameters are not as approved",

@@ -9,15 +9,15 @@ use super::text::{count, length};
 const WIDTH: f64 = 400.0;
 const HEIGHT: f64 = 180.0;
 
-/// A line's name, and where its figure is in a sample.
+/// A line's name, and the function that reads its value from a sample.
 pub(crate) type Series = (&'static str, fn(&Sample) -> u64);
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Chart {
     title: &'static str,
-    /// Each as its name, its highest figure and its points.
+    /// Each line's name, highest value and points.
     lines: Vec<(&'static str, String, String)>,
-    /// Each as where it is and what it says.
+    /// The labels of the two axes: each label's position and text.
     across: Vec<(f64, String)>,
     up: Vec<(f64, String)>,
 }
@@ -62,7 +62,7 @@ impl Chart {
     }
 }
 
-/// The least of `steps` times a power of `base` that is at least `figure`.
+/// The smallest `step * base^n` that is at least `figure`.
 fn round_up(figure: u64, steps: &[u64], base: u64) -> u64 {
     let mut round = (0..).flat_map(|power| steps.iter().map(move |step| step * base.pow(power)));
     round.find(|&round| round >= figure).expect("they grow without end")

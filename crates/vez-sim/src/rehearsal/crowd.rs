@@ -6,24 +6,24 @@ use vez_core::Span;
 #[derive(Clone, Debug)]
 pub struct Crowd {
     pub size: u32,
-    /// After the opening. Where there is a lobby, four in five come during that instead.
+    /// Time from the opening to the arrival. If there is a lobby, four in five come during it.
     pub arrival: Span,
     /// How long they wait before closing the page.
     pub patience: Span,
     pub name_wants: f64,
-    /// Of those who are there for their turn.
+    /// The share who take a hold, of those who are present for their turn.
     pub take_hold: f64,
     pub choosing: Span,
     /// From the hold to the start of payment.
     pub checkout: Span,
     pub paying: Span,
-    /// Half of the others give up before payment starts, and half after.
+    /// The share of holds that are paid. Half of the rest stop before payment, half during it.
     pub finish: f64,
-    /// Of those who give up, or learn that all is sold.
+    /// The share who join the waitlist, of those who give up or learn that all is sold.
     pub join_waitlist: f64,
-    /// A quarter of the others decline, and the rest say nothing.
+    /// The share who accept an offer. A quarter of the others decline, and the rest do not answer.
     pub accept: f64,
     pub answering: Span,
-    /// Of buyers, within a day.
+    /// The share of buyers who cancel within a day.
     pub cancel: f64,
 }

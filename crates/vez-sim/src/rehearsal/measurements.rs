@@ -4,20 +4,20 @@ use std::collections::BTreeMap;
 
 use vez_core::{Bottleneck, Counts, Moment, Sale, Sample, Settings, Span, Spread};
 
-/// The shares of the units, in percent, whose selling is timed.
+/// The report gives the time that it took to sell each of these percentages of the units.
 pub(crate) const MILESTONES: [u64; 3] = [50, 90, 100];
 
 /// Times count from the opening.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Measurements {
     pub opening: Moment,
-    /// On sale at the start.
+    /// The units on sale at the start.
     pub units: u64,
     sold_before: u64,
     /// When each of the milestones was reached.
     pub sold_by: [Option<Span>; 3],
     pub unsold: u64,
-    /// Of those who were there when their turn came, shortest first.
+    /// The waits of the visitors who were present when their turn came, shortest first.
     pub waits: Vec<Span>,
     pub turns_for_nobody: u64,
     pub unused_turns: u64,
@@ -33,11 +33,11 @@ pub struct Measurements {
     pub long_offers: u64,
     pub peak_checkouts: u64,
     pub peak_active: u64,
-    /// How long each held the line back, until the sell-out.
+    /// How long each bottleneck held the line back, until the sell-out.
     pub bottlenecks: BTreeMap<Bottleneck, Span>,
     pub counts: Counts,
     pub checkouts: Option<Spread>,
-    /// Further apart as time goes on.
+    /// The gap between samples grows with time.
     pub samples: Vec<Sample>,
 }
 
@@ -75,7 +75,7 @@ impl Measurements {
         self.waits.get((self.waits.len() * percent).div_ceil(100).checked_sub(1)?).copied()
     }
 
-    /// Its share of the time in which anything held the line back.
+    /// This bottleneck's share of the time in which anything held the line back.
     pub fn share_of(&self, bottleneck: Bottleneck) -> f64 {
         let total: u64 = self.bottlenecks.values().map(|span| span.0).sum();
         self.bottlenecks.get(&bottleneck).map_or(0.0, |span| span.0 as f64 / total as f64)

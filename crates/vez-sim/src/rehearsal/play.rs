@@ -13,16 +13,16 @@ use vez_core::{
 use super::crowd::Crowd;
 use super::measurements::Measurements;
 
-/// Where a sale has no dates, as good a time as any: 13:00 UTC on a Monday.
+/// The opening time of a sale that has no dates: 13:00 UTC on a Monday.
 const SOME_MORNING: Moment = Moment(1_803_906_000_000);
 
-/// What happens within this is done in one step, as a server would batch it.
+/// Tasks within this time run in one step, as a server would batch them.
 const BATCH: Span = Span(50);
 
-/// A rehearsal ends this long after the opening, if it has not before.
+/// A rehearsal ends at most this long after the opening.
 pub(crate) const LONGEST: Span = Span::days(7);
 
-/// What a visitor, named by their index, is to do.
+/// A planned action. A `u32` is the visitor's number.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Task {
     Arrive,
@@ -33,13 +33,13 @@ enum Task {
     Pay(HoldNumber),
     Cancel(HoldNumber),
     Answer(EntryNumber),
-    /// Everyone who still has the page open is heard from.
+    /// Everyone who still has the page open polls.
     Poll,
 }
 
 struct Visitor {
     joined_at: Moment,
-    /// The items that they would take, by their place in the settings.
+    /// The items that the visitor would take, by their index in the settings.
     wants: (u16, Option<u16>),
     is_there: bool,
     has_had_turn: bool,
@@ -57,7 +57,7 @@ struct People<'a> {
     rng: Rng,
     now: Moment,
     agenda: BinaryHeap<Reverse<(Moment, Task)>>,
-    /// By number, from 1.
+    /// Visitor number `n` is at index `n - 1`.
     visitors: Vec<Visitor>,
     polling: Vec<u32>,
     to_come: u32,
@@ -99,7 +99,7 @@ impl<'a, R: FnMut(Moment, &EventBatch)> Play<'a, R> {
             };
             people.agenda.push(Reverse((at, Task::Arrive)));
         }
-        // Silence counts only from the opening, so a long lobby costs nothing.
+        // Missed polls count only from the opening, so no polls are needed during the lobby.
         people.agenda.push(Reverse((opening, Task::Poll)));
         Self { sale, people, record }
     }
@@ -127,7 +127,7 @@ impl<'a, R: FnMut(Moment, &EventBatch)> Play<'a, R> {
         self.people.measurements.finish(&self.sale, self.people.now)
     }
 
-    /// `None` once nobody has anything left to do, and no unit or turn is out.
+    /// `None` once no task is left, no turn or hold is active, and no unit is reserved.
     fn next_moment(&self) -> Option<Moment> {
         let task = self
             .people
@@ -223,7 +223,7 @@ impl People<'_> {
         }
     }
 
-    /// Nobody presses "leave". They close the page, and the sale finds out by their silence.
+    /// Visitors never press "leave". They close the page, and the sale sees that their polls stop.
     fn give_up(&mut self, step: &mut Step, number: u32) {
         let place = step.sale().place(self.now, Number(number));
         if self.visitor(number).is_there
@@ -255,7 +255,7 @@ impl People<'_> {
         if step.sale().overview().availability == Availability::SoldOut {
             self.polling.clone().into_iter().for_each(|number| self.give_up(step, number));
         }
-        // As seldom as keeps them present, which is all that polls do for the rules.
+        // Poll just often enough to keep the visitors present. The rules need nothing more.
         let line = &self.settings.line;
         let every =
             Span(line.away_after.min(line.place_ttl).0 * 9 / 10).clamp(BATCH, Span::minutes(5));
@@ -374,12 +374,12 @@ impl People<'_> {
         self.rng.f64() < share
     }
 
-    /// For what could come at any moment: exponential.
+    /// A random time with an exponential distribution, for things that can happen at any moment.
     fn any_time(&mut self, mean: Span) -> Span {
         Span((-(1.0 - self.rng.f64()).ln() * mean.0 as f64) as u64)
     }
 
-    /// For a task: the sum of four such, so one in twenty takes about twice the mean.
+    /// A task's duration: the sum of four exponentials, so one in twenty is about twice the mean.
     fn about(&mut self, mean: Span) -> Span {
         (0..4).map(|_| self.any_time(Span(mean.0 / 4))).fold(Span::ZERO, |sum, part| sum + part)
     }

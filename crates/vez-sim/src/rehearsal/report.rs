@@ -1,4 +1,4 @@
-//! A rehearsal in words, for the terminal and as a page.
+//! The report of a rehearsal, as text for the terminal and as an HTML page.
 
 use minijinja::Environment;
 use minijinja::value::Serde;
@@ -62,7 +62,7 @@ impl Report {
         )
     }
 
-    /// One file, with no scripts.
+    /// The page is a single file with no scripts.
     pub fn html(&self) -> String {
         let page = Environment::new().render_named_str(
             "report.html",
@@ -218,7 +218,7 @@ fn assumptions(crowd: &Crowd) -> Vec<(&'static str, String)> {
     ]
 }
 
-/// They show the drop itself, and not the day of cancellations after it.
+/// The charts show the drop itself, not the day of cancellations after it.
 fn charts(measurements: &Measurements, sells: bool) -> Vec<Chart> {
     let last_busy = measurements.samples.iter().rfind(|sample| {
         50 * (sample.choosing + sample.checkout) > measurements.peak_active && sample.in_line > 0

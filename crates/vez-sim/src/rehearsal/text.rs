@@ -1,4 +1,4 @@
-//! Figures as the report writes them.
+//! Formats the figures in the report.
 
 use vez_core::Span;
 

@@ -1,4 +1,4 @@
-//! What Vez is compared with: the same HTTP library, and one write to the database for each request.
+//! The baseline for Vez: the same HTTP library, and one database write for each request.
 
 use std::sync::Arc;
 

@@ -8,7 +8,7 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 use tokio::task::{JoinSet, LocalSet};
 
-/// Runs `visit` for each of so many `clients` at once, on this thread, and gives back what they shared.
+/// Runs `visit` for all `clients` concurrently on this thread, and returns their shared state.
 pub fn run<T: 'static, F: Future<Output = ()> + 'static>(
     address: &str,
     clients: usize,

@@ -11,10 +11,10 @@ use crate::{ROUNDS, spread};
 const MILLION: usize = 1_000_000;
 const PLACE: &str = "/v1/sales/long/place";
 
-/// One place in this many is remembered, to poll and to leave with. The others fall silent.
+/// The token of one place in this many is kept, to poll and to leave. The others never poll.
 const REMEMBERED: usize = 10;
 
-/// The crowd, and what it has seen since the line was last a million shorter.
+/// The crowd, and its measurements during the latest million joins.
 #[derive(Default)]
 struct Line {
     places: usize,
@@ -60,7 +60,7 @@ pub fn to_ten_million() {
     );
 }
 
-/// In alternate rounds, since the machine's own speed drifts over the minutes that growing takes.
+/// Measures the two lines in alternate rounds, because the machine's speed drifts over minutes.
 fn beside_a_million(long: &Node, line: Line) -> (Line, [f64; 3]) {
     let folder = folder();
     let short = Node::alone(&folder);
@@ -81,8 +81,8 @@ fn beside_a_million(long: &Node, line: Line) -> (Line, [f64; 3]) {
 fn grow(node: &Node, line: Line, places: usize) -> Line {
     crowd::run(&node.address, 256, line, |mut client, line| async move {
         while line.borrow().places < places {
-            let (deed, present) = (fastrand::u8(..20), line.borrow().present.len());
-            let (method, token) = match deed {
+            let (action, present) = (fastrand::u8(..20), line.borrow().present.len());
+            let (method, token) = match action {
                 0..3 if present > 0 => {
                     ("GET", line.borrow().present[fastrand::usize(..present)].clone())
                 }

@@ -37,14 +37,14 @@ pub fn take_the_second_core() {
     );
 }
 
-/// It is killed when it is dropped.
+/// A server process, which is killed when this is dropped.
 pub struct Node {
     pub process: Child,
     pub address: String,
 }
 
 impl Node {
-    /// Returns once it is ready.
+    /// Returns once the server is ready.
     pub fn vez(store: &str) -> Self {
         Self::serve(Command::new(binary()), store)
     }
@@ -132,7 +132,7 @@ impl Node {
         )
     }
 
-    /// Moves all its threads.
+    /// Pins all the server's threads to the first core.
     pub fn on_the_first_core(self) -> Self {
         let moved =
             Command::new("taskset").args(["-apc", "0", &self.process.id().to_string()]).output();
@@ -148,7 +148,7 @@ impl Node {
         self.memory("VmHWM:")
     }
 
-    /// Of all its threads so far.
+    /// The total for all the server's threads so far.
     pub fn cpu_time(&self) -> Duration {
         let threads = std::fs::read_dir(format!("/proc/{}/task", self.process.id())).unwrap();
         let nanoseconds = |thread: &Path| {

@@ -1,4 +1,4 @@
-//! A crowd that would send three times what the server can answer, and a shop that confirms payments.
+//! A crowd sends three times what the server can answer, while a shop confirms payments.
 
 use std::time::{Duration, Instant};
 
@@ -16,7 +16,7 @@ const REVEAL_DELAY: Duration = Duration::from_secs(5);
 struct Seen {
     answered: f64,
     refused: f64,
-    /// What a place far back is told afterwards, in seconds.
+    /// The poll interval that a place far back in line is given afterwards, in seconds.
     poll_after: f64,
 }
 
@@ -53,7 +53,7 @@ pub fn threefold() {
     nginx_likewise();
 }
 
-/// What so many connections cost any server, whatever it does with their requests.
+/// Measures what this many connections cost nginx, to show the cost to any server.
 fn nginx_likewise() {
     let rate = |clients| Node::nginx(&folder()).load(clients, 8, &[]).result().unwrap()[0];
     let [least, share, most] = spread([(); ROUNDS].map(|()| rate(CLIENTS as u32) / rate(256)));
@@ -71,7 +71,7 @@ fn with_payments(node: &Node, holds: Vec<String>, clients: usize, every: Duratio
     })
 }
 
-/// Each client asks `every` so often, whatever it is told. One request in ten is a new visitor's join.
+/// Clients send at the interval `every`, ignoring the server's advice. One request in ten joins.
 fn mob(node: &Node, clients: usize, every: Duration, from: Instant) -> Seen {
     crowd::run(&node.address, clients, Seen::default(), |mut client, seen| async move {
         let (mut token, mut next) =
@@ -115,7 +115,7 @@ fn poll_interval(node: &Node) -> f64 {
     median(told) / 1_000.0
 }
 
-/// Made before the crowd comes, since the stock is then kept for those in line.
+/// The holds are made before the crowd comes, since the stock is then kept for those in line.
 fn make_holds(node: &Node) -> Vec<String> {
     crowd::run(&node.address, 8, Vec::new(), |mut client, holds| async move {
         while holds.borrow().len() < 2 * PAYMENTS {
@@ -127,7 +127,7 @@ fn make_holds(node: &Node) -> Vec<String> {
     })
 }
 
-/// Confirms the holds at an even pace, and gives the 99th percentile of the milliseconds from when each was due.
+/// Confirms the holds at an even pace. Returns the p99 latency in ms, from when each was due.
 fn pay(node: &Node, holds: Vec<String>, from: Instant) -> f64 {
     let due = holds
         .into_iter()

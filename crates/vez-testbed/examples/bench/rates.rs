@@ -1,12 +1,12 @@
-//! What one core serves, beside nginx giving a constant reply.
+//! What one core serves, compared with nginx giving a constant reply.
 
 use crate::node::{Node, SHOP, folder, take_the_second_core};
 use crate::{ROUNDS, SECONDS, median, spread};
 
-/// Polls and gate checks go round this many places.
+/// Polls and gate checks cycle through this many places.
 const PLACES: &str = "100000";
 
-/// Each is measured on a fresh server. `TOKENS` has it filled with places first.
+/// Each is measured on a fresh server. With `TOKENS`, the server is first filled with places.
 const MEASURES: [(&str, &[&str], f64); 4] = [
     ("Durable joins", &["join", "drop"], 1.0),
     ("Position polls", &["poll", "drop", "TOKENS"], 1.0),

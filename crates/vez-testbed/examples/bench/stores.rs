@@ -38,7 +38,7 @@ fn beside_the_baseline(cores: &str, place: fn(Node) -> Node) {
     }
 }
 
-/// Each is a millisecond from the database, in each direction.
+/// Three nodes, each with a delay of one millisecond to and from the database.
 fn cluster(database: &Database) -> [Node; 3] {
     [(); 3].map(|()| {
         let proxy = Proxy::to(database.port);

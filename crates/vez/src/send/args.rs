@@ -133,7 +133,7 @@ impl Args {
         Ok(options)
     }
 
-    /// Read here and not by clap, whose errors would repeat a secret.
+    /// Parsed here and not by clap, whose error messages would print a secret.
     pub fn headers(&self) -> Result<HeaderMap, Failure> {
         let variable =
             std::env::var_os(HEADER_VARIABLE).unwrap_or_default().to_string_lossy().into_owned();

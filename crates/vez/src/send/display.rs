@@ -11,10 +11,9 @@ use super::run::RunState;
 
 const PLAIN_EVERY: Duration = Duration::from_secs(5);
 
-/// The pace and the error rate shown are those of this last stretch.
+/// The pace and the error rate are shown for this most recent period.
 const RECENT: Duration = Duration::from_secs(10);
 
-/// Counts at one moment.
 #[derive(Clone, Copy)]
 struct Sample {
     at: Instant,
@@ -31,9 +30,9 @@ impl Sample {
         Self {
             at: Instant::now(),
             ended: state.state_file.totals.ended(),
-            tries: sum(|send_to| send_to.tries),
-            throttled: sum(|send_to| send_to.throttled),
-            errors: sum(|send_to| send_to.errors),
+            tries: sum(|progress| progress.tries),
+            throttled: sum(|progress| progress.throttled),
+            errors: sum(|progress| progress.errors),
         }
     }
 
@@ -74,7 +73,7 @@ impl Display {
         }
     }
 
-    /// Writes to standard output without tearing the bar.
+    /// Writes to standard output without breaking the progress bar.
     pub fn print(&self, line: &[u8]) -> io::Result<()> {
         let write = || io::stdout().write_all(line);
         self.bar
@@ -97,11 +96,11 @@ impl Display {
         let (pace, throttled, errors) = now.since(self.recent[0]);
         let of_total =
             self.total.map(|total| format!(" of {}", HumanCount(total))).unwrap_or_default();
-        // A window's pace comes in fits, so its limit is the better guide to what is left.
+        // Under a window, requests go in bursts, so the limit predicts the time left better.
         let guide = state
             .progress
             .values()
-            .filter_map(|send_to| limit(send_to.limiter?))
+            .filter_map(|progress| limit(progress.limiter?))
             .reduce(|a, b| a + b)
             .unwrap_or(pace);
         let left = self.total.and_then(|total| {
@@ -116,7 +115,7 @@ impl Display {
         let blocked = state
             .last_error
             .as_ref()
-            .filter(|_| state.progress.values().any(|send_to| send_to.is_blocked));
+            .filter(|_| state.progress.values().any(|progress| progress.is_blocked));
         let limits = format!(
             "limiter: {}{}",
             limiters(state),
@@ -168,7 +167,7 @@ fn limiters(state: &RunState) -> String {
     let found: Vec<String> = state
         .progress
         .iter()
-        .filter_map(|(origin, send_to)| Some(prefix(origin) + &describe(send_to.limiter?)))
+        .filter_map(|(origin, progress)| Some(prefix(origin) + &describe(progress.limiter?)))
         .collect();
     if found.is_empty() { "none found".to_owned() } else { found.join("; ") }
 }

@@ -15,7 +15,7 @@ pub const MAX_LINE_BYTES: usize = 1 << 20;
 const BOM: &[u8] = "\u{feff}".as_bytes();
 
 pub enum Input {
-    /// Can be read more than once, and has been measured.
+    /// An input that can be read more than once, and whose size is known.
     File(Reader, Size),
     Stream(Box<dyn Read + Send>),
 }
@@ -35,7 +35,7 @@ impl Read for Reader {
 
 #[derive(Clone, Copy)]
 pub struct Size {
-    /// Blank ones included.
+    /// The number of lines, including blank ones.
     pub lines: u64,
     pub items: u64,
     pub digest: [u8; 32],
@@ -110,7 +110,7 @@ fn read_line(reader: &mut impl BufRead, number: u64) -> io::Result<Option<Line>>
         reader.skip_until(b'\n')?;
     }
     bytes.pop_if(|last| *last == b'\r');
-    // On any line, since files that each have one get joined.
+    // Any line may start with a byte-order mark, because users concatenate files.
     let start = if bytes.starts_with(BOM) { BOM.len() } else { 0 };
     Ok(Some(Line {
         number,
@@ -129,8 +129,8 @@ fn refuse_utf16(start: &[u8]) -> io::Result<()> {
 
 /// Replaces `path` with the lines that have not `ended`.
 ///
-/// After the first of them, an ended line leaves a blank one. So each line keeps its distance from
-/// the end, and with it its idempotency key.
+/// After the first remaining line, each ended line is written as a blank line. So every line keeps
+/// its distance from the end, and therefore its idempotency key.
 pub fn write_remaining(input: Reader, path: &Path, ended: impl Fn(u64) -> bool) -> io::Result<()> {
     let temporary = beside(path)?;
     let mut output = BufWriter::new(temporary.as_file());

@@ -28,10 +28,10 @@ use self::transport::Transport;
 use crate::failure::Failure;
 use crate::process;
 
-/// Results that wait to be printed. Beyond this, a slow reader of the output slows the sending.
+/// The most results that wait to be printed. Above this, slow output slows the sending.
 const MAX_UNPRINTED: usize = 256;
 
-/// Each record survives a kill at once; this is how much a power cut can lose.
+/// Records survive a kill as soon as they are written. A power cut can lose this much time.
 const FLUSH_STATE_EVERY: Duration = Duration::from_secs(1);
 
 pub fn run(args: &Args) -> Result<(), Failure> {
@@ -63,7 +63,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     });
     keep_flushing(run.state().state_file.file());
 
-    // The sending has threads of its own, so that output which blocks cannot time requests out.
+    // Sending has its own threads, so that blocked output cannot make requests time out.
     let runtime = tokio::runtime::Runtime::new().map_err(Failure::failed)?;
     let stopped = runtime.block_on(async {
         watcher::stop_on_signal_or_budget(&run, args.time_budget.map(|budget| started + budget))?;
@@ -73,14 +73,14 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         Ok(watcher::watch(&run, &mut display, inbox).await)
     })?;
 
-    // From here on nothing is sent, and no signal cuts the saving short.
+    // From here on nothing is sent, and no signal interrupts the saving.
     runtime.shutdown_background();
     let state = run.state();
     display.summarise(&state);
     conclude(args, &state.state_file, rereadable.map(|(file, _)| file), stopped)
 }
 
-/// What a run reads and keeps. Whatever is wrong with them is found before anything is sent.
+/// The input and the state file. Opening them finds their errors before anything is sent.
 struct Files {
     stream: Box<dyn Read + Send>,
     rereadable: Option<(Reader, Size)>,

@@ -41,7 +41,7 @@ struct Written<'a> {
     method: Option<String>,
     url: Option<String>,
     headers: Option<BTreeMap<String, String>>,
-    /// Kept as written, so that long numbers and the order of keys are.
+    /// Kept as written, to preserve long numbers and the order of keys.
     #[serde(borrow)]
     body: Option<&'a RawValue>,
 }
@@ -87,7 +87,7 @@ impl Template {
             }
             None => self.url.clone().ok_or("url: the line has none, and there is no --url")?,
         };
-        // They often hold credentials, which a line must not be able to send elsewhere.
+        // The run's headers often hold credentials, so a line must not send them to another origin.
         let is_ours =
             self.url.as_ref().is_none_or(|ours| *ours == url || ours.origin() == url.origin());
         let mut headers = if is_ours { self.headers.clone() } else { HeaderMap::new() };
@@ -109,8 +109,8 @@ impl Template {
         Ok(Request { line: line.number, id: id_of(line), method, url, headers, body })
     }
 
-    /// Counted from the end, which is the same in the input and in what `--remaining` leaves of it.
-    /// The host is left out, so that a batch can be resumed at another address.
+    /// The idempotency key. Lines are counted from the end, so a line has the same key in the
+    /// `--remaining` file. The host is left out, so that a batch can be resumed at another address.
     fn key(&self, number: u64, url: &Url, json: &str) -> HeaderValue {
         let mut hash = Context::new(&SHA256);
         for part in [
@@ -132,7 +132,7 @@ impl Template {
     }
 }
 
-/// Without the line number, which would always be 1.
+/// The error's text without the line number, which would always be 1.
 fn describe(error: &serde_json::Error) -> String {
     error.to_string().replace(" at line 1 column ", " at column ")
 }

@@ -17,19 +17,19 @@ use std::time::Duration;
 
 pub const REFRESH: Duration = Duration::from_millis(200);
 
-/// Each has a pacer, a backlog and connections.
+/// Each destination costs a pacer, a backlog and connections.
 const MAX_DESTINATIONS: usize = 256;
 
-/// Lines read ahead for each destination. When one's are all waiting, reading waits too.
+/// Lines read ahead for each destination. Reading waits while any one such queue is full.
 const READ_AHEAD: usize = 256;
 
-/// How far the run has got in stopping.
+/// The stage of the run's shutdown.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Shutdown {
     Running,
     /// Start nothing, and wait for what is in flight.
     Stopping,
-    /// Do not wait.
+    /// Do not wait for requests in flight.
     Abandoning,
 }
 
@@ -40,7 +40,7 @@ pub enum News {
     LaneClosed { has_unsent: bool },
 }
 
-/// The end of one line.
+/// The final result of one input line.
 pub struct Ended {
     pub line: u64,
     pub id: Option<Box<RawValue>>,
@@ -49,7 +49,7 @@ pub struct Ended {
     pub reply: Reply,
 }
 
-/// What the reader, the lanes and the display share.
+/// The state that the reader, the dispatchers and the display share.
 pub struct Run {
     pub options: Options,
     pub transport: Transport,
@@ -61,7 +61,7 @@ pub struct Run {
 #[derive(Default)]
 pub struct RunState {
     pub state_file: StateFile,
-    /// By origin.
+    /// The progress of each origin.
     pub progress: BTreeMap<String, Progress>,
     pub last_error: Option<String>,
     /// Why the run is stopping early.
@@ -73,7 +73,7 @@ impl Run {
         self.state.lock().expect("no holder panics")
     }
 
-    /// The first reason stands.
+    /// Starts the shutdown. Only the first reason is kept.
     pub fn stop(&self, reason: impl Into<String>) {
         self.state().stopped.get_or_insert(reason.into());
         self.shutdown.send_modify(|shutdown| *shutdown = Shutdown::Stopping.max(*shutdown));
@@ -201,7 +201,7 @@ impl Run {
         let (run, line, sending) = (self.clone(), request.line, self.transport.send(request));
         async move {
             if !run.state().state_file.start(line) {
-                // The run is about to stop; a throttle is the verdict that costs the line nothing.
+                // The run is about to stop. A throttle uses none of the line's attempts.
                 return Attempt::new(Verdict::Throttled, Reply::default());
             }
             let (verdict, hints, reply) = tokio::select! {

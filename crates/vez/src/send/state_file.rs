@@ -1,4 +1,4 @@
-//! Which lines have ended, and which may be on their way: in memory, and in the state file.
+//! Tracks which lines have ended and which may be in flight, in memory and in the state file.
 //!
 //! The file is a header, `vez-send 1 SHA256`, and then one record to a line: a letter and a line's
 //! number. `T` is written before a try leaves, `R` if it came back without effect, and `S`, `F` or
@@ -54,7 +54,7 @@ impl StateFile {
             if length == 0 {
                 check_header(&text, &header)?;
             } else if !text.ends_with('\n') && reader.fill_buf()?.is_empty() {
-                // A crash cut it short, so what it announced never happened.
+                // A crash cut the last record short, so it is ignored.
                 break;
             } else if state_file.replay(text.trim_end()).is_none() {
                 return Err(io::Error::other(format!("it is damaged at byte {length}")));
@@ -69,7 +69,7 @@ impl StateFile {
         Ok(Self { file: Some(file), ..state_file })
     }
 
-    /// Whether the try may leave, which it may only once it is on record.
+    /// Records a try. Returns false if the write failed, and then the request must not be sent.
     pub fn start(&mut self, line: u64) -> bool {
         self.record('T', line);
         self.fault.is_none()
@@ -88,7 +88,7 @@ impl StateFile {
         self.record(letter, line);
     }
 
-    /// A second handle, to flush the file without holding up those who write to it.
+    /// A second handle, so that flushing the file does not block the writers.
     pub fn file(&self) -> Option<File> {
         self.file.as_ref()?.try_clone().ok()
     }

@@ -1,4 +1,4 @@
-//! One try of a request, as a result shows it.
+//! Makes one try of a request, and keeps what the printed result needs.
 
 use std::time::Duration;
 

@@ -1,4 +1,4 @@
-//! Printing results and progress until the run ends, and the things that end it early.
+//! Prints results and progress until the run ends. Stops it early on a signal or the time budget.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -18,7 +18,7 @@ use crate::process;
 /// After a second signal, the run has this long to end by itself. Only blocked output takes longer.
 const LAST_CHANCE: Duration = Duration::from_secs(3);
 
-/// Tasks of their own, so that they work even while the output is blocked.
+/// Spawns separate tasks, so that stopping works even while the output is blocked.
 pub fn stop_on_signal_or_budget(
     run: &Arc<Run>,
     budget_ends: Option<Instant>,
@@ -46,7 +46,7 @@ pub fn stop_on_signal_or_budget(
     Ok(())
 }
 
-/// Gives the reason for stopping, if that left a line unsent or a result unwritten.
+/// Returns why the run stopped, if the stop left a line unsent or a result unwritten.
 pub async fn watch(
     run: &Run,
     display: &mut Display,
@@ -88,8 +88,8 @@ struct Printed {
     error: Option<String>,
 }
 
-/// Printed before it is recorded: a kill between the two repeats a result, but never loses one.
-/// Says whether it reached standard output; if not, it goes to standard error.
+/// Prints a result and then records it, so a kill in between can repeat a result but not lose it.
+/// Returns whether it reached standard output. If not, it goes to standard error.
 fn report(
     run: &Run,
     display: &Display,

@@ -107,7 +107,7 @@ async fn send(
     ))
 }
 
-/// Without a terminal there is nobody to ask.
+/// Asks the user to confirm. Without a terminal, the answer is no.
 fn agrees(offers: u64) -> bool {
     let mut answer = String::new();
     io::stdin().is_terminal()

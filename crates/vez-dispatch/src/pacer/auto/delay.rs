@@ -1,12 +1,12 @@
-//! Noticing a receiver that queues requests instead of refusing them.
+//! Detects a receiver that queues requests instead of refusing them.
 
-/// A reply is delayed if it takes this many times the usual, and this much more.
+/// A reply is delayed if it takes longer than `usual * TIMES_USUAL + MORE_THAN_USUAL` seconds.
 const TIMES_USUAL: f64 = 1.5;
 const MORE_THAN_USUAL: f64 = 0.03;
 
-/// A queue delays every reply, for at least this long and this many. A hiccup does not.
-const LASTS: f64 = 0.5;
-const REPLIES: f64 = 6.0;
+/// To count as a queue, the delay must last for this many seconds and this many replies in a row.
+const MIN_TIME: f64 = 0.5;
+const MIN_REPLIES: f64 = 6.0;
 
 #[derive(Debug, Default)]
 pub(super) struct DelayWatch {
@@ -19,9 +19,8 @@ pub(super) struct DelayWatch {
     quick_at: f64,
 }
 
-/// A queue that was found.
 pub(super) struct Queue {
-    /// How fast replies come out of it.
+    /// Replies a second that leave the queue.
     pub rate: f64,
     pub wait: f64,
 }
@@ -35,7 +34,7 @@ impl DelayWatch {
         if !self.is_delayed(took) {
             self.quick_at = self.quick_at.max(now - took);
         } else if now - took + self.usual.unwrap_or(0.0) < self.quick_at {
-            // A much later request has overtaken it, which none does in a queue.
+            // A much later request was answered first. That cannot happen in a queue.
             return None;
         }
         let mean = self.mean.map_or(took, |mean| mean + (took - mean) / 8.0);
@@ -44,8 +43,9 @@ impl DelayWatch {
         self.streak = self
             .is_delayed(took)
             .then(|| self.streak.map_or((now, 0.0), |(since, replies)| (since, replies + 1.0)));
-        let (since, replies) =
-            self.streak.take_if(|(since, replies)| now - *since >= LASTS && *replies >= REPLIES)?;
+        let (since, replies) = self
+            .streak
+            .take_if(|(since, replies)| now - *since >= MIN_TIME && *replies >= MIN_REPLIES)?;
         Some(Queue { rate: replies / (now - since), wait: took - usual })
     }
 

@@ -1,12 +1,12 @@
-//! How many requests got through in any recent stretch of time.
+//! Counts the requests that were accepted in any recent period.
 
-/// Beyond this many points, the older half is thinned, so memory is constant.
+/// Above this many points, every second point of the older half is dropped, to bound memory.
 const MAX_POINTS: usize = 4_096;
 
 /// Events closer together than this share a point.
-const GRAIN: f64 = 0.002;
+const RESOLUTION: f64 = 0.002;
 
-/// By the time that they left. A request that has not been refused counts as accepted.
+/// Requests by the time that they left. A request counts as accepted until it is refused.
 #[derive(Debug, Default)]
 pub(super) struct History {
     pub sent: Counts,
@@ -19,14 +19,14 @@ impl History {
     }
 }
 
-/// Points of a time, and the count of events up to the next point.
+/// Each point is a time, and the running total of events before the next point.
 #[derive(Debug, Default)]
 pub(super) struct Counts(Vec<(f64, f64)>);
 
 impl Counts {
     pub fn add(&mut self, at: f64) {
         match self.0.last_mut() {
-            Some((last, count)) if at < *last + GRAIN => *count += 1.0,
+            Some((last, count)) if at < *last + RESOLUTION => *count += 1.0,
             _ => self.0.push((at, self.total() + 1.0)),
         }
         if self.0.len() > MAX_POINTS {
@@ -42,7 +42,7 @@ impl Counts {
         self.0.last().map_or(0.0, |point| point.1)
     }
 
-    /// Both ends included.
+    /// The number of events from `from` to `to`, both included.
     pub fn between(&self, from: f64, to: f64) -> f64 {
         let before = |points: usize| points.checked_sub(1).map_or(0.0, |last| self.0[last].1);
         before(self.0.partition_point(|point| point.0 <= to))

@@ -1,4 +1,4 @@
-//! The learner's state, and how its rate climbs while requests get through.
+//! The learner's state, and how it raises the rate while requests are accepted.
 
 use std::time::Duration;
 
@@ -12,51 +12,51 @@ use crate::pacer::quota::Quota;
 
 const FIRST_RATE: f64 = 20.0;
 
-/// Beyond what one process can send.
+/// More than one process can send.
 pub(super) const MAX_RATE: f64 = 1e6;
 
-/// Up to this rate, a tenth of a second has too few requests to judge the pace by.
+/// Below this, the rate is not capped by what was really sent: 0.1 s has too few requests to judge.
 const ALWAYS_IN_REACH: f64 = 5_000.0;
 
 /// One request in ten minutes.
 pub(super) const MIN_RATE: f64 = 1.0 / 600.0;
 
-/// The creep at which the rate is 7% above a limit that has not answered, and so has moved.
+/// After this many steps the rate is 7% above the known limit. If accepted, the limit has risen.
 const PAST_THE_LIMIT: f64 = 1.45;
 
-/// It takes this many requests to tell one rate from another.
-const TELLING: f64 = 10.0;
+/// The fewest requests that are needed to tell two rates apart.
+const MIN_SAMPLE: f64 = 10.0;
 
-/// What is left of the best rate after each wall.
-const BEST_FADES: f64 = 0.97;
+/// `best` is multiplied by this at each new estimate of the limit.
+const BEST_DECAY: f64 = 0.97;
 
 /// The longest pause to let a receiver's queue empty.
 const LONGEST_DRAIN: f64 = 60.0;
 
-/// Estimates this close count as the same limit, found again.
+/// Two estimates that differ by less than this share count as the same limit.
 const SAME_LIMIT: f64 = 0.06;
 
-/// However dear a check is, room that has come free is looked for within this, or a few windows.
-const LONGEST_PATIENCE: f64 = 40.0;
+/// Caps `step_time`, so a higher limit is found soon. Long windows and long waits can exceed it.
+const MAX_STEP_TIME: f64 = 40.0;
 
-/// Once the limit is known, one refusal is spent on checking it for so many requests.
+/// Once the limit is known, checking it may cost one refusal in this many requests.
 const REQUESTS_PER_CHECK: f64 = 250.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Phase {
     Climb,
-    /// `quota` got through in the `span` up to the first opening.
+    /// `quota` requests were accepted in the `span` seconds before the first opening.
     Measure {
         quota: f64,
         span: f64,
     },
-    /// The rate creeps up from `base`: by 4% once `crept` is 1, and ever faster. That takes
-    /// `patience` seconds of traffic, and each further unit only `haste` once the limit is passed.
+    /// The rate rises from `base`: by 4% when `steps` is 1, and then ever faster. One step takes
+    /// `step_time` seconds of traffic, or `fast_step` seconds after [`PAST_THE_LIMIT`].
     Cruise {
         base: f64,
-        crept: f64,
-        patience: f64,
-        haste: f64,
+        steps: f64,
+        step_time: f64,
+        fast_step: f64,
     },
 }
 
@@ -75,12 +75,12 @@ type Found = Option<(Kind, f64)>;
 pub(super) struct Run {
     pub(super) began: Option<f64>,
     pub(super) accepted: f64,
-    /// Whether it began with a rest after its probe.
+    /// Whether the run began with a rest after its probe.
     pub(super) had_rest: bool,
-    /// When it met its wall, at what rate, and whether that wall named a wait.
+    /// When its first refused request left, the rate then, and whether the reply had `Retry-After`.
     pub(super) onset: f64,
     pub(super) final_rate: f64,
-    pub(super) was_held: bool,
+    pub(super) had_wait: bool,
 }
 
 #[derive(Debug)]
@@ -88,17 +88,17 @@ pub(in crate::pacer) struct Learner {
     pub(super) phase: Phase,
     pub(super) rate: f64,
     pub(super) found: Found,
-    /// How many times in a row it has been found again.
+    /// How many estimates in a row have found the same limit.
     pub(super) confirmations: i32,
-    /// The highest rate that has been kept up lately.
+    /// The highest rate that was sustained recently.
     pub(super) best: f64,
     pub(super) run: Run,
-    /// How many times a bucket has been measured again.
-    pub(super) doubts: u32,
+    /// How many times a supposed token bucket was measured again, because it acted like a window.
+    pub(super) remeasures: u32,
     /// The run before this one, and the phase that it was in.
     pub(super) previous: (Run, Phase),
     pub(super) refused_before_block: f64,
-    /// What to go back to if the delay that was just found turns out to be no queue.
+    /// The state to restore if the delay that was just found is not caused by a queue.
     pub(super) before_delay: Option<(Phase, f64, Found)>,
     pub(super) history: History,
     pub(super) delay: DelayWatch,
@@ -115,7 +115,7 @@ impl Learner {
             confirmations: 0,
             best: FIRST_RATE / 2.0,
             run: Run::default(),
-            doubts: 0,
+            remeasures: 0,
             previous: (Run::default(), Phase::Climb),
             refused_before_block: 0.0,
             before_delay: None,
@@ -130,8 +130,8 @@ impl Learner {
         self.rate
     }
 
-    /// Until a refusal says otherwise, an advertised rate is believed and need not be climbed to.
-    pub fn rate_beside(&self, quota: &Quota) -> f64 {
+    /// The rate to send at. While climbing, a higher advertised rate is trusted and used at once.
+    pub fn rate_given(&self, quota: &Quota) -> f64 {
         quota
             .steady_rate()
             .filter(|_| self.phase == Phase::Climb)
@@ -162,16 +162,16 @@ impl Learner {
         self.run.began.get_or_insert(now);
     }
 
-    /// Gives a pause if the course has to change.
+    /// Returns the seconds to pause if the reply leads to a new estimate of the limit.
     pub fn on_accepted(&mut self, now: f64, permit: &Permit, is_current: bool) -> Option<f64> {
         let took = now - permit.at;
-        self.crowding.on_accepted(permit.beside);
+        self.crowding.on_accepted(permit.others);
         if !is_current {
             self.delay.note(now, took);
             self.delay.forget_streak();
             return None;
         }
-        // Still slow with the queue drained: the receiver has simply become slower.
+        // Replies are still slow after the queue had time to empty, so the receiver is just slower.
         if let Some(before) = self.before_delay.take().filter(|_| self.delay.is_delayed(took)) {
             (self.phase, self.rate, self.found) = before;
             self.delay.rebase(took);
@@ -202,18 +202,18 @@ impl Learner {
         None
     }
 
-    /// A true cap lets through at least the rate that was kept up before it was noticed. Slow
-    /// requests that pile up under a limit on the rate only look like one.
+    /// Whether the concurrency cap is false. A real cap still allows the rate from before it was
+    /// found. Slow requests that pile up under a rate limit only look like a cap.
     fn cap_holds_back(&self, now: f64, limit: f64) -> bool {
         let usual = self.latency();
-        let span = (4.0 * usual).max(2.0 * TELLING / limit).max(1.0);
+        let span = (4.0 * usual).max(2.0 * MIN_SAMPLE / limit).max(1.0);
         let Some(cap) =
             self.crowding.cap().filter(|_| self.run.began.is_some_and(|began| now - began > span))
         else {
             return false;
         };
         let rate = self.history.accepted(now - span, now) / span;
-        // At this rate, most of the cap must be taken up by requests that are far slower than usual.
+        // If both are true, most of the cap is used by requests that are far slower than usual.
         rate < 0.85 * limit && rate * usual < 0.5 * cap as f64
     }
 
@@ -227,7 +227,7 @@ impl Learner {
     }
 
     fn speed_up(&mut self, now: f64) {
-        // Far more has got through than the first wall allowed, so that was an outage.
+        // Far more is accepted now than before the first refusal, so that refusal was an outage.
         if let Phase::Measure { quota, span } = self.phase
             && self.run.accepted > 1.5 * quota
             && self.rate > 10.0 * quota / span
@@ -238,17 +238,17 @@ impl Learner {
         let latency = self.latency();
         let rate = match &mut self.phase {
             _ if self.crowding.cap().is_some() => self.rate + 1.0 / climb,
-            // Gently, since this run is expected to meet a wall, until it has clearly passed it.
+            // Rise slowly while a refusal is expected, until the run is clearly past the quota.
             Phase::Measure { quota, span } if self.run.accepted < 1.5 * *quota => {
                 let caution = (*span / 1.5).min(25.0 * latency);
                 self.rate + 1.0 / (4.0 * climb + caution)
             }
             Phase::Climb | Phase::Measure { .. } => self.rate + 1.0 / climb,
-            Phase::Cruise { base, crept, patience, haste } => {
-                let hasty = haste.max(TELLING / self.rate.max(self.best / 2.0));
-                let unit = if *crept < PAST_THE_LIMIT { *patience } else { hasty };
-                *crept += 1.0 / (self.rate * unit);
-                *base * (1.0 + 0.03 * *crept + 0.01 * crept.powi(4))
+            Phase::Cruise { base, steps, step_time, fast_step } => {
+                let fast = fast_step.max(MIN_SAMPLE / self.rate.max(self.best / 2.0));
+                let unit = if *steps < PAST_THE_LIMIT { *step_time } else { fast };
+                *steps += 1.0 / (self.rate * unit);
+                *base * (1.0 + 0.03 * *steps + 0.01 * steps.powi(4))
             }
         };
         // A rate far above what can really be sent would only open more connections.
@@ -256,15 +256,15 @@ impl Learner {
         self.rate = rate.min(within_reach.max(self.rate)).min(MAX_RATE);
     }
 
-    /// The time in which a climbing rate grows by a factor of e. What is in flight when the wall
-    /// comes is refused, so it is longer where replies are slow, and as the climb goes on.
+    /// The time in which a climbing rate grows by a factor of e. Requests in flight at the limit
+    /// are all refused, so the time is longer when replies are slow, and later in the climb.
     pub(super) fn climb_time(&self, elapsed: f64) -> f64 {
         (0.2 + 0.4 * self.latency()).max(elapsed / 8.0)
     }
 
     pub fn on_refused(&mut self, permit: &Permit) {
         self.history.refused.add(permit.at);
-        if permit.beside == 0 {
+        if permit.others == 0 {
             self.crowding.on_refused_alone();
         }
     }
@@ -273,38 +273,38 @@ impl Learner {
         self.previous = (std::mem::take(&mut self.run), self.phase);
     }
 
-    /// `lost` is the time that this check of the limit cost, beside its refusals.
+    /// Starts to cruise just under `limit`. `lost` is the seconds spent waiting after the refusal.
     pub(super) fn cruise(&mut self, kind: Kind, limit: f64, lost: f64) {
         let limit = limit.clamp(MIN_RATE, MAX_RATE);
         let is_same = self.found.is_some_and(|(_, known)| (limit / known - 1.0).abs() < SAME_LIMIT);
-        // A wall that comes before the pace has crept up was another sender's doing.
-        let was_sought = !matches!(self.phase, Phase::Cruise { crept, .. } if crept < 0.15);
+        // A refusal that comes before our rate has risen was caused by another sender.
+        let was_expected = !matches!(self.phase, Phase::Cruise { steps, .. } if steps < 0.15);
         self.confirmations =
-            if is_same && was_sought { (self.confirmations + 1).min(16) } else { 0 };
+            if is_same && was_expected { (self.confirmations + 1).min(16) } else { 0 };
         let total = self.history.refused.total();
         let refusals = total - std::mem::replace(&mut self.refused_before_block, total);
         let window = if let Kind::Window { length, .. } = kind { length } else { 0.0 };
-        // No rate can be judged in less than this, and a wall that costs time is not run into.
+        // A step must be long enough to judge a rate, and longer if a refusal costs waiting time.
         let caution = lost.max(3.0 * lost.min(1.0));
-        let haste = window.max(2.0 * self.latency()).max(0.5).max(caution);
-        // One who was crowded out by other senders looks for room as often as they do.
-        let sustained = if self.previous.0.accepted >= 2.0 * TELLING && self.is_cruising() {
+        let fast_step = window.max(2.0 * self.latency()).max(0.5).max(caution);
+        // Use the best recent rate, so a sender that others pushed down probes as often as they do.
+        let sustained = if self.previous.0.accepted >= 2.0 * MIN_SAMPLE && self.is_cruising() {
             limit
         } else {
             0.0
         };
-        self.best = (self.best * BEST_FADES).max(sustained);
+        self.best = (self.best * BEST_DECAY).max(sustained);
         let usual = limit.max(self.best / 2.0);
-        let least = haste.max(TELLING / usual);
+        let least = fast_step.max(MIN_SAMPLE / usual);
         let most = (REQUESTS_PER_CHECK * refusals / usual)
-            .clamp(4.0, LONGEST_PATIENCE)
+            .clamp(4.0, MAX_STEP_TIME)
             .max(25.0 * lost)
             .max(2.5 * least);
         // Jittered, so that senders who share a limit do not test it together.
-        let patience =
+        let step_time =
             (least * 4f64.powi(self.confirmations)).min(most) * (0.8 + 0.4 * self.rng.f64());
         self.found = Some((kind, limit));
         self.rate = limit * MARGIN;
-        self.phase = Phase::Cruise { base: self.rate, crept: 0.0, patience, haste };
+        self.phase = Phase::Cruise { base: self.rate, steps: 0.0, step_time, fast_step };
     }
 }

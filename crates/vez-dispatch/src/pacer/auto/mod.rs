@@ -1,12 +1,14 @@
-//! Learning a limit that is not stated.
+//! Learns a rate limit that the receiver does not state.
 //!
-//! 1. **Climb.** The rate grows with each accepted request, until the first refusal. That wall
-//!    says little, since the limiter began full and the pace was uneven.
-//! 2. **Measure.** After a rest, one run goes from an opening to a wall and on to the next opening.
-//!    What got through in that cycle gives the rate. If the wall stood for the time of several
-//!    requests, slots return together, and the cycle is the window's length.
-//! 3. **Cruise** evenly, just under that rate, creeping up until a refusal corrects it. While the
-//!    limit stays where it was, the creep slows; if no refusal comes, it quickens.
+//! A *blocked period* lasts from a refusal until the *opening*, when a probe is accepted again. A
+//! *run* is the requests from one opening to the next. A *rest* is a pause in sending.
+//!
+//! 1. **Climb.** Each accepted request raises the rate, until the first refusal. That refusal says
+//!    little about the limit, because the limiter began full and the pace was uneven.
+//! 2. **Measure.** After a rest, count the requests accepted in one run, which gives the rate. If
+//!    the blocked period lasted for several slots, the limiter is a window as long as the run.
+//! 3. **Cruise.** Send evenly just under that rate, and raise it slowly until a refusal corrects
+//!    it. The rise gets slower while the limit stays the same, and faster if no refusal comes.
 
 mod crowding;
 mod delay;

@@ -1,48 +1,47 @@
-//! What a refusal, and the opening after it, say about the limit.
+//! Estimates the limit from a refusal and from the opening after it.
 //!
-//! Where the evidence is unclear, the higher estimate is taken: too high costs a refusal or two
-//! and is corrected at once, while too low wastes time until the creep has made up for it.
+//! When the evidence is unclear, the higher estimate is used. One that is too high costs a refusal
+//! or two and is corrected at once. One that is too low wastes time while the rate slowly rises.
 
 use super::learner::{Kind, Learner, MAX_RATE, MIN_RATE, Phase, Run};
 use crate::pacer::blocked::BlockedPeriod;
 use crate::pacer::permit::{MARGIN, Permit};
 
-/// A wall that stands for the time of this many requests is a window's.
+/// A blocked period that lasts for this many slots means a window, not a token bucket.
 const SLOTS_TOGETHER: f64 = 3.0;
 
-/// A shorter cycle is a bucket that was refilled during a rest.
+/// A cycle shorter than this is not a window, but a token bucket that refilled during a rest.
 const SHORTEST_WINDOW: f64 = 0.3;
 
-/// The longest rest after the first wall, which is wasted on a small bucket.
+/// The longest rest after the first refusal. It is short because a small bucket needs no rest.
 const FIRST_REST: f64 = 1.0;
 
-/// A named wait is rounded up to a second, which hides the opening of a window shorter than this.
+/// `Retry-After` is rounded up to a second, which hides the opening of a window shorter than this.
 const HIDDEN_BY_ROUNDING: f64 = 5.0;
 
-/// Slots go unused during a named wait, so the count understates the limit. No less than this share
-/// of the rate is kept.
+/// Slots go unused during a `Retry-After`, so the count is too low. Keep at least this share of the
+/// rate.
 const AFTER_NAMED_WAIT: f64 = 0.85;
 
-/// A rate that was accepted for this long was no mere burst.
+/// A rate that was accepted for this many seconds was not just a burst.
 const KEPT_UP: f64 = 3.0;
 
-/// A climb may have gone on for hours before it met a wall; the rest after it must not.
+/// Caps the rest after a climb, because the climb itself may have lasted for hours.
 const LONGEST_REST: f64 = 10.0;
 
-/// So few requests say nothing of a rate.
+/// This many requests are too few to estimate a rate from.
 const FEW: f64 = 3.0;
 
-/// A bucket that others drain too can look like a window again and again.
-const MAX_DOUBTS: u32 = 3;
+/// Caps remeasuring, because a bucket shared with other senders can keep looking like a window.
+const MAX_REMEASURES: u32 = 3;
 
-/// What to do about a refusal.
 pub(in crate::pacer) enum Reaction {
-    /// Go on at the new rate after this long.
+    /// Continue at the new rate after this many seconds.
     Pause(f64),
     Probe(BlockedPeriod),
 }
 
-/// From one opening to the next.
+/// The time from one opening to the next, and the requests accepted in it.
 struct Cycle {
     opened: f64,
     got: f64,
@@ -51,21 +50,21 @@ struct Cycle {
 }
 
 impl Learner {
-    /// The first refusal of a run that was going at `rate`.
+    /// Handles the first refusal of a run that was sending at `rate`.
     pub fn on_blocked(&mut self, now: f64, permit: &Permit, rate: f64, has_wait: bool) -> Reaction {
         let began = self.run.began.unwrap_or(permit.at);
         let got = self.history.accepted(began, permit.at);
-        (self.run.final_rate, self.run.was_held, self.run.onset) = (rate, has_wait, permit.at);
+        (self.run.final_rate, self.run.had_wait, self.run.onset) = (rate, has_wait, permit.at);
         self.before_delay = None;
         let sustained = if self.is_cruising() { rate * self.latency() } else { 0.0 };
         let was_capped = self.crowding.cap().is_some();
-        if self.crowding.explains(permit.beside, sustained) {
+        if self.crowding.explains(permit.others, sustained) {
             self.end_run();
             if was_capped {
                 return Reaction::Pause(0.0);
             }
             self.found = self.found.map(|(kind, limit)| (kind, limit.min(rate)));
-            // A cap takes its whole number at once as soon as it is empty, which tests the idea.
+            // Test with a higher rate: once empty, a real cap accepts its full number at once.
             self.rate = (4.0 * rate).min(MAX_RATE);
             return Reaction::Pause(self.latency());
         }
@@ -74,7 +73,7 @@ impl Learner {
             self.cruise(kind, limit, 0.0);
             return Reaction::Pause(2.0 / limit);
         }
-        // A small quota cannot pay for many probes.
+        // Probe less often when the quota is small, so that probes stay a small share of requests.
         let precision = (40.0 / got.max(1.0)).clamp(0.15, 0.5);
         let probe = |gap: f64, began: f64| {
             BlockedPeriod::limit(permit, now, gap.max(2.0 / rate).max(0.02), precision)
@@ -88,7 +87,7 @@ impl Learner {
                 probe(0.04 * length, began.max(permit.at - length))
             }
             (Phase::Measure { .. }, _) => probe(0.05 * (permit.at - began).min(2.0), began),
-            // A bucket's next slot is never far off, so there is no need to stop and ask.
+            // A token bucket refills soon, so a short pause is enough and no probe is needed.
             _ if got >= FEW && !has_wait => {
                 let limit = self.bucket_rate();
                 self.end_run();
@@ -99,11 +98,11 @@ impl Learner {
         })
     }
 
-    /// The probe that left at `probed_at` got through. Gives the time to rest.
+    /// Handles an accepted probe that left at `probed_at`. Returns the seconds to rest.
     pub fn on_reopening(&mut self, now: f64, probed_at: f64, blocked: &BlockedPeriod) -> f64 {
         let is_brief =
             self.history.accepted(self.run.began.unwrap_or(blocked.onset), blocked.onset) <= FEW;
-        // The probe before the rest had its slot back ahead of the others, so this is the same wall.
+        // Only the last probe's slot came back early, so this is still the same blocked period.
         if is_brief && self.previous.0.had_rest {
             (self.run, self.phase) = (Run { had_rest: false, ..self.previous.0 }, self.previous.1);
         }
@@ -111,7 +110,7 @@ impl Learner {
         let (cycle, (before, phase_before)) = (self.cycle(blocked, opened), self.previous);
         match self.phase {
             Phase::Climb => self.start_measuring(blocked, opened),
-            // Only the thin start of the climb has left the window so far, or it is a deep bucket.
+            // Rest again: only the climb's slow start has left the window, or the bucket is large.
             Phase::Measure { quota, .. }
                 if phase_before == Phase::Climb
                     && !self.run.had_rest
@@ -121,13 +120,15 @@ impl Learner {
                 self.run.had_rest = true;
                 (before.onset - before.began.unwrap_or(before.onset)).min(LONGEST_REST)
             }
-            // Shut for several slots just after a long run: no bucket does that, so measure again.
+            // A bucket never blocks for several slots just after a long run, so measure again.
             Phase::Cruise { .. }
-                if is_brief && self.doubts < MAX_DOUBTS && self.is_unlike_a_bucket(blocked) =>
+                if is_brief
+                    && self.remeasures < MAX_REMEASURES
+                    && self.is_unlike_a_bucket(blocked) =>
             {
                 let (rate, span) = (before.final_rate, opened - before.onset);
                 self.end_run();
-                self.doubts += 1;
+                self.remeasures += 1;
                 (self.phase, self.rate, self.run.began) =
                     (Phase::Measure { quota: rate * span, span }, rate, Some(opened));
                 0.0
@@ -139,17 +140,17 @@ impl Learner {
                 self.cruise(
                     kind,
                     limit.min(run.final_rate),
-                    if run.was_held { now - blocked.onset } else { 0.0 },
+                    if run.had_wait { now - blocked.onset } else { 0.0 },
                 );
                 0.0
             }
         }
     }
 
-    /// The kind of limit and its rate, going by the cycle that has just ended.
+    /// Estimates the kind of limit and its rate from the cycle that has just ended.
     fn judge(&self, cycle: &Cycle, blocked: &BlockedPeriod, is_brief: bool) -> (Kind, f64) {
-        let Run { final_rate, was_held, .. } = self.run;
-        let is_one_cycle = !matches!(self.phase, Phase::Cruise { crept, .. } if crept >= 1.0);
+        let Run { final_rate, had_wait, .. } = self.run;
+        let is_one_cycle = !matches!(self.phase, Phase::Cruise { steps, .. } if steps >= 1.0);
         let whole_window =
             (Kind::Window { length: cycle.span, quota: cycle.got }, cycle.got / cycle.span);
         let Some((window @ Kind::Window { length, quota }, _)) =
@@ -161,21 +162,21 @@ impl Learner {
                 }
                 Phase::Cruise { .. } => (Kind::Bucket, self.bucket_rate()),
                 _ if cycle.came_together => whole_window,
-                _ if was_held => (Kind::Bucket, whole_window.1.max(0.75 * final_rate)),
+                _ if had_wait => (Kind::Bucket, whole_window.1.max(0.75 * final_rate)),
                 _ => (Kind::Bucket, whole_window.1.max(0.5 * final_rate)),
             };
         };
-        let end = if was_held { blocked.last_refused } else { cycle.opened };
+        let end = if had_wait { blocked.last_refused } else { cycle.opened };
         let recent = self.history.accepted(end - length, blocked.last_refused) / length;
         let is_same_quota = (0.7..1.3).contains(&(cycle.got / quota));
-        // What was measured before may have begun part of the way into a window.
+        // The earlier measurement may have begun in the middle of a window, and counted too few.
         let is_fuller = cycle.got > quota && is_one_cycle && self.confirmations == 0;
-        if was_held && length < HIDDEN_BY_ROUNDING {
+        if had_wait && length < HIDDEN_BY_ROUNDING {
             (window, recent.max(AFTER_NAMED_WAIT * final_rate))
         } else if cycle.came_together && (is_same_quota || is_fuller) {
             whole_window
         } else if recent < 0.05 * final_rate {
-            // Nothing in a whole window's length is an outage, which says nothing of the limit.
+            // Almost nothing accepted in a whole window means an outage, not a lower limit.
             (window, 0.85 * final_rate)
         } else {
             (window, recent.max(0.3 * final_rate))
@@ -187,15 +188,15 @@ impl Learner {
         let (got, span) =
             (self.history.accepted(began, blocked.last_refused), (opened - began).max(1e-3));
         let missed = self.slots_missed(onset, blocked, got / span);
-        // No window lets more than twice its quota through in its own length; an outage does.
+        // A window accepts at most twice its quota within its length. More means it was an outage.
         let is_outage =
             self.is_cruising() && self.history.accepted(onset - span, onset) > 2.2 * got;
         let came_together = missed >= SLOTS_TOGETHER && span >= SHORTEST_WINDOW && !is_outage;
         Cycle { opened, got, span, came_together }
     }
 
-    /// The slots that a bucket of this `rate` would have given back from `onset` to the last
-    /// refusal, less two for each that did come back.
+    /// The slots that a bucket with this `rate` would have refilled between `onset` and the last
+    /// refusal, minus two for each request that was accepted in that time.
     fn slots_missed(&self, onset: f64, blocked: &BlockedPeriod, rate: f64) -> f64 {
         (blocked.last_refused - onset) * rate
             - 2.0 * self.history.accepted(onset, blocked.last_refused)
@@ -209,14 +210,14 @@ impl Learner {
             && !matches!(self.found, Some((Kind::Window { .. }, _)))
     }
 
-    /// If the wall outlasted the first rest, rests again until what the climb sent has left a
-    /// sliding window too, so that its uneven pace is not mistaken for the limiter's.
+    /// Returns the seconds to rest. If the blocked period outlasted the first rest, the climb's
+    /// requests must leave a sliding window first, or their uneven pace would distort the result.
     fn start_measuring(&mut self, blocked: &BlockedPeriod, opened: f64) -> f64 {
         let began = self.run.began.unwrap_or(blocked.onset);
         let climbed = blocked.onset - began;
-        let was_shut = blocked.probes > 1
-            || self.run.was_held && blocked.last_refused - blocked.onset > FIRST_REST / 2.0;
-        let end = if was_shut { opened } else { blocked.last_refused };
+        let was_blocked = blocked.probes > 1
+            || self.run.had_wait && blocked.last_refused - blocked.onset > FIRST_REST / 2.0;
+        let end = if was_blocked { opened } else { blocked.last_refused };
         let span =
             (end - blocked.onset + 3.0 * self.climb_time(climbed)).min(end - began).max(1e-3);
         let (quota, final_rate) =
@@ -227,23 +228,23 @@ impl Learner {
         }
         (self.phase, self.rate) =
             (Phase::Measure { quota, span }, (1.5 * quota / span).min(final_rate).max(MIN_RATE));
-        self.run.had_rest = was_shut;
-        if was_shut { climbed.min(opened - blocked.onset).min(LONGEST_REST) } else { 0.0 }
+        self.run.had_rest = was_blocked;
+        if was_blocked { climbed.min(opened - blocked.onset).min(LONGEST_REST) } else { 0.0 }
     }
 
-    /// A bucket is empty at every wall, so what got through between two is what it refilled. It
-    /// is less if it overflowed meanwhile, as it may have in a long run or a named wait.
+    /// A bucket is empty at each refusal, so the requests accepted between two refusals equal its
+    /// refill. The count is too low if the bucket overflowed, as in a long run or a `Retry-After`.
     fn bucket_rate(&self) -> f64 {
         let (previous, run) = (self.previous.0, self.run);
         let refilled = (self.history.accepted(previous.onset, run.onset) + 0.5)
             / (run.onset - previous.onset).max(1e-3);
         let floor = match self.phase {
-            Phase::Cruise { crept, .. } if crept >= 1.0 => 0.8,
-            _ if previous.was_held => AFTER_NAMED_WAIT,
+            Phase::Cruise { steps, .. } if steps >= 1.0 => 0.8,
+            _ if previous.had_wait => AFTER_NAMED_WAIT,
             _ => 0.4,
         };
-        // Where a wall costs a wait, a rate that was kept up is not given away for a fresh count.
-        let kept_up = if run.was_held {
+        // When a refusal costs a wait, do not drop below a rate that was recently sustained.
+        let kept_up = if run.had_wait {
             self.history.accepted(run.onset - KEPT_UP, run.onset) / KEPT_UP
         } else {
             0.0
