@@ -1,4 +1,4 @@
-//! Runs an audit, over an export or over batches as they are made.
+//! Runs an audit, on an export or on batches as they are produced.
 
 use std::io::BufRead;
 
@@ -10,8 +10,8 @@ use crate::report::{Fault, Finding, Report};
 use crate::story::{Storyteller, Subject};
 use crate::translations::{Language, Translations};
 
-/// Reads a whole export, and tells the story of `subject` on the way. Nothing past a break in the
-/// chain can be trusted, so it stops there.
+/// Audits a whole export, and builds the story of `subject`. It stops at a break in the hash chain,
+/// since nothing after that can be trusted.
 pub fn audit(
     export: impl BufRead,
     subject: Option<Subject>,
@@ -31,7 +31,7 @@ pub fn audit(
     Ok(Report { sale: reader.sale, head: hex::encode(reader.hash), ..auditor.finish() })
 }
 
-/// Checks events against its books, and enters them there.
+/// Checks each event against the books, and then records it in the books.
 pub struct Auditor {
     books: Books,
     storyteller: Storyteller,
@@ -44,7 +44,7 @@ impl Auditor {
         Self { books: Books::default(), storyteller, report: Report::default() }
     }
 
-    /// Reads the next batch. Findings will name it by `line`.
+    /// Audits the next batch. Findings refer to the batch by `line`.
     pub fn read(&mut self, line: u64, at: Moment, events: &[Event]) {
         self.report.batches += 1;
         for event in events {

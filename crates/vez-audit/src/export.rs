@@ -1,7 +1,7 @@
-//! The export: a header, one line for each batch, and a last line that says how many there were.
+//! The export: a header, one line for each batch, and a last line with the number of batches.
 //!
-//! A batch's `bytes` are what was stored and hashed. Its `events` say the same for people and for
-//! `jq`, and a line in which the two differ has been altered.
+//! A batch's `bytes` are what was stored and hashed. Its `events` are the same data as JSON, for
+//! people and for `jq`. If the two differ, the line has been altered.
 
 use std::io::{BufRead, Read};
 
@@ -18,7 +18,7 @@ use crate::report::{Fault, Kind};
 /// Version 2 adds `actor` to each event. Every earlier version is still read.
 const VERSION: u32 = 2;
 
-/// Several times the line of the largest import.
+/// Several times the size of the line for the largest import.
 const MAX_LINE_BYTES: u64 = 1 << 30;
 
 /// A file that cannot be audited at all, or bytes that this version does not know.
@@ -203,7 +203,7 @@ impl<R: BufRead> Reader<R> {
         }))
     }
 
-    /// Whether there was another line that is not blank.
+    /// Reads the next line that is not blank. Returns false at the end of the file.
     fn read_line(&mut self) -> Result<bool, Unreadable> {
         loop {
             self.text.clear();
@@ -233,16 +233,16 @@ fn exported(events: &EventBatch) -> Vec<ExportedEvent<'_>> {
     events.with_actors().map(|(actor, event)| ExportedEvent { event, actor }).collect()
 }
 
-/// Whether `text` says what the `events` do. A tool such as `jq` may have spaced and ordered it in its
-/// own way.
+/// Whether `text` is the same JSON as `events`. Spaces and key order may differ, since a tool such
+/// as `jq` may have changed them.
 fn says(text: &RawValue, events: &[ExportedEvent<'_>]) -> bool {
     let ours = serde_json::to_string(events).expect("events are JSON");
     let read = |text: &str| serde_json::from_str(text).map(without_nulls).ok();
     ours == text.get() || read(text.get()) == read(&ours)
 }
 
-/// An export from before an optional field was added has no such key, where we show `null`. The two
-/// mean the same.
+/// Removes `null` fields. An export from before an optional field was added has no such key, and
+/// that means the same as `null`.
 fn without_nulls(value: Value) -> Value {
     match value {
         Value::Array(values) => values.into_iter().map(without_nulls).collect(),

@@ -1,8 +1,8 @@
-//! What an audit gives.
+//! The result of an audit.
 
 use serde::Serialize;
 
-/// Past this, findings, interventions or the lines of a story are only counted.
+/// Beyond this many, findings, interventions and story lines are counted but not listed.
 const MAX_LISTED: usize = 1_000;
 
 #[derive(Debug, Default, Serialize)]
@@ -24,7 +24,7 @@ pub struct Report {
 
 #[derive(Debug, Serialize)]
 pub struct CheckedDraw {
-    /// What the sale published beforehand.
+    /// The seed's hash, which the sale published before the draw.
     pub hash: String,
     pub seed: String,
     pub places: u64,
@@ -33,7 +33,7 @@ pub struct CheckedDraw {
 #[derive(Debug, Serialize)]
 pub struct Finding {
     pub kind: Kind,
-    /// Of the export, from 1.
+    /// The line number in the export, from 1.
     pub line: u64,
     pub detail: String,
 }
@@ -45,10 +45,10 @@ pub enum Kind {
     RemovedLine,
     Oversell,
     QueueJump,
-    /// A turn, hold, offer or place was ended before its time.
+    /// A turn, hold, offer or place was ended before its deadline.
     CutShort,
     Draw,
-    /// An event that cannot follow from those before it.
+    /// An event that is impossible after the earlier events.
     Contradiction,
 }
 
@@ -59,7 +59,7 @@ pub struct Sentence {
     pub text: String,
 }
 
-/// The first of a list that could be very long.
+/// The first items of a list that could be very long, and the total count.
 #[derive(Debug, Serialize)]
 pub struct Listed<T> {
     pub first: Vec<T>,
@@ -89,7 +89,7 @@ impl Kind {
         Fault(self, detail.into())
     }
 
-    /// `Ok` if the promise `holds`.
+    /// Returns `Ok` if the condition `holds`, and otherwise a fault of this kind.
     pub(crate) fn unless(self, holds: bool, detail: impl FnOnce() -> String) -> Result<(), Fault> {
         if holds { Ok(()) } else { Err(Fault(self, detail())) }
     }
@@ -102,7 +102,7 @@ pub struct Balance {
     pub stock: i64,
     pub reserved: i64,
     pub held: i64,
-    /// With those that were sold before Vez.
+    /// Includes the units that were sold before Vez.
     pub sold: i64,
     #[serde(skip)]
     pub(crate) sold_before: i64,
@@ -111,7 +111,7 @@ pub struct Balance {
 }
 
 impl Balance {
-    /// Below zero, it is a deficit.
+    /// A negative result is a deficit.
     pub fn free(&self) -> i64 {
         self.stock - self.reserved - self.held - self.sold
     }

@@ -8,7 +8,7 @@ use vez_journal::Settings;
 
 use crate::books::Books;
 
-/// Each as `line.max_active: 200 → 50`. Stock is compared with what it had come to.
+/// Lists changes such as `line.max_active: 200 → 50`. Stock is compared with its current value.
 pub(crate) fn changes(books: &Books, new: &Settings) -> Vec<String> {
     let (mut old, mut found) = (books.settings.clone(), Vec::new());
     books.stock.bring_up_to_date(&mut old.items);
@@ -42,12 +42,12 @@ fn compare(path: &str, old: &Value, new: &Value, found: &mut Vec<String>) {
                 );
             }
         }
-        _ => found.push(format!("{path}: {} → {}", shown(path, old), shown(path, new))),
+        _ => found.push(format!("{path}: {} → {}", display(path, old), display(path, new))),
     }
 }
 
-/// As it would be written in the configuration file, more or less.
-fn shown(path: &str, value: &Value) -> String {
+/// Formats a value roughly as it would be written in the configuration file.
+fn display(path: &str, value: &Value) -> String {
     let span = |ms: u64| {
         if ms.is_multiple_of(1_000) { format!("{}s", ms / 1_000) } else { format!("{ms}ms") }
     };

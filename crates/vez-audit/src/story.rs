@@ -15,7 +15,7 @@ use crate::report::{Listed, Report, Sentence};
 use crate::settings_diff::changes;
 use crate::translations::Translations;
 
-/// Whose story to tell. A place's goes on into the entry that it becomes, and into their holds.
+/// Whose story to tell. A place's story includes the entry that it becomes, and the holds of both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Subject {
     Place(u32),
@@ -61,7 +61,7 @@ impl Storyteller {
         storyteller
     }
 
-    /// For what is told by the books as they were before the event.
+    /// Adds the sentences that need the books as they were before the event.
     pub fn before(&mut self, books: &Books, at: Moment, event: &Event, report: &mut Report) {
         match event {
             Event::EntryMade { party, .. } if party.origin == Origin::Import => self.imported += 1,
@@ -263,7 +263,7 @@ impl Storyteller {
         }
     }
 
-    /// What happened to everyone, while the subject was waiting.
+    /// Describes an event that affects the whole sale, if the subject is waiting.
     fn of_sale(&self, books: &Books, event: &Event) -> Option<Message> {
         let message = match event {
             Event::Paused | Event::Resumed | Event::Recovered { .. } => intervention(books, event),

@@ -39,7 +39,7 @@ impl Translations {
         Self(bundle)
     }
 
-    /// A journal's own text may have anything in it, and this may be shown on a terminal.
+    /// Replaces control characters, since text from a journal may be printed on a terminal.
     pub fn say(&self, id: &str, values: &FluentArgs) -> String {
         let pattern = self
             .0

@@ -1,4 +1,4 @@
-//! Honest journals pass, and each kind of cheating is named, even under a chain that is whole.
+//! Honest journals pass, and each kind of cheating is reported, even with a valid hash chain.
 
 use serde_json::Value;
 use vez_audit::{Exporter, Kind, Language, Report, Subject, audit};
@@ -43,7 +43,7 @@ impl Journal {
         self.batches.push((self.now, step.finish()));
     }
 
-    /// The place at this position; the chooser has none.
+    /// The place at this position. The place whose turn it is has no position.
     fn at(&self, position: Option<u32>) -> Number {
         let is_it = |place: &PlaceView| place.status.is_live() && place.position == position;
         (1..=6).map(|number| self.sale.place(self.now, Number(number))).find(is_it).unwrap().number
@@ -287,7 +287,7 @@ fn it_tells_a_numbers_story_and_lists_interventions() {
     assert_eq!(told(Language::Spanish).story.first[1].text, "El sorteo dio la posición 3 de 6.");
 }
 
-/// Out of their order most make no sense, which must be a finding and never a panic.
+/// Most events are invalid out of order. That must give a finding, and never a panic.
 #[test]
 fn it_reads_every_event_that_the_rules_can_write() {
     let journal = Journal::sold_out();

@@ -1,10 +1,10 @@
-//! Values that are allowed, but likely to hurt on the day.
+//! Warnings about values that are allowed, but likely to cause problems during a sale.
 
 use vez_core::{Challenge, LobbyOrder, Moment, Settings, Span, Topic};
 
 use crate::{Config, Invalid};
 
-/// A risky field, and what may come of it.
+/// A risky field, and what may go wrong.
 pub type Warning = Invalid;
 
 impl Config {

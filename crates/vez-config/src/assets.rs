@@ -7,8 +7,8 @@ use std::sync::Arc;
 use crate::error::Invalid;
 use crate::folders::{decode, read_folder};
 
-/// The kinds of file that are taken from `assets`. Only these, so that naming the wrong folder
-/// cannot publish a database or a key.
+/// The file types that are served from `assets`. Others are ignored, so that naming the wrong
+/// folder cannot publish a database or a key.
 const ASSET_TYPES: [(&str, &str); 10] = [
     ("avif", "image/avif"),
     ("css", "text/css; charset=utf-8"),

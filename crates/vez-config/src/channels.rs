@@ -11,14 +11,14 @@ use crate::Invalid;
 use crate::folders::read_file;
 use crate::values::{Pace, Secret, TopicName};
 
-/// Each is looked through for every event of every sale.
+/// Every event of every sale is checked against each channel.
 pub(crate) const MAX_CHANNELS: usize = 32;
 
 /// One way of sending notices.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ChannelConfig {
     pub kind: ChannelKind,
-    /// A ceiling. Without one the pace follows the receiver's replies alone.
+    /// The maximum rate. Without it, only the receiver's replies set the pace.
     pub rate: Option<Rate>,
     pub only: Option<Vec<Topic>>,
 }
@@ -30,7 +30,7 @@ pub enum ChannelKind {
     Sms(Sms),
     WhatsApp(WhatsApp),
     WebPush(WebPush),
-    /// With the content of the service account's file.
+    /// The `Secret` is the content of the service account's file.
     Fcm(Fcm, Secret),
     RabbitMq(RabbitMq),
     Kafka(Kafka),
@@ -49,7 +49,7 @@ impl ChannelKind {
         }
     }
 
-    /// The key that names it in the file.
+    /// The key for this kind of channel in the configuration file.
     pub fn key(&self) -> &'static str {
         match self {
             Self::Webhook(_) => "webhook",

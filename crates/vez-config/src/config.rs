@@ -63,7 +63,7 @@ pub struct Config {
     pub gate: Gate,
     pub turnstile: Option<Turnstile>,
     pub locale: Language,
-    /// Where a phone number without a country code is taken to be.
+    /// The country of phone numbers that have no country code.
     pub country: Option<Country>,
     pub channels: BTreeMap<String, ChannelConfig>,
     /// The files that Vez serves for the shop, by name.
@@ -82,7 +82,7 @@ impl Config {
         Self::parse(&decode(&bytes).map_err(error)?, file)
     }
 
-    /// Reads `text` as the content of `file`, beside which it finds the folders that it names.
+    /// Parses `text` as the content of `file`. Folders named in it are relative to `file`.
     pub fn parse(text: &str, file: &Path) -> Result<Self, ConfigError> {
         let error = |(at, invalid)| ConfigError { file: file.to_owned(), at, invalid };
         let spec = yaml::parse(text).map_err(error)?;
@@ -185,7 +185,7 @@ impl Config {
     }
 }
 
-/// What an empty file gives.
+/// The configuration of an empty file.
 impl Default for Config {
     fn default() -> Self {
         Self::from_spec(FileSpec::default(), Path::new("")).expect("the defaults are valid")

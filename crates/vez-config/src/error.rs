@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
-/// How alike two words must be, from 0 to 1, for one to be offered in place of the other.
+/// How similar two words must be, from 0 to 1, to suggest one in place of the other.
 const ALIKE: f64 = 0.8;
 
 /// In bytes. An error often quotes the input, which could be megabytes.
@@ -34,11 +34,11 @@ impl Invalid {
         Self { field: abridged(field.into()), cause: abridged(cause.into()) }
     }
 
-    /// From a deserializer's message about the field at `path`.
+    /// Builds the error from a deserializer's message about the field at `path`.
     pub fn from_serde(path: &serde_path_to_error::Path, message: &str) -> Self {
         let field = path.to_string();
         let field = field.trim_end_matches('?').trim_matches('.');
-        // These messages quote the word that was found, and then the words that would do.
+        // These messages quote the word that was found, and then the allowed words.
         let mut quoted = message.split('`').skip(1).step_by(2);
         let found = quoted.next().unwrap_or_default();
         if message.starts_with("missing field") {
@@ -59,7 +59,7 @@ impl Invalid {
         )
     }
 
-    /// The same error, seen from the document that has this one at `parent`.
+    /// The same error, with `parent` added to the start of its field's path.
     pub fn within(self, parent: &str) -> Self {
         let dot = if parent.is_empty() || self.field.is_empty() || self.field.starts_with('[') {
             ""

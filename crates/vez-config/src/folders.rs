@@ -7,7 +7,7 @@ use std::path::Path;
 
 use crate::error::{Invalid, Position};
 
-/// The folders are held in memory, so together these bound it at 400 MiB each.
+/// Folders are held in memory, so these two limits allow at most 400 MiB for each folder.
 const MAX_FILES: usize = 200;
 const MAX_FILE_BYTES: u64 = 2 << 20;
 
@@ -20,7 +20,7 @@ pub(crate) fn read_file(path: &Path) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// The files directly in `folder` that `is_wanted`, by name. Hidden ones are left out.
+/// Reads the files directly in `folder` whose names pass `is_wanted`. Skips hidden files.
 pub(crate) fn read_folder(
     folder: &Path,
     is_wanted: impl Fn(&str) -> bool,

@@ -7,10 +7,10 @@ use serde::Deserialize;
 use crate::values::Network;
 use crate::{Invalid, Secret};
 
-/// Anyone can try the staff key as fast as they like.
+/// Guesses of the staff key are not rate limited, so the key must be long.
 const MIN_STAFF_KEY_CHARS: usize = 16;
 
-/// Every request through the gate is compared with each.
+/// Every request through the gate is compared with each rule.
 const MAX_RULES: usize = 1_000;
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]

@@ -1,4 +1,4 @@
-//! From a sale as written to its settings, with every default filled in and checked.
+//! Turns a sale as written into its settings: fills in the defaults, and checks the result.
 
 use serde_json::Value;
 use vez_core::{Medium, Settings, Topic};
@@ -27,7 +27,7 @@ impl Config {
         Ok(settings)
     }
 
-    /// Changes each setting that `spec` gives. It makes the checks that hold for `defaults` too.
+    /// Changes each setting that `spec` gives. Runs only the checks that also apply to `defaults`.
     pub(crate) fn overlay(
         &self,
         mut settings: Settings,
@@ -118,7 +118,7 @@ fn check_line(sale: &Settings) -> Result<(), Invalid> {
     Err(Invalid::new(field, cause))
 }
 
-/// Makes JSON mean what the same YAML does: a null is absent, and `"id": 42` is the text "42".
+/// Makes JSON behave like the same YAML: a null is absent, and `"id": 42` is the text "42".
 fn read_as_yaml_would(json: &mut Value) {
     match json {
         Value::Array(values) => values.iter_mut().for_each(read_as_yaml_would),

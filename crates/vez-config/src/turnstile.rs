@@ -17,7 +17,7 @@ pub struct Turnstile {
 }
 
 impl Turnstile {
-    /// The address of one of its files or routes.
+    /// The URL of one of Turnstile's files or routes.
     pub fn url(&self, name: &str) -> Url {
         let base = self
             .base_url

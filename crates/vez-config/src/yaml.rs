@@ -1,4 +1,4 @@
-//! Reading the file's text, and finding where in it a field stands.
+//! Parses the file's text, and finds a field's line and column.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -10,15 +10,15 @@ use serde_saphyr::{Error, Location, MessageFormatter, Options, Spanned, UserMess
 use crate::Invalid;
 use crate::error::Position;
 
-/// Keys, values, lists and maps, with aliases expanded. The largest file with no alias has fewer.
+/// Counts keys, values, lists and maps, with aliases expanded. No file without aliases reaches it.
 const MAX_NODES: usize = 1_000_000;
 
 const MAX_DEPTH: usize = 64;
 
-/// Of all keys and values, with aliases expanded.
+/// The total size of all keys and values, with aliases expanded.
 const MAX_TEXT_MIB: usize = 64;
 
-/// What aliases expand to is what counts, so hundreds of sales may share one anchor.
+/// Limits the expanded size, not the number of aliases, so hundreds of sales may share one anchor.
 fn options() -> Options {
     serde_saphyr::options! {
         budget: serde_saphyr::budget! {
@@ -45,7 +45,7 @@ pub(crate) fn parse<T: DeserializeOwned + Default>(text: &str) -> Result<T, (Pos
     read.map(Option::unwrap_or_default).map_err(|error| {
         let error = error.without_snippet();
         let invalid = Invalid::from_serde(&track.path(), &message(error));
-        // The parser places the errors of our own value types at their key, or nowhere.
+        // For errors from our own value types, the parser gives the key's position, or none.
         let is_ours = matches!(error, Error::Message { .. });
         let at = if is_ours { locate(text, &invalid.field) } else { None };
         let at = at.or_else(|| position(error.location()?));
@@ -53,8 +53,8 @@ pub(crate) fn parse<T: DeserializeOwned + Default>(text: &str) -> Result<T, (Pos
     })
 }
 
-/// Text copied from a web page has spaces that YAML takes for letters, and the error that follows
-/// would make no sense to someone who cannot see them.
+/// Text copied from a web page may have no-break spaces, which YAML treats as letters. They are
+/// invisible, so the parser's own error would be confusing.
 fn no_break_space(text: &str, line: u64) -> Option<(Position, Invalid)> {
     let content = text.lines().nth(usize::try_from(line).ok()?.checked_sub(1)?)?;
     let before = content.split_once('\u{a0}')?.0;
@@ -73,7 +73,7 @@ fn message(error: &Error) -> String {
             format!("unknown variant `{variant}`{}", quoted(expected))
         }
         _ => match UserMessageFormatter.format_message(error) {
-            // By its words, since a breach inside an alias comes wrapped as text.
+            // Match the text, since a limit exceeded inside an alias is reported only as text.
             text if text.contains("too large or complex") => format!(
                 "the file is too large: with its aliases expanded it may have {MAX_NODES} keys and values, {MAX_DEPTH} levels and {MAX_TEXT_MIB} MiB of text"
             ),
@@ -82,7 +82,7 @@ fn message(error: &Error) -> String {
     }
 }
 
-/// Where the value of `field` stands, or else the nearest thing around it that is written down.
+/// The position of the value of `field`. If it is missing, that of its nearest parent.
 pub(crate) fn locate(text: &str, field: &str) -> Position {
     let root: Spanned<Node> = serde_saphyr::from_str_with_options(text, options()).ok()?;
     let mut node = &root;

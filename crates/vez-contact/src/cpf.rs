@@ -2,7 +2,7 @@
 
 use crate::text::Malformed;
 
-/// The eleven digits of a valid CPF. One digit repeated passes the checksum, but is never issued.
+/// Returns a valid CPF's 11 digits. One repeated digit passes the checksum, but is never issued.
 pub fn cpf(text: &str) -> Result<String, Malformed> {
     let cpf = text.replace(['.', '-', ' '], "");
     let digits: Vec<u32> =
@@ -20,7 +20,7 @@ pub fn cpf(text: &str) -> Result<String, Malformed> {
     is_valid.then_some(cpf).ok_or(Malformed("must have 11 digits, with the right check digits"))
 }
 
-/// What [`cpf`] gave, as `123.456.789-09`.
+/// Formats a result of [`cpf`] as `123.456.789-09`.
 pub fn cpf_with_punctuation(cpf: &str) -> String {
     let marked = cpf.chars().zip(["", "", "", ".", "", "", ".", "", "", "-", ""]);
     marked.map(|(digit, mark)| format!("{mark}{digit}")).collect()

@@ -35,8 +35,8 @@ pub fn email(text: &str) -> Result<String, Malformed> {
         .ok_or(Malformed("must be one address such as ana@loja.example, without accents"))
 }
 
-/// The same for all the spellings that big providers deliver to one inbox: with a `+tag`, and at
-/// Gmail with any dots.
+/// Gives one form to all spellings that big providers deliver to the same inbox. It removes a
+/// `+tag`, and for Gmail also the dots.
 pub fn mailbox(email: &str) -> String {
     let (user, host) = email.split_once('@').unwrap_or((email, ""));
     let user = user.split_once('+').map_or(user, |(user, _)| user);

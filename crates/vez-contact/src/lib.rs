@@ -1,5 +1,4 @@
-//! A person's details. E-mail addresses, phone numbers and CPFs each get one form, however people
-//! write them.
+//! A person's details. E-mail addresses, phone numbers and CPFs are each normalized to one form.
 
 mod cpf;
 mod email;

@@ -7,11 +7,11 @@ use vez_journal::{Medium, Moment, Reach};
 
 use crate::phone::{Country, phone};
 
-/// What a shop has said about a buyer, or what came with one entry.
+/// The details that a shop gave for a buyer, or that came with one entry.
 ///
-/// Records that share an account, a CPF, an e-mail address or a phone number share one
-/// `per_person`. Buyers share a record too, unless their accounts or CPFs differ, as in a family
-/// with one phone. An entry always has its own, since anyone can type anyone's address.
+/// Records that share an account, a CPF, an e-mail address or a phone number share one `per_person`
+/// limit. Such buyers also share a record, unless their accounts or CPFs differ, as in a family
+/// with one phone. An entry always has its own record, since anyone can type any address.
 #[derive(Clone, Default, PartialEq, Eq, Encode, Decode)]
 #[rustfmt::skip]
 pub struct Person {
@@ -28,7 +28,7 @@ pub struct Person {
     #[n(8)] pub fcm_token: Option<String>,
 }
 
-/// Where a browser takes push messages, and the keys to encrypt them with.
+/// A browser's address for push messages, and the keys to encrypt them with.
 #[derive(Clone, PartialEq, Eq, Encode, Decode)]
 pub struct PushSubscription {
     #[n(0)]
@@ -64,9 +64,9 @@ impl Person {
         addresses.into_iter().filter_map(|(medium, has)| has.then_some(medium)).collect()
     }
 
-    /// What the person can be recognised by, most trustworthy first. Stores keep hashes of these
-    /// texts, so their form never changes. A shop may give a buyer's phone in any form, so a number
-    /// without a country code is read as one of `country`.
+    /// The texts that identify the person, most trustworthy first. Stores keep their hashes, so
+    /// their form must never change. A shop may give a buyer's phone in any form, so a number
+    /// without a country code is read as a number in `country`.
     pub fn identifiers(&self, country: Option<Country>) -> impl Iterator<Item = String> {
         let digits = move |text: &str| {
             let number = phone(text, country).unwrap_or_else(|_| text.to_owned());

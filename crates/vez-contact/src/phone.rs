@@ -17,7 +17,7 @@ pub struct Country(Id);
 impl Country {
     pub const BRAZIL: Self = Self(Id::BR);
 
-    /// Whether `02/11` is in February there.
+    /// Whether this country writes dates with the month first, so that `02/11` is in February.
     pub fn writes_month_first(self) -> bool {
         use Id::{AS, FM, GU, MH, MP, PH, PR, PW, US, VI};
         matches!(self.0, US | AS | GU | MP | PR | VI | FM | MH | PH | PW)
@@ -36,8 +36,8 @@ impl FromStr for Country {
 
 /// A number in E.164, such as `+5531987654321`. Without a `country`, it must start with `+`.
 ///
-/// A wrong guess would send someone's link to a stranger. So a number without `+` is accepted only if
-/// exactly one way to read it gives a phone that can exist.
+/// A wrong guess would send someone's link to a stranger. So a number without `+` is accepted only
+/// if exactly one way to read it gives a phone that can exist.
 pub fn phone(text: &str, country: Option<Country>) -> Result<String, Malformed> {
     let is_layout = |c: char| {
         c.is_whitespace()
@@ -56,8 +56,8 @@ pub fn phone(text: &str, country: Option<Country>) -> Result<String, Malformed> 
     }
 }
 
-/// A foreign number is kept as typed, because the plan that we know may be out of date. Only the 0 in
-/// `+44 (0)7911 123456` is dropped.
+/// Keeps a number from outside Brazil as typed, because our numbering plans may be out of date.
+/// Only a national prefix is dropped, such as the 0 in `+44 (0)7911 123456`.
 fn international(digits: &str) -> Result<String, Malformed> {
     let (typed, wrong) =
         (format!("+{digits}"), Malformed("must have a country code and 8 to 15 digits in all"));
@@ -95,7 +95,7 @@ fn dialled_in(country: Country, digits: &str) -> Result<String, Malformed> {
     numbers.pop_first().filter(|_| numbers.is_empty()).ok_or(not_of(country))
 }
 
-/// Many lists still have Brazilian mobiles from before they all gained a ninth digit.
+/// Adds the ninth digit to an old 8-digit Brazilian mobile number. Many lists still have those.
 fn parse(country: Option<Id>, text: &str) -> Option<PhoneNumber> {
     let number = phonenumber::parse(country, text).ok()?;
     let national = number.national().to_string();
@@ -108,8 +108,8 @@ fn parse(country: Option<Id>, text: &str) -> Option<PhoneNumber> {
     }
 }
 
-/// A mobile or a landline that can exist. The library gives no type to a valid number that starts
-/// with 0, such as an Italian landline.
+/// Whether the number is a valid mobile or landline. The library gives no type to a valid number
+/// that starts with 0, such as an Italian landline.
 fn is_personal(number: &PhoneNumber) -> bool {
     let has_type = || {
         matches!(

@@ -3,7 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-/// Longer than any real name, and short enough to be no use for sending a message of one's own.
+/// Longer than any real name, but too short to send a useful spam message in a name.
 const MAX_NAME_CHARS: usize = 200;
 
 /// What is wrong with a detail. It never repeats the detail, so it is safe to log.
@@ -19,12 +19,12 @@ pub fn name(text: &str) -> Result<String, Malformed> {
     Ok(text.split_whitespace().collect::<Vec<_>>().join(" ").nfc().collect())
 }
 
-/// `ação` as `acao`, and `nº` as `no`.
+/// Turns `ação` into `acao`, and `nº` into `no`.
 pub fn without_accents(text: &str) -> String {
     text.nfkd().filter(|&letter| !is_combining_mark(letter)).collect()
 }
 
-/// Marks that come along when a contact is copied from a phone or a chat.
+/// Invisible characters that are often copied with a contact from a phone or a chat.
 pub(crate) fn is_invisible(letter: char) -> bool {
     matches!(letter, '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
 }

@@ -7,7 +7,7 @@ use vez_core::{Actor, Command, Refusal, Setting, Settings};
 use crate::engine::Engine;
 use crate::error::EngineError;
 
-/// The name under which the store keeps each sale's settings as the file last gave them.
+/// The name of the stored value that has each sale's settings, as last applied from the file.
 const APPLIED_CONFIG: &str = "filed_settings";
 
 type AppliedConfig = BTreeMap<String, Settings>;
@@ -22,8 +22,8 @@ pub enum FileError {
 
 impl Engine {
     /// Applies only what changed in the file since it was last applied, so that a restart never
-    /// undoes a restock, a pause or a deletion. If any sale would refuse, none is changed.
-    /// A sale that has left the file stays as it is.
+    /// undoes a restock, a pause or a deletion. If any sale would refuse its change, no sale is
+    /// changed. A sale that was removed from the file stays as it is.
     pub async fn apply_file(&self, sales: &AppliedConfig) -> Result<(), FileError> {
         self.alone("file", self.apply_changes(sales)).await?
     }
@@ -39,7 +39,7 @@ impl Engine {
         for (id, new) in sales {
             let failed = |cause: EngineError| FileError::Sale { id: id.clone(), cause };
             match (self.sale(id), applied_config.get(id)) {
-                // Its sold units would be on sale again, so an edit elsewhere must not bring it back.
+                // Do not create a deleted sale again for other edits: its units would sell twice.
                 (None, Some(old))
                     if (old.opens_at, old.closes_at, &old.items)
                         == (new.opens_at, new.closes_at, &new.items) =>
@@ -96,8 +96,8 @@ impl Engine {
         result
     }
 
-    /// Gives an emptied store the record back. Without it the whole file would be applied again,
-    /// over the stock that the operator has reconciled.
+    /// Writes the applied settings back to a store that was emptied. Otherwise the whole file would
+    /// be applied again, and would overwrite the stock that the operator has reconciled.
     pub(crate) async fn restore_applied_config(&self) -> Result<(), EngineError> {
         if let Some(bytes) = &*self.0.applied_config.lock().await {
             self.0.store.value_or(APPLIED_CONFIG, bytes.clone()).await?;

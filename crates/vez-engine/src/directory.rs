@@ -25,7 +25,7 @@ impl Directory {
         self.read().by_incarnation.get(&incarnation).cloned()
     }
 
-    /// In order of id.
+    /// All sales, sorted by id.
     pub fn all(&self) -> Vec<SaleHandle> {
         self.read().by_id.values().cloned().collect()
     }
@@ -34,7 +34,7 @@ impl Directory {
         self.read().by_id.len()
     }
 
-    /// Fails with the sale that has its id already.
+    /// If a sale already has this id, returns that sale as the error.
     pub fn add(&self, sale: &SaleHandle) -> Result<(), SaleHandle> {
         let mut sales = self.0.write().expect("no holder panics");
         if let Some(known) = sales.by_id.get(sale.id()) {

@@ -31,15 +31,15 @@ pub(crate) struct Inner {
     pub heartbeat: Arc<Heartbeat>,
     secret: hmac::Key,
     pub registry: Arc<Registry>,
-    /// The record of the file, as this node last stored it.
+    /// The encoded settings from the file, as this node last stored them.
     pub applied_config: Mutex<Option<Vec<u8>>>,
     pub rounds: watch::Sender<Rounds>,
-    /// Held while a sale is made or deleted.
+    /// Held while a sale is created or deleted.
     changing: Mutex<()>,
     housekeeping: Mutex<Vec<JoinHandle<()>>>,
 }
 
-/// How many rounds of following the store have begun, and the number and result of the last to end.
+/// Counts the rounds of polling the store for changes, and keeps the last round's result.
 #[derive(Debug, Default)]
 pub(crate) struct Rounds {
     pub begun: u64,
@@ -51,7 +51,7 @@ pub(crate) struct Rounds {
 pub(crate) type State = Result<Box<Loaded>, Fault>;
 
 impl Engine {
-    /// Loads every sale. One whose journal is damaged is halted, and the others run.
+    /// Loads every sale. A sale with a damaged journal is halted, and the other sales run.
     pub async fn start(store: Store, channels: Arc<[Channel]>) -> Result<Self, EngineError> {
         store.require_restored().await?;
         let heartbeat = Arc::new(Heartbeat::new(store.clone()).await?);
@@ -71,7 +71,7 @@ impl Engine {
         let mut cursor = Cursor::default();
         store.changes(&mut cursor).await?;
         let sales = engine.load_all(store.sales().await?).await;
-        // After loading, so that the time it took counts as part of the outage.
+        // Beat after loading, so that the loading time counts as part of the outage.
         heartbeat.beat().await?;
         for (entry, state) in
             sales.into_iter().filter(|(_, state)| !matches!(state, Err(Fault::Deleted)))
@@ -88,7 +88,7 @@ impl Engine {
         Ok(engine)
     }
 
-    /// Among those that this node knows of. See [`Self::find`].
+    /// Looks only among the sales that this node already knows. See [`Self::find`].
     pub fn sale(&self, id: &str) -> Option<SaleHandle> {
         self.0.registry.directory.by_id(id)
     }
@@ -97,8 +97,8 @@ impl Engine {
         self.0.registry.directory.by_incarnation(incarnation)
     }
 
-    /// The sale with this id, or else the one that this alias means and then the one that it meant
-    /// before, whose last checkouts may still be running.
+    /// Returns the sale with this id. For an alias, returns its current sale and then its previous
+    /// sale, whose last checkouts may still be running.
     pub fn sales_named(&self, name: &str) -> Vec<SaleHandle> {
         self.sale(name)
             .map_or_else(|| self.handles(self.0.registry.listings.under(name)), |sale| vec![sale])
@@ -109,27 +109,27 @@ impl Engine {
         self.0.heartbeat.problem().is_some() || self.0.registry.listings.is_down(sale.incarnation())
     }
 
-    /// Whether a name that means no sale may be the alias of one that could not be loaded.
+    /// Whether a sale failed to load, so that an unknown name may be its alias.
     pub fn may_miss_an_alias(&self) -> bool {
         self.0.registry.listings.has_unlisted()
     }
 
-    /// The running sales that follow a shop's health.
+    /// The running sales that probe a shop's health.
     pub fn probed_sales(&self) -> Vec<SaleHandle> {
         self.handles(self.0.registry.listings.probed())
     }
 
-    /// As last configured, without a trip to the sale's task. The stock in them is not live.
+    /// The sale's last settings, without asking its task. The stock in them is not live.
     pub fn settings_of(&self, sale: &SaleHandle) -> Result<Shared<Settings>, EngineError> {
         self.0.registry.listings.settings(sale.incarnation()).ok_or(EngineError::Interrupted)
     }
 
-    /// In order of id.
+    /// All sales, sorted by id.
     pub fn sales(&self) -> Vec<SaleHandle> {
         self.0.registry.directory.all()
     }
 
-    /// Why this node should be sent no requests, if it should not.
+    /// Why this node is not ready for requests, or `None` if it is ready.
     pub fn problem(&self) -> Option<&'static str> {
         const UNREADABLE: &str =
             "this Vez is too old: a sale has events that it cannot read. Upgrade this node";
@@ -168,7 +168,7 @@ impl Engine {
         }
     }
 
-    /// Makes the sale, or replaces its settings. Says whether it was made.
+    /// Creates the sale, or replaces its settings. Also returns whether the sale was created.
     pub async fn put(
         &self,
         id: String,
@@ -184,7 +184,7 @@ impl Engine {
             };
             if let Some(sale) = engine.sale(&id) {
                 let configured = configure(sale).await;
-                // Unless another node has just deleted it.
+                // If another node has just deleted the sale, continue and create it.
                 if engine.sale(&id).is_some() {
                     return configured;
                 }
@@ -192,7 +192,7 @@ impl Engine {
             if let Some(sale) = engine.create(id.clone(), settings.clone(), actor).await? {
                 return Ok((sale, true));
             }
-            // Another node has made it, or an earlier try that seemed to fail.
+            // The sale exists: another node created it, or an earlier try that seemed to fail did.
             let stored = engine.0.store.sales().await?.into_iter().filter(|stored| stored.id == id);
             engine.adopt(stored.collect()).await?;
             configure(engine.sale(&id).ok_or(EngineError::Interrupted)?).await
@@ -213,7 +213,7 @@ impl Engine {
         .await
     }
 
-    /// Answers what is waiting, ends every sale's task, and records the moment.
+    /// Answers the waiting requests, ends every sale's task, and writes a last heartbeat.
     pub async fn stop(&self) {
         for task in self.0.housekeeping.lock().await.drain(..) {
             task.abort();
@@ -226,7 +226,7 @@ impl Engine {
         self.0.heartbeat.beat().await.ok();
     }
 
-    /// Runs a change of the directory alone, and to its end even if the caller gives up.
+    /// Runs one change of the directory at a time. It finishes even if the caller is cancelled.
     async fn exclusively<T, F>(
         &self,
         change: impl FnOnce(Self) -> F + Send + 'static,
@@ -243,7 +243,7 @@ impl Engine {
         task.await.unwrap_or(Err(EngineError::Interrupted))
     }
 
-    /// `None` if the store has a sale with this id.
+    /// Returns `None` if the store already has a sale with this id.
     async fn create(
         &self,
         id: String,
@@ -281,7 +281,7 @@ impl Engine {
         Ok(Some(self.spawn(entry, Ok(Box::new(loaded)))))
     }
 
-    /// Gives the sale that has this id afterwards, which may have been there before.
+    /// Starts the sale's task. If a sale with this id is already running, returns that one instead.
     pub(crate) fn spawn(&self, entry: SaleEntry, state: State) -> SaleHandle {
         let (registry, (handle, inbox)) = (&self.0.registry, SaleHandle::new(entry.clone()));
         if let Err(known) = registry.directory.add(&handle) {
@@ -302,7 +302,7 @@ impl Engine {
         Journal { store: self.0.store.clone(), entry }
     }
 
-    /// Leaves out those that this node does not run.
+    /// Returns the sales' handles, and skips sales that this node does not run.
     pub fn handles(&self, sales: Vec<Incarnation>) -> Vec<SaleHandle> {
         sales.into_iter().filter_map(|sale| self.sale_by_incarnation(sale)).collect()
     }

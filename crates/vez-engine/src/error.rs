@@ -23,7 +23,7 @@ pub enum EngineError {
     /// taken effect.
     #[error("the sale is not running at the moment")]
     Interrupted,
-    /// The sale's journal cannot be trusted, so it serves nobody until an operator acts.
+    /// The sale's journal cannot be trusted, so the sale is not served until an operator acts.
     #[error("the sale is halted: {0}")]
     Halted(Arc<str>),
 }

@@ -1,5 +1,5 @@
-//! Learning from the store what other nodes have done. Requests catch up by themselves; this is for
-//! new sales, and for the deadlines and notices of sales that nobody is asking this node about.
+//! Polls the store for other nodes' changes. A sale catches up by itself on each request, so this
+//! is only for new sales, and for the deadlines and notices of sales that get no requests here.
 
 use std::time::Duration;
 
@@ -10,14 +10,14 @@ use crate::engine::Engine;
 use crate::error::EngineError;
 use crate::load::Fault;
 
-/// Bounds how late a notice is that another node came to owe.
+/// Limits how late this node learns of a notice that another node recorded.
 const FOLLOW_EVERY: Duration = Duration::from_millis(100);
 
-/// Sales read at once: as many as the store has connections for.
+/// Matches the number of connections that the store has for journals.
 const LOADED_AT_ONCE: usize = 8;
 
 impl Engine {
-    /// What `look` finds among the sales, with any that another node has only just made.
+    /// Runs `look`. If it finds nothing, learns of other nodes' new sales and runs it again.
     pub async fn find<T>(
         &self,
         look: impl Fn(&Self) -> Option<T>,
@@ -28,7 +28,7 @@ impl Engine {
         Box::pin(self.learn_of_new_sales()).await.map(|()| look(self))
     }
 
-    /// It waits for the next round, so that asking for sales that do not exist costs the store nothing.
+    /// Waits for the next polling round, so that requests for unknown sales add no store queries.
     pub async fn learn_of_new_sales(&self) -> Result<(), EngineError> {
         if !self.0.store.is_shared() {
             return Ok(());
@@ -74,7 +74,7 @@ impl Engine {
     /// Starts to run sales that are in the store.
     pub(crate) async fn adopt(&self, sales: Vec<SaleEntry>) -> Result<(), EngineError> {
         for (entry, state) in self.load_all(sales).await {
-            // The sale that had this id finds that it is gone, and makes way.
+            // Let the old sale with this id find out that it is deleted, which frees the id.
             if let Some(old) =
                 self.sale(&entry.id).filter(|old| old.incarnation() != entry.incarnation)
             {

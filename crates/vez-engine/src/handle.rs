@@ -1,4 +1,4 @@
-//! The way in to one sale's task.
+//! The handle that sends requests to one sale's task.
 
 use std::sync::Arc;
 
@@ -11,13 +11,13 @@ use vez_store::{Incarnation, SaleEntry};
 use crate::error::EngineError;
 use crate::limiter::{Limiter, RequestKind};
 
-/// Requests beyond this are turned away as busy.
+/// The inbox's size. When it is full, requests are refused as busy.
 const INBOX: usize = 16_384;
 
-/// The part of the inbox that the gate may not use, so that a flood leaves room to pay.
+/// The part of the inbox that the gate may not use, so that payments work during a flood.
 const KEPT_FOR_CHECKOUTS: usize = 4_096;
 
-/// What a request is shown once its batch is stored.
+/// What a request's reply callback receives, once its batch is stored.
 pub(crate) type Seen<'a> = Result<(&'a Sale, Moment, Outcome), EngineError>;
 
 pub(crate) struct Request {
@@ -27,10 +27,10 @@ pub(crate) struct Request {
 
 pub(crate) enum Work {
     Read,
-    /// A read that counts as hearing from the place.
+    /// A read that also records that the place's visitor is present.
     Poll(Holder),
     Run(Command, Option<IdempotencyKey>, Caller),
-    /// A read, because the journal has changed.
+    /// A read that catches up with the journal, which has changed.
     Follow,
     /// Finish what is in the inbox, and end.
     Stop,
@@ -89,14 +89,14 @@ impl SaleHandle {
         self.0.entry.incarnation
     }
 
-    /// Carries out a command and, once that is stored, looks at the sale.
+    /// Runs a command, waits until it is stored, and then calls `look` on the sale.
     pub async fn run<T: Send + 'static>(
         &self,
         command: Command,
         key: Option<IdempotencyKey>,
         look: impl FnOnce(&Sale, Moment, Outcome) -> T + Send + 'static,
     ) -> Result<T, EngineError> {
-        let is_of_the_crowd = matches!(
+        let is_limited = matches!(
             command,
             Command::Join { .. }
                 | Command::Enter { .. }
@@ -105,15 +105,12 @@ impl SaleHandle {
                 | Command::Verify { .. }
                 | Command::Move { .. }
         );
-        let permit = if is_of_the_crowd {
-            Some(self.0.limiter.enter(RequestKind::Write).await?)
-        } else {
-            None
-        };
+        let permit =
+            if is_limited { Some(self.0.limiter.enter(RequestKind::Write).await?) } else { None };
         self.ask(permit, Work::Run(command, key, self.1), look).await
     }
 
-    /// Looks at the sale as it is stored, for the shop or the operator.
+    /// Reads the sale as it is stored. It skips the limiter, so it is for the shop or the operator.
     pub async fn read<T: Send + 'static>(
         &self,
         look: impl FnOnce(&Sale, Moment) -> T + Send + 'static,
@@ -121,7 +118,7 @@ impl SaleHandle {
         self.ask(None, Work::Read, |sale, now, _| look(sale, now)).await
     }
 
-    /// As [`Self::read`], for anyone: it gives way when the sale is busy.
+    /// Like [`Self::read`], for visitors: it passes the limiter, and may be refused as busy.
     pub async fn read_limited<T: Send + 'static>(
         &self,
         look: impl FnOnce(&Sale, Moment) -> T + Send + 'static,
@@ -138,7 +135,7 @@ impl SaleHandle {
         self.ask(Some(permit), Work::Read, |sale, now, _| look(sale, now)).await
     }
 
-    /// Looks at a place, which counts as hearing from it.
+    /// Reads a place, and records that its visitor is present.
     pub async fn poll(&self, holder: Holder) -> Result<(PlaceView, Moment), EngineError> {
         let permit = self.0.limiter.enter(RequestKind::Read).await?;
         let look = move |sale: &Sale, now, _| (sale.place(now, holder.number), now);
@@ -147,7 +144,7 @@ impl SaleHandle {
         Ok((place, now))
     }
 
-    /// Looks at the sale for the gate, which is asked of people in their turn, and so does not queue with the crowd.
+    /// Reads the sale for the gate. Skips the limiter, since the gate serves people in their turn.
     pub async fn read_for_gate<T: Send + 'static>(
         &self,
         look: impl FnOnce(&Sale, Moment) -> T + Send + 'static,
@@ -176,24 +173,24 @@ impl SaleHandle {
         &self.0.entry
     }
 
-    /// Has the task look at the journal. One whose inbox is full is about to anyway.
+    /// Asks the task to catch up with the journal. If its inbox is full, it will do so anyway.
     pub(crate) fn wake(&self) {
         self.0.inbox.try_send(Request { work: Work::Follow, reply: Box::new(|_| {}) }).ok();
     }
 
-    /// As [`Self::wake`], and then says whether the sale is being served.
+    /// Like [`Self::wake`], but waits, and returns whether the sale is being served.
     pub(crate) async fn follow(&self) -> bool {
         self.ask(None, Work::Follow, |_, _, _| ()).await.is_ok()
     }
 
-    /// Returns once the task has answered what was waiting, and ended.
+    /// Returns once the task has answered the waiting requests and ended.
     pub(crate) async fn stop(&self) {
         if self.0.inbox.send(Request { work: Work::Stop, reply: Box::new(|_| {}) }).await.is_ok() {
             self.0.inbox.closed().await;
         }
     }
 
-    /// Under strain, tells the visitor to poll less often.
+    /// Tells the visitor to poll less often, if the sale is overloaded.
     pub fn stretch_poll(&self, place: &mut PlaceView) {
         place.stretch_poll(self.0.limiter.stretch());
     }
@@ -205,7 +202,7 @@ impl SaleHandle {
         look: impl FnOnce(&Sale, Moment, Outcome) -> T + Send + 'static,
     ) -> Result<T, EngineError> {
         let (sender, answer) = oneshot::channel();
-        // The caller may have gone; its command stands all the same.
+        // The caller may be gone, but its command still takes effect.
         let reply = Box::new(move |seen: Seen<'_>| {
             drop(sender.send(seen.map(|(sale, now, outcome)| look(sale, now, outcome))));
             drop(permit);

@@ -1,4 +1,4 @@
-//! The heartbeat, which tells sales how long nobody was serving them, and whether this node can.
+//! The heartbeat. It measures the downtime, and shows whether this node can serve.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
@@ -11,10 +11,10 @@ use crate::random_bytes;
 
 const BEAT_EVERY: Duration = Duration::from_secs(1);
 
-/// A longer silence is an outage: whether every node was stopped, frozen or unable to write.
+/// A longer gap between heartbeats is an outage: every node was stopped, frozen or unable to write.
 pub(crate) const TOLERANCE_MS: i64 = 5_000;
 
-/// The name under which the store keeps what all tokens are signed with.
+/// The name of the stored secret from which all signing keys are derived.
 const SECRET: &str = "secret";
 
 #[derive(Debug)]
@@ -40,8 +40,8 @@ impl Heartbeat {
         })
     }
 
-    /// The time, and the downtime up to it. An outage that has just ended is recorded first, so no
-    /// deadline is ever judged without it.
+    /// Returns the time and the total downtime. An outage that has just ended is recorded first, so
+    /// every deadline check includes it.
     pub async fn read(&self) -> Result<(Moment, Span), StoreError> {
         match self.fresh() {
             Some(reading) => Ok(reading),
@@ -49,7 +49,7 @@ impl Heartbeat {
         }
     }
 
-    /// A beat, unless the last one failed: thousands of sales must not each try a store that is down.
+    /// Beats, unless the last beat failed: thousands of sales must not each try a failing store.
     pub async fn check(&self) -> Result<(Moment, Span), StoreError> {
         if self.is_failing.load(Ordering::Relaxed) {
             return Err(StoreError::failed(if self.store.is_too_new() {
@@ -61,7 +61,7 @@ impl Heartbeat {
         self.beat().await
     }
 
-    /// Why this node should be sent no requests, if it should not.
+    /// Why this node is not ready for requests, or `None` if it is ready.
     pub fn problem(&self) -> Option<&'static str> {
         if self.store_was_replaced.load(Ordering::Relaxed) {
             Some(STORE_REPLACED)
@@ -106,8 +106,8 @@ impl Heartbeat {
         Ok((now, downtime))
     }
 
-    /// A store that was emptied gets this node's secret back. If it has another by now, this node
-    /// would refuse the others' tokens, and they its own.
+    /// Writes this node's secret back to a store that was emptied. If the store has another secret,
+    /// this node stops serving, since it and the other nodes would refuse each other's tokens.
     pub async fn require_same_store(&self) -> Result<(), StoreError> {
         let differs = self.store.value_or(SECRET, self.secret.clone()).await? != self.secret;
         if differs && !self.store_was_replaced.swap(true, Ordering::Relaxed) {

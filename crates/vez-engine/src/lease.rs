@@ -10,23 +10,23 @@ use vez_store::{Store, StoreError};
 use crate::engine::Engine;
 use crate::error::EngineError;
 
-/// How long the work stands still after its node has died.
+/// How long a lease lasts, and so how long the work stops after its node dies.
 const LASTS: Duration = Duration::from_millis(2_500);
 
-/// Both to extend a lease and to see whether it has become free.
+/// How often a node extends its lease, or checks whether the lease is free.
 const ASK_EVERY: Duration = Duration::from_millis(500);
 
 /// The longest wait for another node to finish with [`Engine::alone`].
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
 
-/// This node's claim to a lease, which it keeps making until this is dropped.
+/// This node's claim to a lease. The node keeps asking for the lease until this is dropped.
 #[derive(Debug)]
 pub struct Lease {
     store: Store,
     name: String,
-    /// Until when it is surely this node's, or `None` if it is known to be another's.
+    /// Until when this node surely has the lease, or `None` if another node has it.
     until: watch::Receiver<Option<Instant>>,
-    /// A store that is not shared has nobody to ask.
+    /// The task that asks for the lease. `None` if the store is not shared.
     asking: Option<JoinHandle<()>>,
 }
 
@@ -40,7 +40,7 @@ impl Engine {
         Lease { store, name, until, asking }
     }
 
-    /// Does `work` while no other node does any under this `name`.
+    /// Runs `work` while this node holds the lease `name`.
     pub async fn alone<T>(
         &self,
         name: &str,
@@ -57,7 +57,7 @@ impl Engine {
 }
 
 impl Lease {
-    /// A node that has been frozen finds here that it must not go on.
+    /// Whether this node still has the lease. It may have expired while the node was frozen.
     pub fn is_held(&self) -> bool {
         self.asking.is_none() || self.until.borrow().is_some_and(|until| Instant::now() < until)
     }
@@ -66,7 +66,7 @@ impl Lease {
         self.until.clone().wait_for(Option::is_some).await.ok();
     }
 
-    /// Completes when another node has it, and not merely when the store cannot be reached.
+    /// Completes when another node has the lease. An unreachable store does not complete it.
     pub async fn lost(&self) {
         if self.asking.is_none() {
             return std::future::pending().await;
@@ -74,7 +74,7 @@ impl Lease {
         self.until.clone().wait_for(Option::is_none).await.ok();
     }
 
-    /// Lets another node have it at once. If this fails, it expires.
+    /// Releases the lease at once. If that fails, the lease expires.
     pub async fn give_up(&self) {
         if let Some(asking) = &self.asking {
             asking.abort();
@@ -89,7 +89,7 @@ impl Drop for Lease {
     }
 }
 
-/// A node that cannot serve lets its leases go to one that can.
+/// A node that cannot serve stops asking, so that its leases pass to a healthy node.
 async fn keep_asking(engine: Engine, name: String, until: watch::Sender<Option<Instant>>) {
     loop {
         let asked = Instant::now();

@@ -1,7 +1,7 @@
-//! Where the crowd's requests wait for a sale, so that buyers and the shop need not wait behind them.
+//! Makes visitors' requests wait outside a sale, so that checkouts do not wait behind them.
 //!
-//! Only a few hundred are let in at a time. The rest are parked here, and not in the runtime's
-//! queue or the sale's inbox, which a payment has to pass through too.
+//! Only a few hundred requests are admitted at a time. The rest wait here, and not in the runtime's
+//! queue or the sale's inbox, which payments also use.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -13,24 +13,24 @@ use tokio::time::{Instant, sleep};
 
 use crate::error::EngineError;
 
-/// Enough to share a flush well, and few enough to be served in about 10 ms.
+/// Enough requests to share one flush well, and few enough to serve in about 10 ms.
 const PERMITS: usize = 512;
 
-/// A refusal costs most of what an answer does. Holding it bounds what a client that asks again at
-/// once can take from the others.
+/// A refusal costs almost as much as an answer. Delaying it limits the load from a client that
+/// retries at once.
 const HOLD_REFUSAL: Duration = Duration::from_secs(2);
 
-/// With this many waiting, the sale is under strain, and tells visitors to poll less often.
+/// With this many requests waiting, the sale is overloaded, and tells visitors to poll less often.
 const STRAIN: usize = 2_048;
 
-/// The poll interval under strain, in percent of the usual.
+/// The poll interval during overload, in percent of the usual interval.
 const FULL_STRETCH: u64 = 300;
 
-/// It returns to the usual over this long. A change takes a whole interval to reach everyone, so
-/// a quicker return would only swing.
+/// The poll interval returns to normal over this time. A change takes a whole interval to reach
+/// every visitor, so a faster return would oscillate.
 const RELAX_MS: u64 = 180_000;
 
-/// A refused poll loses a few seconds, and a refused join its place in the order. So polls go first.
+/// Reads are refused first: a refused poll loses only seconds, but a refused join loses its rank.
 #[derive(Clone, Copy, Debug)]
 pub enum RequestKind {
     Read,
@@ -51,8 +51,8 @@ pub(crate) struct Limiter {
     permits: Arc<Semaphore>,
     waiting: AtomicUsize,
     began: Instant,
-    /// When polls are back to usual, in milliseconds since `began`; 0 if they never were not.
-    calm_at: AtomicU64,
+    /// When polls return to normal, in milliseconds since `began`; 0 if polls were never slowed.
+    normal_at: AtomicU64,
 }
 
 impl Limiter {
@@ -62,7 +62,7 @@ impl Limiter {
             permits,
             waiting: AtomicUsize::new(0),
             began: Instant::now(),
-            calm_at: AtomicU64::new(0),
+            normal_at: AtomicU64::new(0),
         }
     }
 
@@ -74,11 +74,11 @@ impl Limiter {
         }
     }
 
-    /// The poll interval to hand out now, in percent of the usual.
+    /// The current poll interval, in percent of the usual interval.
     pub fn stretch(&self) -> u64 {
-        let left = match self.calm_at.load(Relaxed) {
+        let left = match self.normal_at.load(Relaxed) {
             0 => 0,
-            calm_at => calm_at.saturating_sub(self.age()),
+            normal_at => normal_at.saturating_sub(self.age()),
         };
         100 + (FULL_STRETCH - 100) * left / RELAX_MS
     }
@@ -86,7 +86,7 @@ impl Limiter {
     async fn wait(&self, kind: RequestKind) -> Result<OwnedSemaphorePermit, EngineError> {
         let ahead = self.waiting.load(Relaxed);
         if ahead >= STRAIN {
-            self.calm_at.store(self.age() + RELAX_MS, Relaxed);
+            self.normal_at.store(self.age() + RELAX_MS, Relaxed);
         }
         if ahead >= kind.most_waiting() {
             sleep(HOLD_REFUSAL).await;
@@ -101,7 +101,7 @@ impl Limiter {
     }
 }
 
-/// Counts one request for as long as it waits, even if its visitor hangs up.
+/// Counts one waiting request. The count drops again even if the visitor disconnects.
 struct Waiter<'a>(&'a AtomicUsize);
 
 impl<'a> Waiter<'a> {

@@ -1,5 +1,5 @@
-//! What can be known of the sales without asking their tasks: their settings, their aliases, and
-//! which of them follow a shop's health.
+//! Facts about the sales that can be read without asking their tasks: their settings, their
+//! aliases, and which sales probe a shop's health.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{RwLock, RwLockReadGuard};
@@ -9,7 +9,7 @@ use vez_store::Incarnation;
 
 use crate::load::Fault;
 
-/// It shows only what has been stored. A sale that meets a fault stays listed as it last was.
+/// Shows only stored state. A sale with a fault keeps its last listing.
 #[derive(Debug, Default)]
 pub(crate) struct Listings(RwLock<State>);
 
@@ -19,7 +19,7 @@ struct State {
     aliases: BTreeMap<String, BTreeSet<(Precedence, Incarnation)>>,
     probed: BTreeSet<Incarnation>,
     down: BTreeSet<Incarnation>,
-    /// Those of them that have a batch which this version cannot read.
+    /// The sales in `down` that have a batch which this version cannot read.
     unreadable: BTreeSet<Incarnation>,
 }
 
@@ -29,8 +29,8 @@ struct Listing {
     state: SaleState,
 }
 
-/// Where a sale stands among those of its alias. The greatest is the one meant: the running sale
-/// that began last, or else the next to begin, or else the last to have closed.
+/// Orders the sales that share an alias. The alias means the greatest: the running sale that began
+/// last, or else the next sale to begin, or else the sale that closed last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Precedence {
     Closed(Option<Moment>),
@@ -87,7 +87,7 @@ impl Listings {
         self.read().down.contains(&sale)
     }
 
-    /// Whether a sale has been down since the start, so that its alias is not known.
+    /// Whether some sale has never loaded, so that its alias is not known.
     pub fn has_unlisted(&self) -> bool {
         let state = self.read();
         state.down.iter().any(|sale| !state.sales.contains_key(sale))
@@ -97,7 +97,7 @@ impl Listings {
         Some(self.read().sales.get(&sale)?.settings.clone())
     }
 
-    /// The sale that `alias` means, and then the one that it meant before.
+    /// The current sale of `alias`, and then its previous sale.
     pub fn under(&self, alias: &str) -> Vec<Incarnation> {
         let state = self.read();
         let mut sales = state.aliases.get(alias).into_iter().flatten().rev();

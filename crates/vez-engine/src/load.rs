@@ -7,7 +7,7 @@ use vez_store::{Batch, Head, Lock, SaleEntry, Store, StoreError, Tail, Trouble};
 
 use crate::error::EngineError;
 
-/// A sale in memory, and the point of the journal that it stands at.
+/// A sale in memory, and the point in the journal that it has reached.
 #[derive(Debug)]
 pub(crate) struct Loaded {
     pub sale: Sale,
@@ -18,7 +18,7 @@ pub(crate) struct Loaded {
 /// Reading a batch's row costs about as much as applying this many events.
 const WORK_PER_BATCH: usize = 20;
 
-/// The replaying that a restart would have to do.
+/// How much a restart would have to replay.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Backlog {
     pub work: usize,
@@ -42,14 +42,14 @@ pub(crate) struct Checkpoint {
     pub recovered_at: i64,
 }
 
-/// Why a sale cannot go on as it is.
+/// Why a sale cannot continue to be served.
 #[derive(Clone, Debug)]
 pub(crate) enum Fault {
-    /// The store did not answer, and memory still has only what is stored.
+    /// The store did not answer. The sale in memory still has only stored events.
     Unreachable(StoreError),
-    /// Memory may not be what is stored, so it has to be rebuilt.
+    /// The sale in memory may differ from the store, so it must be loaded again.
     Unsure(EngineError),
-    /// The same, but nothing is wrong with the store: it has other batches than ours.
+    /// Another writer changed the journal, so the sale must be loaded again. The store is healthy.
     Overtaken,
     Halted(String),
     /// A batch has the right hash, but this version cannot read it.
@@ -89,7 +89,7 @@ impl Journal {
         loaded.ok_or_else(|| Fault::Halted("its journal has no beginning".to_owned()))
     }
 
-    /// The sale as far as its journal can be trusted, and the last that was read of that.
+    /// Replays the journal as far as it is valid. Returns the sale and the last tail that was read.
     pub async fn replay(&self) -> Result<(Option<Loaded>, Tail), Fault> {
         let SaleEntry { id, incarnation } = &self.entry;
         let (mut sale, mut head, mut backlog) =
@@ -119,7 +119,7 @@ impl Journal {
             });
             (sale, backlog) =
                 match replayed.await.map_err(|_| Fault::Unsure(EngineError::Interrupted))? {
-                    // No node serves a halted sale, so this node is no worse than the others.
+                    // Every node refuses a halted sale, so this must not mark this node as too old.
                     Err(Fault::Unreadable(reason)) if tail.trouble.is_some() => {
                         Err(Fault::Halted(reason))
                     }
@@ -133,11 +133,11 @@ impl Journal {
         }
     }
 
-    /// Applies what other nodes have stored. With `locking`, that is all, until the lock is used.
+    /// Applies other nodes' batches. With `locking`, also takes the lock, so no more can follow.
     pub async fn catch_up(&self, loaded: &mut Loaded, locking: bool) -> Result<Lock, Fault> {
         let (sale, mut is_near) = (self.entry.incarnation, true);
         loop {
-            // A node that is far behind does not keep the others waiting while it reads.
+            // A node that is far behind reads without the lock, so that other nodes need not wait.
             let locks = locking && is_near;
             let (tail, lock) = match locks {
                 true => self.store.lock(sale, loaded.at.head).await?,
@@ -167,15 +167,15 @@ impl Journal {
         Ok(())
     }
 
-    /// Halts the sale if the store no longer has what it once had. Memory that is thrown away must
-    /// not take the only evidence of that with it.
+    /// Halts the sale if the store has lost the head `seen`. Reloading discards the sale in memory,
+    /// which may be the only evidence of the loss.
     pub async fn require_still(&self, seen: Checkpoint) -> Result<(), Fault> {
         let tail = self.store.read_after(self.entry.incarnation, seen.head).await?;
         let trouble = tail.trouble.filter(|_| tail.recovered_at <= seen.recovered_at);
         self.require_sound(trouble, seen.recovered_at).await
     }
 
-    /// Damage is written to the store, so that nodes which could not see it halt too.
+    /// Records damage as a halt in the store, so that nodes which did not see it also halt.
     async fn require_sound(
         &self,
         trouble: Option<Trouble>,
@@ -190,7 +190,7 @@ impl Journal {
             Some(Trouble::Missing) => "the store has lost its whole journal".to_owned(),
         };
         self.store.halt(&self.entry, &reason, recovered_at).await?;
-        // Another node may have made the sale anew. That one is now halted, and takes this one's place.
+        // Another node may have created a new sale with this id. That sale is halted instead.
         let start = Head::start(&self.entry.id, self.entry.incarnation);
         if is_missing
             && self.store.read_after(self.entry.incarnation, start).await?.trouble

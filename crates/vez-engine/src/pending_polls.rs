@@ -1,10 +1,10 @@
-//! Polls that have not been journalled yet.
+//! Polls that are not yet written to the journal.
 
 use vez_core::{Holder, Moment, Numbers, POLL_WRITE_DELAY, PollUrgency, Sale};
 
 use crate::handle::{Request, Work};
 
-/// They are journalled early at this many, since applying them holds up the sale.
+/// At this many, polls are written early, since applying a large set delays the sale.
 const MAX_PENDING: usize = 4_096;
 
 #[derive(Default)]
@@ -14,7 +14,7 @@ pub(crate) struct PendingPolls {
 }
 
 impl PendingPolls {
-    /// When they have to be stored.
+    /// When the polls must be stored.
     pub fn due(&self) -> Option<Moment> {
         self.due
     }

@@ -1,4 +1,4 @@
-//! Where sales post what others must act on, so that nobody has to ask thousands of them in turn.
+//! An index of the sales' owed notices and expiry times, so that workers need not ask every sale.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -7,10 +7,10 @@ use tokio::sync::watch;
 use vez_core::{Channel, Moment, NoticeNumber, Sale};
 use vez_store::Incarnation;
 
-/// A channel's name, and whether its urgent notices or its others are meant.
+/// A channel's name, and whether this is its queue of urgent notices.
 type Queue = (String, bool);
 
-/// What one sale has on the pending_work.
+/// One sale's part of [`PendingWork`].
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct SaleWork {
     newest: BTreeMap<Queue, NoticeNumber>,
@@ -29,7 +29,7 @@ impl SaleWork {
     }
 }
 
-/// It shows only what has been stored.
+/// Shows only stored state.
 #[derive(Debug, Default)]
 pub struct PendingWork {
     state: Mutex<State>,
@@ -45,12 +45,12 @@ struct State {
 }
 
 impl PendingWork {
-    /// Each sale takes these up before it next decides anything. Gives those that they replace.
+    /// Each sale adopts these channels before its next step. Returns the previous channels.
     pub fn set_channels(&self, channels: Arc<[Channel]>) -> Arc<[Channel]> {
         std::mem::replace(&mut self.state().channels, channels)
     }
 
-    /// The sales that owe such notices on `channel`, each with its newest.
+    /// The sales that owe notices in this queue, each with its newest notice.
     pub fn owing(&self, channel: &str, urgent: bool) -> BTreeMap<Incarnation, NoticeNumber> {
         self.state().owing.get(&(channel.to_owned(), urgent)).cloned().unwrap_or_default()
     }
@@ -77,7 +77,7 @@ impl PendingWork {
         self.state().expiries.iter().filter(|&(_, &at)| at <= now).map(|(&sale, _)| sale).collect()
     }
 
-    /// Replaces what a sale has `posted`.
+    /// Replaces the sale's `posted` work with `new`.
     pub(crate) fn post(&self, sale: Incarnation, posted: &mut SaleWork, new: SaleWork) {
         if *posted == new {
             return;

@@ -1,4 +1,4 @@
-//! Reading a sale's whole journal, beside its task and without holding that up.
+//! Reads a sale's whole journal from the store, without delaying the sale's task.
 
 use vez_store::{Batch, Head, Trouble};
 
@@ -24,7 +24,7 @@ impl Engine {
 }
 
 impl JournalReader {
-    /// The next batches, until the journal's end as it then is. A halted sale's can be read, if whole.
+    /// Returns the next batches, or `None` at the end. An undamaged journal is read even if halted.
     pub async fn next(&mut self) -> Result<Option<Vec<Batch>>, EngineError> {
         let Some(head) = self.head else { return Ok(None) };
         let tail = self.journal.store.read_after(self.journal.entry.incarnation, head).await?;

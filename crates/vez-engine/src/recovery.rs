@@ -1,4 +1,4 @@
-//! Going on from a journal that may lack its last events: after a halt, or from a backup.
+//! Continues a sale whose journal may lack its last events: after a halt, or from a backup.
 
 use std::io::{Read, Seek};
 use std::time::Duration;
@@ -12,13 +12,13 @@ use crate::handle::SaleHandle;
 use crate::heartbeat::TOLERANCE_MS;
 use crate::load::{Fault, Journal, Loaded};
 
-/// For the sale's task, which looks at a halted journal only so often, to take the recovery up.
+/// How many times to check that the sale's task has loaded the recovered journal.
 const TRIES: u32 = 50;
 const TRY_EVERY: Duration = Duration::from_millis(100);
 
 impl Engine {
-    /// Accepts a halted sale's journal as far as it is whole, and drops the rest. The sale is then
-    /// paused, and makes no holds until it is resumed. With `force`, a running sale is halted first.
+    /// Keeps the valid part of a halted sale's journal, and drops the rest. The sale is then
+    /// paused, and makes no holds until resumed. With `force`, a running sale is halted first.
     pub async fn recover(&self, sale: &SaleHandle, force: bool) -> Result<(), EngineError> {
         let journal = self.journal(sale.entry().clone());
         if force {
@@ -57,14 +57,14 @@ impl Engine {
     }
 }
 
-/// Fills an empty store from a backup. Every sale is left as [`Engine::recover`] leaves one, since
-/// more may have been sold after the backup was made.
+/// Restores a backup into an empty store. Every sale is paused, as after [`Engine::recover`], since
+/// more units may have been sold after the backup was made.
 pub async fn restore(store: &Store, file: impl Read + Seek) -> Result<Copied, EngineError> {
     let mut restoring = store.restore(file).await?;
     for entry in store.sales().await? {
         let (sale, journal) = (entry.incarnation, Journal { store: store.clone(), entry });
         let loaded = match journal.load().await {
-            // One sale that this binary cannot replay must not keep the others from being served.
+            // A sale that this binary cannot replay must not stop the other sales from running.
             Err(Fault::Halted(reason) | Fault::Unreadable(reason)) => {
                 store.halt(&journal.entry, &reason, 0).await?;
                 restoring.copied.troubled.push((journal.entry.id, reason));
@@ -86,7 +86,7 @@ fn recovery(
     Loaded { mut sale, at, .. }: Loaded,
     (now, downtime): (Moment, Span),
 ) -> Batch {
-    // Its time is what tells this recovery from the last.
+    // The time identifies a recovery, so it must be later than that of the last recovery.
     let now = now.max(sale.last_event_at()).max(Moment(at.recovered_at + 1));
     let mut step = sale.step_in(store.format(), now);
     step.recover(downtime);

@@ -1,4 +1,4 @@
-//! Removing what has been kept long enough.
+//! Removes sales and no-shows whose retention has ended.
 
 use std::sync::atomic::Ordering;
 use std::time::Duration;
@@ -22,7 +22,7 @@ impl Engine {
 
     async fn sweep(&self) -> Result<(), EngineError> {
         for sale in self.handles(self.pending_work().expired(self.now())) {
-            // Another node may have reopened it a moment ago.
+            // Check again, since another node may have just reopened the sale.
             if sale
                 .read(|sale, now| sale.expires_at().is_some_and(|at| at <= now))
                 .await

@@ -1,4 +1,4 @@
-//! When to take a snapshot, and writing it without holding up the sale.
+//! Decides when to take a snapshot, and writes it without delaying the sale.
 
 use std::time::Duration;
 
@@ -6,20 +6,20 @@ use tokio::task::JoinHandle;
 
 use crate::load::{Backlog, Journal, Loaded};
 
-/// Replaying this many records takes a few hundredths of a second, so less is not worth saving.
+/// Replaying this many records takes a few hundredths of a second, so fewer need no snapshot.
 const LEAST_WORK: usize = 100_000;
 
 /// A snapshot waits until replay would cost about as much as loading the last one. That keeps the
 /// cost of snapshots in proportion to the traffic, however long the line is.
 const SNAPSHOT_BYTES_PER_WORK: usize = 32;
 
-/// Every node finds a snapshot due at about the same time, and one of them writing it is enough.
+/// A snapshot is due on every node at about the same time. This lease lets only one write it.
 const ONE_WRITER_FOR: Duration = Duration::from_secs(30);
 
 /// Writes one snapshot at a time.
 #[derive(Debug, Default)]
 pub(crate) struct Snapshots {
-    /// Gives the snapshot's size.
+    /// The task returns the snapshot's size.
     writing: Option<JoinHandle<usize>>,
 }
 

@@ -24,13 +24,13 @@ use crate::snapshots::Snapshots;
 /// Bounds how long the first request of a batch waits for the last.
 const MAX_BATCH: usize = 1_024;
 
-/// After a fault, the sale turns requests away for this long before it tries the store again.
+/// After a fault, the sale refuses requests for this long before it tries the store again.
 const RETRY_AFTER: Duration = Duration::from_millis(500);
 
-/// Deadlines are on the wall clock, which can be set while the task sleeps.
+/// Deadlines use the wall clock, which may be changed while the task sleeps.
 const LONGEST_SLEEP: Span = Span::seconds(30);
 
-/// The time of a step, and what came of each of its requests.
+/// The time of a step, and the result of each of its requests.
 type Answers = (Moment, Vec<Result<Outcome, Refusal>>);
 
 pub(crate) struct Task {
@@ -38,16 +38,16 @@ pub(crate) struct Task {
     heartbeat: Arc<Heartbeat>,
     registry: Arc<Registry>,
     posted: SaleWork,
-    /// The pending_work's channels, as the sale in memory last took them up.
+    /// The channels from `PendingWork` that the sale in memory last adopted.
     channels: Option<Arc<[Channel]>>,
     inbox: mpsc::Receiver<Request>,
     pending_polls: PendingPolls,
     snapshots: Snapshots,
-    /// The furthest that this node has seen the journal reach.
+    /// The furthest head of the journal that this node has seen.
     seen: Option<Checkpoint>,
-    /// What was last logged as wrong, so that an outage takes one line.
+    /// The last error that was logged, so that an outage is logged only once.
     trouble: Option<String>,
-    /// Since when appends have failed. The heartbeat is small, and may get through all the same.
+    /// When appends began to fail. The heartbeat is a small write, so it may still succeed.
     failing_since: Option<Moment>,
     stopping: bool,
 }
@@ -75,8 +75,8 @@ impl Task {
         }
     }
 
-    /// Whenever memory may be ahead of the store, it is thrown away and rebuilt. That also settles
-    /// the fate of an append that failed: it is in the journal or it is not.
+    /// Whenever the sale in memory may be ahead of the store, it is dropped and loaded again. That
+    /// also resolves a failed append: the batch is either in the journal or not.
     pub async fn run(mut self, mut state: Result<Box<Loaded>, Fault>) {
         let sale = self.journal.entry.incarnation;
         loop {
@@ -89,12 +89,12 @@ impl Task {
             match fault {
                 Some(Fault::Deleted) => self.retire(),
                 Some(Fault::Overtaken) | None => {}
-                Some(fault) => self.turn_away(fault).await,
+                Some(fault) => self.refuse_requests(fault).await,
             }
             if self.stopping {
                 return self.snapshots.finish().await;
             }
-            // Boxed, since thousands of idle tasks would each keep room for it.
+            // Boxed, so that thousands of idle tasks do not each reserve memory for this future.
             state = Box::pin(self.reload()).await;
         }
     }
@@ -121,7 +121,7 @@ impl Task {
         self.registry.listings.update(sale, &loaded.sale);
         while !(self.stopping && requests.is_empty()) {
             self.registry.pending_work.post(sale, &mut self.posted, SaleWork::of(&loaded.sale));
-            // After a fault the store is tried unasked, or the sale would seem down until someone came.
+            // After a fault, retry without waiting for a request, or the sale would stay down.
             if requests.is_empty() && (self.trouble.is_none() || !self.inbox.is_empty()) {
                 self.gather(&loaded.sale, &mut requests).await;
             }
@@ -144,7 +144,7 @@ impl Task {
                         .drain(..)
                         .for_each(|request| (request.reply)(Err(fault.clone().into())));
                     let Fault::Unreachable(_) = fault else { return Err(fault) };
-                    self.turn_away(fault).await;
+                    self.refuse_requests(fault).await;
                 }
             }
             self.snapshots.take_if_due(&self.journal, &mut loaded).await;
@@ -166,7 +166,7 @@ impl Task {
                 None => Some(arrival.await),
             };
             if let Some(count) = arrived {
-                // No request and no timeout means that every handle is gone.
+                // An empty result without a timeout means that every handle was dropped.
                 self.stopping |= count == 0;
                 return;
             }
@@ -181,7 +181,7 @@ impl Task {
         sale.next_deadline().into_iter().chain(self.pending_polls.due()).min()
     }
 
-    /// Among several nodes, reads cost one round trip, and only what may write takes the lock.
+    /// On a shared store, reads cost one round trip, and only a step that may write takes the lock.
     async fn commit(
         &mut self,
         loaded: &mut Loaded,
@@ -203,7 +203,7 @@ impl Task {
                 }
             }
             lock = self.journal.catch_up(loaded, true).await?;
-            // What came during the wait for the lock can share its write.
+            // Requests that arrived during the wait for the lock can share this batch.
             requests.extend(
                 std::iter::from_fn(|| self.inbox.try_recv().ok()).take(MAX_BATCH - requests.len()),
             );
@@ -217,13 +217,13 @@ impl Task {
         if events.is_empty() {
             self.failing_since = None;
             lock.release().await?;
-            // With no write to prove that the lock still held, the latecomers are left for the next read.
+            // No write proved that the lock still held, so late requests wait for the next read.
             outcomes.truncate(came_before_reading);
             return Ok((now, outcomes));
         }
         let Journal { store, entry } = &self.journal;
         let mut bytes = events.to_bytes();
-        // Two nodes could make the same events at the same instant, and each take them for its own.
+        // Random bytes, or two nodes could build equal batches and both think theirs was stored.
         if store.is_shared() {
             minicbor::encode(ByteArray::from(random_bytes::<8>()), &mut bytes)
                 .expect("writing to a vector cannot fail");
@@ -316,7 +316,7 @@ impl Task {
             self.registry.listings.set_fault(entry.incarnation, None);
             tracing::info!(sale = entry.id, "the sale is served again");
         }
-        // Taken up once, so that two nodes with different files do not undo each other in turn.
+        // Adopt channels only once, so that nodes with different files do not undo each other.
         self.channels =
             self.new_channels().filter(|channels| sale.uses(channels)).or(self.channels.take());
         guard(|| {
@@ -327,8 +327,8 @@ impl Task {
         })
     }
 
-    /// Answers every request with `fault` for a while, and if the sale is halted, until it changes.
-    async fn turn_away(&mut self, fault: Fault) {
+    /// Answers every request with `fault` for a while. A halted sale waits for a journal change.
+    async fn refuse_requests(&mut self, fault: Fault) {
         let (entry, mut may_retry) =
             (&self.journal.entry, !matches!(fault, Fault::Halted(_) | Fault::Unreadable(_)));
         self.registry.listings.set_fault(entry.incarnation, Some(&fault));
@@ -385,7 +385,7 @@ fn look(sale: &Sale, work: &Work) -> Result<Outcome, Refusal> {
     }
 }
 
-/// A broken invariant stops this one sale, which is then replayed; the others go on.
+/// Catches a panic, so that only this sale stops and is replayed. Other sales continue.
 fn guard<T>(work: impl FnOnce() -> T) -> Result<T, Fault> {
     catch_unwind(AssertUnwindSafe(work)).map_err(|_| Fault::Unsure(EngineError::Interrupted))
 }

@@ -100,7 +100,7 @@ impl Bench {
             .unwrap()
     }
 
-    /// Joins sale "a" so many times at once.
+    /// Sends `size` joins to sale "a" at once.
     async fn crowd(&self, size: usize) -> Vec<Result<Outcome, EngineError>> {
         let join =
             |sale: SaleHandle| async move { sale.run(JOIN, None, |_, _, outcome| outcome).await };

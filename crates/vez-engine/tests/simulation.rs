@@ -18,7 +18,7 @@ use vez_store::{Appended, Batch, Head, Incarnation, SaleEntry, Store, StoreError
 const STOCK: u32 = 25;
 const VISITORS: u8 = 60;
 
-/// One node's way to the journals.
+/// One node's connection to the journals, with random faults.
 #[derive(Clone)]
 struct Faulty {
     journals: Arc<dyn Journals>,
@@ -29,7 +29,7 @@ struct Faulty {
 }
 
 impl Faulty {
-    /// A message on its way: mostly quick, sometimes stuck for longer than a lock lasts, or lost.
+    /// Simulates the network: usually fast, sometimes slower than a lock lasts, or lost.
     async fn travel(&self) -> backend::Result<()> {
         let (roll, ms) = self.rng.lock().map(|mut rng| (rng.u8(..100), rng.u64(..20))).unwrap();
         sleep(Duration::from_millis(if roll < 2 { ms * 200 } else { ms })).await;
@@ -46,7 +46,7 @@ impl Faulty {
         self.travel().await.and(result)
     }
 
-    /// What a store would do that appended whatever came.
+    /// Simulates a broken store that appends without checking the head.
     async fn append_blindly(&self, sale: Incarnation, batch: &Batch) -> backend::Result<Appended> {
         if self.journals.append(sale, std::slice::from_ref(batch), None).await? == Appended::Refused
         {
@@ -175,7 +175,7 @@ impl Cluster {
         nodes[self.rng.lock().unwrap().usize(..nodes.len())].0.clone()
     }
 
-    /// Asks one node after another until there is an answer. `None` is a refusal, or a halt.
+    /// Asks one node after another until one answers. `None` means a refusal or a halt.
     async fn ask(&self, command: Command, key: Option<IdempotencyKey>) -> Option<Outcome> {
         loop {
             if let Some(sale) = self.any_node().sale("drop") {
@@ -191,7 +191,7 @@ impl Cluster {
         }
     }
 
-    /// Gives the place's number, and the payment if it bought.
+    /// Returns the place's number, and the payment if the visitor bought.
     async fn visit(&self, visitor: u8) -> Result<(Number, Option<PaymentRef>), String> {
         let key = IdempotencyKey { key: [visitor; 16], request: [1; 8] };
         let Some(Outcome::Joined(place)) = self.ask(Command::join(), Some(key)).await else {
@@ -240,7 +240,7 @@ impl Cluster {
     }
 }
 
-/// Gives how many units were sold.
+/// Returns how many units were sold.
 async fn run(seed: u64, checks_head: bool) -> Result<usize, String> {
     let began = Instant::now();
     let store = Store::in_memory()

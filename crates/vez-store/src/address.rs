@@ -1,4 +1,4 @@
-//! Reading a store's URL. No message quotes it, since it may hold a password.
+//! Parses a store's URL. Errors never quote the URL, since it may contain a password.
 
 use std::path::PathBuf;
 
@@ -8,7 +8,7 @@ use crate::error::StoreError;
 
 const DEFAULT_NAMESPACE: &str = "vez";
 
-/// PostgreSQL cuts longer names short.
+/// PostgreSQL truncates longer names.
 const MAX_NAMESPACE_BYTES: usize = 63;
 
 pub(crate) enum Address {
@@ -19,7 +19,7 @@ pub(crate) enum Address {
 
 /// A database on the network.
 pub(crate) struct Remote {
-    /// Without the parameters that have been taken.
+    /// The URL, without the parameters that [`Self::take`] has removed.
     pub url: Url,
     pub namespace: String,
     /// The certificates to trust instead of the system's, in PEM.
@@ -64,7 +64,7 @@ impl Remote {
         Ok(remote)
     }
 
-    /// Removes a parameter from the URL, and gives its last value. The others keep their spelling.
+    /// Removes a URL parameter and returns its last value. Other parameters are not re-encoded.
     pub fn take(&mut self, name: &str) -> Option<String> {
         let value = self.url.query_pairs().filter(|(key, _)| key == name).last()?.1.into_owned();
         let others =
@@ -74,7 +74,7 @@ impl Remote {
         Some(value)
     }
 
-    /// Says which database a failure to open concerns.
+    /// Returns a function that adds this database's address to an error from opening it.
     pub fn not_opened(&self, kind: &str) -> impl Fn(StoreError) -> StoreError + use<> {
         let port = self.url.port().map(|port| format!(":{port}")).unwrap_or_default();
         let what = format!("{kind} at {}{port}", self.url.host_str().unwrap_or("its socket"));

@@ -1,7 +1,7 @@
-//! What each kind of database provides. Every method is atomic, and can be repeated.
+//! The traits that each database implements. Every method is atomic, and safe to repeat.
 //!
-//! These are the least that a database must do itself. All that can be built on them, such as
-//! checking the hash chain, is written once, in [`Store`](crate::Store).
+//! They are the minimum that a database must do itself. Logic on top of them, such as checking the
+//! hash chain, is written once, in [`Store`](crate::Store).
 
 use async_trait::async_trait;
 use vez_journal::Format;
@@ -11,7 +11,7 @@ use crate::error::StoreError;
 
 pub type Result<T> = std::result::Result<T, StoreError>;
 
-/// Rows read or cleared away in one go. Bounds how long others wait for the database.
+/// Rows read or deleted in one call. Limits how long other callers wait for the database.
 pub(crate) const PAGE: i64 = 256;
 
 /// A sale as the directory lists it.
@@ -24,9 +24,9 @@ pub struct SaleEntry {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use]
 pub enum Appended {
-    /// Now, or by an earlier try of the same bytes. So rivals' batches must never be the same.
+    /// Stored now, or by an earlier try of the same bytes. So two nodes' batches must differ.
     Stored,
-    /// The journal has moved on, is halted, or is gone. Nothing was written.
+    /// The journal has a different head, is halted, or is gone. Nothing was written.
     Refused,
 }
 
@@ -41,19 +41,19 @@ impl Appended {
 pub trait Journals: Send + Sync {
     fn is_shared(&self) -> bool;
 
-    /// How often a connection has broken, after which the database may be another.
+    /// Counts broken connections. After a break, a failover may have replaced the database.
     fn breaks(&self) -> u64 {
         0
     }
 
-    /// The sales that have changed since `cursor`, or with none, all that are not deleted.
+    /// The sales that changed since `cursor`. Without a cursor, all sales that are not deleted.
     async fn changes(&self, cursor: Option<&str>) -> Result<Changes>;
 
     /// Refused if another sale has the id.
     async fn create(&self, sale: &SaleEntry, first: &Batch) -> Result<Appended>;
 
-    /// Appends a chain of batches, if the journal ends where the first begins and is not halted.
-    /// With `expires_at`, the database may drop the journal by itself some time after that.
+    /// Appends the batches, if the journal is not halted and ends where the first one begins. With
+    /// `expires_at`, the database may delete the journal by itself after that time.
     async fn append(
         &self,
         sale: Incarnation,
@@ -72,27 +72,27 @@ pub trait Journals: Send + Sync {
         Ok((self.read(sale, after).await?, None))
     }
 
-    /// Halts the sale that has this id, unless it was recovered after `recovered_at`. If there is
-    /// none, and `sale` was not deleted, it is listed again with an empty journal.
+    /// Halts the sale that has this id, unless it was recovered after `recovered_at`. If no sale
+    /// has the id, and `sale` was not deleted, `sale` is first added with an empty journal.
     async fn halt(&self, sale: &SaleEntry, reason: &str, recovered_at: i64) -> Result<()>;
 
-    /// Cuts a halted journal back to where `batch` begins, appends that, and lifts the halt.
+    /// Truncates a halted journal to where `batch` begins, appends `batch`, and ends the halt.
     async fn recover(&self, sale: Incarnation, batch: &Batch) -> Result<Appended>;
 
-    /// Frees the id. The incarnation is remembered for good, to tell it from one that was lost.
+    /// Frees the id. The incarnation is kept forever, so a deleted sale does not look lost.
     async fn delete(&self, sale: Incarnation) -> Result<()>;
 
-    /// The deleted sales that have not been cleared away.
+    /// The deleted sales whose rows have not been removed yet.
     async fn uncleared(&self) -> Result<Vec<Incarnation>>;
 
-    /// Removes some of a deleted sale's journal and snapshots. Says whether more may be left.
+    /// Removes some of a deleted sale's journal and snapshots. Returns whether more may be left.
     async fn clear(&self, sale: Incarnation) -> Result<bool>;
 }
 
-/// A sale's lock. If it is dropped, it expires.
+/// A sale's lock. A lock that is dropped without a release expires by itself.
 #[async_trait]
 pub trait HeldLock: Send {
-    /// As [`Journals::append`], and releases the lock.
+    /// Like [`Journals::append`], and also releases the lock.
     async fn append(self: Box<Self>, batch: &Batch, expires_at: Option<i64>) -> Result<Appended>;
 
     async fn release(self: Box<Self>) -> Result<()>;
@@ -100,9 +100,9 @@ pub trait HeldLock: Send {
 
 #[derive(Clone, Debug, Default)]
 pub struct Changes {
-    /// Each with its id, unless it was deleted.
+    /// Each sale's incarnation and id. A deleted sale has no id.
     pub sales: Vec<(Incarnation, Option<String>)>,
-    /// Whether these are all the sales that there are.
+    /// Whether `sales` lists every sale, and not only the changed ones.
     pub is_whole: bool,
     pub cursor: String,
 }
@@ -118,7 +118,7 @@ pub struct Page {
 #[derive(Clone, Debug)]
 pub struct SaleRow {
     pub is_deleted: bool,
-    /// The journal's head, kept apart from it so that a shortened journal is noticed.
+    /// The journal's head, stored outside the journal so that truncation is detected.
     pub position: i64,
     pub hash: Vec<u8>,
     pub halted: Option<String>,
@@ -127,7 +127,7 @@ pub struct SaleRow {
 
 #[async_trait]
 pub(crate) trait Snapshots: Send + Sync {
-    /// Nothing is kept for a deleted sale.
+    /// Stores nothing if the sale is deleted.
     async fn put_chunk(
         &self,
         sale: Incarnation,
@@ -148,7 +148,7 @@ pub(crate) trait Snapshots: Send + Sync {
     async fn has_batch(&self, sale: Incarnation, head: Head) -> Result<bool>;
 }
 
-/// Says which chunks make a sale's snapshot. It is written after them.
+/// Says which chunks make up a sale's snapshot. It is written after the chunks.
 #[derive(Clone, Debug)]
 pub(crate) struct Manifest {
     pub position: i64,
@@ -157,15 +157,15 @@ pub(crate) struct Manifest {
     pub checksum: Vec<u8>,
 }
 
-/// What belongs to no one sale.
+/// Data that belongs to the whole store, and not to one sale.
 #[async_trait]
 pub(crate) trait Metadata: Send + Sync {
     async fn values(&self) -> Result<Vec<(String, Vec<u8>)>>;
 
-    /// Gives the value as it is afterwards.
+    /// Returns the value that is stored afterwards.
     async fn put_value(&self, name: &str, value: &[u8], replace: bool) -> Result<Vec<u8>>;
 
-    /// A database with a clock ignores `now`. A store of a newer format records nothing.
+    /// A database with its own clock ignores `now`. Writes nothing if the store's format is newer.
     async fn beat(&self, now: i64, tolerance: i64) -> Result<Beat>;
 
     async fn format(&self) -> Result<Format>;
@@ -173,16 +173,16 @@ pub(crate) trait Metadata: Send + Sync {
     /// Runs the migrations up to `target` that have not been run.
     async fn migrate(&self, target: Format) -> Result<()>;
 
-    /// Takes or extends the lease, unless another node has it. For no time, that ends it.
+    /// Takes or extends the lease, unless another node has it. An `ms` of 0 releases it.
     async fn lease(&self, name: &str, node: &str, ms: i64) -> Result<bool>;
 
     async fn weaknesses(&self) -> Result<Vec<String>>;
 }
 
-/// What a heartbeat finds.
+/// The result of a heartbeat.
 pub(crate) struct Beat {
     pub now: i64,
-    /// Over the store's whole life.
+    /// The total downtime since the store was created.
     pub downtime: i64,
     pub format: Format,
     /// The newest format that every live node reads.
@@ -191,18 +191,18 @@ pub(crate) struct Beat {
 
 pub(crate) type PersonId = [u8; 16];
 
-/// A hash of something that a person can be recognised by. While any record has a key, one id
-/// stands for it: the one that came with the first, even after that record is erased.
+/// A hash of a detail that identifies a person. Each key has one group id, set by the first record
+/// with that key. The group id stays while any record has the key, even if the first is erased.
 pub(crate) type Key = [u8; 32];
 
-/// One record, with what it is found by and kept for.
+/// A person's record, with the keys that find it and the sales that it is kept for.
 #[derive(Clone, Debug)]
 pub(crate) struct PersonRecord {
     pub id: PersonId,
-    /// Named by a shop, as opposed to belonging to one place or entry.
+    /// True if a shop named this person. False if the record belongs to one place or entry.
     pub is_buyer: bool,
     pub record: Vec<u8>,
-    /// Each with the id that is to stand for it, if none does yet.
+    /// Each key, with the group id to give it if it has none yet.
     pub keys: Vec<(Key, PersonId)>,
     pub sales: Vec<Incarnation>,
 }
@@ -215,21 +215,21 @@ pub(crate) struct NoShow {
     pub until: i64,
 }
 
-/// Some people with their no-shows, and where the next of them begin.
+/// A page of people with their no-shows, and the cursor for the next page.
 pub(crate) type PeoplePage = (Vec<(PersonRecord, Vec<NoShow>)>, Option<Vec<u8>>);
 
-/// Lists that are given back follow the order of those given.
+/// Each returned list has the same order as the list that was passed in.
 #[async_trait]
 pub(crate) trait People: Send + Sync {
-    /// Gives the ids that stand for each one's keys. With `if_new`, one whose first key is known is
-    /// left out, and gives `None`.
+    /// Returns the group ids of each person's keys. With `if_new`, a person whose first key already
+    /// exists is not added, and the result for that person is `None`.
     async fn add(
         &self,
         people: Vec<PersonRecord>,
         if_new: bool,
     ) -> Result<Vec<Option<Vec<PersonId>>>>;
 
-    /// As [`Self::add`], for very many and not atomically. `progress` is told how many are done.
+    /// Like [`Self::add`], for very many people, and not atomic. `progress` gets the count done.
     async fn add_in_bulk(
         &self,
         people: Vec<PersonRecord>,
@@ -249,7 +249,7 @@ pub(crate) trait People: Send + Sync {
 
     async fn records(&self, ids: Vec<PersonId>) -> Result<Vec<Option<Vec<u8>>>>;
 
-    /// If the record is still `old`, makes it `new` and gives it `keys` too, for which it stands.
+    /// If the record is still `old`, sets it to `new` and adds `keys`. New keys get group id `id`.
     async fn replace(
         &self,
         id: PersonId,
@@ -261,26 +261,26 @@ pub(crate) trait People: Send + Sync {
     /// Keeps these people for as long as the sale is kept.
     async fn tie(&self, ids: Vec<PersonId>, sale: Incarnation) -> Result<()>;
 
-    /// Unties some people, and erases those whom nothing else keeps. Says whether more may be left.
+    /// Unties some of the sale's people, and erases the unneeded. Returns whether more may be left.
     async fn untie(&self, sale: Incarnation) -> Result<bool>;
 
-    /// In any order, and with repeats.
+    /// The result is in any order, and may have duplicates.
     async fn sales_of(&self, ids: Vec<PersonId>) -> Result<Vec<Incarnation>>;
 
     async fn erase(&self, ids: Vec<PersonId>) -> Result<()>;
 
     async fn add_no_show(&self, id: PersonId, no_show: NoShow) -> Result<()>;
 
-    /// Those of all who have each key.
+    /// For each key, the no-shows of everyone who has that key.
     async fn no_shows(&self, keys: Vec<Key>) -> Result<Vec<Vec<NoShow>>>;
 
-    /// Removes some that have ended, and those kept only for them. Says whether there were any.
+    /// Removes some expired no-shows, and people kept only for them. Returns whether it found any.
     async fn forget_no_shows(&self, now: i64) -> Result<bool>;
 
-    /// Everyone who is there throughout comes at least once.
+    /// A person who exists during the whole scan is returned at least once.
     async fn page(&self, from: Option<Vec<u8>>) -> Result<PeoplePage>;
 
-    /// Leaves no copy of anything erased in the files, where those are ours.
+    /// Removes leftover copies of erased data from the database's files, if Vez owns the files.
     async fn scrub(&self) -> Result<()> {
         Ok(())
     }

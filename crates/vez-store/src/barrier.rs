@@ -1,8 +1,8 @@
 //! The version barrier: nothing of a new format is written until every live node can read it.
 //!
-//! With each heartbeat, a node says which format it reads, and learns the store's format and that of
-//! the oldest live node. Every node writes the store's format. The store is migrated when the oldest
-//! node reads a newer one.
+//! With each heartbeat, a node says which format it reads, and learns the store's format and that
+//! of the oldest live node. Every node writes the store's format. The store is migrated when the
+//! oldest node reads a newer one.
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -27,7 +27,7 @@ struct State {
     last_beat: Option<i64>,
     /// No migration runs before this time.
     hold_until: i64,
-    /// What was last logged about why the store is not migrated.
+    /// The last logged reason why the store is not migrated.
     obstacle: String,
 }
 
@@ -41,13 +41,13 @@ impl Barrier {
         self.format.load(Ordering::Relaxed)
     }
 
-    /// Takes up what a heartbeat found, and migrates the store if it may.
+    /// Records the format from a heartbeat, and migrates the store if that is safe.
     pub async fn follow(&self, beat: &Beat, store: &dyn Metadata) -> Result<(), StoreError> {
         self.format.store(beat.format, Ordering::Relaxed);
         require_readable(beat.format)?;
         let (target, is_steady) = (beat.oldest_live.min(FORMAT), self.is_steady(beat.now));
         if beat.format < target && is_steady {
-            // A failed migration changes nothing, so the node goes on in the old format.
+            // A failed migration changes nothing, so the node continues in the old format.
             match store.migrate(target).await {
                 Ok(()) => {
                     self.format.store(target, Ordering::Relaxed);
@@ -64,7 +64,7 @@ impl Barrier {
         Ok(())
     }
 
-    /// After the store has been out of reach, older nodes get time to show that they are still there.
+    /// False for a while after a gap in heartbeats, so that older nodes can show they are live.
     fn is_steady(&self, now: i64) -> bool {
         let mut state = self.state.lock().expect("no holder panics");
         if state.last_beat.replace(now).is_some_and(|last| now - last > LIVE_FOR_MS / 2) {

@@ -2,7 +2,7 @@
 
 use ring::digest::{Context, SHA256};
 
-/// One life of a sale. A sale that is deleted and made again under the same id gets a new one.
+/// A sale's random identity. A sale that is deleted and created again gets a new incarnation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Incarnation(pub [u8; 8]);
 
@@ -21,7 +21,7 @@ impl Head {
     }
 }
 
-/// The events of one step, sealed to all that came before.
+/// The events of one step, linked by a hash to all earlier batches.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Batch {
     pub(crate) previous: Head,

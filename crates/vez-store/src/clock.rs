@@ -1,16 +1,16 @@
-//! The store's time, as this node can tell it between two readings.
+//! The store's time, as this node estimates it between two readings.
 
 use std::sync::{Arc, RwLock};
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
-/// A reading that took longer to come may be that much out of date.
+/// A slower reading may be out of date, so it is used only if it moves the clock forward.
 const PROMPT: Duration = Duration::from_millis(250);
 
 #[derive(Clone, Default)]
 pub(crate) struct Clock {
     given: Option<Arc<dyn Fn() -> i64 + Send + Sync>>,
-    /// The database's time, and when that reached us. It runs on by the monotonic clock, so it is
-    /// never ahead, however this machine's own is set.
+    /// The database's time, and when this node received it. The monotonic clock advances it, so it
+    /// is never ahead of the database, even if this machine's clock is wrong.
     reading: Arc<RwLock<Option<(i64, Instant)>>>,
 }
 
@@ -28,7 +28,7 @@ impl Clock {
         }
     }
 
-    /// Takes up the database's `time`, which was `asked` for then.
+    /// Adopts the database's `time`. `asked` is when the request for it was sent.
     pub fn follow(&self, time: i64, asked: Instant) {
         let is_better = asked.elapsed() < PROMPT || time > self.now();
         let mut reading = self.reading.write().expect("no holder panics");

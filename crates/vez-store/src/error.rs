@@ -18,7 +18,7 @@ pub enum StoreError {
     NewerFormat { found: u32, known: u32 },
     #[error("the store has format {0}, from before the first release; start with a new one")]
     UnreleasedFormat(u32),
-    /// Such as a backup. All that was erased is gone from the tables.
+    /// The reader may be a backup tool. The erased data is already gone from the tables.
     #[error(
         "another program is reading the database, so its log still has what was erased; Vez keeps trying to empty it"
     )]
@@ -66,7 +66,7 @@ impl From<redis::RedisError> for StoreError {
 }
 
 impl From<tokio_postgres::Error> for StoreError {
-    /// Never the server's detail, which may quote a row.
+    /// Leaves out the server's detail text, which may quote a row.
     fn from(error: tokio_postgres::Error) -> Self {
         match (error.as_db_error(), error.source()) {
             (Some(refusal), _) => Self::failed(refusal.message()),

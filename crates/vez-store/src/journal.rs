@@ -10,19 +10,19 @@ use crate::chain::{Batch, Head, Incarnation};
 use crate::error::StoreError;
 use crate::store::Store;
 
-/// How long an append whose fate is unknown is sent again, while its batch's replies wait.
+/// How long an append with an unknown result is retried. The batch's requests wait meanwhile.
 const SETTLE_FOR: Duration = Duration::from_secs(2);
 const SEND_AGAIN_AFTER: Duration = Duration::from_millis(100);
 
-/// What follows a head in its journal.
+/// The part of a journal that comes after a given head.
 #[derive(Clone, Debug)]
 pub struct Tail {
-    /// The next batches, as far as they follow from that head.
+    /// The next batches, up to the first one that breaks the hash chain.
     pub batches: Vec<Batch>,
-    /// Whether the journal ends with them.
+    /// Whether these batches reach the end of the journal.
     pub is_end: bool,
     pub trouble: Option<Trouble>,
-    /// When the operator last recovered the sale, or zero. Heads from before then mean nothing.
+    /// When the operator last recovered the sale, or zero. Heads from before that are invalid.
     pub recovered_at: i64,
 }
 
@@ -31,19 +31,19 @@ pub enum Trouble {
     Deleted,
     /// The store knows nothing of the sale, not even that it was deleted.
     Missing,
-    /// Some node has halted it, for this reason.
+    /// A node has halted the sale, for this reason.
     Halted(String),
     /// The journal was altered, shortened or forked.
     Damaged(String),
 }
 
-/// The right to append the next batch without a rival. The default is no lock at all.
+/// The exclusive right to append the next batch. The default value holds no lock.
 #[derive(Default)]
 #[must_use = "other nodes wait until a lock is used or released"]
 pub struct Lock(Option<Box<dyn HeldLock>>);
 
 impl Lock {
-    /// Succeeds once all that was read under it is as safe as a write. If it fails, the lock expires.
+    /// Succeeds once all data read under the lock is durable. After a failure, the lock expires.
     pub async fn release(self) -> Result<(), StoreError> {
         let Some(held) = self.0 else { return Ok(()) };
         held.release().await
@@ -56,12 +56,12 @@ impl fmt::Debug for Lock {
     }
 }
 
-/// How far a node has followed the store's changes. The default has seen none.
+/// A node's position in the store's list of changes. The default has seen no changes.
 #[derive(Debug, Default)]
 pub struct Cursor(Option<(u64, String)>);
 
 impl Store {
-    /// In order of id.
+    /// All sales, sorted by id.
     pub async fn sales(&self) -> Result<Vec<SaleEntry>, StoreError> {
         let listed = self.journals.changes(None).await?.sales.into_iter();
         let mut sales = Vec::from_iter(
@@ -71,8 +71,8 @@ impl Store {
         Ok(sales)
     }
 
-    /// The sales that have changed since the last call with `cursor`. Whenever the database may
-    /// have lost something, that is all of them.
+    /// The sales that have changed since the last call with `cursor`. Returns all sales whenever
+    /// the database may have lost data.
     pub async fn changes(&self, cursor: &mut Cursor) -> Result<Changes, StoreError> {
         let breaks = self.journals.breaks();
         let since = cursor.0.as_ref().filter(|(before, _)| *before == breaks);
@@ -94,14 +94,14 @@ impl Store {
         Ok(check(head, self.journals.read(sale, head.position).await?))
     }
 
-    /// Waits its turn for the sale's lock, and then reads.
+    /// Waits for the sale's lock, and then reads.
     pub async fn lock(&self, sale: Incarnation, head: Head) -> Result<(Tail, Lock), StoreError> {
         let (page, held) = self.journals.lock(sale, head.position).await?;
         Ok((check(head, page), Lock(held)))
     }
 
-    /// Where the reply was lost, the same bytes are sent again for a while, which settles whether
-    /// they are stored. `expires_at` is when the sale may be dropped, if it has ended.
+    /// If the reply is lost, sends the same bytes again for a while, to learn whether they are
+    /// stored. If the sale has ended, `expires_at` is when the database may delete it.
     pub async fn append(
         &self,
         lock: Lock,
@@ -122,8 +122,8 @@ impl Store {
         result
     }
 
-    /// Stops every node from serving the sale with this id. `recovered_at` is as it was when the
-    /// `reason` was found.
+    /// Stops every node from serving the sale with this id. `recovered_at` is the sale's value from
+    /// when the problem was found, so a late halt cannot undo a newer recovery.
     pub async fn halt(
         &self,
         sale: &SaleEntry,
@@ -133,7 +133,7 @@ impl Store {
         self.journals.halt(sale, reason, recovered_at).await
     }
 
-    /// Lifts a halt. The journal then ends with `batch`; whatever stood from there on is removed.
+    /// Ends a halt. `batch` replaces the stored batches from its position onwards.
     pub async fn recover(&self, sale: Incarnation, batch: &Batch) -> Result<Appended, StoreError> {
         self.journals.recover(sale, batch).await
     }

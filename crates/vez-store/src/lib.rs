@@ -1,15 +1,14 @@
-//! Keeps each sale's journal and snapshots, people's records, and a few named values, in SQLite,
+//! Stores each sale's journal and snapshots, people's records, and a few named values, in SQLite,
 //! PostgreSQL or Redis.
 //!
 //! The store orders and keeps bytes; it does not know what an event means. Its contract:
 //!
-//! - A write that returns `Ok` is as safe as the database's settings make it. See
-//!   [`Store::weaknesses`].
+//! - A write that returns `Ok` is as durable as the database allows. See [`Store::weaknesses`].
 //! - A call that returns an error may or may not have taken effect. Every write can be repeated.
-//! - An append succeeds only if the journal still ends where the writer thinks it does. That is the
+//! - An append succeeds only if the journal still ends where the writer expects. This check gives
 //!   safety; a [`Lock`] only prevents wasted work.
-//! - A journal that was altered, shortened or forked is reported as such, never read as if whole.
-//! - A store of an earlier format is migrated, but only when no live node would be left behind.
+//! - A journal that was altered, shortened or forked is always reported as damaged.
+//! - A store of an earlier format is migrated, but only when every live node reads the new format.
 
 mod address;
 pub mod backend;

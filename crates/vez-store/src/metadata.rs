@@ -1,4 +1,4 @@
-//! What the nodes keep in common besides their sales: named values, the heartbeat and leases.
+//! What the nodes share besides their sales: named values, the heartbeat and leases.
 
 use std::time::{Duration, Instant};
 
@@ -17,13 +17,13 @@ impl Store {
         self.metadata.put_value(name, &value, true).await.map(drop)
     }
 
-    /// The stored value, which is `first` if there was none.
+    /// Returns the stored value. If there is none, stores `first` and returns that.
     pub async fn value_or(&self, name: &str, first: Vec<u8>) -> Result<Vec<u8>, StoreError> {
         self.metadata.put_value(name, &first, false).await
     }
 
-    /// Records that a node is serving. A silence longer than `tolerance` before it is added to the
-    /// downtime. Gives the time, and the downtime of the store's whole life; all in milliseconds.
+    /// Records that a node is serving. A gap longer than `tolerance` since the last heartbeat
+    /// counts as downtime. Returns the time and the store's total downtime, both in milliseconds.
     pub async fn beat(&self, tolerance: i64) -> Result<(i64, i64), StoreError> {
         let asked = Instant::now();
         let beat = self.metadata.beat(self.now(), tolerance).await?;
@@ -34,7 +34,7 @@ impl Store {
         Ok((beat.now, beat.downtime))
     }
 
-    /// The format to write, as of the last heartbeat. While an older node is live, it is that node's.
+    /// The format to write, as of the last heartbeat. It stays old while an older node is live.
     pub fn format(&self) -> Format {
         self.barrier.format().min(FORMAT)
     }
@@ -44,13 +44,13 @@ impl Store {
         self.barrier.format() > FORMAT
     }
 
-    /// Whether this node now has the lease, for `length`. A length of zero gives it up.
+    /// Takes the lease for `length`, and returns whether that succeeded. A zero length releases it.
     pub async fn lease(&self, name: &str, length: Duration) -> Result<bool, StoreError> {
         let ms = i64::try_from(length.as_millis()).unwrap_or(i64::MAX);
         self.metadata.lease(name, &self.node, ms).await
     }
 
-    /// Each setting of the database that can lose what was acknowledged, in a sentence.
+    /// One warning for each database setting that can lose acknowledged writes.
     pub async fn weaknesses(&self) -> Result<Vec<String>, StoreError> {
         self.metadata.weaknesses().await
     }

@@ -1,7 +1,7 @@
 //! Numbered migrations, from the first released format to the newest.
 //!
 //! Each database, and the backup file, has a list with one migration for each later format. A
-//! migration and the change of the stored format are one transaction, so a crash leaves all or nothing.
+//! migration also updates the stored format in the same transaction, so it is atomic.
 
 use vez_journal::{FIRST_FORMAT, FORMAT, Format};
 
@@ -10,7 +10,7 @@ use crate::error::StoreError;
 /// Raising `FORMAT` breaks the build until every list has its new migration.
 pub(crate) type Migrations<T> = [T; (FORMAT - FIRST_FORMAT) as usize];
 
-/// The migrations that data of this `format` still needs, each with the format that it makes.
+/// The migrations that data of this `format` still needs, each with the format that it produces.
 pub(crate) fn after<T>(format: Format, all: Migrations<T>) -> impl Iterator<Item = (Format, T)> {
     (FIRST_FORMAT + 1..).zip(all).filter(move |&(makes, _)| makes > format)
 }

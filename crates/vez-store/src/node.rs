@@ -1,4 +1,4 @@
-//! What tells one node from another.
+//! A node's identity.
 
 /// Names a node, for locks and leases.
 pub(crate) fn random_name() -> String {

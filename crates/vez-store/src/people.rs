@@ -16,7 +16,7 @@ pub struct NewPerson {
 }
 
 impl NewPerson {
-    /// Its id stands for all its new keys, which makes them one person's.
+    /// All new keys get the record's id as their group id, so they count as one person.
     fn in_sale(self, sale: Incarnation) -> PersonRecord {
         let Self { id, keys, record } = self;
         let keys = keys.into_iter().map(|key| (key, id)).collect();
@@ -25,8 +25,8 @@ impl NewPerson {
 }
 
 impl Store {
-    /// The first buyer with one of these keys whose record `is_same`, or else `person` as a new
-    /// buyer; and then the ids that stand for the keys. No known record is changed.
+    /// Finds the first buyer who has one of the keys and passes `is_same`, or else adds `person`.
+    /// Returns the buyer's id, and then the keys' group ids. Existing records are not changed.
     pub async fn find_or_add_buyer(
         &self,
         sale: Incarnation,
@@ -51,7 +51,7 @@ impl Store {
                 self.people.tie(vec![id], sale).await?;
                 return Ok(distinct(id, known.into_iter().flatten()));
             }
-            // Of two requests that bring the same new buyer at once, one must find the other's.
+            // If two requests add the same new buyer at once, one must find the other's record.
             let (new, if_new) = (
                 PersonRecord { is_buyer: true, ..person.clone().in_sale(sale) },
                 known.first() == Some(&None),
@@ -62,8 +62,8 @@ impl Store {
         }
     }
 
-    /// Adds records that no buyer is ever taken for. Gives each one's id, and then the ids that
-    /// stand for its keys. Each new key gets its own, since anyone can type two people's details.
+    /// Adds records that are never matched as buyers. Returns each record's id, then its group ids.
+    /// Each new key gets its own group id, since a visitor can type two people's details.
     pub async fn add_people(
         &self,
         sale: Incarnation,
@@ -82,8 +82,8 @@ impl Store {
         Ok(ids.into_iter().zip(group_ids).map(|(id, group_ids)| distinct(id, group_ids)).collect())
     }
 
-    /// As [`Self::add_people`], for the very many whom the operator vouches for, and not all at
-    /// once. `progress` is told how many people's worth is done.
+    /// Like [`Self::add_people`], for large lists that the operator trusts: a person's new keys
+    /// share one group id. It is not atomic. `progress` gets the number of people done.
     pub async fn add_in_bulk(
         &self,
         sale: Incarnation,
@@ -96,8 +96,8 @@ impl Store {
         Ok(ids.into_iter().zip(group_ids).map(|(id, group_ids)| distinct(id, group_ids)).collect())
     }
 
-    /// For each of these, which have one key each: the id that stands for that key, which is the
-    /// record's own if the key is new. Only then is the record added.
+    /// Each person has one key. Adds those whose key is new, and returns each key's group id. The
+    /// group id of a new key is the id of its record.
     pub async fn find_or_add_people(
         &self,
         sale: Incarnation,
@@ -110,7 +110,7 @@ impl Store {
             if added.iter().all(Option::is_some) {
                 return Ok(people.iter().map(|person| person.id).collect());
             }
-            // Only an erasure in between leaves a key with nobody.
+            // A key has no group id here only if its record was just erased. Then try again.
             if let Some(ids) =
                 Option::<Vec<_>>::from_iter(self.people.group_ids(keys.clone()).await?)
             {
@@ -120,7 +120,7 @@ impl Store {
         }
     }
 
-    /// What [`Self::add_in_bulk`] would give for each id and its keys. Nothing is written.
+    /// Returns what [`Self::add_in_bulk`] would return for these ids and keys, without writing.
     pub async fn group_ids(
         &self,
         people: Vec<(PersonId, Vec<Key>)>,
@@ -149,8 +149,8 @@ impl Store {
         Ok(BTreeSet::from_iter(self.people.sales_of(ids).await?).into_iter().collect())
     }
 
-    /// Rewrites a person's record, with no other write in between, and adds `keys` to theirs. One
-    /// who has been erased stays so.
+    /// Updates a person's record atomically, and adds `keys` to it. Does nothing if the person has
+    /// been erased.
     pub async fn update_person(
         &self,
         id: PersonId,
@@ -172,7 +172,7 @@ impl Store {
         self.people.erase(ids).await
     }
 
-    /// Leaves no copy of anything erased in SQLite's files. Other databases keep their own.
+    /// Removes leftover copies of erased data from SQLite's files. Does nothing on other databases.
     pub async fn scrub(&self) -> Result<(), StoreError> {
         self.people.scrub().await
     }
@@ -182,7 +182,7 @@ impl Store {
         self.people.owes_scrub()
     }
 
-    /// One hold counts once. The person's record outlives its sale, at least `until` then.
+    /// A hold counts only once. The person's record is kept until `until`, even without its sale.
     pub async fn add_no_show(
         &self,
         person: PersonId,
@@ -192,7 +192,7 @@ impl Store {
         self.people.add_no_show(person, NoShow { sale, hold, at: self.now(), until }).await
     }
 
-    /// For each set of keys, the times of the no-shows of all who have one of them.
+    /// For each set of keys, returns the no-show times of everyone who has one of those keys.
     pub async fn no_shows(&self, people: Vec<Vec<Key>>) -> Result<Vec<Vec<i64>>, StoreError> {
         let mut found = self.people.no_shows(people.concat()).await?.into_iter();
         let times = |keys: &Vec<Key>| {
@@ -203,8 +203,7 @@ impl Store {
         Ok(people.iter().map(times).collect())
     }
 
-    /// Removes no-shows whose time is up, and the people who were kept only for them. Says whether
-    /// there were any.
+    /// Removes expired no-shows, and people kept only for them. Returns whether there were any.
     pub async fn forget_no_shows(&self) -> Result<bool, StoreError> {
         self.people.forget_no_shows(self.now()).await
     }

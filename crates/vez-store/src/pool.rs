@@ -1,7 +1,7 @@
 //! A few connections to a database, each used by one caller at a time.
 //!
-//! A connection that fails, or whose caller gives up, is closed and never used again. So no reply
-//! is ever taken for another request's, and whatever it held is let go.
+//! A connection is closed if it fails, or if its caller is cancelled. So a late reply never goes to
+//! another request, and the connection's locks are released.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -13,20 +13,20 @@ use tokio::time::{Instant, timeout_at};
 use crate::backend::Result;
 use crate::error::StoreError;
 
-/// For one use of a connection, with the wait for it and for a sale's lock.
+/// The time limit for one use of a connection, including any wait for a sale's lock.
 pub(crate) const TIMEOUT: Duration = Duration::from_secs(5);
 
 /// How long a node that has died or frozen keeps a sale's lock.
 pub(crate) const LOCK_LASTS: Duration = Duration::from_millis(1_500);
 
 pub(crate) trait Source: Send + Sync + 'static {
-    /// It closes when its last clone is dropped.
+    /// The connection closes when its last clone is dropped.
     type Connection: Clone + Send + Sync;
 
     fn connect(&self) -> impl Future<Output = Result<Self::Connection>> + Send;
 }
 
-/// What a connection is wanted for. Each has its own share, so a flood of one starves no other.
+/// What a connection is used for. Each purpose has its own quota, so it cannot starve the others.
 #[derive(Clone, Copy)]
 pub(crate) enum Purpose {
     Journals,
@@ -74,8 +74,8 @@ impl<S: Source> ConnectionPool<S> {
         Ok(result)
     }
 
-    /// As [`Self::run`], but keeps the connection. An idle one may have died unnoticed, so after
-    /// its failure the `work` is done again on a new one.
+    /// Like [`Self::run`], but the caller keeps the connection. An idle connection may be dead, so
+    /// if it fails, `work` is retried on a new one.
     pub async fn begin<T, F>(
         self: &Arc<Self>,
         purpose: Purpose,
@@ -105,7 +105,7 @@ impl<S: Source> ConnectionPool<S> {
         }
     }
 
-    /// What broke one connection has probably broken the idle ones too.
+    /// Runs `work` until `deadline`. A failure drops the idle connections, which are likely broken.
     async fn watch<T>(
         &self,
         deadline: Instant,
@@ -125,7 +125,7 @@ impl<S: Source> ConnectionPool<S> {
 }
 
 impl<S: Source> InUse<S> {
-    /// Uses the connection once more, and gives it back.
+    /// Uses the connection once more, and returns it to the pool.
     pub async fn finish<T, F>(self, work: impl FnOnce(S::Connection) -> F) -> Result<T>
     where
         F: Future<Output = Result<T>>,

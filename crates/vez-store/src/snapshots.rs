@@ -1,4 +1,4 @@
-//! Snapshots, which shorten start-up. They are a cache: a damaged one is passed over.
+//! Snapshots, which shorten start-up. They are only a cache, so a damaged one is skipped.
 
 use std::io::{self, BufWriter, Write};
 
@@ -9,10 +9,10 @@ use crate::chain::{Head, Incarnation, sha256};
 use crate::error::StoreError;
 use crate::store::Store;
 
-/// Each chunk is its own write, so appends go on between them.
+/// Each chunk is a separate write, so appends can run between chunks.
 const CHUNK_BYTES: usize = 256 * 1024;
 
-/// Hands on what is written to it, and blocks while the store is behind.
+/// A writer that sends chunks to the store, and blocks while the store is behind.
 struct Chunks(mpsc::Sender<Vec<u8>>);
 
 impl Write for Chunks {
@@ -28,9 +28,9 @@ impl Write for Chunks {
 }
 
 impl Store {
-    /// Replaces the sale's snapshot with the state at `head`, and gives its size. The old one stands
-    /// until then. `encode` runs on another thread at the store's pace, so the bytes are never all
-    /// in memory.
+    /// Saves the state at `head` as the sale's snapshot, and returns its size. The old snapshot
+    /// stays valid until the new one is complete. `encode` runs on another thread at the store's
+    /// pace, so the bytes are never all in memory.
     pub async fn save_snapshot(
         &self,
         sale: Incarnation,
@@ -61,7 +61,7 @@ impl Store {
         Ok(size)
     }
 
-    /// The sale's snapshot, if it is whole and belongs to the journal as that now stands.
+    /// Returns the sale's snapshot, if it is undamaged and its head is still in the journal.
     pub async fn load_snapshot(
         &self,
         sale: Incarnation,
@@ -72,7 +72,7 @@ impl Store {
             if let Some(snapshot) = self.read_snapshot(sale, manifest).await? {
                 return Ok(Some(snapshot));
             }
-            // Another node may have replaced it meanwhile.
+            // Another node may have replaced the snapshot during the read.
             next = self.snapshots.manifest(sale).await?.filter(|newer| newer.position > position);
             if next.is_none() {
                 tracing::warn!(position, "passing over a damaged snapshot");

@@ -1,4 +1,4 @@
-//! Opening a store. The files beside this one add its methods.
+//! Opens a store. The other modules of this crate add methods to [`Store`].
 
 use std::fmt;
 use std::sync::Arc;
@@ -27,18 +27,18 @@ pub struct Store {
 }
 
 impl Store {
-    /// Opens the store at `url`, and sets it up if it is new. An older SQLite file is migrated now. An
-    /// older shared store is migrated by [`Self::beat`], once no older node is using it.
+    /// Opens the store at `url`, and sets it up if it is new. An older SQLite file is migrated now.
+    /// An older shared store is migrated by [`Self::beat`], once no older node is using it.
     pub async fn open(url: &str) -> Result<Self, StoreError> {
         Self::open_as(url, true).await
     }
 
-    /// Opens a store that exists, beside whichever process is serving it.
+    /// Opens an existing store for reading. Another process may be serving it.
     pub async fn open_to_read(url: &str) -> Result<Self, StoreError> {
         Self::open_as(url, false).await
     }
 
-    /// A store that keeps nothing and has no thread of its own, for simulations.
+    /// A store in memory, with no thread of its own, for simulations.
     pub fn in_memory() -> Result<Self, StoreError> {
         Ok(Self::on((sqlite::Sqlite::in_memory()?, FORMAT)))
     }
@@ -71,18 +71,18 @@ impl Store {
         Self { clock: Clock::given(clock), ..self }
     }
 
-    /// Puts something between this handle and its journals, such as a source of faults.
+    /// Wraps this handle's journals, for example to inject faults in tests.
     pub fn with_journals(self, wrap: impl FnOnce(Arc<dyn Journals>) -> Arc<dyn Journals>) -> Self {
         Self { journals: wrap(self.journals), ..self }
     }
 
-    /// The time by which deadlines are judged, in milliseconds since the Unix epoch. It is the
-    /// database's, once [`Self::beat`] has read that.
+    /// The time used for deadlines, in milliseconds since the Unix epoch. A shared store uses the
+    /// database's clock, after the first [`Self::beat`].
     pub fn now(&self) -> i64 {
         self.clock.now()
     }
 
-    /// Whether other nodes may be writing to it too.
+    /// Whether other nodes may also write to this store.
     pub fn is_shared(&self) -> bool {
         self.journals.is_shared()
     }

@@ -1,5 +1,4 @@
-//! Enters each event in the books as it was recorded, right or wrong. So one fault does not hide the
-//! next.
+//! Records each event in the books, even a wrong one, so that one fault does not hide the next.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -22,7 +21,7 @@ pub struct Books {
     pub stock: Stock,
     pub line: Line,
     pub waitlist: Waitlist,
-    /// `None` until the sale has been made.
+    /// `None` until the sale has been created.
     pub(super) secret: Option<Seed>,
     pub phase: Option<Phase>,
     pub is_paused: bool,
@@ -80,7 +79,7 @@ impl Books {
         self.stock.configure(&settings.items)
     }
 
-    /// The auditor orders the lobby itself, so turns that follow any other order are queue jumps.
+    /// The auditor sorts the lobby itself, so turns in any other order are reported as queue jumps.
     fn end_lobby(&mut self, at: Moment, draw: Option<&Draw>, report: &mut Report) -> Entered {
         let places = self.line.end_lobby(draw, self.time(at));
         let Some(draw) = draw else {
@@ -177,7 +176,7 @@ impl Books {
         }
     }
 
-    /// Moves a place on, with the units that it has reserved.
+    /// Changes a place's stage, and updates the stock for the units that it has reserved.
     fn stage(&mut self, number: Number, stage: Stage) -> Entered {
         let before = self.line.get(number)?.reserved().cloned();
         self.line.change(number, |place| place.stage = stage)?;
@@ -213,7 +212,7 @@ impl Books {
         }
     }
 
-    /// What its place, entry or earlier hold had becomes the hold's in one move, even in a deficit.
+    /// Moves the units of the place, entry or earlier hold to the hold at once, even in a deficit.
     fn make_hold(
         &mut self,
         at: Moment,
@@ -384,7 +383,7 @@ impl Books {
         }
     }
 
-    /// Changes an entry, with the units that it has reserved.
+    /// Changes an entry, and updates the stock for the units that it has reserved.
     fn change_entry(&mut self, number: EntryNumber, change: impl FnOnce(&mut Entry)) -> Entered {
         let mut entry = self.waitlist.remove(number)?;
         let before = entry.reserved.clone();
@@ -399,7 +398,7 @@ impl Books {
     }
 }
 
-/// The place that an entry was made from, if it was.
+/// The place that an entry was made from, if any.
 pub(crate) fn place_in(origin: Origin) -> Option<Number> {
     if let Origin::Place(place) = origin { Some(place) } else { None }
 }

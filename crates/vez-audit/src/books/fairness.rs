@@ -1,4 +1,4 @@
-//! Whether an event serves, passes over or ends someone without a true reason on record.
+//! Checks that no event serves, skips or ends someone without a true reason in the journal.
 
 use std::cmp::Reverse;
 
@@ -17,7 +17,7 @@ use crate::report::Fault;
 type Checked = Result<(), Fault>;
 
 impl Books {
-    /// Asked before the event is entered.
+    /// Called before the event is recorded in the books.
     pub(crate) fn check(&self, at: Moment, event: &Event) -> Checked {
         let now = self.time(at);
         Contradiction
@@ -243,7 +243,7 @@ impl Books {
         }
     }
 
-    /// A lack of units is left for the stock equation to name.
+    /// Too few free units is not reported here. The stock check reports that.
     fn check_direct(&self, item: ItemIndex, quantity: u32) -> Checked {
         let free = self.stock.free(item);
         let Some(spare) =

@@ -1,4 +1,4 @@
-//! The live places, and who among them could be served.
+//! The live places, and which of them could be served.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -15,7 +15,7 @@ pub enum Stage {
     Lobby,
     Waiting,
     Standby,
-    /// After a lapse, until the next person has had this item.
+    /// After its hold lapsed, the place waits until the next person has had a turn for this item.
     Yielding(ItemIndex),
     Choosing {
         until: Time,
@@ -31,7 +31,7 @@ pub struct Place {
     pub heard_at: Time,
     pub is_away: bool,
     pub wants: Option<Wants>,
-    /// How long it has to wait, and from when. In the lobby that is not known yet.
+    /// The delay's length and start. In the lobby, the start is not known yet.
     pub delay: Option<(Span, Option<Time>)>,
     pub account: Option<PersonId>,
     pub email: Option<PersonId>,
@@ -55,7 +55,7 @@ impl Place {
         }
     }
 
-    /// Whether it awaits a turn, and nothing on record keeps it from one.
+    /// Whether the place waits for a turn, and nothing in the journal prevents one.
     pub fn is_present(&self) -> bool {
         matches!(self.stage, Stage::Lobby | Stage::Waiting | Stage::Standby)
             && !self.is_away
@@ -77,7 +77,7 @@ pub struct Line {
     by_rank: HashMap<u32, Number>,
     /// The ranks that the line has not reached.
     pub unreached: RoaringBitmap,
-    /// The ranks that are present, under each item and quantity that they want, or else `None`.
+    /// The present places' ranks, by wanted item and quantity. `None` is for places with no wants.
     present: BTreeMap<Option<(ItemIndex, u32)>, RoaringBitmap>,
     yielding: BTreeMap<ItemIndex, RoaringBitmap>,
 }
@@ -117,7 +117,7 @@ impl Line {
         Ok(())
     }
 
-    /// Most events are polls, and most of those move nobody in any set.
+    /// A fast path: most events are polls, and most polls change no index.
     pub(crate) fn hear(&mut self, number: Number, now: Time) -> Result<(), Fault> {
         let place = self.places.get_mut(&number).ok_or_else(|| unknown(number))?;
         place.heard_at = now;
@@ -131,7 +131,7 @@ impl Line {
         })
     }
 
-    /// The best rank that is present and that the free units would do for.
+    /// The best rank among the present places whose wants fit the free units.
     pub fn best_servable(&self, stock: &Stock, is_plain_room: bool) -> Option<u32> {
         let fits = |want: &Option<(ItemIndex, u32)>| {
             is_plain_room || want.is_none_or(|(item, quantity)| quantity <= stock.free(item))
@@ -143,7 +143,7 @@ impl Line {
             .min()
     }
 
-    /// How many of an item's `free` units those present up to `last_rank` could take.
+    /// How many units of `item` the present places up to `last_rank` could take, given `free`.
     pub fn claims(&self, item: ItemIndex, free: u32, last_rank: u32, per_person: u32) -> u64 {
         let wanting = self.present.range(Some((item, 0))..=Some((item, free)));
         let all = wanting.chain(self.present.get_key_value(&None));
@@ -155,7 +155,7 @@ impl Line {
         .fold(0, u64::saturating_add)
     }
 
-    /// Gives the lobby's ranks out again in the order of the draw, and says how many there were.
+    /// Reassigns the lobby's ranks in the order of the draw. Returns the number of places.
     pub(crate) fn end_lobby(&mut self, draw: Option<&Draw>, now: Time) -> u64 {
         let mut lobby = Vec::from_iter(
             self.places
@@ -166,7 +166,7 @@ impl Line {
         lobby.sort_unstable();
         let ranks = Vec::from_iter(lobby.iter().map(|number| self.places[number].rank));
         if let Some(draw) = draw {
-            // All places with one address are drawn as its verified place, or else as its first.
+            // Places with one e-mail address all use its verified place's number, or its first's.
             let mut owners: BTreeMap<&PersonId, (bool, Number)> = BTreeMap::new();
             for (&number, place) in &self.places {
                 let Some(email) = &place.email else { continue };

@@ -1,4 +1,4 @@
-//! The auditor's own account of a sale, and the checks that it makes against that account.
+//! The auditor's own model of a sale (its books), and the checks against that model.
 //!
 //! The simulation reads the books too, for the checks that need a live sale.
 

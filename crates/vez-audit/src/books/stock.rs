@@ -16,14 +16,14 @@ pub enum Usage {
 
 #[derive(Debug)]
 pub struct Hold {
-    /// Less what has been cancelled.
+    /// The hold's units, minus any that were cancelled.
     pub items: Items,
-    /// `None` once it has lapsed or been released.
+    /// `None` once the hold has lapsed or been released.
     pub usage: Option<Usage>,
     pub until: Time,
-    /// From its place or entry.
+    /// The person ids from the hold's place or entry.
     pub identity: Vec<PersonId>,
-    /// Those and its latest buyer. It counts against the `per_person` of each.
+    /// `identity` and the latest buyer's ids. The hold counts against `per_person` for each id.
     pub people: Vec<PersonId>,
 }
 
@@ -61,7 +61,7 @@ impl Stock {
             .ok_or_else(|| Kind::Contradiction.because(format!("there is no hold {hold}")))
     }
 
-    /// Only a forced cut may leave less than is committed, and new settings are not one.
+    /// New settings must not cut stock below the committed units. Only a forced cut may do that.
     pub(crate) fn configure(&mut self, listed: &[ItemSettings]) -> Result<(), Fault> {
         let mut new: HashMap<&str, &ItemSettings> =
             listed.iter().map(|item| (&*item.id, item)).collect();
@@ -83,7 +83,7 @@ impl Stock {
         result
     }
 
-    /// Gives these items the `stock` and `sold` that they have come to.
+    /// Sets each item's `stock` and `sold` to their current values.
     pub fn bring_up_to_date(&self, items: &mut [ItemSettings]) {
         let known: HashMap<&str, &Balance> =
             self.items.iter().map(|item| (&*item.id, item)).collect();
@@ -102,7 +102,7 @@ impl Stock {
         })
     }
 
-    /// Frees the `given` units and takes the `taken` ones, for `whom`. Every unit moves through here.
+    /// Frees the `given` units and takes the `taken` units for `whom`. All units move through here.
     pub(crate) fn exchange(
         &mut self,
         given: (Usage, &Items),

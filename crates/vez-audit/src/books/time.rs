@@ -2,7 +2,7 @@
 
 use vez_journal::Span;
 
-/// Milliseconds on a clock that stands still during outages, as deadlines do.
+/// Milliseconds on the clock that deadlines use, which stops during outages.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Eq, Ord)]
 pub struct Time(pub(super) i128);
 

@@ -1,4 +1,4 @@
-//! The live entries, and who among them could be served.
+//! The live entries, and which of them could be served.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -8,16 +8,16 @@ use vez_journal::{EntryNumber, ItemIndex, ItemQuantity, Party, PersonId};
 use super::time::Time;
 use crate::report::{Fault, Kind};
 
-/// The whole order of service: the least is served first. Places have priority 0.
+/// The order of service, as priority and rank. The least is served first. Places have priority 0.
 pub type Standing = (Reverse<i16>, u32);
 
 #[derive(Debug)]
 pub struct Entry {
     pub party: Party,
     pub standing: Standing,
-    /// Whether nothing on record keeps it from being given units.
+    /// Whether nothing in the journal prevents this entry from getting units.
     pub is_eligible: bool,
-    /// What it is offered, or what is being saved for it.
+    /// The units that are offered to the entry, or saved for it.
     pub reserved: Option<ItemQuantity>,
     pub is_offered: bool,
     /// When its offer, its saving or its delay ends.
@@ -25,7 +25,7 @@ pub struct Entry {
 }
 
 impl Entry {
-    /// Each once.
+    /// The entry's person ids, without duplicates.
     pub fn people(&self) -> BTreeSet<&PersonId> {
         self.party.people.iter().chain(&self.party.identity).collect()
     }
@@ -34,7 +34,7 @@ impl Entry {
 #[derive(Debug, Default)]
 pub struct Waitlist {
     entries: HashMap<EntryNumber, Entry>,
-    /// Those that are eligible, under each item that they want and the least that they would take.
+    /// The eligible entries, by wanted item and minimum quantity.
     eligible: BTreeMap<(ItemIndex, u32), BTreeSet<(Standing, EntryNumber)>>,
 }
 
@@ -67,7 +67,7 @@ impl Waitlist {
         Ok(entry)
     }
 
-    /// The entries that `free` units of `item` would do for, in no one order.
+    /// The eligible entries for which `free` units of `item` are enough, in no particular order.
     pub fn fitting(&self, item: ItemIndex, free: u32) -> impl Iterator<Item = &Entry> {
         self.eligible
             .range((item, 0)..=(item, free))
@@ -75,7 +75,7 @@ impl Waitlist {
             .map(|(_, number)| &self.entries[number])
     }
 
-    /// The first of those, and its number.
+    /// The standing and number of the first entry among [`Self::fitting`].
     pub fn best_fitting(&self, item: ItemIndex, free: u32) -> Option<(Standing, EntryNumber)> {
         self.eligible
             .range((item, 0)..=(item, free))
@@ -84,7 +84,7 @@ impl Waitlist {
             .copied()
     }
 
-    /// The same, of all items.
+    /// Like [`Self::best_fitting`], across all items.
     pub fn best_servable(
         &self,
         free: impl Fn(ItemIndex) -> u32,
@@ -97,7 +97,7 @@ impl Waitlist {
             .copied()
     }
 
-    /// How many are eligible for `item` ahead of `standing`.
+    /// How many entries are eligible for `item` ahead of `standing`.
     pub fn count_ahead(&self, item: ItemIndex, standing: Standing) -> usize {
         self.eligible
             .range((item, 0)..=(item, u32::MAX))

@@ -11,7 +11,7 @@ use super::written::{IdentityKind, Written};
 use crate::error::Invalid;
 use crate::values::*;
 
-/// Joins each row's comment into one value. A macro cannot repeat it inside a part that is optional.
+/// Joins each row's comment into one value, since a macro cannot repeat it in an optional part.
 macro_rules! written_types {
     (
         choices {$(
@@ -111,7 +111,7 @@ impl From<&vez_core::Settings> for SaleSpec {
     }
 }
 
-/// A sale's `health` replaces that of `defaults` whole.
+/// A sale's `health` replaces the whole `health` of `defaults`.
 impl Written<Option<Health>> for HealthSpec {
     fn apply(&self, setting: &mut Option<Health>, zone: &TimeZone) -> Result<(), Invalid> {
         self.apply(setting.insert(Health::default()), zone)
@@ -122,7 +122,7 @@ impl Written<Option<Health>> for HealthSpec {
     }
 }
 
-/// A sale's `items` replace those of `defaults` whole.
+/// A sale's `items` replace all the `items` of `defaults`.
 impl Written<Vec<ItemSettings>> for Vec<ItemSpec> {
     fn apply(&self, items: &mut Vec<ItemSettings>, zone: &TimeZone) -> Result<(), Invalid> {
         if self.len() > MAX_ITEMS {

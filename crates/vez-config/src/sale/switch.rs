@@ -21,7 +21,7 @@ pub(crate) enum Switch<T> {
     Set(T),
 }
 
-/// By hand, since an untagged enum would hide which key inside it is wrong.
+/// Not derived, since an untagged enum would hide which key inside it is wrong.
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for Switch<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_any(SwitchVisitor(PhantomData))

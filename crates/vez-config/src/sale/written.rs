@@ -1,4 +1,4 @@
-//! From each kind of written value to the setting that is stored, and back.
+//! Converts each kind of written value to the stored setting, and back.
 
 use jiff::tz::TimeZone;
 use schemars::JsonSchema;

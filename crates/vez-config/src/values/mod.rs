@@ -51,7 +51,7 @@ pub(crate) use time::{AboveZero, Duration, FixedRate, Hours, Pace, Time, Within,
 pub use time::{parse_duration, parse_rate};
 pub(crate) use web::{Color, Domain, Image, Network, Origin, WebUrl};
 
-/// Reads a string through `FromStr`. Holds what to say was expected, when it is no string.
+/// Parses a string with `FromStr`. The text says what was expected, if the value is not a string.
 struct Parser<T>(&'static str, PhantomData<T>);
 
 impl<T: FromStr<Err = String>> serde::de::Visitor<'_> for Parser<T> {

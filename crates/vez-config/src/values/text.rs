@@ -9,7 +9,7 @@ use serde::Deserialize;
 const MAX_ID_CHARS: usize = 64;
 const MAX_TEXT_CHARS: usize = 1_000;
 
-/// A sale's name in URLs and cookies, so only of characters that need no escaping there.
+/// A sale's name in URLs and cookies. It has only characters that need no escaping there.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct SaleId(pub String);
 

@@ -74,7 +74,7 @@ pub fn parse_rate(text: &str) -> Result<Rate, String> {
     }
 }
 
-/// `12.5` as `(125, 10)`. Three decimals are refused, since `1.000` is a thousand in Brazil.
+/// Reads `12.5` as `(125, 10)`. Three decimals are refused, since `1.000` is a thousand in Brazil.
 fn decimal(text: &str) -> Option<(u64, u64)> {
     let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
     let digits = format!("{whole}{fraction}");
@@ -167,7 +167,7 @@ impl fmt::Display for FixedRate {
     }
 }
 
-/// Quiet hours, or `never`, by which a sale undoes those of `defaults`.
+/// Quiet hours, or `never`, which lets a sale turn off the quiet hours of `defaults`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Hours(pub Option<QuietHours>);
 
@@ -202,7 +202,7 @@ impl fmt::Display for Hours {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Time {
     Exact(Timestamp),
-    /// On the clocks of the configured time zone.
+    /// A local time in the configured time zone.
     Local(DateTime),
 }
 
@@ -231,7 +231,7 @@ impl FromStr for Time {
                 "{text:?} is not a date and time; write one such as 2027-03-01 10:00, or in RFC 3339"
             )
         };
-        // A date alone would pass as midnight, and a zone in brackets would be ignored.
+        // A date alone would be read as midnight, and a zone in brackets would be ignored.
         if !text.contains(':') || text.contains('[') {
             return Err(malformed());
         }

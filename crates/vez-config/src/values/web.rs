@@ -6,7 +6,7 @@ use ipnet::IpNet;
 use serde::Deserializer;
 use url::Url;
 
-/// What every browser and proxy accepts, with room left for a pass in the query.
+/// A length that every browser and proxy accepts, with room left for a pass in the query.
 const MAX_URL_BYTES: usize = 2_000;
 
 /// An absolute `http` or `https` URL, with no credentials in it.

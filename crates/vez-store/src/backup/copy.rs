@@ -12,19 +12,19 @@ use crate::journal::Trouble;
 use crate::migrations::require_readable;
 use crate::store::Store;
 
-/// An item takes no further batch once it has this much.
+/// No more batches are added to an item once it has this many bytes.
 const ITEM_BYTES: usize = 16 << 20;
 
-/// While this value is not empty, the store has only part of the backup whose checksum it is.
+/// The stored value that has the backup's checksum during a restore, and is empty afterwards.
 const RESTORING: &str = "restoring";
 
-/// What a backup has.
+/// A summary of what a backup contains.
 #[derive(Debug, Default)]
 pub struct Copied {
     pub sales: usize,
     pub batches: usize,
     pub people: usize,
-    /// The sales that are there only as far as their journals could be trusted, each with why.
+    /// The id and the reason for each halted or damaged sale. Only its valid batches are copied.
     pub troubled: Vec<(String, String)>,
 }
 
@@ -43,8 +43,8 @@ impl Restoring {
 }
 
 impl Store {
-    /// Each sale is copied as it stood at some moment. People come last, so all that the journals
-    /// name are there.
+    /// Copies each sale as it was at one moment. People are copied last, so the backup has every
+    /// person that the journals refer to.
     pub async fn back_up(&self, file: impl Write) -> Result<Copied> {
         self.require_restored().await?;
         let (mut file, mut copied) = (Hashed::new(file), Copied::default());
@@ -114,8 +114,8 @@ impl Store {
         }
     }
 
-    /// Checks the whole file, and then fills this store with it. A restore that was cut short goes
-    /// on when it is given the same file again.
+    /// Checks the whole file, and then restores it into this store. An interrupted restore
+    /// continues when it is given the same file again.
     pub async fn restore(&self, mut file: impl Read + Seek) -> Result<Restoring> {
         let (format, checksum) = check(&mut file)?;
         let values = self.metadata.values().await?;
@@ -194,7 +194,7 @@ impl Store {
         }
     }
 
-    /// Nothing would ever erase someone who is kept only for a sale that is not among `sales`.
+    /// Skips people who are kept only for sales outside `sales`, since nothing would erase them.
     async fn restore_people(
         &self,
         people: Vec<Person>,

@@ -1,7 +1,7 @@
 //! The backup file.
 //!
-//! It is a line of text, and then items in CBOR, each after its length as four bytes, big-endian. The
-//! first item is the format, and the last is the SHA-256 of all that comes before it.
+//! It is a line of text, and then items in CBOR, each after its length as four bytes, big-endian.
+//! The first item is the format, and the last is the SHA-256 of all that comes before it.
 
 use std::io::{Read, Write};
 
@@ -14,7 +14,7 @@ use crate::backend::{NoShow, PersonRecord, Result};
 use crate::error::StoreError;
 use crate::migrations::{Migrations, require_readable};
 
-/// Each turns an item of the format before into one of its own.
+/// Each migration converts an item from the previous format to its own format.
 pub(super) const MIGRATIONS: Migrations<fn(Item) -> Item> = [
     // Format 4: batches say who caused their events. Older batches stay as they are.
     std::convert::identity,
@@ -22,7 +22,7 @@ pub(super) const MIGRATIONS: Migrations<fn(Item) -> Item> = [
 
 pub(super) const FIRST_LINE: &[u8; 11] = b"Vez backup\n";
 
-/// Several times the largest item that is written. A damaged length must not make a reader take more.
+/// Several times the largest real item. Limits how much a damaged length makes the reader load.
 const MAX_ITEM_BYTES: u32 = 256 << 20;
 
 #[derive(Encode, Decode)]
@@ -32,7 +32,7 @@ pub(super) enum Item {
     #[n(0)] Format(#[n(0)] u32),
     #[n(1)] Value(#[n(0)] String, #[n(1)] ByteVec),
     #[n(2)] Sale(#[n(0)] String, #[n(1)] ByteArray<8>),
-    /// The next of the last sale's, each as its time and its events.
+    /// The next batches of the most recent `Sale`, each as its time and its events.
     #[n(3)] Batches(#[n(0)] Vec<(i64, ByteVec)>),
     #[n(4)] People(#[n(0)] Vec<Person>),
     #[n(5)] End(#[n(0)] ByteVec),
@@ -46,7 +46,7 @@ pub(super) struct Person {
     #[n(2)] pub record: ByteVec,
     #[n(3)] pub keys: Vec<(ByteArray<32>, ByteArray<16>)>,
     #[n(4)] pub sales: Vec<ByteArray<8>>,
-    /// Each one's sale, hold, time and end.
+    /// Each no-show's sale, hold, time and expiry.
     #[n(5)] pub no_shows: Vec<(ByteArray<8>, u32, i64, i64)>,
 }
 
@@ -70,12 +70,12 @@ impl From<(PersonRecord, Vec<NoShow>)> for Person {
     }
 }
 
-/// Whether the file begins as a backup does.
+/// Whether the file starts with a backup's first line.
 pub fn is_backup(file: impl Read) -> bool {
     Hashed::open(file).is_ok()
 }
 
-/// Reads the whole file, and gives its format and its checksum.
+/// Verifies the whole file, and returns its format and its checksum.
 pub(super) fn check(file: impl Read) -> Result<(Format, Vec<u8>)> {
     let mut file = Hashed::open(file)?;
     let Item::Format(format) = file.next()? else { return Err(damaged()) };
@@ -134,7 +134,7 @@ impl<F: Read> Hashed<F> {
         minicbor::decode(&self.take(length.into())?).map_err(|_| damaged())
     }
 
-    /// Memory follows what the file has, not what it says that it has.
+    /// Allocates only for the bytes that are really in the file, since `length` may be damaged.
     fn take(&mut self, length: u64) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         let read = self.0.by_ref().take(length).read_to_end(&mut bytes);

@@ -1,5 +1,5 @@
-//! The directory of sales, their journals and their snapshots. A sale's lock is an advisory one,
-//! which PostgreSQL grants in order and ends with its transaction.
+//! The directory of sales, their journals and their snapshots. A sale's lock is an advisory lock,
+//! which PostgreSQL grants in order and releases when the transaction ends.
 
 use std::sync::Arc;
 
@@ -71,7 +71,7 @@ impl Journals for Postgres {
         after: i64,
     ) -> Result<(Page, Option<Box<dyn HeldLock>>)> {
         let key = &i64::from_be_bytes(sale.0);
-        // The read is a statement of its own, so that it sees what was committed during the wait.
+        // The read is a separate statement, so that it sees what was committed during the wait.
         let lock = |session: Arc<Session>| async move {
             try_join3(session.prepare("lock"), session.prepare("read"), session.prepare("append"))
                 .await?;
@@ -195,7 +195,7 @@ impl Snapshots for Postgres {
     }
 }
 
-/// Enters a sale with an empty journal, unless its id or its incarnation is known.
+/// Adds a sale with an empty journal, unless its id or its incarnation already exists.
 async fn list(session: &Session, sale: &SaleEntry) -> Result<()> {
     let start = Head::start(&sale.id, sale.incarnation);
     session.query("list", &[&sale.incarnation.0, &sale.id, &start.hash]).await.map(drop)
@@ -224,7 +224,7 @@ async fn read(session: &Session, sale: Incarnation, after: i64) -> Result<Page> 
     })
 }
 
-/// Whether this very call added them.
+/// Returns true only if this call, and not an earlier try, added the batches.
 async fn append(session: &Session, sale: Incarnation, batches: &[Batch]) -> Result<bool> {
     let Head { position, hash } = batches[0].previous;
     let (times, hashes, events): (Vec<i64>, Vec<&[u8]>, Vec<&[u8]>) =

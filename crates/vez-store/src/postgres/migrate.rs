@@ -1,4 +1,4 @@
-//! Making a new PostgreSQL store, and migrating one of an earlier format.
+//! Creates a new PostgreSQL store, or migrates a store of an earlier format.
 
 use std::sync::Arc;
 
@@ -13,7 +13,7 @@ use crate::migrations::Migrations;
 
 const MIGRATIONS: Migrations<&str> = [include_str!("migrations/4.sql")];
 
-/// Gives the store's format. Of several nodes that start at once, one makes the tables.
+/// Returns the store's format. If several nodes start at once, only one creates the tables.
 pub(super) async fn set_up(session: Arc<Session>, schema: &str, writes: bool) -> Result<Format> {
     let client = &session.client;
     begin_alone(client, schema).await?;
@@ -27,7 +27,7 @@ pub(super) async fn set_up(session: Arc<Session>, schema: &str, writes: bool) ->
         return Err(StoreError::failed("Vez needs PostgreSQL 13 or later"));
     }
     if tables.is_empty() && writes {
-        // Asked only when needed, since a role that owns the schema may have no right to make one.
+        // Not `IF NOT EXISTS`: a role that owns the schema may lack the right to create one.
         if !has_schema {
             let create = format!(r#"CREATE SCHEMA "{schema}""#);
             client.batch_execute(&create).await.map_err(|error| {
@@ -54,7 +54,7 @@ pub(super) async fn set_up(session: Arc<Session>, schema: &str, writes: bool) ->
     Ok(format)
 }
 
-/// The first with `pg_current_snapshot`.
+/// The first version with `pg_current_snapshot`.
 const OLDEST_VERSION: i32 = 130_000;
 
 pub(super) async fn migrate(session: Arc<Session>, schema: &str, target: Format) -> Result<()> {

@@ -34,7 +34,7 @@ impl Postgres {
         Ok((Self { pool, schema }, require_readable(format.map_err(not_opened)?)?))
     }
 
-    /// Runs one statement, as a transaction of its own.
+    /// Runs one statement in its own transaction.
     async fn query(
         &self,
         purpose: Purpose,
@@ -45,7 +45,7 @@ impl Postgres {
     }
 }
 
-/// An id or a key, from its column.
+/// Converts a column's bytes to an id or a key.
 fn fixed<const N: usize>(bytes: &[u8]) -> Result<[u8; N]> {
     bytes.try_into().map_err(|_| StoreError::failed("a row has an id of the wrong length"))
 }

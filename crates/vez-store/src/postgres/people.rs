@@ -78,7 +78,7 @@ impl People for Postgres {
         self.query(Purpose::People, "tie", &[&ids, &sale.0]).await.map(drop)
     }
 
-    /// The people are locked first, so that a tie to another sale is either seen or comes too late.
+    /// Locks the people first, so a concurrent tie to another sale is either seen or has no effect.
     async fn untie(&self, sale: Incarnation) -> Result<bool> {
         let untie = |session: Arc<Session>| async move {
             session.execute("BEGIN").await?;
@@ -86,7 +86,7 @@ impl People for Postgres {
             session.query("untie", &[&ids, &sale.0]).await?;
             session.query("erase_unneeded", &[&ids]).await?;
             session.execute("COMMIT").await?;
-            // Another node may have taken this very page, which leaves none here but more to do.
+            // Another node may have handled the same page, so an empty page does not mean the end.
             Ok(!session.query("any_tied", &[&sale.0]).await?.is_empty())
         };
         self.pool.run(Purpose::People, untie).await
@@ -148,7 +148,7 @@ impl People for Postgres {
     }
 }
 
-/// Begins a transaction in which nobody else links these keys, and prepares its `next` statement.
+/// Begins a transaction that locks these keys, and prepares its `next` statement.
 async fn begin_with_keys(session: &Session, keys: &[Key], next: &'static str) -> Result<()> {
     let buckets = Vec::from_iter(BTreeSet::from_iter(keys.iter().map(|key| i32::from(key[0]))));
     try_join(session.prepare("lock_keys"), session.prepare(next)).await?;
@@ -169,7 +169,7 @@ async fn add(
     rows.first().map(|row| array(row, 0)).transpose()
 }
 
-/// Each row begins with which of the `asked` it belongs to, from 1.
+/// Groups the rows by their first column: a position, from 1, among the `asked` keys or ids.
 fn no_shows(rows: &[Row], asked: usize) -> Result<Vec<Vec<NoShow>>> {
     let mut found = vec![Vec::new(); asked];
     for row in rows {

@@ -7,14 +7,14 @@ CREATE TABLE sales (
     incarnation  bytea PRIMARY KEY,
     -- NULL once the sale is deleted.
     id           text UNIQUE,
-    -- The journal's head, kept apart from it so that a shortened journal is noticed.
+    -- The journal's head, stored outside the journal so that truncation is detected.
     position     bigint NOT NULL,
     hash         bytea NOT NULL,
-    -- Why nobody may serve it.
+    -- Why the sale is halted, or NULL.
     halted       text,
     recovered_at bigint NOT NULL DEFAULT 0,
     is_cleared   boolean NOT NULL DEFAULT false,
-    -- The transaction that last changed it. An index would make every append dearer.
+    -- The transaction that last changed the row. An index on it would slow every append.
     changed      xid8 NOT NULL DEFAULT pg_current_xact_id()
 ) WITH (fillfactor = 70);
 
@@ -53,7 +53,7 @@ CREATE TABLE people (
     record   bytea NOT NULL
 );
 
--- ANALYZE would keep samples of people's details, which no erasure reaches.
+-- ANALYZE would keep samples of people's details, and erasing a person would not remove them.
 ALTER TABLE people ALTER record SET STATISTICS 0;
 
 -- Keyed hashes of accounts, CPFs and contacts. All rows of a key have the same stand_in: the id of

@@ -21,7 +21,7 @@ pub(super) type Values<'a> = [&'a (dyn ToSql + Sync)];
 pub(super) struct Server {
     config: Config,
     tls: MakeRustlsConnect,
-    /// Run first on each connection.
+    /// SQL that runs first on each new connection.
     settings: String,
 }
 
@@ -39,20 +39,20 @@ impl Server {
                 StoreError::Failed(cause) => StoreError::bad_url(&*cause),
                 other => other,
             })?;
-        // Of several hosts, that finds the primary.
+        // If the URL has several hosts, this selects the primary.
         if writes {
             config.target_session_attrs(TargetSessionAttrs::ReadWrite);
         }
         config.ssl_mode(mode);
-        // A host that has gone silent must leave time to try the next.
+        // A host that does not answer must leave enough time to try the next one.
         if config.get_connect_timeout().is_none() {
             config.connect_timeout(TIMEOUT / 3);
         }
         if config.get_application_name().is_none() {
             config.application_name("vez");
         }
-        // The timeouts end the session of a node that has frozen, and with it its locks. The rest
-        // overrules defaults that the database may have for other programs.
+        // The timeouts end a frozen node's session, which releases its locks. The other settings
+        // override defaults that the database may have for other programs.
         let (schema, lock_ms, patience_ms) =
             (&remote.namespace, LOCK_LASTS.as_millis(), TIMEOUT.as_millis());
         let settings = format!(
@@ -107,7 +107,7 @@ impl Session {
     }
 }
 
-/// Otherwise the connection would stay until replies that may never come had come.
+/// Without this, the connection would stay open, waiting for replies that may never come.
 impl Drop for Session {
     fn drop(&mut self) {
         self.driver.abort();

@@ -1,12 +1,12 @@
 -- Each statement follows its name, and is prepared once on each connection that needs it.
 
 -- name: changes
--- A sequence would not do, since transactions do not commit in its order.
+-- Uses snapshots and not a sequence, since transactions do not commit in sequence order.
 SELECT pg_current_snapshot()::text, coalesce(array_agg(incarnation), '{}'), coalesce(array_agg(id), '{}')
 FROM sales
 WHERE CASE WHEN $1::text IS NULL THEN id IS NOT NULL
            ELSE NOT pg_visible_in_snapshot(changed, (SELECT $1::text::pg_snapshot))
-                -- A row that was copied from another cluster may seem to be from the future.
+                -- A row copied from another cluster may have a transaction id from the future.
                 AND changed < (SELECT pg_snapshot_xmax(pg_current_snapshot())) END;
 
 -- name: list
@@ -99,8 +99,9 @@ ON CONFLICT (name) DO UPDATE SET value = CASE WHEN $3 THEN $2 ELSE old.value END
 RETURNING value;
 
 -- name: beat
--- The lease "format N" lasts while a node that reads up to format N is live. Nodes of format 3 take
--- no such lease. So the others note each beat of theirs in "last beat", and take it for any other beat.
+-- The lease "format N" exists while a node that reads up to format N is live. Format 3 nodes do not
+-- take it. So newer nodes record their own heartbeats in "last beat". When they find any other
+-- heartbeat, they take the lease "format 3" for the old node.
 WITH clock AS (
     SELECT floor(extract(epoch FROM now()) * 1000)::bigint AS now, version FROM vez_format
 ), beat AS (

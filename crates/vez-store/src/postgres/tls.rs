@@ -28,7 +28,7 @@ pub(super) fn choose(
             let system = rustls_platform_verifier::Verifier::new(provider.clone());
             (SslMode::Require, Arc::new(system.map_err(StoreError::failed)?))
         }
-        // Whoever names the roots means them to be checked.
+        // If the URL has `sslrootcert`, the certificate is always verified.
         (None | Some("prefer" | "require" | "verify-full"), Some(pem)) => {
             let mut roots = RootCertStore::empty();
             roots.add_parsable_certificates(CertificateDer::pem_slice_iter(pem).flatten());
@@ -53,7 +53,7 @@ pub(super) fn choose(
     Ok((mode, MakeRustlsConnect::new(config.with_no_client_auth())))
 }
 
-/// Encrypts, without asking who the server is.
+/// Accepts any certificate: the connection is encrypted, but the server is not authenticated.
 #[derive(Debug)]
 struct AnyCertificate(Arc<CryptoProvider>);
 

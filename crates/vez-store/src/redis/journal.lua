@@ -1,16 +1,16 @@
 -- The directory of sales, their journals, locks and snapshots.
 --
 --   sales           hash: each id's incarnation
---   changes         sorted set of incarnations, by the count at their last change
+--   changes         sorted set of incarnations, scored by the counter at their last change
 --   uncleared       set of deleted incarnations
 --   sale:SALE       hash: id (until deleted), position, hash, halted, recovered_at, expires_at
 --   journal:SALE    list of batches: the hash (32 bytes), the time (8, big-endian), the events
---   snapshot:SALE   hash: the seal's four fields, and each chunk under POSITION:INDEX
---   lock:SALE       the node that has it, with a TTL
+--   snapshot:SALE   hash: the manifest's four fields, and each chunk under POSITION:INDEX
+--   lock:SALE       the node that holds the lock, with a TTL
 --   queue:SALE      list of the nodes that wait for the lock
 --   wake:SALE:NODE  a list on which that node blocks
 
--- The era tells one count from another that began after the store was emptied.
+-- The era identifies this counter, since the count starts again if the store is emptied.
 local function note_change(sale)
   local count = call("HINCRBY", prefix .. "meta", "changes", 1)
   if count == 1 then
@@ -25,7 +25,7 @@ local function list(sale, id, start)
   end
 end
 
--- It begins with a write that needs no room, so it works when Redis is full.
+-- The first write needs no memory, so this works when Redis is full.
 local function delete(sale)
   local id = call("HGET", prefix .. "sale:" .. sale, "id")
   if id then
@@ -51,7 +51,7 @@ local function expire(sale, at)
   end
 end
 
--- Takes the previous position and hash, when to expire, and the batches.
+-- The next arguments are the previous position and hash, the expiry time, and the batches.
 local function append(sale)
   local position, hash, expires_at = take(3)
   local key, last = prefix .. "sale:" .. sale, whole(position + #ARGV - taken)
@@ -60,7 +60,7 @@ local function append(sale)
   local is_next = state[3] == position and state[4] == hash
   if not (state[1] and is_next) or state[2] then
     local is_stored = has_batch(sale, last, head)
-    -- WAIT covers only this connection's writes, so a batch that is sent again needs one.
+    -- WAIT covers only this connection's writes, so a retried append must also write something.
     if is_stored == 1 then
       note_change(sale)
     end
@@ -88,14 +88,14 @@ local function read(sale)
   if not state[2] then
     return false
   end
-  -- A journal that has reached its TTL was not lost.
+  -- A journal whose TTL has passed counts as deleted, not as lost.
   if state[6] and tonumber(state[6]) <= now() then
     delete(sale)
     state[1] = false
   end
   local journal = prefix .. "journal:" .. sale
   local batches = call("LRANGE", journal, after, whole(after + page - 1))
-  -- A list that was evicted or cut ends where it does, whatever was recorded.
+  -- Report the list's real length, since it may have been evicted or truncated.
   local position = tonumber(state[2])
   if tonumber(after) == position then
     position = call("LLEN", journal)
@@ -103,7 +103,7 @@ local function read(sale)
   return { state[1] and 0 or 1, position, state[3], state[4], tonumber(state[5]) or 0, batches }
 end
 
--- Gives the lock to the first in the queue, if there is one.
+-- Gives the lock to the first node in the queue, if there is one.
 local function hand_on(sale, ms)
   local node = call("LPOP", prefix .. "queue:" .. sale)
   if node then
@@ -121,10 +121,10 @@ local function unlock(sale, node, ms)
   end
 end
 
--- Gives 0 and the page once the lock is the node's, or else how many milliseconds it may yet last.
+-- Returns 0 and the page if the node has the lock, or else the lock's remaining milliseconds.
 function operations.lock()
-  -- A lock need not outlive Redis, and storing it would cost each batch a second flush. Where this
-  -- is not allowed, it only costs that.
+  -- Locks are not persisted: they need not survive a restart, and each batch would need a second
+  -- flush. If Redis does not allow set_repl, that flush is the only cost.
   pcall(redis.set_repl, redis.REPL_NONE)
   local sale, node, ms = take(3)
   local lock, queue = prefix .. "lock:" .. sale, prefix .. "queue:" .. sale
@@ -167,7 +167,7 @@ function operations.create()
   return append(sale)
 end
 
--- Gives the cursor, whether the list is whole, and each incarnation with its id.
+-- Returns the cursor, whether all sales are listed, and each incarnation with its id.
 function operations.changes()
   local era, seen = take(1):match("(%d+):(%d+)")
   local meta, sales = call("HMGET", prefix .. "meta", "era", "changes"), {}
@@ -227,7 +227,7 @@ function operations.has_batch()
   return has_batch(take(3))
 end
 
--- Takes fields and their values.
+-- The arguments after the sale are fields and their values.
 function operations.put_snapshot()
   local sale = take(1)
   local state = call("HMGET", prefix .. "sale:" .. sale, "id", "expires_at")

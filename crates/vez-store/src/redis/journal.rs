@@ -1,5 +1,5 @@
-//! The directory of sales, their journals and their snapshots. A sale's lock is a key with a TTL,
-//! which its holder hands to the first in a queue.
+//! The directory of sales, their journals and their snapshots. A sale's lock is a key with a TTL.
+//! Its holder passes it to the first node in a queue.
 
 use async_trait::async_trait;
 use redis::ToRedisArgs;
@@ -13,8 +13,8 @@ use crate::backend::{
 use crate::chain::{Batch, Head, Incarnation};
 use crate::pool::{InUse, LOCK_LASTS, Purpose};
 
-/// A node that is running removes an expired sale itself, with its people. The TTL comes this much
-/// later, for when none is.
+/// A running node removes an expired sale itself, together with its people. The TTL is this much
+/// later, as a fallback for when no node is running.
 const TTL_GRACE_MS: i64 = 60_000;
 
 const LOCK_MS: u64 = LOCK_LASTS.as_millis() as u64;
@@ -124,7 +124,7 @@ impl HeldLock for Locked {
             .map(Appended::when)
     }
 
-    /// A repeated request is answered from another node's batch, which the replicas may still lack.
+    /// Waits for replicas: a retry may be answered from another node's unreplicated batch.
     async fn release(self: Box<Self>) -> Result<()> {
         let pool = self.connection.pool.clone();
         let call = pool.source.call("unlock", (name(self.sale), &pool.source.node, LOCK_MS));
@@ -193,7 +193,7 @@ fn appending(batches: &[Batch], expires_at: Option<i64>) -> impl ToRedisArgs {
     let Head { position, hash } = batches[0].previous;
     let row =
         |batch: &Batch| [&batch.head.hash[..], &batch.at.to_be_bytes(), batch.events()].concat();
-    // Counted from the batch at the earliest, so that no append removes its own journal.
+    // The TTL is never before the batch's time, so an append cannot expire its own journal.
     let ttl = |at: i64| at.max(batches[0].at).saturating_add(TTL_GRACE_MS).to_string();
     (
         position,
@@ -203,7 +203,7 @@ fn appending(batches: &[Batch], expires_at: Option<i64>) -> impl ToRedisArgs {
     )
 }
 
-/// A row that is too short comes out as one whose hash is wrong.
+/// A row that is too short gets an empty hash, so the chain check reports it as damaged.
 fn page(read: Read) -> Page {
     let Some((is_deleted, position, hash, halted, recovered_at, rows)) = read else {
         return Page::default();

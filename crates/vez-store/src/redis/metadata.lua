@@ -1,25 +1,25 @@
--- The start of the one script. Its arguments are the namespace, the name of an operation, and that
--- operation's own. Ids, keys and hashes of people and sales are in hexadecimal.
+-- The first part of the script. Its arguments are the namespace, an operation's name, and that
+-- operation's arguments. Ids, keys and hashes of people and sales are in hexadecimal.
 --
--- A full Redis refuses a script's first write if that needs room, and lets any later one through.
--- So each operation is done whole or not at all.
+-- A full Redis refuses a script's first write if it needs memory, but allows all later writes.
+-- So each operation is done completely or not at all.
 --
 --   meta           hash: format, and the era and count of the changes
 --   values         hash, by name
 --   last_beat      hash: at, downtime, touches. In format 3 its name is heartbeat
---   live:N         there while a node that reads up to format N is live
---   lease:NAME     the node that has it, with a TTL
+--   live:N         exists while a node that reads up to format N is live
+--   lease:NAME     the node that holds the lease, with a TTL
 
 local call, prefix, taken = redis.call, ARGV[1] .. ":", 2
 local operations, migrations = {}, {}
 
--- The next arguments.
+-- Returns the next `count` arguments.
 local function take(count)
   taken = taken + count
   return unpack(ARGV, taken - count + 1, taken)
 end
 
--- Gives what `work` makes of each of the remaining arguments, and of any more that it takes.
+-- Calls `work` on each remaining argument and returns the results. `work` may take more arguments.
 local function each(work)
   local results = {}
   while taken < #ARGV do
@@ -33,7 +33,7 @@ local function now()
   return time[1] * 1000 + math.floor(time[2] / 1000)
 end
 
--- Lua would write a large number with an exponent.
+-- Formats an integer. By default, Lua writes a large number with an exponent.
 local function whole(number)
   return string.format("%.0f", number)
 end
@@ -44,14 +44,14 @@ end
 
 local function migrate(target)
   for format = stored_format() + 1, tonumber(target) do
-    -- This needs room, so a full Redis refuses the whole migration.
+    -- This write needs memory, so a full Redis refuses the whole migration.
     call("HSET", prefix .. "meta", "format", format - 1)
     migrations[format]()
     call("HSET", prefix .. "meta", "format", format)
   end
 end
 
--- Gives the format. A new or emptied store gets the newest, unless a node of format 3 is using it.
+-- Returns the format. A new or emptied store gets the newest, unless a format 3 node is using it.
 local function set_up(newest)
   if not stored_format() then
     call("HSET", prefix .. "meta", "format", 3)
@@ -89,7 +89,7 @@ function operations.touch()
   call("HINCRBY", heartbeat_key(stored_format()), "touches", 1)
 end
 
--- Gives the time, the downtime, the store's format, and the newest format that every live node reads.
+-- Returns the time, the downtime, the store's format, and the newest format all live nodes read.
 function operations.beat()
   local tolerance, own, live_for = tonumber((take(1))), tonumber((take(1))), take(1)
   local format, time = set_up(own), now()
@@ -105,7 +105,7 @@ function operations.beat()
   local latest = whole(math.max(at, time))
   call("HSET", key, "at", latest, "downtime", whole(downtime), "noted", latest)
   call("SET", prefix .. "live:" .. own, "", "PX", live_for)
-  -- Nodes of format 3 do not say that they are live. A beat that nobody noted is one of theirs.
+  -- Format 3 nodes set neither live:3 nor "noted". So if "at" differs from "noted", one is live.
   if format == 3 and last[1] ~= last[3] and at + live_for > time then
     call("SET", prefix .. "live:3", "", "PX", whole(at + live_for - time))
   end

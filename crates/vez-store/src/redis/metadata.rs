@@ -13,7 +13,7 @@ use crate::barrier::LIVE_FOR_MS;
 use crate::error::StoreError;
 use crate::pool::Purpose::Housekeeping;
 
-/// The first with `LPOS`, of those that had a long life.
+/// The first long-term release with `LPOS`.
 const OLDEST_VERSION: [u32; 2] = [6, 2];
 
 #[async_trait]
@@ -28,7 +28,7 @@ impl Metadata for Redis {
         self.write(Housekeeping, "put_value", (name, value, replace)).await
     }
 
-    /// The replicas are tried first, or time in which they confirmed nothing would count as served.
+    /// Checks the replicas first, so that time without their confirmation counts as downtime.
     async fn beat(&self, _now: i64, tolerance: i64) -> Result<Beat> {
         if self.pool.source.replicas.is_none() {
             self.count_replicas().await?;
@@ -57,7 +57,7 @@ impl Metadata for Redis {
         let info: InfoDict = self.command(Housekeeping, &redis::cmd("INFO")).await?;
         let has_log = info.get("aof_enabled") == Some(1);
         let policy: String = info.get("maxmemory_policy").unwrap_or_default();
-        // Some hosts hide CONFIG.
+        // Some hosting providers disable CONFIG.
         let config =
             self.command(Housekeeping, redis::cmd("CONFIG").arg("GET").arg("*appendfsync*")).await;
         let config: BTreeMap<String, String> = config.unwrap_or_default();

@@ -1,5 +1,5 @@
-//! The store under one prefix in Redis or Valkey. Each operation is one call of one script, and
-//! the Lua files say which keys there are.
+//! The store under one prefix in Redis or Valkey. Each operation is one call of one script. The Lua
+//! files list the keys.
 
 mod journal;
 mod metadata;
@@ -49,7 +49,7 @@ struct Server {
     node: String,
     /// How many replicas must confirm each write, if the URL says so.
     replicas: Option<u32>,
-    /// How many were online at the last heartbeat.
+    /// How many replicas were online at the last heartbeat.
     online: AtomicU32,
 }
 
@@ -67,7 +67,7 @@ impl Redis {
         Ok((redis, format))
     }
 
-    /// Runs an operation whose writes, if it has any, a failover may lose without harm.
+    /// Runs an operation without waiting for replicas. Any write in it must be safe to lose.
     async fn read<T: FromRedisValue>(
         &self,
         purpose: Purpose,
@@ -161,20 +161,20 @@ impl Server {
 impl Source for Server {
     type Connection = MultiplexedConnection;
 
-    /// A restart forgets scripts, and also ends every connection.
+    /// Loads the script on each new connection, since a restart of Redis clears its scripts.
     async fn connect(&self) -> Result<MultiplexedConnection> {
         let config =
             AsyncConnectionConfig::new().set_connection_timeout(None).set_response_timeout(None);
         let mut connection =
             self.client.get_multiplexed_async_connection_with_config(&config).await?;
-        // Before it knows the password, Redis takes a long command for a broken one.
+        // Without a password, Redis reports a long command as a protocol error. So send PING first.
         redis::cmd("PING").exec_async(&mut connection).await?;
         SCRIPT.load_async(&mut connection).await?;
         Ok(connection)
     }
 }
 
-/// An id or a key, from its hexadecimal.
+/// Decodes an id or a key from hexadecimal.
 fn fixed<const N: usize>(text: String) -> Result<[u8; N]> {
     let mut bytes = [0; N];
     hex::decode_to_slice(text, &mut bytes)

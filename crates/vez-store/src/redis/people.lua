@@ -1,11 +1,11 @@
 -- People's records, their keys, their no-shows, and the sales that they are kept for.
 --
 --   person:ID     hash: record, is_buyer, "k KEY", "s SALE", and "n SALE HOLD" with "AT UNTIL"
---   key:KEY       hash: the stand-in under "=", and whether each holder is a buyer under their id
+--   key:KEY       hash: "=" has the group id; each holder's id has its is_buyer
 --   members:SALE  set of ids
 --   no_shows      sorted set of "ID n SALE HOLD", by when they end
 
--- What follows the letter, in the person's fields that begin with it.
+-- Returns the person's field names that begin with `letter`, without that prefix.
 local function fields(id, letter)
   local found = {}
   for _, field in ipairs(call("HKEYS", prefix .. "person:" .. id)) do
@@ -20,7 +20,7 @@ local function exists(id)
   return call("EXISTS", prefix .. "person:" .. id) == 1
 end
 
--- Gives the id that stands for the key, which is `first` if none did.
+-- Adds the key to the person, and returns its group id. A new key gets `first` as its group id.
 local function link(id, key, first)
   local person, holders = prefix .. "person:" .. id, prefix .. "key:" .. key
   call("HSET", person, "k " .. key, "")
@@ -53,7 +53,7 @@ local function erase(id)
   call("DEL", prefix .. "person:" .. id)
 end
 
--- Removes one reason to keep a person, and the person with the last.
+-- Removes one reason to keep a person. Erases the person if no reason is left.
 local function let_go(id, field)
   call("HDEL", prefix .. "person:" .. id, field)
   if #fields(id, "s") + #fields(id, "n") == 0 then
@@ -71,7 +71,7 @@ local function holders_of(key, only_buyers)
   return found
 end
 
--- Adds each as its sale, hold, time and end.
+-- Adds each of the person's no-shows to `found`, as its sale, hold, time and expiry.
 local function add_no_shows_to(found, id)
   for _, no_show in ipairs(fields(id, "n")) do
     local text = no_show .. " " .. call("HGET", prefix .. "person:" .. id, "n " .. no_show)
@@ -80,8 +80,8 @@ local function add_no_shows_to(found, id)
   return found
 end
 
--- Each person is an id, is_buyer, the record, how many keys and sales, each key with its first
--- stand-in, and the sales.
+-- Each person's arguments are the id, is_buyer, the record, the numbers of keys and of sales, each
+-- key with the group id to use if it is new, and the sales.
 function operations.add_people()
   local if_new = take(1) == "1"
   return each(function(id)

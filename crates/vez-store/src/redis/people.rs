@@ -8,7 +8,7 @@ use crate::backend::{Key, NoShow, PAGE, People, PeoplePage, PersonId, PersonReco
 use crate::chain::Incarnation;
 use crate::pool::Purpose;
 
-/// Its sale, hold, time and end.
+/// A no-show's sale, hold, time and expiry.
 type NoShowRow = (String, u32, i64, i64);
 
 /// The fields of a [`PersonRecord`], and the no-shows.

@@ -1,7 +1,7 @@
-//! Adding very many people, without holding up any sale's appends for long.
+//! Adds very many people, without delaying any sale's appends for long.
 //!
-//! Keys are hashes, so adding people one by one would rewrite a page of their index for each key.
-//! They are linked in their own order instead, which writes each page once.
+//! Keys are hashes, so adding people one by one would rewrite an index page for each key. The keys
+//! are inserted in sorted order instead, which writes each page once.
 
 use rusqlite::Connection;
 
@@ -14,7 +14,7 @@ use crate::error::StoreError;
 const CHUNK: usize = 2_000;
 
 impl Sqlite {
-    /// The records come last, so a crash leaves none that an erasure could not find.
+    /// Writes the records last, so a crash leaves no record that an erasure cannot find by key.
     pub(super) async fn add_in_key_order(
         &self,
         people: Vec<PersonRecord>,

@@ -17,7 +17,7 @@ pub(super) struct Database {
     _lock: Option<File>,
 }
 
-/// Takes no lock, and never holds up the process that has it.
+/// Takes no lock, and never blocks the process that has the lock.
 pub(super) fn open_to_read(path: &Path) -> Result<Database, StoreError> {
     if !path.try_exists()? {
         return Err(StoreError::no_store());
@@ -35,12 +35,12 @@ pub(super) fn in_memory() -> Result<Connection, StoreError> {
 }
 
 pub(super) fn open(path: &Path) -> Result<Database, StoreError> {
-    // Absolute, or SQLite would read `:memory:` and `file:…` as something other than a file.
+    // The path is absolute, or SQLite would treat `:memory:` and `file:…` as special names.
     let path = std::path::absolute(path)?;
     if let Some(folder) = path.parent() {
         fs::create_dir_all(folder)?;
     }
-    // Only if it is missing: closing a second handle would drop SQLite's own locks on the file.
+    // Open the file only if it is missing: closing a second handle would drop SQLite's locks on it.
     if !path.exists() {
         create_private(&path)?;
     }
@@ -56,13 +56,13 @@ pub(super) fn open(path: &Path) -> Result<Database, StoreError> {
     // NORMAL would survive a crash of the process, but not a power cut.
     connection.pragma_update(None, "synchronous", "FULL")?;
     connection.pragma_update(None, "fullfsync", true)?;
-    // What is deleted or replaced may be personal data.
+    // Deleted or replaced rows may contain personal data.
     connection.pragma_update(None, "secure_delete", true)?;
-    // Only emptying the log ever waits for another program, and every sale would wait with it.
+    // Never wait for another program: only log truncation would, and it would block every sale.
     connection.busy_timeout(std::time::Duration::ZERO)?;
-    // In KiB. An import's keys land all over their index, which should stay in memory meanwhile.
+    // In KiB. An import writes keys all over their index, so the index should fit in memory.
     connection.pragma_update(None, "cache_size", -32 * 1024)?;
-    // In pages. Every sale waits while the log is copied into the file, so that is done in small parts.
+    // In pages. Every sale waits during a checkpoint, so checkpoints are kept small.
     connection.pragma_update(None, "wal_autocheckpoint", 256)?;
     connection.set_prepared_statement_cache_capacity(64);
     match format {

@@ -105,7 +105,7 @@ impl Journals for Sqlite {
     }
 }
 
-/// Enters a sale with an empty journal, unless its id or its incarnation is known.
+/// Adds a sale with an empty journal, unless its id or its incarnation already exists.
 fn list(db: &Connection, sale: &SaleEntry) -> rusqlite::Result<()> {
     let sql = "INSERT OR IGNORE INTO sales (incarnation, id, position, hash) VALUES (?, ?, 0, ?)";
     db.execute(

@@ -1,4 +1,4 @@
-//! Named values and the heartbeat. With one process, every lease is its own.
+//! Named values and the heartbeat. There is only one process, so it gets every lease.
 
 use async_trait::async_trait;
 use rusqlite::params;
@@ -36,7 +36,7 @@ impl Metadata for Sqlite {
         self.writer.run(|db| db.pragma_query_value(None, "user_version", |row| row.get(0))).await
     }
 
-    /// With one process there is nobody to wait for, so the file was migrated when it was opened.
+    /// Does nothing: with only one process, the file was migrated when it was opened.
     async fn migrate(&self, _target: Format) -> Result<()> {
         Ok(())
     }

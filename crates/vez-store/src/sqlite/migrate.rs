@@ -1,4 +1,4 @@
-//! Making a new SQLite store, and migrating one of an earlier format.
+//! Creates a new SQLite store, or migrates a store of an earlier format.
 
 use std::fs::{self, File, OpenOptions};
 use std::io;
@@ -16,7 +16,7 @@ const MIGRATIONS: Migrations<&str> = [include_str!("migrations/4.sql")];
 /// "Vez!", which marks the file as ours.
 const APPLICATION_ID: u32 = 0x5665_7a21;
 
-/// `None` if the database is empty. One that is neither empty nor readable is refused untouched.
+/// Returns `None` for an empty database. Refuses an unreadable one, without changing it.
 pub(super) fn stored_format(connection: &Connection) -> Result<Option<Format>, StoreError> {
     let pragma = |name: &str| connection.pragma_query_value(None, name, |row| row.get::<_, i64>(0));
     if pragma("application_id")? == APPLICATION_ID.into() {
@@ -36,7 +36,7 @@ pub(super) fn create(connection: &mut Connection) -> rusqlite::Result<()> {
     migrate_and_commit(transaction, FIRST_FORMAT)
 }
 
-/// It first leaves a copy of the old file, which the earlier release can still open.
+/// Migrates an older file. First saves a copy, which the earlier release can still open.
 pub(super) fn upgrade(
     connection: &mut Connection,
     format: Format,
@@ -76,7 +76,7 @@ fn copy_of(path: &Path, format: Format) -> PathBuf {
     path.with_added_extension(format!("format-{format}"))
 }
 
-/// The copy gets its name only when it is whole and on the disk.
+/// The copy gets its final name only when it is complete and flushed to the disk.
 fn write_copy(connection: &Connection, copy: &Path) -> io::Result<()> {
     let partial = copy.with_added_extension("partial");
     let write = || {

@@ -1,4 +1,4 @@
-//! Who failed to show. These outlive their sale, since they count across sales.
+//! People's no-shows. They are kept longer than their sale, since they count across sales.
 
 use rusqlite::{Connection, Row, params};
 
@@ -30,7 +30,7 @@ pub(super) fn of(db: &Connection, id: &PersonId) -> rusqlite::Result<Vec<NoShow>
         .collect()
 }
 
-/// Gives whose they were.
+/// Deletes the expired no-shows, and returns the ids of their people.
 pub(super) fn forget(db: &Connection, now: i64) -> rusqlite::Result<Vec<PersonId>> {
     db.prepare_cached("DELETE FROM no_shows WHERE until <= ? RETURNING person")?
         .query_map([now], |row| row.get(0))?

@@ -161,7 +161,7 @@ fn add(
     person.keys.iter().map(|(key, first)| link(db, &person.id, key, *first).map(Some)).collect()
 }
 
-/// Adds a person with this `record`, who cannot be found by their keys until those are linked.
+/// Adds a person with this `record`. Their keys do not find them until [`link`] is called.
 pub(super) fn insert(
     db: &Connection,
     person: &PersonRecord,
@@ -183,7 +183,7 @@ pub(super) fn insert(
     person.sales.iter().try_for_each(|&sale| tie(db, &person.id, sale))
 }
 
-/// A person who has been erased meanwhile stays so.
+/// Replaces the person's record. Does nothing if the person has been erased.
 pub(super) fn rewrite(db: &Connection, id: &PersonId, record: &[u8]) -> rusqlite::Result<()> {
     let slot = db
         .prepare_cached("SELECT slot FROM people WHERE id = ?")?
@@ -218,7 +218,7 @@ fn sales_of(db: &Connection, id: &PersonId) -> rusqlite::Result<Vec<Incarnation>
         .collect()
 }
 
-/// Gives the id that stands for the key, which is `first` if none did.
+/// Adds the key to the person, and returns its group id. A new key gets `first` as its group id.
 pub(super) fn link(
     db: &Connection,
     id: &PersonId,
@@ -269,7 +269,7 @@ fn erase(db: &Connection, id: &PersonId) -> rusqlite::Result<()> {
     slot.map_or(Ok(()), |slot| records::wipe(db, slot))
 }
 
-/// Erases a person whom no sale and no no-show gives a reason to keep.
+/// Erases the person if they have no sale and no no-show.
 pub(super) fn erase_if_unneeded(db: &Connection, id: &PersonId) -> rusqlite::Result<()> {
     let needed = "SELECT 1 FROM person_sales WHERE person = ?1 UNION ALL SELECT 1 FROM no_shows WHERE person = ?1";
     if db.prepare_cached(needed)?.exists([id])? { Ok(()) } else { erase(db, id) }

@@ -1,18 +1,18 @@
-//! The slots that hold people's records, and nothing else does.
+//! The slots that hold people's records. Records are stored nowhere else.
 //!
-//! When SQLite deletes or resizes a row it moves its neighbours, and may leave copies of them in
-//! unused parts of a page, where `secure_delete` does not reach. So a slot is never deleted or
-//! resized: it is overwritten with zeros where it lies, and later given to a record of its size.
+//! When SQLite deletes or resizes a row, it moves nearby rows. That can leave copies in unused
+//! parts of a page, which `secure_delete` does not clear. So a slot is never deleted or resized. It
+//! is overwritten in place with zeros, and later reused for a record of the same size.
 
 use rusqlite::{Connection, OptionalExtension, params};
 
-/// Slots come in multiples of this, so that a freed one is soon used again.
+/// Slot sizes are multiples of this, so that a freed slot is soon reused.
 const SIZE_STEP: usize = 64;
 
-/// Where a record is that has no bytes yet. SQLite numbers rows from 1.
+/// The slot number of an empty record. SQLite numbers rows from 1.
 const NO_SLOT: i64 = 0;
 
-/// Gives the slot. The caller keeps the record's length.
+/// Stores the record and returns its slot. The caller must store the record's length.
 pub(super) fn put(db: &Connection, record: &[u8]) -> rusqlite::Result<i64> {
     if record.is_empty() {
         return Ok(NO_SLOT);

@@ -5,10 +5,10 @@ CREATE TABLE sales (
     incarnation  BLOB PRIMARY KEY,
     -- NULL once the sale is deleted.
     id           TEXT UNIQUE,
-    -- The journal's head, kept apart from it so that a shortened journal is noticed.
+    -- The journal's head, stored outside the journal so that truncation is detected.
     position     INTEGER NOT NULL,
     hash         BLOB NOT NULL,
-    -- Why nobody may serve it.
+    -- Why the sale is halted, or NULL.
     halted       TEXT,
     recovered_at INTEGER NOT NULL DEFAULT 0,
     is_cleared   INTEGER NOT NULL DEFAULT FALSE
@@ -54,11 +54,11 @@ CREATE TABLE free_slots (
 
 CREATE TABLE people (
     id       BLOB PRIMARY KEY,
-    -- Named by a shop, as opposed to belonging to one entry.
+    -- True if a shop named this person. False if the record belongs to one place or entry.
     is_buyer INTEGER NOT NULL,
     slot     INTEGER NOT NULL,
     length   INTEGER NOT NULL,
-    -- Those of its rows in person_keys, end to end. An index there would be written at random.
+    -- This person's keys, concatenated. An index on person_keys would cause random writes.
     keys     BLOB NOT NULL
 ) STRICT, WITHOUT ROWID;
 

@@ -62,7 +62,7 @@ impl Snapshots for Sqlite {
     }
 }
 
-/// Removes one chunk of a snapshot from `before` that position, if there is one.
+/// Removes one snapshot chunk whose position is less than `before`. Returns whether there was one.
 pub(super) fn clear_chunk(
     db: &Connection,
     sale: Incarnation,

@@ -10,16 +10,16 @@ use tokio::sync::{mpsc, oneshot};
 use super::database::Database;
 use crate::error::StoreError;
 
-/// Callers beyond this wait for room. Each sale has at most one append here.
+/// More callers than this must wait. Each sale has at most one append in the queue.
 const MAX_QUEUED: usize = 4_096;
 
 /// Bounds how long the first job of a group waits for the last.
 const MAX_GROUP: usize = 512;
 
-/// Tells a caller its result, once the fate of the transaction is known.
+/// Sends a caller its result, once the transaction has committed or failed.
 type Answer = Box<dyn FnOnce(Result<(), StoreError>) + Send>;
 
-/// Does one caller's work in the group's transaction, unless that has already failed.
+/// Does one caller's work in the group's transaction, unless the transaction has already failed.
 type Job = Box<dyn FnOnce(&Connection, &mut Result<(), StoreError>) -> Answer + Send>;
 
 enum Work {
@@ -30,7 +30,7 @@ enum Work {
 
 pub(super) struct Writer {
     running: Option<(mpsc::Sender<Work>, JoinHandle<()>)>,
-    /// Used by each caller in turn instead, where a run has to be repeatable.
+    /// Replaces the thread in simulations, which must be deterministic. Callers use it in turn.
     inline: Option<Mutex<Connection>>,
 }
 
@@ -57,11 +57,11 @@ impl Writer {
         work: impl FnOnce(&Connection) -> rusqlite::Result<T> + Send + 'static,
     ) -> Result<T, StoreError> {
         let (reply, answer) = oneshot::channel();
-        let job: Job = Box::new(move |connection, fate| {
-            let result = fate.clone().and_then(|()| Ok(work(connection)?));
-            *fate = result.as_ref().map(|_| ()).map_err(Clone::clone);
-            // The caller may have gone; its work stands all the same.
-            Box::new(move |fate| drop(reply.send(fate.and(result))))
+        let job: Job = Box::new(move |connection, status| {
+            let result = status.clone().and_then(|()| Ok(work(connection)?));
+            *status = result.as_ref().map(|_| ()).map_err(Clone::clone);
+            // The caller may be gone, but its work is still committed.
+            Box::new(move |status| drop(reply.send(status.and(result))))
         });
         self.submit(Work::InGroup(job), answer).await
     }
@@ -121,15 +121,15 @@ fn do_all(connection: &Connection, group: impl Iterator<Item = Work>) {
 fn commit_group(connection: &Connection, jobs: impl Iterator<Item = Job>) {
     let execute =
         |sql: &str| Ok::<_, StoreError>(connection.prepare_cached(sql)?.execute([]).map(drop)?);
-    let mut fate = execute("BEGIN");
-    let answers: Vec<Answer> = jobs.map(|job| job(connection, &mut fate)).collect();
-    let fate = fate.and_then(|()| execute("COMMIT"));
+    let mut status = execute("BEGIN");
+    let answers: Vec<Answer> = jobs.map(|job| job(connection, &mut status)).collect();
+    let status = status.and_then(|()| execute("COMMIT"));
     if !connection.is_autocommit()
         && let Err(error) = execute("ROLLBACK")
     {
         tracing::error!(%error, "cannot roll back a failed transaction");
     }
     for answer in answers {
-        answer(fate.clone());
+        answer(status.clone());
     }
 }

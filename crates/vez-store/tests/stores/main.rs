@@ -1,4 +1,4 @@
-//! The store's contract: one suite for every database, and then what is each one's own.
+//! The store's contract: one suite for every database, and tests that are specific to each.
 
 mod backups;
 mod journals;
@@ -26,7 +26,7 @@ pub fn start() -> Head {
     Head::start("tenis", SALE)
 }
 
-/// What encodes a snapshot as these bytes.
+/// Returns a snapshot encoder that writes these bytes.
 pub fn of(bytes: &[u8]) -> impl FnOnce(&mut BufWriter<dyn Write>) -> io::Result<()> + use<> {
     let bytes = bytes.to_vec();
     move |writer| writer.write_all(&bytes)
@@ -36,7 +36,7 @@ pub async fn append(store: &Store, batch: &Batch) -> Appended {
     store.append(Lock::default(), SALE, batch, None).await.unwrap()
 }
 
-/// Makes one sale of so many batches, whose times count from 1. Gives that journal's head.
+/// Creates one sale with this many batches, whose times count from 1. Returns the journal's head.
 pub async fn with_journal(store: &Store, batches: i64) -> Head {
     let first = Batch::after(start(), 1, vec![1]);
     let mut head = first.head();

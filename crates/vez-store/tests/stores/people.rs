@@ -78,11 +78,11 @@ async fn racing_writers_agree_on_who_is_who(database: Database) {
         race.spawn(async move {
             let buyer =
                 store.find_or_add_buyer(SALE, person(n, &[1, 2], b"b"), |_| true).await.unwrap();
-            let anchor =
+            let identity =
                 store.find_or_add_people(SALE, vec![person(50 + n, &[3], b"a")]).await.unwrap();
             let typed = store.add_people(SALE, vec![person(100 + n, &[4], b"t")]).await.unwrap();
             store.update_person([200; 16], vec![], |old| [old, &[n]].concat()).await.unwrap();
-            (buyer, anchor, *typed[0].last().unwrap())
+            (buyer, identity, *typed[0].last().unwrap())
         });
     }
     let results = race.join_all().await;

@@ -1,4 +1,4 @@
-//! What is PostgreSQL's or Redis's own: TLS, weak settings, replicas and TTLs.
+//! Tests specific to PostgreSQL or Redis: TLS, weak settings, replicas and TTLs.
 
 use std::time::Duration;
 

@@ -1,4 +1,4 @@
-//! What only matters where several nodes share a store.
+//! Tests of a store that several nodes share.
 
 use std::time::Duration;
 

@@ -1,9 +1,9 @@
-//! What is SQLite's own: its file.
+//! Tests specific to SQLite and its file.
 
 use crate::*;
 
-/// Whether any of its files has these bytes. Another process reads, or closing the files here would
-/// drop SQLite's locks on them.
+/// Whether any database file contains `text`. It runs `grep`, since closing the files in this
+/// process would drop SQLite's locks on them.
 fn has(database: &Database, text: &str) -> bool {
     let grep = std::process::Command::new("grep")
         .args(["-rqF", text])

@@ -1,7 +1,7 @@
 -- Format 4: batches say who caused their events, and each node says which format it reads.
 --
--- A node of format 3 looks at the store's format only when it starts. So its heartbeat is refused
--- here. Without a heartbeat it serves nothing, and is not ready.
+-- A node of format 3 checks the store's format only when it starts. So this trigger refuses its
+-- heartbeat. Without a heartbeat, that node serves nothing and is not ready.
 CREATE FUNCTION refuse_format_3() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     IF coalesce(current_setting('vez.format', true), '') = '' THEN
