@@ -4,9 +4,9 @@ use std::net::IpAddr;
 
 use vez_core::{Actor, Moment, Span};
 
-use crate::app::App;
-use crate::error::{Code, Error};
-use crate::keys::KeyDigest;
+use crate::App;
+use crate::KeyDigest;
+use crate::{Code, Error};
 
 /// Long enough for a long working day.
 const SESSION_LASTS: Span = Span::hours(12);

@@ -5,11 +5,11 @@ use std::sync::{Arc, RwLock};
 use ring::hmac;
 use vez_engine::Engine;
 
+use crate::ApiKeys;
+use crate::Site;
 use crate::key_throttle::KeyThrottle;
-use crate::keys::ApiKeys;
 use crate::networks::NetworkCounter;
 use crate::signer::Signer;
-use crate::site::Site;
 use crate::tokens::Tokens;
 
 /// Each use case is a method of `App`, in the file of its feature. `App` is cheap to clone.

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::site::Site;
+use crate::Site;
 
 const DEFAULT_COLOR: [u8; 3] = [0x1c, 0x19, 0x17];
 const DEFAULT_BACKGROUND: [u8; 3] = [0xfa, 0xf7, 0xf2];

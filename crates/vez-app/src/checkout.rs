@@ -6,8 +6,8 @@ use vez_core::{
 };
 use vez_engine::{EngineError, SaleHandle};
 
-use crate::app::App;
-use crate::error::Error;
+use crate::App;
+use crate::Error;
 use crate::resources::{BuyerDetails, ItemUnits};
 
 /// A hold after a command, and whether that command created it.

@@ -6,7 +6,7 @@ use vez_config::Invalid;
 use vez_core::{Refusal, Span};
 use vez_engine::{EngineError, StoreError};
 
-use crate::report::Report;
+use crate::Report;
 
 /// What went wrong, for programs. More may be added.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
@@ -93,7 +93,7 @@ impl From<Refusal> for Error {
     fn from(refusal: Refusal) -> Self {
         let code = match refusal {
             Refusal::Invalid { field, cause } => return Invalid { field, cause }.into(),
-            Refusal::Barred { field, .. } => {
+            Refusal::NotAdmitted { field, .. } => {
                 return Self {
                     field: Some(field.to_owned()),
                     ..Self::new(Code::Forbidden, refusal.to_string())

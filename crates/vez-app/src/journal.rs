@@ -10,8 +10,8 @@ use vez_audit::{Exporter, Language, Report, Subject};
 use vez_core::{Action, Command};
 use vez_engine::{EngineError, JournalReader, SaleHandle};
 
-use crate::app::App;
-use crate::error::{Code, Error};
+use crate::App;
+use crate::{Code, Error};
 
 /// One audit at a time: each uses a whole CPU core and a second copy of the sale in memory.
 static AUDITS: Semaphore = Semaphore::const_new(1);

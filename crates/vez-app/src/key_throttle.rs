@@ -6,7 +6,7 @@ use std::sync::Mutex;
 
 use vez_core::{Moment, Span};
 
-use crate::keys::KeyDigest;
+use crate::KeyDigest;
 use crate::networks::network_of;
 
 /// Wrong keys allowed before a wait. The wait starts at a second, and doubles with each wrong key.

@@ -6,8 +6,8 @@ use ring::digest::{SHA256, digest};
 use vez_core::{HoldView, Moment, Number, PlaceStatus, Source};
 use vez_engine::{EngineError, Incarnation, SaleHandle};
 
-use crate::app::App;
-use crate::error::Error;
+use crate::App;
+use crate::Error;
 use crate::signer::{Claims, PassKind};
 
 fn subject(sale: Incarnation, place: Number) -> String {

@@ -5,8 +5,8 @@ use utoipa::ToSchema;
 use vez_contact::Person;
 use vez_core::{EntryView, HoldView, PersonId, PlaceView};
 
-use crate::app::App;
-use crate::error::Error;
+use crate::App;
+use crate::Error;
 use crate::resources::{Buyer, BuyerDetails, PlaceState, ShopEntry, ShopHold, Time};
 
 /// A person is every record with any of these. Give all that you know to be theirs.

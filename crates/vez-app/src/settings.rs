@@ -5,8 +5,8 @@ use vez_config::{SaleId, SaleSpec};
 use vez_core::{Actor, Command};
 use vez_engine::{EngineError, SaleHandle};
 
-use crate::app::App;
-use crate::error::Error;
+use crate::App;
+use crate::Error;
 
 impl App {
     /// Creates the sale, or replaces its settings. Also returns whether it was created.

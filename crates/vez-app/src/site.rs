@@ -8,9 +8,9 @@ use vez_config::{Config, Invalid, Language};
 
 use vez_notify::Channel;
 
-use crate::error::{Code, Error};
 use crate::theme::Theme;
 use crate::turnstile::Turnstile;
+use crate::{Code, Error};
 
 /// `return_to` is carried in the place's token, which must fit in a cookie.
 const MAX_RETURN_TO_BYTES: usize = 2_000;

@@ -12,7 +12,7 @@ use vez_core::{
 };
 use vez_engine::{Incarnation, SaleHandle};
 
-use crate::keys::KeyDigest;
+use crate::KeyDigest;
 
 /// 128 bits, which is too many to guess.
 const PROOF_BYTES: usize = 16;
@@ -126,6 +126,14 @@ impl Tokens {
     /// The id includes the sale, because the shop's routes take only a hold's id.
     pub fn hold_id(&self, sale: Incarnation, hold: HoldNumber) -> String {
         self.seal(b'h', sale, hold.0)
+    }
+
+    pub fn read_hold_id_in(&self, sale: Incarnation, id: &str) -> Option<HoldNumber> {
+        self.read_hold_id(id).filter(|&(own, _)| own == sale).map(|(_, hold)| hold)
+    }
+
+    pub fn read_entry_token_in(&self, sale: Incarnation, token: &str) -> Option<EntryLink> {
+        self.read_entry_token(token).filter(|link| link.sale == sale)
     }
 
     pub fn read_hold_id(&self, id: &str) -> Option<(Incarnation, HoldNumber)> {

@@ -10,7 +10,7 @@ use vez_config::Invalid;
 use vez_core::Refusal;
 use vez_notify::http::{client_for, exchange};
 
-use crate::error::{Code, Error};
+use crate::{Code, Error};
 
 const TIMEOUT: Duration = Duration::from_secs(5);
 
@@ -88,5 +88,5 @@ fn unavailable() -> Error {
 }
 
 pub(crate) fn challenge_failed(cause: &'static str) -> Refusal {
-    Refusal::Barred { field: "challenge", cause }
+    Refusal::NotAdmitted { field: "challenge", cause }
 }

@@ -9,12 +9,12 @@ use vez_core::{
 };
 use vez_engine::SaleHandle;
 
-use crate::admission::TypedCredentials;
-use crate::app::App;
+use crate::App;
+use crate::Applicant;
+use crate::EntryLink;
+use crate::TypedCredentials;
 use crate::checkout::note_if_operator;
-use crate::error::{Code, Error};
-use crate::people::Applicant;
-use crate::tokens::EntryLink;
+use crate::{Code, Error};
 impl App {
     /// Creates a visitor's own entry. If the sale has a line, the entry takes the rank of `place`.
     /// Returns the entry, and whether this call created it.
@@ -73,7 +73,7 @@ impl EntryHolder {
         Ok(sale.map(|sale| Self { sale: sale.acting_as(Actor::Visitor), link }))
     }
 
-    pub async fn look(&self) -> Result<(EntryView, Moment), Error> {
+    pub async fn read(&self) -> Result<(EntryView, Moment), Error> {
         let entry = self.link.entry;
         self.sale
             .read_limited(move |sale, now| Some((sale.entry(now, entry)?, now)))
@@ -111,10 +111,10 @@ impl EntryHolder {
             .ok_or_else(refusal)
     }
 
-    /// Like [`Self::look`], but also counts as contact from the person. So an entry that could not
+    /// Like [`Self::read`], but also counts as contact from the person. So an entry that could not
     /// be reached gets offers again.
     pub async fn poll(&self) -> Result<EntryView, Error> {
-        let (view, _) = self.look().await?;
+        let (view, _) = self.read().await?;
         if view.obstacle == Some(Obstacle::Unreachable) {
             return self.run(Command::RetryEntry { entry: view.number }, None).await;
         }
@@ -122,13 +122,13 @@ impl EntryHolder {
     }
 
     /// Changes the person's addresses. Returns the entry as it was before.
-    pub async fn readdress(
+    pub async fn update_addresses(
         &self,
         app: &App,
         change: impl Fn(&mut Person),
     ) -> Result<EntryView, Error> {
-        let (view, _) = self.look().await?;
-        app.people().readdress(&self.sale, &view, change).await?;
+        let (view, _) = self.read().await?;
+        app.people().update_addresses(&self.sale, &view, change).await?;
         Ok(view)
     }
 }

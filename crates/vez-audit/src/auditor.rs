@@ -51,7 +51,7 @@ impl Auditor {
             self.report.events += 1;
             self.storyteller.before(&self.books, at, event, &mut self.report);
             let results =
-                [self.books.check(at, event), self.books.enter(at, event, &mut self.report)];
+                [self.books.check(at, event), self.books.record(at, event, &mut self.report)];
             results.into_iter().filter_map(Result::err).for_each(|fault| self.note(line, fault));
             self.storyteller.after(&self.books, at, event, &mut self.report);
         }

@@ -11,9 +11,9 @@ use vez_journal::{
 };
 
 use crate::books::{Books, items_in, place_in};
-use crate::report::{Listed, Report, Sentence};
 use crate::settings_diff::changes;
 use crate::translations::Translations;
+use crate::{Listed, Report, Sentence};
 
 /// Whose story to tell. A place's story includes the entry that it becomes, and the holds of both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

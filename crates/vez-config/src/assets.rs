@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::error::Invalid;
+use crate::Invalid;
 use crate::folders::{decode, read_folder};
 
 /// The file types that are served from `assets`. Others are ignored, so that naming the wrong

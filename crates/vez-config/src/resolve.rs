@@ -3,8 +3,8 @@
 use serde_json::Value;
 use vez_core::{Medium, Settings, Topic};
 
+use crate::Config;
 use crate::SaleSpec;
-use crate::config::Config;
 use crate::error::{Invalid, unknown};
 use crate::values::Image;
 

@@ -1,6 +1,6 @@
 //! Brazil's taxpayer number.
 
-use crate::text::Malformed;
+use crate::Malformed;
 
 /// Returns a valid CPF's 11 digits. One repeated digit passes the checksum, but is never issued.
 pub fn cpf(text: &str) -> Result<String, Malformed> {

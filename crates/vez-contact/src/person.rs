@@ -5,7 +5,7 @@ use std::fmt;
 use minicbor::{Decode, Encode};
 use vez_journal::{Medium, Moment, Reach};
 
-use crate::phone::{Country, phone};
+use crate::{Country, phone};
 
 /// The details that a shop gave for a buyer, or that came with one entry.
 ///
@@ -83,7 +83,7 @@ impl Person {
     }
 
     /// The account, the e-mail address and the CPF, each as a person of its own.
-    pub fn details_apart(&self) -> [Option<Self>; 3] {
+    pub fn split_details(&self) -> [Option<Self>; 3] {
         let Self { account, email, cpf, .. } = self.clone();
         let details = [
             Self { account, ..Self::default() },
@@ -93,7 +93,7 @@ impl Person {
         details.map(|detail| (detail != Self::default()).then_some(detail))
     }
 
-    pub fn could_be(&self, other: &Self) -> bool {
+    pub fn has_no_conflict_with(&self, other: &Self) -> bool {
         let agree = |ours: &Option<String>, theirs: &Option<String>| {
             ours.is_none() || theirs.is_none() || ours == theirs
         };

@@ -7,8 +7,8 @@ use vez_journal::{
     Number, OfferNumber, Outcome, PaymentRef, PersonId, Priority, Reach, Settings,
 };
 
-use crate::admission::JoinCredentials;
-use crate::refusal::Refusal;
+use crate::JoinCredentials;
+use crate::Refusal;
 
 /// The requested quantities, by item id.
 pub type RequestedItems = BTreeMap<String, u32>;

@@ -2,9 +2,9 @@
 
 use vez_journal::{Ending, EntryEnding, Event, Moment, Outcome, Setting};
 
-use crate::command::Command;
-use crate::refusal::Refusal;
-use crate::sale::Sale;
+use crate::Command;
+use crate::Refusal;
+use crate::Sale;
 
 impl Sale {
     /// Decides `command` and changes nothing. Deadlines that have passed must be handled first, as

@@ -5,9 +5,9 @@
 
 use vez_journal::{Event, Items, Numbers, Phase, Source};
 
-use crate::sale::Sale;
+use crate::Sale;
 use crate::stock::{quantity_of, unit_count};
-use crate::waitlist::{Obstacle, Standing};
+use crate::{Obstacle, Standing};
 
 impl Sale {
     pub(crate) fn follow_ups_of(&self, event: &Event) -> Vec<Event> {
@@ -41,7 +41,7 @@ impl Sale {
                 let resumed = rises.then(|| self.waitlist.resume_all(Obstacle::AtLimit));
                 let unwatched = settings.line.health.is_none() && self.line.pace().percent < 100;
                 let freed = (self.settings.identity.email && !settings.identity.email)
-                    .then(|| self.drop_claims());
+                    .then(|| self.unblock_unverified());
                 resumed
                     .into_iter()
                     .chain(freed)

@@ -48,13 +48,13 @@ mod stock;
 mod tasks;
 mod waitlist;
 
-pub use admission::{JoinCredentials, is_hasty, work_needed};
+pub use admission::{JoinCredentials, is_too_fast, work_needed};
 pub use command::{Application, Command, RequestedItems};
 pub use draw::DrawView;
 pub use figures::{AlertView, Bottleneck, ChannelView, Counts, Metrics, Sample, Spread, Stats};
 pub use holds::{HoldStatus, HoldView, RefundView};
 pub use line::{
-    Entrance, Holder, POLL_WRITE_DELAY, PlaceStatus, PlaceView, PollUrgency, StandbyReason,
+    GateAccess, Holder, POLL_WRITE_DELAY, PlaceStatus, PlaceView, PollUrgency, StandbyReason,
 };
 pub use notices::{Backlog, CancellationView, NoticeView};
 pub use refusal::Refusal;

@@ -69,7 +69,7 @@ impl TokenBucket {
 
     /// Refills at the `old` rate up to `time`. Then limits the debt to one second at the `new`
     /// rate, so that a change from a fast rate to a slow one does not cause a long stop.
-    pub fn change_flow(&mut self, time: SaleTime, old: RefillRate, new: RefillRate) {
+    pub fn change_rate(&mut self, time: SaleTime, old: RefillRate, new: RefillRate) {
         (self.debt, self.as_of) = (self.debt_at(time, old).min(new.capacity()), time);
     }
 

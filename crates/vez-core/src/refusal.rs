@@ -19,7 +19,7 @@ pub enum Refusal {
     WouldOffer { offers: u32 },
     /// The join lacks a solution or an invite that would let it in.
     #[error("{field}: {cause}")]
-    Barred { field: &'static str, cause: &'static str },
+    NotAdmitted { field: &'static str, cause: &'static str },
     #[error("the place has moved to another device, which has its new token")]
     Moved,
     #[error("the offer has ended")]

@@ -5,7 +5,7 @@ use vez_journal::{Event, Moment, Settings, Shared};
 use crate::admission::Invites;
 use crate::clock::{EventTime, SaleTime};
 use crate::draw::Draws;
-use crate::figures::{Figures, Observed};
+use crate::figures::{Figures, FiguresContext};
 use crate::holds::Holds;
 use crate::idempotency::Keys;
 use crate::line::{Line, LineContext};
@@ -75,7 +75,11 @@ impl Sale {
 
         // The order matters: a part that reads a later part sees it as it was before the event.
         let last_event_at = schedule.last_event_at;
-        figures.apply(at, event, Observed { last_event_at, stock, line, holds, waitlist, outbox });
+        figures.apply(
+            at,
+            event,
+            FiguresContext { last_event_at, stock, line, holds, waitlist, outbox },
+        );
         invites.apply(event, line);
         holds.apply(at, event, line, waitlist, stock);
         line.apply(at, event, LineContext { settings, phase: schedule.phase, holds }, stock);

@@ -8,6 +8,7 @@ use minicbor::encode::write::Writer;
 use minicbor::{Decode, Encode, Encoder};
 use vez_journal::{DecodeError, Settings, Shared};
 
+use crate::Sale;
 use crate::admission::{InviteRecords, Invites};
 use crate::draw::Draws;
 use crate::figures::Figures;
@@ -15,7 +16,6 @@ use crate::holds::{HoldRecords, Holds};
 use crate::idempotency::{KeyLog, Keys};
 use crate::line::{Line, Pace, PlaceRecords, Yields};
 use crate::notices::{NoticeRecords, Outbox};
-use crate::sale::Sale;
 use crate::schedule::Schedule;
 use crate::stock::Stock;
 use crate::waitlist::{EntryRecords, OfferPace, Waitlist};

@@ -5,11 +5,11 @@ use vez_journal::{
     Seed, Settings, Shared, Span,
 };
 
-use crate::command::Command;
+use crate::Command;
+use crate::Holder;
+use crate::Refusal;
+use crate::Sale;
 use crate::limits::{MAX_KEYS, MAX_TASKS_PER_STEP};
-use crate::line::Holder;
-use crate::refusal::Refusal;
-use crate::sale::Sale;
 
 /// Decides and applies commands and due tasks, and collects their events for the journal.
 ///
@@ -164,8 +164,8 @@ impl Step<'_> {
     /// Runs the tasks that are due, and returns all the events of the step.
     pub fn finish(mut self) -> EventBatch {
         self.run_due_tasks();
-        if !self.events.is_empty() || self.sale.next_alarm().is_some_and(|at| at <= self.now) {
-            self.record(self.sale.alarms(self.now));
+        if !self.events.is_empty() || self.sale.next_alert_at().is_some_and(|at| at <= self.now) {
+            self.record(self.sale.alert_changes(self.now));
         }
         self.events
     }

@@ -5,6 +5,7 @@
 
 use vez_journal::{Ending, EntryNumber, Event, HoldNumber, Moment, Numbers, Phase, Span};
 
+use crate::Sale;
 use crate::clock::SaleTime;
 use crate::collections::Timers;
 use crate::idempotency::Uses;
@@ -12,7 +13,6 @@ use crate::limits::{
     KEEP_BRIEF_KEYS, KEEP_ENDED_ENTRIES, KEEP_ENDED_HOLDS, KEEP_ENDED_PLACES, KEEP_ENDED_VISITS,
     KEEP_KEYS,
 };
-use crate::sale::Sale;
 
 /// Old records are forgotten this much later than they could be, so that it happens in batches.
 const FORGET_EVERY: Span = Span::minutes(1);
@@ -72,7 +72,7 @@ impl Sale {
     /// When a [`Step`](crate::Step) next has work to do without a command. May be in the past.
     pub fn next_deadline(&self) -> Option<Moment> {
         let next =
-            TASKS.iter().filter_map(|&task| self.due_at(task)).chain(self.next_alarm()).min()?;
+            TASKS.iter().filter_map(|&task| self.due_at(task)).chain(self.next_alert_at()).min()?;
         // The clock is stopped, so a near deadline never arrives. Wake at most once a second.
         Some(if self.schedule.unreconciled {
             next.max(self.schedule.last_event_at + Span::seconds(1))
@@ -131,7 +131,7 @@ impl Sale {
     }
 
     fn perform(&self, task: Task, now: Moment, most: usize) -> Vec<Event> {
-        const DUE: &str = "a chore that is due has something to do";
+        const DUE: &str = "a task that is due has something to do";
         let (line, holds, time) = (self.line.index(), self.holds.index(), self.time(now));
         let entries = self.waitlist.index();
         let earliest = |timers: &Timers| EntryNumber(timers.all().next().expect(DUE));

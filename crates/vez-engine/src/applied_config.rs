@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use vez_core::{Actor, Command, Refusal, Setting, Settings};
 
-use crate::engine::Engine;
-use crate::error::EngineError;
+use crate::Engine;
+use crate::EngineError;
 
 /// The name of the stored value that has each sale's settings, as last applied from the file.
 const APPLIED_CONFIG: &str = "filed_settings";

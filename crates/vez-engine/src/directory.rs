@@ -5,7 +5,7 @@ use std::sync::{RwLock, RwLockReadGuard};
 
 use vez_store::{Incarnation, SaleEntry};
 
-use crate::handle::SaleHandle;
+use crate::SaleHandle;
 
 #[derive(Debug, Default)]
 pub(crate) struct Directory(RwLock<Sales>);

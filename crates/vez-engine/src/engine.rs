@@ -9,12 +9,12 @@ use tokio::task::{JoinHandle, JoinSet};
 use vez_core::{Actor, Channel, Command, Moment, Refusal, Sale, Seed, Settings, Shared};
 use vez_store::{Appended, Batch, Cursor, Head, Incarnation, SaleEntry, Store};
 
-use crate::error::EngineError;
-use crate::handle::SaleHandle;
+use crate::EngineError;
+use crate::PendingWork;
+use crate::SaleHandle;
 use crate::heartbeat::Heartbeat;
 use crate::load::{Backlog, Checkpoint, Fault, Journal, Loaded};
-use crate::pending_work::PendingWork;
-use crate::random::random_bytes;
+use crate::random_bytes;
 use crate::registry::Registry;
 use crate::task::Task;
 
@@ -67,7 +67,7 @@ impl Engine {
             housekeeping: Mutex::default(),
         }));
         engine.pending_work().set_channels(channels);
-        engine.0.registry.owes_clearing.store(true, Ordering::Relaxed);
+        engine.0.registry.needs_clearing.store(true, Ordering::Relaxed);
         let mut cursor = Cursor::default();
         store.changes(&mut cursor).await?;
         let sales = engine.load_all(store.sales().await?).await;

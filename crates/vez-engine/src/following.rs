@@ -6,8 +6,8 @@ use std::time::Duration;
 use tokio::task::JoinSet;
 use vez_store::{Cursor, SaleEntry};
 
-use crate::engine::Engine;
-use crate::error::EngineError;
+use crate::Engine;
+use crate::EngineError;
 use crate::load::Fault;
 
 /// Limits how late this node learns of a notice that another node recorded.

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use tokio::sync::{OwnedSemaphorePermit, mpsc, oneshot};
 use vez_core::{
-    Actor, Command, Entrance, Holder, IdempotencyKey, Moment, Outcome, PlaceView, Sale,
+    Actor, Command, GateAccess, Holder, IdempotencyKey, Moment, Outcome, PlaceView, Sale,
 };
 use vez_store::{Incarnation, SaleEntry};
 
-use crate::error::EngineError;
+use crate::EngineError;
 use crate::limiter::{Limiter, RequestKind};
 
 /// The inbox's size. When it is full, requests are refused as busy.
@@ -140,7 +140,7 @@ impl SaleHandle {
         let permit = self.0.limiter.enter(RequestKind::Read).await?;
         let look = move |sale: &Sale, now, _| (sale.place(now, holder.number), now);
         let (mut place, now) = self.ask(Some(permit), Work::Poll(holder), look).await?;
-        self.stretch_poll(&mut place);
+        self.slow_polls(&mut place);
         Ok((place, now))
     }
 
@@ -156,7 +156,7 @@ impl SaleHandle {
     }
 
     /// Whether a place may pass the gate.
-    pub async fn pass_gate(&self, holder: Holder) -> Result<Option<Entrance>, EngineError> {
+    pub async fn pass_gate(&self, holder: Holder) -> Result<Option<GateAccess>, EngineError> {
         let place = holder.number;
         let entrance = self
             .read_for_gate(move |sale, now| {
@@ -191,8 +191,8 @@ impl SaleHandle {
     }
 
     /// Tells the visitor to poll less often, if the sale is overloaded.
-    pub fn stretch_poll(&self, place: &mut PlaceView) {
-        place.stretch_poll(self.0.limiter.stretch());
+    pub fn slow_polls(&self, place: &mut PlaceView) {
+        place.slow_polls(self.0.limiter.stretch());
     }
 
     async fn ask<T: Send + 'static>(

@@ -7,8 +7,8 @@ use tokio::task::JoinHandle;
 use tokio::time::{Instant, sleep, timeout};
 use vez_store::{Store, StoreError};
 
-use crate::engine::Engine;
-use crate::error::EngineError;
+use crate::Engine;
+use crate::EngineError;
 
 /// How long a lease lasts, and so how long the work stops after its node dies.
 const LASTS: Duration = Duration::from_millis(2_500);

@@ -11,7 +11,7 @@ use std::time::Duration;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::{Instant, sleep};
 
-use crate::error::EngineError;
+use crate::EngineError;
 
 /// Enough requests to share one flush well, and few enough to serve in about 10 ms.
 const PERMITS: usize = 512;

@@ -3,9 +3,9 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use vez_core::{Event, EventBatch, Moment, Refusal, Sale};
-use vez_store::{Batch, Head, Lock, SaleEntry, Store, StoreError, Tail, Trouble};
+use vez_store::{Batch, Head, JournalProblem, Lock, SaleEntry, Store, StoreError, Tail};
 
-use crate::error::EngineError;
+use crate::EngineError;
 
 /// A sale in memory, and the point in the journal that it has reached.
 #[derive(Debug)]
@@ -48,9 +48,9 @@ pub(crate) enum Fault {
     /// The store did not answer. The sale in memory still has only stored events.
     Unreachable(StoreError),
     /// The sale in memory may differ from the store, so it must be loaded again.
-    Unsure(EngineError),
+    MustReload(EngineError),
     /// Another writer changed the journal, so the sale must be loaded again. The store is healthy.
-    Overtaken,
+    JournalChanged,
     Halted(String),
     /// A batch has the right hash, but this version cannot read it.
     Unreadable(String),
@@ -67,8 +67,8 @@ impl From<Fault> for EngineError {
     fn from(fault: Fault) -> Self {
         match fault {
             Fault::Unreachable(error) => error.into(),
-            Fault::Unsure(error) => error,
-            Fault::Overtaken => Self::Interrupted,
+            Fault::MustReload(error) => error,
+            Fault::JournalChanged => Self::Interrupted,
             Fault::Halted(reason) | Fault::Unreadable(reason) => Self::Halted(reason.into()),
             Fault::Deleted => Refusal::NotFound("sale").into(),
         }
@@ -118,7 +118,7 @@ impl Journal {
                 Ok::<_, Fault>((sale, backlog))
             });
             (sale, backlog) =
-                match replayed.await.map_err(|_| Fault::Unsure(EngineError::Interrupted))? {
+                match replayed.await.map_err(|_| Fault::MustReload(EngineError::Interrupted))? {
                     // Every node refuses a halted sale, so this must not mark this node as too old.
                     Err(Fault::Unreadable(reason)) if tail.trouble.is_some() => {
                         Err(Fault::Halted(reason))
@@ -155,7 +155,7 @@ impl Journal {
 
     async fn follow(&self, loaded: &mut Loaded, tail: Tail) -> Result<(), Fault> {
         if tail.recovered_at > loaded.at.recovered_at {
-            return Err(Fault::Overtaken);
+            return Err(Fault::JournalChanged);
         }
         self.require_sound(tail.trouble, loaded.at.recovered_at).await?;
         for batch in &tail.batches {
@@ -169,7 +169,7 @@ impl Journal {
 
     /// Halts the sale if the store has lost the head `seen`. Reloading discards the sale in memory,
     /// which may be the only evidence of the loss.
-    pub async fn require_still(&self, seen: Checkpoint) -> Result<(), Fault> {
+    pub async fn require_head_exists(&self, seen: Checkpoint) -> Result<(), Fault> {
         let tail = self.store.read_after(self.entry.incarnation, seen.head).await?;
         let trouble = tail.trouble.filter(|_| tail.recovered_at <= seen.recovered_at);
         self.require_sound(trouble, seen.recovered_at).await
@@ -178,23 +178,23 @@ impl Journal {
     /// Records damage as a halt in the store, so that nodes which did not see it also halt.
     async fn require_sound(
         &self,
-        trouble: Option<Trouble>,
+        trouble: Option<JournalProblem>,
         recovered_at: i64,
     ) -> Result<(), Fault> {
-        let is_missing = trouble == Some(Trouble::Missing);
+        let is_missing = trouble == Some(JournalProblem::Missing);
         let reason = match trouble {
             None => return Ok(()),
-            Some(Trouble::Deleted) => return Err(Fault::Deleted),
-            Some(Trouble::Halted(reason)) => return Err(Fault::Halted(reason)),
-            Some(Trouble::Damaged(reason)) => reason,
-            Some(Trouble::Missing) => "the store has lost its whole journal".to_owned(),
+            Some(JournalProblem::Deleted) => return Err(Fault::Deleted),
+            Some(JournalProblem::Halted(reason)) => return Err(Fault::Halted(reason)),
+            Some(JournalProblem::Damaged(reason)) => reason,
+            Some(JournalProblem::Missing) => "the store has lost its whole journal".to_owned(),
         };
         self.store.halt(&self.entry, &reason, recovered_at).await?;
         // Another node may have created a new sale with this id. That sale is halted instead.
         let start = Head::start(&self.entry.id, self.entry.incarnation);
         if is_missing
             && self.store.read_after(self.entry.incarnation, start).await?.trouble
-                == Some(Trouble::Missing)
+                == Some(JournalProblem::Missing)
         {
             return Err(Fault::Deleted);
         }

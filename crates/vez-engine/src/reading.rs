@@ -1,10 +1,10 @@
 //! Reads a sale's whole journal from the store, without delaying the sale's task.
 
-use vez_store::{Batch, Head, Trouble};
+use vez_store::{Batch, Head, JournalProblem};
 
-use crate::engine::Engine;
-use crate::error::EngineError;
-use crate::handle::SaleHandle;
+use crate::Engine;
+use crate::EngineError;
+use crate::SaleHandle;
 use crate::load::Journal;
 
 #[derive(Debug)]
@@ -29,10 +29,12 @@ impl JournalReader {
         let Some(head) = self.head else { return Ok(None) };
         let tail = self.journal.store.read_after(self.journal.entry.incarnation, head).await?;
         self.head = match (tail.batches.last(), tail.trouble) {
-            (_, Some(Trouble::Deleted | Trouble::Missing)) => return Err(EngineError::Stopped),
+            (_, Some(JournalProblem::Deleted | JournalProblem::Missing)) => {
+                return Err(EngineError::Stopped);
+            }
             _ if tail.is_end => None,
             (Some(last), _) => Some(last.head()),
-            (None, Some(Trouble::Halted(reason) | Trouble::Damaged(reason))) => {
+            (None, Some(JournalProblem::Halted(reason) | JournalProblem::Damaged(reason))) => {
                 return Err(EngineError::Halted(reason.into()));
             }
             (None, None) => return Err(EngineError::Interrupted),

@@ -4,11 +4,11 @@ use std::io::{Read, Seek};
 use std::time::Duration;
 
 use vez_core::{Moment, Refusal, Span};
-use vez_store::{Appended, Batch, Copied, Lock, Store, Trouble};
+use vez_store::{Appended, Batch, Copied, JournalProblem, Lock, Store};
 
-use crate::engine::Engine;
-use crate::error::EngineError;
-use crate::handle::SaleHandle;
+use crate::Engine;
+use crate::EngineError;
+use crate::SaleHandle;
 use crate::heartbeat::TOLERANCE_MS;
 use crate::load::{Fault, Journal, Loaded};
 
@@ -28,7 +28,7 @@ impl Engine {
                 .await?;
         }
         let (loaded, tail) = journal.replay().await?;
-        if !matches!(tail.trouble, Some(Trouble::Halted(_))) {
+        if !matches!(tail.trouble, Some(JournalProblem::Halted(_))) {
             return Err(Refusal::NotOpen(
                 "the sale is not halted; if its store was rolled back all the same, send force",
             )

@@ -4,9 +4,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use vez_store::SaleEntry;
 
+use crate::PendingWork;
 use crate::directory::Directory;
 use crate::listings::Listings;
-use crate::pending_work::PendingWork;
 
 #[derive(Debug, Default)]
 pub(crate) struct Registry {
@@ -14,7 +14,7 @@ pub(crate) struct Registry {
     pub listings: Listings,
     pub pending_work: PendingWork,
     /// Whether the store may have a deleted sale's rows.
-    pub owes_clearing: AtomicBool,
+    pub needs_clearing: AtomicBool,
 }
 
 impl Registry {
@@ -22,6 +22,6 @@ impl Registry {
     pub fn remove(&self, sale: &SaleEntry) {
         self.directory.remove(sale);
         self.listings.remove(sale.incarnation);
-        self.owes_clearing.store(true, Ordering::Relaxed);
+        self.needs_clearing.store(true, Ordering::Relaxed);
     }
 }

@@ -3,8 +3,8 @@
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use crate::engine::Engine;
-use crate::error::EngineError;
+use crate::Engine;
+use crate::EngineError;
 
 const SWEEP_EVERY: Duration = Duration::from_secs(1);
 
@@ -21,6 +21,9 @@ impl Engine {
     }
 
     async fn sweep(&self) -> Result<(), EngineError> {
+        if self.0.store.is_too_new() {
+            return Ok(());
+        }
         for sale in self.handles(self.pending_work().expired(self.now())) {
             // Check again, since another node may have just reopened the sale.
             if sale
@@ -32,14 +35,14 @@ impl Engine {
                 self.delete(sale).await?;
             }
         }
-        let (store, owes_clearing) = (&self.0.store, &self.0.registry.owes_clearing);
-        if owes_clearing.swap(false, Ordering::Relaxed) {
+        let (store, needs_clearing) = (&self.0.store, &self.0.registry.needs_clearing);
+        if needs_clearing.swap(false, Ordering::Relaxed) {
             store
                 .clear_deleted()
                 .await
-                .inspect_err(|_| owes_clearing.store(true, Ordering::Relaxed))?;
+                .inspect_err(|_| needs_clearing.store(true, Ordering::Relaxed))?;
         }
-        if store.forget_no_shows().await? || store.owes_scrub() {
+        if store.forget_no_shows().await? || store.needs_scrub() {
             store.scrub().await?;
         }
         Ok(())

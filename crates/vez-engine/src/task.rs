@@ -11,7 +11,7 @@ use tracing::Instrument;
 use vez_core::{Channel, Command, Event, EventBatch, Moment, Outcome, Refusal, Sale, Span};
 use vez_store::{Appended, Batch, Lock};
 
-use crate::error::EngineError;
+use crate::EngineError;
 use crate::handle::{Request, Work};
 use crate::heartbeat::{Heartbeat, TOLERANCE_MS};
 use crate::load::{Checkpoint, Fault, Journal, Loaded};
@@ -88,7 +88,7 @@ impl Task {
             self.channels = None;
             match fault {
                 Some(Fault::Deleted) => self.retire(),
-                Some(Fault::Overtaken) | None => {}
+                Some(Fault::JournalChanged) | None => {}
                 Some(fault) => self.refuse_requests(fault).await,
             }
             if self.stopping {
@@ -102,12 +102,12 @@ impl Task {
     /// Nothing is loaded while the store cannot even record a heartbeat.
     async fn reload(&mut self) -> Result<Box<Loaded>, Fault> {
         if let Some(seen) = self.seen {
-            self.journal.require_still(seen).await?;
+            self.journal.require_head_exists(seen).await?;
         }
         self.heartbeat.check().await?;
         let loaded = self.journal.load().await?;
         if let Some(seen) = self.seen {
-            self.journal.require_still(seen).await?;
+            self.journal.require_head_exists(seen).await?;
         }
         if self.seen.is_some_and(|seen| seen.recovered_at != loaded.at.recovered_at) {
             self.registry.pending_work.announce_recovery();
@@ -246,11 +246,11 @@ impl Task {
                     sale = entry.id,
                     "a batch came too late and was refused; the sale is read again"
                 );
-                Err(Fault::Overtaken)
+                Err(Fault::JournalChanged)
             }
             Err(error) => {
                 self.failing_since.get_or_insert(now);
-                Err(Fault::Unsure(error.into()))
+                Err(Fault::MustReload(error.into()))
             }
         }
     }
@@ -387,5 +387,5 @@ fn look(sale: &Sale, work: &Work) -> Result<Outcome, Refusal> {
 
 /// Catches a panic, so that only this sale stops and is replayed. Other sales continue.
 fn guard<T>(work: impl FnOnce() -> T) -> Result<T, Fault> {
-    catch_unwind(AssertUnwindSafe(work)).map_err(|_| Fault::Unsure(EngineError::Interrupted))
+    catch_unwind(AssertUnwindSafe(work)).map_err(|_| Fault::MustReload(EngineError::Interrupted))
 }

@@ -13,7 +13,7 @@ use vez_core::{Actor, HoldNumber};
 use vez_engine::SaleHandle;
 
 use crate::client::{Client, Peer};
-use crate::extract::{InSale, Parameter};
+use crate::extract::{Parameter, VisitorSale};
 use crate::problem::Problem;
 
 /// Proof that the request has the shop's key, or the operator's.
@@ -37,14 +37,14 @@ impl FromRequestParts<App> for ShopSale {
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Problem> {
         let Shop(actor) = Shop::from_request_parts(parts, app).await?;
-        Ok(Self(InSale::from_request_parts(parts, app).await?.0.acting_as(actor)))
+        Ok(Self(VisitorSale::from_request_parts(parts, app).await?.0.acting_as(actor)))
     }
 }
 
 /// The hold that the path names, for the shop or the operator.
-pub(crate) struct OfHold(pub SaleHandle, pub HoldNumber);
+pub(crate) struct ShopsHold(pub SaleHandle, pub HoldNumber);
 
-impl FromRequestParts<App> for OfHold {
+impl FromRequestParts<App> for ShopsHold {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Problem> {
@@ -76,7 +76,7 @@ impl FromRequestParts<App> for AdminSale {
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Problem> {
         Admin::from_request_parts(parts, app).await?;
-        Ok(Self(InSale::from_request_parts(parts, app).await?.0.acting_as(Actor::Operator)))
+        Ok(Self(VisitorSale::from_request_parts(parts, app).await?.0.acting_as(Actor::Operator)))
     }
 }
 
@@ -91,7 +91,7 @@ impl FromRequestParts<App> for MaybeVisitor {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Problem> {
-        let InSale(sale) = InSale::from_request_parts(parts, app).await?;
+        let VisitorSale(sale) = VisitorSale::from_request_parts(parts, app).await?;
         let place_token = bearer(&parts.headers)
             .and_then(|token| app.tokens().read_place_token(sale.incarnation(), token));
         Ok(Self(
@@ -125,9 +125,10 @@ impl FromRequestParts<App> for OwnEntry {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Problem> {
-        let InSale(sale) = InSale::from_request_parts(parts, app).await?;
-        let link = bearer(&parts.headers).and_then(|token| app.tokens().read_entry_token(token));
-        link.filter(|link| link.sale == sale.incarnation()).map(|link| Self(EntryHolder { sale, link })).ok_or_else(|| {
+        let VisitorSale(sale) = VisitorSale::from_request_parts(parts, app).await?;
+        let link = bearer(&parts.headers)
+            .and_then(|token| app.tokens().read_entry_token_in(sale.incarnation(), token));
+        link.map(|link| Self(EntryHolder { sale, link })).ok_or_else(|| {
             Problem::new(Code::Unauthorized, "this route takes the token of an entry in this sale, as Authorization: Bearer TOKEN")
         })
     }

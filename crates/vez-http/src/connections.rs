@@ -44,9 +44,9 @@ impl Activity {
 
 /// A request in progress.
 #[derive(Debug)]
-pub(crate) struct Busy(Arc<Activity>);
+pub(crate) struct RequestGuard(Arc<Activity>);
 
-impl Busy {
+impl RequestGuard {
     pub fn begin(activity: &Arc<Activity>) -> Self {
         activity.steps.fetch_add(1, Relaxed);
         Self(activity.clone())
@@ -58,7 +58,7 @@ impl Busy {
     }
 }
 
-impl Drop for Busy {
+impl Drop for RequestGuard {
     fn drop(&mut self) {
         self.0.steps.fetch_add(1, Relaxed);
     }
@@ -182,10 +182,10 @@ mod tests {
         for activity in &activities {
             connections.add(Arc::clone(activity), std::future::pending());
         }
-        let _import = Busy::begin(&activities[1]);
+        let _import = RequestGuard::begin(&activities[1]);
         let mut open_after = async |seconds, short_of_files| {
             for _ in 0..seconds {
-                drop(Busy::begin(&activities[2]));
+                drop(RequestGuard::begin(&activities[2]));
                 connections.sweep(short_of_files);
                 connections.all_end_within(Duration::from_secs(1)).await;
             }
@@ -198,7 +198,7 @@ mod tests {
         assert_eq!(open_after(5, true).await, [false, false, true]);
 
         activities[2].mark_trusted();
-        let _export = Busy::begin(&activities[2]);
+        let _export = RequestGuard::begin(&activities[2]);
         connections.sweep(false);
         connections.most = 2;
         connections.add(Arc::default(), std::future::pending());

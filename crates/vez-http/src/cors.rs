@@ -36,7 +36,7 @@ static POLICY: LazyLock<CorsLayer> = LazyLock::new(|| {
 
 /// Whether another site's page made the browser send a form. `SameSite` is not enough, because it
 /// trusts every subdomain. Older browsers send `Origin` but not `Sec-Fetch-Site`.
-pub(crate) fn is_foreign(headers: &HeaderMap, site: &Site) -> bool {
+pub(crate) fn is_cross_site(headers: &HeaderMap, site: &Site) -> bool {
     let header = |name| headers.get(name).map(HeaderValue::as_bytes);
     match (header("sec-fetch-site"), header("origin")) {
         (Some(b"same-origin" | b"none"), _) | (None, None) => false,

@@ -28,9 +28,9 @@ const MAX_KEY_BYTES: usize = 255;
 const MIN_SECRET_KEY_BYTES: usize = 16;
 
 /// The sale that the path names, for a visitor.
-pub(crate) struct InSale(pub SaleHandle);
+pub(crate) struct VisitorSale(pub SaleHandle);
 
-impl FromRequestParts<App> for InSale {
+impl FromRequestParts<App> for VisitorSale {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Problem> {

@@ -22,7 +22,7 @@ use tracing::Instrument;
 use vez_app::App;
 
 use crate::client::Peer;
-use crate::connections::{Activity, Busy, Connections};
+use crate::connections::{Activity, Connections, RequestGuard};
 use crate::cors;
 use crate::spans::request_span;
 use crate::unread::Unread;
@@ -105,7 +105,7 @@ pub async fn serve(
 async fn serve_connection(stream: TcpStream, peer: Peer, app: App, router: Router) {
     stream.set_nodelay(true).ok();
     let service = hyper::service::service_fn(|request| {
-        let (busy, site) = (Busy::begin(&peer.activity), app.site());
+        let (busy, site) = (RequestGuard::begin(&peer.activity), app.site());
         let mut request = without_prefix(request, site.prefix());
         request.extensions_mut().insert(peer.clone());
         let (cors, span) = (cors::policy_for(&request, &site), request_span(&request));
@@ -132,7 +132,7 @@ async fn serve_connection(stream: TcpStream, peer: Peer, app: App, router: Route
     http.serve_connection(TokioIo::new(stream), service).await.ok();
 }
 
-fn finish(mut response: Response, busy: Busy, is_last: bool) -> Response {
+fn finish(mut response: Response, busy: RequestGuard, is_last: bool) -> Response {
     if is_last {
         response.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
     }

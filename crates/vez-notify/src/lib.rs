@@ -12,6 +12,6 @@ mod notifier;
 mod stream;
 mod worker;
 
-pub use channel::{Channel, Tried, new_push_keys, new_webhook_secret};
+pub use channel::{AttemptResult, Channel, new_push_keys, new_webhook_secret};
 pub use message::{Composer, Letter, Message};
 pub use notifier::Notifier;

@@ -18,7 +18,7 @@ use vez_engine::{Engine, EngineError, Incarnation, Lease, SaleHandle};
 use crate::feed::{Feed, Owed, Slot};
 use crate::flood::FloodGate;
 use crate::stream::Stream;
-use crate::{Channel, Composer, Tried};
+use crate::{AttemptResult, Channel, Composer};
 
 /// How long attempts in flight have to finish when a worker stops.
 const DRAIN_TIME: Duration = Duration::from_secs(5);
@@ -192,7 +192,7 @@ impl Sender {
         &self,
         sale: &SaleHandle,
         number: NoticeNumber,
-    ) -> Result<Option<Tried>, EngineError> {
+    ) -> Result<Option<AttemptResult>, EngineError> {
         let notice = sale.read(move |sale, now| sale.notice(now, number)).await?;
         let Some(notice) = notice.filter(|notice| notice.failure.is_none()) else {
             return Ok(None);
@@ -289,7 +289,7 @@ impl Sender {
     }
 
     /// Logs a change in the channel's health, without the provider's text: it may quote an address.
-    fn log(&self, tried: &Tried) {
+    fn log(&self, tried: &AttemptResult) {
         let trouble = match tried.verdict {
             Verdict::Rejected | Verdict::Throttled | Verdict::Postponed => return,
             Verdict::Accepted => None,

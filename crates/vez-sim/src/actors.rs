@@ -10,7 +10,7 @@ use vez_core::{
 use crate::scenario::{admit_rate, pick};
 
 /// A join whose form may be filled in too fast, and whose identity may be shared with others.
-pub(crate) fn newcomer(rng: &mut Rng) -> Command {
+pub(crate) fn join(rng: &mut Rng) -> Command {
     Command::Join { current: None, credentials: Some(credentials(rng)) }
 }
 
@@ -23,10 +23,10 @@ fn credentials(rng: &mut Rng) -> Box<JoinCredentials> {
         account: among(rng, 200),
         email: among(rng, 220),
     };
-    let filled_in =
+    let challenge_age =
         pick(rng, [None, Some(Span(500)), Some(Span::seconds(5)), Some(Span::seconds(5))]);
     Box::new(JoinCredentials {
-        filled_in,
+        challenge_age,
         identity: (rng.u8(..3) == 0).then_some(identity),
         ..JoinCredentials::default()
     })

@@ -141,8 +141,8 @@ fn joins(seed: u64, defences: Defences, script: Script) -> Vec<(Moment, bool, Jo
                 email: None,
             };
             let credentials = JoinCredentials {
-                filled_in: answers.then_some(Span::seconds(2)),
-                hasty_before: 0,
+                challenge_age: answers.then_some(Span::seconds(2)),
+                earlier_fast_joins: 0,
                 solution: answers.then_some(id(member, attempt)),
                 invites: vec![InviteId(id(member, 0))],
                 identity: (defences.cpf || defences.account).then_some(identity),

@@ -1,6 +1,6 @@
 //! Audits a journal through its export.
 
-use crate::checks::Violation;
+use crate::Violation;
 
 /// Exports a journal, given as each batch's time and bytes, and has the auditor check that.
 pub fn audit(journal: &[(vez_core::Moment, Vec<u8>)]) -> Result<vez_audit::Report, Violation> {

@@ -152,7 +152,7 @@ impl World {
         let mut commands: Vec<Command> =
             polling.iter().filter_map(|&place| actors::visitor(rng, sale, now, place)).collect();
         let arrivals = if rng.u8(..100) == 0 { 15 } else { usize::from(rng.u8(..10) == 0) };
-        commands.extend((0..arrivals).map(|_| actors::newcomer(rng)));
+        commands.extend((0..arrivals).map(|_| actors::join(rng)));
         if rng.u8(..4) == 0 {
             commands.push(actors::shop(rng, sale, now, self.holds));
         }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use url::Url;
 
-use crate::error::StoreError;
+use crate::StoreError;
 
 const DEFAULT_NAMESPACE: &str = "vez";
 

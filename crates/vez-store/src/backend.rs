@@ -6,8 +6,8 @@
 use async_trait::async_trait;
 use vez_journal::Format;
 
-use crate::chain::{Batch, Head, Incarnation};
-use crate::error::StoreError;
+use crate::StoreError;
+use crate::{Batch, Head, Incarnation};
 
 pub type Result<T> = std::result::Result<T, StoreError>;
 
@@ -42,7 +42,7 @@ pub trait Journals: Send + Sync {
     fn is_shared(&self) -> bool;
 
     /// Counts broken connections. After a break, a failover may have replaced the database.
-    fn breaks(&self) -> u64 {
+    fn connection_failures(&self) -> u64 {
         0
     }
 
@@ -176,7 +176,7 @@ pub(crate) trait Metadata: Send + Sync {
     /// Takes or extends the lease, unless another node has it. An `ms` of 0 releases it.
     async fn lease(&self, name: &str, node: &str, ms: i64) -> Result<bool>;
 
-    async fn weaknesses(&self) -> Result<Vec<String>>;
+    async fn durability_warnings(&self) -> Result<Vec<String>>;
 }
 
 /// The result of a heartbeat.
@@ -245,7 +245,7 @@ pub(crate) trait People: Send + Sync {
 
     async fn group_ids(&self, keys: Vec<Key>) -> Result<Vec<Option<PersonId>>>;
 
-    async fn holders(&self, keys: Vec<Key>, only_buyers: bool) -> Result<Vec<Vec<PersonId>>>;
+    async fn people_by_key(&self, keys: Vec<Key>, only_buyers: bool) -> Result<Vec<Vec<PersonId>>>;
 
     async fn records(&self, ids: Vec<PersonId>) -> Result<Vec<Option<Vec<u8>>>>;
 
@@ -259,10 +259,10 @@ pub(crate) trait People: Send + Sync {
     ) -> Result<bool>;
 
     /// Keeps these people for as long as the sale is kept.
-    async fn tie(&self, ids: Vec<PersonId>, sale: Incarnation) -> Result<()>;
+    async fn add_to_sale(&self, ids: Vec<PersonId>, sale: Incarnation) -> Result<()>;
 
     /// Unties some of the sale's people, and erases the unneeded. Returns whether more may be left.
-    async fn untie(&self, sale: Incarnation) -> Result<bool>;
+    async fn remove_from_sale(&self, sale: Incarnation) -> Result<bool>;
 
     /// The result is in any order, and may have duplicates.
     async fn sales_of(&self, ids: Vec<PersonId>) -> Result<Vec<Incarnation>>;
@@ -285,7 +285,7 @@ pub(crate) trait People: Send + Sync {
         Ok(())
     }
 
-    fn owes_scrub(&self) -> bool {
+    fn needs_scrub(&self) -> bool {
         false
     }
 }

@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use tokio::time::{Instant, sleep};
 
+use crate::Store;
+use crate::StoreError;
 use crate::backend::{Appended, Changes, HeldLock, Page, SaleEntry};
-use crate::chain::{Batch, Head, Incarnation};
-use crate::error::StoreError;
-use crate::store::Store;
+use crate::{Batch, Head, Incarnation};
 
 /// How long an append with an unknown result is retried. The batch's requests wait meanwhile.
 const SETTLE_FOR: Duration = Duration::from_secs(2);
@@ -21,13 +21,13 @@ pub struct Tail {
     pub batches: Vec<Batch>,
     /// Whether these batches reach the end of the journal.
     pub is_end: bool,
-    pub trouble: Option<Trouble>,
+    pub trouble: Option<JournalProblem>,
     /// When the operator last recovered the sale, or zero. Heads from before that are invalid.
     pub recovered_at: i64,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Trouble {
+pub enum JournalProblem {
     Deleted,
     /// The store knows nothing of the sale, not even that it was deleted.
     Missing,
@@ -74,10 +74,10 @@ impl Store {
     /// The sales that have changed since the last call with `cursor`. Returns all sales whenever
     /// the database may have lost data.
     pub async fn changes(&self, cursor: &mut Cursor) -> Result<Changes, StoreError> {
-        let breaks = self.journals.breaks();
-        let since = cursor.0.as_ref().filter(|(before, _)| *before == breaks);
+        let connection_failures = self.journals.connection_failures();
+        let since = cursor.0.as_ref().filter(|(before, _)| *before == connection_failures);
         let changes = self.journals.changes(since.map(|(_, text)| text.as_str())).await?;
-        cursor.0 = Some((breaks, changes.cursor.clone()));
+        cursor.0 = Some((connection_failures, changes.cursor.clone()));
         Ok(changes)
     }
 
@@ -147,7 +147,7 @@ impl Store {
     /// only through them.
     pub async fn clear_deleted(&self) -> Result<(), StoreError> {
         for sale in self.journals.uncleared().await? {
-            while self.people.untie(sale).await? {}
+            while self.people.remove_from_sale(sale).await? {}
             while self.journals.clear(sale).await? {}
         }
         self.scrub().await
@@ -159,7 +159,7 @@ fn check(mut head: Head, Page { rows, sale }: Page) -> Tail {
         return Tail {
             batches: Vec::new(),
             is_end: true,
-            trouble: Some(Trouble::Missing),
+            trouble: Some(JournalProblem::Missing),
             recovered_at: 0,
         };
     };
@@ -191,7 +191,7 @@ fn check(mut head: Head, Page { rows, sale }: Page) -> Tail {
             ),
         });
     }
-    let trouble = sale.halted.map(Trouble::Halted).or(damage.map(Trouble::Damaged));
-    let trouble = if sale.is_deleted { Some(Trouble::Deleted) } else { trouble };
+    let trouble = sale.halted.map(JournalProblem::Halted).or(damage.map(JournalProblem::Damaged));
+    let trouble = if sale.is_deleted { Some(JournalProblem::Deleted) } else { trouble };
     Tail { batches, is_end, trouble, recovered_at: sale.recovered_at }
 }

@@ -3,7 +3,7 @@
 //!
 //! The store orders and keeps bytes; it does not know what an event means. Its contract:
 //!
-//! - A write that returns `Ok` is as durable as the database allows. See [`Store::weaknesses`].
+//! - A write that returns `Ok` is as durable as the database allows. See [`Store::durability_warnings`].
 //! - A call that returns an error may or may not have taken effect. Every write can be repeated.
 //! - An append succeeds only if the journal still ends where the writer expects. This check gives
 //!   safety; a [`Lock`] only prevents wasted work.
@@ -33,6 +33,6 @@ pub use backend::{Appended, SaleEntry};
 pub use backup::{Copied, Restoring, is_backup};
 pub use chain::{Batch, Head, Incarnation};
 pub use error::StoreError;
-pub use journal::{Cursor, Lock, Tail, Trouble};
+pub use journal::{Cursor, JournalProblem, Lock, Tail};
 pub use people::NewPerson;
 pub use store::Store;

@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 use vez_journal::{FORMAT, Format};
 
-use crate::error::StoreError;
-use crate::store::Store;
+use crate::Store;
+use crate::StoreError;
 
 impl Store {
     pub async fn value(&self, name: &str) -> Result<Option<Vec<u8>>, StoreError> {
@@ -51,7 +51,7 @@ impl Store {
     }
 
     /// One warning for each database setting that can lose acknowledged writes.
-    pub async fn weaknesses(&self) -> Result<Vec<String>, StoreError> {
-        self.metadata.weaknesses().await
+    pub async fn durability_warnings(&self) -> Result<Vec<String>, StoreError> {
+        self.metadata.durability_warnings().await
     }
 }

@@ -5,7 +5,7 @@
 
 use vez_journal::{FIRST_FORMAT, FORMAT, Format};
 
-use crate::error::StoreError;
+use crate::StoreError;
 
 /// Raising `FORMAT` breaks the build until every list has its new migration.
 pub(crate) type Migrations<T> = [T; (FORMAT - FIRST_FORMAT) as usize];

@@ -3,10 +3,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::Incarnation;
+use crate::Store;
+use crate::StoreError;
 use crate::backend::{Key, NoShow, PersonId, PersonRecord};
-use crate::chain::Incarnation;
-use crate::error::StoreError;
-use crate::store::Store;
 
 #[derive(Clone, Debug)]
 pub struct NewPerson {
@@ -37,18 +37,18 @@ impl Store {
             let keys = || person.keys.clone();
             let (known, mut buyers) = (self.people.group_ids(keys()).await?, Vec::new());
             if known.iter().any(Option::is_some) {
-                for (mut holders, first) in
-                    self.people.holders(keys(), true).await?.into_iter().zip(&known)
+                for (mut people_by_key, first) in
+                    self.people.people_by_key(keys(), true).await?.into_iter().zip(&known)
                 {
-                    holders.sort_by_key(|&id| (Some(id) != *first, id));
-                    buyers.extend(holders);
+                    people_by_key.sort_by_key(|&id| (Some(id) != *first, id));
+                    buyers.extend(people_by_key);
                 }
             }
             let mut records = self.people(buyers.clone()).await?.into_iter().zip(buyers);
             if let Some((_, id)) =
                 records.find(|(record, _)| record.as_deref().is_some_and(&is_same))
             {
-                self.people.tie(vec![id], sale).await?;
+                self.people.add_to_sale(vec![id], sale).await?;
                 return Ok(distinct(id, known.into_iter().flatten()));
             }
             // If two requests add the same new buyer at once, one must find the other's record.
@@ -114,7 +114,7 @@ impl Store {
             if let Some(ids) =
                 Option::<Vec<_>>::from_iter(self.people.group_ids(keys.clone()).await?)
             {
-                self.people.tie(ids.clone(), sale).await?;
+                self.people.add_to_sale(ids.clone(), sale).await?;
                 return Ok(ids);
             }
         }
@@ -140,8 +140,8 @@ impl Store {
 
     /// Everyone who has one of the keys, each once.
     pub async fn people_with(&self, keys: Vec<Key>) -> Result<Vec<PersonId>, StoreError> {
-        let holders = self.people.holders(keys, false).await?.into_iter().flatten();
-        Ok(BTreeSet::from_iter(holders).into_iter().collect())
+        let people_by_key = self.people.people_by_key(keys, false).await?.into_iter().flatten();
+        Ok(BTreeSet::from_iter(people_by_key).into_iter().collect())
     }
 
     /// The sales in which any of these people has appeared, each once.
@@ -178,8 +178,8 @@ impl Store {
     }
 
     /// Whether the last [`Self::scrub`] failed.
-    pub fn owes_scrub(&self) -> bool {
-        self.people.owes_scrub()
+    pub fn needs_scrub(&self) -> bool {
+        self.people.needs_scrub()
     }
 
     /// A hold counts only once. The person's record is kept until `until`, even without its sale.

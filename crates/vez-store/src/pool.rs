@@ -10,8 +10,8 @@ use std::time::Duration;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::{Instant, timeout_at};
 
+use crate::StoreError;
 use crate::backend::Result;
-use crate::error::StoreError;
 
 /// The time limit for one use of a connection, including any wait for a sale's lock.
 pub(crate) const TIMEOUT: Duration = Duration::from_secs(5);
@@ -41,7 +41,7 @@ pub(crate) struct ConnectionPool<S: Source> {
     pub source: S,
     idle: Mutex<Vec<S::Connection>>,
     room: [Arc<Semaphore>; 3],
-    breaks: AtomicU64,
+    connection_failures: AtomicU64,
 }
 
 /// A connection that stays with its caller between two uses.
@@ -54,11 +54,16 @@ pub(crate) struct InUse<S: Source> {
 impl<S: Source> ConnectionPool<S> {
     pub fn new(source: S) -> Arc<Self> {
         let room = SHARES.map(|share| Arc::new(Semaphore::new(share)));
-        Arc::new(Self { source, idle: Mutex::default(), room, breaks: AtomicU64::new(0) })
+        Arc::new(Self {
+            source,
+            idle: Mutex::default(),
+            room,
+            connection_failures: AtomicU64::new(0),
+        })
     }
 
-    pub fn breaks(&self) -> u64 {
-        self.breaks.load(Ordering::SeqCst)
+    pub fn connection_failures(&self) -> u64 {
+        self.connection_failures.load(Ordering::SeqCst)
     }
 
     pub async fn run<T, F>(
@@ -114,7 +119,7 @@ impl<S: Source> ConnectionPool<S> {
         let silent =
             |_| StoreError::failed(format!("it did not answer in {} s", TIMEOUT.as_secs()));
         timeout_at(deadline, work).await.map_err(silent).flatten().inspect_err(|_| {
-            self.breaks.fetch_add(1, Ordering::SeqCst);
+            self.connection_failures.fetch_add(1, Ordering::SeqCst);
             self.idle().clear();
         })
     }

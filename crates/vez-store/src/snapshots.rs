@@ -4,10 +4,10 @@ use std::io::{self, BufWriter, Write};
 
 use tokio::sync::mpsc;
 
+use crate::Store;
+use crate::StoreError;
 use crate::backend::Manifest;
 use crate::chain::{Head, Incarnation, sha256};
-use crate::error::StoreError;
-use crate::store::Store;
 
 /// Each chunk is a separate write, so appends can run between chunks.
 const CHUNK_BYTES: usize = 256 * 1024;

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use vez_journal::{FORMAT, Format};
 
+use crate::StoreError;
 use crate::address::Address;
 use crate::backend::{Journals, Metadata, People, Snapshots};
 use crate::barrier::Barrier;
 use crate::clock::Clock;
-use crate::error::StoreError;
 use crate::node::random_name;
 use crate::{postgres, redis, sqlite};
 

@@ -54,7 +54,7 @@ async fn test(Test { name, to, config }: Test) -> Result<(), Failure> {
     let (to, now) =
         (to.or_else(|| channel.own_address()), Moment(jiff::Timestamp::now().as_millisecond()));
     let message = site
-        .trial_message(channel, to.as_deref(), now)
+        .test_message(channel, to.as_deref(), now)
         .map_err(|invalid| Failure::usage(format!("--to: {invalid}")))?;
     let tried = channel.send(&message).await;
     if tried.was_accepted() {

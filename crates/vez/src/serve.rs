@@ -46,8 +46,8 @@ async fn serve(args: Args) -> Result<(), Failure> {
     let site = source.read()?;
 
     let store = args.store.open().await?;
-    for weakness in store.weaknesses().await.map_err(Failure::failed)? {
-        tracing::warn!("{weakness}");
+    for warning in store.durability_warnings().await.map_err(Failure::failed)? {
+        tracing::warn!("{warning}");
     }
     let engine =
         Engine::start(store.clone(), site.described_channels()).await.map_err(Failure::failed)?;

@@ -8,7 +8,7 @@ use ring::hmac;
 use serde::Deserialize;
 use vez_core::{Refusal, Settings, Span};
 
-use crate::app::App;
+use crate::App;
 
 /// Anyone with the token gets the account's place, so a token must not live long.
 const LONGEST_LIFE: Span = Span::hours(24);
@@ -27,13 +27,13 @@ struct Claims {
 
 impl App {
     /// Verifies `token` for this sale, and returns the shop's id for the customer.
-    pub fn account_in(
+    pub fn verify_account_token(
         &self,
         token: &str,
         sale: &str,
         settings: &Settings,
     ) -> Result<String, Refusal> {
-        let barred = |cause| Refusal::Barred { field: "account", cause };
+        let barred = |cause| Refusal::NotAdmitted { field: "account", cause };
         let key = hmac::Key::new(hmac::HMAC_SHA256, &self.keys().shop.0);
         let signed = token.rsplit_once('.').filter(|(signed, signature)| {
             BASE64

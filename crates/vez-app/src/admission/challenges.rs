@@ -8,11 +8,11 @@ use base64::Engine as _;
 use base64::prelude::BASE64_STANDARD;
 use serde::Serialize;
 use utoipa::ToSchema;
-use vez_core::{BotSettings, JoinCredentials, Refusal, Span, is_hasty, work_needed};
+use vez_core::{BotSettings, JoinCredentials, Refusal, Span, is_too_fast, work_needed};
 use vez_engine::{Incarnation, SaleHandle};
 
-use crate::app::App;
-use crate::error::Error;
+use crate::App;
+use crate::Error;
 use crate::turnstile::challenge_failed;
 
 /// Bounds how many proofs of work can be solved ahead of an opening.
@@ -144,10 +144,12 @@ impl App {
                     (given_at, Some(id))
                 }
             };
-            (credentials.filled_in, credentials.solution) = (Some(now.since(given_at)), solution);
+            (credentials.challenge_age, credentials.solution) =
+                (Some(now.since(given_at)), solution);
         }
-        if is_hasty(bots, credentials.filled_in) {
-            credentials.hasty_before = self.network_counter().count(now, client, (sale, "haste"));
+        if is_too_fast(bots, credentials.challenge_age) {
+            credentials.earlier_fast_joins =
+                self.network_counter().count(now, client, (sale, "haste"));
         }
         Ok(credentials)
     }

@@ -2,13 +2,13 @@
 
 use std::net::IpAddr;
 
-use vez_core::{Actor, Entrance, Number, Span};
+use vez_core::{Actor, GateAccess, Number, Span};
 use vez_engine::SaleHandle;
 
-use crate::app::App;
-use crate::error::Error;
-use crate::keys::KeyDigest;
-use crate::site::{Site, with_query};
+use crate::App;
+use crate::Error;
+use crate::KeyDigest;
+use crate::{Site, with_query};
 
 /// A working day.
 const STAFF_TOKEN_LASTS: Span = Span::hours(12);
@@ -30,11 +30,11 @@ pub trait GateRequest: Sync {
 #[derive(Debug)]
 pub enum GateVerdict {
     /// The request passes without a check: a bypass rule matched, or the gate fails open.
-    Unasked,
+    Bypassed,
     Passes {
         sale: SaleHandle,
         place: Option<Number>,
-        entrance: Entrance,
+        entrance: GateAccess,
     },
     /// The visitor must wait on the page at this URL.
     Waits(String),
@@ -45,14 +45,14 @@ impl App {
     pub async fn gate(&self, name: &str, request: &impl GateRequest) -> Result<GateVerdict, Error> {
         let site = self.site();
         if self.bypasses(&site, request) {
-            return Ok(GateVerdict::Unasked);
+            return Ok(GateVerdict::Bypassed);
         }
         let named = self
             .engine()
             .find(|engine| Some(engine.sales_named(name)).filter(|sales| !sales.is_empty()));
         let sales = named.await.ok().flatten().unwrap_or_default();
         if sales.is_empty() && site.config.gate.fails_open && self.engine().may_miss_an_alias() {
-            return Ok(GateVerdict::Unasked);
+            return Ok(GateVerdict::Bypassed);
         }
         let meant = sales.first().ok_or_else(|| Error::not_found("sale"))?;
         for sale in &sales {
@@ -69,7 +69,7 @@ impl App {
         }
         // A busy sale does not count as down: that is when the shop needs the gate most.
         if site.config.gate.fails_open && self.engine().is_down(meant) {
-            return Ok(GateVerdict::Unasked);
+            return Ok(GateVerdict::Bypassed);
         }
         let page = format!("{}/s/{}", site.url(), meant.id());
         let back = request.return_to().and_then(|url| site.return_to(&url).ok());
@@ -82,7 +82,7 @@ impl App {
         &self,
         sale: &SaleHandle,
         request: &impl GateRequest,
-    ) -> Result<Option<(Option<Number>, Entrance)>, Error> {
+    ) -> Result<Option<(Option<Number>, GateAccess)>, Error> {
         let tokens = self.tokens();
         let place_token = request
             .place_tokens(sale)
@@ -94,9 +94,10 @@ impl App {
         {
             return Ok(Some((Some(place_token.holder.number), entrance)));
         }
-        let link = request.entry_tokens(sale).into_iter().find_map(|token| {
-            tokens.read_entry_token(token).filter(|link| link.sale == sale.incarnation())
-        });
+        let link = request
+            .entry_tokens(sale)
+            .into_iter()
+            .find_map(|token| tokens.read_entry_token_in(sale.incarnation(), token));
         let Some(link) = link else { return Ok(None) };
         let entrance =
             sale.read_for_gate(move |sale, now| sale.entrance_of_entry(now, link.entry)).await?;

@@ -3,10 +3,10 @@
 use vez_core::{Command, Holder, Moment, Number, Outcome, Refusal, Span};
 use vez_engine::SaleHandle;
 
-use crate::app::App;
-use crate::error::Error;
-use crate::site::with_query;
-use crate::tokens::PlaceToken;
+use crate::App;
+use crate::Error;
+use crate::PlaceToken;
+use crate::with_query;
 
 /// Short, because a link may be photographed or left in a chat.
 const LINK_LASTS: Span = Span::minutes(10);

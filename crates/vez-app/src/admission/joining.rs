@@ -7,13 +7,13 @@ use vez_contact::Person;
 use vez_core::{Holder, IdempotencyKey, JoinCredentials, PlaceView};
 use vez_engine::SaleHandle;
 
-use crate::app::App;
-use crate::error::Error;
-use crate::people::JoinDetails;
+use crate::App;
+use crate::Error;
+use crate::JoinDetails;
 use crate::theme::known_locale;
 
 /// Credentials as typed. Blank fields, and fields that the sale does not ask for, are ignored.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct TypedCredentials {
     pub challenge: Option<String>,
     pub invite: Option<String>,
@@ -80,7 +80,7 @@ impl App {
         let account = required("account", asked.account, &typed.account)?;
         let person = Person {
             account: account
-                .map(|token| self.account_in(token, sale.id(), &settings))
+                .map(|token| self.verify_account_token(token, sale.id(), &settings))
                 .transpose()?,
             cpf: read_required("cpf", asked.cpf, &typed.cpf, vez_contact::cpf)?,
             email: read_required("email", asked.email, &typed.email, vez_contact::email)?,

@@ -9,7 +9,7 @@ use vez_contact::Person;
 use vez_core::{Action, Command, EntryNumber, EntryStatus, EntryView, Standing};
 use vez_engine::{EngineError, SaleHandle};
 
-use crate::app::App;
+use crate::App;
 use crate::sheets::{Export, Row};
 
 /// Entries per read. Limits how long an export blocks its sale.

@@ -7,13 +7,13 @@ use vez_contact::Person;
 use vez_core::{Application, Medium, Moment, Refusal, Settings};
 use vez_engine::SaleHandle;
 
-use crate::app::App;
-use crate::error::Error;
-use crate::people::{Applicant, JoinDetails};
+use crate::App;
+use crate::Error;
+use crate::Site;
 use crate::report::{Report, first_of};
 use crate::sheets::{self, Context, Row, Sheet};
-use crate::site::Site;
 use crate::theme::known_locale;
+use crate::{Applicant, JoinDetails};
 
 static IMPORTING: Semaphore = Semaphore::const_new(1);
 

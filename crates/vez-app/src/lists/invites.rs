@@ -5,9 +5,9 @@ use vez_contact::Person;
 use vez_core::{Command, IdempotencyKey, IdentitySettings, Invite};
 use vez_engine::{EngineError, SaleHandle, random_bytes};
 
-use crate::app::App;
-use crate::error::Error;
-use crate::report::Report;
+use crate::App;
+use crate::Error;
+use crate::Report;
 use crate::sheets::{self, Invitation, Remark};
 
 const MAX_CODES_AT_ONCE: u32 = 100_000;

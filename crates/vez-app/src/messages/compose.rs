@@ -8,11 +8,11 @@ use vez_engine::{EngineError, SaleHandle, random_bytes};
 use vez_notify::{Channel, Composer, Letter, Message};
 
 use super::letter::Draft;
-use crate::app::App;
-use crate::people::{Subscription, fcm_token};
+use crate::App;
+use crate::EntryLink;
+use crate::Site;
 use crate::resources::WebhookEvent;
-use crate::site::Site;
-use crate::tokens::EntryLink;
+use crate::{Subscription, fcm_token};
 
 #[async_trait]
 impl Composer for App {
@@ -57,7 +57,7 @@ impl Composer for App {
         entry: &EntryView,
         forget: for<'a> fn(&'a mut Person),
     ) -> Result<(), EngineError> {
-        self.people().readdress(sale, entry, forget).await
+        self.people().update_addresses(sale, entry, forget).await
     }
 }
 
@@ -102,7 +102,7 @@ impl App {
 
 impl Site {
     /// A test message for `channel`. `to` is an address of the channel's kind.
-    pub fn trial_message(
+    pub fn test_message(
         &self,
         channel: &Channel,
         to: Option<&str>,

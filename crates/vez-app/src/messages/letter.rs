@@ -8,8 +8,8 @@ use vez_contact::Person;
 use vez_core::{EntryView, Label, Moment, Settings, Span, Topic};
 use vez_notify::Letter;
 
-use crate::brand::Brand;
-use crate::site::Site;
+use crate::Brand;
+use crate::Site;
 use crate::theme::{date_and_time, negotiate};
 
 /// How long a provider should keep trying to deliver a message that has no deadline.

@@ -8,7 +8,7 @@ use vez_config::Invalid;
 use vez_contact::{Malformed, Person, PushSubscription};
 use vez_core::Moment;
 
-use crate::site::Site;
+use crate::Site;
 use crate::theme::known_locale;
 
 /// Several times longer than the addresses that push services use.

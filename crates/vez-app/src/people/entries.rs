@@ -67,7 +67,7 @@ impl People<'_> {
     }
 
     /// Changes the addresses in an entry's record, and tells the sale how it can now be reached.
-    pub async fn readdress(
+    pub async fn update_addresses(
         &self,
         sale: &SaleHandle,
         entry: &EntryView,

@@ -49,7 +49,7 @@ impl People<'_> {
             Box::pin(self.store.erase_people(vec![id.0])).await?;
         }
         let (mut place, is_new) = joined?;
-        sale.stretch_poll(&mut place);
+        sale.slow_polls(&mut place);
         Ok((place, is_new))
     }
 
@@ -64,7 +64,7 @@ impl People<'_> {
     ) -> Result<Option<Box<JoinCredentials>>, EngineError> {
         let Some(person) = person else { return Ok(credentials) };
         let identity_records =
-            person.details_apart().map(|detail| detail.map(|detail| self.identity_record(&detail)));
+            person.split_details().map(|detail| detail.map(|detail| self.identity_record(&detail)));
         let known = self.known_as(&identity_records).await?;
         let mut credentials = credentials.unwrap_or_default();
         credentials.invites.splice(..0, known.iter().flatten().map(|id| InviteId(id.0)));
@@ -127,7 +127,7 @@ impl People<'_> {
     ) -> Result<Vec<InviteId>, EngineError> {
         let mut invites = Vec::new();
         for people in people.chunks(CHUNK) {
-            let details = people.iter().flat_map(Person::details_apart).flatten();
+            let details = people.iter().flat_map(Person::split_details).flatten();
             let identity_records = details.map(|detail| self.identity_record(&detail)).collect();
             invites.extend(
                 self.store

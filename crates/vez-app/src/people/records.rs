@@ -6,7 +6,7 @@ use vez_core::{Action, Actor, Command, HoldView, Moment, PersonId};
 use vez_engine::{EngineError, SaleHandle, random_bytes};
 use vez_store::{NewPerson, Store};
 
-use crate::app::App;
+use crate::App;
 
 /// People's records, which are kept beside the journals so that they can be erased.
 pub(crate) struct People<'a> {
@@ -29,7 +29,7 @@ impl People<'_> {
         person: &Person,
     ) -> Result<Vec<PersonId>, EngineError> {
         let (new, person) = (self.new_record(random_bytes(), person), person.clone());
-        let is_same = move |known: &[u8]| person.could_be(&Person::from_bytes(known));
+        let is_same = move |known: &[u8]| person.has_no_conflict_with(&Person::from_bytes(known));
         let people = self.store.find_or_add_buyer(sale.incarnation(), new, is_same).await?;
         Ok(people.into_iter().map(PersonId).collect())
     }
@@ -72,7 +72,7 @@ impl People<'_> {
     /// other details, because a record that shares one of those may be somebody else's.
     pub async fn find_people(&self, details: &Person) -> Result<Vec<PersonId>, EngineError> {
         let identity_records = details
-            .details_apart()
+            .split_details()
             .into_iter()
             .flatten()
             .flat_map(|detail| self.identity_record(&detail).keys);
@@ -122,7 +122,7 @@ impl People<'_> {
         people: &[PersonId],
     ) -> Result<Vec<PersonId>, EngineError> {
         let mut identity_records = Vec::new();
-        for detail in self.people(people).await?.iter().flat_map(Person::details_apart).flatten() {
+        for detail in self.people(people).await?.iter().flat_map(Person::split_details).flatten() {
             let identity_record =
                 self.store.people_with(self.identity_record(&detail).keys).await?;
             let is_going = |id: &PersonId| people.contains(id) || identity_record.contains(&id.0);

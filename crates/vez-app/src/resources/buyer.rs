@@ -6,7 +6,7 @@ use vez_config::Invalid;
 use vez_contact::Person;
 use vez_core::PersonId;
 
-use crate::error::Error;
+use crate::Error;
 
 /// The longest valid e-mail address. This is also enough for the other details.
 const MAX_DETAIL_BYTES: usize = 254;

@@ -14,12 +14,12 @@ use super::buyer::BuyerDetails;
 use super::enums::EntryState;
 use super::hold::Hold;
 use super::time::Time;
-use crate::admission::TypedCredentials;
-use crate::app::App;
-use crate::error::Error;
-use crate::people::{Applicant, Contacts, JoinDetails, fcm_token};
-use crate::polling::jittered;
-use crate::tokens::EntryLink;
+use crate::App;
+use crate::EntryLink;
+use crate::Error;
+use crate::TypedCredentials;
+use crate::jittered;
+use crate::{Applicant, Contacts, JoinDetails, fcm_token};
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -33,7 +33,7 @@ pub struct EntryRequest {
     name: Option<String>,
     /// This or `phone` is required.
     email: Option<String>,
-    /// With `locale: pt-BR` on the server, a number without a country code is Brazilian.
+    /// A number without a country code is read as one of the server's `country`.
     phone: Option<String>,
     /// The language of the messages, such as `pt-BR`. Default: the server's.
     locale: Option<String>,

@@ -14,7 +14,7 @@ use super::hold::{ShopHold, by_id};
 use super::refund::Refund;
 use super::stats::Alert;
 use super::time::Time;
-use crate::app::App;
+use crate::App;
 
 /// The body of a webhook. Holds and entries are as they are when it is sent.
 #[derive(Serialize, ToSchema)]

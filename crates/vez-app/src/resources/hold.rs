@@ -11,9 +11,9 @@ use vez_engine::SaleHandle;
 use super::buyer::Buyer;
 use super::enums::HoldState;
 use super::time::Time;
-use crate::app::App;
-use crate::error::Error;
-use crate::site::with_query;
+use crate::App;
+use crate::Error;
+use crate::with_query;
 
 #[derive(Serialize, ToSchema)]
 pub struct Hold<'a> {

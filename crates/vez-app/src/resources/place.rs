@@ -10,9 +10,9 @@ use vez_engine::SaleHandle;
 use super::enums::{Availability, PlaceState};
 use super::hold::Hold;
 use super::time::Time;
-use crate::app::App;
-use crate::polling::jittered;
-use crate::tokens::PlaceToken;
+use crate::App;
+use crate::PlaceToken;
+use crate::jittered;
 
 #[derive(Serialize, ToSchema)]
 pub struct Place<'a> {

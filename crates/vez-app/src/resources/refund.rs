@@ -6,7 +6,7 @@ use vez_core::RefundView;
 use vez_engine::SaleHandle;
 
 use super::time::Time;
-use crate::app::App;
+use crate::App;
 
 /// A payment that bought nothing, which the shop has to give back.
 #[derive(Serialize, ToSchema)]

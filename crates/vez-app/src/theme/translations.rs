@@ -140,6 +140,11 @@ fn local(zone: &TimeZone, moment: Moment, format: &str) -> String {
     format!("{} (UTC{offset})", time.strftime(format))
 }
 
+/// `None` for a language that Vez lacks. That is not an error: the server's language is used.
+pub fn known_locale(tag: &str) -> Option<String> {
+    negotiate(tag).map(|language| language.code().to_owned())
+}
+
 #[cfg(test)]
 mod tests {
     use vez_config::Language::{English, Portuguese, Spanish};
@@ -173,9 +178,4 @@ mod tests {
         assert_eq!(date_and_time(Portuguese, &zone, opening), "01/03/2027 10:00 (UTC-3)");
         assert_eq!(date_and_time(English, &zone, opening), "1 Mar 2027, 10:00 (UTC-3)");
     }
-}
-
-/// `None` for a language that Vez lacks. That is not an error: the server's language is used.
-pub fn known_locale(tag: &str) -> Option<String> {
-    negotiate(tag).map(|language| language.code().to_owned())
 }

@@ -7,8 +7,8 @@ use vez_journal::{
     OfferEnding, Origin, Party, PassReason, Phase, Source, Span,
 };
 
-use super::entering::{Books, place_in};
 use super::line::Stage;
+use super::recording::{Books, place_in};
 use super::stock::Usage;
 use super::time::Time;
 use crate::Kind::{Contradiction, CutShort, QueueJump};

@@ -2,16 +2,16 @@
 //!
 //! The simulation reads the books too, for the checks that need a live sale.
 
-mod entering;
 mod fairness;
 mod line;
+mod recording;
 mod stock;
 mod time;
 mod waitlist;
 
-pub use entering::Books;
-pub(crate) use entering::place_in;
 pub use line::{Line, Place, Stage};
+pub use recording::Books;
+pub(crate) use recording::place_in;
 pub(crate) use stock::items_in;
 pub use stock::{Hold, Stock, Usage};
 pub use time::Time;

@@ -8,7 +8,7 @@ use vez_core::{Health, ItemSettings};
 
 use super::switch::Switch;
 use super::written::{IdentityKind, Written};
-use crate::error::Invalid;
+use crate::Invalid;
 use crate::values::*;
 
 /// Joins each row's comment into one value, since a macro cannot repeat it in an optional part.

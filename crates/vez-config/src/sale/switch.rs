@@ -10,7 +10,7 @@ use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::written::Written;
-use crate::error::Invalid;
+use crate::Invalid;
 
 /// A part of a sale that can be turned off.
 #[derive(Clone, Debug, Serialize, JsonSchema)]

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use vez_core::{AdmitRate, IdentitySettings, Moment, QuietHours, Rate, Span};
 
-use crate::error::Invalid;
+use crate::Invalid;
 use crate::values::*;
 
 /// How people write a setting that is stored as `T`.

@@ -4,21 +4,25 @@ use vez_journal::{BotSettings, Span};
 
 use crate::limits::MAX_WORK_FACTOR;
 
-/// Whether a join came too fast. `filled_in` is the age of its challenge, if it has one.
-pub fn is_hasty(bots: &BotSettings, filled_in: Option<Span>) -> bool {
-    bots.enabled && filled_in.is_none_or(|time| time < bots.human_time)
+/// Whether a join came too fast. `challenge_age` is the age of its challenge, if it has one.
+pub fn is_too_fast(bots: &BotSettings, challenge_age: Option<Span>) -> bool {
+    bots.enabled && challenge_age.is_none_or(|time| time < bots.human_time)
 }
 
 /// A network's first instant join waits a quarter of `max_delay`. After `per_network` fast joins,
 /// it waits all of it. A visitor who takes `human_time` never waits, even on a busy network.
-pub(super) fn join_delay(bots: &BotSettings, filled_in: Option<Span>, hasty_before: u32) -> Span {
-    if !is_hasty(bots, filled_in) {
+pub(super) fn join_delay(
+    bots: &BotSettings,
+    challenge_age: Option<Span>,
+    earlier_fast_joins: u32,
+) -> Span {
+    if !is_too_fast(bots, challenge_age) {
         return Span::ZERO;
     }
     let allowed = u64::from(bots.per_network.max(1));
-    let share = allowed + 3 * u64::from(hasty_before).min(allowed);
+    let share = allowed + 3 * u64::from(earlier_fast_joins).min(allowed);
     let full = bots.max_delay.0 * share / (4 * allowed);
-    Span(match filled_in {
+    Span(match challenge_age {
         Some(time) => full * (bots.human_time.0 - time.0) / bots.human_time.0,
         None => full.max(bots.max_delay.0.div_ceil(2)),
     })
@@ -37,8 +41,9 @@ mod tests {
     #[test]
     fn the_delay_grows_with_haste_and_with_its_networks_haste() {
         let bots = BotSettings { enabled: true, ..BotSettings::default() };
-        let delay =
-            |filled_in: Option<u64>, before| join_delay(&bots, filled_in.map(Span), before).0;
+        let delay = |challenge_age: Option<u64>, before| {
+            join_delay(&bots, challenge_age.map(Span), before).0
+        };
         assert_eq!([0, 1_000, 2_000].map(|ms| delay(Some(ms), 0)), [15_000, 7_500, 0]);
         assert_eq!(
             [10, 20, u32::MAX].map(|before| delay(Some(0), before)),

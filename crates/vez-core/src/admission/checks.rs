@@ -5,11 +5,11 @@ use vez_journal::{
 };
 
 use super::credentials::JoinCredentials;
+use crate::Refusal;
+use crate::Sale;
 use crate::admission::bots::join_delay;
 use crate::command::Decision;
 use crate::limits::MAX_INVITES;
-use crate::refusal::Refusal;
-use crate::sale::Sale;
 
 /// The result of accepting a visitor's credentials.
 #[derive(Default)]
@@ -44,10 +44,11 @@ impl Sale {
         {
             return Err(Refusal::invalid("identity", "the sale asks for one"));
         }
-        let (filled_in, hasty_before) = credentials
-            .map_or((None, 0), |credentials| (credentials.filled_in, credentials.hasty_before));
+        let (challenge_age, earlier_fast_joins) = credentials.map_or((None, 0), |credentials| {
+            (credentials.challenge_age, credentials.earlier_fast_joins)
+        });
         Ok(AcceptedJoin {
-            delay: Some(join_delay(&self.settings.bots, filled_in, hasty_before))
+            delay: Some(join_delay(&self.settings.bots, challenge_age, earlier_fast_joins))
                 .filter(|&delay| delay > Span::ZERO),
             identity,
             solution: self
@@ -61,7 +62,7 @@ impl Sale {
         &self,
         solution: Option<[u8; 16]>,
     ) -> Result<Option<IdempotencyKey>, Refusal> {
-        let barred = |cause| Err(Refusal::Barred { field: "challenge", cause });
+        let barred = |cause| Err(Refusal::NotAdmitted { field: "challenge", cause });
         match (self.settings.bots.asks(), solution.map(IdempotencyKey::brief)) {
             (None | Some(Challenge::Form), _) => Ok(None),
             (_, None) => barred("is required; the sale's /challenge route gives one to solve"),
@@ -84,7 +85,7 @@ impl Sale {
             }
             cause = "has no uses left";
         }
-        Err(Refusal::Barred { field: "invite", cause })
+        Err(Refusal::NotAdmitted { field: "invite", cause })
     }
 
     /// The outcome counts the invites that are new or changed.

@@ -4,10 +4,10 @@ use vez_journal::{Identity, InviteId, Span};
 /// What a visitor sends in order to join. Signatures and solutions are already checked.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct JoinCredentials {
-    /// See [`is_hasty`](crate::is_hasty).
-    pub filled_in: Option<Span>,
+    /// See [`is_too_fast`](crate::is_hasty).
+    pub challenge_age: Option<Span>,
     /// How many joins from the same network were too fast recently.
-    pub hasty_before: u32,
+    pub earlier_fast_joins: u32,
     /// Identifies a proof of work or a Turnstile token. Each is valid for one place.
     pub solution: Option<[u8; 16]>,
     /// The visitor's registered details and code. The first usable invite is used.

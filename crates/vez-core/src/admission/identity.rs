@@ -2,12 +2,12 @@
 
 use vez_journal::{Ending, Event, Identity, Number, Numbers, Outcome, PersonId};
 
+use crate::Refusal;
+use crate::Sale;
 use crate::command::Decision;
 use crate::holds::HoldState;
 use crate::limits::MAX_MOVES;
 use crate::line::{Holder, Place, PlaceState};
-use crate::refusal::Refusal;
-use crate::sale::Sale;
 
 impl Sale {
     /// Returns the one place of an e-mail address. A link proves only who owns the address. Anyone
@@ -36,8 +36,9 @@ impl Sale {
     }
 
     /// Unblocks the unverified places when the sale stops asking for an e-mail address.
-    pub(crate) fn drop_claims(&self) -> Vec<Event> {
-        let places: Numbers = self.line.index().claimants().map(|number| number.0).collect();
+    pub(crate) fn unblock_unverified(&self) -> Vec<Event> {
+        let places: Numbers =
+            self.line.index().identified_places().map(|number| number.0).collect();
         let freed = |place: Number| {
             let extras = self.line[place].extras.as_ref().filter(|extras| extras.unverified)?;
             Some(Event::Identified {

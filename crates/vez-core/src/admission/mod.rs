@@ -6,7 +6,7 @@ mod credentials;
 mod identity;
 mod invites;
 
-pub use bots::{is_hasty, work_needed};
+pub use bots::{is_too_fast, work_needed};
 pub(crate) use checks::AcceptedJoin;
 pub use credentials::JoinCredentials;
 pub(crate) use invites::{InviteRecords, Invites};

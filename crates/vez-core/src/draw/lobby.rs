@@ -3,7 +3,7 @@
 use vez_journal::{Draw, Event, LobbyOrder, Number, Phase};
 
 use super::order::published_hash;
-use crate::sale::Sale;
+use crate::Sale;
 
 /// The next draw, or the last one if no draw is planned.
 #[derive(Clone, Debug, PartialEq, Eq)]

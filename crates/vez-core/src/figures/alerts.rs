@@ -3,7 +3,7 @@
 
 use vez_journal::{Alert, Event, ItemIndex, Moment, Phase, Span};
 
-use crate::sale::Sale;
+use crate::Sale;
 
 /// The smallest samples for which a ratio or a mean is reliable.
 const LEAST_PLACES: u64 = 20;
@@ -15,7 +15,7 @@ const LEAST_ATTEMPTS: u64 = 5;
 const BACKLOG_FRACTION: u64 = 5;
 
 impl Sale {
-    pub(crate) fn alarms(&self, now: Moment) -> Vec<Event> {
+    pub(crate) fn alert_changes(&self, now: Moment) -> Vec<Event> {
         let of_channels = self.channels().flat_map(|(channel, _)| {
             [Alert::ChannelErrors(channel), Alert::ChannelBacklog(channel)]
         });
@@ -32,7 +32,7 @@ impl Sale {
     }
 
     /// When the next alert will be raised if no event happens.
-    pub(crate) fn next_alarm(&self) -> Option<Moment> {
+    pub(crate) fn next_alert_at(&self) -> Option<Moment> {
         let quiet = self.channels().filter(|(channel, _)| {
             !self.figures.alerts.contains_key(&Alert::ChannelBacklog(*channel))
         });

@@ -16,7 +16,7 @@ use crate::waitlist::{EntryStatus, Waitlist};
 
 /// The other parts of the sale before an event, so they still have what the event ends.
 #[derive(Clone, Copy)]
-pub(crate) struct Observed<'a> {
+pub(crate) struct FiguresContext<'a> {
     pub last_event_at: Moment,
     pub stock: &'a Stock,
     pub line: &'a Line,
@@ -26,7 +26,7 @@ pub(crate) struct Observed<'a> {
 }
 
 impl Figures {
-    pub fn apply(&mut self, at: EventTime, event: &Event, sale: Observed<'_>) {
+    pub fn apply(&mut self, at: EventTime, event: &Event, sale: FiguresContext<'_>) {
         if History::is_due(sale.last_event_at, at.moment) {
             self.history.add(sale.sample(sale.last_event_at, &self.counts));
         }
@@ -93,7 +93,7 @@ impl Figures {
         }
     }
 
-    fn count_checkout(&mut self, sale: Observed<'_>, time: SaleTime, number: HoldNumber) {
+    fn count_checkout(&mut self, sale: FiguresContext<'_>, time: SaleTime, number: HoldNumber) {
         let hold = &sale.holds[number];
         let took = time.since(hold.since);
         self.checkouts.add(took);
@@ -106,19 +106,19 @@ impl Figures {
         }
     }
 
-    fn count_decision(&mut self, sale: Observed<'_>, time: SaleTime, entry: EntryNumber) {
+    fn count_decision(&mut self, sale: FiguresContext<'_>, time: SaleTime, entry: EntryNumber) {
         let since = sale.waitlist[entry].offer().map_or(time, |offer| offer.since);
         self.decisions.add(time.since(since));
     }
 
-    fn count_raise(&mut self, sale: Observed<'_>, item: ItemIndex, stock: u32) {
+    fn count_raise(&mut self, sale: FiguresContext<'_>, item: ItemIndex, stock: u32) {
         let quantity = stock.saturating_sub(sale.stock.units(item).stock);
         self.counts.freed += sale.awaited(&items_of(Some(ItemQuantity { item, quantity })));
     }
 
     fn count_delivery(
         &mut self,
-        sale: Observed<'_>,
+        sale: FiguresContext<'_>,
         at: Moment,
         number: NoticeNumber,
         delivery: Delivery,
@@ -139,7 +139,7 @@ impl Figures {
     }
 }
 
-impl Observed<'_> {
+impl FiguresContext<'_> {
     pub fn sample(self, at: Moment, counts: &Counts) -> Sample {
         let places = |status| self.line.index().count(status);
         Sample {

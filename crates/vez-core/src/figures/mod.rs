@@ -7,7 +7,7 @@ mod history;
 mod state;
 mod view;
 
-pub(crate) use apply::Observed;
+pub(crate) use apply::FiguresContext;
 pub use durations::Spread;
 pub use history::Sample;
 pub use state::Counts;

@@ -2,14 +2,14 @@
 
 use vez_journal::{Alert, Medium, Moment, Phase, Shared, Span};
 
-use super::apply::Observed;
+use super::apply::FiguresContext;
 use super::durations::{Durations, Spread};
 use super::history::Sample;
 use super::state::{BANDS, Counts};
+use crate::Sale;
 use crate::line::{PlaceState, PlaceStatus};
-use crate::sale::Sale;
-use crate::stock::{Label, Units};
-use crate::waitlist::{EntryStatus, Obstacle, Standing};
+use crate::{EntryStatus, Obstacle, Standing};
+use crate::{Label, Units};
 
 /// Why the next person has no turn at this moment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -104,7 +104,7 @@ impl Sale {
             notices_owed: self.outbox.index().owed.len(),
             notices_failed: self.outbox.index().failed.len(),
             active: self.active(),
-            turns_per_minute: self.line.pace().flow(&self.settings.line, &self.stock).per_minute(),
+            turns_per_minute: self.line.pace().rate(&self.settings.line, &self.stock).per_minute(),
             mean_checkout: self.line.pace().mean_checkout(),
             health_percent: self.line.pace().percent,
             invites: self.invites.len(),
@@ -115,8 +115,14 @@ impl Sale {
     /// The sale's current figures, as a chart point at time `at`.
     pub fn sample(&self, at: Moment) -> Sample {
         let Self { stock, line, holds, waitlist, outbox, .. } = self;
-        let sale =
-            Observed { last_event_at: self.last_event_at(), stock, line, holds, waitlist, outbox };
+        let sale = FiguresContext {
+            last_event_at: self.last_event_at(),
+            stock,
+            line,
+            holds,
+            waitlist,
+            outbox,
+        };
         sale.sample(at, &self.figures.counts)
     }
 

@@ -6,11 +6,11 @@ use vez_journal::{
 };
 
 use super::hold::{Hold, HoldState, Owner};
+use crate::Refusal;
+use crate::Sale;
 use crate::command::{Decision, RequestedItems};
 use crate::limits::MAX_SWAPS;
 use crate::line::PlaceState;
-use crate::refusal::Refusal;
-use crate::sale::Sale;
 use crate::stock::unit_count;
 
 impl Sale {

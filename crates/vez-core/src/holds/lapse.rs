@@ -3,7 +3,7 @@
 use vez_journal::{Ending, Event, HoldNumber, ItemIndex, OnLapse};
 
 use super::hold::HoldState;
-use crate::sale::Sale;
+use crate::Sale;
 
 impl Sale {
     pub(crate) fn lapse(&self, number: HoldNumber) -> Vec<Event> {

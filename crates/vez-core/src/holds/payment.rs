@@ -6,11 +6,11 @@ use vez_journal::{
 };
 
 use super::hold::{Hold, HoldState, Owner};
+use crate::Refusal;
+use crate::Sale;
 use crate::command::{Decision, RequestedItems};
 use crate::limits::{MAX_PAYMENT_REF, MAX_REFUNDS_PER_HOLD};
 use crate::line::PlaceState;
-use crate::refusal::Refusal;
-use crate::sale::Sale;
 use crate::stock::unit_count;
 use crate::waitlist::EntryState;
 

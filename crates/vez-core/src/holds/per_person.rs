@@ -3,8 +3,8 @@
 use vez_journal::{Items, Party, PersonId};
 
 use super::hold::Owner;
-use crate::refusal::Refusal;
-use crate::sale::Sale;
+use crate::Refusal;
+use crate::Sale;
 use crate::stock::{less, unit_count};
 
 impl Sale {

@@ -7,8 +7,8 @@ use roaring::RoaringBitmap;
 use vez_journal::{HoldNumber, ItemIndex};
 
 use super::hold::{Hold, HoldState, Owner};
+use crate::Refusal;
 use crate::collections::{Table, Timers, count_in, set_in};
-use crate::refusal::Refusal;
 use crate::stock::unit_count;
 
 #[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]

@@ -3,8 +3,8 @@
 use vez_journal::{HoldNumber, Moment, PaymentRef, PersonId, Settings, Shared, Source};
 
 use super::hold::HoldState;
-use crate::sale::Sale;
-use crate::stock::Label;
+use crate::Label;
+use crate::Sale;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum HoldStatus {

@@ -110,7 +110,7 @@ impl Line {
                 if self[place].status() == PlaceStatus::Waiting {
                     self.pace.reached.advance(time);
                 }
-                self.pace.turns.spend(time, self.pace.flow(&sale.settings.line, stock));
+                self.pace.turns.spend(time, self.pace.rate(&sale.settings.line, stock));
                 self.yields.count_turn(reserved);
                 stock.take(Usage::Reserved, &items_of(reserved));
                 let turn = Turn { since: time, until: at.clock.time(until), reserved };
@@ -180,9 +180,9 @@ impl Line {
                 pace.reached.restart()
             }
             Event::Throttled { percent } => {
-                let old = pace.flow(&before.line, stock);
+                let old = pace.rate(&before.line, stock);
                 pace.percent = *percent;
-                pace.turns.change_flow(time, old, pace.flow(&before.line, stock));
+                pace.turns.change_rate(time, old, pace.rate(&before.line, stock));
             }
             Event::Configured { settings } => {
                 if settings.line.admit_rate != before.line.admit_rate {
@@ -190,8 +190,8 @@ impl Line {
                 }
                 let stocks = || settings.items.iter().map(|item| u64::from(item.stock));
                 let new =
-                    pace.flow_for(&settings.line, || stocks().reduce(|sum, stock| sum + stock));
-                pace.turns.change_flow(time, pace.flow(&before.line, stock), new);
+                    pace.rate_for(&settings.line, || stocks().reduce(|sum, stock| sum + stock));
+                pace.turns.change_rate(time, pace.rate(&before.line, stock), new);
             }
             _ => {}
         }

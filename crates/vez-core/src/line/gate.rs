@@ -5,10 +5,10 @@ use vez_journal::{
 };
 
 use super::place::PlaceState;
+use crate::Refusal;
+use crate::Sale;
 use crate::command::Decision;
 use crate::limits::AFTER_PURCHASE;
-use crate::refusal::Refusal;
-use crate::sale::Sale;
 use crate::waitlist::EntryState;
 
 /// A turn is renewed only after 1/20 of it has passed, so that few requests cause a write.
@@ -16,7 +16,7 @@ const RENEW_AFTER: u64 = 20;
 
 /// What the gate knows about a visitor that it lets through.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Entrance {
+pub struct GateAccess {
     /// The open hold, or the one just bought.
     pub hold: Option<HoldNumber>,
     /// Whether a [`Command::Renew`](crate::Command::Renew) would extend the turn.
@@ -25,7 +25,7 @@ pub struct Entrance {
 
 impl Sale {
     /// The gate is open during a turn or a checkout, and for a short time after a purchase.
-    pub fn entrance_of_place(&self, now: Moment, number: Number) -> Option<Entrance> {
+    pub fn entrance_of_place(&self, now: Moment, number: Number) -> Option<GateAccess> {
         let (place, time) = (self.line.get(number)?, self.time(now));
         let hold = match &place.state {
             PlaceState::Choosing(turn) if time < turn.until && !self.line_has_ended() => None,
@@ -35,10 +35,10 @@ impl Sale {
             }
             _ => return None,
         };
-        Some(Entrance { hold, renews: self.renewal(now, number).is_some() })
+        Some(GateAccess { hold, renews: self.renewal(now, number).is_some() })
     }
 
-    pub fn entrance_of_entry(&self, now: Moment, number: EntryNumber) -> Option<Entrance> {
+    pub fn entrance_of_entry(&self, now: Moment, number: EntryNumber) -> Option<GateAccess> {
         let entry = self.waitlist.get(number)?;
         let passes = match entry.state {
             EntryState::Ended { ending: EntryEnding::Bought, at } => {
@@ -46,7 +46,7 @@ impl Sale {
             }
             ref state => *state == EntryState::Checkout,
         };
-        passes.then_some(Entrance { hold: entry.hold(), renews: false })
+        passes.then_some(GateAccess { hold: entry.hold(), renews: false })
     }
 
     pub(crate) fn renewal(&self, now: Moment, place: Number) -> Option<Event> {

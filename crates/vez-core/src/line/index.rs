@@ -57,7 +57,7 @@ impl LineIndex {
     }
 
     /// Every live place that has an identity. A place may appear more than once.
-    pub fn claimants(&self) -> impl Iterator<Item = Number> {
+    pub fn identified_places(&self) -> impl Iterator<Item = Number> {
         self.claimed.iter().map(|&(_, number)| number)
     }
 

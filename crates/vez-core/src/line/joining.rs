@@ -3,12 +3,12 @@
 use vez_journal::{Ending, Event, Moment, Number, Outcome, Phase, Reveal, Span, Wants};
 
 use super::place::{Place, PlaceState};
-use crate::admission::JoinCredentials;
+use crate::JoinCredentials;
+use crate::Refusal;
+use crate::Sale;
 use crate::clock::SaleTime;
 use crate::command::Decision;
 use crate::limits::{MAX_PLACES, MAX_RANK, MAX_WANTS};
-use crate::refusal::Refusal;
-use crate::sale::Sale;
 
 impl Sale {
     pub(crate) fn join(

@@ -14,7 +14,7 @@ mod view;
 mod yields;
 
 pub(crate) use apply::LineContext;
-pub use gate::Entrance;
+pub use gate::GateAccess;
 pub(crate) use pace::Pace;
 pub use place::{Holder, PlaceStatus};
 pub(crate) use place::{Place, PlaceState};

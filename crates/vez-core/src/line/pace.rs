@@ -45,14 +45,14 @@ impl Pace {
     }
 
     /// The current rate of turns: `admit_rate`, lowered while the shop is unhealthy.
-    pub fn flow(&self, settings: &LineSettings, stock: &Stock) -> RefillRate {
-        self.flow_for(settings, || {
+    pub fn rate(&self, settings: &LineSettings, stock: &Stock) -> RefillRate {
+        self.rate_for(settings, || {
             (!stock.is_plain_room()).then(|| stock.total(|units| units.stock))
         })
     }
 
     /// `total_stock` gives `None` for a plain waiting room.
-    pub(super) fn flow_for(
+    pub(super) fn rate_for(
         &self,
         settings: &LineSettings,
         total_stock: impl Fn() -> Option<u64>,

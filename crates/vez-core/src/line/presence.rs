@@ -3,8 +3,8 @@
 use vez_journal::{Event, Moment, Number, Numbers, Phase, Span};
 
 use super::place::Place;
+use crate::Sale;
 use crate::clock::SaleTime;
-use crate::sale::Sale;
 
 /// The longest that a poll may wait to be written with other polls, as one bitmap.
 pub const POLL_WRITE_DELAY: Span = Span::seconds(1);

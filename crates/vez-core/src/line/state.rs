@@ -11,9 +11,9 @@ use super::pace::Pace;
 use super::place::{Delay, Place, PlaceState, PlaceStatus};
 use super::shared_wants::SharedWants;
 use super::yields::Yields;
+use crate::Refusal;
 use crate::clock::SaleTime;
 use crate::collections::Table;
-use crate::refusal::Refusal;
 
 #[derive(Clone, Debug, Default, PartialEq, Decode)]
 #[rustfmt::skip]

@@ -7,10 +7,10 @@ use vez_journal::{Event, ItemQuantity, LineSettings, Moment, Number, PassReason,
 
 use super::index::satisfiable;
 use super::place::{PlaceState, PlaceStatus};
+use crate::Sale;
+use crate::Standing;
 use crate::clock::SaleTime;
 use crate::limits::SLOWEST_PERCENT;
-use crate::sale::Sale;
-use crate::waitlist::Standing;
 
 /// A failed health check halves the rate, and each good check adds this many percentage points. An
 /// overloaded shop needs less traffic at once, but its recovery takes time to confirm.
@@ -50,7 +50,7 @@ impl Sale {
         let number = self.line.at_rank(rank.0);
         let place = &self.line[number];
         let mut time =
-            self.line.pace().turns.next_at(self.line.pace().flow(&self.settings.line, &self.stock));
+            self.line.pace().turns.next_at(self.line.pace().rate(&self.settings.line, &self.stock));
         if let PlaceState::Waiting { ready_at, .. } = place.state {
             time = time.max(ready_at);
         }

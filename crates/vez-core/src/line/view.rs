@@ -3,11 +3,11 @@
 use vez_journal::{Ending, EntryNumber, Moment, Number, PersonId, Shared, Span};
 
 use super::place::{Holder, Place, PlaceState, PlaceStatus};
+use crate::HoldView;
+use crate::Sale;
 use crate::clock::SaleTime;
-use crate::holds::HoldView;
-use crate::sale::Sale;
-use crate::schedule::{SaleState, SaleView};
-use crate::stock::{Availability, Choice, Label};
+use crate::{Availability, Choice, Label};
+use crate::{SaleState, SaleView};
 
 /// Up to about 70% of a line gives up. So a place is unlikely to get a unit if its position is more
 /// than this many times the number of unsold units.
@@ -85,7 +85,7 @@ impl PlaceView {
     }
 
     /// Makes the visitor poll less often: the interval becomes `percent` of the usual one.
-    pub fn stretch_poll(&mut self, percent: u64) {
+    pub fn slow_polls(&mut self, percent: u64) {
         let stretched =
             |usual: Span| Span(usual.0 * percent / 100).min(self.poll_within).max(usual);
         self.poll_after = self.poll_after.map(stretched);

@@ -6,9 +6,9 @@ use vez_journal::{
 };
 
 use super::state::Notice;
+use crate::Refusal;
+use crate::Sale;
 use crate::command::Decision;
-use crate::refusal::Refusal;
-use crate::sale::Sale;
 use crate::waitlist::Stage;
 
 impl Sale {

@@ -4,7 +4,7 @@ use vez_journal::{
     About, EntryEnding, EntryNumber, Event, HoldNumber, News, OfferEnding, Origin, Phase, Topic,
 };
 
-use crate::sale::Sale;
+use crate::Sale;
 use crate::stock::unit_count;
 
 impl Sale {

@@ -4,12 +4,12 @@ use vez_journal::{
     About, Failure, Medium, Moment, NoticeNumber, Number, OfferNumber, PersonId, Shared, Topic,
 };
 
-use crate::figures::AlertView;
-use crate::holds::{HoldView, RefundView};
-use crate::sale::Sale;
-use crate::schedule::SaleView;
-use crate::stock::Label;
-use crate::waitlist::EntryView;
+use crate::AlertView;
+use crate::EntryView;
+use crate::Label;
+use crate::Sale;
+use crate::SaleView;
+use crate::{HoldView, RefundView};
 
 /// A notice, with the current state of everything that it refers to.
 #[derive(Clone, Debug)]

@@ -2,10 +2,10 @@
 
 use vez_journal::{Event, Moment, Outcome, Phase, Span};
 
+use crate::Refusal;
+use crate::Sale;
 use crate::command::Decision;
 use crate::limits::MAX_MESSAGE;
-use crate::refusal::Refusal;
-use crate::sale::Sale;
 
 impl Sale {
     /// The phase follows the schedule, so a new `opens_at` or `closes_at` can move it backwards.

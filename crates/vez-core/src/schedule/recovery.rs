@@ -2,7 +2,7 @@
 
 use vez_journal::{Event, Moment, Span};
 
-use crate::sale::Sale;
+use crate::Sale;
 
 /// The fewest numbers that are skipped: more than were probably lost. The clock adds up to the same
 /// amount again, so that two recoveries from one backup do not give the same numbers.

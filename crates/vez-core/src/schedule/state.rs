@@ -3,8 +3,8 @@
 use minicbor::{Decode, Encode};
 use vez_journal::{Event, Moment, Phase, Shared, Span};
 
+use crate::Refusal;
 use crate::clock::{Clock, EventTime, SaleTime};
-use crate::refusal::Refusal;
 
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
 #[rustfmt::skip]

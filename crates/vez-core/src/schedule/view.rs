@@ -2,9 +2,9 @@
 
 use vez_journal::{Phase, Settings, Shared};
 
-use crate::line::PlaceStatus;
-use crate::sale::Sale;
-use crate::stock::Availability;
+use crate::Availability;
+use crate::PlaceStatus;
+use crate::Sale;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum SaleState {

@@ -3,10 +3,10 @@
 use vez_journal::{Event, ItemQuantity, Outcome, Settings, Shared};
 
 use super::state::Units;
+use crate::Refusal;
+use crate::Sale;
 use crate::command::Decision;
 use crate::limits::{MAX_ITEMS, MAX_ITEMS_EVER, MAX_STOCK};
-use crate::refusal::Refusal;
-use crate::sale::Sale;
 
 impl Sale {
     /// The current settings, with each item's live `stock` and `sold`.

@@ -3,8 +3,8 @@
 use minicbor::{Decode, Encode};
 use vez_journal::{Event, ItemIndex, ItemQuantity, ItemSettings, Items, Shared};
 
-use crate::command::RequestedItems;
-use crate::refusal::Refusal;
+use crate::Refusal;
+use crate::RequestedItems;
 
 #[derive(Debug, PartialEq, Eq, Encode, Decode)]
 pub struct Label {

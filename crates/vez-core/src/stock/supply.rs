@@ -6,9 +6,9 @@
 use vez_journal::{ItemIndex, ItemQuantity, Phase};
 
 use super::state::{Units, quantity_of};
+use crate::Sale;
+use crate::Standing;
 use crate::line::{Place, PlaceState};
-use crate::sale::Sale;
-use crate::waitlist::Standing;
 
 /// A sale's free units, and the claims that places and entries have on them.
 #[derive(Clone, Copy)]

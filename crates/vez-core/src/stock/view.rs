@@ -3,7 +3,7 @@
 use vez_journal::{ItemIndex, Shared};
 
 use super::state::{Label, Units};
-use crate::sale::Sale;
+use crate::Sale;
 
 /// An item as offered to one place.
 #[derive(Clone, Debug)]

@@ -7,7 +7,7 @@
 use vez_journal::{EntryNumber, Event, ItemIndex, ItemQuantity, Moment};
 
 use super::entry::{EntryState, Standing};
-use crate::sale::Sale;
+use crate::Sale;
 use crate::stock::quantity_of;
 
 /// Units for an entry. They are offered if they are enough, and otherwise saved for it.

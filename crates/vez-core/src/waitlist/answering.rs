@@ -6,10 +6,10 @@ use vez_journal::{
 };
 
 use super::entry::{Entry, Offer};
+use crate::Refusal;
+use crate::Sale;
 use crate::command::Decision;
 use crate::holds::HoldState;
-use crate::refusal::Refusal;
-use crate::sale::Sale;
 use crate::stock::items_of;
 
 /// A deferred accept can be repeated for this long after its slot.

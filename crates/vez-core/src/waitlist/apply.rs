@@ -46,7 +46,7 @@ impl Waitlist {
             Event::SavingEnded { entry } => {
                 self.set_state(entry, EntryState::Waiting, stock);
                 self.update(entry, |entry| {
-                    (entry.history.skips, entry.history.saved_in_vain) = (0, true)
+                    (entry.history.skips, entry.history.saving_failed) = (0, true)
                 });
             }
             // A raised priority is reset. Otherwise the entry would be offered the same units
@@ -78,12 +78,12 @@ impl Waitlist {
             }),
             Event::Configured { settings: ref new } => {
                 let new = &new.waitlist;
-                self.pace.offers.change_flow(
+                self.pace.offers.change_rate(
                     time,
                     settings.offer_rate.into(),
                     new.offer_rate.into(),
                 );
-                self.pace.accepts.change_flow(
+                self.pace.accepts.change_rate(
                     time,
                     settings.accept_rate.into(),
                     new.accept_rate.into(),

@@ -7,10 +7,10 @@ use vez_journal::{
 
 use super::entering::require_priority;
 use super::entry::{EntryState, Obstacle};
+use crate::Sale;
 use crate::command::Decision;
 use crate::holds::HoldState;
 use crate::limits::MAX_PRIORITY;
-use crate::sale::Sale;
 
 impl Sale {
     pub(crate) fn confirm_entry(&self, number: EntryNumber) -> Decision {

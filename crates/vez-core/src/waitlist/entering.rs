@@ -5,13 +5,13 @@ use vez_journal::{
     PassReason, Phase, Priority, Rank, Reach, Topic, Wants,
 };
 
+use crate::Refusal;
+use crate::Sale;
 use crate::admission::AcceptedJoin;
 use crate::clock::SaleTime;
 use crate::command::{Application, Decision};
 use crate::limits::{CONFIRM_TIME, MAX_ENTRIES, MAX_PARTY, MAX_PRIORITY, MAX_RESENDS};
 use crate::line::{Place, PlaceState};
-use crate::refusal::Refusal;
-use crate::sale::Sale;
 
 impl Sale {
     /// Where there is a line, the entry takes over the visitor's place and its rank.

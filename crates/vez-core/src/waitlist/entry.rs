@@ -61,7 +61,7 @@ pub(crate) struct History {
     #[n(0)] pub misses: u32,
     /// How often it was first but the units were too few, since its last offer or saving.
     #[n(1)] pub skips: u32,
-    #[n(2)] pub saved_in_vain: bool,
+    #[n(2)] pub saving_failed: bool,
     #[n(3)] pub offers: u32,
     #[n(4)] pub declined: Option<OfferNumber>,
     #[n(5)] pub accepted: Option<(OfferNumber, HoldNumber)>,

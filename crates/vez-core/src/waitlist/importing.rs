@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use vez_journal::{EntryNumber, Event, ItemIndex, Moment, Origin, Outcome, Party, PersonId, Rank};
 
+use crate::Refusal;
+use crate::Sale;
 use crate::command::{Application, Decision};
-use crate::refusal::Refusal;
-use crate::sale::Sale;
 
 /// What an import would do. Rows are counted from 0.
 #[derive(Debug, Default)]

@@ -3,7 +3,7 @@
 use vez_journal::{EntryEnding, EntryNumber, Event, Moment, OfferEnding, Phase, Span, Topic};
 
 use super::entry::{EntryState, Offer, Stage};
-use crate::sale::Sale;
+use crate::Sale;
 
 /// This close to `closes_at`, offers are short so that more people get one.
 const LAST_HOURS: Span = Span::hours(2);

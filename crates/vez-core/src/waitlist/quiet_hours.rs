@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use jiff::civil::Time;
 use vez_journal::Moment;
 
-use crate::sale::Sale;
+use crate::Sale;
 
 impl Sale {
     /// The end of the current quiet hours, if any. They do not apply if the sale closes before they

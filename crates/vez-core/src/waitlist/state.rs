@@ -7,9 +7,9 @@ use vez_journal::{EntryEnding, EntryNumber, Event, ItemIndex, Numbers, Party, Pe
 
 use super::entry::{Entry, EntryState, EntryStatus, Obstacle, Standing};
 use super::index::WaitlistIndex;
+use crate::Refusal;
 use crate::collections::{Table, with_key};
 use crate::rate::{QueueProgress, TokenBucket};
-use crate::refusal::Refusal;
 
 /// The rate limits for offers and accepts, and the measured speed of each item's offers.
 #[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
@@ -175,7 +175,7 @@ impl Waitlist {
         }
         let first = self.index.by_item.get(&item)?.first()?;
         let entry = &self[self.at(first)];
-        let enough = max_skips.max(entry.history.saved_in_vain.into());
+        let enough = max_skips.max(entry.history.saving_failed.into());
         (entry.state == EntryState::Waiting && entry.history.skips >= enough).then_some(first)
     }
 }

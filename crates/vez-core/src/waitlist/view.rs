@@ -6,10 +6,10 @@ use vez_journal::{
 };
 
 use super::entry::{Entry, EntryState, EntryStatus, Obstacle, Standing};
-use crate::holds::HoldView;
-use crate::sale::Sale;
-use crate::schedule::SaleView;
-use crate::stock::Label;
+use crate::HoldView;
+use crate::Label;
+use crate::Sale;
+use crate::SaleView;
 
 /// Polls come this often at the front of the list, and with an offer or a hold.
 const FASTEST_POLL: Span = Span::seconds(3);

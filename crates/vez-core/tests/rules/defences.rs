@@ -3,8 +3,8 @@
 use crate::story::*;
 use crate::waiting_story::*;
 
-fn after(filled_in: Span) -> JoinCredentials {
-    JoinCredentials { filled_in: Some(filled_in), ..JoinCredentials::default() }
+fn after(challenge_age: Span) -> JoinCredentials {
+    JoinCredentials { challenge_age: Some(challenge_age), ..JoinCredentials::default() }
 }
 
 fn solved(solution: u8) -> JoinCredentials {
@@ -25,7 +25,7 @@ fn invite(story: &mut Story, id: u8, uses: Option<u32>) -> u32 {
 }
 
 fn is_barred(result: Result<Outcome, Refusal>, by: &str) -> bool {
-    matches!(result, Err(Refusal::Barred { field, .. }) if field == by)
+    matches!(result, Err(Refusal::NotAdmitted { field, .. }) if field == by)
 }
 
 #[test]
@@ -122,8 +122,10 @@ fn without_a_line_the_entry_is_vetted_and_delayed() {
     };
     assert!(is_barred(story.tries_entering(None, with(1, JoinCredentials::default())), "invite"));
     let hasty = story.enters_with(None, with(1, invited(&[1])));
-    let calm = story
-        .enters_with(None, with(2, JoinCredentials { filled_in: Some(secs(9)), ..invited(&[1]) }));
+    let calm = story.enters_with(
+        None,
+        with(2, JoinCredentials { challenge_age: Some(secs(9)), ..invited(&[1]) }),
+    );
     assert!(is_barred(story.tries_entering(None, with(3, invited(&[1]))), "invite"));
     story.frees(2);
     assert_eq!(story.offered(), [calm]);

@@ -11,7 +11,7 @@ fn a_busy_server_stretches_polls_only_for_those_who_lose_nothing_by_it() {
     let places = Vec::from_iter((0..2_000).map(|_| story.joins()));
     let poll = |index: usize, percent| {
         let mut view = story.sale.place(story.now, places[index]);
-        view.stretch_poll(percent);
+        view.slow_polls(percent);
         view.poll_after.unwrap()
     };
     assert_eq!(

@@ -37,11 +37,11 @@ const DOWN_AFTER: u32 = 10;
 /// use vez_dispatch::{Hints, Options, Pacer, Verdict};
 ///
 /// let mut pacer = Pacer::new(&Options::default(), 7);
-/// let ticket = pacer.send(Duration::ZERO);
+/// let permit = pacer.send(Duration::ZERO);
 ///
 /// let mut hints = Hints::default();
 /// hints.retry_after = Some(Duration::from_secs(2));
-/// pacer.reply(Duration::from_millis(50), ticket, Verdict::Throttled, hints);
+/// pacer.reply(Duration::from_millis(50), permit, Verdict::Throttled, hints);
 /// assert!(pacer.next_send().unwrap() >= Duration::from_secs(2));
 /// ```
 #[derive(Debug)]

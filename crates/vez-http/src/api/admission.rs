@@ -10,10 +10,10 @@ use vez_app::resources::{PlaceState, Time};
 use vez_app::{App, Challenge};
 use vez_core::{Command, Number};
 
-use super::common::{Nothing, Reply, ok};
+use super::replies::{EmptyBody, Reply, ok};
 use crate::access::{ShopSale, Visitor};
 use crate::client::Client;
-use crate::extract::{InSale, Parameter, Payload};
+use crate::extract::{Parameter, Payload, VisitorSale};
 use crate::problem::Problem;
 use crate::reply::{cached, json};
 
@@ -31,7 +31,7 @@ pub(super) fn routes() -> OpenApiRouter<App> {
 #[utoipa::path(get, path = "/v1/sales/{sale}/challenge", tag = "visitors", responses((status = 200, description = "A new challenge", body = Challenge)))]
 async fn get_challenge(
     State(app): State<App>,
-    InSale(sale): InSale,
+    VisitorSale(sale): VisitorSale,
     Client(client): Client,
 ) -> Reply {
     ok(&app.challenge(&sale, client)?)
@@ -50,7 +50,7 @@ struct Draw {
 
 /// Read the lobby's draw
 #[utoipa::path(get, path = "/v1/sales/{sale}/draw", tag = "visitors", responses((status = 200, description = "The draw that is to come, or else the last one. Cacheable for a second", body = Draw)))]
-async fn get_draw(InSale(sale): InSale) -> Reply {
+async fn get_draw(VisitorSale(sale): VisitorSale) -> Reply {
     let draw = sale
         .read_limited(|sale, _| sale.draw())
         .await?
@@ -76,7 +76,7 @@ struct MoveLink {
 async fn make_move_link(
     State(app): State<App>,
     Visitor(sale, place_token): Visitor,
-    _: Payload<Nothing>,
+    _: Payload<EmptyBody>,
 ) -> Reply {
     let (url, until) = app.move_link(&sale, &place_token).await?;
     Ok(json(StatusCode::CREATED, &MoveLink { url, expires_at: Time(until) }))

@@ -11,8 +11,8 @@ use vez_app::resources::ShopEntry;
 use vez_core::{Action, Command, EntryNumber, EntryView, Rank, Standing};
 use vez_engine::SaleHandle;
 
-use super::common::{Nothing, Reply, SHOP, ok};
 use super::paging::{Page, Paging};
+use super::replies::{EmptyBody, Reply, SHOP, ok};
 use crate::access::AdminSale;
 use crate::extract::{IdempotencyHeader, Parameter, Payload};
 use crate::problem::Problem;
@@ -122,7 +122,7 @@ async fn remove_entry(State(app): State<App>, entry: OfEntry) -> Reply {
 async fn resend_link(
     State(app): State<App>,
     entry: OfEntry,
-    Payload(_, idempotency): Payload<Nothing>,
+    Payload(_, idempotency): Payload<EmptyBody>,
 ) -> Reply {
     entry.change(&app, Some(idempotency), |entry| Command::ResendLink { entry }).await
 }
@@ -132,7 +132,7 @@ async fn resend_link(
 async fn retry_entry(
     State(app): State<App>,
     entry: OfEntry,
-    Payload(_, idempotency): Payload<Nothing>,
+    Payload(_, idempotency): Payload<EmptyBody>,
 ) -> Reply {
     entry
         .0
@@ -154,7 +154,7 @@ struct Retried {
 async fn retry_entries(
     State(app): State<App>,
     AdminSale(sale): AdminSale,
-    Payload(_, idempotency): Payload<Nothing>,
+    Payload(_, idempotency): Payload<EmptyBody>,
 ) -> Reply {
     ok(&sale
         .run(Command::RetryEntries, idempotency.key(&app, SHOP), |_, _, outcome| Retried {

@@ -5,7 +5,7 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 use vez_app::App;
 
-use super::common::{Reply, download, flag};
+use super::replies::{Reply, download, flag};
 use crate::access::AdminSale;
 use crate::extract::fields;
 use crate::problem::Problem;

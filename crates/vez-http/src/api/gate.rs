@@ -11,7 +11,7 @@ use utoipa_axum::routes;
 use vez_app::{App, Code, GateRequest, GateVerdict, Site};
 use vez_engine::SaleHandle;
 
-use super::common::Reply;
+use super::replies::Reply;
 use crate::access::bearer;
 use crate::client::Client;
 use crate::cookies;
@@ -62,7 +62,7 @@ async fn check_gate_or_redirect(
 fn reply(app: &App, verdict: GateVerdict, refusal: impl FnOnce() -> Response) -> Response {
     let [sale, place, hold] = match verdict {
         GateVerdict::Waits(page) => return ([(header::LOCATION, page)], refusal()).into_response(),
-        GateVerdict::Unasked => Default::default(),
+        GateVerdict::Bypassed => Default::default(),
         GateVerdict::Passes { sale, place, entrance } => [
             Some(sale.id().to_owned()),
             place.map(|place| place.0.to_string()),

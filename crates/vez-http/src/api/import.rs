@@ -7,12 +7,13 @@ use axum::response::IntoResponse;
 use http_body_util::Channel;
 use serde_json::json;
 use tokio::sync::watch;
+use tracing::Instrument;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 use vez_app::{App, ImportOptions, Report, import_permit};
 use vez_engine::EngineError;
 
-use super::common::{Reply, flag, ok};
+use super::replies::{Reply, flag, ok};
 use crate::access::AdminSale;
 use crate::extract::{fields, read_body};
 use crate::problem::Problem;
@@ -54,9 +55,10 @@ async fn import_entries(
     let file = read_body(body, vez_app::sheets::MAX_BYTES).await?;
     let (progress, mut news) = watch::channel(("reading", 0, 0));
     // A separate task, so that a client that disconnects does not leave records without entries.
-    let task = tokio::spawn(async move {
-        (app.import_waitlist(&sale, file, options, &progress).await, turn).0
-    });
+    let task = tokio::spawn(
+        async move { (app.import_waitlist(&sale, file, options, &progress).await, turn).0 }
+            .in_current_span(),
+    );
     let result = async { Ok::<_, Problem>(task.await.map_err(|_| EngineError::Interrupted)??) };
     if headers.get(header::ACCEPT).is_none_or(|accept| accept != NDJSON) {
         return ok(&result.await?);

@@ -8,9 +8,9 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 use vez_app::{App, Report, import_permit};
 
-use super::common::{Reply, made, ok};
+use super::replies::{Reply, made, ok};
 use crate::access::AdminSale;
-use crate::api::common::SHOP;
+use crate::api::replies::SHOP;
 use crate::extract::{Payload, read_body};
 
 pub(super) fn routes() -> OpenApiRouter<App> {

@@ -6,7 +6,7 @@ use vez_app::App;
 use vez_audit::{Language, Subject};
 use vez_engine::SaleHandle;
 
-use super::common::{Reply, download, ok};
+use super::replies::{Reply, download, ok};
 use crate::access::AdminSale;
 use crate::extract::fields;
 use crate::problem::Problem;
@@ -58,11 +58,7 @@ fn asked(
             "entry" => {
                 app.tokens().read_entry_id(sale, &value).map(|entry| Subject::Entry(entry.0))
             }
-            "hold" => app
-                .tokens()
-                .read_hold_id(&value)
-                .filter(|(owner, _)| *owner == sale)
-                .map(|(_, hold)| Subject::Hold(hold.0)),
+            "hold" => app.tokens().read_hold_id_in(sale, &value).map(|hold| Subject::Hold(hold.0)),
             "lang" => {
                 language = value.parse().map_err(|cause| Problem::invalid("lang", cause))?;
                 continue;

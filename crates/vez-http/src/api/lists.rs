@@ -10,8 +10,8 @@ use vez_app::resources::{Refund, Sale, ShopHold};
 use vez_core::{Command, HoldNumber, RefundView};
 use vez_engine::{EngineError, SaleHandle};
 
-use super::common::{Nothing, Reply, SHOP, ok};
 use super::paging::{Page, Paging};
+use super::replies::{EmptyBody, Reply, SHOP, ok};
 use crate::access::{Admin, AdminSale};
 use crate::extract::{Parameter, Payload};
 use crate::problem::Problem;
@@ -57,7 +57,8 @@ async fn list_sales(_: Admin, State(app): State<App>, paging: Paging) -> Reply {
 /// List a sale's holds
 #[utoipa::path(get, path = "/v1/admin/sales/{sale}/holds", tag = "operator", params(Paging), responses((status = 200, description = "Oldest first", body = Page<ShopHold>)))]
 async fn list_holds(State(app): State<App>, AdminSale(sale): AdminSale, paging: Paging) -> Reply {
-    let (after, limit) = (paging.after(|id| hold_in(&app, &sale, id))?, paging.limit);
+    let (after, limit) =
+        (paging.after(|id| app.tokens().read_hold_id_in(sale.incarnation(), id))?, paging.limit);
     let first = HoldNumber(after.map_or(0, |hold| hold.0.saturating_add(1)));
     let mut holds =
         sale.read(move |sale, _| sale.holds_from(first).take(limit + 1).collect()).await?;
@@ -89,7 +90,7 @@ async fn resolve_refund(
     State(app): State<App>,
     AdminSale(sale): AdminSale,
     Parameter(id): Parameter<1>,
-    Payload(_, idempotency): Payload<Nothing>,
+    Payload(_, idempotency): Payload<EmptyBody>,
 ) -> Reply {
     let (hold, index) = refund_in(&app, &sale, &id).ok_or_else(|| Problem::not_found("refund"))?;
     let resolved = sale.run(
@@ -100,12 +101,7 @@ async fn resolve_refund(
     ok(&Refund::new(&app, &sale, resolved.await?.ok_or_else(|| Problem::not_found("refund"))?))
 }
 
-fn hold_in(app: &App, sale: &SaleHandle, id: &str) -> Option<HoldNumber> {
-    let (owner, hold) = app.tokens().read_hold_id(id)?;
-    (owner == sale.incarnation()).then_some(hold)
-}
-
 fn refund_in(app: &App, sale: &SaleHandle, id: &str) -> Option<(HoldNumber, u32)> {
     let (hold, index) = id.split_once('.')?;
-    Some((hold_in(app, sale, hold)?, index.parse().ok()?))
+    Some((app.tokens().read_hold_id_in(sale.incarnation(), hold)?, index.parse().ok()?))
 }

@@ -16,7 +16,7 @@ use utoipa_axum::routes;
 use vez_app::App;
 use vez_app::resources::Stats;
 
-use super::common::Reply;
+use super::replies::Reply;
 use crate::access::Admin;
 
 /// How many sales are read at once. On a shared store, each read costs a round trip.

@@ -1,8 +1,6 @@
 //! The JSON API. Each route is declared together with its entry in `/openapi.json`.
 
 mod admission;
-mod common;
-mod entrants;
 mod entries;
 mod export;
 mod gate;
@@ -16,10 +14,12 @@ mod openapi;
 mod operator;
 mod paging;
 mod people;
+mod replies;
 mod service;
 mod shop;
 mod stats;
 mod visitors;
+mod waitlist;
 
 use axum::Router;
 use axum::routing::get;
@@ -32,7 +32,7 @@ pub(crate) fn router() -> Router<App> {
         admission::routes(),
         gate::routes(),
         invites::routes(),
-        entrants::routes(),
+        waitlist::routes(),
         shop::routes(),
         operator::routes(),
         stats::routes(),

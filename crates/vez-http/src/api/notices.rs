@@ -10,8 +10,8 @@ use vez_app::resources::{Reason, Time};
 use vez_core::{Command, NoticeNumber, NoticeView};
 use vez_engine::SaleHandle;
 
-use super::common::{Nothing, Reply, SHOP, ok};
 use super::paging::{Page, Paging};
+use super::replies::{EmptyBody, Reply, SHOP, ok};
 use crate::access::AdminSale;
 use crate::extract::{Parameter, Payload};
 use crate::problem::Problem;
@@ -85,7 +85,7 @@ async fn resend_notice(
     State(app): State<App>,
     AdminSale(sale): AdminSale,
     Parameter(id): Parameter<1>,
-    Payload(_, idempotency): Payload<Nothing>,
+    Payload(_, idempotency): Payload<EmptyBody>,
 ) -> Reply {
     let notice = app
         .tokens()
@@ -101,7 +101,7 @@ async fn resend_notice(
 async fn resend_failed(
     State(app): State<App>,
     AdminSale(sale): AdminSale,
-    Payload(_, idempotency): Payload<Nothing>,
+    Payload(_, idempotency): Payload<EmptyBody>,
 ) -> Reply {
     ok(&sale.run(Command::ResendFailed, idempotency.key(&app, SHOP), resent).await?)
 }

@@ -13,7 +13,7 @@ use vez_app::{App, run_on_item, settings_of};
 use vez_core::{Actor, Command};
 use vez_engine::SaleHandle;
 
-use super::common::{Nothing, Reply, SHOP, made, ok};
+use super::replies::{EmptyBody, Reply, SHOP, made, ok};
 use crate::access::{Admin, AdminSale};
 use crate::extract::{IdempotencyHeader, Parameter, Payload};
 
@@ -114,7 +114,7 @@ async fn set_stock(
 async fn pause(
     State(app): State<App>,
     AdminSale(sale): AdminSale,
-    Payload(_, idempotency): Payload<Nothing>,
+    Payload(_, idempotency): Payload<EmptyBody>,
 ) -> Reply {
     run_and_show(&app, &sale, &idempotency, Command::Pause).await
 }
@@ -124,7 +124,7 @@ async fn pause(
 async fn resume(
     State(app): State<App>,
     AdminSale(sale): AdminSale,
-    Payload(_, idempotency): Payload<Nothing>,
+    Payload(_, idempotency): Payload<EmptyBody>,
 ) -> Reply {
     run_and_show(&app, &sale, &idempotency, Command::Resume).await
 }
@@ -136,7 +136,7 @@ async fn resume(
 async fn close(
     State(app): State<App>,
     AdminSale(sale): AdminSale,
-    Payload(_, idempotency): Payload<Nothing>,
+    Payload(_, idempotency): Payload<EmptyBody>,
 ) -> Reply {
     run_and_show(&app, &sale, &idempotency, Command::Close).await
 }
@@ -203,7 +203,7 @@ struct Session {
 ///
 /// So that a browser need not keep the admin key. A change of the key ends every session.
 #[utoipa::path(post, path = "/v1/admin/session", tag = "operator", responses((status = 201, description = "A token for twelve hours", body = Session)))]
-async fn sign_in(Admin(proof): Admin, State(app): State<App>, _: Payload<Nothing>) -> Reply {
+async fn sign_in(Admin(proof): Admin, State(app): State<App>, _: Payload<EmptyBody>) -> Reply {
     let (token, until) = app.sign_in(proof)?;
     made(true, &Session { token, expires_at: Time(until) })
 }

@@ -7,7 +7,7 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 use vez_app::{App, PersonRequest, PersonalData};
 
-use super::common::{Reply, ok};
+use super::replies::{Reply, ok};
 use crate::access::Admin;
 use crate::extract::Payload;
 

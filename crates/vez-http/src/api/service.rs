@@ -8,7 +8,7 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 use vez_app::{App, Code, Jwk};
 
-use super::common::{Reply, ok};
+use super::replies::{Reply, ok};
 use crate::problem::Problem;
 use crate::reply::cached;
 

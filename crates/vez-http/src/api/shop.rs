@@ -10,8 +10,8 @@ use vez_app::{App, ChangedHold, Claims, run_on_item};
 use vez_core::{Command, RequestedItems};
 use vez_engine::SaleHandle;
 
-use super::common::{Nothing, Reply, SHOP, made, ok};
-use crate::access::{OfHold, Shop, ShopSale};
+use super::replies::{EmptyBody, Reply, SHOP, made, ok};
+use crate::access::{Shop, ShopSale, ShopsHold};
 use crate::extract::{Parameter, Payload};
 use crate::problem::Problem;
 
@@ -58,7 +58,7 @@ async fn hold_directly(
 
 /// Read a hold
 #[utoipa::path(get, path = "/v1/holds/{id}", tag = "shop", responses((status = 200, description = "The hold", body = ShopHold)))]
-async fn get_hold(State(app): State<App>, OfHold(sale, hold): OfHold) -> Reply {
+async fn get_hold(State(app): State<App>, ShopsHold(sale, hold): ShopsHold) -> Reply {
     let view = sale
         .read(move |sale, _| sale.hold(hold))
         .await?
@@ -80,7 +80,7 @@ struct StartPaymentRequest {
 #[utoipa::path(post, path = "/v1/holds/{id}/start-payment", tag = "shop", request_body = Option<StartPaymentRequest>, responses((status = 200, description = "The hold, with a fresh pass", body = ShopHold)))]
 async fn start_payment(
     State(app): State<App>,
-    OfHold(sale, hold): OfHold,
+    ShopsHold(sale, hold): ShopsHold,
     Payload(request, idempotency): Payload<StartPaymentRequest>,
 ) -> Reply {
     let expires_at = request.expires_at.map(|time| time.0);
@@ -112,7 +112,7 @@ struct Confirmed<'a> {
 #[utoipa::path(post, path = "/v1/holds/{id}/confirm", tag = "shop", request_body = ConfirmRequest, responses((status = 200, description = "What became of the payment", body = Confirmed)))]
 async fn confirm(
     State(app): State<App>,
-    OfHold(sale, hold): OfHold,
+    ShopsHold(sale, hold): ShopsHold,
     Payload(request, idempotency): Payload<ConfirmRequest>,
 ) -> Reply {
     let (result, view) =
@@ -124,8 +124,8 @@ async fn confirm(
 #[utoipa::path(post, path = "/v1/holds/{id}/release", tag = "shop", responses((status = 200, description = "The hold, released unless it had already ended or been sold", body = ShopHold)))]
 async fn release(
     State(app): State<App>,
-    OfHold(sale, hold): OfHold,
-    Payload(_, idempotency): Payload<Nothing>,
+    ShopsHold(sale, hold): ShopsHold,
+    Payload(_, idempotency): Payload<EmptyBody>,
 ) -> Reply {
     let command = |_| Command::Release { hold };
     show(&app, &sale, app.change_hold(&sale, idempotency.key(&app, SHOP), None, command).await?)
@@ -146,7 +146,7 @@ struct CancelRequest {
 #[utoipa::path(post, path = "/v1/holds/{id}/cancel", tag = "shop", request_body = Option<CancelRequest>, responses((status = 200, description = "The hold", body = ShopHold)))]
 async fn cancel(
     State(app): State<App>,
-    OfHold(sale, hold): OfHold,
+    ShopsHold(sale, hold): ShopsHold,
     Payload(request, idempotency): Payload<CancelRequest>,
 ) -> Reply {
     let no_show = request.no_show.unwrap_or(false);

@@ -7,7 +7,7 @@ use utoipa_axum::routes;
 use vez_app::App;
 use vez_app::resources::{Stats, Time};
 
-use super::common::{Reply, ok};
+use super::replies::{Reply, ok};
 use crate::access::AdminSale;
 
 pub(super) fn routes() -> OpenApiRouter<App> {

@@ -9,10 +9,10 @@ use vez_app::resources::{Hold, Place, Sale};
 use vez_app::{App, PlaceToken, TypedCredentials, run_on_hold};
 use vez_core::{Command, RequestedItems};
 
-use super::common::{Reply, made, ok};
+use super::replies::{Reply, made, ok};
 use crate::access::{MaybeVisitor, Visitor};
 use crate::client::Client;
-use crate::extract::{InSale, Payload};
+use crate::extract::{Payload, VisitorSale};
 use crate::reply::cached;
 
 pub(super) fn routes() -> OpenApiRouter<App> {
@@ -25,7 +25,7 @@ pub(super) fn routes() -> OpenApiRouter<App> {
 
 /// Read a sale
 #[utoipa::path(get, path = "/v1/sales/{sale}", tag = "visitors", responses((status = 200, description = "Cacheable for a second", body = Sale)))]
-async fn get_sale(InSale(sale): InSale) -> Reply {
+async fn get_sale(VisitorSale(sale): VisitorSale) -> Reply {
     let view = sale.read_limited(|sale, _| sale.overview()).await?;
     Ok(cached("public, max-age=1", &Sale::new(sale.id(), &view)))
 }

@@ -5,12 +5,12 @@ use axum::response::Response;
 use vez_core::{Command, Holder, Refusal, RequestedItems};
 
 use super::show::next_url_for_hold;
-use super::visit::{SaleVisit, conclude};
+use super::visit::{SaleVisit, redirect_after};
 use crate::extract::{MAX_BODY_BYTES, fields, read_body};
 use crate::problem::Problem;
 
 pub(super) async fn wants(visit: SaleVisit, body: Body) -> Response {
-    conclude(&visit, name_wants(&visit, body).await.map(|()| None))
+    redirect_after(&visit, name_wants(&visit, body).await.map(|()| None))
 }
 
 /// The `toggle` field adds an item as the next preference, or removes it.
@@ -33,7 +33,7 @@ async fn name_wants(visit: &SaleVisit, body: Body) -> Result<(), Problem> {
 }
 
 pub(super) async fn hold(visit: SaleVisit, body: Body) -> Response {
-    conclude(&visit, take_hold(&visit, body).await)
+    redirect_after(&visit, take_hold(&visit, body).await)
 }
 
 /// Returns the shop's checkout URL, so that no hold time is spent on another Vez page.
@@ -62,7 +62,7 @@ pub(super) async fn leave(visit: SaleVisit) -> Response {
             .run(Command::Leave { place: holder_of(&visit)?.number }, None, |_, _, _| None)
             .await?)
     };
-    conclude(&visit, left.await)
+    redirect_after(&visit, left.await)
 }
 
 fn holder_of(visit: &SaleVisit) -> Result<Holder, Problem> {

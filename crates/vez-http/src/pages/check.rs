@@ -61,7 +61,7 @@ pub fn check_templates(site: &Arc<Site>) -> Result<(), Invalid> {
         let broken = |error: minijinja::Error| Invalid::new("templates", innermost(&error));
         let render =
             |context: &Context<'_>| site.theme.render("page.html", context).map_err(broken);
-        render(&Context::bare(&request, None))?;
+        render(&Context::for_error(&request, None))?;
         for (scene, notice) in SCENES.into_iter().zip(NOTICES.into_iter().cycle()) {
             state.scene = scene;
             let choices =

@@ -173,7 +173,7 @@ pub(super) struct Countdown {
 
 impl<'a> Context<'a> {
     /// The context of the error scene. Every other scene starts from it.
-    pub fn bare(request: &PageRequest, path: Option<&str>) -> Self {
+    pub fn for_error(request: &PageRequest, path: Option<&str>) -> Self {
         let urls = path.into_iter().flat_map(|path| {
             URLS.map(|(name, suffix)| (name, request.link(&format!("{path}{suffix}"), None)))
         });
@@ -204,13 +204,13 @@ impl<'a> Context<'a> {
             revision: None,
         };
         if let Some(path) = path {
-            context.move_to(request, path);
+            context.set_path(request, path);
         }
         context
     }
 
     /// Sets this page's path, for the links that reload it or change its language.
-    pub fn move_to(&mut self, request: &PageRequest, path: &str) {
+    pub fn set_path(&mut self, request: &PageRequest, path: &str) {
         let link = |language: Language| LanguageLink {
             code: language.code(),
             name: translations::name_of(language),
@@ -254,7 +254,7 @@ impl<'a> Context<'a> {
             refresh_seconds: state.reload_seconds(),
             poll_after_ms: status.poll_after_ms,
             revision: Some(status.revision),
-            ..Self::bare(request, Some(path))
+            ..Self::for_error(request, Some(path))
         }
     }
 }

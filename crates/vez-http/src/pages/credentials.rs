@@ -18,9 +18,9 @@ impl CredentialFields {
             visit
                 .account
                 .as_ref()
-                .is_some_and(|token| app.account_in(token, sale.id(), settings).is_ok())
+                .is_some_and(|token| app.verify_account_token(token, sale.id(), settings).is_ok())
         };
-        let sign_in = [("vez_sale", sale.id())].into_iter().chain(visit.request.carried());
+        let sign_in = [("vez_sale", sale.id())].into_iter().chain(visit.request.kept_parameters());
         let turnstile =
             site.turnstile().ok().filter(|_| bots.asks() == Some(vez_core::Challenge::Turnstile));
         let script = turnstile.map(|turnstile| turnstile.script());

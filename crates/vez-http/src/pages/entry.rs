@@ -25,7 +25,7 @@ use crate::reply::json;
 /// A request to an entry's page.
 pub(super) struct EntryVisit {
     app: App,
-    entrant: EntryHolder,
+    holder: EntryHolder,
     request: PageRequest,
     path: String,
 }
@@ -40,8 +40,8 @@ impl FromRequestParts<App> for EntryVisit {
         );
         let token = token.map(|Parameter(token)| token).unwrap_or_default();
         match EntryHolder::find(app, &token).await {
-            Ok(Some(entrant)) => {
-                Ok(Self { app: app.clone(), entrant, request, path: format!("/w/{token}") })
+            Ok(Some(holder)) => {
+                Ok(Self { app: app.clone(), holder, request, path: format!("/w/{token}") })
             }
             Ok(None) => Err(error_page(&request, None, Code::NotFound)),
             Err(_) => Err(error_page(&request, None, Code::Unavailable)),
@@ -51,12 +51,12 @@ impl FromRequestParts<App> for EntryVisit {
 
 impl EntryVisit {
     async fn page_state(&self) -> Result<PageState, Problem> {
-        let (entry, now) = self.entrant.look().await?;
-        Ok(PageState::of_entry(entry, self.entrant.link.confirms, now))
+        let (entry, now) = self.holder.read().await?;
+        Ok(PageState::of_entry(entry, self.holder.link.confirms, now))
     }
 
     async fn sign(&self, entry: &EntryView) -> Result<Signed, Problem> {
-        let (app, sale) = (&self.app, &self.entrant.sale);
+        let (app, sale) = (&self.app, &self.holder.sale);
         let (hold_id, checkout_url) =
             entry.hold.as_ref().map(|hold| checkout_link(app, sale, hold)).unwrap_or_default();
         let offer_id = entry
@@ -82,7 +82,7 @@ impl EntryVisit {
         command: Result<Command, Problem>,
         notice: Option<&'static str>,
     ) -> Response {
-        let result = async { Ok(self.entrant.run(command?, None).await?) };
+        let result = async { Ok(self.holder.run(command?, None).await?) };
         finish(&self.request, &self.path, result.await.map(|_| None), notice)
     }
 
@@ -99,7 +99,7 @@ impl EntryVisit {
                 _ => {}
             }
         }
-        Ok((self.entrant.offer(&self.app, &offer)?, quantity, stay))
+        Ok((self.holder.offer(&self.app, &offer)?, quantity, stay))
     }
 }
 
@@ -115,7 +115,7 @@ pub(super) async fn page(visit: EntryVisit) -> Response {
         Err(problem) => return error_page(request, Some(path), problem.code),
     };
     let mut context = Context::new(request, path, &state, None, signed);
-    context.urls.insert("line", request.link(&format!("/s/{}", visit.entrant.sale.id()), None));
+    context.urls.insert("line", request.link(&format!("/s/{}", visit.holder.sale.id()), None));
     render(request, StatusCode::OK, &context)
 }
 
@@ -129,36 +129,35 @@ pub(super) async fn back_to_page(visit: EntryVisit) -> Response {
 
 /// Redirects to the shop's checkout. If the accept must wait, goes back to the page, which says so.
 pub(super) async fn accept(visit: EntryVisit, body: Body) -> Response {
-    let (app, entrant) = (&visit.app, &visit.entrant);
+    let (app, holder) = (&visit.app, &visit.holder);
     let accepted = async {
         let (offer, quantity, _) = visit.answer(body).await?;
-        let entry = entrant
-            .run(Command::Accept { entry: entrant.link.entry, offer, quantity }, None)
-            .await?;
-        Ok(entry.hold.and_then(|hold| checkout_link(app, &entrant.sale, &hold).1))
+        let entry =
+            holder.run(Command::Accept { entry: holder.link.entry, offer, quantity }, None).await?;
+        Ok(entry.hold.and_then(|hold| checkout_link(app, &holder.sale, &hold).1))
     };
     let mut response = finish(&visit.request, &visit.path, accepted.await, None);
     // The gate recognises the buyer by this cookie, on the device where they accepted the offer.
-    let token = app.tokens().entry_token(EntryLink::to(&entrant.sale, entrant.link.entry));
-    cookies::set(&visit.request.site, &mut response, &cookies::entry(&entrant.sale), &token);
+    let token = app.tokens().entry_token(EntryLink::to(&holder.sale, holder.link.entry));
+    cookies::set(&visit.request.site, &mut response, &cookies::entry(&holder.sale), &token);
     response
 }
 
 pub(super) async fn decline(visit: EntryVisit, body: Body) -> Response {
-    let (entry, answer) = (visit.entrant.link.entry, visit.answer(body).await);
+    let (entry, answer) = (visit.holder.link.entry, visit.answer(body).await);
     visit.press(answer.map(|(offer, _, stay)| Command::Decline { entry, offer, stay }), None).await
 }
 
 pub(super) async fn leave(visit: EntryVisit) -> Response {
-    visit.press(Ok(Command::LeaveWaitlist { entry: visit.entrant.link.entry }), None).await
+    visit.press(Ok(Command::LeaveWaitlist { entry: visit.holder.link.entry }), None).await
 }
 
 pub(super) async fn confirm(visit: EntryVisit) -> Response {
-    visit.press(visit.entrant.confirmation().map_err(Into::into), Some("confirmed")).await
+    visit.press(visit.holder.confirmation().map_err(Into::into), Some("confirmed")).await
 }
 
 pub(super) async fn here(visit: EntryVisit) -> Response {
-    visit.press(Ok(Command::RetryEntry { entry: visit.entrant.link.entry }), Some("here")).await
+    visit.press(Ok(Command::RetryEntry { entry: visit.holder.link.entry }), Some("here")).await
 }
 
 /// One-click unsubscribe from mail (RFC 8058), in either form encoding. It must not redirect.
@@ -166,7 +165,7 @@ pub(super) async fn unsubscribe(visit: EntryVisit, body: Body) -> Result<Respons
     if !String::from_utf8_lossy(&read_body(body, MAX_BODY_BYTES).await?).contains("One-Click") {
         return Err(Problem::invalid("List-Unsubscribe", "must be One-Click"));
     }
-    visit.entrant.run(Command::Unsubscribe { entry: visit.entrant.link.entry }, None).await?;
+    visit.holder.run(Command::Unsubscribe { entry: visit.holder.link.entry }, None).await?;
     Ok(StatusCode::OK.into_response())
 }
 
@@ -176,8 +175,8 @@ pub(super) async fn push(
 ) -> Result<StatusCode, Problem> {
     let subscription = subscription.check(&visit.request.site)?;
     visit
-        .entrant
-        .readdress(&visit.app, |person| person.web_push = Some(subscription.clone()))
+        .holder
+        .update_addresses(&visit.app, |person| person.web_push = Some(subscription.clone()))
         .await?;
     Ok(StatusCode::NO_CONTENT)
 }

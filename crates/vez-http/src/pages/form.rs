@@ -9,7 +9,7 @@ use vez_core::{Application, Choice, EntryNumber, Medium, PlaceStatus, Reach};
 
 use super::context::{Context, Signed};
 use super::credentials::{Refused, credentials_in, field_named};
-use super::form_context::{CredentialFields, Fault, Form, FormChoice};
+use super::form_context::{CredentialFields, Form, FormChoice, FormError};
 use super::render::{error_page, redirect};
 use super::scene::{PageState, Scene};
 use super::visit::{SaleVisit, back_to_page, page_state, respond};
@@ -85,19 +85,19 @@ async fn enter(
     }
 }
 
-fn fault_of(problem: &Problem) -> Fault {
+fn fault_of(problem: &Problem) -> FormError {
     match (problem.code, problem.field.as_deref()) {
-        (Code::AlreadyJoined, _) => Fault::new(None, "already-joined"),
-        (Code::InStock, _) => Fault::new(None, "in-stock"),
-        (Code::LimitReached, _) => Fault::new(None, "limit-reached"),
-        (Code::NotOpen, _) => Fault::new(None, "not-open"),
-        (Code::NotYourTurn, _) => Fault::new(None, "not-your-turn"),
-        (Code::Unavailable, _) => Fault::new(None, "too-many"),
-        (_, field) if let Some(field) = field_named(field) => Fault::of(field),
-        (_, Some("phone")) => Fault::of("phone"),
-        (_, Some("wants")) => Fault::of("first"),
-        (_, Some("quantity" | "min_quantity")) => Fault::of("quantity"),
-        _ => Fault::new(None, "invalid"),
+        (Code::AlreadyJoined, _) => FormError::new(None, "already-joined"),
+        (Code::InStock, _) => FormError::new(None, "in-stock"),
+        (Code::LimitReached, _) => FormError::new(None, "limit-reached"),
+        (Code::NotOpen, _) => FormError::new(None, "not-open"),
+        (Code::NotYourTurn, _) => FormError::new(None, "not-your-turn"),
+        (Code::Unavailable, _) => FormError::new(None, "too-many"),
+        (_, field) if let Some(field) = field_named(field) => FormError::of(field),
+        (_, Some("phone")) => FormError::of("phone"),
+        (_, Some("wants")) => FormError::of("first"),
+        (_, Some("quantity" | "min_quantity")) => FormError::of("quantity"),
+        _ => FormError::new(None, "invalid"),
     }
 }
 
@@ -138,25 +138,25 @@ async fn render(visit: SaleVisit, form: Form, refused: Refused) -> Response {
     state.scene = Scene::WaitlistForm;
     let mut context =
         Context::new(&visit.request, &visit.path(), &state, visit.return_to(), Signed::default());
-    context.move_to(&visit.request, &format!("{}/waitlist", visit.path()));
+    context.set_path(&visit.request, &format!("{}/waitlist", visit.path()));
     let credentials =
         state.place.is_none().then(|| CredentialFields::new(&visit, &state.sale.settings, refused));
     respond(&visit, status, &Context { form: Some(form), credentials, ..context })
 }
 
 impl Form {
-    fn applicant(&self, visit: &SaleVisit) -> Result<Applicant, Fault> {
-        let mut wants = vec![self.first.clone().ok_or(Fault::of("first"))?];
+    fn applicant(&self, visit: &SaleVisit) -> Result<Applicant, FormError> {
+        let mut wants = vec![self.first.clone().ok_or(FormError::of("first"))?];
         wants.extend(self.also.iter().filter(|&id| Some(id) != self.first.as_ref()).cloned());
         if wants.len() > MAX_WANTS {
-            return Err(Fault::new(Some("also"), "too-many"));
+            return Err(FormError::new(Some("also"), "too-many"));
         }
         let amount = |text: &str| {
             Some(text.trim())
                 .filter(|text| !text.is_empty())
                 .map(str::parse)
                 .transpose()
-                .map_err(|_| Fault::of("quantity"))
+                .map_err(|_| FormError::of("quantity"))
         };
         let (quantity, min_quantity) =
             (amount(&self.quantity)?.unwrap_or(1), amount(&self.min_quantity)?);
@@ -168,7 +168,7 @@ impl Form {
         };
         let person =
             contacts.check(&visit.request.site, visit.app.engine().now()).map_err(|invalid| {
-                Fault::of(
+                FormError::of(
                     ["name", "email", "phone"]
                         .into_iter()
                         .find(|&field| field == invalid.field)
@@ -176,7 +176,7 @@ impl Form {
                 )
             })?;
         if !self.consent {
-            return Err(Fault::of("consent"));
+            return Err(FormError::of("consent"));
         }
         Ok(Applicant {
             person,

@@ -46,7 +46,7 @@ pub(super) struct Form {
     pub confirms: bool,
     pub buy_now: bool,
     pub buy_url: Option<String>,
-    pub error: Option<Fault>,
+    pub error: Option<FormError>,
 }
 
 #[derive(Serialize)]
@@ -59,13 +59,13 @@ pub(super) struct FormChoice {
 }
 
 #[derive(Serialize)]
-pub(super) struct Fault {
+pub(super) struct FormError {
     pub field: Option<&'static str>,
     /// The translation id of the error message.
     pub id: String,
 }
 
-impl Fault {
+impl FormError {
     pub fn new(field: Option<&'static str>, what: &str) -> Self {
         Self { field, id: format!("form-error-{what}") }
     }

@@ -3,7 +3,6 @@
 
 use std::fmt::Write;
 
-use axum::http::StatusCode;
 use axum::response::Response;
 use qrcodegen::{QrCode, QrCodeEcc};
 use vez_app::Code;
@@ -11,7 +10,7 @@ use vez_core::Holder;
 
 use super::context::MoveLink;
 use super::scene::Scene;
-use super::visit::{SaleVisit, conclude, side_page, to_page};
+use super::visit::{SaleVisit, redirect_after, side_page, to_page};
 use crate::extract::Parameter;
 use crate::problem::Problem;
 
@@ -20,7 +19,7 @@ pub(super) async fn offer(visit: SaleVisit) -> Response {
     let url = match visit.app.move_link(&visit.sale, place_token).await {
         Ok((url, _)) => url,
         Err(problem) if problem.code == Code::Unavailable => {
-            return conclude(&visit, Err(problem.into()));
+            return redirect_after(&visit, Err(problem.into()));
         }
         Err(_) => return to_page(&visit, None),
     };
@@ -33,7 +32,7 @@ pub(super) async fn offer(visit: SaleVisit) -> Response {
             }
         }
     }
-    side_page(&visit, StatusCode::OK, Scene::Move, "/move", Some(MoveLink { url, ..link })).await
+    side_page(&visit, Scene::Move, "/move", Some(MoveLink { url, ..link })).await
 }
 
 pub(super) async fn ask_to_take(visit: SaleVisit, Parameter(token): Parameter<1>) -> Response {
@@ -43,9 +42,7 @@ pub(super) async fn ask_to_take(visit: SaleVisit, Parameter(token): Parameter<1>
         {
             to_page(&visit, None)
         }
-        Some(_) => {
-            side_page(&visit, StatusCode::OK, Scene::Take, &format!("/take/{token}"), None).await
-        }
+        Some(_) => side_page(&visit, Scene::Take, &format!("/take/{token}"), None).await,
         None => to_page(&visit, Some("link-gone")),
     }
 }
@@ -62,10 +59,7 @@ pub(super) async fn take(visit: SaleVisit, Parameter(token): Parameter<1>) -> Re
 
 pub(super) async fn ask_to_verify(visit: SaleVisit, Parameter(token): Parameter<1>) -> Response {
     match visit.app.tokens().read_verify_token(visit.sale.incarnation(), &token) {
-        Some(_) => {
-            side_page(&visit, StatusCode::OK, Scene::Verify, &format!("/verify/{token}"), None)
-                .await
-        }
+        Some(_) => side_page(&visit, Scene::Verify, &format!("/verify/{token}"), None).await,
         None => to_page(&visit, Some("link-gone")),
     }
 }
@@ -91,9 +85,9 @@ fn moving(visit: &SaleVisit, token: &str) -> Option<Holder> {
 
 fn arrive(visit: &SaleVisit, holder: Result<Holder, Problem>, notice: &str) -> Response {
     match holder {
-        Ok(holder) => visit.hand(holder, Some(notice)),
+        Ok(holder) => visit.give_place(holder, Some(notice)),
         Err(problem) if matches!(problem.code, Code::Unavailable | Code::LimitReached) => {
-            conclude(visit, Err(problem))
+            redirect_after(visit, Err(problem))
         }
         Err(_) => to_page(visit, Some("link-gone")),
     }

@@ -7,7 +7,7 @@ use vez_engine::EngineError;
 
 use super::credentials::{Refused, credentials_in, field_named};
 use super::show::show;
-use super::visit::{SaleVisit, conclude, to_page};
+use super::visit::{SaleVisit, redirect_after, to_page};
 use crate::extract::{MAX_BODY_BYTES, read_body};
 
 pub(super) async fn submit(visit: SaleVisit, body: Body) -> Response {
@@ -22,7 +22,7 @@ pub(super) async fn submit(visit: SaleVisit, body: Body) -> Response {
         match visit.sale.poll(holder).await {
             Ok((view, _)) if !view.status.is_live() => {}
             Err(EngineError::Refused(_)) => {}
-            result => return conclude(&visit, result.map(|_| None).map_err(Into::into)),
+            result => return redirect_after(&visit, result.map(|_| None).map_err(Into::into)),
         }
     }
     // The key is the same for a double tap, racing tabs or a retry, and changes after each place.
@@ -30,9 +30,9 @@ pub(super) async fn submit(visit: SaleVisit, body: Body) -> Response {
     let key = visit.app.tokens().form_key("page", &attempt);
     let (sale, typed) = (visit.sale.clone().held_by(None), credentials_in(&visit, &form));
     match visit.app.join(&sale, None, visit.client, &typed, Some(key)).await {
-        Ok((_, holder, _)) => visit.hand(holder, None),
+        Ok((_, holder, _)) => visit.give_place(holder, None),
         Err(problem) => match field_named(problem.field.as_deref()) {
-            None => conclude(&visit, Err(problem.into())),
+            None => redirect_after(&visit, Err(problem.into())),
             wrong => show(visit, StatusCode::BAD_REQUEST, Refused { typed, wrong }).await,
         },
     }

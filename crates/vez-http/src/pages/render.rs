@@ -37,7 +37,7 @@ pub(super) fn render(request: &PageRequest, status: StatusCode, context: &Contex
 }
 
 pub(super) fn error_page(request: &PageRequest, path: Option<&str>, code: Code) -> Response {
-    let mut context = Context::bare(request, path);
+    let mut context = Context::for_error(request, path);
     if code != Code::Unavailable {
         context.notice = Some("notice-not-found");
         return render(request, StatusCode::NOT_FOUND, &context);

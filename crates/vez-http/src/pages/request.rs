@@ -64,14 +64,14 @@ impl PageRequest {
     }
 
     pub fn link(&self, path: &str, parameter: Option<(&str, &str)>) -> String {
-        let pairs = self.carried().chain(parameter);
+        let pairs = self.kept_parameters().chain(parameter);
         let query =
             url::form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish();
         format!("{}{path}{}{query}", self.site.prefix(), if query.is_empty() { "" } else { "?" })
     }
 
     /// The query parameters that every link on the page keeps.
-    pub fn carried(&self) -> impl Iterator<Item = (&str, &str)> {
+    pub fn kept_parameters(&self) -> impl Iterator<Item = (&str, &str)> {
         let values = [("return_to", &self.return_to), ("invite", &self.invite)];
         values.into_iter().filter_map(|(name, value)| Some((name, value.as_deref()?)))
     }

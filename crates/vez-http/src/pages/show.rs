@@ -100,7 +100,7 @@ fn sign_in(visit: &SaleVisit, token: &str) -> Response {
     let checked = app
         .engine()
         .settings_of(sale)
-        .and_then(|settings| Ok(app.account_in(token, sale.id(), &settings)?));
+        .and_then(|settings| Ok(app.verify_account_token(token, sale.id(), &settings)?));
     if let Err(error) = checked {
         tracing::debug!(sale = sale.id(), %error, "a signed account was refused");
         return to_page(visit, Some("account"));

@@ -2,7 +2,6 @@
 //! because URLs end up in logs.
 
 use axum::body::Body;
-use axum::http::StatusCode;
 use axum::response::Response;
 use vez_app::Code;
 
@@ -16,7 +15,7 @@ pub(super) async fn show(visit: SaleVisit) -> Response {
     if visit.request.site.config.gate.staff_key.is_none() {
         return error_page(&visit.request, None, Code::NotFound);
     }
-    side_page(&visit, StatusCode::OK, Scene::Staff, "/staff", None).await
+    side_page(&visit, Scene::Staff, "/staff", None).await
 }
 
 pub(super) async fn submit(visit: SaleVisit, body: Body) -> Response {
@@ -30,6 +29,6 @@ pub(super) async fn submit(visit: SaleVisit, body: Body) -> Response {
     };
     let mut response =
         visit.request.return_to.as_deref().map_or_else(|| to_page(&visit, Some("staff")), redirect);
-    cookies::set(&site, &mut response, cookies::STAFF, &token);
+    cookies::set(site, &mut response, cookies::STAFF, &token);
     response
 }

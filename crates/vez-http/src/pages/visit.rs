@@ -16,7 +16,7 @@ use super::request::PageRequest;
 use super::scene::{PageState, Scene};
 use crate::client::Client;
 use crate::cookies;
-use crate::cors::is_foreign;
+use crate::cors::is_cross_site;
 use crate::extract::Parameter;
 use crate::problem::Problem;
 
@@ -52,9 +52,8 @@ impl FromRequestParts<App> for SaleVisit {
         let (headers, tokens) = (&parts.headers, app.tokens());
         let place_token = cookies::named(headers, &cookies::place(&sale))
             .find_map(|token| tokens.read_place_token(sale.incarnation(), token));
-        let link = cookies::named(headers, &cookies::entry(&sale)).find_map(|token| {
-            tokens.read_entry_token(token).filter(|link| link.sale == sale.incarnation())
-        });
+        let link = cookies::named(headers, &cookies::entry(&sale))
+            .find_map(|token| tokens.read_entry_token_in(sale.incarnation(), token));
         let account = cookies::named(headers, &cookies::account(&sale)).next().map(str::to_owned);
         Ok(Self {
             app: app.clone(),
@@ -68,7 +67,7 @@ impl FromRequestParts<App> for SaleVisit {
                 .map(str::to_owned),
             account,
             client: Client::of(parts, &request.site.config.trusted_proxies).0,
-            is_cross_site: is_foreign(headers, &request.site),
+            is_cross_site: is_cross_site(headers, &request.site),
             request,
         })
     }
@@ -84,7 +83,7 @@ impl SaleVisit {
     }
 
     /// Sets the cookie for this place, and redirects to the sale's page.
-    pub fn hand(&self, holder: Holder, notice: Option<&str>) -> Response {
+    pub fn give_place(&self, holder: Holder, notice: Option<&str>) -> Response {
         let kept = self.return_to().filter(|url| url.len() <= MAX_KEPT_RETURN_TO_BYTES);
         let place_token = PlaceToken { holder, return_to: kept.map(str::to_owned) };
         let token = self.app.tokens().place_token(self.sale.incarnation(), &place_token);
@@ -111,7 +110,10 @@ pub(super) fn to_page(visit: &SaleVisit, notice: Option<&str>) -> Response {
     redirect(&visit.link("", notice.map(|notice| ("notice", notice))))
 }
 
-pub(super) fn conclude(visit: &SaleVisit, result: Result<Option<String>, Problem>) -> Response {
+pub(super) fn redirect_after(
+    visit: &SaleVisit,
+    result: Result<Option<String>, Problem>,
+) -> Response {
     finish(&visit.request, &visit.path(), result, None)
 }
 
@@ -161,7 +163,6 @@ pub(super) fn respond(visit: &SaleVisit, status: StatusCode, context: &Context<'
 /// Renders a scene outside the line, at the page's path plus `suffix`. It never refreshes itself.
 pub(super) async fn side_page(
     visit: &SaleVisit,
-    status: StatusCode,
     scene: Scene,
     suffix: &str,
     link: Option<MoveLink>,
@@ -173,9 +174,10 @@ pub(super) async fn side_page(
     };
     state.place.take_if(|place| !place.status.is_live());
     let mut context = Context::new(request, &path, &state, visit.return_to(), Signed::default());
-    context.move_to(request, &format!("{path}{suffix}"));
+    context.set_path(request, &format!("{path}{suffix}"));
     let context =
         Context { link, poll_after_ms: None, refresh_seconds: None, countdown: None, ..context };
     // The URL may contain a token.
-    ([(header::REFERRER_POLICY, "strict-origin")], respond(visit, status, &context)).into_response()
+    ([(header::REFERRER_POLICY, "strict-origin")], respond(visit, StatusCode::OK, &context))
+        .into_response()
 }

@@ -2,7 +2,7 @@
 
 use futures_util::future::BoxFuture;
 
-use super::tried::Tried;
+use super::tried::AttemptResult;
 
 /// Publishes one sale's events in order. After a failed call, the first ones may have arrived.
 pub(super) trait Broker: Send + Sync {
@@ -10,7 +10,7 @@ pub(super) trait Broker: Send + Sync {
         &'a self,
         sale: &'a str,
         events: &'a [Published<'a>],
-    ) -> BoxFuture<'a, Result<(), Tried>>;
+    ) -> BoxFuture<'a, Result<(), AttemptResult>>;
 }
 
 #[cfg_attr(

@@ -17,7 +17,7 @@ use vez_core::FailureKind;
 use vez_dispatch::Verdict;
 
 use super::provider::TIMEOUT;
-use super::tried::{Sending, Tried};
+use super::tried::{AttemptResult, SendResult};
 use crate::Letter;
 
 /// Mail providers allow each sender only a few connections at once.
@@ -98,10 +98,10 @@ impl Email {
         })
     }
 
-    pub async fn send(&self, letter: &Letter) -> Sending {
+    pub async fn send(&self, letter: &Letter) -> SendResult {
         let message = self.message(letter)?;
         let unreachable = || {
-            Tried::new(
+            AttemptResult::new(
                 Verdict::Unreachable,
                 "the mail server does not answer; check the host and port, and whether it needs smtps://",
             )
@@ -110,17 +110,17 @@ impl Email {
             timeout(TIMEOUT, self.connection()).await.map_err(|_| unreachable())??;
         timeout(TIMEOUT, deliver(&mut connection, &message)).await.map_err(|_| unknown())??;
         self.idle().push((Instant::now(), connection));
-        Ok(Tried::accepted())
+        Ok(AttemptResult::accepted())
     }
 
     /// Omits the recipient's name, since a visitor typed it and the address may be a stranger's.
-    fn message(&self, letter: &Letter) -> Result<lettre::Message, Tried> {
+    fn message(&self, letter: &Letter) -> Result<lettre::Message, AttemptResult> {
         let to = letter
             .to
             .email
             .as_deref()
             .and_then(|email| email.parse().ok())
-            .ok_or_else(Tried::no_address)?;
+            .ok_or_else(AttemptResult::no_address)?;
         let header = |name: &'static str, value: String| {
             HeaderValue::new(HeaderName::new_from_ascii_str(name), value)
         };
@@ -146,12 +146,12 @@ impl Email {
             body.singlepart(SinglePart::html(letter.html.clone()))
         };
         builder.multipart(body).map_err(|_| {
-            Tried::rejected(FailureKind::Rejected, "the message cannot be put together")
+            AttemptResult::rejected(FailureKind::Rejected, "the message cannot be put together")
         })
     }
 
     /// Tests an idle connection first. Sending on a closed one would give an unknown result.
-    async fn connection(&self) -> Result<AsyncSmtpConnection, Tried> {
+    async fn connection(&self) -> Result<AsyncSmtpConnection, AttemptResult> {
         loop {
             let Some((since, mut connection)) = self.idle().pop() else { break };
             if since.elapsed() < IDLE_TIME && connection.test_connected().await {
@@ -160,9 +160,9 @@ impl Email {
         }
         let failed = |cause: &'static str| {
             move |error: Error| match code_of(&error) {
-                Some(421) => Tried::new(Verdict::Throttled, "the mail server is busy")
+                Some(421) => AttemptResult::new(Verdict::Throttled, "the mail server is busy")
                     .with_detail(Some(421), &error.to_string()),
-                code => Tried::misconfigured(cause).with_detail(code, &error.to_string()),
+                code => AttemptResult::misconfigured(cause).with_detail(code, &error.to_string()),
             }
         };
         let no_tls = failed(
@@ -204,10 +204,11 @@ impl Email {
 async fn deliver(
     connection: &mut AsyncSmtpConnection,
     message: &lettre::Message,
-) -> Result<(), Tried> {
+) -> Result<(), AttemptResult> {
     let (from, to) = (message.envelope().from().cloned(), message.envelope().to()[0].clone());
-    let bad_sender =
-        Tried::misconfigured("the mail server refused the `from` address, or wants a login");
+    let bad_sender = AttemptResult::misconfigured(
+        "the mail server refused the `from` address, or wants a login",
+    );
     connection
         .command(Mail::new(from, Vec::new()))
         .await
@@ -216,10 +217,11 @@ async fn deliver(
         // 5.7.x and 554 are about our right to send, not about the address.
         let is_ours = code_of(&error) == Some(554) || error.to_string().contains("5.7.");
         let kind = if is_ours { FailureKind::Rejected } else { FailureKind::BadAddress };
-        let tried = explain(&error, Tried::rejected(kind, "the mail server refused the recipient"));
+        let tried =
+            explain(&error, AttemptResult::rejected(kind, "the mail server refused the recipient"));
         // Visitors choose the recipients, so many such failures do not mean the server is down.
         if tried.verdict == Verdict::Failed && error.is_transient() {
-            Tried { verdict: Verdict::Postponed, ..tried }
+            AttemptResult { verdict: Verdict::Postponed, ..tried }
         } else {
             tried
         }
@@ -228,7 +230,7 @@ async fn deliver(
     let bad_message = |error: Error| {
         explain(
             &error,
-            Tried::rejected(FailureKind::Rejected, "the mail server refused the message"),
+            AttemptResult::rejected(FailureKind::Rejected, "the mail server refused the message"),
         )
     };
     connection.command(Data).await.map_err(bad_message)?;
@@ -238,23 +240,27 @@ async fn deliver(
 }
 
 /// `refused` is the result to use if the error is a permanent refusal.
-fn explain(error: &Error, refused: Tried) -> Tried {
+fn explain(error: &Error, refused: AttemptResult) -> AttemptResult {
     let tried = match code_of(error) {
-        Some(421) => {
-            Tried::new(Verdict::Throttled, "the mail server is busy, or asks for a slower pace")
-        }
+        Some(421) => AttemptResult::new(
+            Verdict::Throttled,
+            "the mail server is busy, or asks for a slower pace",
+        ),
         Some(400..500) => {
-            Tried::new(Verdict::Failed, "the mail server cannot take the message now")
+            AttemptResult::new(Verdict::Failed, "the mail server cannot take the message now")
         }
-        Some(530 | 535) => Tried::misconfigured("the mail server wants a login, or TLS"),
+        Some(530 | 535) => AttemptResult::misconfigured("the mail server wants a login, or TLS"),
         Some(_) => refused,
-        None => Tried::new(Verdict::Failed, "the mail server hung up"),
+        None => AttemptResult::new(Verdict::Failed, "the mail server hung up"),
     };
     tried.with_detail(code_of(error), &error.to_string())
 }
 
-fn unknown() -> Tried {
-    Tried::new(Verdict::Unknown, "the connection broke, so the message may or may not have arrived")
+fn unknown() -> AttemptResult {
+    AttemptResult::new(
+        Verdict::Unknown,
+        "the connection broke, so the message may or may not have arrived",
+    )
 }
 
 fn code_of(error: &Error) -> Option<u32> {

@@ -18,7 +18,7 @@ use vez_core::FailureKind;
 use vez_dispatch::Verdict;
 
 use super::provider::{FORM, api_url, client, first_chars, form, jwt, web_url};
-use super::tried::{Sending, Tried};
+use super::tried::{AttemptResult, SendResult};
 use crate::Letter;
 use crate::http::exchange;
 
@@ -69,8 +69,8 @@ impl Fcm {
         Ok(Self { client: client(Some(&url))?, url, account, key, token: Mutex::default() })
     }
 
-    pub async fn send(&self, letter: &Letter) -> Sending {
-        let device = letter.to.fcm_token.as_deref().ok_or_else(Tried::no_address)?;
+    pub async fn send(&self, letter: &Letter) -> SendResult {
+        let device = letter.to.fcm_token.as_deref().ok_or_else(AttemptResult::no_address)?;
         let [title, body] =
             [&letter.subject, &letter.short].map(|text| first_chars(text, MAX_TEXT_CHARS));
         let expires_at =
@@ -96,35 +96,37 @@ impl Fcm {
             .flatten()
             .find_map(|detail| detail["errorCode"].as_str());
         let tried = match (answer.status.as_u16(), code) {
-            (_, Some("UNREGISTERED")) => {
-                Tried::rejected(FailureKind::BadAddress, "the app is no longer on that device")
-            }
+            (_, Some("UNREGISTERED")) => AttemptResult::rejected(
+                FailureKind::BadAddress,
+                "the app is no longer on that device",
+            ),
             // A wrong service account gives the same error, so the device's token is kept.
-            (_, Some("SENDER_ID_MISMATCH")) => Tried::rejected(
+            (_, Some("SENDER_ID_MISMATCH")) => AttemptResult::rejected(
                 FailureKind::Rejected,
                 "the device's token is from another Firebase project",
             ),
-            (_, Some("THIRD_PARTY_AUTH_ERROR")) => {
-                Tried::rejected(FailureKind::Rejected, "Apple refused the project's APNs key")
-            }
-            (400, _) => Tried::rejected(
+            (_, Some("THIRD_PARTY_AUTH_ERROR")) => AttemptResult::rejected(
+                FailureKind::Rejected,
+                "Apple refused the project's APNs key",
+            ),
+            (400, _) => AttemptResult::rejected(
                 FailureKind::Rejected,
                 "FCM refused the message; the device's token may be malformed",
             ),
             (401, _) => {
                 *self.token.lock().await = None;
-                Tried::new(Verdict::Failed, "FCM refused the access token")
+                AttemptResult::new(Verdict::Failed, "FCM refused the access token")
             }
-            (403 | 404, _) => Tried::misconfigured(
+            (403 | 404, _) => AttemptResult::misconfigured(
                 "the service account may not send for this project, or its FCM API is off",
             ),
-            _ => Tried::by_status(&answer),
+            _ => AttemptResult::by_status(&answer),
         };
         Ok(tried.with_answer(answer, None))
     }
 
     /// The lock is held during a fetch, so that concurrent attempts share one new token.
-    async fn access_token(&self) -> Result<String, Tried> {
+    async fn access_token(&self) -> Result<String, AttemptResult> {
         let mut cached = self.token.lock().await;
         if let Some((token, _)) = cached.as_ref().filter(|(_, renew_at)| Instant::now() < *renew_at)
         {
@@ -147,12 +149,12 @@ impl Fcm {
         let answer =
             exchange(self.client.post(token_uri).header(CONTENT_TYPE, FORM).body(body)).await;
         let answer = answer.map_err(|silence| {
-            Tried::misconfigured("Google's token service cannot be reached")
+            AttemptResult::misconfigured("Google's token service cannot be reached")
                 .with_detail(None, &silence.cause)
         })?;
         let reply: Value = serde_json::from_str(&answer.body).unwrap_or_default();
         let Some(token) = reply["access_token"].as_str() else {
-            return Err(Tried::misconfigured("Google gave no access token; the account's key may be revoked, or this clock wrong").with_answer(answer, None));
+            return Err(AttemptResult::misconfigured("Google gave no access token; the account's key may be revoked, or this clock wrong").with_answer(answer, None));
         };
         let lasts = Duration::from_secs(
             reply["expires_in"].as_u64().unwrap_or(0).min(TOKEN_SECONDS.into()),

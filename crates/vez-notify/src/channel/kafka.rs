@@ -19,7 +19,7 @@ use vez_config::Invalid;
 use vez_config::channels::{self, Mechanism};
 
 use super::broker::{Broker, Published};
-use super::tried::Tried;
+use super::tried::AttemptResult;
 
 /// Without this limit, the client would retry for ever and never report the error.
 const TRY_FOR: Duration = Duration::from_secs(3);
@@ -56,7 +56,7 @@ impl Kafka {
         Ok(Self { spec: spec.clone(), tls: tls.map(Arc::new), open: Mutex::default() })
     }
 
-    async fn connect(&self) -> Result<Open, Tried> {
+    async fn connect(&self) -> Result<Open, AttemptResult> {
         let brokers = self.spec.brokers.iter().map(|broker| str::to_owned(broker)).collect();
         let backoff = BackoffConfig { deadline: Some(TRY_FOR), ..BackoffConfig::default() };
         let mut builder = ClientBuilder::new(brokers).client_id("vez").backoff_config(backoff);
@@ -78,7 +78,7 @@ impl Kafka {
         let topic =
             topics.find(|topic| topic.name == *self.spec.topic && !topic.partitions.is_empty());
         let topic = topic.ok_or_else(|| {
-            Tried::misconfigured("there is no such topic, or this user may not see it")
+            AttemptResult::misconfigured("there is no such topic, or this user may not see it")
         })?;
         Ok(Open { client, partitions: Vec::from_iter(topic.partitions), writers: BTreeMap::new() })
     }
@@ -119,7 +119,7 @@ impl Broker for Kafka {
         &'a self,
         sale: &'a str,
         events: &'a [Published<'a>],
-    ) -> BoxFuture<'a, Result<(), Tried>> {
+    ) -> BoxFuture<'a, Result<(), AttemptResult>> {
         Box::pin(async move {
             let mut kept = self.open.lock().await;
             let mut open = match kept.take() {
@@ -147,6 +147,6 @@ fn record(sale: &str, event: &Published<'_>) -> Record {
     }
 }
 
-fn because(cause: &'static str) -> impl Fn(Error) -> Tried {
-    move |error| Tried::misconfigured(cause).with_detail(None, &error.to_string())
+fn because(cause: &'static str) -> impl Fn(Error) -> AttemptResult {
+    move |error| AttemptResult::misconfigured(cause).with_detail(None, &error.to_string())
 }

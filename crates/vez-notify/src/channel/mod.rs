@@ -19,7 +19,7 @@ use std::time::Duration;
 
 use broker::{Broker, Published};
 use provider::TIMEOUT;
-pub use tried::Tried;
+pub use tried::AttemptResult;
 use vez_config::Invalid;
 use vez_config::channels::{ChannelConfig, ChannelKind};
 use vez_core::limits::MAX_NOTICE_AGE;
@@ -113,7 +113,7 @@ impl Channel {
     }
 
     /// One attempt, with no pacing.
-    pub async fn send(&self, message: &Message) -> Tried {
+    pub async fn send(&self, message: &Message) -> AttemptResult {
         let tried = match (&self.transport, message) {
             (Transport::Webhook(webhook), Message::Event { id, json, .. }) => {
                 webhook.send(id, json).await
@@ -126,7 +126,7 @@ impl Channel {
             (Transport::WhatsApp(whatsapp), Message::Letter(letter)) => whatsapp.send(letter).await,
             (Transport::WebPush(push), Message::Letter(letter)) => push.send(letter).await,
             (Transport::Fcm(fcm), Message::Letter(letter)) => fcm.send(letter).await,
-            _ => Err(Tried::rejected(
+            _ => Err(AttemptResult::rejected(
                 FailureKind::Rejected,
                 "the message is for another kind of channel",
             )),
@@ -135,7 +135,7 @@ impl Channel {
     }
 
     /// One attempt to give a broker these events of one sale, in order.
-    pub(crate) async fn publish(&self, sale: &str, messages: &[Message]) -> Tried {
+    pub(crate) async fn publish(&self, sale: &str, messages: &[Message]) -> AttemptResult {
         let Transport::Broker(broker) = &self.transport else {
             unreachable!("only a broker has a stream")
         };
@@ -144,8 +144,8 @@ impl Channel {
             Message::Letter(_) => None,
         }));
         match tokio::time::timeout(TIMEOUT, broker.publish(sale, &events)).await {
-            Ok(result) => result.err().unwrap_or_else(Tried::accepted),
-            Err(_) => Tried::new(
+            Ok(result) => result.err().unwrap_or_else(AttemptResult::accepted),
+            Err(_) => AttemptResult::new(
                 Verdict::Unknown,
                 "the broker did not answer in time; it may be full, or out of reach",
             ),

@@ -14,7 +14,7 @@ use tokio::sync::Mutex;
 use vez_config::{Invalid, channels};
 
 use super::broker::{Broker, Published};
-use super::tried::Tried;
+use super::tried::AttemptResult;
 
 /// The protocol's limit on a name.
 const MAX_NAME_BYTES: usize = 255;
@@ -54,7 +54,7 @@ impl RabbitMq {
         })
     }
 
-    async fn connect(&self) -> Result<(Connection, Channel), Tried> {
+    async fn connect(&self) -> Result<(Connection, Channel), AttemptResult> {
         let properties = ConnectionProperties::default().with_connection_name("vez".into());
         let connection = Connection::connect_uri(self.uri.clone(), properties).await;
         let connection = connection.map_err(because(
@@ -118,7 +118,7 @@ impl Broker for RabbitMq {
         &'a self,
         sale: &'a str,
         events: &'a [Published<'a>],
-    ) -> BoxFuture<'a, Result<(), Tried>> {
+    ) -> BoxFuture<'a, Result<(), AttemptResult>> {
         Box::pin(async move {
             let mut kept = self.open.lock().await;
             let open = match kept.take().filter(|(_, channel)| channel.status().connected()) {
@@ -131,7 +131,7 @@ impl Broker for RabbitMq {
                     .await
                     .map_err(because("the connection broke"))?
                 {
-                    return Err(Tried::misconfigured(
+                    return Err(AttemptResult::misconfigured(
                         "the broker refused a message; a queue may be full or gone",
                     ));
                 }
@@ -142,6 +142,6 @@ impl Broker for RabbitMq {
     }
 }
 
-fn because(cause: &'static str) -> impl Fn(lapin::Error) -> Tried {
-    move |error| Tried::misconfigured(cause).with_detail(None, &error.to_string())
+fn because(cause: &'static str) -> impl Fn(lapin::Error) -> AttemptResult {
+    move |error| AttemptResult::misconfigured(cause).with_detail(None, &error.to_string())
 }

@@ -9,7 +9,7 @@ use vez_core::FailureKind;
 use vez_dispatch::Verdict;
 
 use super::provider::{FORM, api_url, client, first_chars, form};
-use super::tried::{Sending, Tried};
+use super::tried::{AttemptResult, SendResult};
 use crate::Letter;
 use crate::http::exchange;
 
@@ -30,8 +30,8 @@ impl Sms {
         Ok(Self { client: client(Some(&url))?, url, spec: spec.clone() })
     }
 
-    pub async fn send(&self, letter: &Letter) -> Sending {
-        let to = letter.to.phone.as_deref().ok_or_else(Tried::no_address)?;
+    pub async fn send(&self, letter: &Letter) -> SendResult {
+        let to = letter.to.phone.as_deref().ok_or_else(AttemptResult::no_address)?;
         let text = if self.spec.accents == Some(true) {
             letter.short.clone()
         } else {
@@ -58,35 +58,35 @@ impl Sms {
         let reply: Value = serde_json::from_str(&answer.body).unwrap_or_default();
         let code = reply["code"].as_u64().and_then(|code| code.try_into().ok());
         let tried = match (answer.status.as_u16(), code) {
-            (200..300, _) => Tried::accepted(),
+            (200..300, _) => AttemptResult::accepted(),
             (_, Some(20429 | 21611)) => {
-                Tried::new(Verdict::Throttled, "Twilio asks for a slower pace")
+                AttemptResult::new(Verdict::Throttled, "Twilio asks for a slower pace")
             }
             (_, Some(21211 | 21612 | 21614)) => {
-                Tried::rejected(FailureKind::BadAddress, "the number cannot take an SMS")
+                AttemptResult::rejected(FailureKind::BadAddress, "the number cannot take an SMS")
             }
             (_, Some(21610)) => {
-                Tried::rejected(FailureKind::BadAddress, "the person has opted out")
+                AttemptResult::rejected(FailureKind::BadAddress, "the person has opted out")
             }
-            (_, Some(21408)) => Tried::rejected(
+            (_, Some(21408)) => AttemptResult::rejected(
                 FailureKind::Rejected,
                 "the account may not send to that country; see Twilio's geographic permissions",
             ),
-            (_, Some(21608)) => Tried::rejected(
+            (_, Some(21608)) => AttemptResult::rejected(
                 FailureKind::Rejected,
                 "a trial account sends only to verified numbers",
             ),
             (_, Some(20003 | 20404)) => {
-                Tried::misconfigured("Twilio refused account_sid and auth_token")
+                AttemptResult::misconfigured("Twilio refused account_sid and auth_token")
             }
             (_, Some(21212 | 21606)) => {
-                Tried::misconfigured("`from` is not a sender of this account")
+                AttemptResult::misconfigured("`from` is not a sender of this account")
             }
-            (500..=502 | 504.., _) => Tried::new(
+            (500..=502 | 504.., _) => AttemptResult::new(
                 Verdict::Unknown,
                 "Twilio failed, and may or may not have taken the message",
             ),
-            _ => Tried::by_status(&answer),
+            _ => AttemptResult::by_status(&answer),
         };
         Ok(tried.with_answer(answer, code))
     }

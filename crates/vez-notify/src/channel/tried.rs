@@ -9,7 +9,7 @@ use crate::http::{Answer, NoAnswer};
 const MAX_DETAIL_CHARS: usize = 500;
 
 #[derive(Debug)]
-pub struct Tried {
+pub struct AttemptResult {
     pub(crate) verdict: Verdict,
     pub(crate) hints: Box<Hints>,
     /// What the notice fails with, if this attempt is its last.
@@ -22,7 +22,7 @@ pub struct Tried {
     pub detail: String,
 }
 
-impl Tried {
+impl AttemptResult {
     pub fn was_accepted(&self) -> bool {
         self.verdict == Verdict::Accepted
     }
@@ -89,7 +89,7 @@ impl Tried {
     }
 }
 
-impl From<NoAnswer> for Tried {
+impl From<NoAnswer> for AttemptResult {
     fn from(NoAnswer { verdict, cause }: NoAnswer) -> Self {
         let tried = match verdict {
             Verdict::Unreachable => Self::new(
@@ -105,5 +105,5 @@ impl From<NoAnswer> for Tried {
     }
 }
 
-/// An attempt's result. Both sides are `Tried`, so that `?` can return one early.
-pub(super) type Sending = Result<Tried, Tried>;
+/// An attempt's result. Both sides are `AttemptResult`, so that `?` can return one early.
+pub(super) type SendResult = Result<AttemptResult, AttemptResult>;

@@ -21,7 +21,7 @@ use vez_dispatch::Verdict;
 use vez_engine::random_bytes;
 
 use super::provider::{client, first_chars, jwt, web_url};
-use super::tried::{Sending, Tried};
+use super::tried::{AttemptResult, SendResult};
 use crate::Letter;
 use crate::http::exchange;
 
@@ -112,15 +112,18 @@ impl WebPush {
     }
 
     /// Visitors choose the push services, so a busy or dead one delays only its own messages.
-    pub async fn send(&self, letter: &Letter) -> Sending {
-        let ended = |cause| Tried::rejected(FailureKind::BadAddress, cause);
-        let to = letter.to.web_push.as_ref().ok_or_else(Tried::no_address)?;
+    pub async fn send(&self, letter: &Letter) -> SendResult {
+        let ended = |cause| AttemptResult::rejected(FailureKind::BadAddress, cause);
+        let to = letter.to.web_push.as_ref().ok_or_else(AttemptResult::no_address)?;
         let url = self.allowed(&to.endpoint).ok_or_else(|| {
             ended("the endpoint is not at a known push service, nor under extra_origins")
         })?;
         let origin = url.origin().ascii_serialization();
         if self.resting().contains_key(&origin) {
-            return Ok(Tried::new(Verdict::Postponed, "the push service has asked for a pause"));
+            return Ok(AttemptResult::new(
+                Verdict::Postponed,
+                "the push service has asked for a pause",
+            ));
         }
         let [title, body] =
             [&letter.subject, &letter.short].map(|text| first_chars(text, MAX_TEXT_CHARS));
@@ -141,23 +144,23 @@ impl WebPush {
             .header("urgency", if letter.deadline.is_some() { "high" } else { "normal" });
         let answer = exchange(request.body(encrypted))
             .await
-            .map_err(|silence| Tried { verdict: Verdict::Postponed, ..silence.into() })?;
+            .map_err(|silence| AttemptResult { verdict: Verdict::Postponed, ..silence.into() })?;
         let tried = match answer.status.as_u16() {
             429 | 500.. => {
                 self.resting().insert(
                     origin,
                     Instant::now() + answer.hints.retry_after.unwrap_or(REST).min(LONGEST_REST),
                 );
-                Tried::new(Verdict::Postponed, "the push service is busy or failing")
+                AttemptResult::new(Verdict::Postponed, "the push service is busy or failing")
             }
             404 | 410 => ended("the subscription has ended"),
-            401 | 403 => Tried::rejected(
+            401 | 403 => AttemptResult::rejected(
                 FailureKind::Rejected,
                 "the push service refused our keys or subject; the browser may have subscribed under other keys",
             ),
-            _ => Tried::by_status(&answer),
+            _ => AttemptResult::by_status(&answer),
         };
-        Ok(Tried { hints: Box::default(), ..tried.with_answer(answer, None) })
+        Ok(AttemptResult { hints: Box::default(), ..tried.with_answer(answer, None) })
     }
 
     fn resting(&self) -> MutexGuard<'_, BTreeMap<String, Instant>> {

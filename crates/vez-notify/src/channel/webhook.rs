@@ -10,7 +10,7 @@ use vez_config::{Invalid, channels};
 use vez_dispatch::Verdict;
 
 use super::provider::{client, web_url};
-use super::tried::{Sending, Tried};
+use super::tried::{AttemptResult, SendResult};
 use crate::http::exchange;
 
 const PREFIX: &str = "whsec_";
@@ -42,7 +42,7 @@ impl Webhook {
         })
     }
 
-    pub async fn send(&self, id: &str, json: &str) -> Sending {
+    pub async fn send(&self, id: &str, json: &str) -> SendResult {
         let timestamp = jiff::Timestamp::now().as_second();
         let signature = hmac::sign(&self.key, format!("{id}.{timestamp}.{json}").as_bytes());
         let request = self
@@ -54,19 +54,19 @@ impl Webhook {
             .header("webhook-signature", format!("v1,{}", BASE64.encode(signature)));
         let answer = exchange(request.body(json.to_owned())).await?;
         let tried = match answer.status.as_u16() {
-            410 => Tried {
+            410 => AttemptResult {
                 disables: true,
-                ..Tried::misconfigured(
+                ..AttemptResult::misconfigured(
                     "the endpoint answered 410, so nothing more goes to it until a reload or restart",
                 )
             },
             // A shop's deployment can cause these for a short time, so they are retried.
-            401 | 403 => Tried::new(
+            401 | 403 => AttemptResult::new(
                 Verdict::Failed,
                 "the endpoint refused the request; check that both sides have the same secret",
             ),
-            404 | 405 => Tried::new(Verdict::Failed, "nothing takes a POST at that URL"),
-            _ => Tried::by_status(&answer),
+            404 | 405 => AttemptResult::new(Verdict::Failed, "nothing takes a POST at that URL"),
+            _ => AttemptResult::by_status(&answer),
         };
         Ok(tried.with_answer(answer, None))
     }

@@ -9,7 +9,7 @@ use vez_core::{FailureKind, Topic};
 use vez_dispatch::Verdict;
 
 use super::provider::{api_url, client, first_chars};
-use super::tried::{Sending, Tried};
+use super::tried::{AttemptResult, SendResult};
 use crate::Letter;
 use crate::http::exchange;
 
@@ -29,14 +29,14 @@ impl WhatsApp {
         Ok(Self { client: client(Some(&url))?, url, spec: spec.clone() })
     }
 
-    pub async fn send(&self, letter: &Letter) -> Sending {
-        let to = letter.to.phone.as_deref().ok_or_else(Tried::no_address)?;
+    pub async fn send(&self, letter: &Letter) -> SendResult {
+        let to = letter.to.phone.as_deref().ok_or_else(AttemptResult::no_address)?;
         // Only approved templates can be sent, so a test message uses one of them.
         let templates = &self.spec.templates;
         let template = templates.get(&TopicName(letter.topic.unwrap_or(Topic::OfferMade)));
         let template = template.or(templates.values().next().filter(|_| letter.topic.is_none()));
         let template = template.ok_or_else(|| {
-            Tried::rejected(FailureKind::Rejected, "this type of notice has no template")
+            AttemptResult::rejected(FailureKind::Rejected, "this type of notice has no template")
         })?;
         let body = json!({
             "messaging_product": "whatsapp",
@@ -51,47 +51,48 @@ impl WhatsApp {
         let reply: Value = serde_json::from_str(&answer.body).unwrap_or_default();
         let code = reply["error"]["code"].as_u64().and_then(|code| code.try_into().ok());
         let tried = match (answer.status.as_u16(), code) {
-            (200..300, _) => Tried::accepted(),
+            (200..300, _) => AttemptResult::accepted(),
             (_, Some(4 | 80007 | 130429)) => {
-                Tried::new(Verdict::Throttled, "WhatsApp asks for a slower pace")
+                AttemptResult::new(Verdict::Throttled, "WhatsApp asks for a slower pace")
             }
-            (_, Some(131056)) => Tried::new(
+            (_, Some(131056)) => AttemptResult::new(
                 Verdict::Postponed,
                 "too many messages have gone to this one person just now",
             ),
             (_, Some(2 | 131016 | 131057)) => {
-                Tried::new(Verdict::Failed, "WhatsApp is unavailable for now")
+                AttemptResult::new(Verdict::Failed, "WhatsApp is unavailable for now")
             }
-            (_, Some(131021 | 131026 | 131049)) => {
-                Tried::rejected(FailureKind::BadAddress, "WhatsApp will not deliver to this number")
-            }
-            (_, Some(131030)) => Tried::rejected(
+            (_, Some(131021 | 131026 | 131049)) => AttemptResult::rejected(
+                FailureKind::BadAddress,
+                "WhatsApp will not deliver to this number",
+            ),
+            (_, Some(131030)) => AttemptResult::rejected(
                 FailureKind::Rejected,
                 "a test number sends only to the recipients on its list",
             ),
             // The other templates may be correct, so this error does not block the channel.
-            (_, Some(132000..133000)) => Tried::rejected(
+            (_, Some(132000..133000)) => AttemptResult::rejected(
                 FailureKind::Rejected,
                 "the template's name, language or parameters are not as approved",
             ),
-            (_, Some(0 | 3 | 10 | 190 | 200..300)) => {
-                Tried::misconfigured("access_token was refused, has expired or lacks a permission")
-            }
+            (_, Some(0 | 3 | 10 | 190 | 200..300)) => AttemptResult::misconfigured(
+                "access_token was refused, has expired or lacks a permission",
+            ),
             (_, Some(33 | 133010)) => {
-                Tried::misconfigured("phone_number_id is not a registered number")
+                AttemptResult::misconfigured("phone_number_id is not a registered number")
             }
-            (_, Some(100)) => Tried::rejected(
+            (_, Some(100)) => AttemptResult::rejected(
                 FailureKind::Rejected,
                 "a parameter was refused; check phone_number_id and the template",
             ),
             (_, Some(368 | 131031 | 131042 | 131048)) => {
-                Tried::misconfigured("the account is restricted; see WhatsApp Manager")
+                AttemptResult::misconfigured("the account is restricted; see WhatsApp Manager")
             }
-            (_, Some(1 | 131000)) | (500..=502 | 504.., _) => Tried::new(
+            (_, Some(1 | 131000)) | (500..=502 | 504.., _) => AttemptResult::new(
                 Verdict::Unknown,
                 "WhatsApp failed, and may or may not have taken the message",
             ),
-            _ => Tried::by_status(&answer),
+            _ => AttemptResult::by_status(&answer),
         };
         Ok(tried.with_answer(answer, code))
     }

@@ -8,7 +8,7 @@ use vez_core::{Bottleneck, Counts, Moment, Sale, Sample, Settings, Span, Spread}
 pub(crate) const MILESTONES: [u64; 3] = [50, 90, 100];
 
 /// Times count from the opening.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Measurements {
     pub opening: Moment,
     /// The units on sale at the start.
@@ -50,23 +50,7 @@ impl Measurements {
             opening,
             units: total(|item| item.stock.saturating_sub(item.sold)),
             sold_before: total(|item| item.sold),
-            sold_by: [None; 3],
-            unsold: 0,
-            waits: Vec::new(),
-            turns_for_nobody: 0,
-            unused_turns: 0,
-            payments: 0,
-            too_slow: 0,
-            refunds: 0,
-            shut_out: 0,
-            quiet_offers: 0,
-            long_offers: 0,
-            peak_checkouts: 0,
-            peak_active: 0,
-            bottlenecks: BTreeMap::new(),
-            counts: Counts::default(),
-            checkouts: None,
-            samples: Vec::new(),
+            ..Self::default()
         }
     }
 

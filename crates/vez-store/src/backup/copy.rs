@@ -6,11 +6,11 @@ use std::io::{Read, Seek, Write};
 use minicbor::bytes::{ByteArray, ByteVec};
 
 use super::file::{FIRST_LINE, Hashed, Item, MIGRATIONS, Person, check, damaged, unusable};
+use crate::JournalProblem;
+use crate::Store;
 use crate::backend::{Appended, NoShow, PersonRecord, Result, SaleEntry};
-use crate::chain::{Batch, Head, Incarnation};
-use crate::journal::Trouble;
 use crate::migrations::require_readable;
-use crate::store::Store;
+use crate::{Batch, Head, Incarnation};
 
 /// No more batches are added to an item once it has this many bytes.
 const ITEM_BYTES: usize = 16 << 20;
@@ -107,7 +107,9 @@ impl Store {
                 head = last;
                 continue;
             }
-            if let Some(Trouble::Halted(reason) | Trouble::Damaged(reason)) = tail.trouble {
+            if let Some(JournalProblem::Halted(reason) | JournalProblem::Damaged(reason)) =
+                tail.trouble
+            {
                 copied.troubled.push((sale.id.clone(), reason));
             }
             return Ok(());

@@ -10,8 +10,8 @@ use minicbor::{Decode, Encode};
 use ring::digest::{Context, SHA256};
 use vez_journal::Format;
 
+use crate::StoreError;
 use crate::backend::{NoShow, PersonRecord, Result};
-use crate::error::StoreError;
 use crate::migrations::{Migrations, require_readable};
 
 /// Each migration converts an item from the previous format to its own format.

@@ -12,8 +12,8 @@ use crate::backend::{
     Appended, Changes, HeldLock, Journals, Manifest, PAGE, Page, Result, SaleEntry, SaleRow,
     Snapshots,
 };
-use crate::chain::{Batch, Head, Incarnation};
 use crate::pool::{InUse, Purpose};
+use crate::{Batch, Head, Incarnation};
 
 #[async_trait]
 impl Journals for Postgres {
@@ -21,8 +21,8 @@ impl Journals for Postgres {
         true
     }
 
-    fn breaks(&self) -> u64 {
-        self.pool.breaks()
+    fn connection_failures(&self) -> u64 {
+        self.pool.connection_failures()
     }
 
     async fn changes(&self, cursor: Option<&str>) -> Result<Changes> {

@@ -47,7 +47,7 @@ impl Metadata for Postgres {
         Ok(!self.query(Housekeeping, "lease", &[&name, &node, &ms]).await?.is_empty())
     }
 
-    async fn weaknesses(&self) -> Result<Vec<String>> {
+    async fn durability_warnings(&self) -> Result<Vec<String>> {
         let rows = self.query(Housekeeping, "durability", &[]).await?;
         let [fsync, full_pages, has_standby, waits] =
             [0, 1, 2, 3].map(|column| rows[0].get::<_, bool>(column));

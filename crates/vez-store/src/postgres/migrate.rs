@@ -6,8 +6,8 @@ use tokio_postgres::Client;
 use vez_journal::{FIRST_FORMAT, FORMAT, Format};
 
 use super::session::Session;
+use crate::StoreError;
 use crate::backend::Result;
-use crate::error::StoreError;
 use crate::migrations;
 use crate::migrations::Migrations;
 

@@ -13,9 +13,9 @@ use session::{Server, Values};
 use tokio_postgres::Row;
 use vez_journal::Format;
 
+use crate::StoreError;
 use crate::address::Remote;
 use crate::backend::Result;
-use crate::error::StoreError;
 use crate::migrations::require_readable;
 use crate::pool::{ConnectionPool, Purpose};
 

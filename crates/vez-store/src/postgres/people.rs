@@ -9,8 +9,8 @@ use tokio_postgres::Row;
 
 use super::session::Session;
 use super::{Postgres, fixed};
+use crate::Incarnation;
 use crate::backend::{Key, NoShow, PAGE, People, PeoplePage, PersonId, PersonRecord, Result};
-use crate::chain::Incarnation;
 use crate::pool::Purpose;
 
 #[async_trait]
@@ -37,7 +37,7 @@ impl People for Postgres {
         rows.iter().map(|row| row.get::<_, Option<_>>(0).map(fixed).transpose()).collect()
     }
 
-    async fn holders(&self, keys: Vec<Key>, only_buyers: bool) -> Result<Vec<Vec<PersonId>>> {
+    async fn people_by_key(&self, keys: Vec<Key>, only_buyers: bool) -> Result<Vec<Vec<PersonId>>> {
         self.query(Purpose::People, "holders", &[&keys, &only_buyers])
             .await?
             .iter()
@@ -74,13 +74,13 @@ impl People for Postgres {
         self.pool.run(Purpose::People, replace).await
     }
 
-    async fn tie(&self, ids: Vec<PersonId>, sale: Incarnation) -> Result<()> {
+    async fn add_to_sale(&self, ids: Vec<PersonId>, sale: Incarnation) -> Result<()> {
         self.query(Purpose::People, "tie", &[&ids, &sale.0]).await.map(drop)
     }
 
     /// Locks the people first, so a concurrent tie to another sale is either seen or has no effect.
-    async fn untie(&self, sale: Incarnation) -> Result<bool> {
-        let untie = |session: Arc<Session>| async move {
+    async fn remove_from_sale(&self, sale: Incarnation) -> Result<bool> {
+        let remove_from_sale = |session: Arc<Session>| async move {
             session.execute("BEGIN").await?;
             let ids: Vec<PersonId> = column(&session.query("lock_tied", &[&sale.0, &PAGE]).await?)?;
             session.query("untie", &[&ids, &sale.0]).await?;
@@ -89,7 +89,7 @@ impl People for Postgres {
             // Another node may have handled the same page, so an empty page does not mean the end.
             Ok(!session.query("any_tied", &[&sale.0]).await?.is_empty())
         };
-        self.pool.run(Purpose::People, untie).await
+        self.pool.run(Purpose::People, remove_from_sale).await
     }
 
     async fn sales_of(&self, ids: Vec<PersonId>) -> Result<Vec<Incarnation>> {

@@ -11,9 +11,9 @@ use tokio_postgres_rustls::MakeRustlsConnect;
 use vez_journal::FORMAT;
 
 use super::tls;
+use crate::StoreError;
 use crate::address::Remote;
 use crate::backend::Result;
-use crate::error::StoreError;
 use crate::pool::{LOCK_LASTS, Source, TIMEOUT};
 
 pub(super) type Values<'a> = [&'a (dyn ToSql + Sync)];

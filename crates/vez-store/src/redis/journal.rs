@@ -10,8 +10,8 @@ use crate::backend::{
     Appended, Changes, HeldLock, Journals, Manifest, PAGE, Page, Result, SaleEntry, SaleRow,
     Snapshots,
 };
-use crate::chain::{Batch, Head, Incarnation};
 use crate::pool::{InUse, LOCK_LASTS, Purpose};
+use crate::{Batch, Head, Incarnation};
 
 /// A running node removes an expired sale itself, together with its people. The TTL is this much
 /// later, as a fallback for when no node is running.
@@ -28,8 +28,8 @@ impl Journals for Redis {
         true
     }
 
-    fn breaks(&self) -> u64 {
-        self.pool.breaks()
+    fn connection_failures(&self) -> u64 {
+        self.pool.connection_failures()
     }
 
     async fn changes(&self, cursor: Option<&str>) -> Result<Changes> {

@@ -92,7 +92,9 @@ end
 -- Returns the time, the downtime, the store's format, and the newest format all live nodes read.
 function operations.beat()
   local tolerance, own, live_for = tonumber((take(1))), tonumber((take(1))), take(1)
-  local format, time = set_up(own), now()
+  -- If the store was emptied, older nodes may be live, so it starts again from format 3.
+  local was_migrated = call("TYPE", prefix .. "heartbeat").ok == "string"
+  local format, time = set_up(was_migrated and own or 3), now()
   if format > own then
     return { time, 0, format, own }
   end

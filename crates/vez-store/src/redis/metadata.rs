@@ -8,9 +8,9 @@ use redis::InfoDict;
 use vez_journal::{FORMAT, Format};
 
 use super::Redis;
+use crate::StoreError;
 use crate::backend::{Beat, Metadata, Result};
 use crate::barrier::LIVE_FOR_MS;
-use crate::error::StoreError;
 use crate::pool::Purpose::Housekeeping;
 
 /// The first long-term release with `LPOS`.
@@ -53,7 +53,7 @@ impl Metadata for Redis {
         self.read(Housekeeping, "lease", (name, node, ms)).await
     }
 
-    async fn weaknesses(&self) -> Result<Vec<String>> {
+    async fn durability_warnings(&self) -> Result<Vec<String>> {
         let info: InfoDict = self.command(Housekeeping, &redis::cmd("INFO")).await?;
         let has_log = info.get("aof_enabled") == Some(1);
         let policy: String = info.get("maxmemory_policy").unwrap_or_default();

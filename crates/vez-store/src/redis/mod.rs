@@ -16,9 +16,9 @@ use redis::{
 };
 use vez_journal::{FIRST_FORMAT, FORMAT, Format};
 
+use crate::StoreError;
 use crate::address::Remote;
 use crate::backend::Result;
-use crate::error::StoreError;
 use crate::migrations::{Migrations, require_readable};
 use crate::node::random_name;
 use crate::pool::{ConnectionPool, Purpose, Source};

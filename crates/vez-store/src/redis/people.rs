@@ -4,8 +4,8 @@ use async_trait::async_trait;
 
 use super::journal::name;
 use super::{Redis, fixed};
+use crate::Incarnation;
 use crate::backend::{Key, NoShow, PAGE, People, PeoplePage, PersonId, PersonRecord, Result};
-use crate::chain::Incarnation;
 use crate::pool::Purpose;
 
 /// A no-show's sale, hold, time and expiry.
@@ -47,7 +47,7 @@ impl People for Redis {
         found.into_iter().map(|id| id.map(fixed).transpose()).collect()
     }
 
-    async fn holders(&self, keys: Vec<Key>, only_buyers: bool) -> Result<Vec<Vec<PersonId>>> {
+    async fn people_by_key(&self, keys: Vec<Key>, only_buyers: bool) -> Result<Vec<Vec<PersonId>>> {
         let found: Vec<Vec<String>> =
             self.read(Purpose::People, "holders", (only_buyers, names(&keys))).await?;
         found.into_iter().map(all_fixed).collect()
@@ -67,11 +67,11 @@ impl People for Redis {
         self.write(Purpose::People, "replace", (hex::encode(id), old, new, names(&keys))).await
     }
 
-    async fn tie(&self, ids: Vec<PersonId>, sale: Incarnation) -> Result<()> {
+    async fn add_to_sale(&self, ids: Vec<PersonId>, sale: Incarnation) -> Result<()> {
         self.write(Purpose::People, "tie", (name(sale), names(&ids))).await
     }
 
-    async fn untie(&self, sale: Incarnation) -> Result<bool> {
+    async fn remove_from_sale(&self, sale: Incarnation) -> Result<bool> {
         self.write(Purpose::People, "untie", (name(sale), PAGE)).await
     }
 

@@ -7,8 +7,8 @@ use rusqlite::Connection;
 
 use super::Sqlite;
 use super::people::{insert, link, rewrite};
+use crate::StoreError;
 use crate::backend::{PersonId, PersonRecord};
-use crate::error::StoreError;
 
 /// Rows written in one transaction.
 const CHUNK: usize = 2_000;

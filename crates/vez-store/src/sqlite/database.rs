@@ -8,7 +8,7 @@ use vez_journal::{FORMAT, Format};
 
 use super::migrate;
 use super::migrate::{create_private, stored_format};
-use crate::error::StoreError;
+use crate::StoreError;
 
 pub(super) struct Database {
     pub connection: Connection,

@@ -6,7 +6,7 @@ use rusqlite::{Connection, OptionalExtension, params};
 use super::snapshots::contains;
 use super::{Sqlite, snapshots};
 use crate::backend::{Appended, Changes, Journals, PAGE, Page, Result, SaleEntry, SaleRow};
-use crate::chain::{Batch, Head, Incarnation};
+use crate::{Batch, Head, Incarnation};
 
 #[async_trait]
 impl Journals for Sqlite {

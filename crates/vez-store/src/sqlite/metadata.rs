@@ -45,7 +45,7 @@ impl Metadata for Sqlite {
         Ok(true)
     }
 
-    async fn weaknesses(&self) -> Result<Vec<String>> {
+    async fn durability_warnings(&self) -> Result<Vec<String>> {
         Ok(Vec::new())
     }
 }

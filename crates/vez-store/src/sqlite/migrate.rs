@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use rusqlite::{Connection, Transaction};
 use vez_journal::{FIRST_FORMAT, FORMAT, Format};
 
-use crate::error::StoreError;
+use crate::StoreError;
 use crate::migrations;
 use crate::migrations::{Migrations, require_readable};
 

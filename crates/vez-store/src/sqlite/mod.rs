@@ -21,7 +21,7 @@ use crate::backend::Result;
 
 pub(crate) struct Sqlite {
     writer: Writer,
-    owes_scrub: AtomicBool,
+    needs_scrub: AtomicBool,
 }
 
 impl Sqlite {
@@ -29,13 +29,13 @@ impl Sqlite {
         let database = if writes { database::open(path) } else { database::open_to_read(path) };
         let database = database.map_err(|error| error.while_opening(path.display()))?;
         let format = database.format;
-        Ok((Self { writer: Writer::start(database)?, owes_scrub: AtomicBool::default() }, format))
+        Ok((Self { writer: Writer::start(database)?, needs_scrub: AtomicBool::default() }, format))
     }
 
     pub fn in_memory() -> Result<Self> {
         Ok(Self {
             writer: Writer::inline(database::in_memory()?),
-            owes_scrub: AtomicBool::default(),
+            needs_scrub: AtomicBool::default(),
         })
     }
 }

@@ -2,8 +2,8 @@
 
 use rusqlite::{Connection, Row, params};
 
+use crate::Incarnation;
 use crate::backend::{Key, NoShow, PersonId};
-use crate::chain::Incarnation;
 
 pub(super) fn add(
     db: &Connection,

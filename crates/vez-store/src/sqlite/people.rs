@@ -6,9 +6,9 @@ use async_trait::async_trait;
 use rusqlite::{Connection, OptionalExtension, params};
 
 use super::{Sqlite, no_shows, records};
+use crate::Incarnation;
+use crate::StoreError;
 use crate::backend::{Key, NoShow, PAGE, People, PeoplePage, PersonId, PersonRecord, Result};
-use crate::chain::Incarnation;
-use crate::error::StoreError;
 
 #[async_trait]
 impl People for Sqlite {
@@ -34,14 +34,14 @@ impl People for Sqlite {
         self.writer.run(move |db| keys.iter().map(|key| group_id(db, key)).collect()).await
     }
 
-    async fn holders(&self, keys: Vec<Key>, only_buyers: bool) -> Result<Vec<Vec<PersonId>>> {
+    async fn people_by_key(&self, keys: Vec<Key>, only_buyers: bool) -> Result<Vec<Vec<PersonId>>> {
         let sql = "SELECT id FROM person_keys JOIN people ON id = person WHERE key = ? AND (is_buyer OR NOT ?)";
-        let holders = move |db: &Connection, key: &Key| {
+        let people_by_key = move |db: &Connection, key: &Key| {
             db.prepare_cached(sql)?
                 .query_map(params![key, only_buyers], |row| row.get(0))?
                 .collect()
         };
-        self.writer.run(move |db| keys.iter().map(|key| holders(db, key)).collect()).await
+        self.writer.run(move |db| keys.iter().map(|key| people_by_key(db, key)).collect()).await
     }
 
     async fn records(&self, ids: Vec<PersonId>) -> Result<Vec<Option<Vec<u8>>>> {
@@ -72,11 +72,11 @@ impl People for Sqlite {
             .await
     }
 
-    async fn tie(&self, ids: Vec<PersonId>, sale: Incarnation) -> Result<()> {
-        self.writer.run(move |db| ids.iter().try_for_each(|id| tie(db, id, sale))).await
+    async fn add_to_sale(&self, ids: Vec<PersonId>, sale: Incarnation) -> Result<()> {
+        self.writer.run(move |db| ids.iter().try_for_each(|id| add_to_sale(db, id, sale))).await
     }
 
-    async fn untie(&self, sale: Incarnation) -> Result<bool> {
+    async fn remove_from_sale(&self, sale: Incarnation) -> Result<bool> {
         let sql = "DELETE FROM person_sales WHERE sale = ?1
                    AND person IN (SELECT person FROM person_sales WHERE sale = ?1 LIMIT ?2) RETURNING person";
         self.writer
@@ -140,12 +140,12 @@ impl People for Sqlite {
         let result = self.writer.run_alone(checkpoint).await.and_then(|was_blocked: bool| {
             if was_blocked { Err(StoreError::BeingRead) } else { Ok(()) }
         });
-        self.owes_scrub.store(result.is_err(), Ordering::Relaxed);
+        self.needs_scrub.store(result.is_err(), Ordering::Relaxed);
         result
     }
 
-    fn owes_scrub(&self) -> bool {
-        self.owes_scrub.load(Ordering::Relaxed)
+    fn needs_scrub(&self) -> bool {
+        self.needs_scrub.load(Ordering::Relaxed)
     }
 }
 
@@ -180,7 +180,7 @@ pub(super) fn insert(
             keys
         ])?;
     }
-    person.sales.iter().try_for_each(|&sale| tie(db, &person.id, sale))
+    person.sales.iter().try_for_each(|&sale| add_to_sale(db, &person.id, sale))
 }
 
 /// Replaces the person's record. Does nothing if the person has been erased.
@@ -204,7 +204,7 @@ fn keys_of(db: &Connection, id: &PersonId) -> rusqlite::Result<Vec<Key>> {
     Ok(keys.unwrap_or_default().as_chunks().0.to_vec())
 }
 
-fn tie(db: &Connection, id: &PersonId, sale: Incarnation) -> rusqlite::Result<()> {
+fn add_to_sale(db: &Connection, id: &PersonId, sale: Incarnation) -> rusqlite::Result<()> {
     db.prepare_cached(
         "INSERT OR IGNORE INTO person_sales (person, sale) SELECT id, ? FROM people WHERE id = ?",
     )?

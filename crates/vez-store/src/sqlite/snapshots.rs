@@ -5,7 +5,7 @@ use rusqlite::{Connection, OptionalExtension, params};
 
 use super::Sqlite;
 use crate::backend::{Manifest, Result, Snapshots};
-use crate::chain::{Head, Incarnation};
+use crate::{Head, Incarnation};
 
 #[async_trait]
 impl Snapshots for Sqlite {

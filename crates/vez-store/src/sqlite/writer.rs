@@ -8,7 +8,7 @@ use rusqlite::Connection;
 use tokio::sync::{mpsc, oneshot};
 
 use super::database::Database;
-use crate::error::StoreError;
+use crate::StoreError;
 
 /// More callers than this must wait. Each sale has at most one append in the queue.
 const MAX_QUEUED: usize = 4_096;

@@ -57,7 +57,7 @@ async fn damage_is_reported_and_a_halted_journal_can_be_recovered(database: Data
         database.damage_batch(position, removes);
         let result = times(&store).await;
         assert!(
-            matches!(&result, Err(Trouble::Damaged(reason)) if reason.contains(why)),
+            matches!(&result, Err(JournalProblem::Damaged(reason)) if reason.contains(why)),
             "{result:?}"
         );
     }
@@ -72,7 +72,7 @@ async fn damage_is_reported_and_a_halted_journal_can_be_recovered(database: Data
     for reason in ["first", "second"] {
         store.halt(&entry(SALE), reason, 0).await.unwrap();
     }
-    assert_eq!(times(&store).await, Err(Trouble::Halted("first".into())));
+    assert_eq!(times(&store).await, Err(JournalProblem::Halted("first".into())));
     assert_eq!(append(&store, &Batch::after(end, 5, vec![])).await, Appended::Refused);
     for _ in 0..2 {
         assert_eq!(store.recover(SALE, &recovery).await.unwrap(), Appended::Stored);
@@ -93,7 +93,7 @@ async fn a_reader_who_has_seen_more_or_another_history_is_told(database: Databas
     ] {
         let tail = store.read_after(SALE, seen).await.unwrap();
         assert!(
-            matches!(&tail.trouble, Some(Trouble::Damaged(reason)) if reason.contains(why)),
+            matches!(&tail.trouble, Some(JournalProblem::Damaged(reason)) if reason.contains(why)),
             "{tail:?}"
         );
         assert!(tail.batches.is_empty());
@@ -102,9 +102,9 @@ async fn a_reader_who_has_seen_more_or_another_history_is_told(database: Databas
 
 async fn a_sale_that_was_lost_can_be_halted_under_its_id(database: Database) {
     let store = open(&database).await;
-    assert_eq!(times(&store).await, Err(Trouble::Missing));
+    assert_eq!(times(&store).await, Err(JournalProblem::Missing));
     store.halt(&entry(SALE), "lost", 0).await.unwrap();
-    assert_eq!(times(&store).await, Err(Trouble::Halted("lost".into())));
+    assert_eq!(times(&store).await, Err(JournalProblem::Halted("lost".into())));
     let again = Incarnation([2; 8]);
     let first = Batch::after(Head::start("tenis", again), 1, vec![]);
     assert_eq!(store.create_sale(&entry(again), &first).await.unwrap(), Appended::Refused);
@@ -114,7 +114,7 @@ async fn a_sale_that_was_lost_can_be_halted_under_its_id(database: Database) {
     store.halt(&entry(Incarnation([3; 8])), "made anew", 0).await.unwrap();
     assert_eq!(
         store.read_after(again, first.head()).await.unwrap().trouble,
-        Some(Trouble::Halted("made anew".into()))
+        Some(JournalProblem::Halted("made anew".into()))
     );
 }
 
@@ -143,7 +143,7 @@ async fn a_deleted_sale_frees_its_id_and_is_told_from_a_lost_one(database: Datab
     store.clear_deleted().await.unwrap();
     store.halt(&entry(SALE), "too late", 0).await.unwrap();
     let tail = store.read_after(SALE, start()).await.unwrap();
-    assert_eq!((tail.trouble, tail.batches), (Some(Trouble::Deleted), vec![]));
+    assert_eq!((tail.trouble, tail.batches), (Some(JournalProblem::Deleted), vec![]));
     assert!(
         store.load_snapshot(SALE).await.unwrap().is_none()
             && store.sales().await.unwrap().is_empty()
@@ -163,5 +163,5 @@ async fn the_first_value_stands_and_a_long_silence_is_downtime(database: Databas
     tokio::time::sleep(std::time::Duration::from_millis(30)).await;
     let (after, downtime) = store.beat(20).await.unwrap();
     assert_eq!((none, downtime), (0, after - before));
-    assert_eq!(store.weaknesses().await.unwrap(), [""; 0]);
+    assert_eq!(store.durability_warnings().await.unwrap(), [""; 0]);
 }

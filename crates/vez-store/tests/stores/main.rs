@@ -49,7 +49,7 @@ pub async fn with_journal(store: &Store, batches: i64) -> Head {
     head
 }
 
-pub async fn times(store: &Store) -> Result<Vec<i64>, Trouble> {
+pub async fn times(store: &Store) -> Result<Vec<i64>, JournalProblem> {
     let (mut head, mut times) = (start(), Vec::new());
     loop {
         let tail = store.read_after(SALE, head).await.unwrap();

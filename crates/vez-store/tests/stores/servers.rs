@@ -97,8 +97,11 @@ async fn each_weak_setting_is_named() {
         (Kind::Redis, ("rename-command CONFIG", ""), "hides its appendfsync"),
     ] {
         let database = Database::with(kind, &[setting]);
-        let weaknesses = open(&database).await.weaknesses().await.unwrap();
-        assert!(matches!(&weaknesses[..], [only] if only.contains(said)), "{weaknesses:?}");
+        let durability_warnings = open(&database).await.durability_warnings().await.unwrap();
+        assert!(
+            matches!(&durability_warnings[..], [only] if only.contains(said)),
+            "{durability_warnings:?}"
+        );
     }
 }
 
@@ -175,5 +178,5 @@ async fn in_redis_only_an_ended_sale_has_a_ttl() {
     while ttls() != [-2; 2] {
         tokio::time::sleep(Duration::from_millis(20)).await;
     }
-    assert_eq!(times(&store).await, Err(Trouble::Deleted), "it expired, and was not lost");
+    assert_eq!(times(&store).await, Err(JournalProblem::Deleted), "it expired, and was not lost");
 }

@@ -33,11 +33,11 @@ pub enum Shutdown {
     Abandoning,
 }
 
-pub enum News {
+pub enum RunEvent {
     Ended(Ended),
     InputEnded,
-    LaneOpened,
-    LaneClosed { has_unsent: bool },
+    DispatcherStarted,
+    DispatcherEnded { has_unsent: bool },
 }
 
 /// The final result of one input line.
@@ -54,7 +54,7 @@ pub struct Run {
     pub options: Options,
     pub transport: Transport,
     pub shutdown: watch::Sender<Shutdown>,
-    pub news: mpsc::Sender<News>,
+    pub news: mpsc::Sender<RunEvent>,
     pub state: Mutex<RunState>,
 }
 
@@ -86,7 +86,7 @@ impl Run {
     /// Blocks, so it needs a thread of its own.
     pub fn read(self: &Arc<Self>, input: impl Read, template: &Template, runtime: &Handle) {
         let mut senders = BTreeMap::new();
-        let tell = |news: News| drop(self.news.blocking_send(news));
+        let tell = |news: RunEvent| drop(self.news.blocking_send(news));
         for line in lines(input) {
             let line = match line {
                 Ok(line) if *self.shutdown.borrow() == Shutdown::Running => line,
@@ -94,7 +94,7 @@ impl Run {
                 Err(error) => return self.stop(format!("cannot read the input: {error}")),
             };
             let ended = |outcome: Outcome, attempts: u32, cause: String| {
-                News::Ended(Ended {
+                RunEvent::Ended(Ended {
                     line: line.number,
                     id: id_of(&line),
                     outcome,
@@ -104,10 +104,7 @@ impl Run {
             };
             let (has_ended, may_have_arrived) = {
                 let state_file = &self.state().state_file;
-                (
-                    state_file.ended.contains(line.number),
-                    state_file.on_their_way.contains(line.number),
-                )
+                (state_file.ended.contains(line.number), state_file.in_flight.contains(line.number))
             };
             if line.is_blank() || has_ended {
                 continue;
@@ -132,7 +129,7 @@ impl Run {
                 Err(cause) => tell(ended(Outcome::Failed, 0, cause)),
             }
         }
-        tell(News::InputEnded);
+        tell(RunEvent::InputEnded);
     }
 
     fn send_to(
@@ -147,7 +144,7 @@ impl Run {
         }
         let send_to = senders.entry(origin).or_insert_with_key(|origin| {
             let (send_to, requests) = mpsc::channel(READ_AHEAD);
-            drop(self.news.blocking_send(News::LaneOpened));
+            drop(self.news.blocking_send(RunEvent::DispatcherStarted));
             runtime.spawn(self.clone().drive(origin.clone(), requests));
             send_to
         });
@@ -170,7 +167,7 @@ impl Run {
                     let Some(finished) = finished else { break };
                     let (line, id) = (finished.item.line, finished.item.id);
                     let ended = Ended { line, id, outcome: finished.outcome, attempts: finished.attempts, reply: finished.reply };
-                    self.news.send(News::Ended(ended)).await.ok();
+                    self.news.send(RunEvent::Ended(ended)).await.ok();
                 }
             }
         }
@@ -189,7 +186,9 @@ impl Run {
         reason.into_iter().for_each(|reason| self.stop(reason));
         let (unsent, unread) = dispatcher.into_unsent();
         self.news
-            .send(News::LaneClosed { has_unsent: !unsent.is_empty() || !unread.is_empty() })
+            .send(RunEvent::DispatcherEnded {
+                has_unsent: !unsent.is_empty() || !unread.is_empty(),
+            })
             .await
             .ok();
     }
@@ -213,7 +212,7 @@ impl Run {
                 let mut state = run.state();
                 state.last_error.clone_from(&reply.error);
                 if verdict != Verdict::Unknown {
-                    state.state_file.take_back(line);
+                    state.state_file.record_no_effect(line);
                 }
             }
             Attempt::new(verdict, reply).with_hints(hints)

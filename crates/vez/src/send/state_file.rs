@@ -35,7 +35,7 @@ pub struct StateFile {
     file: Option<File>,
     pub ended: RoaringTreemap,
     /// After a crash, these are the lines that may have arrived.
-    pub on_their_way: RoaringTreemap,
+    pub in_flight: RoaringTreemap,
     pub totals: Totals,
     /// The first failure to write. Nothing is sent after it.
     pub fault: Option<String>,
@@ -75,7 +75,7 @@ impl StateFile {
         self.fault.is_none()
     }
 
-    pub fn take_back(&mut self, line: u64) {
+    pub fn record_no_effect(&mut self, line: u64) {
         self.record('R', line);
     }
 
@@ -120,9 +120,9 @@ impl StateFile {
             *total += u64::from(self.ended.insert(line));
         }
         if letter == 'T' {
-            self.on_their_way.insert(line);
+            self.in_flight.insert(line);
         } else {
-            self.on_their_way.remove(line);
+            self.in_flight.remove(line);
         }
         Some(())
     }

@@ -11,7 +11,7 @@ use tokio::time::{Instant, sleep, sleep_until};
 use vez_dispatch::Outcome;
 
 use super::display::Display;
-use super::run::{Ended, News, Run, Shutdown};
+use super::run::{Ended, Run, RunEvent, Shutdown};
 use crate::failure::{Failure, STOPPED};
 use crate::process;
 
@@ -50,17 +50,17 @@ pub fn stop_on_signal_or_budget(
 pub async fn watch(
     run: &Run,
     display: &mut Display,
-    mut inbox: mpsc::Receiver<News>,
+    mut inbox: mpsc::Receiver<RunEvent>,
 ) -> Option<String> {
     let (mut refresh, mut is_stopping) = (tokio::time::interval(super::run::REFRESH), false);
     let (mut senders, mut is_all_read, mut is_incomplete) = (0, false, false);
     while senders > 0 || !inbox.is_empty() || !(is_all_read || is_stopping) {
         tokio::select! {
             Some(news) = inbox.recv() => match news {
-                News::Ended(ended) => is_incomplete |= !report(run, display, ended),
-                News::InputEnded => is_all_read = true,
-                News::LaneOpened => senders += 1,
-                News::LaneClosed { has_unsent } => (senders, is_incomplete) = (senders - 1, is_incomplete || has_unsent),
+                RunEvent::Ended(ended) => is_incomplete |= !report(run, display, ended),
+                RunEvent::InputEnded => is_all_read = true,
+                RunEvent::DispatcherStarted => senders += 1,
+                RunEvent::DispatcherEnded { has_unsent } => (senders, is_incomplete) = (senders - 1, is_incomplete || has_unsent),
             },
             _ = refresh.tick() => {
                 let fault = run.state().state_file.fault.clone();

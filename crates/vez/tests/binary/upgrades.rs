@@ -122,19 +122,14 @@ async fn a_sqlite_store_that_cannot_be_copied_is_not_migrated() {
 async fn a_node_that_is_killed_while_it_migrates_loses_nothing(database: Database) {
     let data_set = fill_with_format_3(&database);
     let proxy = Proxy::to(database.port);
-    let points = in_its_language(
-        &database,
-        &["CREATE TRIGGER", "UPDATE vez_format"][..],
-        &["\r\nmigrate\r\n"],
-    );
-    for point in points {
-        proxy.hold_at(point);
-        let process = spawn_on(&database.url_at(proxy.port), database.folder());
-        eventually(point, async || proxy.has_caught().then_some(())).await;
-        drop(process);
-        assert_eq!(format_of(&database), 3);
-        proxy.let_go();
-    }
+    // On PostgreSQL, that is in the middle of the migration's transaction.
+    let point = in_its_language(&database, "UPDATE vez_format", "\r\nmigrate\r\n");
+    proxy.hold_at(point);
+    let process = spawn_on(&database.url_at(proxy.port), database.folder());
+    eventually(point, async || proxy.has_caught().then_some(())).await;
+    drop(process);
+    assert_eq!(format_of(&database), 3);
+    proxy.let_go();
     let server = node(&json!({}), &database.url()).await;
     eventually("the migration", async || (format_of(&database) == FORMAT).then_some(())).await;
     answers_as_it_did(&server, &data_set).await;

@@ -9,7 +9,7 @@ use vez_app::resources::{Entry, EntryRequest, Hold};
 use vez_app::{App, EntryHolder, Subscription, already_joined, fcm_token, run_on_hold};
 use vez_core::{Command, IdempotencyKey};
 
-use super::common::{Nothing, Reply, SHOP, made, ok};
+use super::replies::{EmptyBody, Reply, SHOP, made, ok};
 use crate::access::{MaybeVisitor, OwnEntry, ShopSale};
 use crate::client::Client;
 use crate::extract::{IdempotencyHeader, Payload};
@@ -62,17 +62,17 @@ async fn enter_for(
 ///
 /// This counts as being heard from, so an entry that could not be reached gets offers again.
 #[utoipa::path(get, path = "/v1/sales/{sale}/entry", tag = "visitors", security(("entry_token" = [])), responses((status = 200, description = "The entry", body = Entry)))]
-async fn get_entry(State(app): State<App>, OwnEntry(entrant): OwnEntry) -> Reply {
-    ok(&Entry::new(&app, &entrant.sale, &entrant.poll().await?))
+async fn get_entry(State(app): State<App>, OwnEntry(holder): OwnEntry) -> Reply {
+    ok(&Entry::new(&app, &holder.sale, &holder.poll().await?))
 }
 
 /// Leave the waitlist
 ///
 /// An offer is given up, and an open hold released.
 #[utoipa::path(delete, path = "/v1/sales/{sale}/entry", tag = "visitors", security(("entry_token" = [])), responses((status = 200, description = "The ended entry", body = Entry)))]
-async fn leave_waitlist(State(app): State<App>, OwnEntry(entrant): OwnEntry) -> Reply {
-    let view = entrant.run(Command::LeaveWaitlist { entry: entrant.link.entry }, None).await?;
-    ok(&Entry::new(&app, &entrant.sale, &view))
+async fn leave_waitlist(State(app): State<App>, OwnEntry(holder): OwnEntry) -> Reply {
+    let view = holder.run(Command::LeaveWaitlist { entry: holder.link.entry }, None).await?;
+    ok(&Entry::new(&app, &holder.sale, &view))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -93,17 +93,17 @@ struct AcceptRequest {
 ))]
 async fn accept_offer(
     State(app): State<App>,
-    OwnEntry(entrant): OwnEntry,
+    OwnEntry(holder): OwnEntry,
     Payload(request, idempotency): Payload<AcceptRequest>,
 ) -> Reply {
     let command = Command::Accept {
-        entry: entrant.link.entry,
-        offer: entrant.offer(&app, &request.offer)?,
+        entry: holder.link.entry,
+        offer: holder.offer(&app, &request.offer)?,
         quantity: request.quantity,
     };
     let (view, is_new) =
-        run_on_hold(&entrant.sale, command, key_of(&app, &entrant, &idempotency)).await?;
-    made(is_new, &Hold::new(&app, &entrant.sale, &view))
+        run_on_hold(&holder.sale, command, key_of(&app, &holder, &idempotency)).await?;
+    made(is_new, &Hold::new(&app, &holder.sale, &view))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -119,16 +119,16 @@ struct DeclineRequest {
 #[utoipa::path(post, path = "/v1/sales/{sale}/entry/decline", tag = "visitors", security(("entry_token" = [])), request_body = DeclineRequest, responses((status = 200, description = "The entry", body = Entry)))]
 async fn decline_offer(
     State(app): State<App>,
-    OwnEntry(entrant): OwnEntry,
+    OwnEntry(holder): OwnEntry,
     Payload(request, idempotency): Payload<DeclineRequest>,
 ) -> Reply {
     let command = Command::Decline {
-        entry: entrant.link.entry,
-        offer: entrant.offer(&app, &request.offer)?,
+        entry: holder.link.entry,
+        offer: holder.offer(&app, &request.offer)?,
         stay: request.stay.unwrap_or(true),
     };
-    let view = entrant.run(command, key_of(&app, &entrant, &idempotency)).await?;
-    ok(&Entry::new(&app, &entrant.sale, &view))
+    let view = holder.run(command, key_of(&app, &holder, &idempotency)).await?;
+    ok(&Entry::new(&app, &holder.sale, &view))
 }
 
 /// Confirm an entry
@@ -137,11 +137,11 @@ async fn decline_offer(
 #[utoipa::path(post, path = "/v1/sales/{sale}/entry/confirm", tag = "visitors", security(("entry_token" = [])), responses((status = 200, description = "The entry", body = Entry)))]
 async fn confirm_entry(
     State(app): State<App>,
-    OwnEntry(entrant): OwnEntry,
-    Payload(_, idempotency): Payload<Nothing>,
+    OwnEntry(holder): OwnEntry,
+    Payload(_, idempotency): Payload<EmptyBody>,
 ) -> Reply {
-    let view = entrant.run(entrant.confirmation()?, key_of(&app, &entrant, &idempotency)).await?;
-    ok(&Entry::new(&app, &entrant.sale, &view))
+    let view = holder.run(holder.confirmation()?, key_of(&app, &holder, &idempotency)).await?;
+    ok(&Entry::new(&app, &holder.sale, &view))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -157,7 +157,7 @@ struct PushRequest {
 #[utoipa::path(put, path = "/v1/sales/{sale}/entry/push", tag = "visitors", security(("entry_token" = [])), request_body = PushRequest, responses((status = 200, description = "The entry", body = Entry)))]
 async fn set_push(
     State(app): State<App>,
-    OwnEntry(entrant): OwnEntry,
+    OwnEntry(holder): OwnEntry,
     Payload(request, _): Payload<PushRequest>,
 ) -> Reply {
     let web_push = request
@@ -166,18 +166,18 @@ async fn set_push(
         .transpose()
         .map_err(|invalid| invalid.within("web_push"))?;
     let fcm_token = request.fcm_token.as_deref().map(fcm_token).transpose()?;
-    let view = entrant
-        .readdress(&app, |person| {
+    let view = holder
+        .update_addresses(&app, |person| {
             (person.web_push, person.fcm_token) = (web_push.clone(), fcm_token.clone())
         })
         .await?;
-    ok(&Entry::new(&app, &entrant.sale, &view))
+    ok(&Entry::new(&app, &holder.sale, &view))
 }
 
 fn key_of(
     app: &App,
-    entrant: &EntryHolder,
+    holder: &EntryHolder,
     idempotency: &IdempotencyHeader,
 ) -> Option<IdempotencyKey> {
-    idempotency.key(app, &format!("entry {}", entrant.link.entry.0))
+    idempotency.key(app, &format!("entry {}", holder.link.entry.0))
 }

@@ -18,7 +18,7 @@ pub(super) const SHOP: &str = "shop";
 /// The body of a request that takes no fields.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Nothing {}
+pub(super) struct EmptyBody {}
 
 pub(super) fn ok(body: &impl Serialize) -> Reply {
     Ok(json(StatusCode::OK, body))

@@ -26,7 +26,7 @@ pub struct Books {
     pub phase: Option<Phase>,
     pub is_paused: bool,
     pub(super) opened_at: Time,
-    pub(super) stood_still: i128,
+    pub(super) downtime_ms: i128,
     pub(super) last_number: u32,
     pub(super) last_rank: u32,
     /// The number and rank of a place that has ended in order to become the next entry.
@@ -35,17 +35,17 @@ pub struct Books {
     pub owned: BTreeMap<PersonId, i64>,
 }
 
-type Entered = Result<(), Fault>;
+type Recorded = Result<(), Fault>;
 
 impl Books {
     pub fn time(&self, at: Moment) -> Time {
-        Time(i128::from(at.0) - self.stood_still)
+        Time(i128::from(at.0) - self.downtime_ms)
     }
 
-    pub(crate) fn enter(&mut self, at: Moment, event: &Event, report: &mut Report) -> Entered {
+    pub(crate) fn record(&mut self, at: Moment, event: &Event, report: &mut Report) -> Recorded {
         match event {
             Event::Created { settings, secret, .. } => {
-                self.secret = Some(secret.clone());
+                self.secret = Some(*secret);
                 self.configure(settings)?;
             }
             Event::Configured { settings } => self.configure(settings)?,
@@ -58,7 +58,7 @@ impl Books {
                 (self.is_paused, self.last_number) =
                     (true, self.last_number.saturating_add(*skipped))
             }
-            Event::Outage { gap, .. } => self.stood_still += i128::from(gap.0),
+            Event::Outage { gap, .. } => self.downtime_ms += i128::from(gap.0),
             Event::Restocked { amount } => {
                 self.stock.item(amount.item)?.stock += i64::from(amount.quantity)
             }
@@ -69,18 +69,18 @@ impl Books {
             Event::OfferMade { .. } => report.offers += 1,
             _ => {}
         }
-        self.enter_for_place(at, event)
-            .and(self.enter_for_hold(at, event))
-            .and(self.enter_for_entry(event))
+        self.record_for_place(at, event)
+            .and(self.record_for_hold(at, event))
+            .and(self.record_for_entry(event))
     }
 
-    fn configure(&mut self, settings: &Settings) -> Entered {
+    fn configure(&mut self, settings: &Settings) -> Recorded {
         self.settings = settings.clone();
         self.stock.configure(&settings.items)
     }
 
     /// The auditor sorts the lobby itself, so turns in any other order are reported as queue jumps.
-    fn end_lobby(&mut self, at: Moment, draw: Option<&Draw>, report: &mut Report) -> Entered {
+    fn end_lobby(&mut self, at: Moment, draw: Option<&Draw>, report: &mut Report) -> Recorded {
         let places = self.line.end_lobby(draw, self.time(at));
         let Some(draw) = draw else {
             return Kind::Draw.unless(self.settings.line.order != LobbyOrder::Draw, || {
@@ -103,7 +103,7 @@ impl Books {
         })
     }
 
-    fn enter_for_place(&mut self, at: Moment, event: &Event) -> Entered {
+    fn record_for_place(&mut self, at: Moment, event: &Event) -> Recorded {
         let now = self.time(at);
         match event {
             Event::Joined { place, rank, .. } => {
@@ -141,10 +141,8 @@ impl Books {
                 .hear(*place, now)
                 .and(self.line.change(*place, |place| place.is_unverified = false)),
             Event::Passed { place, .. } => self.stage(*place, Stage::Standby),
-            Event::TurnGiven { place, until, reserved } => self.stage(
-                *place,
-                Stage::Choosing { until: self.time(*until), reserved: reserved.clone() },
-            ),
+            Event::TurnGiven { place, until, reserved } => self
+                .stage(*place, Stage::Choosing { until: self.time(*until), reserved: *reserved }),
             Event::TurnRenewed { place, until } => self.stage(
                 *place,
                 Stage::Choosing {
@@ -177,7 +175,7 @@ impl Books {
     }
 
     /// Changes a place's stage, and updates the stock for the units that it has reserved.
-    fn stage(&mut self, number: Number, stage: Stage) -> Entered {
+    fn stage(&mut self, number: Number, stage: Stage) -> Recorded {
         let before = self.line.get(number)?.reserved().cloned();
         self.line.change(number, |place| place.stage = stage)?;
         self.stock.reserve(before.as_ref(), self.line.get(number)?.reserved(), || {
@@ -185,7 +183,7 @@ impl Books {
         })
     }
 
-    fn enter_for_hold(&mut self, at: Moment, event: &Event) -> Entered {
+    fn record_for_hold(&mut self, at: Moment, event: &Event) -> Recorded {
         match event {
             Event::HoldMade { hold, source, items, until, replaces } => {
                 self.make_hold(at, *hold, (source, *replaces), items, *until)
@@ -220,7 +218,7 @@ impl Books {
         (source, replaces): (&Source, Option<HoldNumber>),
         items: &Items,
         until: Moment,
-    ) -> Entered {
+    ) -> Recorded {
         let (mut given, people) = match *source {
             Source::Direct => ((Usage::Reserved, Items::new()), Vec::new()),
             Source::Line(place) => {
@@ -269,7 +267,7 @@ impl Books {
         self.stock.exchange((given.0, &given.1), (Usage::Held, items), || format!("hold {number}"))
     }
 
-    fn change_hold(&mut self, number: HoldNumber, change: impl FnOnce(&mut Hold)) -> Entered {
+    fn change_hold(&mut self, number: HoldNumber, change: impl FnOnce(&mut Hold)) -> Recorded {
         let units = |hold: &Hold| {
             hold.usage.map_or((Usage::Held, Items::new()), |usage| (usage, hold.items.clone()))
         };
@@ -284,7 +282,7 @@ impl Books {
         self.stock.exchange((before.0, &before.1), (after.0, &after.1), || format!("hold {number}"))
     }
 
-    fn count_hold(&mut self, number: HoldNumber, sign: i64) -> Entered {
+    fn count_hold(&mut self, number: HoldNumber, sign: i64) -> Recorded {
         let hold = self.stock.hold(number)?;
         let units: i64 = hold
             .items
@@ -294,18 +292,18 @@ impl Books {
             .sum();
         hold.people
             .iter()
-            .for_each(|person| *self.owned.entry(person.clone()).or_default() += sign * units);
+            .for_each(|person| *self.owned.entry(*person).or_default() += sign * units);
         Ok(())
     }
 
     fn count_offer(&mut self, entry: &Entry, sign: i64) {
         let Some(amount) = entry.reserved.as_ref().filter(|_| entry.is_offered) else { return };
         entry.people().into_iter().for_each(|person| {
-            *self.owned.entry(person.clone()).or_default() += sign * i64::from(amount.quantity)
+            *self.owned.entry(*person).or_default() += sign * i64::from(amount.quantity)
         });
     }
 
-    fn enter_for_entry(&mut self, event: &Event) -> Entered {
+    fn record_for_entry(&mut self, event: &Event) -> Recorded {
         let clear = |is_eligible| {
             move |entry: &mut Entry| {
                 (entry.is_eligible, entry.reserved, entry.is_offered, entry.until) =
@@ -384,9 +382,9 @@ impl Books {
     }
 
     /// Changes an entry, and updates the stock for the units that it has reserved.
-    fn change_entry(&mut self, number: EntryNumber, change: impl FnOnce(&mut Entry)) -> Entered {
+    fn change_entry(&mut self, number: EntryNumber, change: impl FnOnce(&mut Entry)) -> Recorded {
         let mut entry = self.waitlist.remove(number)?;
-        let before = entry.reserved.clone();
+        let before = entry.reserved;
         self.count_offer(&entry, -1);
         change(&mut entry);
         self.count_offer(&entry, 1);
