@@ -2,6 +2,7 @@
 import http, { type IncomingMessage, type ServerResponse } from "node:http";
 import https from "node:https";
 import { baseUrl, segment } from "./http.js";
+import { checkOptions } from "./options.js";
 
 // Huge headers, either way, can break the exchange. That would look like an outage, and so fail open.
 const MAX_FORWARDED_BYTES = 16 * 1024;
@@ -42,6 +43,7 @@ export function admissionOf(request: IncomingMessage): Admission | undefined {
 
 /** Express or Connect middleware that lets only admitted requests go on. */
 export function gate(options: GateOptions): (request: IncomingMessage, response: ServerResponse, next: (error?: unknown) => void) => void {
+  checkOptions(options, ["url", "sale", "origin", "failOpen", "timeoutMs", "onError"]);
   const { failOpen = false, timeoutMs = 2000, onError = (error: Error) => console.warn(`vez: ${error.message}`) } = options;
   const url = new URL(`${baseUrl(options.url)}/v1/gate/${segment(options.sale)}`);
   const origin = options.origin ? new URL(baseUrl(options.origin)) : undefined;

@@ -19,6 +19,8 @@ export interface Sale {
 
 /** Who is buying, for `per_person`. */
 export interface Buyer {
+  /** Vez gives it, and it is never sent. */
+  id?: string | null;
   account?: string | null;
   name?: string | null;
   email?: string | null;

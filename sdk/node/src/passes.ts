@@ -3,6 +3,7 @@ import { decodeProtectedHeader, jwtVerify, type JWK } from "jose";
 import { InvalidPassError, VezError } from "./errors.js";
 import { Api, baseUrl } from "./http.js";
 import type { Pass } from "./models.js";
+import { checkOptions } from "./options.js";
 
 /** Keeps made-up key ids from turning into a flood of requests. */
 const REFETCH_AFTER_MS = 30_000;
@@ -25,7 +26,9 @@ export class PassVerifier {
   #nextFetch: number;
   #fetching: Promise<void> | undefined;
 
-  constructor({ url, publicUrl, jwks }: PassVerifierOptions) {
+  constructor(options: PassVerifierOptions) {
+    checkOptions(options, ["url", "publicUrl", "jwks"]);
+    const { url, publicUrl, jwks } = options;
     this.#api = new Api(url, undefined, FETCH_TIMEOUT_MS, 0);
     this.#issuer = baseUrl(publicUrl || url);
     this.#keys = byId(jwks?.keys ?? []);
@@ -33,11 +36,12 @@ export class PassVerifier {
   }
 
   /** Rejects with an `InvalidPassError`, or a `VezError` if the keys cannot be fetched. */
-  async verify(token: string, sale: string, { kind }: { kind?: "turn" | "hold" } = {}): Promise<Pass> {
+  async verify(token: string, sale: string, options: { kind?: "turn" | "hold" } = {}): Promise<Pass> {
+    checkOptions(options, ["kind"]);
     try {
       const key = await this.#key(decodeProtectedHeader(token).kid);
       const expected = { algorithms: ["EdDSA"], issuer: this.#issuer, requiredClaims: ["sub", "jti", "exp", "kind"] };
-      return requirePass((await jwtVerify<Pass>(token, key, expected)).payload, sale, kind);
+      return requirePass((await jwtVerify<Pass>(token, key, expected)).payload, sale, options.kind);
     } catch (cause) {
       if (cause instanceof VezError || cause instanceof InvalidPassError) throw cause;
       throw new InvalidPassError((cause as Error).message, { cause });

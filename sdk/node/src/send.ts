@@ -3,6 +3,7 @@ import { spawn, type ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import type { Readable, Writable } from "node:stream";
 import { SendError } from "./errors.js";
+import { checkOptions } from "./options.js";
 
 /** How long the command gets to obey each signal. */
 const GRACE_MS = 2000;
@@ -40,7 +41,10 @@ export interface SendResult {
  * last one, it throws a `SendError` unless every item was sent. Leaving the loop ends the command.
  */
 export async function* send(items: Iterable<unknown> | AsyncIterable<unknown>, options: SendOptions): AsyncGenerator<SendResult, void> {
+  checkOptions(options, ["url", "headers", "rate", "args", "binary"]);
   const { url, rate, headers = {}, args = [], binary = "vez" } = options;
+  // `Object.entries` finds nothing in a Headers or a Map.
+  if (Symbol.iterator in headers) throw new TypeError("headers is a plain object of names and values");
   const lines = Object.entries(headers).map(([name, value]) => `${name}: ${value}`);
   if (lines.some((line) => /[\r\n]/.test(line))) throw new TypeError("a header has a line break");
   const flags = Object.entries({ url, rate }).flatMap(([name, value]) => (value ? `--${name}=${value}` : []));

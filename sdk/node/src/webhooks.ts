@@ -2,6 +2,7 @@
 import { Webhook } from "standardwebhooks";
 import { InvalidWebhookError } from "./errors.js";
 import type { WebhookEvent } from "./models.js";
+import { checkOptions, type NoOptions } from "./options.js";
 
 /**
  * Checks the raw body's signature, and that it was made within five minutes of now.
@@ -11,7 +12,9 @@ export function verifyWebhook(
   secret: string,
   body: string | Uint8Array,
   headers: Headers | Record<string, string | string[] | undefined>,
+  options: NoOptions = {},
 ): WebhookEvent {
+  checkOptions(options, []);
   if (!secret) throw new TypeError("the webhook secret is empty");
   const webhook = new Webhook(secret);
   const entries = headers instanceof Headers ? [...headers] : Object.entries(headers);

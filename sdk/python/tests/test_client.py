@@ -1,6 +1,7 @@
 import socket
 from datetime import UTC, datetime, timedelta
 from importlib.resources import files
+from typing import Any
 
 import httpx
 import pytest
@@ -51,6 +52,42 @@ def test_stock_entries_and_places(client: vez.Client, server: str) -> None:
     assert (entry.state, entry.quantity, entry.position) == ("waiting", 2, 1)
     number = httpx.post(f"{server}/v1/sales/room/place").json()["number"]
     assert client.revoke_place("room", number) == vez.Place(number=number, state="left")
+
+
+def test_a_dict_is_a_buyer(client: vez.Client) -> None:
+    buyer = {"email": "ana@loja.example", "phone": None, "id": "never sent"}
+    hold = client.create_hold("drop", {ITEM: 1}, buyer=buyer)
+    assert hold.buyer and hold.buyer.email == "ana@loja.example"
+    paying = client.start_payment(client.create_hold("drop", {ITEM: 1}).id, buyer=buyer)
+    assert paying.buyer and paying.buyer.email == "ana@loja.example"
+    assert client.create_entry("drop", ["gone"], {"email": "bia@loja.example"}).position == 1
+
+
+@pytest.mark.parametrize(
+    ("buyer", "message"),
+    [
+        ({"mail": "a"}, "field 'mail'; the known ones are account, name, email, phone, cpf, id"),
+        ("ana@loja.example", "a vez.Buyer or a dict, not str"),
+    ],
+)
+def test_a_wrong_buyer_is_not_sent(stub: Stub, buyer: Any, message: str) -> None:
+    client = vez.Client(stub.url, "key")
+    with pytest.raises(TypeError, match=message):
+        client.create_hold("drop", {ITEM: 1}, buyer=buyer)
+    with pytest.raises(TypeError, match=message):
+        client.start_payment("h_1", buyer=buyer)
+    with pytest.raises(TypeError, match=message):
+        client.create_entry("drop", ["gone"], buyer)
+    assert not stub.seen
+
+
+@pytest.mark.parametrize("time", [0, 1800, "2030-01-01T00:00:00Z"])
+def test_a_time_of_another_type_is_named(stub: Stub, time: Any) -> None:
+    client = vez.Client(stub.url, "key")
+    with pytest.raises(TypeError, match="expires_at is a datetime"):
+        client.start_payment("h_1", expires_at=time)
+    with pytest.raises(TypeError, match="life is a timedelta"):
+        client.sign_account("drop", "ana", life=time)
 
 
 def test_a_refusal_is_typed(client: vez.Client) -> None:

@@ -19,6 +19,7 @@ from ._models import Buyer, Confirmation, Entry, Hold, Pass, Place, Sale, Units,
 from ._passes import require
 
 T = TypeVar("T")
+BuyerLike = Buyer | Mapping[str, str | None]
 
 # Vez refuses an account beyond these.
 _MAX_ACCOUNT_BYTES = 254
@@ -67,7 +68,7 @@ class Client:
         sale: str,
         items: Mapping[str, int],
         *,
-        buyer: Buyer | None = None,
+        buyer: BuyerLike | None = None,
         idempotency_key: str | None = None,
     ) -> Hold:
         """Holds units with no place in line."""
@@ -83,10 +84,12 @@ class Client:
         hold: str,
         *,
         expires_at: datetime | None = None,
-        buyer: Buyer | None = None,
+        buyer: BuyerLike | None = None,
         idempotency_key: str | None = None,
     ) -> Hold:
         """Extends a hold until its charge expires. Make no charge if this raises."""
+        if not isinstance(expires_at, datetime | None):
+            raise TypeError("expires_at is a datetime")
         if expires_at and expires_at.utcoffset() is None:
             raise ValueError("expires_at needs a time zone")
         body = {"expires_at": expires_at and expires_at.isoformat(), "buyer": _details(buyer)}
@@ -119,7 +122,7 @@ class Client:
         self,
         sale: str,
         wants: Sequence[str],
-        buyer: Buyer,
+        buyer: BuyerLike,
         *,
         quantity: int | None = None,
         min_quantity: int | None = None,
@@ -172,6 +175,8 @@ class Client:
         """Vouches for a signed-in customer, in one sale or alias. It makes no request."""
         if not 1 <= len(account.encode()) <= _MAX_ACCOUNT_BYTES:
             raise ValueError(f"an account has 1 to {_MAX_ACCOUNT_BYTES} bytes")
+        if not isinstance(life, timedelta):
+            raise TypeError("life is a timedelta")
         if not timedelta(seconds=1) <= life <= _MAX_ACCOUNT_LIFE:
             raise ValueError("an account's life is from a second to a day")
         claims = {"sub": account, "aud": sale, "exp": int(time.time() + life.total_seconds())}
@@ -195,8 +200,17 @@ class Client:
         return self._api.call(partial(parse, model), "POST", path, body, key)
 
 
-def _details(buyer: Buyer | None) -> dict[str, Any] | None:
-    return None if buyer is None else present({**asdict(buyer), "id": None})
+def _details(buyer: BuyerLike | None) -> dict[str, Any] | None:
+    if buyer is None:
+        return None
+    if isinstance(buyer, Buyer):
+        buyer = asdict(buyer)
+    if not isinstance(buyer, Mapping):
+        raise TypeError(f"buyer is a vez.Buyer or a dict, not {type(buyer).__name__}")
+    known = asdict(Buyer())
+    if unknown := ", ".join(repr(name) for name in buyer if name not in known):
+        raise TypeError(f"unknown buyer field {unknown}; the known ones are {', '.join(known)}")
+    return present({**buyer, "id": None})
 
 
 def _claims(verdict: Any) -> Pass | None:
