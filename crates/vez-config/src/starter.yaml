@@ -61,6 +61,12 @@ time_zone: America/Sao_Paulo
 #     email: { url: "smtp://127.0.0.1:1025", from: "Loja <fila@loja.example>" }
 #     rate: 14/s                        # default: auto
 
+# Limits on SMS and WhatsApp messages, which cost money.
+# paid_messages:
+#   countries: [BR]                     # default: `country`; [any] allows all
+#   per_day: 1000                       # the most that visitors can cause on one channel, besides offers
+#   per_client: 20                      # the most that one network can cause in a day
+
 # Settings that every sale starts from: any key that a sale takes.
 defaults:
   brand:
@@ -89,7 +95,8 @@ sales:
     # account_url: https://loja.example/entrar   # where you sign a visitor in
     invite_only: false                # whether joining takes a code, or being on a list: `vez invites`
     # notify: []                      # the channels to use, by name. Default: every channel
-    retention: 90d                    # after closing, the sale and its people's details are erased
+    retention: 90d                    # details are erased this long after their entry or hold
+                                      # ends, and the sale this long after it closes
 
     # Without items, the sale is a plain waiting room.
     #   id     your SKU
