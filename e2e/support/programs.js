@@ -83,6 +83,10 @@ export class Program {
     return this.#child.exitCode;
   }
 
+  get pid() {
+    return this.#child.pid;
+  }
+
   async stop(signal = "SIGTERM") {
     this.#child.kill(signal);
     await this.#closed;

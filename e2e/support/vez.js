@@ -1,6 +1,7 @@
 // The real binary, and the API calls of its operator, the shop and other visitors.
 import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
+import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { tempFolder, until } from "./lifetime.js";
 import { Program, vezPath } from "./programs.js";
@@ -80,6 +81,14 @@ class Vez {
 
   crash() {
     return this.#programs.at(-1).stop("SIGKILL");
+  }
+
+  /** Stops the process as SIGSTOP does, and waits until it has stopped. */
+  async freeze() {
+    this.signal("SIGSTOP");
+    const threads = `/proc/${this.#programs.at(-1).pid}/task`;
+    const isStopped = (id) => readFileSync(`${threads}/${id}/status`, "utf8").includes("State:\tT");
+    await until("the server is frozen", () => readdirSync(threads).every(isStopped));
   }
 
   /** Sends a signal, such as "SIGHUP", and does not wait for its effect. */

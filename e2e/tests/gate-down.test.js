@@ -18,7 +18,7 @@ describe("as the files come, the shop is shut while Vez is frozen or down", { co
       const ana = await site.enter();
       await site.admits("/p", ana);
 
-      site.vez.signal("SIGSTOP");
+      await site.vez.freeze();
       atEnd(t, () => site.vez.crash());
       await assertShut(site, "with Vez frozen, a turn", "/p", ana);
       await site.vez.crash();
@@ -51,7 +51,7 @@ describe("set to fail open, the shop is open for as long as Vez is down", { conc
       await until("the gate is back", async () => (await site.ask("/p")).status === 303);
       await site.admits("/p", await site.enter());
 
-      site.vez.signal("SIGSTOP");
+      await site.vez.freeze();
       atEnd(t, () => site.vez.crash());
       await assertShut(site, "with Vez frozen, a stranger", "/p");
       if (setup.proxy === "Traefik") await until("the health check gives up", async () => (await site.ask("/p")).reached);

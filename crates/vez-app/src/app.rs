@@ -3,6 +3,7 @@
 use std::sync::{Arc, RwLock};
 
 use ring::hmac;
+use vez_core::Span;
 use vez_engine::Engine;
 
 use crate::ApiKeys;
@@ -11,6 +12,7 @@ use crate::key_throttle::KeyThrottle;
 use crate::networks::NetworkCounter;
 use crate::signer::Signer;
 use crate::tokens::Tokens;
+use crate::writers::Writers;
 
 /// Each use case is a method of `App`, in the file of its feature. `App` is cheap to clone.
 #[derive(Clone, Debug)]
@@ -25,7 +27,10 @@ struct Inner {
     /// Derived once, because an import hashes with it hundreds of thousands of times.
     people_secret: hmac::Key,
     network_counter: NetworkCounter,
+    paid_message_counter: NetworkCounter,
     key_throttle: KeyThrottle,
+    invite_throttle: KeyThrottle,
+    writers: Writers,
     site: RwLock<Arc<Site>>,
 }
 
@@ -36,8 +41,11 @@ impl App {
             tokens: Tokens::new(&engine.secret("tokens")),
             signer: Signer::new(&engine.secret("passes")),
             people_secret: hmac::Key::new(hmac::HMAC_SHA256, &engine.secret("people")),
-            network_counter: NetworkCounter::default(),
+            network_counter: NetworkCounter::over(Span::minutes(10)),
+            paid_message_counter: NetworkCounter::over(Span::days(1)),
             key_throttle: KeyThrottle::default(),
+            invite_throttle: KeyThrottle::default(),
+            writers: Writers::default(),
             site: RwLock::new(site),
             engine,
         }))
@@ -78,5 +86,17 @@ impl App {
 
     pub(crate) fn key_throttle(&self) -> &KeyThrottle {
         &self.0.key_throttle
+    }
+
+    pub(crate) fn paid_message_counter(&self) -> &NetworkCounter {
+        &self.0.paid_message_counter
+    }
+
+    pub(crate) fn invite_throttle(&self) -> &KeyThrottle {
+        &self.0.invite_throttle
+    }
+
+    pub(crate) fn writers(&self) -> &Writers {
+        &self.0.writers
     }
 }

@@ -1,8 +1,9 @@
 //! The shop's operations on holds and stock.
 
+use vez_contact::Person;
 use vez_core::{
     Action, Actor, Command, Confirmation, HoldNumber, HoldView, IdempotencyKey, Outcome,
-    PaymentRef, PersonId, RequestedItems,
+    PaymentRef, PersonId, Refusal, RequestedItems,
 };
 use vez_engine::{EngineError, SaleHandle};
 
@@ -23,44 +24,75 @@ impl App {
         Ok(sale.map(|sale| (sale, hold)))
     }
 
-    /// Runs a command that may name a buyer. A known buyer's details are updated only after the
-    /// command is accepted.
+    /// Runs a command that may name a buyer. If it is about an existing `hold`, the details that
+    /// the shop gave for that hold before are kept, unless they are given again.
     pub async fn change_hold(
         &self,
         sale: &SaleHandle,
+        hold: Option<HoldNumber>,
         key: Option<IdempotencyKey>,
         buyer: Option<BuyerDetails>,
         command: impl FnOnce(Vec<PersonId>) -> Command,
     ) -> Result<ChangedHold, Error> {
         let person = buyer.map(|buyer| buyer.check("buyer")).transpose()?.flatten();
-        let matches = match &person {
-            Some(person) => Box::pin(self.people().identify(sale, person)).await?,
+        let _writing = person.as_ref().map(|_| self.writers().begin());
+        let ids = match person {
+            Some(person) => Box::pin(self.name_buyer(sale, hold, person)).await?,
             None => Vec::new(),
         };
-        let update = matches.first().copied().zip(person);
-        let (view, is_new) = run_on_hold(sale, command(matches), key).await?;
+        let (view, is_new) = run_on_hold(sale, command(ids), key).await?;
         note_if_operator(sale, Action::HoldHandled, Some(view.number)).await?;
-        if let Some((id, person)) = update {
-            Box::pin(self.people().update_person(id, person)).await?;
-        }
         Ok((view, is_new))
     }
 
-    pub async fn confirm_payment(
+    async fn name_buyer(
         &self,
         sale: &SaleHandle,
-        hold: HoldNumber,
+        hold: Option<HoldNumber>,
+        mut person: Person,
+    ) -> Result<Vec<PersonId>, EngineError> {
+        if let Some(hold) = hold
+            && let Some(id) = sale
+                .read(move |sale, _| sale.hold(hold).filter(|hold| hold.is_named)?.buyer)
+                .await?
+            && let Some(earlier) = self.people().person(id).await?
+            && person.has_no_conflict_with(&earlier)
+        {
+            person = person.or(earlier);
+        }
+        self.people().identify(sale, &person).await
+    }
+
+    /// A payment for a hold that Vez made, but no longer has, goes on the operator's list.
+    pub async fn confirm_payment(
+        &self,
+        actor: Actor,
+        hold_id: &str,
         payment: String,
         key: Option<IdempotencyKey>,
-    ) -> Result<(Confirmation, HoldView), Error> {
-        let command = Command::Confirm { hold, payment: PaymentRef(payment) };
+    ) -> Result<(SaleHandle, Confirmation, HoldView), Error> {
+        self.tokens().read_hold_id(hold_id).ok_or_else(|| Error::not_found("hold"))?;
+        let payment = PaymentRef(payment);
+        vez_core::require_payment_ref(&payment)?;
+        let Some((sale, hold)) = self.find_hold(hold_id).await? else {
+            return Err(self.refuse_unmatched(None, hold_id, payment).await);
+        };
+        let (sale, command) =
+            (sale.acting_as(actor), Command::Confirm { hold, payment: payment.clone() });
         let confirmed = sale.run(command, key, |sale, _, outcome| match outcome {
             Outcome::Confirmed(hold, result) => Some((result, sale.hold(hold)?)),
             _ => None,
         });
-        let confirmed = confirmed.await?.ok_or_else(|| Error::not_found("hold"))?;
-        note_if_operator(sale, Action::HoldHandled, Some(hold)).await?;
-        Ok(confirmed)
+        match confirmed.await {
+            Ok(Some((result, view))) => {
+                note_if_operator(&sale, Action::HoldHandled, Some(hold)).await?;
+                Ok((sale, result, view))
+            }
+            Ok(None) | Err(EngineError::Refused(Refusal::NotFound(_))) => {
+                Err(self.refuse_unmatched(Some(sale.id()), hold_id, payment).await)
+            }
+            Err(error) => Err(error.into()),
+        }
     }
 
     /// Cancels `items` of a sold hold. With `None`, cancels all that remain.
@@ -73,7 +105,11 @@ impl App {
         key: Option<IdempotencyKey>,
     ) -> Result<HoldView, Error> {
         let (view, _) = self
-            .change_hold(sale, key, None, |_| Command::Cancel { hold, requested: items, no_show })
+            .change_hold(sale, None, key, None, |_| Command::Cancel {
+                hold,
+                requested: items,
+                no_show,
+            })
             .await?;
         if no_show {
             self.people().note_no_show(sale, &view).await?;

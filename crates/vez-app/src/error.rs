@@ -30,13 +30,16 @@ pub enum Code {
     NotSold,
     PaymentStarted,
     StockCommitted,
+    SaleInUse,
+    DrawPending,
     TooLarge,
     KeyReused,
     SlowDown,
     Unavailable,
 }
 
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{detail}")]
 pub struct Error {
     pub code: Code,
     /// The cause, for people.
@@ -99,12 +102,18 @@ impl From<Refusal> for Error {
                     ..Self::new(Code::Forbidden, refusal.to_string())
                 };
             }
-            Refusal::Moved => Code::Unauthorized,
+            Refusal::AlreadyBought { .. } => {
+                return Self {
+                    field: Some("per_person".to_owned()),
+                    ..Self::new(Code::LimitReached, refusal.to_string())
+                };
+            }
+            Refusal::Moved | Refusal::LinkReplaced => Code::Unauthorized,
             Refusal::NotFound(_) => Code::NotFound,
             Refusal::NotOpen(_) => Code::NotOpen,
             Refusal::NotYourTurn(_) => Code::NotYourTurn,
             Refusal::OutOfStock { .. } => Code::OutOfStock,
-            Refusal::LimitReached { .. } => Code::LimitReached,
+            Refusal::LimitReached { .. } | Refusal::ContactUsed => Code::LimitReached,
             Refusal::InStock { .. } => Code::InStock,
             Refusal::WouldOffer { .. } => Code::WouldOffer,
             Refusal::OfferGone => Code::OfferGone,

@@ -7,7 +7,6 @@ use tokio::runtime::Handle;
 use tokio::sync::Semaphore;
 use tokio::task::spawn_blocking;
 use vez_audit::{Exporter, Language, Report, Subject};
-use vez_core::{Action, Command};
 use vez_engine::{EngineError, JournalReader, SaleHandle};
 
 use crate::App;
@@ -17,28 +16,37 @@ use crate::{Code, Error};
 static AUDITS: Semaphore = Semaphore::const_new(1);
 
 impl App {
-    /// Streams the export, a page at a time.
+    /// Streams the export, a page at a time. It has the secret behind the sale's draws, so it is
+    /// refused while one is still to come. That is checked after each page is read, since the
+    /// operator may plan a draw during the export.
     pub async fn export_journal(
         &self,
         sale: &SaleHandle,
-    ) -> Result<impl Stream<Item = Result<Vec<u8>, EngineError>> + use<>, EngineError> {
-        // An export before the draw reveals the seed, so the journal records it. Other exports are
-        // not recorded, because each note would change the final hash of a finished sale.
-        if sale
-            .read(|sale, _| sale.draw())
-            .await
-            .is_ok_and(|draw| draw.is_some_and(|draw| draw.made.is_none()))
-        {
-            sale.run(
-                Command::Note { action: Action::JournalExported, hold: None },
-                None,
-                |_, _, _| (),
-            )
-            .await?;
-        }
-        Ok(stream::try_unfold(Pages::new(self, sale), |mut pages| async move {
-            Ok(pages.next().await?.map(|page| (page, pages)))
+    ) -> Result<impl Stream<Item = Result<Vec<u8>, Error>> + use<>, Error> {
+        self.require_no_draw_to_come(sale).await?;
+        let start = (self.clone(), sale.clone(), Pages::new(self, sale));
+        Ok(stream::try_unfold(start, |(app, sale, mut pages)| async move {
+            let page = pages.next().await?;
+            app.require_no_draw_to_come(&sale).await?;
+            Ok(page.map(|page| (page, (app, sale, pages))))
         }))
+    }
+
+    async fn require_no_draw_to_come(&self, sale: &SaleHandle) -> Result<(), Error> {
+        let awaits_draw = match sale.read(|sale, _| sale.awaits_draw()).await {
+            // A halted sale cannot say, so its last settings decide.
+            Err(EngineError::Halted(_)) => self.engine().settings_of(sale).is_ok_and(|settings| {
+                settings.lobby_opens_at.is_some() && settings.opens_at > Some(self.engine().now())
+            }),
+            result => result?,
+        };
+        if awaits_draw {
+            return Err(Error::new(
+                Code::DrawPending,
+                "the journal has the secret of a draw that is still to come; export it after the opening",
+            ));
+        }
+        Ok(())
     }
 
     pub async fn audit(

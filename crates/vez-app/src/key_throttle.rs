@@ -1,4 +1,4 @@
-//! Slows down clients that try to guess the admin key.
+//! Slows down clients that try to guess the admin key or an invite code.
 
 use std::collections::HashMap;
 use std::net::IpAddr;

@@ -9,14 +9,13 @@ use std::sync::Mutex;
 
 use vez_core::{Moment, Span};
 
-/// A count covers the current period and the previous one.
-const PERIOD: Span = Span::minutes(5);
-
 /// Networks counted in one period, at about 20 bytes each. At this limit the period ends early.
 const MAX_NETWORKS: usize = 1_000_000;
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct NetworkCounter {
+    /// A count covers the current period and the previous one.
+    period: Span,
     hasher: RandomState,
     periods: Mutex<Periods>,
 }
@@ -29,10 +28,17 @@ struct Periods {
 }
 
 impl NetworkCounter {
+    /// A counter that remembers each request for half of `longest` to all of it.
+    pub fn over(longest: Span) -> Self {
+        Self { period: Span(longest.0 / 2), hasher: RandomState::new(), periods: Mutex::default() }
+    }
+
     /// Adds one to the count of `what` for the client's network, and returns the previous count.
     pub fn count(&self, now: Moment, client: IpAddr, what: impl Hash) -> u32 {
-        let (key, number) =
-            (self.hasher.hash_one((network_of(client), what)), now.0.unsigned_abs() / PERIOD.0);
+        let (key, number) = (
+            self.hasher.hash_one((network_of(client), what)),
+            now.0.unsigned_abs() / self.period.0,
+        );
         let periods = &mut *self.periods.lock().expect("no holder panics");
         if number > periods.number || periods.current.len() >= MAX_NETWORKS {
             periods.previous = std::mem::take(&mut periods.current);
@@ -63,7 +69,7 @@ mod tests {
 
     #[test]
     fn a_network_is_counted_for_ten_minutes_at_most() {
-        let counter = NetworkCounter::default();
+        let counter = NetworkCounter::over(Span::minutes(10));
         let count = |minutes, address| {
             counter.count(
                 Moment(0) + Span::minutes(minutes),

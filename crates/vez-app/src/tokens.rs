@@ -7,8 +7,8 @@ use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
 use ring::hmac;
 use subtle::ConstantTimeEq;
 use vez_core::{
-    EntryNumber, HoldNumber, Holder, IdempotencyKey, InviteId, Moment, NoticeNumber, Number,
-    OfferNumber,
+    Contact, EntryNumber, EntryView, HoldNumber, Holder, IdempotencyKey, InviteId, Moment,
+    NoticeNumber, Number, OfferNumber,
 };
 use vez_engine::{Incarnation, SaleHandle};
 
@@ -30,13 +30,35 @@ pub struct PlaceToken {
 pub struct EntryLink {
     pub sale: Incarnation,
     pub entry: EntryNumber,
-    /// Whether this token can confirm the entry. Only the contact gets it, not the form's sender.
-    pub confirms: bool,
+    /// How often the entry's contacts had changed when the token was made.
+    pub version: u8,
+    pub kind: LinkKind,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LinkKind {
+    Plain,
+    /// It can confirm the entry, so it is sent in a message and never given to the form's sender.
+    /// If it went to one contact only, using it proves that contact.
+    Confirms(Option<Contact>),
+}
+
+/// The last letter of each kind of entry token. It is also the purpose of the token's proof.
+const LINK_LETTERS: [(u8, LinkKind); 4] = [
+    (b'w', LinkKind::Plain),
+    (b'c', LinkKind::Confirms(None)),
+    (b'E', LinkKind::Confirms(Some(Contact::Email))),
+    (b'T', LinkKind::Confirms(Some(Contact::Phone))),
+];
+
 impl EntryLink {
-    pub fn to(sale: &SaleHandle, entry: EntryNumber) -> Self {
-        Self { sale: sale.incarnation(), entry, confirms: false }
+    pub fn to(sale: &SaleHandle, entry: &EntryView) -> Self {
+        Self {
+            sale: sale.incarnation(),
+            entry: entry.number,
+            version: entry.link_version,
+            kind: LinkKind::Plain,
+        }
     }
 }
 
@@ -71,13 +93,15 @@ impl Tokens {
         (now < moment_in(until)?).then(|| holder_in(*holder))
     }
 
-    /// This token is sent only to the place's e-mail address.
-    pub fn verify_token(&self, sale: Incarnation, place: Number) -> String {
-        self.stamp(b'v', &sale.0, &place.0.to_be_bytes())
+    /// This token is sent only to the place's e-mail address, and is valid for that `version` of it.
+    pub fn verify_token(&self, sale: Incarnation, place: Number, version: u8) -> String {
+        self.stamp(b'v', &sale.0, &with_version(&place.0.to_be_bytes(), version))
     }
 
-    pub fn read_verify_token(&self, sale: Incarnation, token: &str) -> Option<Number> {
-        Some(Number(u32::from_be_bytes(self.unstamp(b'v', &sale.0, token)?.try_into().ok()?)))
+    pub fn read_verify_token(&self, sale: Incarnation, token: &str) -> Option<(Number, u8)> {
+        let bytes = self.unstamp(b'v', &sale.0, token)?;
+        let (place, version) = bytes.split_first_chunk()?;
+        Some((Number(u32::from_be_bytes(*place)), version_in(version)))
     }
 
     /// A token that records when a form or a challenge was issued.
@@ -164,16 +188,24 @@ impl Tokens {
 
     /// The token has no prefix, to keep an SMS short. Its last letter gives its kind.
     pub fn entry_token(&self, link: EntryLink) -> String {
-        let purpose = if link.confirms { b'c' } else { b'w' };
-        format!("{}{}", &self.seal(purpose, link.sale, link.entry.0)[2..], char::from(purpose))
+        let letter = LINK_LETTERS.into_iter().find(|&(_, kind)| kind == link.kind);
+        let (letter, _) = letter.expect("each kind has a letter");
+        let ids = [&link.sale.0[..], &link.entry.0.to_be_bytes()].concat();
+        format!(
+            "{}{}",
+            self.stamp(letter, &[], &with_version(&ids, link.version)),
+            char::from(letter)
+        )
     }
 
     pub fn read_entry_token(&self, token: &str) -> Option<EntryLink> {
-        let (body, kind) = token
-            .split_at_checked(token.len().checked_sub(1)?)
-            .filter(|(_, kind)| matches!(*kind, "c" | "w"))?;
-        let (sale, number) = self.unseal(kind.as_bytes()[0], &format!("{kind}_{body}"))?;
-        Some(EntryLink { sale, entry: EntryNumber(number), confirms: kind == "c" })
+        let (letter, kind) =
+            LINK_LETTERS.into_iter().find(|&(letter, _)| token.ends_with(char::from(letter)))?;
+        let bytes = self.unstamp(letter, &[], &token[..token.len() - 1])?;
+        let (sale, rest) = bytes.split_first_chunk()?;
+        let (entry, version) = rest.split_first_chunk()?;
+        let (sale, entry) = (Incarnation(*sale), EntryNumber(u32::from_be_bytes(*entry)));
+        Some(EntryLink { sale, entry, version: version_in(version), kind })
     }
 
     pub fn notice_id(&self, sale: Incarnation, notice: NoticeNumber) -> String {
@@ -254,6 +286,15 @@ fn holder_in([number @ .., device]: [u8; 5]) -> Holder {
     Holder { number: Number(u32::from_be_bytes(number)), device }
 }
 
+/// Version 0 takes no byte, which keeps most links short.
+fn with_version(bytes: &[u8], version: u8) -> Vec<u8> {
+    bytes.iter().copied().chain(Some(version).filter(|&version| version > 0)).collect()
+}
+
+fn version_in(rest: &[u8]) -> u8 {
+    rest.first().copied().unwrap_or(0)
+}
+
 fn moment_in(bytes: &[u8]) -> Option<Moment> {
     Some(Moment(i64::from_be_bytes(bytes.try_into().ok()?)))
 }
@@ -311,7 +352,7 @@ mod tests {
     fn an_entrys_token_is_not_its_id_nor_its_confirmation() {
         let (tokens, link) = (
             Tokens::new(b"secret"),
-            EntryLink { sale: SALE, entry: EntryNumber(7), confirms: false },
+            EntryLink { sale: SALE, entry: EntryNumber(7), version: 0, kind: LinkKind::Plain },
         );
         let (token, id) = (tokens.entry_token(link), tokens.entry_id(SALE, link.entry));
         assert_eq!(
@@ -335,12 +376,19 @@ mod tests {
     #[test]
     fn no_damaged_token_is_read_as_any_kind() {
         let (tokens, until) = (Tokens::new(b"secret"), Moment(1));
-        let (link, admin) =
-            (EntryLink { sale: SALE, entry: EntryNumber(7), confirms: true }, KeyDigest::of("key"));
+        let (link, admin) = (
+            EntryLink {
+                sale: SALE,
+                entry: EntryNumber(7),
+                version: 1,
+                kind: LinkKind::Confirms(Some(Contact::Email)),
+            },
+            KeyDigest::of("key"),
+        );
         let genuine = [
             tokens.place_token(SALE, &PlaceToken { holder: HOLDER, return_to: Some("/é".into()) }),
             tokens.move_token(SALE, HOLDER, until),
-            tokens.verify_token(SALE, Number(7)),
+            tokens.verify_token(SALE, Number(7), 0),
             tokens.form_token(SALE, until),
             tokens.staff_token("key", until),
             tokens.session_token(admin, until),

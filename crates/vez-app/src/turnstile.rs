@@ -43,6 +43,10 @@ impl Turnstile {
         &self.settings.site_key
     }
 
+    pub fn is_for_tests(&self) -> bool {
+        self.settings.is_for_tests()
+    }
+
     pub fn script(&self) -> Url {
         self.settings.url("api.js?render=explicit")
     }
@@ -71,6 +75,7 @@ impl Turnstile {
                 Err(challenge_failed("Turnstile refused its token").into())
             }
             Ok(Verdict { hostname: Some(host), .. }) if is_our_host(&host) => Ok(()),
+            Ok(_) if self.is_for_tests() => Ok(()),
             Ok(_) => {
                 Err(challenge_failed("was solved on a site that is not among allowed_origins")
                     .into())

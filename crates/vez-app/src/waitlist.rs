@@ -11,10 +11,10 @@ use vez_engine::SaleHandle;
 
 use crate::App;
 use crate::Applicant;
-use crate::EntryLink;
 use crate::TypedCredentials;
-use crate::checkout::note_if_operator;
+use crate::checkout::{ChangedHold, note_if_operator, run_on_hold};
 use crate::{Code, Error};
+use crate::{EntryLink, LinkKind};
 impl App {
     /// Creates a visitor's own entry. If the sale has a line, the entry takes the rank of `place`.
     /// Returns the entry, and whether this call created it.
@@ -29,8 +29,24 @@ impl App {
         let applicant =
             Applicant { join_details: self.entry_details(sale, client, typed).await?, ..applicant };
         let command = |application| Command::Enter { place, application };
+        let sale = &self.within_client_cap(sale, client, &applicant.person);
         let (outcome, view) = self.people().enter(sale, applicant, key, command).await?;
         Ok((view, matches!(outcome, Outcome::Entered(_))))
+    }
+
+    /// Counts a request that would cause a paid message to `person`. Once the client's network has
+    /// had its share, the returned handle sends none. The request itself is never refused.
+    pub(crate) fn within_client_cap(
+        &self,
+        sale: &SaleHandle,
+        client: IpAddr,
+        person: &Person,
+    ) -> SaleHandle {
+        let config = &self.site().config;
+        let pays = person.phone.is_some()
+            && config.channels.values().any(|channel| channel.paid.is_some());
+        let earlier = || self.paid_message_counter().count(self.engine().now(), client, ());
+        sale.clone().paying_for_messages(!pays || earlier() < config.paid_messages.per_client)
     }
 
     /// An entry that the shop or the operator makes for someone.
@@ -51,11 +67,10 @@ impl App {
     }
 }
 
-/// The error does not show the entry, because anyone can type another person's address.
 pub fn already_joined() -> Error {
     Error::new(
         Code::AlreadyJoined,
-        "this contact or place has a live entry; its link is sent to its contact again, a few times a day at most",
+        "this person or place has a live entry; its link is sent to its contact again, a few times a day at most",
     )
 }
 
@@ -67,18 +82,23 @@ pub struct EntryHolder {
 }
 
 impl EntryHolder {
+    pub fn new(sale: SaleHandle, link: EntryLink) -> Self {
+        Self { sale: sale.acting_as(Actor::Visitor).opened_by(link.entry, link.version), link }
+    }
+
     pub async fn find(app: &App, token: &str) -> Result<Option<Self>, Error> {
         let Some(link) = app.tokens().read_entry_token(token) else { return Ok(None) };
         let sale = app.engine().find(|engine| engine.sale_by_incarnation(link.sale)).await?;
-        Ok(sale.map(|sale| Self { sale: sale.acting_as(Actor::Visitor), link }))
+        Ok(sale.map(|sale| Self::new(sale, link)))
     }
 
     pub async fn read(&self) -> Result<(EntryView, Moment), Error> {
-        let entry = self.link.entry;
-        self.sale
-            .read_limited(move |sale, now| Some((sale.entry(now, entry)?, now)))
-            .await?
-            .ok_or_else(|| Error::not_found("entry"))
+        let EntryLink { entry, version, .. } = self.link;
+        let read = self.sale.read_limited(move |sale, now| {
+            sale.require_link(entry, version)?;
+            Ok::<_, Refusal>((sale.entry(now, entry).ok_or(Refusal::NotFound("entry"))?, now))
+        });
+        Ok(read.await??)
     }
 
     /// Returns the entry as it is after the command.
@@ -98,17 +118,34 @@ impl EntryHolder {
         Ok(app.tokens().read_offer_id(self.link, id).ok_or(Refusal::OfferGone)?)
     }
 
-    pub fn confirmation(&self) -> Result<Command, Error> {
-        let refusal = || {
-            Error::new(
+    pub async fn confirm(&self, key: Option<IdempotencyKey>) -> Result<EntryView, Error> {
+        if self.link.kind == LinkKind::Plain {
+            return Err(Error::new(
                 Code::Forbidden,
                 "this takes the token from the link that was sent to the entry's contact",
-            )
-        };
-        self.link
-            .confirms
-            .then_some(Command::ConfirmEntry { entry: self.link.entry })
-            .ok_or_else(refusal)
+            ));
+        }
+        self.prove_contact().await?;
+        self.run(Command::ConfirmEntry { entry: self.link.entry }, key).await
+    }
+
+    pub async fn accept(
+        &self,
+        offer: OfferNumber,
+        quantity: Option<u32>,
+        key: Option<IdempotencyKey>,
+    ) -> Result<ChangedHold, Error> {
+        self.prove_contact().await?;
+        run_on_hold(&self.sale, Command::Accept { entry: self.link.entry, offer, quantity }, key)
+            .await
+    }
+
+    /// Call this only when the person presses a button. Mail scanners open links too.
+    async fn prove_contact(&self) -> Result<(), Error> {
+        if let LinkKind::Confirms(Some(contact)) = self.link.kind {
+            self.run(Command::ProveContact { entry: self.link.entry, contact }, None).await?;
+        }
+        Ok(())
     }
 
     /// Like [`Self::read`], but also counts as contact from the person. So an entry that could not

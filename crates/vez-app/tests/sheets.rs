@@ -113,7 +113,7 @@ fn each_problem_and_note_names_its_line() {
 
 #[test]
 fn what_is_ambiguous_is_named_and_never_guessed() {
-    let files: [(&[u8], &str); 16] = [
+    let files: [(&[u8], &str); 15] = [
         (
             b"email,item,date\na@x.example,42,03/13/2027",
             "2 date: \"03/13/2027\" has the month first",
@@ -139,10 +139,6 @@ fn what_is_ambiguous_is_named_and_never_guessed() {
         (b"name,email,item\nSilva, Ze,a@x.example,42", "2 the row has more cells than the header"),
         (
             b"email,item,notes\na@x.example,42,\"oops\nb@x.example,42,\n",
-            "2 a quote (\") opens here",
-        ),
-        (
-            b"email,item,notes\na@x.example,42,\"oops\nb@x.example,42,\"\n",
             "2 a quote (\") opens here",
         ),
         (
@@ -223,4 +219,39 @@ fn a_row_of_totals_is_no_invite() {
         matches!(&problems[..], [only] if format!("{only:?}").contains("totals")),
         "{problems:?}"
     );
+}
+
+#[test]
+fn the_exports_of_form_builders_are_taken_as_they_are() {
+    for (builder, file) in [
+        (
+            "Google Forms",
+            "\"Carimbo de data/hora\",\"Nome de usuário\",\"Tamanho\"\n\"2026/11/02 9:15:03 AM GMT-3\",\"joao@example.com\",\"42\"",
+        ),
+        (
+            "Google Forms, with questions",
+            "Carimbo de data/hora,Qual seu e-mail?,Qual o seu tamanho?,Observações\n02/11/2026 09:15:03,joao@example.com,42,\"Entregar em:\nRua A, 10, Centro\"",
+        ),
+        (
+            "Microsoft Forms",
+            "ID;Hora de início;Hora de conclusão;Email;Nome;Qual seu e-mail?;Tamanho\n1;02/11/2026 09:14:00;02/11/2026 09:15:03;anonymous;;joao@example.com;42",
+        ),
+        (
+            "Typeform",
+            "#,What is your email?,Size,Response Type,Start Date (UTC),Submit Date (UTC),Network ID,Tags\nx9k2m1,joao@example.com,42,completed,2026-11-02 12:14:00,2026-11-02 12:15:03,a1b2c3d4e5,",
+        ),
+        (
+            "Tally",
+            "Submission ID,Respondent ID,Submitted at,E-mail,Tamanho\nwA7kLp,mV3xQz,2026-11-02 12:15:03,joao@example.com,42",
+        ),
+        ("Jotform", "Submission Date,E-mail,Tamanho\n\"Nov 2, 2026\",joao@example.com,42"),
+        ("a spreadsheet", "email,item,date\njoao@example.com,42.0,2 Nov 2026"),
+        ("a workbook's serial date", "email,item,date\njoao@example.com,42,46328.385"),
+    ] {
+        let sheet = sheet(file);
+        assert_eq!(sheet.problems, [], "{builder}");
+        assert_eq!(people(&sheet), ["- joao@example.com 42x1"], "{builder}");
+    }
+    let pasted = "WhatsApp com DDD,Tamanho\n\u{202a}+55 21 99888\u{2011}0001\u{202c},42";
+    assert_eq!(people(&sheet(pasted)), ["- +5521998880001 42x1"]);
 }

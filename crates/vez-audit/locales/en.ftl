@@ -17,6 +17,9 @@ passed = { $reason ->
 }
 turn = Got a turn, until { $until }.
 turn-reserved = Got a turn, until { $until }, with { $items } set aside.
+turn-unseen = Never saw their turn, so they kept their rank for another.
+away-in-checkout = Was not on the line's page when the hold lapsed, so their next turn waited for them.
+contacts-changed = Changed their e-mail address or phone.
 yielded = Kept their rank for one more turn, after the next person.
 sent-back = Went to the back.
 place-ended = { $ending ->
@@ -25,6 +28,7 @@ place-ended = { $ending ->
     [hold_lapsed] The place ended with its hold.
     [closed] The line closed.
     [revoked] The shop ended the place.
+    [at_limit] The place ended, since their address had bought all that it may.
     [duplicate] The place ended, since their address had one already.
    *[left] Left the line.
 }

@@ -17,6 +17,9 @@ passed = { $reason ->
 }
 turn = Llegó su turno, hasta las { $until }.
 turn-reserved = Llegó su turno, hasta las { $until }, con { $items } apartado.
+turn-unseen = No llegó a ver su turno, así que conservó su prioridad para otro.
+away-in-checkout = No estaba en la página de la fila cuando venció la reserva, así que su próximo turno lo esperó.
+contacts-changed = Cambió su correo o su teléfono.
 yielded = Conservó su prioridad para un turno más, después de la siguiente persona.
 sent-back = Pasó al final.
 place-ended = { $ending ->
@@ -25,6 +28,7 @@ place-ended = { $ending ->
     [hold_lapsed] El lugar terminó junto con la reserva.
     [closed] La fila se cerró.
     [revoked] La tienda terminó el lugar.
+    [at_limit] El lugar terminó, porque su correo ya había comprado todo lo permitido.
     [duplicate] El lugar terminó, porque su correo ya tenía otro.
    *[left] Salió de la fila.
 }

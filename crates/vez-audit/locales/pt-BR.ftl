@@ -17,6 +17,9 @@ passed = { $reason ->
 }
 turn = Chegou a vez, até { $until }.
 turn-reserved = Chegou a vez, até { $until }, com { $items } separado.
+turn-unseen = Não chegou a ver a sua vez, então manteve a prioridade para outra.
+away-in-checkout = Não estava na página da fila quando a reserva venceu, então a próxima vez esperou pela sua volta.
+contacts-changed = Trocou o e-mail ou o telefone.
 yielded = Manteve a prioridade para mais uma vez, depois da próxima pessoa.
 sent-back = Foi para o fim.
 place-ended = { $ending ->
@@ -25,6 +28,7 @@ place-ended = { $ending ->
     [hold_lapsed] O lugar terminou junto com a reserva.
     [closed] A fila foi encerrada.
     [revoked] A loja encerrou o lugar.
+    [at_limit] O lugar terminou, porque o e-mail já tinha comprado tudo o que podia.
     [duplicate] O lugar terminou, porque o e-mail já tinha outro.
    *[left] Saiu da fila.
 }

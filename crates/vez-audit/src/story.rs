@@ -10,7 +10,7 @@ use vez_journal::{
     Source, Span,
 };
 
-use crate::books::{Books, items_in, place_in};
+use crate::books::{Books, Stage, items_in};
 use crate::settings_diff::changes;
 use crate::translations::Translations;
 use crate::{Listed, Report, Sentence};
@@ -75,7 +75,7 @@ impl Storyteller {
     pub fn after(&mut self, books: &Books, at: Moment, event: &Event, report: &mut Report) {
         match *event {
             Event::EntryMade { entry, ref party, .. }
-                if self.place.is_some() && place_in(party.origin) == self.place =>
+                if self.place.is_some() && party.origin.place() == self.place =>
             {
                 self.entry = Some(entry)
             }
@@ -154,6 +154,11 @@ impl Storyteller {
                 message!("wanted", items = names(books, &wants.items), quantity = wants.quantity)
             }
             Event::WantsNamed { place, wants: None } if *place == own => message!("wanted-nothing"),
+            Event::WentAway { places }
+                if places.contains(own.0) && books.line.get(own).ok()?.stage == Stage::Checkout =>
+            {
+                message!("away-in-checkout")
+            }
             Event::WentAway { places } if places.contains(own.0) => {
                 message!("went-away", seconds = books.settings.line.away_after.0 / 1_000)
             }
@@ -170,6 +175,7 @@ impl Storyteller {
                     items = units(books, &items_in(reserved.as_ref()))
                 )
             }
+            Event::TurnUnseen { place } if *place == own => message!("turn-unseen"),
             Event::Yielded { place, .. } if *place == own => message!("yielded"),
             Event::SentBack { place, .. } if *place == own => message!("sent-back"),
             Event::PlacesEnded { places, ending }
@@ -198,6 +204,12 @@ impl Storyteller {
                 )
             }
             Event::EntryConfirmed { entry } if *entry == own => message!("verified"),
+            Event::EntryWantsChanged { entry, wants, .. } if *entry == own => {
+                message!("wanted", items = names(books, &wants.items), quantity = wants.quantity)
+            }
+            Event::EntryContactsChanged { entry, .. } if *entry == own => {
+                message!("contacts-changed")
+            }
             Event::EntryDelayed { entry, until } if *entry == own => {
                 message!("entry-delayed", until = clock(books, *until))
             }

@@ -181,7 +181,12 @@ fn a_queue_jump_is_named_whatever_its_excuse() {
         "too soon",
     );
     names(
-        &journal.with(&[Event::Joined { place: Number(7), rank: Rank(1), ready_at: START }]),
+        &journal.with(&[Event::Joined {
+            place: Number(7),
+            rank: Rank(1),
+            ready_at: START,
+            first_place: None,
+        }]),
         Kind::QueueJump,
         "ranked ahead",
     );

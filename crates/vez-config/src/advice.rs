@@ -2,7 +2,7 @@
 
 use vez_core::{Challenge, LobbyOrder, Moment, Settings, Span, Topic};
 
-use crate::{Config, Invalid};
+use crate::{Config, Invalid, Turnstile};
 
 /// A risky field, and what may go wrong.
 pub type Warning = Invalid;
@@ -19,6 +19,17 @@ impl Config {
                 "without https, anyone on a visitor's network can take their place",
             )
         }));
+        let pays = self.channels.values().any(|channel| channel.paid.is_some());
+        if pays && self.country.is_none() && self.paid_messages.countries.is_none() {
+            warnings
+                .push(Warning::new("country", "is not set, so paid messages go to every country"));
+        }
+        if self.turnstile.as_ref().is_some_and(Turnstile::is_for_tests) {
+            warnings.push(Warning::new(
+                "turnstile",
+                "has one of Cloudflare's test keys, which stop no bot",
+            ));
+        }
         // Under a path prefix, Vez shares its origin with the shop.
         let no_origins = self.allowed_origins.is_empty()
             && self.public_url.as_ref().is_none_or(|url| url.path() == "/");
@@ -78,7 +89,7 @@ impl Config {
             (
                 "retention",
                 !sale.items.is_empty() && sale.retention < Span::days(30),
-                "under 30d, a late payment may find its sale gone, and be on no list of refunds",
+                "under 30d, buyers' details are erased soon, and a late payment may find its sale gone",
             ),
             (
                 "waitlist.confirm",

@@ -7,9 +7,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use vez_core::{AdmitRate, Medium, Rate, Topic};
 
-use crate::Invalid;
 use crate::folders::read_file;
 use crate::values::{Pace, Secret, TopicName};
+use crate::{Invalid, PaidMessages};
 
 /// Every event of every sale is checked against each channel.
 pub(crate) const MAX_CHANNELS: usize = 32;
@@ -21,6 +21,8 @@ pub struct ChannelConfig {
     /// The maximum rate. Without it, only the receiver's replies set the pace.
     pub rate: Option<Rate>,
     pub only: Option<Vec<Topic>>,
+    /// Only for a channel whose messages cost money.
+    pub paid: Option<PaidMessages>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -197,7 +199,7 @@ pub struct RabbitMq {
     pub url: Secret,
     /// It is declared as a durable topic exchange. Default: vez.
     pub exchange: Option<Secret>,
-    /// A durable queue to declare and bind to every type. Without any bound queue, events are lost.
+    /// A durable queue to declare and bind to every type.
     pub queue: Option<Secret>,
 }
 
@@ -238,7 +240,7 @@ pub enum Mechanism {
 }
 
 impl ChannelSpec {
-    pub fn resolve(self, folder: &Path) -> Result<ChannelConfig, Invalid> {
+    pub fn resolve(self, folder: &Path, paid: &PaidMessages) -> Result<ChannelConfig, Invalid> {
         let kinds = [
             self.webhook.map(ChannelKind::Webhook),
             self.email.map(ChannelKind::Email),
@@ -280,7 +282,8 @@ impl ChannelSpec {
             Some(Pace(AdmitRate::Fixed(rate))) => Some(rate),
             Some(Pace(AdmitRate::Auto)) | None => None,
         };
-        Ok(ChannelConfig { kind, rate, only })
+        let paid = kind.medium().is_paid().then(|| paid.clone());
+        Ok(ChannelConfig { kind, rate, only, paid })
     }
 }
 

@@ -14,6 +14,7 @@ use crate::assets::{Asset, read_assets, read_templates};
 use crate::channels::{ChannelConfig, ChannelSpec, MAX_CHANNELS};
 use crate::folders::{decode, read_file};
 use crate::gate::{GateSpec, networks};
+use crate::paid_messages::{PaidMessages, PaidMessagesSpec};
 use crate::values::{ChannelName, Domain, Network, Origin, SaleId, WebUrl, Zone};
 use crate::{ConfigError, Gate, Invalid, Language, SaleSpec, Turnstile, yaml};
 
@@ -48,6 +49,8 @@ pub(crate) struct FileSpec {
     templates: Option<PathBuf>,
     /// How people and the shop are told, by name.
     channels: Option<BTreeMap<ChannelName, ChannelSpec>>,
+    /// Limits on SMS and WhatsApp messages.
+    paid_messages: Option<PaidMessagesSpec>,
     /// Settings that every sale starts from.
     defaults: Option<SaleSpec>,
     /// The sales, by id.
@@ -66,6 +69,7 @@ pub struct Config {
     /// The country of phone numbers that have no country code.
     pub country: Option<Country>,
     pub channels: BTreeMap<String, ChannelConfig>,
+    pub paid_messages: PaidMessages,
     /// The files that Vez serves for the shop, by name.
     pub assets: BTreeMap<String, Asset>,
     /// The files that replace the pages' own, by name.
@@ -94,6 +98,7 @@ impl Config {
         let locale = spec.locale.unwrap_or_default();
         let country = spec.country.map(|code| code.parse::<Country>()).transpose();
         let country = country.map_err(|cause| Invalid::new("country", cause.0))?;
+        let country = country.or((locale == Language::Portuguese).then_some(Country::BRAZIL));
         let mut config = Self {
             public_url: spec.public_url.map(|url| url.0),
             cookie_domain: spec.cookie_domain.map(|domain| domain.0),
@@ -111,7 +116,12 @@ impl Config {
                 .map_err(|invalid| invalid.within("gate"))?,
             turnstile: spec.turnstile,
             locale,
-            country: country.or((locale == Language::Portuguese).then_some(Country::BRAZIL)),
+            country,
+            paid_messages: spec
+                .paid_messages
+                .unwrap_or_default()
+                .resolve(country)
+                .map_err(|invalid| invalid.within("paid_messages"))?,
             channels: BTreeMap::new(),
             assets: spec
                 .assets
@@ -129,7 +139,7 @@ impl Config {
         config.check_address()?;
         for (name, channel) in spec.channels.into_iter().flatten() {
             let channel = channel
-                .resolve(folder)
+                .resolve(folder, &config.paid_messages)
                 .map_err(|invalid| invalid.within(&format!("channels.{name}")))?;
             config.channels.insert(name.0, channel);
         }

@@ -17,6 +17,16 @@ pub struct Turnstile {
 }
 
 impl Turnstile {
+    /// Whether the secret is one that Cloudflare publishes for tests. Its widget gives everyone the
+    /// same token, and its replies name a host that is not ours.
+    pub fn is_for_tests(&self) -> bool {
+        let zeros = self
+            .secret
+            .strip_prefix(['1', '2', '3'])
+            .and_then(|rest| rest.strip_prefix('x')?.strip_suffix("AA"));
+        zeros.is_some_and(|zeros| zeros.bytes().all(|byte| byte == b'0'))
+    }
+
     /// The URL of one of Turnstile's files or routes.
     pub fn url(&self, name: &str) -> Url {
         let base = self

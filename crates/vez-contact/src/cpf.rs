@@ -1,10 +1,10 @@
 //! Brazil's taxpayer number.
 
-use crate::Malformed;
+use crate::text::{Malformed, is_spacing};
 
 /// Returns a valid CPF's 11 digits. One repeated digit passes the checksum, but is never issued.
 pub fn cpf(text: &str) -> Result<String, Malformed> {
-    let cpf = text.replace(['.', '-', ' '], "");
+    let cpf = text.replace(is_spacing, "");
     let digits: Vec<u32> =
         cpf.chars().map(|digit| digit.to_digit(10)).collect::<Option<_>>().unwrap_or_default();
     let checks = |at: usize| {
@@ -34,6 +34,7 @@ mod tests {
     fn a_cpf_needs_its_check_digits() {
         assert_eq!(cpf("123.456.789-09").as_deref(), Ok("12345678909"));
         assert_eq!(cpf_with_punctuation(&cpf("52998224725").unwrap()), "529.982.247-25");
+        assert_eq!(cpf(" 123.456.789\u{2011}09\u{200e}\u{a0}").as_deref(), Ok("12345678909"));
         for wrong in [
             "123.456.789-08",
             "123.456.789-19",

@@ -10,4 +10,4 @@ pub use cpf::{cpf, cpf_with_punctuation};
 pub use email::{email, mailbox};
 pub use person::{Person, PushSubscription};
 pub use phone::{Country, phone};
-pub use text::{Malformed, name, without_accents};
+pub use text::{Malformed, is_invisible, name, without_accents};

@@ -10,8 +10,8 @@ use crate::{Country, phone};
 /// The details that a shop gave for a buyer, or that came with one entry.
 ///
 /// Records that share an account, a CPF, an e-mail address or a phone number share one `per_person`
-/// limit. Such buyers also share a record, unless their accounts or CPFs differ, as in a family
-/// with one phone. An entry always has its own record, since anyone can type any address.
+/// limit. Buyers share a record only if all their details are the same, so a hold keeps the details
+/// with which it was made. An entry always has its own record, since anyone can type any address.
 #[derive(Clone, Default, PartialEq, Eq, Encode, Decode)]
 #[rustfmt::skip]
 pub struct Person {
@@ -93,6 +93,7 @@ impl Person {
         details.map(|detail| (detail != Self::default()).then_some(detail))
     }
 
+    /// False if the accounts or the CPFs differ, as in a family with one phone.
     pub fn has_no_conflict_with(&self, other: &Self) -> bool {
         let agree = |ours: &Option<String>, theirs: &Option<String>| {
             ours.is_none() || theirs.is_none() || ours == theirs

@@ -7,7 +7,7 @@ use phonenumber::country::Id;
 use phonenumber::metadata::DATABASE;
 use phonenumber::{Mode, PhoneNumber, Type};
 
-use crate::text::{Malformed, is_invisible};
+use crate::text::{Malformed, is_spacing};
 
 const BRAZIL_CODE: u16 = 55;
 
@@ -21,6 +21,11 @@ impl Country {
     pub fn writes_month_first(self) -> bool {
         use Id::{AS, FM, GU, MH, MP, PH, PR, PW, US, VI};
         matches!(self.0, US | AS | GU | MP | PR | VI | FM | MH | PH | PW)
+    }
+
+    /// Whether a result of [`phone`] is one of this country's. Some countries share a code.
+    pub fn has(self, phone: &str) -> bool {
+        phonenumber::parse(None, phone).is_ok_and(|number| number.country().id() == Some(self.0))
     }
 }
 
@@ -39,11 +44,7 @@ impl FromStr for Country {
 /// A wrong guess would send someone's link to a stranger. So a number without `+` is accepted only
 /// if exactly one way to read it gives a phone that can exist.
 pub fn phone(text: &str, country: Option<Country>) -> Result<String, Malformed> {
-    let is_layout = |c: char| {
-        c.is_whitespace()
-            || is_invisible(c)
-            || matches!(c, '(' | ')' | '.' | '-' | '\u{2010}'..='\u{2015}')
-    };
+    let is_layout = |c: char| is_spacing(c) || matches!(c, '(' | ')');
     let text = text.replace(is_layout, "");
     let digits = text.strip_prefix('+').unwrap_or(&text);
     if !digits.bytes().all(|byte| byte.is_ascii_digit()) {

@@ -24,7 +24,23 @@ pub fn without_accents(text: &str) -> String {
     text.nfkd().filter(|&letter| !is_combining_mark(letter)).collect()
 }
 
-/// Invisible characters that are often copied with a contact from a phone or a chat.
-pub(crate) fn is_invisible(letter: char) -> bool {
-    matches!(letter, '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
+/// Invisible characters that are often copied with a contact from a phone, a chat or a web page.
+pub fn is_invisible(letter: char) -> bool {
+    matches!(
+        letter,
+        '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{115f}' | '\u{1160}' | '\u{180e}'
+            | '\u{200b}'..='\u{200f}'
+            | '\u{202a}'..='\u{202e}'
+            | '\u{2060}'..='\u{206f}'
+            | '\u{2800}' | '\u{3164}'
+            | '\u{fe00}'..='\u{fe0f}'
+            | '\u{feff}' | '\u{ffa0}'
+    )
+}
+
+/// Spaces, dashes and invisible characters, which people put between a number's digits.
+pub(crate) fn is_spacing(letter: char) -> bool {
+    letter.is_whitespace()
+        || is_invisible(letter)
+        || matches!(letter, '.' | '-' | '\u{2010}'..='\u{2015}' | '\u{2212}')
 }

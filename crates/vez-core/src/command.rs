@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use vez_journal::{
-    Action, Channel, Delivery, EntryNumber, Event, HoldNumber, Invite, Moment, NoticeNumber,
-    Number, OfferNumber, Outcome, PaymentRef, PersonId, Priority, Reach, Settings,
+    Action, Channel, Claims, Contact, Delivery, EntryNumber, Event, HoldNumber, Identity, Invite,
+    Moment, NoticeNumber, Number, OfferNumber, Outcome, PaymentRef, PersonId, Priority, Reach,
+    Settings,
 };
 
 use crate::JoinCredentials;
@@ -18,6 +19,8 @@ pub type RequestedItems = BTreeMap<String, u32>;
 pub struct Application {
     /// See [`Party::people`](crate::Party::people).
     pub people: Vec<PersonId>,
+    /// The ids of the contacts. They are only claims if a visitor typed them.
+    pub contacts: Claims,
     pub wants: Vec<String>,
     pub quantity: u32,
     pub min_quantity: Option<u32>,
@@ -35,7 +38,8 @@ pub struct Application {
 /// unnamed buyer. `per_person` applies to each id.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
-    /// Takes a new place, unless `current` is live or the visitor's account has a live place.
+    /// Takes a new place, unless `current` is live or the visitor's account has a live place. The
+    /// new place shares `per_person` with a `current` that has ended.
     Join {
         current: Option<Number>,
         credentials: Option<Box<JoinCredentials>>,
@@ -43,8 +47,15 @@ pub enum Command {
     /// The link that was sent to the place's e-mail address has been used.
     Verify {
         place: Number,
+        /// How often the place's address had changed when the link was made.
+        version: u8,
         /// The place of the browser that opened the link.
         own: Option<Number>,
+    },
+    /// Sends an unverified place's link again. With `identity`, it goes to a corrected address.
+    SendPlaceLink {
+        place: Number,
+        identity: Option<Box<Identity>>,
     },
     /// Moves the place to another device.
     Move {
@@ -79,7 +90,25 @@ pub enum Command {
     ConfirmEntry {
         entry: EntryNumber,
     },
-    /// Retries an unreachable entry, because its person came back or the operator asked.
+    ProveContact {
+        entry: EntryNumber,
+        contact: Contact,
+    },
+    ChangeWants {
+        entry: EntryNumber,
+        wants: Vec<String>,
+        quantity: u32,
+        min_quantity: Option<u32>,
+    },
+    /// Uses only the application's `people`, `contacts`, `reach` and the identity in `credentials`.
+    ChangeContacts {
+        entry: EntryNumber,
+        application: Application,
+    },
+    ResendOwnLink {
+        entry: EntryNumber,
+    },
+    /// Gives offers again to an entry that was unreachable, or that missed units which are free.
     RetryEntry {
         entry: EntryNumber,
     },
@@ -167,6 +196,10 @@ pub enum Command {
         action: Action,
         hold: Option<HoldNumber>,
     },
+    /// Whether the configuration file's settings for this sale are in force.
+    ReportFile {
+        applied: bool,
+    },
     ResolveRefund {
         hold: HoldNumber,
         index: u32,
@@ -237,6 +270,7 @@ impl Command {
             Self::NameWants { place, .. }
             | Self::Leave { place }
             | Self::Verify { place, .. }
+            | Self::SendPlaceLink { place, .. }
             | Self::Move { place }
             | Self::Renew { place }
             | Self::Hold { place, .. }
@@ -252,6 +286,9 @@ impl Command {
             | Self::LeaveWaitlist { entry }
             | Self::Unsubscribe { entry }
             | Self::RemoveEntry { entry }
+            | Self::ChangeWants { entry, .. }
+            | Self::ChangeContacts { entry, .. }
+            | Self::ResendOwnLink { entry }
             | Self::Accept { entry, .. }
             | Self::Decline { entry, .. } => Some(entry),
             _ => None,

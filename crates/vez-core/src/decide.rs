@@ -14,7 +14,10 @@ impl Sale {
             Command::Join { current, credentials } => {
                 self.join(now, *current, credentials.as_deref())
             }
-            Command::Verify { place, own } => self.verify(*place, *own),
+            Command::Verify { place, version, own } => self.verify(*place, *version, *own),
+            Command::SendPlaceLink { place, identity } => {
+                self.send_place_link(*place, identity.as_deref())
+            }
             Command::Move { place } => self.move_place(*place),
             Command::Renew { place } => {
                 Ok((Outcome::Place(*place), Vec::from_iter(self.renewal(now, *place))))
@@ -51,6 +54,9 @@ impl Sale {
             Command::Resume => self.set_paused(false),
             Command::Close => Ok(self.close()),
             Command::PostMessage { text } => self.post_message(text),
+            Command::ReportFile { applied } => {
+                Ok((Outcome::Sale, Vec::from_iter(self.file_alert(*applied))))
+            }
             &Command::Note { action, hold } => {
                 Ok((Outcome::Sale, vec![Event::Noted { action, hold }]))
             }
@@ -62,6 +68,14 @@ impl Sale {
             }
             Command::ConfirmEntry { entry } => self.confirm_entry(*entry),
             Command::RetryEntry { entry } => self.retry_entry(*entry),
+            Command::ProveContact { entry, contact } => self.prove_contact(*entry, *contact),
+            Command::ChangeWants { entry, wants, quantity, min_quantity } => {
+                self.change_wants(*entry, wants, *quantity, *min_quantity)
+            }
+            Command::ChangeContacts { entry, application } => {
+                self.change_contacts(now, *entry, application)
+            }
+            Command::ResendOwnLink { entry } => self.resend_own_link(now, *entry),
             Command::SetReach { entry, reach } => self.set_reach(*entry, *reach),
             Command::SetPriority { entry, priority } => self.set_priority(*entry, *priority),
             Command::ResendLink { entry } => self.resend_link(*entry),

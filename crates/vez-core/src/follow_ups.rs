@@ -11,6 +11,12 @@ use crate::{Obstacle, Standing};
 
 impl Sale {
     pub(crate) fn follow_ups_of(&self, event: &Event) -> Vec<Event> {
+        let mut events = self.items_renewed_by(event);
+        events.extend(self.other_follow_ups_of(event));
+        events
+    }
+
+    fn other_follow_ups_of(&self, event: &Event) -> Vec<Event> {
         match event {
             Event::OfferMade { entry, amount, .. } => {
                 let taker = Some(self.waitlist[*entry].standing());

@@ -40,6 +40,7 @@ mod line;
 mod notices;
 mod rate;
 mod refusal;
+mod retention;
 mod sale;
 mod schedule;
 mod snapshot;
@@ -52,12 +53,14 @@ pub use admission::{JoinCredentials, is_too_fast, work_needed};
 pub use command::{Application, Command, RequestedItems};
 pub use draw::DrawView;
 pub use figures::{AlertView, Bottleneck, ChannelView, Counts, Metrics, Sample, Spread, Stats};
-pub use holds::{HoldStatus, HoldView, RefundView};
+pub use holds::{HoldStatus, HoldView, RefundView, Unfinished, require_payment_ref};
 pub use line::{
-    GateAccess, Holder, POLL_WRITE_DELAY, PlaceStatus, PlaceView, PollUrgency, StandbyReason,
+    Attention, GateAccess, Holder, POLL_WRITE_DELAY, PlaceStatus, PlaceView, PollUrgency,
+    StandbyReason,
 };
-pub use notices::{Backlog, CancellationView, NoticeView};
+pub use notices::{Backlog, CancellationView, LinkStatus, NoticeView};
 pub use refusal::Refusal;
+pub use retention::Records;
 pub use sale::Sale;
 pub use schedule::{SaleState, SaleView};
 pub use snapshot::Snapshot;

@@ -44,6 +44,10 @@ pub const MAX_WORK_FACTOR: u32 = 8;
 /// How often one place can move to another device.
 pub const MAX_MOVES: u8 = 20;
 
+/// How many unseen turns a place gets back. Each one keeps units from others while it runs.
+pub const MAX_UNSEEN_TURNS: u8 = 3;
+/// How many links one place can have sent, to its first e-mail address or to a corrected one.
+pub const MAX_PLACE_LINKS: u8 = 6;
 /// Codes and registered details in one sale.
 pub const MAX_INVITES: usize = 2_000_000;
 
@@ -71,7 +75,9 @@ pub const MAX_RESENDS: u32 = 3;
 
 pub const RESEND_WINDOW: Span = Span::hours(24);
 
-/// How long an unconfirmed entry keeps its rank.
+/// How often one entry's contacts can change. Each change sends a message.
+pub const MAX_CONTACT_CHANGES: u8 = 5;
+/// How long an unconfirmed entry keeps its rank, after its link was sent.
 pub const CONFIRM_TIME: Span = Span::hours(24);
 
 /// A notice that is still owed after this time fails. This limits a dead channel's backlog.

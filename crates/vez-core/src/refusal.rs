@@ -22,6 +22,16 @@ pub enum Refusal {
     NotAdmitted { field: &'static str, cause: &'static str },
     #[error("the place has moved to another device, which has its new token")]
     Moved,
+    #[error("the entry's contacts have changed, and its new link was sent to them")]
+    LinkReplaced,
+    #[error(
+        "this buyer has already bought or reserved all that they may: the number of units per person is limited to {per_person}"
+    )]
+    AlreadyBought { per_person: u32 },
+    #[error(
+        "another entry has already bought with this contact; to prove that it is yours, accept with the link that `entry/resend` sends to it"
+    )]
+    ContactUsed,
     #[error("the offer has ended")]
     OfferGone,
     #[error("{what} is limited to {limit}")]

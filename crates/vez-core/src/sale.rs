@@ -82,8 +82,14 @@ impl Sale {
         );
         invites.apply(event, line);
         holds.apply(at, event, line, waitlist, stock);
-        line.apply(at, event, LineContext { settings, phase: schedule.phase, holds }, stock);
+        line.apply(
+            at,
+            event,
+            LineContext { settings, phase: schedule.phase, holds, outbox },
+            stock,
+        );
         waitlist.apply(at, event, &settings.waitlist, stock);
+        waitlist.apply_delivery(at.time, event, outbox);
         outbox.apply(at, event);
         draws.apply(event);
         keys.apply(moment, event);

@@ -1,8 +1,8 @@
 //! One batch of work on a sale, at one instant.
 
 use vez_journal::{
-    Actor, Ending, Event, EventBatch, FORMAT, Format, IdempotencyKey, Moment, Numbers, Outcome,
-    Seed, Settings, Shared, Span,
+    Actor, Event, EventBatch, FORMAT, Format, IdempotencyKey, Moment, Numbers, Outcome, Seed,
+    Settings, Shared, Span,
 };
 
 use crate::Command;
@@ -23,6 +23,9 @@ pub struct Step<'a> {
     events: EventBatch,
     actor: Actor,
     tasks_left: usize,
+    may_pay_for_messages: bool,
+    /// Whether a draw was still to come when the step began.
+    awaited_draw: bool,
 }
 
 impl Sale {
@@ -71,8 +74,15 @@ impl Sale {
     /// Like [`Self::step`], for a store that has `format`. Makes no event of a newer format.
     pub fn step_in(&mut self, format: Format, now: Moment) -> Step<'_> {
         let (now, events) = (now.max(self.last_event_at()), EventBatch::new(format));
-        let mut step =
-            Step { sale: self, now, events, actor: Actor::System, tasks_left: MAX_TASKS_PER_STEP };
+        let mut step = Step {
+            awaited_draw: self.awaits_draw(),
+            sale: self,
+            now,
+            events,
+            actor: Actor::System,
+            tasks_left: MAX_TASKS_PER_STEP,
+            may_pay_for_messages: true,
+        };
         step.record(step.sale.recovery_downtime(now));
         step
     }
@@ -99,6 +109,11 @@ impl Step<'_> {
     /// Sets the actor of the commands that follow.
     pub fn act_as(&mut self, actor: Actor) {
         self.actor = actor;
+    }
+
+    /// With `false`, the messages that the following commands cause fail if they cost money.
+    pub fn pay_for_messages(&mut self, allowed: bool) {
+        self.may_pay_for_messages = allowed;
     }
 
     /// Carries out a command, unless its `key` shows that this was done before.
@@ -132,8 +147,12 @@ impl Step<'_> {
         // The caller treats these outcomes as refusals, so a repeat is decided again.
         let is_final = !matches!(outcome, Outcome::AlreadyEntered(_) | Outcome::Deferred(_));
         let key_used = key.filter(|_| is_final).map(|key| Event::KeyUsed { key, outcome });
+        let first_notice = self.sale.outbox.next_number();
         self.record_by(self.actor, events);
         self.record_by(self.actor, key_used);
+        if !self.may_pay_for_messages {
+            self.record(self.sale.withhold_paid_notices(first_notice));
+        }
         Ok(outcome)
     }
 
@@ -165,9 +184,17 @@ impl Step<'_> {
     pub fn finish(mut self) -> EventBatch {
         self.run_due_tasks();
         if !self.events.is_empty() || self.sale.next_alert_at().is_some_and(|at| at <= self.now) {
-            self.record(self.sale.alert_changes(self.now));
+            self.record_if_supported(self.sale.alert_changes(self.now));
         }
         self.events
+    }
+
+    /// Call this after the commands. If they planned a draw, it gets a new secret, because exports
+    /// are allowed while no draw is planned.
+    pub fn reseed_if_needed(&mut self, random: impl FnOnce() -> Seed) {
+        if !self.awaited_draw && self.sale.awaits_draw() {
+            self.record_if_supported(vec![Event::Reseeded { secret: random() }]);
+        }
     }
 
     fn run_due_tasks(&mut self) {
@@ -188,23 +215,30 @@ impl Step<'_> {
         let place = command.place().and_then(|number| Some((number, self.sale.line.get(number)?)));
         let turn_over =
             place.filter(|(_, place)| place.turn().is_some_and(|turn| turn.until <= time));
-        let turn_over = turn_over.map(|(number, _)| Event::place_ended(number, Ending::TurnOver));
+        let turn_over = turn_over.map(|(number, _)| self.sale.end_turn(number));
         let entry =
             command.entry().and_then(|number| Some((number, self.sale.waitlist.get(number)?)));
         let run_out =
             entry.filter(|(_, entry)| entry.deadline().is_some_and(|until| until <= time));
-        let run_out = run_out.map(|(number, _)| self.sale.run_out(number)).unwrap_or_default();
+        let run_out =
+            run_out.map(|(number, _)| self.sale.run_out(self.now, number)).unwrap_or_default();
         let hold = command.hold().or_else(|| place?.1.hold()).or_else(|| entry?.1.hold());
         let deadline = hold.and_then(|hold| self.sale.holds.get(hold)?.deadline());
         self.record(turn_over);
         self.record(run_out);
         if let Some(hold) = hold.filter(|_| deadline.is_some_and(|deadline| deadline <= time)) {
-            self.record(self.sale.lapse(hold));
+            self.record(self.sale.lapse(time, hold));
         }
     }
 
     fn record(&mut self, events: impl IntoIterator<Item = Event>) {
         self.record_by(Actor::System, events);
+    }
+
+    /// Leaves out the events that an older node, which still shares the store, could not read.
+    fn record_if_supported(&mut self, mut events: Vec<Event>) {
+        events.retain(|event| event.exists_in(self.events.format()));
+        self.record(events);
     }
 
     /// Applies each event and adds it to the batch, followed by its follow-ups and its notices.

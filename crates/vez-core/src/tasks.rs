@@ -142,12 +142,12 @@ impl Sale {
         vec![match task {
             Task::ChangePhase => Event::PhaseChanged { phase: self.phase_at(now) },
             Task::LapseHold => {
-                return self.lapse(HoldNumber(holds.deadlines.all().next().expect(DUE)));
+                return self.lapse(time, HoldNumber(holds.deadlines.all().next().expect(DUE)));
             }
-            Task::EndTurns => ended(line.turns.up_to(time).take(most).collect(), Ending::TurnOver),
+            Task::EndTurns => return self.end_turns(line.turns.up_to(time).take(most)),
             Task::CloseLine => ended(self.places_to_close().take(most).collect(), Ending::Closed),
             Task::CloseWaitlist => return self.close_entries(most),
-            Task::RunOutEntry => return self.run_out(earliest(&entries.deadlines)),
+            Task::RunOutEntry => return self.run_out(now, earliest(&entries.deadlines)),
             Task::Allocate => self.allocate(now, self.next_allocation().expect(DUE)),
             Task::SendOffer => return self.send_offer(now),
             Task::Remind => Event::OfferReminded { entry: earliest(&entries.reminders) },

@@ -19,6 +19,7 @@ static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
         ("layout.html", include_str!("../pages/layout.html")),
         ("home.html", include_str!("../pages/home.html")),
         ("checkout.html", include_str!("../pages/checkout.html")),
+        ("give-up.html", include_str!("../pages/give-up.html")),
         ("pix.html", include_str!("../pages/pix.html")),
         ("inbox.html", include_str!("../pages/inbox.html")),
         ("result.html", include_str!("../pages/result.html")),

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use axum::Router;
 use axum::extract::{Form, Query, State};
-use axum::response::Response;
+use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
 use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
@@ -27,6 +27,7 @@ pub(crate) fn router(vez: Client, dashboard_url: String) -> Router {
         .route("/shop/checkout", get(checkout))
         .route("/shop/pay", post(pay))
         .route("/shop/paid", post(paid))
+        .route("/shop/refund", get(refund))
         .route("/shop/give-up", post(give_up))
         .with_state(vez)
 }
@@ -49,10 +50,17 @@ struct Given {
 
 impl Given {
     /// The id is untrusted and the request carries our key, so other characters are replaced.
+    fn id(&self) -> String {
+        self.hold.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-' && c != '_', "_")
+    }
+
     fn path(&self, action: &str) -> String {
-        let id =
-            self.hold.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-' && c != '_', "_");
-        format!("/v1/holds/{id}{action}")
+        format!("/v1/holds/{}{action}", self.id())
+    }
+
+    /// Every form ends in a redirect, so that Back and Reload never send it again.
+    fn then_show(&self, page: &str) -> Response {
+        Redirect::to(&format!("/shop/{page}?hold={}", self.id())).into_response()
     }
 }
 
@@ -81,9 +89,9 @@ async fn pay(State(vez): State<Client>, pages: Pages, Form(given): Form<Given>) 
         .await
     {
         // A real shop now makes the charge, with that expiry and the hold's id as its reference.
-        Ok(hold) => show(&pages, Ok(hold)),
+        Ok(Hold { .. }) => given.then_show("checkout"),
         Err(error) if matches!(error.code(), "hold_lapsed" | "already_sold") => {
-            show(&pages, vez.get(&given.path("")).await)
+            given.then_show("checkout")
         }
         Err(error) => show(&pages, Err(error)),
     }
@@ -92,7 +100,6 @@ async fn pay(State(vez): State<Client>, pages: Pages, Form(given): Form<Given>) 
 #[derive(Deserialize)]
 struct Confirmed {
     result: String,
-    hold: Hold,
 }
 
 /// In a real shop this is the provider's webhook, which may come twice or days late. Vez is told
@@ -100,16 +107,24 @@ struct Confirmed {
 async fn paid(State(vez): State<Client>, pages: Pages, Form(given): Form<Given>) -> Response {
     let payment = format!("pix-{}", given.hold.chars().rev().take(8).collect::<String>());
     match vez.post(&given.path("/confirm"), json!({ "payment": payment })).await {
-        Ok(Confirmed { result, hold }) => {
-            pages.render("result.html", json!({ "result": result, "product": product(&hold.sale) }))
-        }
+        Ok(Confirmed { result }) if result == "refund_required" => given.then_show("refund"),
+        Ok(_) => given.then_show("checkout"),
         Err(error) => show(&pages, Err(error)),
     }
 }
 
+async fn refund(State(vez): State<Client>, pages: Pages, Query(given): Query<Given>) -> Response {
+    let hold = vez.get(&given.path("")).await;
+    show(&pages, hold.map(|hold| Hold { state: "refund_required".to_owned(), ..hold }))
+}
+
 /// Releasing passes the units on at once, instead of when the hold lapses.
 async fn give_up(State(vez): State<Client>, pages: Pages, Form(given): Form<Given>) -> Response {
-    show(&pages, vez.post(&given.path("/release"), json!({})).await)
+    match vez.post(&given.path("/release"), json!({})).await {
+        Ok(Hold { .. }) => given.then_show("checkout"),
+        Err(error) if error.code() == "already_sold" => given.then_show("checkout"),
+        Err(error) => show(&pages, Err(error)),
+    }
 }
 
 fn show(pages: &Pages, hold: Result<Hold, Error>) -> Response {

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use tokio::sync::{OwnedSemaphorePermit, mpsc, oneshot};
 use vez_core::{
-    Actor, Command, GateAccess, Holder, IdempotencyKey, Moment, Outcome, PlaceView, Sale,
+    Actor, Attention, Command, EntryNumber, GateAccess, Holder, IdempotencyKey, Moment, Outcome,
+    PlaceView, Sale,
 };
 use vez_store::{Incarnation, SaleEntry};
 
@@ -28,7 +29,7 @@ pub(crate) struct Request {
 pub(crate) enum Work {
     Read,
     /// A read that also records that the place's visitor is present.
-    Poll(Holder),
+    Poll(Holder, Attention),
     Run(Command, Option<IdempotencyKey>, Caller),
     /// A read that catches up with the journal, which has changed.
     Follow,
@@ -46,6 +47,10 @@ pub struct SaleHandle(Arc<Inner>, Caller);
 pub(crate) struct Caller {
     pub actor: Actor,
     pub holder: Option<Holder>,
+    /// An entry, and the version of the link to it.
+    pub link: Option<(EntryNumber, u8)>,
+    pub attention: Attention,
+    pub pays_for_messages: bool,
 }
 
 #[derive(Debug)]
@@ -61,7 +66,13 @@ impl SaleHandle {
         (
             Self(
                 Arc::new(Inner { entry, inbox, limiter: Limiter::new() }),
-                Caller { actor: Actor::System, holder: None },
+                Caller {
+                    actor: Actor::System,
+                    holder: None,
+                    link: None,
+                    attention: Attention::Looking,
+                    pays_for_messages: true,
+                },
             ),
             requests,
         )
@@ -70,6 +81,21 @@ impl SaleHandle {
     /// A handle whose commands are refused once this holder's place has moved to another device.
     pub fn held_by(self, holder: Option<Holder>) -> Self {
         Self(self.0, Caller { holder, ..self.1 })
+    }
+
+    /// A handle whose commands are refused once this link to an entry has been replaced.
+    pub fn opened_by(self, entry: EntryNumber, version: u8) -> Self {
+        Self(self.0, Caller { link: Some((entry, version)), ..self.1 })
+    }
+
+    /// A handle whose polls come from a page with this much of its visitor's attention.
+    pub fn watched_with(self, attention: Attention) -> Self {
+        Self(self.0, Caller { attention, ..self.1 })
+    }
+
+    /// With `false`, a handle whose commands send no message that costs money.
+    pub fn paying_for_messages(self, allowed: bool) -> Self {
+        Self(self.0, Caller { pays_for_messages: allowed, ..self.1 })
     }
 
     /// A handle whose commands the journal records as this actor's.
@@ -104,6 +130,10 @@ impl SaleHandle {
                 | Command::Leave { .. }
                 | Command::Verify { .. }
                 | Command::Move { .. }
+                | Command::SendPlaceLink { .. }
+                | Command::ChangeWants { .. }
+                | Command::ChangeContacts { .. }
+                | Command::ResendOwnLink { .. }
         );
         let permit =
             if is_limited { Some(self.0.limiter.enter(RequestKind::Write).await?) } else { None };
@@ -139,7 +169,8 @@ impl SaleHandle {
     pub async fn poll(&self, holder: Holder) -> Result<(PlaceView, Moment), EngineError> {
         let permit = self.0.limiter.enter(RequestKind::Read).await?;
         let look = move |sale: &Sale, now, _| (sale.place(now, holder.number), now);
-        let (mut place, now) = self.ask(Some(permit), Work::Poll(holder), look).await?;
+        let (mut place, now) =
+            self.ask(Some(permit), Work::Poll(holder, self.1.attention), look).await?;
         self.slow_polls(&mut place);
         Ok((place, now))
     }

@@ -28,7 +28,7 @@ mod retention;
 mod snapshots;
 mod task;
 
-pub use applied_config::FileError;
+pub use applied_config::{FileError, FileOrigin, Occasion};
 pub use engine::Engine;
 pub use error::EngineError;
 pub use handle::SaleHandle;

@@ -22,8 +22,10 @@ impl PendingPolls {
     /// Adds the polls among `requests`.
     pub fn note(&mut self, sale: &Sale, now: Moment, requests: &[Request], last_chance: bool) {
         for request in requests {
-            let Work::Poll(Holder { number: place, .. }) = request.work else { continue };
-            let due = match sale.poll_urgency(now, place) {
+            let Work::Poll(Holder { number: place, .. }, attention) = request.work else {
+                continue;
+            };
+            let due = match sale.poll_urgency(now, place, attention) {
                 PollUrgency::Never => continue,
                 PollUrgency::Soon => now + POLL_WRITE_DELAY,
                 PollUrgency::Now => now,

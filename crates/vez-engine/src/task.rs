@@ -8,7 +8,7 @@ use minicbor::bytes::ByteArray;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, timeout, timeout_at};
 use tracing::Instrument;
-use vez_core::{Channel, Command, Event, EventBatch, Moment, Outcome, Refusal, Sale, Span};
+use vez_core::{Channel, Command, Event, EventBatch, Moment, Outcome, Refusal, Sale, Seed, Span};
 use vez_store::{Appended, Batch, Lock};
 
 use crate::EngineError;
@@ -294,6 +294,10 @@ impl Task {
         let outcomes = requests.iter().map(|request| match &request.work {
             Work::Run(command, key, caller) => {
                 step.act_as(caller.actor);
+                step.pay_for_messages(caller.pays_for_messages);
+                if let Some((entry, version)) = caller.link {
+                    step.sale().require_link(entry, version)?;
+                }
                 match caller.holder {
                     Some(holder) => step.run_as(holder, command, *key),
                     None => step.run(command, *key),
@@ -302,6 +306,7 @@ impl Task {
             work => look(step.sale(), work),
         });
         let outcomes = outcomes.collect();
+        step.reseed_if_needed(|| Seed(random_bytes()));
         (step.finish(), outcomes)
     }
 
@@ -380,7 +385,7 @@ fn log_alerts(id: &str, sale: &Sale, events: &[Event]) {
 /// The outcome of work that changes nothing.
 fn look(sale: &Sale, work: &Work) -> Result<Outcome, Refusal> {
     match work {
-        Work::Poll(holder) => sale.require_holder(*holder).map(|()| Outcome::Sale),
+        Work::Poll(holder, _) => sale.require_holder(*holder).map(|()| Outcome::Sale),
         _ => Ok(Outcome::Sale),
     }
 }

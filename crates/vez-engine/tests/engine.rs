@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use tokio::task::JoinSet;
 use vez_core::*;
-use vez_engine::{Engine, EngineError, SaleHandle};
+use vez_engine::{Engine, EngineError, FileOrigin, Occasion, SaleHandle};
 use vez_store::Store;
 
 const JOIN: Command = Command::join();
@@ -39,8 +39,15 @@ impl Bench {
             Store::open(&format!("sqlite:{}/vez.db", folder.path().display())).await.unwrap();
         let store = store.with_clock(move || time.load(Ordering::SeqCst));
         let engine = Engine::start(store.clone(), Arc::default()).await.unwrap();
-        engine.apply_file(&file(&[("a", 5), ("b", 5)])).await.unwrap();
+        engine
+            .apply_file(&file(&[("a", 5), ("b", 5)]), &FileOrigin::default(), Occasion::Reload)
+            .await
+            .unwrap();
         Self { folder, clock, store, engine }
+    }
+
+    async fn alerts(&self, id: &str) -> usize {
+        self.sale(id).read(|sale, now| sale.metrics(now).alerts.len()).await.unwrap()
     }
 
     fn sale(&self, id: &str) -> SaleHandle {
@@ -249,10 +256,18 @@ async fn the_file_undoes_neither_a_restock_nor_a_deletion() {
     bench.run("a", Command::Restock { item: "42".into(), quantity: 10 }).await.unwrap();
     bench.engine.delete(bench.sale("b")).await.unwrap();
     bench.restart(|_| {}).await;
-    bench.engine.apply_file(&file(&[("a", 5), ("b", 5)])).await.unwrap();
+    bench
+        .engine
+        .apply_file(&file(&[("a", 5), ("b", 5)]), &FileOrigin::default(), Occasion::Reload)
+        .await
+        .unwrap();
     assert_eq!((bench.stock("a").await, bench.engine.sales().len()), (15, 1));
 
-    bench.engine.apply_file(&file(&[("a", 7), ("b", 6)])).await.unwrap();
+    bench
+        .engine
+        .apply_file(&file(&[("a", 7), ("b", 6)]), &FileOrigin::default(), Occasion::Reload)
+        .await
+        .unwrap();
     assert_eq!((bench.stock("a").await, bench.stock("b").await), (7, 6));
 }
 
@@ -260,7 +275,15 @@ async fn the_file_undoes_neither_a_restock_nor_a_deletion() {
 async fn a_file_that_one_sale_refuses_changes_no_sale() {
     let bench = Bench::new().await;
     bench.hold().await;
-    let error = bench.engine.apply_file(&file(&[("0", 1), ("a", 0), ("b", 9)])).await.unwrap_err();
+    let error = bench
+        .engine
+        .apply_file(
+            &file(&[("0", 1), ("a", 0), ("b", 9)]),
+            &FileOrigin::default(),
+            Occasion::Reload,
+        )
+        .await
+        .unwrap_err();
     assert!(error.to_string().starts_with(r#"sales.a: item "42" has 1 units"#), "{error}");
     assert_eq!((bench.stock("b").await, bench.engine.sales().len()), (5, 2));
 }
@@ -277,4 +300,31 @@ async fn time_in_which_only_the_heartbeat_could_be_stored_is_given_back() {
     bench.tamper("DROP TRIGGER full");
     bench.first_join_after_recovery().await;
     assert_eq!(bench.time_left(hold).await, Some(Span::seconds(90)));
+}
+
+#[tokio::test]
+async fn at_a_start_a_sale_that_refuses_the_file_keeps_its_settings_and_raises_an_alert() {
+    let bench = Bench::new().await;
+    bench.hold().await;
+    let cut = file(&[("a", 0), ("b", 9)]);
+    bench.engine.apply_file(&cut, &FileOrigin::default(), Occasion::Start).await.unwrap();
+    assert_eq!((bench.stock("a").await, bench.stock("b").await), (5, 9));
+    assert_eq!([bench.alerts("a").await, bench.alerts("b").await], [1, 0]);
+}
+
+#[tokio::test]
+async fn a_stale_file_changes_nothing_at_a_start() {
+    let bench = Bench::new().await;
+    let saved = |location: &str, at| FileOrigin {
+        location: location.to_owned(),
+        saved_at: Some(Moment(at)),
+    };
+    let start = async |stock, origin| {
+        bench.engine.apply_file(&file(&[("a", stock)]), &origin, Occasion::Start).await.unwrap();
+        (bench.stock("a").await, bench.alerts("a").await)
+    };
+    assert_eq!(start(100, saved("one", 1)).await, (100, 0));
+    assert_eq!(start(10, saved("one", 2)).await, (10, 0));
+    assert_eq!(start(100, saved("two", 3)).await, (10, 1));
+    assert_eq!(start(100, saved("one", 4)).await, (100, 0), "the operator wrote it back");
 }

@@ -17,7 +17,7 @@ use crate::extract::{Parameter, VisitorSale};
 use crate::problem::Problem;
 
 /// Proof that the request has the shop's key, or the operator's.
-pub(crate) struct Shop(Actor);
+pub(crate) struct Shop(pub Actor);
 
 impl FromRequestParts<App> for Shop {
     type Rejection = Problem;
@@ -128,7 +128,7 @@ impl FromRequestParts<App> for OwnEntry {
         let VisitorSale(sale) = VisitorSale::from_request_parts(parts, app).await?;
         let link = bearer(&parts.headers)
             .and_then(|token| app.tokens().read_entry_token_in(sale.incarnation(), token));
-        link.map(|link| Self(EntryHolder { sale, link })).ok_or_else(|| {
+        link.map(|link| Self(EntryHolder::new(sale, link))).ok_or_else(|| {
             Problem::new(Code::Unauthorized, "this route takes the token of an entry in this sale, as Authorization: Bearer TOKEN")
         })
     }

@@ -38,8 +38,16 @@ pub(crate) fn named<'a>(headers: &'a HeaderMap, name: &str) -> impl Iterator<Ite
     })
 }
 
-/// `SameSite=Lax` keeps the cookie out of other sites' forms.
 pub(crate) fn set(site: &Site, response: &mut Response, name: &str, value: &str) {
+    write(site, response, name, value, SECONDS);
+}
+
+pub(crate) fn clear(site: &Site, response: &mut Response, name: &str) {
+    write(site, response, name, "", 0);
+}
+
+/// `SameSite=Lax` keeps the cookie out of other sites' forms.
+fn write(site: &Site, response: &mut Response, name: &str, value: &str, seconds: u32) {
     let secure = if site.is_secure() { "; Secure" } else { "" };
     let domain = site
         .config
@@ -48,7 +56,7 @@ pub(crate) fn set(site: &Site, response: &mut Response, name: &str, value: &str)
         .map(|domain| format!("; Domain={domain}"))
         .unwrap_or_default();
     let cookie = format!(
-        "{name}={value}; Path=/; Max-Age={SECONDS}; HttpOnly; SameSite=Lax{secure}{domain}"
+        "{name}={value}; Path=/; Max-Age={seconds}; HttpOnly; SameSite=Lax{secure}{domain}"
     );
     response.headers_mut().append(
         header::SET_COOKIE,

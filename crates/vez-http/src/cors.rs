@@ -23,7 +23,7 @@ pub(crate) fn policy_for<B>(request: &Request<B>, site: &Arc<Site>) -> Option<Co
 
 static POLICY: LazyLock<CorsLayer> = LazyLock::new(|| {
     CorsLayer::new()
-        .allow_methods([Method::GET, Method::POST, Method::PUT, Method::DELETE])
+        .allow_methods([Method::GET, Method::POST, Method::PUT, Method::PATCH, Method::DELETE])
         .allow_headers([
             header::AUTHORIZATION,
             header::CONTENT_TYPE,

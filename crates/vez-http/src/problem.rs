@@ -86,6 +86,8 @@ pub(crate) fn status_of(code: Code) -> StatusCode {
         | Code::AlreadySold
         | Code::NotSold
         | Code::PaymentStarted
+        | Code::SaleInUse
+        | Code::DrawPending
         | Code::StockCommitted => StatusCode::CONFLICT,
         Code::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
         Code::KeyReused => StatusCode::UNPROCESSABLE_ENTITY,

@@ -8,11 +8,11 @@ use minicbor::{Decode, Encode};
 use serde::Serialize;
 
 use crate::{
-    Action, Alert, Channel, ChannelIndex, Delivery, Draw, Ending, EntryEnding, EntryNumber, Format,
-    HoldNumber, IdempotencyKey, Identity, Invite, InviteId, ItemIndex, ItemQuantity, Items, Moment,
-    News, NoticeNumber, Number, Numbers, OfferEnding, Outcome, Party, PassReason, PaymentRef,
-    PersonId, Phase, Priority, Rank, Reach, RefundReason, Seed, Setting, Settings, Shared, Source,
-    Span, Wants,
+    Action, Alert, Channel, ChannelIndex, Contact, Delivery, Draw, Ending, EntryEnding,
+    EntryNumber, Failure, FailureKind, Format, HoldNumber, IdempotencyKey, Identity, Invite,
+    InviteId, ItemIndex, ItemQuantity, Items, Moment, News, NoticeNumber, Number, Numbers,
+    OfferEnding, Outcome, Party, PassReason, PaymentRef, PersonId, Phase, Priority, Rank, Reach,
+    RefundReason, Seed, Setting, Settings, Shared, Source, Span, Wants,
 };
 
 #[derive(Clone, Debug, PartialEq, Encode, Decode, Serialize)]
@@ -42,7 +42,13 @@ pub enum Event {
     #[n(8)] KeysForgotten { #[n(0)] count: u32 },
 
     /// The place gets no turn before `ready_at`. Before the opening, it is in the lobby.
-    #[n(9)] Joined { #[n(0)] place: Number, #[n(1)] rank: Rank, #[n(2)] ready_at: Moment },
+    #[n(9)] Joined {
+        #[n(0)] place: Number,
+        #[n(1)] rank: Rank,
+        #[n(2)] ready_at: Moment,
+        /// The same visitor's first place. The two share one `per_person`. Since format 4.
+        #[n(3)] first_place: Option<Number>,
+    },
     #[n(10)] WantsNamed { #[n(0)] place: Number, #[n(1)] wants: Option<Wants> },
     #[n(11)] Heard { #[n(0)] places: Numbers },
     #[n(12)] WentAway { #[n(0)] places: Numbers },
@@ -110,7 +116,7 @@ pub enum Event {
     #[n(34)] EntryConfirmed { #[n(0)] entry: EntryNumber },
     /// The entry was next, but its person was at the `per_person` limit. It keeps its rank.
     #[n(35)] EntryPassedOver { #[n(0)] entry: EntryNumber },
-    /// An entry that was passed over, delayed or unreachable can get offers again.
+    /// The entry can get offers again, also of the items that it missed.
     #[n(36)] EntryResumed { #[n(0)] entry: EntryNumber },
     /// The free units were too few for this entry, and went to someone behind it.
     #[n(37)] EntrySkipped { #[n(0)] entry: EntryNumber },
@@ -127,7 +133,8 @@ pub enum Event {
         #[n(1)] #[serde(rename = "lot")] amount: ItemQuantity,
         #[n(2)] quiet_until: Option<Moment>,
     },
-    /// The offer runs for `length` from delivery. If undelivered at `until`, it is withdrawn.
+    /// The offer runs for `length` from delivery. If it is undelivered at `until`, it is sent again,
+    /// or withdrawn if the person's addresses are bad.
     #[n(41)] OfferSent { #[n(0)] entry: EntryNumber, #[n(1)] length: Span, #[n(2)] until: Moment },
     #[n(42)] OfferStarted {
         #[n(0)] entry: EntryNumber,
@@ -144,7 +151,12 @@ pub enum Event {
     /// Frees the offer's units, and drops its notices that are still owed.
     #[n(45)] OfferEnded { #[n(0)] entry: EntryNumber, #[n(1)] ending: OfferEnding },
     /// Counts a miss, and resets a positive priority to 0.
-    #[n(46)] EntrySentBack { #[n(0)] entry: EntryNumber, #[n(1)] rank: Rank },
+    #[n(46)] EntrySentBack {
+        #[n(0)] entry: EntryNumber,
+        #[n(1)] rank: Rank,
+        /// The entry gets no offer of this item until [`Self::ItemRenewed`]. Since format 4.
+        #[n(2)] missed: Option<ItemIndex>,
+    },
     /// Also frees the units that were offered to these entries or saved for them.
     #[n(47)] EntriesEnded { #[n(0)] entries: Numbers, #[n(1)] ending: EntryEnding },
     #[n(48)] EntriesForgotten { #[n(0)] entries: Numbers },
@@ -173,7 +185,8 @@ pub enum Event {
     /// The place gets no turn for this long, counted from the opening at the earliest.
     #[n(58)] Delayed { #[n(0)] place: Number, #[n(1)] delay: Span },
     #[n(59)] DelaysServed { #[n(0)] places: Numbers },
-    /// With an e-mail address, the place gets no turn until it is verified.
+    /// With an e-mail address, the place gets no turn until it is verified. The event is repeated
+    /// when the visitor corrects the address, or asks for the link again.
     #[n(60)] Identified { #[n(0)] place: Number, #[n(1)] identity: Identity },
     #[n(61)] Verified { #[n(0)] place: Number },
     #[n(62)] PlaceMoved { #[n(0)] place: Number },
@@ -197,6 +210,28 @@ pub enum Event {
     #[n(72)] AlertCleared { #[n(0)] alert: Alert },
     /// Forgets the oldest `count` keys that [`IdempotencyKey::brief`] made.
     #[n(73)] BriefKeysForgotten { #[n(0)] count: u32 },
+
+    /// A turn ran out that its visitor never saw. The place is away, on standby with its rank.
+    #[n(74)] TurnUnseen { #[n(0)] place: Number },
+    /// The item's next free units are other units than those that entries have missed.
+    #[n(75)] ItemRenewed { #[n(0)] item: ItemIndex },
+    /// The entry keeps its rank.
+    #[n(76)] EntryWantsChanged {
+        #[n(0)] entry: EntryNumber,
+        #[n(1)] wants: Wants,
+        #[n(2)] min_quantity: u32,
+    },
+    /// The entry keeps its rank, and its earlier links stop working.
+    #[n(77)] EntryContactsChanged {
+        #[n(0)] entry: EntryNumber,
+        #[n(1)] party: Party,
+        #[n(2)] reach: Reach,
+        #[n(3)] confirm_by: Option<Moment>,
+    },
+    /// The person used a link that was sent only to this contact.
+    #[n(78)] ContactProved { #[n(0)] entry: EntryNumber, #[n(1)] contact: Contact },
+    /// Later draws use this secret. An export may have revealed the earlier one.
+    #[n(79)] Reseeded { #[n(0)] secret: Seed },
 }
 
 impl Event {
@@ -207,14 +242,42 @@ impl Event {
             Self::Created { settings, .. } | Self::Configured { settings } => {
                 settings.format() <= format
             }
+            Self::TurnUnseen { .. }
+            | Self::ItemRenewed { .. }
+            | Self::EntryWantsChanged { .. }
+            | Self::EntryContactsChanged { .. }
+            | Self::ContactProved { .. }
+            | Self::Reseeded { .. }
+            | Self::PlacesEnded { ending: Ending::AtLimit, .. }
+            | Self::AlertRaised {
+                alert: Alert::OffersWaiting | Alert::PaidMessages(_) | Alert::FileNotApplied,
+            } => format >= 4,
             _ => true,
         }
     }
 
-    /// Clears each field that `format` does not have. List each new field here.
+    /// Leaves out each field and value that `format` does not have. List each new one here.
     pub fn fit_to(mut self, format: Format) -> Self {
-        if let (Self::RefundRequired { reason, .. }, ..4) = (&mut self, format) {
-            *reason = None;
+        if format >= 4 {
+            return self;
+        }
+        match &mut self {
+            Self::RefundRequired { reason, .. } => *reason = None,
+            Self::Joined { first_place, .. } => *first_place = None,
+            Self::EntrySentBack { missed, .. } => *missed = None,
+            Self::Identified { identity, .. } => identity.people.extend(identity.cpf.take()),
+            Self::EntryMade { party, .. } => {
+                let claims = party.claims.take().unwrap_or_default();
+                party.identity.extend(claims.cpf);
+                claims.contacts().for_each(|id| party.add_person(id));
+            }
+            Self::NoticeReported { delivery: Delivery::Failed(Failure { kind, .. }), .. }
+                if matches!(kind, FailureKind::Capped | FailureKind::Abroad) =>
+            {
+                *kind = FailureKind::Flood
+            }
+            &mut Self::TurnUnseen { place } => return Self::place_ended(place, Ending::TurnOver),
+            _ => {}
         }
         self
     }

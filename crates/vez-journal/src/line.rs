@@ -43,19 +43,23 @@ pub enum Ending {
     #[n(7)] Revoked,
     /// Another place had already verified the same e-mail address.
     #[n(8)] Duplicate,
+    /// The verified e-mail address had already bought all that `per_person` allows.
+    #[n(9)] AtLimit,
 }
 
 /// The identity that a visitor gave for a place or an entry.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Encode, Decode, Serialize)]
 #[rustfmt::skip]
 pub struct Identity {
-    /// The id of the person's record, then the group id of each detail. `per_person` applies to
-    /// each id. Anyone can type another person's details, so the ids decide nothing else.
+    /// The id of the person's record, then the ids for the account and the e-mail address.
+    /// `per_person` applies to each id. They decide nothing else.
     #[n(0)] pub people: Vec<PersonId>,
     /// The identity record of an account that the shop has signed.
     #[n(1)] pub account: Option<PersonId>,
     /// The identity record of an e-mail address. It counts only after the link is used.
     #[n(2)] pub email: Option<PersonId>,
+    /// The group id of a typed CPF, which is a [claim](crate::Claims). Since format 4.
+    #[n(3)] pub cpf: Option<PersonId>,
 }
 
 /// One invite code, or one detail of a person who was registered in advance.

@@ -3,7 +3,7 @@
 use minicbor::{Decode, Encode};
 use serde::Serialize;
 
-use crate::{Alert, EntryNumber, HoldNumber, ItemQuantity, Items, Number, OfferNumber};
+use crate::{Alert, Contact, EntryNumber, HoldNumber, ItemQuantity, Items, Number, OfferNumber};
 
 /// Something to tell a person or the shop.
 #[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
@@ -137,9 +137,23 @@ impl Medium {
     pub fn takes_events(self) -> bool {
         matches!(self, Self::Webhook | Self::Queue)
     }
+
+    /// Whether the shop pays for each message.
+    pub fn is_paid(self) -> bool {
+        matches!(self, Self::Sms | Self::WhatsApp)
+    }
+
+    /// The contact to which the medium sends, if a person can type it.
+    pub fn contact(self) -> Option<Contact> {
+        match self {
+            Self::Email => Some(Contact::Email),
+            Self::Sms | Self::WhatsApp => Some(Contact::Phone),
+            Self::Webhook | Self::Queue | Self::WebPush | Self::Fcm => None,
+        }
+    }
 }
 
-/// The media for which an entry has an address.
+/// A set of media, such as those for which an entry has an address.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Encode, Decode, Serialize)]
 #[cbor(transparent)]
 pub struct Reach(u16);
@@ -147,6 +161,10 @@ pub struct Reach(u16);
 impl Reach {
     pub fn has(self, medium: Medium) -> bool {
         self.0 & (1 << medium as u16) != 0
+    }
+
+    pub fn set(&mut self, medium: Medium, member: bool) {
+        self.0 = self.0 & !(1 << medium as u16) | u16::from(member) << medium as u16;
     }
 }
 
@@ -191,6 +209,10 @@ pub enum FailureKind {
     #[n(4)] Stale,
     /// Visitors have caused too many messages to this address today.
     #[n(5)] Flood,
+    /// The message costs money, and the cap for its client or for the day was reached.
+    #[n(6)] Capped,
+    /// The message costs money, and the phone is not in one of the allowed countries.
+    #[n(7)] Abroad,
 }
 
 impl From<FailureKind> for Failure {

@@ -29,6 +29,9 @@ pub enum Alert {
     #[n(3)] OfferTime,
     #[n(4)] ChannelErrors(#[n(0)] #[serde(serialize_with = "export::channel")] ChannelIndex),
     #[n(5)] ChannelBacklog(#[n(0)] #[serde(serialize_with = "export::channel")] ChannelIndex),
+    #[n(6)] OffersWaiting,
+    #[n(7)] PaidMessages(#[n(0)] #[serde(serialize_with = "export::channel")] ChannelIndex),
+    #[n(8)] FileNotApplied,
 }
 
 /// An action of the operator that no other event shows.
@@ -44,6 +47,6 @@ pub enum Action {
     /// Noted only when the admin key was used. The same applies to `EntryAdded`.
     #[n(4)] HoldHandled,
     #[n(5)] EntryAdded,
-    /// Noted only when the export reveals the seed of a future draw.
+    /// Only in older journals, when an export revealed the seed of a future draw.
     #[n(6)] JournalExported,
 }

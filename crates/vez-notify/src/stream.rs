@@ -8,7 +8,7 @@ use std::time::Duration;
 use futures_util::future::try_join_all;
 use tokio::time::{Instant, sleep, sleep_until, timeout};
 use tracing::Instrument;
-use vez_core::{Command, Delivery, NoticeNumber};
+use vez_core::{Command, Delivery, FailureKind, NoticeNumber};
 use vez_engine::{Engine, EngineError, Lease, SaleHandle};
 
 use crate::{Channel, Composer};
@@ -118,16 +118,25 @@ impl Stream<'_> {
         if notices.is_empty() || !self.lease.is_held() {
             return Ok(Turn::Sent(0));
         }
-        let tried = self.channel.publish(sale.id(), &messages).await;
-        if !tried.was_accepted() {
-            let report =
-                Command::ReportNotice { notice: notices[0].number, delivery: Delivery::NotArrived };
-            sale.run(report, None, |_, _, _| ()).await.ok();
-            return Ok(Turn::Failed(tried.cause));
-        }
-        let reports = notices.iter().map(|notice| Command::ReportNotice {
+        let unrouted = match self.channel.publish(sale.id(), &messages).await {
+            Ok(unrouted) => unrouted,
+            Err(tried) => {
+                let report = Command::ReportNotice {
+                    notice: notices[0].number,
+                    delivery: Delivery::NotArrived,
+                };
+                sale.run(report, None, |_, _, _| ()).await.ok();
+                return Ok(Turn::Failed(tried.cause));
+            }
+        };
+        // An event that no queue took is listed as failed, so that it can be sent again.
+        let reports = notices.iter().enumerate().map(|(index, notice)| Command::ReportNotice {
             notice: notice.number,
-            delivery: Delivery::Sent,
+            delivery: if unrouted.contains(&index) {
+                Delivery::Failed(FailureKind::Rejected.into())
+            } else {
+                Delivery::Sent
+            },
         });
         try_join_all(Vec::from_iter(reports.map(|report| sale.run(report, None, |_, _, _| ()))))
             .await?;

@@ -10,13 +10,14 @@ use tokio::time::{sleep, timeout};
 use tracing::Instrument;
 use vez_contact::Person;
 use vez_core::{
-    Command, Delivery, Failure, FailureKind, Medium, NoticeNumber, NoticeView, Origin, Topic,
+    Command, Contact, Delivery, Failure, FailureKind, Medium, NoticeNumber, NoticeView, Origin,
+    Topic,
 };
 use vez_dispatch::{Attempt, Dispatcher, Outcome, Verdict};
 use vez_engine::{Engine, EngineError, Incarnation, Lease, SaleHandle};
 
 use crate::feed::{Feed, Owed, Slot};
-use crate::flood::FloodGate;
+use crate::flood::{DailyCount, FloodGate, Share};
 use crate::stream::Stream;
 use crate::{AttemptResult, Channel, Composer};
 
@@ -68,6 +69,7 @@ struct Sender {
 #[derive(Default)]
 struct Memory {
     flood: FloodGate,
+    paid: DailyCount,
     /// The notices in progress that the flood gate has counted.
     admitted: BTreeSet<(Incarnation, NoticeNumber)>,
     /// The last problem that was logged, so that an outage is logged only once.
@@ -77,8 +79,8 @@ struct Memory {
 /// The state of a notice after an attempt.
 enum Left {
     Reported,
-    /// The notice is still owed. If it is not tried again, it fails with this code.
-    Owed(Option<u32>),
+    /// The notice is still owed. If it is not tried again, it fails like this.
+    Owed(Failure),
 }
 
 impl Sender {
@@ -133,15 +135,15 @@ impl Sender {
             };
             let (sale, number) = feed.notice_for(&finished.item);
             self.memory().admitted.remove(&(sale.incarnation(), number));
-            if let Left::Owed(code) = finished.reply {
-                let kind = if finished.outcome == Outcome::Unknown {
-                    FailureKind::Unknown
-                } else {
-                    FailureKind::GaveUp
-                };
+            if let Left::Owed(mut failure) = finished.reply {
+                if finished.outcome == Outcome::Unknown {
+                    failure.kind = FailureKind::Unknown;
+                } else if failure.kind == FailureKind::Unknown {
+                    failure.kind = FailureKind::GaveUp;
+                }
                 let sender = self.clone();
                 tokio::spawn(async move {
-                    sender.report(&sale, number, Delivery::Failed(Failure { kind, code })).await
+                    sender.report(&sale, number, Delivery::Failed(failure)).await
                 });
             }
         }
@@ -169,13 +171,15 @@ impl Sender {
             Verdict::Accepted => (Some(Delivery::Sent), Left::Reported),
             Verdict::Rejected => (Some(Delivery::Failed(tried.failure)), Left::Reported),
             // A throttle is not an error: it is how the pacer finds the limit.
-            Verdict::Throttled | Verdict::Postponed if self.channel.can_repeat() => {
-                (None, Left::Owed(tried.failure.code))
+            Verdict::Throttled | Verdict::Postponed
+                if self.channel.can_repeat() && !tried.is_error =>
+            {
+                (None, Left::Owed(tried.failure))
             }
             Verdict::Unknown if !self.channel.can_repeat() => {
                 (Some(Delivery::Failed(tried.failure)), Left::Reported)
             }
-            _ => (Some(Delivery::NotArrived), Left::Owed(tried.failure.code)),
+            _ => (Some(Delivery::NotArrived), Left::Owed(tried.failure)),
         };
         if let Some(delivery) = delivery {
             self.report(&sale, number, delivery).await;
@@ -203,9 +207,13 @@ impl Sender {
         }
         let settled = match self.composer.compose(sale, &notice, person.clone()) {
             _ if notice.started => Delivery::Failed(FailureKind::Unknown.into()),
+            // The offer would otherwise wait for ever for a message that has nowhere to go.
+            None if notice.topic == Topic::OfferMade && notice.is_news_to_its_person() => {
+                Delivery::Failed(FailureKind::BadAddress.into())
+            }
             None => Delivery::Dropped,
-            Some(_) if self.would_flood(sale, &notice, person.as_ref()) => {
-                Delivery::Failed(FailureKind::Flood.into())
+            Some(_) if let Some(kind) = self.reason_to_withhold(sale, &notice, person.as_ref()) => {
+                Delivery::Failed(kind.into())
             }
             Some(message) => {
                 if !self.channel.can_repeat() {
@@ -217,7 +225,9 @@ impl Sender {
                     .await?;
                 }
                 let tried = self.channel.send(&message).await;
-                if tried.failure.kind == FailureKind::BadAddress {
+                if tried.failure.kind == FailureKind::BadAddress
+                    && tried.verdict == Verdict::Rejected
+                {
                     self.forget_address(sale, &notice).await;
                 }
                 return Ok(Some(tried));
@@ -227,29 +237,44 @@ impl Sender {
         Ok(None)
     }
 
-    /// Whether the flood gate refuses this notice. It does not count what the operator asked to
-    /// send, or reminders, which only follow an offer that was delivered.
-    fn would_flood(&self, sale: &SaleHandle, notice: &NoticeView, person: Option<&Person>) -> bool {
-        let by_visitor = notice.unverified.is_some()
+    /// The caps apply to what a stranger can cause: messages to a contact that a visitor only typed.
+    /// They do not count what the operator asked to send.
+    fn reason_to_withhold(
+        &self,
+        sale: &SaleHandle,
+        notice: &NoticeView,
+        person: Option<&Person>,
+    ) -> Option<FailureKind> {
+        let contact = self.channel.medium().contact()?;
+        let address = match contact {
+            Contact::Email => vez_contact::mailbox(person?.email.as_deref()?),
+            Contact::Phone => person?.phone.clone()?,
+        };
+        if self.channel.paid().is_some_and(|paid| !paid.may_go_to(&address)) {
+            return Some(FailureKind::Abroad);
+        }
+        let mut memory = self.memory();
+        let claims = notice.entry.as_ref().and_then(|entry| entry.claims);
+        if claims.is_some_and(|claims| claims.proved == Some(contact)) {
+            memory.flood.forgive(&address);
+            return None;
+        }
+        let was_typed = claims.is_some()
             || notice
                 .entry
                 .as_ref()
-                .is_some_and(|entry| matches!(entry.origin, Origin::Place(_) | Origin::Visitor));
-        let address = person.and_then(|person| match self.channel.medium() {
-            Medium::Email => person.email.as_deref().map(vez_contact::mailbox),
-            Medium::Sms | Medium::WhatsApp => person.phone.clone(),
-            Medium::Webhook | Medium::Queue | Medium::WebPush | Medium::Fcm => None,
-        });
-        let counts = by_visitor && !notice.by_operator && notice.topic != Topic::OfferReminder;
-        let Some(address) = address.filter(|_| counts) else { return false };
-        let mut memory = self.memory();
-        memory.admitted.insert((sale.incarnation(), notice.number))
-            && !memory.flood.admits(
-                self.engine.now(),
-                sale.incarnation(),
-                &address,
-                notice.topic.is_urgent(),
-            )
+                .is_none_or(|entry| matches!(entry.origin, Origin::Place(_) | Origin::Visitor));
+        let share = Share::of(notice.topic).filter(|_| was_typed && !notice.by_operator)?;
+        let (now, sale) = (self.engine.now(), sale.incarnation());
+        if !memory.admitted.insert((sale, notice.number)) {
+            None
+        } else if !memory.flood.admits(now, sale, &address, share) {
+            Some(FailureKind::Flood)
+        } else {
+            // There are only as many offers as units, so no flood of entries multiplies them.
+            let paid = self.channel.paid().filter(|_| share != Share::Offers)?;
+            (!memory.paid.admits(now, paid.per_day)).then_some(FailureKind::Capped)
+        }
     }
 
     /// Deletes an expired push address, which never works again. The next notice retries a failure.
@@ -291,6 +316,7 @@ impl Sender {
     /// Logs a change in the channel's health, without the provider's text: it may quote an address.
     fn log(&self, tried: &AttemptResult) {
         let trouble = match tried.verdict {
+            Verdict::Postponed if tried.is_error => Some(tried.cause),
             Verdict::Rejected | Verdict::Throttled | Verdict::Postponed => return,
             Verdict::Accepted => None,
             _ => Some(tried.cause),

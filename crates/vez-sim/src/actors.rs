@@ -2,9 +2,9 @@
 
 use fastrand::Rng;
 use vez_core::{
-    Application, Channel, Command, Delivery, EntryNumber, FailureKind, HoldNumber, HoldStatus,
-    Identity, JoinCredentials, Medium, Moment, NoticeNumber, Number, OfferNumber, PaymentRef,
-    PersonId, PlaceStatus, Reach, RequestedItems, Sale, Span,
+    Application, Channel, Claims, Command, Contact, Delivery, EntryNumber, FailureKind, HoldNumber,
+    HoldStatus, Identity, JoinCredentials, Medium, Moment, NoticeNumber, Number, OfferNumber,
+    PaymentRef, PersonId, PlaceStatus, Reach, RequestedItems, Sale, Span,
 };
 
 use crate::scenario::{admit_rate, pick};
@@ -22,6 +22,7 @@ fn credentials(rng: &mut Rng) -> Box<JoinCredentials> {
         people: vec![PersonId(rng.u128(..).to_be_bytes()), PersonId([rng.u8(..30); 16])],
         account: among(rng, 200),
         email: among(rng, 220),
+        cpf: among(rng, 20),
     };
     let challenge_age =
         pick(rng, [None, Some(Span(500)), Some(Span::seconds(5)), Some(Span::seconds(5))]);
@@ -38,7 +39,7 @@ pub(crate) fn visitor(rng: &mut Rng, sale: &Sale, now: Moment, place: Number) ->
     let most = view.sale.settings.per_person;
     Some(match (view.status, rng.u8(..100)) {
         (_, 0) => Command::Leave { place },
-        (_, 70..99) if view.unverified => Command::Verify { place, own: Some(place) },
+        (_, 70..99) if view.unverified => Command::Verify { place, version: 0, own: Some(place) },
         (PlaceStatus::Choosing, 73..90) => Command::Renew { place },
         (_, 98) => Command::Revoke { place },
         (PlaceStatus::Lobby | PlaceStatus::Waiting | PlaceStatus::Standby, 1..15) => {
@@ -98,6 +99,18 @@ pub(crate) fn entrant(
         (true, 50..65) => Command::Decline { entry, offer, stay: rng.u8(..4) > 0 },
         (false, 3..50) if view.unconfirmed => Command::ConfirmEntry { entry },
         (false, 3..20) => Command::RetryEntry { entry },
+        (false, 50..54) => {
+            let Application { wants, quantity, min_quantity, .. } = application(rng, sale);
+            Command::ChangeWants { entry, wants, quantity, min_quantity }
+        }
+        (false, 54) => {
+            let people = vec![PersonId(rng.u128(..).to_be_bytes())];
+            Command::ChangeContacts {
+                entry,
+                application: Application { people, ..application(rng, sale) },
+            }
+        }
+        (_, 65..70) => Command::ProveContact { entry, contact: Contact::Email },
         _ => return None,
     })
 }
@@ -106,7 +119,8 @@ pub(crate) fn entrant(
 pub(crate) fn sender(rng: &mut Rng, sale: &Sale) -> Option<Command> {
     let backlog = rng.choice(sale.backlogs())?;
     let notice = sale.owed_from(&backlog.channel, backlog.urgent, NoticeNumber(0)).next()?;
-    let failed = Delivery::Failed(FailureKind::Rejected.into());
+    let failed =
+        Delivery::Failed(pick(rng, [FailureKind::Rejected, FailureKind::BadAddress]).into());
     let delivery =
         pick(rng, [Delivery::Sent, Delivery::Sent, Delivery::Sent, Delivery::Started, failed]);
     Some(Command::ReportNotice { notice, delivery })
@@ -173,6 +187,11 @@ fn application(rng: &mut Rng, sale: &Sale) -> Application {
         wants,
         quantity,
         min_quantity: rng.bool().then(|| rng.u32(1..=quantity)),
+        contacts: Claims {
+            email: rng.bool().then(|| PersonId([rng.u8(..30); 16])),
+            phone: rng.bool().then(|| PersonId([rng.u8(..30); 16])),
+            ..Claims::default()
+        },
         reach: Reach::from_iter(rng.bool().then_some(Medium::Email)),
         ..Application::default()
     }

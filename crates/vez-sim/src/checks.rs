@@ -180,7 +180,9 @@ fn keeps_limits_per_person(books: &Books, event: &Event) -> bool {
         }
         Event::OfferMade { entry: own, .. } => {
             let entries = books.waitlist.iter().filter(|&(number, _)| number == own);
-            entries.flat_map(|(_, entry)| entry.people()).all(is_within_limit)
+            entries
+                .flat_map(|(_, entry)| entry.party.proved())
+                .all(|person| is_within_limit(&person))
         }
         _ => true,
     }

@@ -110,6 +110,8 @@ fn settings(defences: Defences) -> Settings {
         ..Settings::default()
     };
     (settings.identity.cpf, settings.identity.account) = (defences.cpf, defences.account);
+    // Everyone keeps their page open.
+    settings.line.away_after = settings.line.place_ttl;
     settings.bots.enabled = defences.delay || defences.proof_of_work;
     if defences.proof_of_work {
         settings.bots.challenge = Challenge::ProofOfWork;
@@ -138,6 +140,7 @@ fn joins(seed: u64, defences: Defences, script: Script) -> Vec<(Moment, bool, Jo
             let identity = Identity {
                 people: [PersonId(id(member, attempt + 1))].into_iter().chain(account).collect(),
                 account,
+                cpf: None,
                 email: None,
             };
             let credentials = JoinCredentials {

@@ -24,6 +24,8 @@ pub(crate) struct Remote {
     pub namespace: String,
     /// The certificates to trust instead of the system's, in PEM.
     pub roots: Option<Vec<u8>>,
+    /// Whether the URL says `sslrootcert=system`.
+    pub asks_system_roots: bool,
 }
 
 impl Address {
@@ -46,7 +48,8 @@ impl Remote {
                 "{error}; in a password, write / ? # and @ as %2F %3F %23 and %40, and give a socket or a second host as ?host="
             ))
         })?;
-        let mut remote = Self { url, namespace: String::new(), roots: None };
+        let mut remote =
+            Self { url, namespace: String::new(), roots: None, asks_system_roots: false };
         remote.namespace = remote.take("namespace").unwrap_or_else(|| DEFAULT_NAMESPACE.to_owned());
         let is_plain = |byte: u8| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_' | b'-');
         if !(1..=MAX_NAMESPACE_BYTES).contains(&remote.namespace.len())
@@ -56,7 +59,9 @@ impl Remote {
                 "namespace must be 1 to {MAX_NAMESPACE_BYTES} of a-z, 0-9, _ and -"
             )));
         }
-        if let Some(path) = remote.take("sslrootcert").filter(|path| path != "system") {
+        let roots = remote.take("sslrootcert");
+        remote.asks_system_roots = roots.as_deref() == Some("system");
+        if let Some(path) = roots.filter(|_| !remote.asks_system_roots) {
             let unreadable =
                 |error| StoreError::bad_url(format!("sslrootcert: cannot read {path}: {error}"));
             remote.roots = Some(std::fs::read(&path).map_err(unreadable)?);

@@ -176,7 +176,16 @@ pub(crate) trait Metadata: Send + Sync {
     /// Takes or extends the lease, unless another node has it. An `ms` of 0 releases it.
     async fn lease(&self, name: &str, node: &str, ms: i64) -> Result<bool>;
 
-    async fn durability_warnings(&self) -> Result<Vec<String>>;
+    async fn risks(&self) -> Result<Vec<Risk>>;
+}
+
+/// A setting of the database that can lose acknowledged writes.
+#[derive(Clone, Copy, Debug)]
+pub struct Risk {
+    pub text: &'static str,
+    /// Whether the database may well run like this without anyone having chosen it. Vez then starts
+    /// only if the operator accepts the risk.
+    pub needs_consent: bool,
 }
 
 /// The result of a heartbeat.
@@ -217,6 +226,10 @@ pub(crate) struct NoShow {
 
 /// A page of people with their no-shows, and the cursor for the next page.
 pub(crate) type PeoplePage = (Vec<(PersonRecord, Vec<NoShow>)>, Option<Vec<u8>>);
+
+pub(crate) type MembersPage = (Vec<PersonId>, Option<Vec<u8>>);
+/// Ids are small, so a page of them can be long.
+pub(crate) const MEMBERS_PAGE: i64 = 16 * PAGE;
 
 /// Each returned list has the same order as the list that was passed in.
 #[async_trait]
@@ -263,6 +276,12 @@ pub(crate) trait People: Send + Sync {
 
     /// Unties some of the sale's people, and erases the unneeded. Returns whether more may be left.
     async fn remove_from_sale(&self, sale: Incarnation) -> Result<bool>;
+
+    /// Unties these people from the sale, and erases those that nothing else keeps.
+    async fn untie(&self, ids: Vec<PersonId>, sale: Incarnation) -> Result<()>;
+
+    /// The next of the sale's people, and the cursor for the page after. Some may come twice.
+    async fn members(&self, sale: Incarnation, from: Option<Vec<u8>>) -> Result<MembersPage>;
 
     /// The result is in any order, and may have duplicates.
     async fn sales_of(&self, ids: Vec<PersonId>) -> Result<Vec<Incarnation>>;

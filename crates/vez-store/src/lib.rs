@@ -29,10 +29,10 @@ mod snapshots;
 mod sqlite;
 mod store;
 
-pub use backend::{Appended, SaleEntry};
+pub use backend::{Appended, Risk, SaleEntry};
 pub use backup::{Copied, Restoring, is_backup};
 pub use chain::{Batch, Head, Incarnation};
 pub use error::StoreError;
 pub use journal::{Cursor, JournalProblem, Lock, Tail};
-pub use people::NewPerson;
+pub use people::{Likeness, NewPerson};
 pub use store::Store;

@@ -6,11 +6,18 @@ use vez_journal::{FORMAT, Format};
 
 use crate::Store;
 use crate::StoreError;
+use crate::backend::Risk;
 
 impl Store {
     pub async fn value(&self, name: &str) -> Result<Option<Vec<u8>>, StoreError> {
         let mut values = self.metadata.values().await?.into_iter();
         Ok(values.find_map(|(known, value)| (known == name).then_some(value)))
+    }
+
+    /// The values whose names start with `prefix`.
+    pub async fn values_under(&self, prefix: &str) -> Result<Vec<Vec<u8>>, StoreError> {
+        let values = self.metadata.values().await?.into_iter();
+        Ok(values.filter_map(|(name, value)| name.starts_with(prefix).then_some(value)).collect())
     }
 
     pub async fn set_value(&self, name: &str, value: Vec<u8>) -> Result<(), StoreError> {
@@ -50,8 +57,7 @@ impl Store {
         self.metadata.lease(name, &self.node, ms).await
     }
 
-    /// One warning for each database setting that can lose acknowledged writes.
-    pub async fn durability_warnings(&self) -> Result<Vec<String>, StoreError> {
-        self.metadata.durability_warnings().await
+    pub async fn risks(&self) -> Result<Vec<Risk>, StoreError> {
+        self.metadata.risks().await
     }
 }

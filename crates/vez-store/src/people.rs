@@ -6,13 +6,22 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::Incarnation;
 use crate::Store;
 use crate::StoreError;
-use crate::backend::{Key, NoShow, PersonId, PersonRecord};
+use crate::backend::{Key, NoShow, PAGE, PersonId, PersonRecord};
 
 #[derive(Clone, Debug)]
 pub struct NewPerson {
     pub id: PersonId,
     pub keys: Vec<Key>,
     pub record: Vec<u8>,
+}
+
+/// How a known buyer who shares a key compares with a new one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Likeness {
+    SameRecord,
+    /// Some details differ. The new keys join the known buyer's group.
+    SamePerson,
+    OtherPerson,
 }
 
 impl NewPerson {
@@ -25,65 +34,61 @@ impl NewPerson {
 }
 
 impl Store {
-    /// Finds the first buyer who has one of the keys and passes `is_same`, or else adds `person`.
-    /// Returns the buyer's id, and then the keys' group ids. Existing records are not changed.
+    /// Finds the buyer whose record is the same as `person`'s, or else adds `person`. Returns the
+    /// buyer's id, and then the keys' group ids. Existing records are not changed.
     pub async fn find_or_add_buyer(
         &self,
         sale: Incarnation,
         person: NewPerson,
-        is_same: impl Fn(&[u8]) -> bool,
+        likeness: impl Fn(&[u8]) -> Likeness,
     ) -> Result<Vec<PersonId>, StoreError> {
         loop {
             let keys = || person.keys.clone();
             let (known, mut buyers) = (self.people.group_ids(keys()).await?, Vec::new());
             if known.iter().any(Option::is_some) {
-                for (mut people_by_key, first) in
+                for (ids, group_id) in
                     self.people.people_by_key(keys(), true).await?.into_iter().zip(&known)
                 {
-                    people_by_key.sort_by_key(|&id| (Some(id) != *first, id));
-                    buyers.extend(people_by_key);
+                    buyers.extend(ids.into_iter().map(|id| (id, *group_id)));
                 }
             }
-            let mut records = self.people(buyers.clone()).await?.into_iter().zip(buyers);
-            if let Some((_, id)) =
-                records.find(|(record, _)| record.as_deref().is_some_and(&is_same))
-            {
+            let records = self.people(buyers.iter().map(|&(id, _)| id).collect()).await?;
+            let find = |wanted| {
+                let mut all = records.iter().zip(&buyers);
+                all.find(|(record, _)| record.as_deref().map(&likeness) == Some(wanted))
+                    .map(|(_, &buyer)| buyer)
+            };
+            if let Some((id, _)) = find(Likeness::SameRecord) {
                 self.people.add_to_sale(vec![id], sale).await?;
                 return Ok(distinct(id, known.into_iter().flatten()));
             }
+            let mut new = PersonRecord { is_buyer: true, ..person.clone().in_sale(sale) };
+            if let Some((_, Some(group_id))) = find(Likeness::SamePerson) {
+                new.keys.iter_mut().for_each(|(_, first)| *first = group_id);
+            }
             // If two requests add the same new buyer at once, one must find the other's record.
-            let (new, if_new) = (
-                PersonRecord { is_buyer: true, ..person.clone().in_sale(sale) },
-                known.first() == Some(&None),
-            );
+            let if_new = known.first() == Some(&None);
             if let Some(group_ids) = self.people.add(vec![new], if_new).await?.remove(0) {
                 return Ok(distinct(person.id, group_ids));
             }
         }
     }
 
-    /// Adds records that are never matched as buyers. Returns each record's id, then its group ids.
+    /// Adds a record that is never matched as a buyer. Returns the group id of each key, in order.
     /// Each new key gets its own group id, since a visitor can type two people's details.
-    pub async fn add_people(
+    pub async fn add_person(
         &self,
         sale: Incarnation,
-        people: Vec<NewPerson>,
-    ) -> Result<Vec<Vec<PersonId>>, StoreError> {
-        let ids = Vec::from_iter(people.iter().map(|person| person.id));
-        let mut people = Vec::from_iter(people.into_iter().map(|person| person.in_sale(sale)));
-        for person in &mut people {
-            person
-                .keys
-                .iter_mut()
-                .zip(0..)
-                .for_each(|((_, group_id), index)| group_id[15] ^= index);
-        }
-        let group_ids = self.people.add(people, false).await?.into_iter().flatten();
-        Ok(ids.into_iter().zip(group_ids).map(|(id, group_ids)| distinct(id, group_ids)).collect())
+        person: NewPerson,
+    ) -> Result<Vec<PersonId>, StoreError> {
+        let mut person = person.in_sale(sale);
+        person.keys.iter_mut().zip(1..).for_each(|((_, group_id), index)| group_id[15] ^= index);
+        Ok(self.people.add(vec![person], false).await?.remove(0).unwrap_or_default())
     }
 
-    /// Like [`Self::add_people`], for large lists that the operator trusts: a person's new keys
-    /// share one group id. It is not atomic. `progress` gets the number of people done.
+    /// Adds a large list that the operator trusts, so a person's new keys share one group id.
+    /// Returns each record's id, then its group ids. It is not atomic. `progress` gets the number of
+    /// people done.
     pub async fn add_in_bulk(
         &self,
         sale: Incarnation,
@@ -147,6 +152,25 @@ impl Store {
     /// The sales in which any of these people has appeared, each once.
     pub async fn sales_of(&self, ids: Vec<PersonId>) -> Result<Vec<Incarnation>, StoreError> {
         Ok(BTreeSet::from_iter(self.people.sales_of(ids).await?).into_iter().collect())
+    }
+
+    /// The people who are kept for this sale.
+    pub async fn members(&self, sale: Incarnation) -> Result<BTreeSet<PersonId>, StoreError> {
+        let (mut members, mut from) = (BTreeSet::new(), None);
+        loop {
+            let (ids, next) = self.people.members(sale, from).await?;
+            members.extend(ids);
+            let Some(next) = next else { return Ok(members) };
+            from = Some(next);
+        }
+    }
+
+    /// Stops keeping these people for the sale. Those that nothing else keeps are erased.
+    pub async fn untie(&self, ids: &[PersonId], sale: Incarnation) -> Result<(), StoreError> {
+        for ids in ids.chunks(PAGE as usize) {
+            self.people.untie(ids.to_vec(), sale).await?;
+        }
+        Ok(())
     }
 
     /// Updates a person's record atomically, and adds `keys` to it. Does nothing if the person has

@@ -9,8 +9,8 @@ use vez_store::Store;
 use crate::failure::Failure;
 use crate::process::print;
 
-/// A shorter key is accepted, with a warning that it can be guessed.
-const ADVISED_LENGTH: usize = 16;
+/// The shop's key is never made to wait, so only its length stops guesses at it.
+const MIN_LENGTH: usize = 16;
 
 /// Where a key comes from: its variable, and the name of its digest in the store.
 struct Role {
@@ -51,11 +51,11 @@ impl Role {
         match env::var(self.variable) {
             Err(VarError::NotPresent) => Ok(None),
             Ok(key) if !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_graphic()) => {
-                if key.len() < ADVISED_LENGTH {
-                    tracing::warn!(
-                        "{} has under {ADVISED_LENGTH} characters, so it can be guessed",
+                if key.len() < MIN_LENGTH {
+                    return Err(Failure::usage(format!(
+                        "{} has under {MIN_LENGTH} characters, so it can be guessed; use a longer one, such as from `openssl rand -hex 24`, or unset it to have one generated",
                         self.variable
-                    );
+                    )));
                 }
                 Ok(Some(KeyDigest::of(&key)))
             }

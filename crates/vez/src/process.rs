@@ -43,7 +43,7 @@ pub fn log_as_json(default: Level) -> Result<(), Failure> {
                 .with_default(level.min(Level::INFO))
                 .with_target("vez", level)
                 .with_targets(
-                    ["lapin", "amq_protocol", "rskafka"].map(|name| (name, LevelFilter::OFF)),
+                    ["lapin", "amq_protocol", "krafka"].map(|name| (name, LevelFilter::OFF)),
                 ),
         )
         .init();

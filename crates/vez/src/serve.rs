@@ -8,8 +8,10 @@ use tokio::signal::unix::{Signal, SignalKind};
 use tracing::Level;
 use vez_app::{App, Site};
 use vez_config::Config;
-use vez_engine::{Engine, EngineError, FileError};
+use vez_core::Moment;
+use vez_engine::{Engine, EngineError, FileError, FileOrigin, Occasion};
 use vez_notify::Notifier;
+use vez_store::Store;
 
 use crate::check::{self, DEFAULT_FILE};
 use crate::failure::Failure;
@@ -30,6 +32,9 @@ pub struct Args {
     listen: SocketAddr,
     #[command(flatten)]
     store: StoreFlag,
+    /// Start even on a Redis whose settings can lose sales, so that units may be sold twice
+    #[arg(long, env = "VEZ_ACCEPT_DATA_LOSS", value_parser = clap::builder::BoolishValueParser::new())]
+    accept_data_loss: bool,
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
@@ -46,13 +51,11 @@ async fn serve(args: Args) -> Result<(), Failure> {
     let site = source.read()?;
 
     let store = args.store.open().await?;
-    for warning in store.durability_warnings().await.map_err(Failure::failed)? {
-        tracing::warn!("{warning}");
-    }
+    require_durable(&store, args.accept_data_loss).await?;
     let engine =
         Engine::start(store.clone(), site.described_channels()).await.map_err(Failure::failed)?;
     let served = async {
-        source.apply(&engine, &site).await?;
+        source.apply(&engine, &site, Occasion::Start).await?;
         let keys =
             engine.alone("keys", keys.or_generated(&store)).await.map_err(Failure::failed)??;
         let app = App::new(engine.clone(), keys, site.clone());
@@ -66,6 +69,7 @@ async fn serve(args: Args) -> Result<(), Failure> {
             () = vez_http::serve(listener, app.clone(), vez_http::router(&app), stop) => {}
             () = source.reload_on(hangups, &app, &mut notifier) => {}
             () = crate::health::watch(&engine) => {}
+            () = app.keep_erasing_expired_details() => {}
         }
         notifier.stop().await;
         Ok(())
@@ -73,6 +77,20 @@ async fn serve(args: Args) -> Result<(), Failure> {
     let result = served.await;
     engine.stop().await;
     result.inspect(|()| tracing::info!("stopped"))
+}
+
+async fn require_durable(store: &Store, accepts_loss: bool) -> Result<(), Failure> {
+    let risks = store.risks().await.map_err(Failure::failed)?;
+    let refused =
+        Vec::from_iter(risks.iter().filter(|risk| risk.needs_consent).map(|risk| risk.text));
+    if !refused.is_empty() && !accepts_loss {
+        return Err(Failure::usage(format!(
+            "{}. To start anyway, add --accept-data-loss, or set VEZ_ACCEPT_DATA_LOSS=true",
+            refused.join(". ")
+        )));
+    }
+    risks.iter().for_each(|risk| tracing::warn!("{}", risk.text));
+    Ok(())
 }
 
 struct Source {
@@ -86,6 +104,22 @@ impl Source {
         self.file.as_deref().unwrap_or(Path::new(DEFAULT_FILE))
     }
 
+    fn origin(&self, engine: &Engine) -> FileOrigin {
+        let path = std::path::absolute(self.path()).unwrap_or_default();
+        let machine =
+            engine.store().is_shared().then(|| rustix::system::uname().nodename().to_owned());
+        let saved_at = path.metadata().and_then(|file| file.modified()).ok();
+        let saved_at = saved_at.and_then(|at| jiff::Timestamp::try_from(at).ok());
+        FileOrigin {
+            location: format!(
+                "{}:{}",
+                machine.unwrap_or_default().to_string_lossy(),
+                path.display()
+            ),
+            saved_at: saved_at.map(|at| Moment(at.as_millisecond())),
+        }
+    }
+
     fn read(&self) -> Result<Arc<Site>, Failure> {
         if self.file.is_some() || self.path().exists() {
             return check::read(self.path(), self.address);
@@ -96,11 +130,11 @@ impl Source {
         Site::new(Config::default(), self.address).map_err(Failure::failed)
     }
 
-    async fn apply(&self, engine: &Engine, site: &Site) -> Result<(), Failure> {
+    async fn apply(&self, engine: &Engine, site: &Site, occasion: Occasion) -> Result<(), Failure> {
         // Set the channels first, so that notices from the new settings go to the new channels.
         let before = engine.pending_work().set_channels(site.described_channels());
         let applied = engine
-            .apply_file(&site.config.sales)
+            .apply_file(&site.config.sales, &self.origin(engine), occasion)
             .await
             .inspect_err(|_| _ = engine.pending_work().set_channels(before));
         applied.map_err(|error| match error {
@@ -129,7 +163,7 @@ impl Source {
     /// On a reload, a missing file is an error. It does not mean "use the defaults".
     async fn reload(&self, app: &App, notifier: &mut Notifier) -> Result<(), Failure> {
         let site = check::read(self.path(), self.address)?;
-        self.apply(app.engine(), &site).await?;
+        self.apply(app.engine(), &site, Occasion::Reload).await?;
         app.set_site(site.clone());
         notifier.use_channels(site.channels()).await;
         Ok(())

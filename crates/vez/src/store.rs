@@ -4,10 +4,13 @@ use std::fs::File;
 use std::io::{BufReader, BufWriter};
 use std::path::{Path, PathBuf};
 
+use tempfile::NamedTempFile;
 use vez_store::{Copied, Store, StoreError};
 
 use crate::failure::Failure;
 use crate::process::{self, print};
+
+const DRAFT_SUFFIX: &str = ".partial";
 
 #[derive(clap::Args)]
 pub struct StoreFlag {
@@ -53,9 +56,13 @@ pub fn backup(Args { file, store }: Args) -> Result<(), Failure> {
         require_replaceable(&file)?;
         let folder =
             file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let mut draft =
-            BufWriter::new(tempfile::NamedTempFile::new_in(folder).map_err(cannot_write)?);
-        let copied = store.back_up(&mut draft).await.map_err(Failure::failed)?;
+        remove_abandoned_drafts(folder);
+        let stop = process::stop_signal()?;
+        let mut draft = BufWriter::new(new_draft(&file, folder).map_err(cannot_write)?);
+        let copied = tokio::select! {
+            copied = store.back_up(&mut draft) => copied.map_err(Failure::failed)?,
+            () = stop => return Err(Failure::failed("the backup was stopped, and no file was kept")),
+        };
         let draft = draft.into_inner().map_err(|error| cannot_write(error.into_error()))?;
         draft.as_file().sync_all().map_err(cannot_write)?;
         draft.persist(&file).map_err(|error| cannot_write(error.error))?;
@@ -63,6 +70,40 @@ pub fn backup(Args { file, store }: Args) -> Result<(), Failure> {
         print(&format!("Backed up {} to {}.", summary(&copied), file.display()))?;
         report_troubles(&copied, "is in it only as far as its journal is whole")
     })
+}
+
+/// The draft has people's details, so it has a name that the operator can see and understand. It is
+/// locked while it is written, and removed when it is dropped.
+fn new_draft(file: &Path, folder: &Path) -> std::io::Result<NamedTempFile> {
+    let prefix = format!("{}.", file.file_name().unwrap_or_default().display());
+    let draft =
+        tempfile::Builder::new().prefix(&prefix).suffix(DRAFT_SUFFIX).tempfile_in(folder)?;
+    draft.as_file().lock()?;
+    Ok(draft)
+}
+
+/// Removes what backups that were killed have left. Hidden `.tmp` files are drafts too.
+fn remove_abandoned_drafts(folder: &Path) {
+    for entry in folder.read_dir().into_iter().flatten().flatten() {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        let random =
+            name.strip_suffix(DRAFT_SUFFIX).and_then(|rest| Some(rest.rsplit_once('.')?.1));
+        let is_random =
+            |part: &str| part.len() == 6 && part.bytes().all(|byte| byte.is_ascii_alphanumeric());
+        let is_draft = random.or(name.strip_prefix(".tmp")).is_some_and(is_random)
+            && entry.file_type().is_ok_and(|kind| kind.is_file());
+        let is_abandoned = |file: File| file.try_lock().is_ok() && vez_store::is_backup(&file);
+        if is_draft
+            && File::open(entry.path()).is_ok_and(is_abandoned)
+            && std::fs::remove_file(entry.path()).is_ok()
+        {
+            print(&format!(
+                "Removed {}, which an unfinished backup had left.",
+                entry.path().display()
+            ))
+            .ok();
+        }
+    }
 }
 
 fn report_troubles(copied: &Copied, what: &str) -> Result<(), Failure> {

@@ -62,7 +62,7 @@ function alertNote(sale, { code, setting, channel, advice }) {
     suggested: duration(offers.suggested_offer_seconds),
   };
   const text = hasWords(`alert.${code}.help`) ? t(`alert.${code}.help`, values) : advice;
-  const tone = code === "oversold" || code === "channel_errors" ? "bad" : "warn";
+  const tone = ["oversold", "channel_errors", "offers_waiting"].includes(code) ? "bad" : "warn";
   return note({ key: `alert-${code}-${channel ?? ""}`, tone, icon: "alert", title: t(`alert.${code}`, values), setting }, text, remedyFor(sale, setting));
 }
 
@@ -71,7 +71,8 @@ function remedyFor(sale, setting) {
   const link = (/** @type {string} */ tab, /** @type {string} */ label) => h("a", { class: "button", href: `#/sales/${sale.id}/${tab}` }, label);
   if (setting === "line.admit_rate" || setting === "line.max_active") return button(t("pace.title"), () => askForPace(sale));
   if (setting === "items.stock") return sale.settings.items.length > 0 && button(t("restock.button"), () => askToRestock(sale));
-  if (setting?.startsWith("channels.")) return link("notices", t("alert.see_channels"));
+  if (setting === "sales") return undefined;
+  if (setting?.startsWith("channels") || setting === "paid_messages") return link("notices", t("alert.see_channels"));
   return setting && link(`settings/${setting}`, t("alert.change"));
 }
 

@@ -7,6 +7,7 @@ import { icon } from "../lib/icons.js";
 import { badge, empty, facts, loading, meter, pageHead, totalUnits } from "../lib/parts.js";
 import { poll } from "../lib/poll.js";
 import { number, t, time } from "../lib/words.js";
+import { unmatchedCard } from "./unmatched.js";
 
 const POLL_MS = 2_000;
 
@@ -20,15 +21,16 @@ const stateOf = (/** @type {Sale} */ sale) => (sale.halted === undefined ? sale.
 
 /** @param {AbortSignal} signal */
 export function salesView(signal) {
-  const [trouble, list] = [h("div", { role: "alert" }), h("div", { id: "sales" }, loading())];
+  const [trouble, unmatched, list] = [h("div", { role: "alert" }), h("div"), h("div", { id: "sales" }, loading())];
   const update = async () => {
     const sales = (await readSales()).sort((one, other) => ORDER.indexOf(stateOf(one)) - ORDER.indexOf(stateOf(other)));
     const figures = await Promise.all(sales.slice(0, MAX_WITH_FIGURES).map((sale) => (sale.halted === undefined ? read(`${salePath(sale.id)}/stats`).catch(() => null) : null)));
     redraw(list, sales.length ? sales.map((sale, index) => saleCard(sale, figures[index])) : h("div", { class: "card whole" }, empty("stock", t("sales.none"))));
+    redraw(unmatched, await unmatchedCard(update));
   };
   poll(signal, POLL_MS, update, (error) => redraw(trouble, troubleNote(error)));
   const create = h("a", { class: "button primary", href: "#/new" }, icon("plus"), t("new.title"));
-  return h("div", { class: "stack" }, pageHead(t("sales.title"), t("sales.help"), create), trouble, list);
+  return h("div", { class: "stack" }, pageHead(t("sales.title"), t("sales.help"), create), trouble, unmatched, list);
 }
 
 /** @param {Sale} sale @param {Stats | null | undefined} stats */

@@ -25,6 +25,8 @@ scheduled-countdown = Opens in
 scheduled-at = Opening: { $time }
 scheduled-help = This page updates by itself when the line opens. There is no need to reload.
 join-title = The line is open
+join-paused-title = You can join the line
+join-next-person = Join as another person
 join-waiting =
     { $count ->
         [0] Nobody is waiting right now
@@ -50,7 +52,7 @@ lobby-draw = When the line opens, everyone in the lobby is put in a random order
 lobby-draw-proof = See the draw’s record
 lobby-arrival = When the line opens, the lobby is served in order of arrival.
 lobby-number = This number is not your position. The draw decides that.
-lobby-kept = You can lock your screen. Come back at the opening to see your position.
+lobby-kept = You can lock your screen. Your turn won’t start while you are away, but come back within { $minutes } min of the opening.
 lobby-leave = Leave the lobby
 lobby-leave-warning = You will lose your place. You can enter the lobby again until the line opens.
 lobby-leave-confirm = Yes, leave the lobby
@@ -75,14 +77,26 @@ form-error-invite = This sale is by invitation. We couldn’t find yours, or it 
 form-error-account = Your session has expired. Please sign in again.
 form-error-challenge = We couldn’t check your browser. Please try again.
 notice-account = We couldn’t confirm your account. Please sign in again.
+notice-other-account = You are signed in with another account, so the place of the earlier account is not shown here.
 
 ## Verifying an email address
 
-news-unverified = Open the link that we emailed you. Your place is kept, but your turn can’t start until you do.
+news-unverified = Your place is kept, but your turn can’t start until you open the link.
+link-sent = We sent a link to { $to }.
+link-sending = We are sending a link to { $to }.
+link-failed = We couldn’t send a link to { $to }.
+address-link = Wrong address, or no email?
+address-title = Send the link again
+address-help = Check your address, and correct it if it is wrong. You keep your position.
+address-fixed = Your place was drawn or invited under this address, so the address can’t change.
+resend-button = Send my link
+notice-resent = Your link is on its way.
+notice-too-many-links = We can’t send the link again now. Look for an earlier message, in your spam folder too.
 standby-unverified-title = Confirm your email
 standby-unverified = The line has reached you, and you keep your priority. If no email comes, look in your spam folder.
 verify-title = Confirm your email
 verify = One more tap to confirm. You can then follow your place on this device too.
+verify-replaces = This device has a place under another address (number { $number }). If you confirm here, this device loses it. To keep both, open this link on another device.
 verify-button = Confirm and see my place
 notice-verified = Your email is confirmed.
 notice-link-gone = That link has been used, has expired, or is for a place that has ended.
@@ -115,7 +129,7 @@ title-position = No. { $position } in line
 waiting-title = You are in line
 waiting-position = Your position
 waiting-eta = Estimated wait
-waiting-kept = Your place is kept if your screen locks or your connection drops for a while. Check back often so you don’t miss your turn.
+waiting-kept = If your screen locks or your connection drops, your place is kept for { $minutes } min. Meanwhile, others may go first.
 eta-none = No estimate yet
 eta-soon = Under a minute
 eta-minutes =
@@ -132,6 +146,7 @@ news-paused = The line is paused for now. The order stays the same.
 news-all-held = Everything left is reserved for other people. Whatever they don’t buy comes back to the line.
 news-sold-out = Everything has been sold. You can wait in line in case something is returned, but there is no guarantee.
 news-unlikely = There are far more people ahead of you than units left. It will probably sell out before your turn.
+news-too-few = You asked for { $quantity }, and only { $count } can be had now. Lower the quantity, or wait in case more come back.
 news-lapsed = Your reservation ran out. You have one more chance.
 news-refund = A payment arrived too late to be used. The shop has been told to refund it.
 leave = Leave the line
@@ -153,6 +168,7 @@ wants-save = Save
 wants-saved = Quantity saved
 option-reserved = Set aside
 option-held = May return
+option-only = Only { $count } left
 option-sold-out = Sold out
 
 ## Standby
@@ -199,9 +215,19 @@ give-up-confirm = Yes, give it up
 
 done-title = Purchase confirmed
 done = All set. The shop takes it from here.
+done-limit = You have bought all that one person may.
+done-more = You can buy { $count } more
 cancelled-title = Purchase canceled
 cancelled = This purchase was canceled. For questions or a refund, contact the shop.
 left-title = You left the line
+left-removed-title = You are no longer in line
+left-removed = The shop ended your place. For questions, contact the shop.
+left-duplicate-title = You already have a place
+left-duplicate = Your email address had an earlier place, and you keep that one. Open the link in our email on this device to see it.
+left-bought-title = You already bought
+left-bought = This email address has already bought all that one person may.
+left-released-title = Your reservation has ended
+left-released = It was given up, and went to the next person.
 rejoin-help = You can join again, at the back of the line.
 join-again = Join again
 expired-silence-title = Your place expired
@@ -224,6 +250,12 @@ notice-out-of-stock = That choice is no longer available. Please pick another.
 notice-not-your-turn = It isn’t your turn right now.
 notice-not-open = The line isn’t open right now.
 notice-limit-reached = That goes over the limit per person.
+notice-already-bought = You have already bought or reserved all that one person may.
+notice-too-few = Fewer are left than you asked for. Lower the quantity and try again.
+notice-wants-none = Mark an option too. The quantity is saved with it.
+notice-wait = Too many tries. Wait a few minutes and try again.
+notice-changed = Saved. You keep your priority.
+notice-link-replaced = This link stopped working when the contact was changed. Use the link that was sent to the new contact.
 notice-payment-started = Payment has started, so the reservation can’t be changed.
 notice-invalid-request = That didn’t work. Check your choice and try again.
 notice-cookies = We need a cookie to keep your place. Allow cookies for this site and try again.
@@ -239,6 +271,7 @@ waitlist-join = Join the waitlist
 waitlist-invite = You keep your priority, and we tell you if something becomes available for you.
 waitlist-tell-me = Tell me when it’s my turn
 waitlist-soon = In a moment you can join the waitlist from this page.
+waitlist-after-link = Once you have opened the link, you can join the waitlist.
 join-waitlist-help = First you get your number, then you say what you want and how to reach you.
 news-sold-out-waitlist = Everything has been sold. Anything that comes back is offered in order of waiting, but there is no guarantee.
 waitlisted-title = You moved to the waitlist
@@ -270,6 +303,8 @@ buy-now-help = There is stock, so you don’t need to wait.
 buy-now-at-shop = There is stock, so you can buy now at the shop.
 buy-now = Buy now
 buy-now-other = Wait for another option
+buy-now-only = Only { $count } can be bought now.
+buy-now-more = Need more, or another option? Join the waitlist
 form-error-first = Pick your first choice.
 form-error-quantity = Check the quantity. It must be within the limit, and the minimum can’t be above it.
 form-error-email = Check your email address. It should look like name@example.com.
@@ -282,7 +317,9 @@ form-error-too-many =
         [also] That is too many options. Mark up to 8 in all.
        *[other] Too many tries. Wait a few minutes and try again.
     }
-form-error-already-joined = That email or number is already on the list. Look for the link in our messages, or use another contact.
+form-error-already-joined = You are already on the list. Look for the link in our messages.
+form-error-already-bought = You have already bought or reserved, so that goes over the limit per person.
+form-error-contact-fixed = You were invited under this email address, so it can’t change.
 form-error-in-stock = What you chose is in stock, so there is no need to wait.
 form-error-limit-reached = That goes over the limit per person, counting what you already have.
 form-error-not-open = The waitlist isn’t open right now.
@@ -292,7 +329,8 @@ form-error-invalid = That didn’t work. Check the form and try again.
 ## On the waitlist
 
 entry-unconfirmed-title = Check your messages
-entry-unconfirmed = We sent you a link. Open it and confirm, so that you can get offers. Your priority is kept in the meantime.
+entry-unconfirmed = To get offers, open the link and confirm. Your priority is kept in the meantime.
+entry-unsent-title = Check your contact
 entry-unconfirmed-spam = Nothing after a few minutes? Look in your spam folder.
 entry-confirm-title = Confirm your place
 entry-confirm = One more tap and you are on the waitlist.
@@ -317,6 +355,18 @@ entry-paused = Offers are paused for now. The order stays the same.
 entry-at-limit = You have reached the limit per person, so offers skip you for now.
 entry-missed = Your last offer went unused, so you moved to the back of the list.
 entry-last-chance = If that happens again, you leave the list.
+entry-still-free = What you were offered is still available.
+entry-offer-again = Offer it to me again
+entry-frozen = The shop has stopped this waitlist, so no offers are being made.
+entry-off-sale = What you are waiting for is no longer on sale. You can choose another option and keep your priority.
+entry-bounced = Our messages don’t reach one of your contacts. Check it below.
+entry-link-failed = We couldn’t send you the link to this page, so save it.
+entry-contact = Your contact
+entry-resend = Get the link to this page again
+entry-change-link = Change my choice or my contact
+entry-change-title = Change your details
+entry-change-help = You keep your priority. A new contact gets a new link, and the old link stops working.
+entry-change-back = Back to my place
 entry-leave = Leave the waitlist
 entry-leave-warning = You will lose your place. If you join again, you start at the back.
 entry-leave-confirm = Yes, leave the waitlist
@@ -340,13 +390,15 @@ offer-wait =
     }
 offer-retrying = Many people are accepting at once. Your offer is kept. Stay on this page, and we will try again for you.
 offer-decline = Not this time?
+offer-no-stay = This is your last offer, so you can’t go to the back.
+offer-needs-proof = Someone has already bought with your contact. To show that it is yours, ask for your link and accept through it.
 offer-decline-stay = Decline and go to the back
 offer-decline-leave = Decline and leave the list
 
 ## Off the waitlist
 
 entry-left-title = You left the waitlist
-entry-left = You won’t get any more offers. If you change your mind, you can join again, at the back.
+entry-left = You won’t get any more offers.
 entry-removed-title = You are no longer on the waitlist
 entry-removed = The shop took you off the list. For questions, contact the shop.
 entry-expired-title = Your place on the waitlist expired
@@ -394,9 +446,9 @@ message-verify-short = { $shop }: confirm your email for { $sale }.
 
 message-link-subject = Your link to the waitlist for { $sale }
 message-link =
-    You are already on the waitlist for { $sale }, so here is your link again. Your place has not changed.
+    Here is the link to your place on the waitlist for { $sale }. Your priority has not changed.
 
-    If you didn’t just try to join, ignore this message.
+    If you didn’t ask for it, ignore this message.
 message-link-button = See my place
 message-link-short = { $shop }: here is the link to your place on the waitlist for { $sale }.
 
@@ -407,23 +459,36 @@ message-offer =
        *[other] We set aside { $quantity } units of { $sale } ({ $item }) for you.
     }
 
-    Accept by { $deadline }. After that, the offer goes to the next person.
+    Accept by { $deadline }. After that, the offer goes to the next person.{ $last ->
+        [yes] {" "}This is your last offer: if you don’t accept it, you leave the list.
+       *[no] {""}
+    }
 
     If you no longer want it, decline through the same link, so that someone else gets it sooner.
 message-offer-button = See my offer
-message-offer-short = { $shop }: it's your turn, accept { $sale } ({ $item }) by { $deadline }.
+message-offer-short =
+    { $shop }: it's your turn, accept { $sale } ({ $item }) by { $deadline }.{ $last ->
+        [yes] {" "}Last offer.
+       *[no] {""}
+    }
 
 message-reminder-subject = Your offer ends soon: { $sale }
 message-reminder =
     Your offer of { $sale } ({ $item }) is still waiting for you.
 
-    Accept by { $deadline }. After that, it goes to the next person.
+    Accept by { $deadline }. After that, it goes to the next person.{ $last ->
+        [yes] {" "}This is your last offer: if you don’t accept it, you leave the list.
+       *[no] {""}
+    }
 message-reminder-button = See my offer
 message-reminder-short = { $shop }: your offer of { $sale } ends at { $deadline }.
 
 message-missed-subject = Your offer ran out: { $sale }
 message-missed =
-    The time ran out on your offer of { $sale }.
+    { $accepted ->
+        [yes] Your reservation of { $sale } ended without a payment.
+       *[no] The time ran out on your offer of { $sale }.
+    }
 
     { $stays ->
         [yes] You are still on the waitlist, now at the back. If you no longer want to wait, you can leave through the link.

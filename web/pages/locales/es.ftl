@@ -25,6 +25,8 @@ scheduled-countdown = Abre en
 scheduled-at = Apertura: { $time }
 scheduled-help = Esta página se actualiza sola cuando abra la fila. No hace falta recargar.
 join-title = La fila está abierta
+join-paused-title = Puedes entrar en la fila
+join-next-person = Entrar como otra persona
 join-waiting =
     { $count ->
         [0] Nadie esperando por ahora
@@ -50,7 +52,7 @@ lobby-draw = Cuando abra la fila, sorteamos el orden de quienes estén en la sal
 lobby-draw-proof = Ver el registro del sorteo
 lobby-arrival = Cuando abra la fila, quienes estén en la sala serán atendidos por orden de llegada.
 lobby-number = Este número no es tu posición: eso lo decide el sorteo.
-lobby-kept = Puedes bloquear la pantalla. Vuelve a la hora de apertura para ver tu posición.
+lobby-kept = Puedes bloquear la pantalla. Tu turno no empieza mientras no estés, pero vuelve antes de que pasen { $minutes } min desde la apertura.
 lobby-leave = Salir de la sala de espera
 lobby-leave-warning = Perderás tu lugar. Puedes volver a entrar en la sala hasta que abra la fila.
 lobby-leave-confirm = Sí, salir de la sala
@@ -75,14 +77,26 @@ form-error-invite = Esta venta es por invitación. No encontramos la tuya, o ya 
 form-error-account = Tu sesión venció. Inicia sesión de nuevo.
 form-error-challenge = No pudimos verificar tu navegador. Inténtalo de nuevo.
 notice-account = No pudimos confirmar tu cuenta. Inicia sesión de nuevo.
+notice-other-account = Entraste con otra cuenta, así que el lugar de la cuenta anterior no aparece aquí.
 
 ## Verifying an email address
 
-news-unverified = Abre el enlace que te enviamos por correo. Tu lugar está guardado, pero tu turno no empieza hasta que confirmes.
+news-unverified = Tu lugar está guardado, pero tu turno no empieza hasta que abras el enlace.
+link-sent = Enviamos un enlace a { $to }.
+link-sending = Estamos enviando un enlace a { $to }.
+link-failed = No pudimos enviar el enlace a { $to }.
+address-link = ¿Dirección equivocada, o no llega el correo?
+address-title = Enviar el enlace de nuevo
+address-help = Revisa tu dirección y corrígela si está mal. Conservas tu posición.
+address-fixed = Tu lugar se sorteó o se invitó con esta dirección, así que no puede cambiar.
+resend-button = Enviar mi enlace
+notice-resent = Tu enlace va en camino.
+notice-too-many-links = Ahora no podemos enviar el enlace de nuevo. Busca un mensaje anterior, también en el correo no deseado.
 standby-unverified-title = Confirma tu correo
 standby-unverified = La fila llegó hasta ti y conservas tu prioridad. Si no te llega el correo, revisa la carpeta de spam.
 verify-title = Confirma tu correo
 verify = Solo falta un toque para confirmar. Después podrás seguir tu lugar también en este dispositivo.
+verify-replaces = Este dispositivo tiene un lugar con otra dirección (número { $number }). Si confirmas aquí, este dispositivo lo pierde. Para conservar los dos, abre este enlace en otro dispositivo.
 verify-button = Confirmar y ver mi lugar
 notice-verified = Tu correo está confirmado.
 notice-link-gone = Ese enlace ya se usó, venció o es de un lugar que ya no está en la fila.
@@ -115,7 +129,7 @@ title-position = N.º { $position } en la fila
 waiting-title = Estás en la fila
 waiting-position = Tu posición
 waiting-eta = Espera estimada
-waiting-kept = Tu lugar se guarda si la pantalla se bloquea o pierdes la conexión un rato. Vuelve a menudo para no perder tu turno.
+waiting-kept = Si la pantalla se bloquea o pierdes la conexión, tu lugar se guarda { $minutes } min. Mientras tanto, otras personas pueden pasar antes.
 eta-none = Aún sin estimación
 eta-soon = Menos de 1 minuto
 eta-minutes =
@@ -132,6 +146,7 @@ news-paused = La fila está en pausa por ahora. El orden se mantiene.
 news-all-held = Todo lo que queda está reservado para otras personas. Lo que no compren vuelve a la fila.
 news-sold-out = Ya se vendió todo. Puedes esperar en la fila por si hay una devolución, pero no hay garantía.
 news-unlikely = Hay mucha más gente delante de ti que unidades. Es probable que se agote antes de tu turno.
+news-too-few = Pediste { $quantity } y ahora solo hay { $count }. Baja la cantidad o espera por si vuelven más.
 news-lapsed = Tu reserva venció. Tienes una oportunidad más.
 news-refund = Un pago llegó demasiado tarde. Ya se avisó a la tienda para que lo reembolse.
 leave = Salir de la fila
@@ -153,6 +168,7 @@ wants-save = Guardar
 wants-saved = Cantidad guardada
 option-reserved = Para ti
 option-held = Puede volver
+option-only = Solo { $count } en stock
 option-sold-out = Agotado
 
 ## Standby
@@ -199,9 +215,19 @@ give-up-confirm = Sí, renunciar
 
 done-title = Compra confirmada
 done = Todo listo. La tienda se encarga del resto.
+done-limit = Ya compraste el máximo permitido por persona.
+done-more = Aún puedes comprar { $count }
 cancelled-title = Compra cancelada
 cancelled = Esta compra se canceló. Para dudas o reembolsos, contacta con la tienda.
 left-title = Saliste de la fila
+left-removed-title = Ya no estás en la fila
+left-removed = La tienda canceló tu lugar. Si tienes dudas, contacta con la tienda.
+left-duplicate-title = Ya tienes un lugar
+left-duplicate = Tu correo ya tenía un lugar, y conservas ese. Para verlo, abre en este dispositivo el enlace de nuestro correo.
+left-bought-title = Ya compraste
+left-bought = Este correo ya compró el máximo permitido por persona.
+left-released-title = Tu reserva terminó
+left-released = Se liberó y pasó a la siguiente persona.
 rejoin-help = Puedes volver a entrar, al final de la fila.
 join-again = Volver a entrar
 expired-silence-title = Tu lugar venció
@@ -224,6 +250,12 @@ notice-out-of-stock = Esa elección ya no está disponible. Prueba con otra.
 notice-not-your-turn = Ahora no es tu turno.
 notice-not-open = La fila no está abierta ahora.
 notice-limit-reached = Eso supera el límite por persona.
+notice-already-bought = Ya compraste o reservaste el máximo permitido por persona.
+notice-too-few = Quedan menos unidades de las que pediste. Baja la cantidad e inténtalo de nuevo.
+notice-wants-none = Marca también una opción. La cantidad se guarda con ella.
+notice-wait = Demasiados intentos. Espera unos minutos e inténtalo de nuevo.
+notice-changed = Guardado. Conservas tu prioridad.
+notice-link-replaced = Este enlace dejó de valer cuando se cambió el contacto. Usa el enlace enviado al nuevo contacto.
 notice-payment-started = El pago ya empezó, así que la reserva no se puede cambiar.
 notice-invalid-request = No funcionó. Revisa tu elección e inténtalo de nuevo.
 notice-cookies = Necesitamos una cookie para guardar tu lugar. Permite las cookies en este sitio e inténtalo de nuevo.
@@ -239,6 +271,7 @@ waitlist-join = Entrar en la lista de espera
 waitlist-invite = Conservas tu prioridad y te avisamos si hay algo disponible para ti.
 waitlist-tell-me = Avísame cuando sea mi turno
 waitlist-soon = En un momento podrás entrar en la lista de espera desde esta página.
+waitlist-after-link = Cuando abras el enlace, podrás entrar en la lista de espera.
 join-waitlist-help = Primero recibes tu número; luego nos dices qué quieres y cómo avisarte.
 news-sold-out-waitlist = Ya se vendió todo. Lo que vuelva se ofrece por orden de espera, pero no hay garantía.
 waitlisted-title = Pasaste a la lista de espera
@@ -270,6 +303,8 @@ buy-now-help = Hay existencias, así que no hace falta esperar.
 buy-now-at-shop = Hay existencias, así que ya puedes comprar en la tienda.
 buy-now = Comprar ahora
 buy-now-other = Esperar otra opción
+buy-now-only = Ahora solo se puede comprar { $count }.
+buy-now-more = ¿Necesitas más u otra opción? Entra en la lista de espera
 form-error-first = Elige tu primera opción.
 form-error-quantity = Revisa la cantidad. Debe respetar el límite, y el mínimo no puede superarla.
 form-error-email = Revisa tu correo. Debe ser como nombre@ejemplo.com.
@@ -282,7 +317,9 @@ form-error-too-many =
         [also] Son demasiadas opciones. Marca hasta 8 en total.
        *[other] Demasiados intentos. Espera unos minutos e inténtalo de nuevo.
     }
-form-error-already-joined = Ese correo o número ya está en la lista. Busca el enlace en nuestros mensajes o usa otro contacto.
+form-error-already-joined = Ya estás en la lista. Busca el enlace en nuestros mensajes.
+form-error-already-bought = Ya compraste o reservaste, así que eso supera el límite por persona.
+form-error-contact-fixed = Te invitaron con este correo, así que no puede cambiar.
 form-error-in-stock = Lo que elegiste está disponible. No hace falta esperar.
 form-error-limit-reached = Eso supera el límite por persona, contando lo que ya tienes.
 form-error-not-open = La lista de espera no está abierta ahora.
@@ -292,7 +329,8 @@ form-error-invalid = No funcionó. Revisa los datos e inténtalo de nuevo.
 ## On the waitlist
 
 entry-unconfirmed-title = Revisa tus mensajes
-entry-unconfirmed = Te enviamos un enlace. Ábrelo y confirma para poder recibir ofertas. Mientras tanto, conservas tu prioridad.
+entry-unconfirmed = Para recibir ofertas, abre el enlace y confirma. Mientras tanto, conservas tu prioridad.
+entry-unsent-title = Revisa tu contacto
 entry-unconfirmed-spam = ¿No llega en unos minutos? Mira en el correo no deseado.
 entry-confirm-title = Confirma tu lugar
 entry-confirm = Un toque más y estarás en la lista de espera.
@@ -317,6 +355,18 @@ entry-paused = Las ofertas están en pausa por ahora. El orden se mantiene.
 entry-at-limit = Ya alcanzaste el límite por persona, así que por ahora no recibirás ofertas.
 entry-missed = Tu última oferta no se usó, así que pasaste al final de la lista.
 entry-last-chance = Si vuelve a pasar, saldrás de la lista.
+entry-still-free = Lo que te ofrecimos sigue disponible.
+entry-offer-again = Quiero la oferta de nuevo
+entry-frozen = La tienda suspendió esta lista de espera, así que no hay ofertas.
+entry-off-sale = Lo que esperas ya no está a la venta. Puedes elegir otra opción y conservar tu prioridad.
+entry-bounced = Nuestros mensajes no llegan a uno de tus contactos. Revísalo abajo.
+entry-link-failed = No pudimos enviarte el enlace de esta página, así que guárdalo.
+entry-contact = Tu contacto
+entry-resend = Recibir de nuevo el enlace de esta página
+entry-change-link = Cambiar mi elección o mi contacto
+entry-change-title = Cambia tus datos
+entry-change-help = Conservas tu prioridad. Un contacto nuevo recibe un enlace nuevo, y el anterior deja de valer.
+entry-change-back = Volver a mi lugar
 entry-leave = Salir de la lista de espera
 entry-leave-warning = Perderás tu lugar. Si vuelves a entrar, irás al final de la lista.
 entry-leave-confirm = Sí, salir de la lista
@@ -340,13 +390,15 @@ offer-wait =
     }
 offer-retrying = Mucha gente está aceptando a la vez. Tu oferta sigue guardada. Quédate en esta página y lo intentaremos de nuevo por ti.
 offer-decline = ¿Esta vez no?
+offer-no-stay = Es tu última oferta, así que no puedes pasar al final de la lista.
+offer-needs-proof = Alguien ya compró con tu contacto. Para mostrar que es tuyo, pide tu enlace y acepta desde él.
 offer-decline-stay = Rechazar e ir al final de la lista
 offer-decline-leave = Rechazar y salir de la lista
 
 ## Off the waitlist
 
 entry-left-title = Saliste de la lista de espera
-entry-left = Ya no recibirás ofertas. Si cambias de idea, puedes volver a entrar, al final de la lista.
+entry-left = Ya no recibirás ofertas.
 entry-removed-title = Ya no estás en la lista de espera
 entry-removed = La tienda te quitó de la lista. Si tienes dudas, contacta con la tienda.
 entry-expired-title = Tu lugar en la lista venció
@@ -394,9 +446,9 @@ message-verify-short = { $shop }: confirma tu correo para { $sale }.
 
 message-link-subject = Tu enlace a la lista de espera de { $sale }
 message-link =
-    Ya estás en la lista de espera de { $sale }, así que aquí tienes tu enlace de nuevo. Tu lugar no cambió.
+    Este es el enlace a tu lugar en la lista de espera de { $sale }. Tu prioridad no cambió.
 
-    Si no acabas de intentar entrar, ignora este mensaje.
+    Si no lo pediste tú, ignora este mensaje.
 message-link-button = Ver mi lugar
 message-link-short = { $shop }: este es el enlace a tu lugar en la lista de espera de { $sale }.
 
@@ -407,23 +459,36 @@ message-offer =
        *[other] Apartamos { $quantity } unidades de { $sale } ({ $item }) para ti.
     }
 
-    Acepta antes del { $deadline }. Después, la oferta pasa a la siguiente persona.
+    Acepta antes del { $deadline }. Después, la oferta pasa a la siguiente persona.{ $last ->
+        [yes] {" "}Es tu última oferta: si no la aceptas, sales de la lista.
+       *[no] {""}
+    }
 
     Si ya no la quieres, recházala en el mismo enlace para que otra persona la reciba antes.
 message-offer-button = Ver mi oferta
-message-offer-short = { $shop }: es tu turno, acepta { $sale } ({ $item }) antes del { $deadline }.
+message-offer-short =
+    { $shop }: es tu turno, acepta { $sale } ({ $item }) antes del { $deadline }.{ $last ->
+        [yes] {" "}Oferta final.
+       *[no] {""}
+    }
 
 message-reminder-subject = Tu oferta vence pronto: { $sale }
 message-reminder =
     Tu oferta de { $sale } ({ $item }) sigue esperándote.
 
-    Acepta antes del { $deadline }. Después, pasa a la siguiente persona.
+    Acepta antes del { $deadline }. Después, pasa a la siguiente persona.{ $last ->
+        [yes] {" "}Es tu última oferta: si no la aceptas, sales de la lista.
+       *[no] {""}
+    }
 message-reminder-button = Ver mi oferta
 message-reminder-short = { $shop }: tu oferta de { $sale } vence el { $deadline }.
 
 message-missed-subject = Tu oferta venció: { $sale }
 message-missed =
-    Se acabó el plazo de tu oferta de { $sale }.
+    { $accepted ->
+        [yes] Tu reserva de { $sale } terminó sin pago.
+       *[no] Se acabó el plazo de tu oferta de { $sale }.
+    }
 
     { $stays ->
         [yes] Sigues en la lista de espera, ahora al final. Si ya no quieres esperar, puedes salir desde el enlace.

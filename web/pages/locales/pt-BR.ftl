@@ -25,6 +25,8 @@ scheduled-countdown = Abre em
 scheduled-at = Abertura: { $time }
 scheduled-help = Esta página se atualiza sozinha quando a fila abrir. Não precisa recarregar.
 join-title = A fila está aberta
+join-paused-title = Você pode entrar na fila
+join-next-person = Entrar como outra pessoa
 join-waiting =
     { $count ->
         [0] Ninguém esperando no momento
@@ -50,7 +52,7 @@ lobby-draw = Quando a fila abrir, sorteamos a ordem de quem estiver na sala. O p
 lobby-draw-proof = Ver o registro do sorteio
 lobby-arrival = Quando a fila abrir, quem estiver na sala será atendido por ordem de chegada.
 lobby-number = A senha não é a sua posição: quem decide é o sorteio.
-lobby-kept = Pode bloquear a tela. Volte na abertura para ver a sua posição.
+lobby-kept = Pode bloquear a tela. Sua vez não começa enquanto você estiver fora, mas volte em até { $minutes } min depois da abertura.
 lobby-leave = Sair da sala de espera
 lobby-leave-warning = Você perde o seu lugar. Dá para entrar de novo na sala até a fila abrir.
 lobby-leave-confirm = Sim, sair da sala
@@ -75,14 +77,26 @@ form-error-invite = Esta venda é só para convidados. Não encontramos o seu co
 form-error-account = Sua sessão expirou. Entre na sua conta de novo.
 form-error-challenge = Não conseguimos verificar o seu navegador. Tente de novo.
 notice-account = Não conseguimos confirmar a sua conta. Entre de novo.
+notice-other-account = Você entrou com outra conta, então o lugar da conta anterior não aparece aqui.
 
 ## Verifying an email address
 
-news-unverified = Abra o link que enviamos por e-mail. Seu lugar está guardado, mas a sua vez só chega depois que você confirmar.
+news-unverified = Seu lugar está guardado, mas a sua vez só chega depois que você abrir o link.
+link-sent = Enviamos um link para { $to }.
+link-sending = Estamos enviando um link para { $to }.
+link-failed = Não conseguimos enviar o link para { $to }.
+address-link = Endereço errado, ou o e-mail não chegou?
+address-title = Enviar o link de novo
+address-help = Confira o seu endereço e corrija se estiver errado. Você mantém a sua posição.
+address-fixed = Seu lugar foi sorteado ou convidado com este endereço, então ele não pode mudar.
+resend-button = Enviar meu link
+notice-resent = Seu link está a caminho.
+notice-too-many-links = Não podemos enviar o link de novo agora. Procure uma mensagem anterior, inclusive no spam.
 standby-unverified-title = Confirme o seu e-mail
 standby-unverified = A fila chegou até você, e você mantém a prioridade. Se o e-mail não chegar, olhe a caixa de spam.
 verify-title = Confirme o seu e-mail
 verify = Só mais um toque para confirmar. Depois, você acompanha o seu lugar também neste aparelho.
+verify-replaces = Este aparelho tem um lugar com outro endereço (senha { $number }). Se você confirmar aqui, este aparelho perde esse lugar. Para manter os dois, abra este link em outro aparelho.
 verify-button = Confirmar e ver meu lugar
 notice-verified = Seu e-mail foi confirmado.
 notice-link-gone = Esse link já foi usado, expirou ou é de um lugar que não está mais na fila.
@@ -115,7 +129,7 @@ title-position = { $position }º na fila
 waiting-title = Você está na fila
 waiting-position = Sua posição
 waiting-eta = Espera estimada
-waiting-kept = Seu lugar fica guardado se a tela bloquear ou a conexão cair por um tempo. Fique de olho para não perder a vez.
+waiting-kept = Se a tela bloquear ou a conexão cair, seu lugar fica guardado por { $minutes } min. Nesse tempo, outras pessoas podem passar na frente.
 eta-none = Ainda sem previsão
 eta-soon = Menos de 1 minuto
 eta-minutes =
@@ -132,6 +146,7 @@ news-paused = A fila está pausada por enquanto. A ordem continua a mesma.
 news-all-held = Tudo o que resta está reservado para outras pessoas. O que não for comprado volta para a fila.
 news-sold-out = Tudo já foi vendido. Você pode esperar na fila por uma devolução, mas não há garantia.
 news-unlikely = Há muito mais gente na sua frente do que unidades. É provável que esgote antes da sua vez.
+news-too-few = Você pediu { $quantity }, e só há { $count } agora. Diminua a quantidade ou espere para ver se outras unidades voltam.
 news-lapsed = Sua reserva venceu. Você tem mais uma chance.
 news-refund = Um pagamento chegou tarde demais. A loja já foi avisada para fazer o reembolso.
 leave = Sair da fila
@@ -153,6 +168,7 @@ wants-save = Salvar
 wants-saved = Quantidade salva
 option-reserved = Para você
 option-held = Pode voltar
+option-only = Só { $count } em estoque
 option-sold-out = Esgotado
 
 ## Standby
@@ -199,9 +215,19 @@ give-up-confirm = Sim, desistir
 
 done-title = Compra confirmada
 done = Deu tudo certo. Agora é com a loja.
+done-limit = Você já comprou o máximo permitido por pessoa.
+done-more = Você ainda pode comprar { $count }
 cancelled-title = Compra cancelada
 cancelled = Esta compra foi cancelada. Para dúvidas ou reembolso, fale com a loja.
 left-title = Você saiu da fila
+left-removed-title = Você não está mais na fila
+left-removed = A loja encerrou o seu lugar. Em caso de dúvida, fale com a loja.
+left-duplicate-title = Você já tem um lugar
+left-duplicate = Seu e-mail já tinha um lugar, e é ele que vale. Para vê-lo, abra neste aparelho o link do nosso e-mail.
+left-bought-title = Você já comprou
+left-bought = Este e-mail já comprou o máximo permitido por pessoa.
+left-released-title = Sua reserva foi encerrada
+left-released = Ela foi liberada e passou para a próxima pessoa.
 rejoin-help = Você pode entrar de novo, no fim da fila.
 join-again = Entrar de novo
 expired-silence-title = Seu lugar expirou
@@ -224,6 +250,12 @@ notice-out-of-stock = Essa escolha não está mais disponível. Tente outra.
 notice-not-your-turn = Não é a sua vez agora.
 notice-not-open = A fila não está aberta agora.
 notice-limit-reached = Isso passa do limite por pessoa.
+notice-already-bought = Você já comprou ou reservou o máximo permitido por pessoa.
+notice-too-few = Restam menos unidades do que você pediu. Diminua a quantidade e tente de novo.
+notice-wants-none = Marque também uma opção. A quantidade é salva junto com ela.
+notice-wait = Muitas tentativas. Espere alguns minutos e tente de novo.
+notice-changed = Salvo. Você mantém a prioridade.
+notice-link-replaced = Este link deixou de valer quando o contato foi alterado. Use o link enviado para o novo contato.
 notice-payment-started = O pagamento já começou, então a reserva não pode ser alterada.
 notice-invalid-request = Não deu certo. Confira a sua escolha e tente de novo.
 notice-cookies = Precisamos de um cookie para guardar o seu lugar. Permita cookies neste site e tente de novo.
@@ -239,6 +271,7 @@ waitlist-join = Entrar na lista de espera
 waitlist-invite = Você mantém a prioridade e nós avisamos se algo ficar disponível para você.
 waitlist-tell-me = Me avise quando for a minha vez
 waitlist-soon = Em instantes você poderá entrar na lista de espera por esta página.
+waitlist-after-link = Depois de abrir o link, você pode entrar na lista de espera.
 join-waitlist-help = Primeiro você recebe a sua senha, depois diz o que quer e como podemos avisar.
 news-sold-out-waitlist = Tudo já foi vendido. O que voltar é oferecido por ordem de espera, mas não há garantia.
 waitlisted-title = Você passou para a lista de espera
@@ -270,6 +303,8 @@ buy-now-help = Tem estoque, então você não precisa esperar.
 buy-now-at-shop = Tem estoque, então você já pode comprar na loja.
 buy-now = Comprar agora
 buy-now-other = Esperar por outra opção
+buy-now-only = Só dá para comprar { $count } agora.
+buy-now-more = Precisa de mais ou de outra opção? Entre na lista de espera
 form-error-first = Escolha a sua primeira opção.
 form-error-quantity = Confira a quantidade. Ela deve respeitar o limite, e o mínimo não pode ser maior que ela.
 form-error-email = Confira o seu e-mail. Ele deve ser como nome@exemplo.com.
@@ -282,7 +317,9 @@ form-error-too-many =
         [also] São opções demais. Marque até 8 no total.
        *[other] Muitas tentativas. Espere alguns minutos e tente de novo.
     }
-form-error-already-joined = Esse e-mail ou número já está na lista. Procure o link nas nossas mensagens ou use outro contato.
+form-error-already-joined = Você já está na lista. Procure o link nas nossas mensagens.
+form-error-already-bought = Você já comprou ou reservou, então isso passa do limite por pessoa.
+form-error-contact-fixed = Você foi convidado com este e-mail, então ele não pode mudar.
 form-error-in-stock = O que você escolheu está em estoque. Não precisa esperar.
 form-error-limit-reached = Isso passa do limite por pessoa, contando o que você já tem.
 form-error-not-open = A lista de espera não está aberta agora.
@@ -292,7 +329,8 @@ form-error-invalid = Não deu certo. Confira os dados e tente de novo.
 ## On the waitlist
 
 entry-unconfirmed-title = Confira as suas mensagens
-entry-unconfirmed = Enviamos um link. Abra e confirme para poder receber ofertas. Enquanto isso, sua prioridade fica guardada.
+entry-unconfirmed = Para receber ofertas, abra o link e confirme. Enquanto isso, sua prioridade fica guardada.
+entry-unsent-title = Confira o seu contato
 entry-unconfirmed-spam = Não chegou em alguns minutos? Veja a caixa de spam.
 entry-confirm-title = Confirme o seu lugar
 entry-confirm = Só mais um toque e você está na lista de espera.
@@ -317,6 +355,18 @@ entry-paused = As ofertas estão pausadas por enquanto. A ordem continua a mesma
 entry-at-limit = Você já atingiu o limite por pessoa, então não recebe ofertas por enquanto.
 entry-missed = Sua última oferta não foi usada, então você foi para o fim da lista.
 entry-last-chance = Se acontecer de novo, você sai da lista.
+entry-still-free = O que foi oferecido a você continua disponível.
+entry-offer-again = Quero a oferta de novo
+entry-frozen = A loja suspendeu esta lista de espera, então não há ofertas.
+entry-off-sale = O que você espera não está mais à venda. Você pode escolher outra opção e manter a prioridade.
+entry-bounced = Nossas mensagens não chegam a um dos seus contatos. Confira abaixo.
+entry-link-failed = Não conseguimos enviar o link desta página, então guarde-o.
+entry-contact = Seu contato
+entry-resend = Receber de novo o link desta página
+entry-change-link = Alterar minha escolha ou meu contato
+entry-change-title = Altere os seus dados
+entry-change-help = Você mantém a prioridade. Um novo contato recebe um novo link, e o antigo deixa de valer.
+entry-change-back = Voltar para o meu lugar
 entry-leave = Sair da lista de espera
 entry-leave-warning = Você perde o seu lugar. Se entrar de novo, vai para o fim da lista.
 entry-leave-confirm = Sim, sair da lista
@@ -340,13 +390,15 @@ offer-wait =
     }
 offer-retrying = Muita gente está aceitando ao mesmo tempo. Sua oferta está guardada. Fique nesta página, que tentamos de novo para você.
 offer-decline = Não vai querer?
+offer-no-stay = Esta é a sua última oferta, então não dá para ir para o fim da lista.
+offer-needs-proof = Alguém já comprou com o seu contato. Para mostrar que ele é seu, peça o seu link e aceite por ele.
 offer-decline-stay = Recusar e ir para o fim da lista
 offer-decline-leave = Recusar e sair da lista
 
 ## Off the waitlist
 
 entry-left-title = Você saiu da lista de espera
-entry-left = Você não vai mais receber ofertas. Se mudar de ideia, pode entrar de novo, no fim da lista.
+entry-left = Você não vai mais receber ofertas.
 entry-removed-title = Você não está mais na lista de espera
 entry-removed = A loja retirou você da lista. Em caso de dúvida, fale com a loja.
 entry-expired-title = Seu lugar na lista expirou
@@ -394,9 +446,9 @@ message-verify-short = { $shop }: confirme o seu e-mail para { $sale }.
 
 message-link-subject = Seu link da lista de espera de { $sale }
 message-link =
-    Você já está na lista de espera de { $sale }, então aqui vai o seu link de novo. Seu lugar não mudou.
+    Este é o link do seu lugar na lista de espera de { $sale }. Sua prioridade não mudou.
 
-    Se não foi você quem tentou entrar agora, ignore esta mensagem.
+    Se não foi você quem pediu, ignore esta mensagem.
 message-link-button = Ver meu lugar
 message-link-short = { $shop }: este é o link do seu lugar na lista de espera de { $sale }.
 
@@ -407,23 +459,36 @@ message-offer =
        *[other] Separamos { $quantity } unidades de { $sale } ({ $item }) para você.
     }
 
-    Aceite até { $deadline }. Depois disso, a oferta passa para a próxima pessoa.
+    Aceite até { $deadline }. Depois disso, a oferta passa para a próxima pessoa.{ $last ->
+        [yes] {" "}Esta é a sua última oferta: se não aceitar, você sai da lista.
+       *[no] {""}
+    }
 
     Se não quiser mais, recuse pelo mesmo link para que outra pessoa receba mais cedo.
 message-offer-button = Ver minha oferta
-message-offer-short = { $shop }: é a sua vez, aceite { $sale } ({ $item }) até { $deadline }.
+message-offer-short =
+    { $shop }: é a sua vez, aceite { $sale } ({ $item }) até { $deadline }.{ $last ->
+        [yes] {" "}Oferta final.
+       *[no] {""}
+    }
 
 message-reminder-subject = Sua oferta vence em breve: { $sale }
 message-reminder =
     Sua oferta de { $sale } ({ $item }) ainda espera por você.
 
-    Aceite até { $deadline }. Depois disso, ela passa para a próxima pessoa.
+    Aceite até { $deadline }. Depois disso, ela passa para a próxima pessoa.{ $last ->
+        [yes] {" "}Esta é a sua última oferta: se não aceitar, você sai da lista.
+       *[no] {""}
+    }
 message-reminder-button = Ver minha oferta
 message-reminder-short = { $shop }: sua oferta de { $sale } vale apenas até { $deadline }.
 
 message-missed-subject = Sua oferta venceu: { $sale }
 message-missed =
-    O prazo da sua oferta de { $sale } acabou.
+    { $accepted ->
+        [yes] Sua reserva de { $sale } terminou sem pagamento.
+       *[no] O prazo da sua oferta de { $sale } acabou.
+    }
 
     { $stays ->
         [yes] Você continua na lista de espera, agora no fim. Se não quiser mais esperar, pode sair pelo link.

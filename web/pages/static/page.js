@@ -11,6 +11,7 @@
   const TURNS = ["choosing", "admitted", "entry_offer"];
   /** @type {Record<string, number>} */
   const OPENING_SPREAD_MS = { scheduled: 1000, join: 1000, lobby: 3000 };
+  const DOUBLE_TAP_MS = 500;
   const main = /** @type {HTMLElement} */ (document.querySelector("main"));
   const data = main.dataset;
   /** @param {string} id */
@@ -36,6 +37,8 @@
   /** Buttons whose form is on its way. @type {Set<Element>} */
   const pressed = new Set();
   let queue = Promise.resolve();
+  /** @type {{id: string, at: number}} */
+  let lastTap = { id: "", at: 0 };
 
   /** @param {string} id */
   function read(id) {
@@ -174,8 +177,8 @@
   }
 
   /**
-   * The waitlist's form is never replaced under the visitor's hands, but a turn that comes meanwhile
-   * must not pass unseen.
+   * A form is never replaced under the visitor's hands, but a turn that comes meanwhile must not
+   * pass unseen.
    * @param {HTMLAnchorElement} link @param {AbortController} control
    */
   async function watchLine(link, control) {
@@ -184,6 +187,8 @@
     const came = !!next && TURNS.includes(next.dataset.scene || "");
     if (came && link.hidden) write("urgent", read(link.id));
     link.hidden = !came;
+    // The other device has taken the place.
+    if (next && data.scene === "move" && !("place" in next.dataset)) location.replace(link.href);
   }
 
   /** @param {Status} status */
@@ -212,7 +217,9 @@
   async function request(url, control, body) {
     const timeout = setTimeout(() => control.abort(), 10000);
     try {
-      const reply = await fetch(url, { method: body ? "POST" : "GET", body, cache: "no-store", signal: control.signal });
+      // A turn must not start, or count as seen, while nobody is looking.
+      const headers = new Headers(document.hidden ? { "Vez-Hidden": "1" } : {});
+      const reply = await fetch(url, { method: body ? "POST" : "GET", body, headers, cache: "no-store", signal: control.signal });
       const wait = reply.headers.get("Retry-After") || "";
       retryAfter = Number(wait) * 1000 || Date.parse(wait) - Date.parse(reply.headers.get("Date") || "") || 0;
       if (reply.status >= 500 || reply.status === 429) throw new Error("Busy");
@@ -227,11 +234,14 @@
     write("connection", "");
   }
 
+  /** Returns the milliseconds until the next try. */
   function failed() {
     const backoff = Math.min(15000, 1000 * 2 ** failures++);
     write("connection", datum("connection", "place" in data ? "textPlace" : "text"));
-    schedule(Math.max(retryAfter, backoff / 2) + (Math.random() * backoff) / 2);
+    const wait = Math.max(retryAfter, backoff / 2) + (Math.random() * backoff) / 2;
+    schedule(wait);
     retryAfter = 0;
+    return wait;
   }
 
   /** @param {number} [ms] */
@@ -252,7 +262,7 @@
       /** @type {?Status} */
       const status = reply && reply.ok ? JSON.parse(reply.text) : null;
       if (status && status.revision === data.revision) update(status);
-      else if (data.scene === "waitlist_form") {
+      else if ("still" in data) {
         const link = $("turn-came");
         if (link instanceof HTMLAnchorElement) await watchLine(link, control);
         if (status) {
@@ -270,6 +280,24 @@
     if (polling === control) polling = null;
   }
 
+  /**
+   * Sends a form that is safe to repeat, until it arrives.
+   * @param {string} url @param {URLSearchParams} body
+   */
+  async function deliver(url, body) {
+    for (;;) {
+      try {
+        return (await request(url, new AbortController(), body)).text;
+      } catch {
+        const wait = failed();
+        await new Promise((resolve) => {
+          setTimeout(resolve, wait);
+          addEventListener("online", resolve, { once: true });
+        });
+      }
+    }
+  }
+
   /** @param {Element} button */
   function release(button) {
     pressed.delete(button);
@@ -281,7 +309,9 @@
     if (!main.contains(form)) return;
     const button = /** @type {?HTMLButtonElement} */ (event.submitter);
     const source = button || form;
-    if (pressed.has(source)) return event.preventDefault();
+    const isDoubleTap = form.id === "wants" && source.id === lastTap.id && event.timeStamp - lastTap.at < DOUBLE_TAP_MS;
+    if (pressed.has(source) || isDoubleTap) return event.preventDefault();
+    lastTap = { id: source.id, at: event.timeStamp };
     pressed.add(source);
     source.setAttribute("aria-busy", "true");
     if (polling) polling.abort();
@@ -299,7 +329,7 @@
     // One at a time, since the order of the taps is the order of preference.
     queue = queue.then(async () => {
       try {
-        swap((await request(form.action, new AbortController(), body)).text, true);
+        swap(await deliver(form.action, body), true);
         succeeded();
         if (button.dataset.done && !$("notice")) write("connection", button.dataset.done);
       } catch {
@@ -394,6 +424,8 @@
     focus("notice");
     // The address names the notice, which a reload would repeat long after it applied.
     history.replaceState(null, "", pageUrl());
+    // Quantities that came back with a refusal count as typed, so an update leaves them alone.
+    main.querySelectorAll("input").forEach((input) => input.type === "number" && (input.value = input.defaultValue));
   }
   start();
   advance();

@@ -138,8 +138,10 @@ impl App {
                     let (form, token) = answer.split_once(':').ok_or(challenge_failed(
                         "must be the challenge's token, a colon, and Turnstile's",
                     ))?;
-                    let (given_at, id, site) =
-                        (given_at(form)?, self.tokens().solution_id(sale, token), self.site());
+                    let (given_at, site) = (given_at(form)?, self.site());
+                    // A test widget gives everyone the same token.
+                    let unique = if site.turnstile()?.is_for_tests() { answer } else { token };
+                    let id = self.tokens().solution_id(sale, unique);
                     site.turnstile()?.verify(token, id, |host| site.has_host(host)).await?;
                     (given_at, Some(id))
                 }

@@ -99,8 +99,12 @@ impl App {
             .into_iter()
             .find_map(|token| tokens.read_entry_token_in(sale.incarnation(), token));
         let Some(link) = link else { return Ok(None) };
-        let entrance =
-            sale.read_for_gate(move |sale, now| sale.entrance_of_entry(now, link.entry)).await?;
+        let entrance = sale
+            .read_for_gate(move |sale, now| {
+                sale.require_link(link.entry, link.version).ok()?;
+                sale.entrance_of_entry(now, link.entry)
+            })
+            .await?;
         Ok(entrance.map(|entrance| (None, entrance)))
     }
 

@@ -49,21 +49,20 @@ impl App {
         Ok(Holder { device: holder.device + 1, ..holder })
     }
 
-    /// Verifies a place's e-mail address. `own` is the place that this browser already has.
+    /// Verifies a place's e-mail address. `own` is the place that this browser already has. Returns
+    /// the address's place, which has ended if the address has bought all that it may.
     pub async fn verify_place(
         &self,
         sale: &SaleHandle,
-        place: Number,
+        (place, version): (Number, u8),
         own: Option<Number>,
     ) -> Result<Holder, Error> {
         let look = |sale: &vez_core::Sale, now, outcome| match outcome {
-            Outcome::Place(place) => {
-                Some(sale.place(now, place)).filter(|view| view.status.is_live())
-            }
+            Outcome::Place(place) => Some(sale.place(now, place).holder()),
             _ => None,
         };
-        let view =
-            sale.clone().held_by(None).run(Command::Verify { place, own }, None, look).await?;
-        Ok(view.ok_or_else(|| Error::not_found("place"))?.holder())
+        let command = Command::Verify { place, version, own };
+        let holder = sale.clone().held_by(None).run(command, None, look).await?;
+        holder.ok_or_else(|| Error::not_found("place"))
     }
 }

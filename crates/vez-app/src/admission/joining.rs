@@ -5,12 +5,13 @@ use std::net::IpAddr;
 use vez_config::Invalid;
 use vez_contact::Person;
 use vez_core::{Holder, IdempotencyKey, JoinCredentials, PlaceView};
-use vez_engine::SaleHandle;
+use vez_engine::{RequestKind, SaleHandle};
 
 use crate::App;
 use crate::Error;
-use crate::JoinDetails;
+use crate::lists::is_generated;
 use crate::theme::known_locale;
+use crate::{JoinDetails, KeyDigest};
 
 /// Credentials as typed. Blank fields, and fields that the sale does not ask for, are ignored.
 #[derive(Clone, Default)]
@@ -95,11 +96,34 @@ impl App {
             given(&typed.challenge),
         ))
         .await?;
+        if let Some(code) = given(&typed.invite).filter(|_| settings.invite_only) {
+            Box::pin(self.slow_guesses(sale, client, code)).await?;
+        }
         let invites =
             Vec::from_iter(given(&typed.invite).map(|code| self.tokens().invite_id(code)));
         Ok(JoinDetails {
             credentials: Some(Box::new(JoinCredentials { invites, ..credentials })),
             person: asked.is_asked().then_some(person),
+        })
+    }
+
+    /// Makes a network wait after many wrong codes. A right code must wait too, or the reply would
+    /// reveal it. One that Vez made need not, since no number of guesses would find it.
+    async fn slow_guesses(
+        &self,
+        sale: &SaleHandle,
+        client: IpAddr,
+        code: &str,
+    ) -> Result<(), Error> {
+        let id = self.tokens().invite_id(code);
+        let is_known =
+            sale.read_limited_as(RequestKind::Write, move |sale, _| sale.has_invite(id)).await?;
+        if is_known && is_generated(code) {
+            return Ok(());
+        }
+        let wrong = (!is_known).then(|| KeyDigest::of(code));
+        self.invite_throttle().check(self.engine().now(), client, wrong).map_err(|wait| {
+            Error::slow_down(wait, "too many wrong invite codes have come from this address; try again after Retry-After")
         })
     }
 }

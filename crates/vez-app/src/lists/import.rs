@@ -94,6 +94,7 @@ impl App {
         if offers > 0 && !options.allow_offers {
             return Err(Error::from(Refusal::WouldOffer { offers }).with_report(report));
         }
+        let _writing = (self.writers().begin(), self.import_lease(sale).await);
         let stored = self
             .people()
             .import(sale, import, options.allow_offers, |done| {

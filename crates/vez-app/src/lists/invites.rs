@@ -50,6 +50,7 @@ impl App {
         let asked = self.engine().settings_of(sale)?.identity;
         let rows = tokio::task::spawn_blocking(move || sheets::read_invites(&file)).await;
         let rows = rows.map_err(|_| EngineError::Interrupted)?.map_err(refusal)?;
+        let _writing = (self.writers().begin(), self.import_lease(sale).await);
         let invites = invites_of(self, sale, asked, rows).await?;
         let given = invites.len();
         let added = sale
@@ -57,6 +58,12 @@ impl App {
             .await?;
         Ok(Report::done(added as usize, given - added as usize))
     }
+}
+
+/// Whether a code has the form of those that Vez makes, which nobody can guess.
+pub(crate) fn is_generated(code: &str) -> bool {
+    let code = sheets::invite_code(code);
+    code.len() == 12 && code.bytes().all(|letter| ALPHABET.contains(&letter))
 }
 
 fn refusal(problems: Vec<Remark>) -> Error {

@@ -5,3 +5,4 @@ mod import;
 mod invites;
 
 pub use import::{ImportOptions, Progress, import_permit};
+pub(crate) use invites::is_generated;

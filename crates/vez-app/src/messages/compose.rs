@@ -3,15 +3,15 @@
 use async_trait::async_trait;
 use vez_config::Invalid;
 use vez_contact::Person;
-use vez_core::{EntryView, Medium, Moment, NoticeView, Topic};
+use vez_core::{Contact, EntryView, Medium, Moment, NoticeView, Topic};
 use vez_engine::{EngineError, SaleHandle, random_bytes};
 use vez_notify::{Channel, Composer, Letter, Message};
 
 use super::letter::Draft;
 use crate::App;
-use crate::EntryLink;
 use crate::Site;
 use crate::resources::WebhookEvent;
+use crate::{EntryLink, LinkKind};
 use crate::{Subscription, fcm_token};
 
 #[async_trait]
@@ -19,6 +19,10 @@ impl Composer for App {
     async fn person_in(&self, notice: &NoticeView) -> Result<Option<Person>, EngineError> {
         match (&notice.hold, notice.person()) {
             (Some(hold), _) => Ok(self.people().buyers(std::slice::from_ref(hold)).await?.pop()),
+            (None, Some(_)) if let Some(entry) = &notice.entry => {
+                let person = self.people().people_of(std::slice::from_ref(entry)).await?.pop();
+                Ok(person.filter(|person| *person != Person::default()))
+            }
             (None, Some(id)) => self.people().person(id).await,
             (None, None) => Ok(None),
         }
@@ -73,14 +77,12 @@ impl App {
             (self.site(), notice.entry.as_ref().filter(|_| notice.is_news_to_its_person()));
         let (url, thread) = match (entry, notice.unverified) {
             (Some(entry), _) => {
-                let confirms = notice.topic == Topic::EntryUnconfirmed;
-                let token = self
-                    .tokens()
-                    .entry_token(EntryLink { confirms, ..EntryLink::to(sale, entry.number) });
+                let link = EntryLink { kind: link_kind(notice, &to), ..EntryLink::to(sale, entry) };
+                let token = self.tokens().entry_token(link);
                 (site.entry_url(&token), self.tokens().entry_id(sale.incarnation(), entry.number))
             }
-            (None, Some((place, _))) => {
-                let token = self.tokens().verify_token(sale.incarnation(), place);
+            (None, Some((place, version, _))) => {
+                let token = self.tokens().verify_token(sale.incarnation(), place, version);
                 (format!("{}/s/{}/verify/{token}", site.url(), sale.id()), id.clone())
             }
             (None, None) => return None,
@@ -94,9 +96,30 @@ impl App {
             settings: &notice.sale.settings,
             entry,
             amount: notice.offer.as_ref().map(|(_, item, quantity)| (&**item, *quantity)),
+            was_accepted: notice
+                .offer
+                .as_ref()
+                .is_some_and(|&(offer, ..)| entry.and_then(|entry| entry.accepted) == Some(offer)),
             now: self.engine().now(),
         };
         Some(draft.write(&site))
+    }
+}
+
+/// A link that the person asked for can confirm their entry, and proves the contact that it goes to.
+fn link_kind(notice: &NoticeView, to: &Person) -> LinkKind {
+    let was_asked_for = notice.topic == Topic::EntryUnconfirmed
+        || (notice.topic == Topic::EntryLink && !notice.by_operator);
+    // A shop that delivers the link itself may use either contact.
+    let only_contact = match (&to.email, &to.phone) {
+        (Some(_), None) => Some(Contact::Email),
+        (None, Some(_)) => Some(Contact::Phone),
+        _ => None,
+    };
+    match notice.medium {
+        _ if !was_asked_for => LinkKind::Plain,
+        medium if medium.takes_events() => LinkKind::Confirms(only_contact),
+        medium => LinkKind::Confirms(medium.contact()),
     }
 }
 
@@ -152,6 +175,7 @@ impl Site {
             settings,
             entry: None,
             amount: None,
+            was_accepted: false,
             now,
         };
         Ok(Message::Letter(Box::new(draft.write(self))))

@@ -26,6 +26,8 @@ pub struct Draft<'a> {
     pub entry: Option<&'a EntryView>,
     /// The item and quantity of the offer that the message is about.
     pub amount: Option<(&'a Label, u32)>,
+    /// Whether that offer had become a hold.
+    pub was_accepted: bool,
     pub now: Moment,
 }
 
@@ -59,7 +61,7 @@ impl Draft<'_> {
 
     /// No message includes the name: a visitor typed it, and the address may be a stranger's.
     pub fn try_writing(self, site: &Site) -> (Letter, Result<String, minijinja::Error>) {
-        let Self { id, topic, to, url, thread, settings, entry, amount, now } = self;
+        let Self { id, topic, to, url, thread, settings, entry, amount, was_accepted, now } = self;
         let language = to.locale.as_deref().and_then(negotiate).unwrap_or(site.config.locale);
         let wanted = entry.map(|entry| (&*entry.wants[0], entry.quantity));
         let (item, quantity) =
@@ -76,11 +78,14 @@ impl Draft<'_> {
         let deadline = expires_at.map(|at| date_and_time(language, &settings.zone(), at));
         let stays = entry.is_some_and(|entry| entry.status.is_live());
 
+        let yes_or_no = |is_so| if is_so { "yes" } else { "no" };
         let mut arguments = FluentArgs::from_iter([
             ("shop", shop),
             ("sale", sale),
             ("item", item),
-            ("stays", if stays { "yes" } else { "no" }),
+            ("stays", yes_or_no(stays)),
+            ("last", yes_or_no(entry.is_some_and(|entry| entry.last_chance))),
+            ("accepted", yes_or_no(was_accepted)),
         ]);
         arguments.set("quantity", quantity);
         arguments.set("position", position.unwrap_or(0));

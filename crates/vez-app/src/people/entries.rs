@@ -3,12 +3,13 @@
 
 use vez_contact::Person;
 use vez_core::{
-    Application, Command, EntryView, IdempotencyKey, ImportPlan, Moment, Outcome, PersonId, Refusal,
+    Application, Claims, Command, EntryView, IdempotencyKey, ImportPlan, Moment, Outcome, PersonId,
+    Refusal,
 };
 use vez_engine::{EngineError, SaleHandle, random_bytes};
 use vez_store::NewPerson;
 
-use super::joins::{JoinDetails, own_record};
+use super::joins::{JoinDetails, distinct, own_record};
 use super::records::{CHUNK, People};
 
 /// Someone who wants an entry. [`People`] fills in the person ids of `application`.
@@ -37,17 +38,16 @@ impl People<'_> {
         key: Option<IdempotencyKey>,
         command: impl Fn(Application) -> Command,
     ) -> Result<(Outcome, EntryView), EngineError> {
+        let _writing = self.app.writers().begin();
         let application = Application { reach: person.reach(), ..application };
         let with = |credentials| command(Application { credentials, ..application.clone() });
         let credentials = self.store_identity(sale, join_details, key, with).await?;
         let identity = own_record(credentials.as_deref());
-        let (id, no_shows) = (random_bytes(), self.no_shows(&person).await?);
-        let people = self
-            .store
-            .add_people(sale.incarnation(), vec![self.new_record(id, &person)])
-            .await?
-            .remove(0);
-        let application = Application { people: ids(people), no_shows, credentials, ..application };
+        let no_shows = self.no_shows(&person).await?;
+        let application = self
+            .write_entrant(sale, &person, Application { no_shows, credentials, ..application })
+            .await?;
+        let id = application.people[0].0;
         let entered = sale.run(command(application), key, |sale, now, outcome| match outcome {
             Outcome::Entered(entry) | Outcome::AlreadyEntered(entry) => {
                 Some((outcome, sale.entry(now, entry)?))
@@ -64,6 +64,27 @@ impl People<'_> {
                 .await?;
         }
         entered
+    }
+
+    /// Stores an entry's record, and puts its ids and its reach in `application`.
+    pub async fn write_entrant(
+        &self,
+        sale: &SaleHandle,
+        person: &Person,
+        application: Application,
+    ) -> Result<Application, EngineError> {
+        let id = random_bytes();
+        let groups = self.store.add_person(sale.incarnation(), self.new_record(id, person)).await?;
+        // The keys are in the order of `Person::identifiers`, which ends with the contacts.
+        let mut groups = ids(groups);
+        let phone = person.phone.as_ref().and_then(|_| groups.pop());
+        let email = person.email.as_ref().and_then(|_| groups.pop());
+        Ok(Application {
+            people: distinct([PersonId(id)].into_iter().chain(groups)),
+            contacts: Claims { email, phone, ..Claims::default() },
+            reach: person.reach(),
+            ..application
+        })
     }
 
     /// Changes the addresses in an entry's record, and tells the sale how it can now be reached.
@@ -84,12 +105,19 @@ impl People<'_> {
         sale.run(Command::SetReach { entry, reach }, None, |_, _, _| ()).await
     }
 
-    /// Each entry's details, in the same order; empty where they have been erased.
+    /// Each entry's details, in the same order; empty where they have been erased. The account and
+    /// the CPF of a visitor's entry are in the record of its join.
     pub async fn people_of(&self, entries: &[EntryView]) -> Result<Vec<Person>, EngineError> {
-        self.people(&Vec::from_iter(
-            entries.iter().map(|entry| entry.person.unwrap_or(PersonId([0; 16]))),
-        ))
-        .await
+        let ids = entries.iter().flat_map(|entry| entry.person.into_iter().chain(entry.identity));
+        let mut people = self.people(&Vec::from_iter(ids)).await?.into_iter();
+        let mut next = |id: Option<PersonId>| id.and_then(|_| people.next()).unwrap_or_default();
+        let merged = |entry: &EntryView| match (next(entry.person), next(entry.identity)) {
+            (own, _) if own == Person::default() => own,
+            (own, join) => {
+                Person { account: own.account.or(join.account), cpf: own.cpf.or(join.cpf), ..own }
+            }
+        };
+        Ok(entries.iter().map(merged).collect())
     }
 
     /// `progress` receives the number of applicants looked up so far.

@@ -1,6 +1,8 @@
 //! Joins that include an identity. As for an entry, the records are written before the event that
 //! refers to them. The join's own record is erased if no place is created.
 
+use std::collections::BTreeSet;
+
 use vez_contact::Person;
 use vez_core::{
     Command, IdempotencyKey, Identity, InviteId, JoinCredentials, Number, Outcome, PersonId,
@@ -29,6 +31,7 @@ impl People<'_> {
         key: Option<IdempotencyKey>,
     ) -> Result<(PlaceView, bool), EngineError> {
         let command = move |credentials| Command::Join { current, credentials };
+        let _writing = join_details.person.as_ref().map(|_| self.app.writers().begin());
         // Boxed, like the erasing below, to keep the future of a plain join small.
         let credentials = match join_details.person {
             Some(_) => Box::pin(self.store_identity(sale, join_details, key, command)).await?,
@@ -72,8 +75,10 @@ impl People<'_> {
             Some(Box::new(JoinCredentials { identity: Some(identity), ..(*credentials).clone() }))
         };
 
-        let (id, account) = (random_bytes(), known[0]);
-        let trial = command(with(Identity { people: vec![PersonId(id)], account, email: None }));
+        let (account, email) =
+            (known[0], known[1].or(person.email.as_ref().map(|_| PersonId([0; 16]))));
+        let trial =
+            command(with(Identity { people: vec![PersonId([0; 16])], account, email, cpf: None }));
         let makes_nothing = sale.read_limited_as(RequestKind::Write, move |sale, now| {
             if sale.remembers(key) {
                 return Ok(true);
@@ -84,24 +89,37 @@ impl People<'_> {
             return Ok(with(Identity { account, ..Identity::default() }));
         }
 
-        let (store, incarnation) = (self.store, sale.incarnation());
-        let mut record = self.new_record(id, &person);
-        record.keys.extend(self.mailbox_key(&person));
+        Ok(with(self.write_identity(sale, &person).await?))
+    }
+
+    /// Stores a join's own record, and the identity records of its account and its address.
+    pub(crate) async fn write_identity(
+        &self,
+        sale: &SaleHandle,
+        person: &Person,
+    ) -> Result<Identity, EngineError> {
+        let (store, incarnation, id) = (self.store, sale.incarnation(), random_bytes());
+        let mut record = self.new_record(id, person);
+        record.keys.extend(self.mailbox_key(person));
         // Identity records are blank here, so erasing the join's record removes all the details.
-        let find_or_add = async |identity_record: Option<NewPerson>| {
-            let Some(identity_record) = identity_record else { return Ok(None) };
-            let blank = NewPerson { record: Person::default().to_bytes(), ..identity_record };
+        let find_or_add = async |detail: Option<Person>| {
+            let Some(detail) = detail else { return Ok(None) };
+            let blank =
+                NewPerson { record: Person::default().to_bytes(), ..self.identity_record(&detail) };
             Ok(store.find_or_add_people(incarnation, vec![blank]).await?.pop().map(PersonId))
         };
-        let [account, email, _] = identity_records;
-        let (mut people, account, email) = tokio::try_join!(
-            store.add_people(incarnation, vec![record]),
+        let [account, email, _] = person.split_details();
+        let (mut groups, account, email) = tokio::try_join!(
+            store.add_person(incarnation, record),
             find_or_add(account),
             find_or_add(email)
         )?;
+        // The keys are in the order of `Person::identifiers`.
+        let cpf =
+            person.cpf.as_ref().map(|_| PersonId(groups.remove(person.account.is_some().into())));
         let people =
-            people.remove(0).into_iter().map(PersonId).chain(account).chain(email).collect();
-        Ok(with(Identity { people, account, email }))
+            distinct([id].into_iter().chain(groups).map(PersonId).chain(account).chain(email));
+        Ok(Identity { cpf: cpf.filter(|cpf| !people.contains(cpf)), people, account, email })
     }
 
     /// The id of each of these identity records that is already in the store.
@@ -143,4 +161,9 @@ impl People<'_> {
 
 pub(crate) fn own_record(credentials: Option<&JoinCredentials>) -> Option<PersonId> {
     credentials?.identity.as_ref()?.people.first().copied()
+}
+
+pub(super) fn distinct(ids: impl IntoIterator<Item = PersonId>) -> Vec<PersonId> {
+    let mut seen = BTreeSet::new();
+    ids.into_iter().filter(|&id| seen.insert(id)).collect()
 }

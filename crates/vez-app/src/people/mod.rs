@@ -2,6 +2,7 @@
 
 mod contacts;
 mod entries;
+mod expiry;
 mod joins;
 mod records;
 

@@ -4,7 +4,7 @@ use ring::hmac;
 use vez_contact::{Country, Person};
 use vez_core::{Action, Actor, Command, HoldView, Moment, PersonId};
 use vez_engine::{EngineError, SaleHandle, random_bytes};
-use vez_store::{NewPerson, Store};
+use vez_store::{Likeness, NewPerson, Store};
 
 use crate::App;
 
@@ -21,26 +21,21 @@ impl App {
 }
 
 impl People<'_> {
-    /// Returns the buyer's id, and then the group id of each detail. An unknown buyer is added. A
-    /// known buyer is not updated, because the request may still be refused.
+    /// Returns the buyer's id, and then the group id of each detail. A record is never changed, so
+    /// other details make another record.
     pub async fn identify(
         &self,
         sale: &SaleHandle,
         person: &Person,
     ) -> Result<Vec<PersonId>, EngineError> {
-        let (new, person) = (self.new_record(random_bytes(), person), person.clone());
-        let is_same = move |known: &[u8]| person.has_no_conflict_with(&Person::from_bytes(known));
-        let people = self.store.find_or_add_buyer(sale.incarnation(), new, is_same).await?;
+        let likeness = |known: &[u8]| match Person::from_bytes(known) {
+            known if known == *person => Likeness::SameRecord,
+            known if known.has_no_conflict_with(person) => Likeness::SamePerson,
+            _ => Likeness::OtherPerson,
+        };
+        let new = self.new_record(random_bytes(), person);
+        let people = self.store.find_or_add_buyer(sale.incarnation(), new, likeness).await?;
         Ok(people.into_iter().map(PersonId).collect())
-    }
-
-    /// Replaces the details that `newer` gives, and keeps the rest.
-    pub async fn update_person(&self, id: PersonId, newer: Person) -> Result<(), EngineError> {
-        let keys = self.keys_of(&newer);
-        Ok(self
-            .store
-            .update_person(id.0, keys, |old| newer.clone().or(Person::from_bytes(old)).to_bytes())
-            .await?)
     }
 
     /// Each person's details, in the same order; empty where there is no record.

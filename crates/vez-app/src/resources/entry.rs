@@ -92,7 +92,7 @@ impl EntryRequest {
 #[derive(Serialize, ToSchema)]
 pub struct Entry<'a> {
     id: String,
-    /// The credential for this entry. Only in the reply that makes it, as is `url`.
+    /// The credential for this entry. Only in the replies that make and change it, as is `url`.
     #[serde(skip_serializing_if = "Option::is_none")]
     token: Option<String>,
     /// The entry's page.
@@ -185,7 +185,7 @@ impl<'a> Entry<'a> {
     }
 
     pub fn with_token(app: &App, sale: &'a SaleHandle, view: &'a EntryView) -> Self {
-        let token = app.tokens().entry_token(EntryLink::to(sale, view.number));
+        let token = app.tokens().entry_token(EntryLink::to(sale, view));
         Self {
             url: Some(app.site().entry_url(&token)),
             token: Some(token),

@@ -36,7 +36,7 @@ mirror!(
 
 mirror!(
     /// With `unknown` it may have arrived. With `stale` it was owed for three days.
-    Reason from FailureKind: BadAddress, Rejected, GaveUp, Unknown, Stale, Flood
+    Reason from FailureKind: BadAddress, Rejected, GaveUp, Unknown, Stale, Flood, Capped, Abroad
 );
 
 mirror!(PaymentResult from Confirmation: Sold, RefundRequired, Cancelled);

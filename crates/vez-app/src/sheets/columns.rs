@@ -1,82 +1,31 @@
-//! Identifies each column by its heading in English, Portuguese or Spanish.
+//! Chooses the column that is read for each field.
 
 use std::collections::BTreeMap;
 
 use super::grid::{Grid, Layout, Line};
+use super::headings::{Certainty, Field, meaning_of};
 use super::sheet::{Remark, plain};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Field {
-    Name,
-    FirstName,
-    LastName,
-    Email,
-    Phone,
-    Cpf,
-    Account,
-    Item,
-    Variant,
-    Quantity,
-    MinQuantity,
-    Priority,
-    Locale,
-    Order,
-    JoinedAt,
-    TimeOfDay,
-    Status,
-}
-
-/// The headings of each field, normalised by [`plain`].
-const HEADINGS: [(Field, &str); 17] = [
-    (
-        Field::Name,
-        "name|full name|customer|customer name|nome|nome completo|cliente|nome do cliente|nombre|nombre completo",
-    ),
-    (Field::FirstName, "first name|firstname|given name|primeiro nome"),
-    (Field::LastName, "last name|lastname|family name|surname|sobrenome|apellido|apellidos"),
-    (
-        Field::Email,
-        "email|e mail|email address|e mail address|endereco de e mail|endereco de email|correo|correo electronico",
-    ),
-    (
-        Field::Phone,
-        "phone|phone number|mobile|mobile number|telephone|whatsapp|celular|telefone|fone|tel|numero de telefone|numero do celular|telefone celular|celular whatsapp|telefone whatsapp|telefono|movil",
-    ),
-    (Field::Cpf, "cpf"),
-    (Field::Account, "account"),
-    (Field::Item, "item|wants|sku|product|produto|producto|ticket|ingresso|articulo"),
-    (Field::Variant, "size|variation|variant|tamanho|tam|numeracao|variacao|talla"),
-    (Field::Quantity, "quantity|qty|quantidade|qtd|qtde|quant|cantidad"),
-    (
-        Field::MinQuantity,
-        "min quantity|minimum quantity|quantidade minima|qtd minima|cantidad minima",
-    ),
-    (Field::Priority, "priority|prioridade|prioridad"),
-    (Field::Locale, "locale|language|idioma|lingua"),
-    (Field::Order, "order|position|rank|#|no|n|ordem|posicao|orden|posicion"),
-    (
-        Field::JoinedAt,
-        "joined at|joined|date|timestamp|created at|on list since|data|data de entrada|data de inscricao|data de cadastro|data hora|data e hora|carimbo de data hora|na lista desde|fecha|marca temporal",
-    ),
-    (Field::TimeOfDay, "time|hora|horario"),
-    (Field::Status, "status|situacao|estado de la solicitud"),
-];
-
-pub(super) fn field_of(heading: &str) -> Option<Field> {
-    let heading = plain(heading);
-    HEADINGS
-        .iter()
-        .find(|(_, names)| names.split('|').any(|name| name == heading))
-        .map(|&(field, _)| field)
-}
+/// What form builders and people write in a cell that has no value, normalised by [`plain`].
+const PLACEHOLDERS: [&str; 9] =
+    ["", "n a", "null", "none", "anonymous", "anonimo", "anonima", "nao tenho", "nao informado"];
 
 pub(super) const WAITLIST: Layout = Layout { known_columns, needs: "email or phone (or celular)" };
 
 /// The number of known headings in a line, if one of them is an e-mail or phone column.
 fn known_columns(line: &Line) -> Option<usize> {
-    let fields: Vec<Field> =
-        line.cells.iter().filter_map(|(_, heading)| field_of(heading)).collect();
+    let meanings = line.cells.iter().filter_map(|(_, heading)| meaning_of(heading));
+    let fields = Vec::from_iter(meanings.map(|(field, _)| field));
     fields.iter().any(|field| matches!(field, Field::Email | Field::Phone)).then_some(fields.len())
+}
+
+/// A cell's text, unless it is a placeholder for one of a person's details.
+fn value_in(line: &Line, column: usize, field: Field) -> Option<&str> {
+    let is_detail =
+        matches!(field, Field::Name | Field::Email | Field::Phone | Field::Cpf | Field::Account);
+    let is_placeholder =
+        |text: &str| text.len() < 16 && PLACEHOLDERS.contains(&plain(text).as_str());
+    line.cell(column).filter(|text| !(is_detail && is_placeholder(text)))
 }
 
 /// The columns that are read. An empty column counts as absent.
@@ -88,28 +37,37 @@ pub(super) struct Columns {
 
 impl Columns {
     pub fn new(Grid { header, body }: &Grid, notes: &mut Vec<Remark>) -> Result<Self, Remark> {
-        let (mut by_field, mut unread) = (BTreeMap::<Field, (usize, String)>::new(), Vec::new());
-        let values = |column: usize| body.iter().filter_map(move |line| line.cell(column));
+        let values = |column: usize, field| {
+            body.iter().filter_map(move |line| value_in(line, column, field))
+        };
         let is_pretix = header.cells.iter().any(|(_, heading)| plain(heading).contains("slug"));
-        for (column, heading) in
-            header.cells.iter().filter(|(column, _)| values(*column).next().is_some())
-        {
-            let Some(field) = field_of(heading) else {
-                unread.push(format!("{heading:?}"));
-                continue;
+        let mut candidates = Vec::from_iter(header.cells.iter().filter_map(|(column, heading)| {
+            let (field, certainty) = meaning_of(heading)?;
+            let fits = |text: &str| match field {
+                Field::Email => text.contains('@'),
+                _ => !text.contains(|c: char| c.is_ascii_alphabetic()),
             };
-            match by_field.get(&field) {
-                None => drop(by_field.insert(field, (*column, heading.clone()))),
+            let mut values = values(*column, field).peekable();
+            let is_read =
+                values.peek().is_some() && (certainty != Certainty::ByValues || values.all(fits));
+            is_read.then_some((certainty, field, *column, heading))
+        }));
+        candidates.sort_by_key(|&(certainty, ..)| std::cmp::Reverse(certainty));
+        let mut chosen = BTreeMap::<Field, (Certainty, usize, &String)>::new();
+        for (certainty, field, column, heading) in candidates {
+            match chosen.get(&field) {
+                None => drop(chosen.insert(field, (certainty, column, heading))),
+                Some(&(surest, ..)) if surest > certainty => {}
                 // In pretix's export the second Date is that of the event, within a series.
                 Some(_) if is_pretix && field == Field::JoinedAt => {
-                    if values(*column).min() != values(*column).max() {
+                    if values(column, field).min() != values(column, field).max() {
                         return Err(Remark::at(
                             header.number,
                             "the list has several dates of an event series; export one date at a time",
                         ));
                     }
                 }
-                Some((_, first)) => {
+                Some((.., first)) => {
                     let cause = format!(
                         "the columns {first:?} and {heading:?} mean the same; rename or delete the one to leave out"
                     );
@@ -117,13 +75,33 @@ impl Columns {
                 }
             }
         }
+        // A submission's time is whole, so a time that the form asked for is not part of it.
+        if chosen
+            .get(&Field::JoinedAt)
+            .is_some_and(|&(certainty, ..)| certainty == Certainty::Submission)
+        {
+            chosen.remove(&Field::TimeOfDay);
+        }
+        let unread = header.cells.iter().filter(|(column, heading)| {
+            chosen
+                .values()
+                .all(|(_, read, name)| read != column && !(is_pretix && *name == heading))
+                && values(*column, Field::Name).next().is_some()
+        });
+        let unread = Vec::from_iter(unread.map(|(_, heading)| format!("{heading:?}")));
         if !unread.is_empty() {
             notes.push(Remark::at(
                 header.number,
                 format!("columns that are not read: {}", unread.join(", ")),
             ));
         }
-        Ok(Self { by_field, last: header.cells.last().map_or(0, |(column, _)| *column) })
+        let by_field = chosen
+            .into_iter()
+            .map(|(field, (_, column, heading))| (field, (column, heading.clone())));
+        Ok(Self {
+            by_field: by_field.collect(),
+            last: header.cells.last().map_or(0, |(column, _)| *column),
+        })
     }
 
     pub fn has(&self, field: Field) -> bool {
@@ -136,6 +114,6 @@ impl Columns {
     }
 
     pub fn cell<'a>(&self, line: &'a Line, field: Field) -> Option<&'a str> {
-        line.cell(self.by_field.get(&field)?.0)
+        value_in(line, self.by_field.get(&field)?.0, field)
     }
 }

@@ -25,7 +25,7 @@ impl Line {
 
     /// Adds a cell, without outer spaces or the apostrophe or `="…"` that marked it as text.
     pub fn push(&mut self, column: usize, text: &str) -> Result<(), Remark> {
-        let text = text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
+        let text = text.trim_matches(|c: char| c.is_whitespace() || vez_contact::is_invisible(c));
         let formula = text.strip_prefix("=\"").and_then(|text| text.strip_suffix('"'));
         let guarded = text
             .strip_prefix('\'')

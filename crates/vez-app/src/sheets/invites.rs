@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::columns::{Field, field_of};
 use super::grid::{Grid, Layout, Line};
+use super::headings::{Certainty, Field, meaning_of};
 use super::rows::{intact, read_cpf};
 use super::sheet::{Remark, plain};
 
-/// The number of letters and digits in a code. Anyone can guess codes as fast as they can join.
+/// The number of letters and digits in a code. A shorter code could be guessed in a few tries.
 const CODE_LENGTH: std::ops::RangeInclusive<usize> = 6..=64;
 
 const MAX_ACCOUNT_BYTES: usize = 254;
@@ -47,7 +47,8 @@ const TOTALS: [&str; 7] = ["total", "totais", "totales", "totals", "subtotal", "
 
 impl Column {
     fn of(heading: &str) -> Option<Self> {
-        match (plain(heading).as_str(), field_of(heading)) {
+        let meaning = meaning_of(heading).filter(|&(_, certainty)| certainty > Certainty::ByValues);
+        match (plain(heading).as_str(), meaning.map(|(field, _)| field)) {
             ("code" | "invite" | "invite code" | "codigo" | "convite" | "invitacion", _) => {
                 Some(Self::Code)
             }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::sheet::{Context, plain, quoted};
+use super::sheet::{Context, plain, quoted, without_zero_decimals};
 
 /// How many of the sale's items a problem lists.
 const MAX_LISTED: usize = 10;
@@ -89,6 +89,8 @@ impl<'a> Items<'a> {
                 quoted(text),
                 ids.join(", ")
             )),
+            // A spreadsheet may write the size 42 as 42.0.
+            None if without_zero_decimals(text) != text => self.find(without_zero_decimals(text)),
             None => Ok(None),
         }
     }

@@ -7,6 +7,7 @@ mod dates;
 mod export;
 mod file;
 mod grid;
+mod headings;
 mod invites;
 mod items;
 mod rows;

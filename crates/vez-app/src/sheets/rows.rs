@@ -2,13 +2,15 @@
 
 use std::str::FromStr;
 
+use jiff::tz::TimeZone;
 use vez_contact::Malformed;
 
-use super::columns::{Columns, Field};
+use super::columns::Columns;
 use super::dates;
 use super::grid::{Grid, Line};
+use super::headings::Field;
 use super::items::Items;
-use super::sheet::{Context, Remark, Row, Sheet, plain};
+use super::sheet::{Context, Remark, Row, Sheet, plain, without_zero_decimals};
 use crate::sheets::sheet::quoted;
 
 /// The statuses of Vez, pretix and alf.io, and everyday words, normalised by [`plain`].
@@ -145,17 +147,12 @@ impl<'a> Cells<'a> {
     }
 
     fn joined_at(&mut self, context: &Context) -> Option<jiff::Timestamp> {
-        let time = self.cell(Field::TimeOfDay).map(|time| {
-            time.rsplit_once(' ')
-                .filter(|(date, _)| date.contains('-'))
-                .map_or(time, |(_, time)| time)
-        });
-        self.read(Field::JoinedAt, |date| match time {
-            Some(time) => {
-                dates::parse(&format!("{} {time}", date.split(' ').next().unwrap_or(date)), context)
-            }
-            None => dates::parse(date, context),
-        })
+        let time = self.cell(Field::TimeOfDay);
+        // Typeform gives the zone in the heading, as in `Submit Date (UTC)`.
+        let is_utc =
+            self.columns.heading(Field::JoinedAt).is_some_and(|heading| heading.contains("UTC"));
+        let zone = if is_utc { &TimeZone::UTC } else { &context.zone };
+        self.read(Field::JoinedAt, |date| dates::parse(date, time, zone, context.day_first))
     }
 
     fn cell(&self, field: Field) -> Option<&'a str> {
@@ -194,14 +191,6 @@ pub(super) fn intact(text: &str) -> Result<&str, String> {
         return Err("a spreadsheet shortened this number and its digits are lost; format the column as text and enter it again".to_owned());
     }
     Ok(without_zero_decimals(text))
-}
-
-/// `2.0` and `2,00` are 2, but `2.000` may be two thousand.
-fn without_zero_decimals(text: &str) -> &str {
-    let is_plain = |whole: &str| !whole.contains(['.', ',']);
-    text.rsplit_once(['.', ','])
-        .filter(|&(whole, zeros)| matches!(zeros, "0" | "00") && is_plain(whole))
-        .map_or(text, |(whole, _)| whole)
 }
 
 fn whole<T: FromStr>(text: &str) -> Result<T, String> {

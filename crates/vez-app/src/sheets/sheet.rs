@@ -87,3 +87,11 @@ const QUOTED_CHARS: usize = 60;
 pub(super) fn quoted(text: &str) -> String {
     format!("{:?}", text.chars().take(QUOTED_CHARS).collect::<String>())
 }
+
+/// `2.0` and `2,00` are 2, but `2.000` may be two thousand.
+pub(super) fn without_zero_decimals(text: &str) -> &str {
+    let is_plain = |whole: &str| !whole.contains(['.', ',']);
+    text.rsplit_once(['.', ','])
+        .filter(|&(whole, zeros)| matches!(zeros, "0" | "00") && is_plain(whole))
+        .map_or(text, |(whole, _)| whole)
+}

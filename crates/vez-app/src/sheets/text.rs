@@ -75,20 +75,16 @@ fn lines(text: &str, delimiter: u8) -> impl Iterator<Item = Result<Line, Remark>
         let raw = text[start..end].trim_start_matches('\n');
         let first = number + (end - start - raw.len()) as u64;
         (start, number) = (end, first + raw.matches('\n').count() as u64);
-        Some(line(first, &record, raw, delimiter))
+        Some(line(first, &record, raw))
     });
     all.filter(|line| !line.as_ref().is_ok_and(|line| line.cells.is_empty()))
 }
 
-fn line(number: u64, record: &csv::StringRecord, raw: &str, delimiter: u8) -> Result<Line, Remark> {
-    // An unclosed quote turns the next rows into one cell, so they would be lost with no error.
-    let is_a_row =
-        |text: &str| text.matches(char::from(delimiter)).count() >= (record.len() - 1).max(2);
-    let spans_lines = record.iter().any(|cell| cell.contains('\n'));
-    if spans_lines
-        && (raw.matches('"').count() % 2 == 1
-            || record.iter().any(|cell| cell.lines().skip(1).any(is_a_row)))
-    {
+fn line(number: u64, record: &csv::StringRecord, raw: &str) -> Result<Line, Remark> {
+    // The library accepts a quote that is not closed, and reads the next rows as part of its cell.
+    // They would be lost with no error. So a cell of several lines must be properly quoted.
+    let is_quoted = |cell: &str| raw.contains(&format!("\"{}\"", cell.replace('"', "\"\"")));
+    if record.iter().any(|cell| cell.contains('\n') && !is_quoted(cell)) {
         return Err(Remark::at(number, "a quote (\") opens here and is not closed on this row"));
     }
     let mut line = Line { number, cells: Vec::new() };

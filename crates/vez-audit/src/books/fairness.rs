@@ -1,14 +1,15 @@
 //! Checks that no event serves, skips or ends someone without a true reason in the journal.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use vez_journal::{
     Ending, EntryNumber, Event, HoldNumber, ItemIndex, ItemQuantity, Items, Moment, Number,
-    OfferEnding, Origin, Party, PassReason, Phase, Source, Span,
+    OfferEnding, Origin, Party, PassReason, Phase, Source,
 };
 
 use super::line::Stage;
-use super::recording::{Books, place_in};
+use super::recording::Books;
 use super::stock::Usage;
 use super::time::Time;
 use crate::Kind::{Contradiction, CutShort, QueueJump};
@@ -35,7 +36,7 @@ impl Books {
                 .check_was_in_checkout(*place)
                 .and(self.check_new_rank(rank.0, || format!("number {place}"))),
             Event::Yielded { place, .. } => self.check_was_in_checkout(*place),
-            Event::EntrySentBack { entry, rank } => {
+            Event::EntrySentBack { entry, rank, .. } => {
                 self.check_new_rank(rank.0, || format!("entry {entry}"))
             }
             Event::EntryMade { entry, party, rank, priority, .. } => {
@@ -43,9 +44,10 @@ impl Books {
             }
             Event::TurnGiven { place, reserved, .. } => self.check_turn(*place, reserved.as_ref()),
             Event::Passed { place, reason } => self.check_passing(now, *place, *reason),
-            Event::WentAway { places } => places.iter().map(Number).try_for_each(|place| {
-                self.check_silence(now, place, self.settings.line.away_after)
-            }),
+            Event::WentAway { places } => {
+                places.iter().map(Number).try_for_each(|place| self.check_away(now, place))
+            }
+            Event::TurnUnseen { place } => self.check_ending(now, *place, Ending::TurnOver),
             Event::PlacesEnded { places, ending } => places
                 .iter()
                 .map(Number)
@@ -77,12 +79,20 @@ impl Books {
             }
             Event::EntryPassedOver { entry: number } => {
                 let entry = self.waitlist.get(*number)?;
+                let units = |counts: &BTreeMap<_, i64>, id| counts.get(&id).copied().unwrap_or(0);
                 let most = entry
-                    .people()
+                    .party
+                    .proved()
                     .into_iter()
-                    .filter_map(|person| self.owned.get(person))
+                    .map(|person| units(&self.owned, person))
+                    .chain(
+                        entry
+                            .party
+                            .claimed()
+                            .into_iter()
+                            .map(|id| units(&self.owned, id) + units(&self.claimed, id)),
+                    )
                     .max()
-                    .copied()
                     .unwrap_or(0);
                 let is_at_limit =
                     most + i64::from(entry.party.min_quantity) > self.settings.per_person.into();
@@ -119,7 +129,7 @@ impl Books {
         QueueJump.unless(priority <= 0 || is_operators, || {
             format!("a visitor's entry, {entry}, began with a priority")
         })?;
-        match place_in(party.origin) {
+        match party.origin.place() {
             Some(place) if self.moving == Some((place, rank)) => Ok(()),
             _ => self.check_new_rank(rank, || format!("entry {entry}")),
         }
@@ -189,16 +199,21 @@ impl Books {
         })
     }
 
-    fn check_silence(&self, now: Time, number: Number, allowed: Span) -> Checked {
+    /// A buyer whose hold has just lapsed may be on the shop's pages, so no silence is needed.
+    fn check_away(&self, now: Time, number: Number) -> Checked {
+        let place = self.line.get(number)?;
+        let is_silent = place.heard_at.after(self.settings.line.away_after) <= now;
+        CutShort.unless(is_silent || place.stage == Stage::Checkout, || too_soon(number))
+    }
+
+    fn check_expiry(&self, now: Time, number: Number) -> Checked {
         let since = self.line.get(number)?.heard_at.max(self.opened_at);
-        CutShort.unless(since.after(allowed) <= now, || {
-            format!("number {number} was taken for silent too soon")
-        })
+        CutShort.unless(since.after(self.settings.line.place_ttl) <= now, || too_soon(number))
     }
 
     fn check_ending(&self, now: Time, number: Number, ending: Ending) -> Checked {
         match ending {
-            Ending::Silent => self.check_silence(now, number, self.settings.line.place_ttl),
+            Ending::Silent => self.check_expiry(now, number),
             Ending::TurnOver => {
                 let is_over = matches!(self.line.get(number)?.stage, Stage::Choosing { until, .. } if until <= now);
                 CutShort.unless(is_over, || {
@@ -276,7 +291,7 @@ impl Books {
     fn check_offer(&self, number: EntryNumber, amount: &ItemQuantity) -> Checked {
         let (entry, free) = (self.waitlist.get(number)?, self.stock.free(amount.item));
         self.check_serving(|| format!("entry {number}"))?;
-        let was_wanted = entry.party.wants.items.contains(&amount.item)
+        let was_wanted = entry.open_wants().any(|item| item == amount.item)
             && amount.quantity <= entry.party.wants.quantity;
         QueueJump.unless(entry.is_eligible && was_wanted, || {
             format!("entry {number} was given units that it was not waiting for")
@@ -308,4 +323,8 @@ impl Books {
             format!("entry {number} was given units that places ahead of it were waiting for")
         })
     }
+}
+
+fn too_soon(number: Number) -> String {
+    format!("number {number} was taken for silent too soon")
 }

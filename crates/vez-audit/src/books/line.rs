@@ -35,6 +35,7 @@ pub struct Place {
     pub delay: Option<(Span, Option<Time>)>,
     pub account: Option<PersonId>,
     pub email: Option<PersonId>,
+    pub cpf: Option<PersonId>,
     pub is_unverified: bool,
     pub people: Vec<PersonId>,
 }
@@ -50,6 +51,7 @@ impl Place {
             delay: None,
             account: None,
             email: None,
+            cpf: None,
             is_unverified: false,
             people: Vec::new(),
         }

@@ -11,7 +11,6 @@ mod waitlist;
 
 pub use line::{Line, Place, Stage};
 pub use recording::Books;
-pub(crate) use recording::place_in;
 pub(crate) use stock::items_in;
 pub use stock::{Hold, Stock, Usage};
 pub use time::Time;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use vez_journal::{
     Draw, Ending, EntryNumber, Event, HoldNumber, Items, LobbyOrder, Moment, Number, OfferEnding,
-    Origin, PersonId, Phase, Seed, Settings, Source,
+    PersonId, Phase, Seed, Settings, Source,
 };
 
 use super::line::{Line, Place, Stage};
@@ -33,6 +33,8 @@ pub struct Books {
     pub(super) moving: Option<(Number, u32)>,
     /// The units that each person holds, has bought or is offered.
     pub owned: BTreeMap<PersonId, i64>,
+    /// The units that are held or bought under a detail that was typed, and not proved.
+    pub claimed: BTreeMap<PersonId, i64>,
 }
 
 type Recorded = Result<(), Fault>;
@@ -49,6 +51,7 @@ impl Books {
                 self.configure(settings)?;
             }
             Event::Configured { settings } => self.configure(settings)?,
+            Event::Reseeded { secret } => self.secret = Some(*secret),
             Event::PhaseChanged { phase } => {
                 (self.phase, self.opened_at) = (Some(*phase), self.time(at))
             }
@@ -96,7 +99,7 @@ impl Books {
             places,
         });
         Kind::Draw.unless(draw.seed.0 == promised, || {
-            "its seed is not the one that was fixed when the sale was made".to_owned()
+            "its seed is not the one that was fixed beforehand".to_owned()
         })?;
         Kind::Draw.unless(draw.last.0 == self.last_number, || {
             format!("it ends at number {}, and the lobby at {}", draw.last, self.last_number)
@@ -132,7 +135,8 @@ impl Books {
                 .map(Number)
                 .try_for_each(|place| self.line.change(place, |place| place.delay = None)),
             Event::Identified { place, identity } => self.line.change(*place, |place| {
-                (place.account, place.email) = (identity.account, identity.email);
+                (place.account, place.email, place.cpf) =
+                    (identity.account, identity.email, identity.cpf);
                 (place.is_unverified, place.people) =
                     (identity.email.is_some(), identity.people.clone());
             }),
@@ -141,6 +145,9 @@ impl Books {
                 .hear(*place, now)
                 .and(self.line.change(*place, |place| place.is_unverified = false)),
             Event::Passed { place, .. } => self.stage(*place, Stage::Standby),
+            Event::TurnUnseen { place } => self
+                .stage(*place, Stage::Standby)
+                .and(self.line.change(*place, |place| place.is_away = true)),
             Event::TurnGiven { place, until, reserved } => self
                 .stage(*place, Stage::Choosing { until: self.time(*until), reserved: *reserved }),
             Event::TurnRenewed { place, until } => self.stage(
@@ -219,11 +226,15 @@ impl Books {
         items: &Items,
         until: Moment,
     ) -> Recorded {
-        let (mut given, people) = match *source {
-            Source::Direct => ((Usage::Reserved, Items::new()), Vec::new()),
+        let (mut given, people, claimed) = match *source {
+            Source::Direct => ((Usage::Reserved, Items::new()), Vec::new(), Vec::new()),
             Source::Line(place) => {
                 let own = self.line.get(place).map(|place| {
-                    ((Usage::Reserved, items_in(place.reserved())), place.people.clone())
+                    (
+                        (Usage::Reserved, items_in(place.reserved())),
+                        place.people.clone(),
+                        Vec::from_iter(place.cpf),
+                    )
                 })?;
                 self.line
                     .hear(place, self.time(at))
@@ -236,6 +247,7 @@ impl Books {
                 let own = (
                     (Usage::Reserved, items_in(entry.reserved.as_ref())),
                     entry.party.identity.clone(),
+                    entry.party.claimed(),
                 );
                 self.waitlist.add(
                     number,
@@ -260,6 +272,7 @@ impl Books {
             usage: Some(Usage::Held),
             until: self.time(until),
             identity: people.clone(),
+            claimed,
             people,
         };
         self.stock.holds.insert(number, hold);
@@ -293,13 +306,16 @@ impl Books {
         hold.people
             .iter()
             .for_each(|person| *self.owned.entry(*person).or_default() += sign * units);
+        for id in hold.claimed.iter().filter(|id| !hold.people.contains(id)) {
+            *self.claimed.entry(*id).or_default() += sign * units;
+        }
         Ok(())
     }
 
     fn count_offer(&mut self, entry: &Entry, sign: i64) {
         let Some(amount) = entry.reserved.as_ref().filter(|_| entry.is_offered) else { return };
-        entry.people().into_iter().for_each(|person| {
-            *self.owned.entry(*person).or_default() += sign * i64::from(amount.quantity)
+        entry.party.proved().into_iter().for_each(|person| {
+            *self.owned.entry(person).or_default() += sign * i64::from(amount.quantity)
         });
     }
 
@@ -321,6 +337,8 @@ impl Books {
                         party,
                         standing,
                         is_eligible: confirm_by.is_none(),
+                        is_at_limit: false,
+                        missed: Vec::new(),
                         reserved: None,
                         is_offered: false,
                         until: None,
@@ -328,10 +346,41 @@ impl Books {
                 );
                 Ok(())
             }
-            Event::EntryConfirmed { entry }
-            | Event::EntryResumed { entry }
-            | Event::SavingEnded { entry } => self.change_entry(*entry, clear(true)),
-            Event::EntryPassedOver { entry } => self.change_entry(*entry, clear(false)),
+            Event::EntryConfirmed { entry } | Event::EntryResumed { entry } => {
+                self.change_entry(*entry, |entry| {
+                    clear(true)(entry);
+                    if !std::mem::take(&mut entry.is_at_limit) {
+                        entry.missed.clear();
+                    }
+                })
+            }
+            Event::SavingEnded { entry } => self.change_entry(*entry, clear(true)),
+            Event::EntryPassedOver { entry } => self.change_entry(*entry, |entry| {
+                clear(false)(entry);
+                entry.is_at_limit = true;
+            }),
+            Event::ItemRenewed { item } => {
+                self.waitlist.that_missed(*item).into_iter().try_for_each(|entry| {
+                    self.change_entry(entry, |entry| entry.missed.retain(|missed| missed != item))
+                })
+            }
+            Event::EntryWantsChanged { entry, wants, min_quantity } => {
+                self.change_entry(*entry, |entry| {
+                    (entry.party.wants, entry.party.min_quantity) = (wants.clone(), *min_quantity);
+                    entry.missed.clear();
+                })
+            }
+            Event::EntryContactsChanged { entry, party, confirm_by, .. } => {
+                self.change_entry(*entry, |entry| {
+                    entry.party = party.clone();
+                    if confirm_by.is_some() {
+                        clear(false)(entry);
+                    }
+                })
+            }
+            Event::ContactProved { entry, contact } => self.change_entry(*entry, |entry| {
+                entry.party.claims.get_or_insert_default().proved = Some(*contact)
+            }),
             Event::EntryDelayed { entry, until } => {
                 let until = Some(self.time(*until));
                 self.change_entry(*entry, |entry| (entry.is_eligible, entry.until) = (false, until))
@@ -355,9 +404,10 @@ impl Books {
                 let until = self.time(*until);
                 self.change_entry(*entry, |entry| entry.until = Some(until))
             }
-            Event::EntrySentBack { entry, rank } => {
+            Event::EntrySentBack { entry, rank, missed } => {
                 self.last_rank = self.last_rank.max(rank.0);
                 self.change_entry(*entry, |entry| {
+                    entry.missed.extend(missed);
                     (entry.standing, entry.is_eligible) =
                         ((entry.standing.0.max(Reverse(0)), rank.0), true)
                 })
@@ -394,9 +444,4 @@ impl Books {
         self.waitlist.add(number, entry);
         reserved
     }
-}
-
-/// The place that an entry was made from, if any.
-pub(crate) fn place_in(origin: Origin) -> Option<Number> {
-    if let Origin::Place(place) = origin { Some(place) } else { None }
 }

@@ -25,6 +25,8 @@ pub struct Hold {
     pub identity: Vec<PersonId>,
     /// `identity` and the latest buyer's ids. The hold counts against `per_person` for each id.
     pub people: Vec<PersonId>,
+    /// The ids that its place or entry typed, and did not prove.
+    pub claimed: Vec<PersonId>,
 }
 
 #[derive(Debug, Default)]

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use vez_journal::{EntryNumber, ItemIndex, ItemQuantity, Party, PersonId};
+use vez_journal::{EntryNumber, ItemIndex, ItemQuantity, Party};
 
 use super::time::Time;
 use crate::report::{Fault, Kind};
@@ -17,6 +17,9 @@ pub struct Entry {
     pub standing: Standing,
     /// Whether nothing in the journal prevents this entry from getting units.
     pub is_eligible: bool,
+    pub is_at_limit: bool,
+    /// The items whose free units it has missed.
+    pub missed: Vec<ItemIndex>,
     /// The units that are offered to the entry, or saved for it.
     pub reserved: Option<ItemQuantity>,
     pub is_offered: bool,
@@ -25,9 +28,9 @@ pub struct Entry {
 }
 
 impl Entry {
-    /// The entry's person ids, without duplicates.
-    pub fn people(&self) -> BTreeSet<&PersonId> {
-        self.party.people.iter().chain(&self.party.identity).collect()
+    /// The wanted items that the entry can be offered.
+    pub fn open_wants(&self) -> impl Iterator<Item = ItemIndex> {
+        self.party.wants.items.iter().copied().filter(|item| !self.missed.contains(item))
     }
 }
 
@@ -36,6 +39,7 @@ pub struct Waitlist {
     entries: HashMap<EntryNumber, Entry>,
     /// The eligible entries, by wanted item and minimum quantity.
     eligible: BTreeMap<(ItemIndex, u32), BTreeSet<(Standing, EntryNumber)>>,
+    missed: BTreeMap<ItemIndex, BTreeSet<EntryNumber>>,
 }
 
 impl Waitlist {
@@ -48,7 +52,11 @@ impl Waitlist {
     }
 
     pub(crate) fn add(&mut self, number: EntryNumber, entry: Entry) {
-        for &item in entry.party.wants.items.iter().filter(|_| entry.is_eligible) {
+        entry
+            .missed
+            .iter()
+            .for_each(|&item| _ = self.missed.entry(item).or_default().insert(number));
+        for item in entry.open_wants().filter(|_| entry.is_eligible) {
             self.eligible
                 .entry((item, entry.party.min_quantity))
                 .or_default()
@@ -59,12 +67,20 @@ impl Waitlist {
 
     pub(crate) fn remove(&mut self, number: EntryNumber) -> Result<Entry, Fault> {
         let entry = self.entries.remove(&number).ok_or_else(|| unknown(number))?;
+        entry
+            .missed
+            .iter()
+            .for_each(|&item| _ = self.missed.entry(item).or_default().remove(&number));
         for &item in &entry.party.wants.items {
             self.eligible
                 .get_mut(&(item, entry.party.min_quantity))
                 .map(|queue| queue.remove(&(entry.standing, number)));
         }
         Ok(entry)
+    }
+
+    pub(crate) fn that_missed(&self, item: ItemIndex) -> BTreeSet<EntryNumber> {
+        self.missed.get(&item).cloned().unwrap_or_default()
     }
 
     /// The eligible entries for which `free` units of `item` are enough, in no particular order.

@@ -88,6 +88,10 @@ impl Sale {
         Err(Refusal::NotAdmitted { field: "invite", cause })
     }
 
+    pub fn has_invite(&self, id: InviteId) -> bool {
+        self.invites.get(id).is_some()
+    }
+
     /// The outcome counts the invites that are new or changed.
     pub(crate) fn set_invites(&self, invites: &[Invite]) -> Decision {
         let known = |invite: &Invite| self.invites.get(invite.id).map(|(known, _)| known);

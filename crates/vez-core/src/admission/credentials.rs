@@ -4,7 +4,7 @@ use vez_journal::{Identity, InviteId, Span};
 /// What a visitor sends in order to join. Signatures and solutions are already checked.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct JoinCredentials {
-    /// See [`is_too_fast`](crate::is_hasty).
+    /// See [`is_too_fast`](crate::is_too_fast).
     pub challenge_age: Option<Span>,
     /// How many joins from the same network were too fast recently.
     pub earlier_fast_joins: u32,

@@ -26,12 +26,17 @@ impl Sale {
             .then_some(Event::LobbyEnded { draw })
     }
 
+    /// Whether a draw is still to come. Its seed must stay secret until then.
+    pub fn awaits_draw(&self) -> bool {
+        let line = &self.settings.line;
+        matches!(self.schedule.phase, Phase::Scheduled | Phase::Lobby)
+            && line.enabled
+            && line.order == LobbyOrder::Draw
+            && (self.settings.lobby_opens_at.is_some() || !self.line.index().lobby.is_empty())
+    }
+
     pub fn draw(&self) -> Option<DrawView> {
-        let (line, is_early) =
-            (&self.settings.line, matches!(self.schedule.phase, Phase::Scheduled | Phase::Lobby));
-        let has_lobby =
-            self.settings.lobby_opens_at.is_some() || !self.line.index().lobby.is_empty();
-        if is_early && has_lobby && line.enabled && line.order == LobbyOrder::Draw {
+        if self.awaits_draw() {
             return Some(DrawView { hash: published_hash(self.draws.next_seed()), made: None });
         }
         self.draws.latest.map(|draw| DrawView { hash: published_hash(draw.seed), made: Some(draw) })

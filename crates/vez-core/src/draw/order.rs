@@ -33,7 +33,7 @@ pub(super) fn published_hash(seed: Seed) -> String {
 fn drawn_as(line: &Line, number: Number) -> Number {
     let index = line.index();
     let first = |email| index.verified_as(email).or_else(|| index.claiming(email).next());
-    line[number].claim().and_then(first).unwrap_or(number)
+    line[number].unverified_email().and_then(first).unwrap_or(number)
 }
 
 pub(super) fn sha256(text: &str) -> [u8; 32] {

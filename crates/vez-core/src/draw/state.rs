@@ -24,8 +24,12 @@ impl Draws {
     }
 
     pub fn apply(&mut self, event: &Event) {
-        if let Event::LobbyEnded { draw: Some(draw) } = event {
-            (self.made, self.latest) = (self.made + 1, Some(*draw));
+        match *event {
+            Event::LobbyEnded { draw: Some(draw) } => {
+                (self.made, self.latest) = (self.made + 1, Some(draw))
+            }
+            Event::Reseeded { secret } => self.secret = secret,
+            _ => {}
         }
     }
 }

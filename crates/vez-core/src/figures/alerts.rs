@@ -17,11 +17,21 @@ const BACKLOG_FRACTION: u64 = 5;
 impl Sale {
     pub(crate) fn alert_changes(&self, now: Moment) -> Vec<Event> {
         let of_channels = self.channels().flat_map(|(channel, _)| {
-            [Alert::ChannelErrors(channel), Alert::ChannelBacklog(channel)]
+            [
+                Alert::ChannelErrors(channel),
+                Alert::ChannelBacklog(channel),
+                Alert::PaidMessages(channel),
+            ]
         });
-        let all = [Alert::Abandonment, Alert::CheckoutTime, Alert::Oversold, Alert::OfferTime]
-            .into_iter()
-            .chain(of_channels);
+        let all = [
+            Alert::Abandonment,
+            Alert::CheckoutTime,
+            Alert::Oversold,
+            Alert::OfferTime,
+            Alert::OffersWaiting,
+        ]
+        .into_iter()
+        .chain(of_channels);
         let raised = &self.figures.alerts;
         let new = all
             .filter(|alert| !raised.contains_key(alert) && self.should_raise(now, *alert, false));
@@ -29,6 +39,15 @@ impl Sale {
         over.map(|alert| Event::AlertCleared { alert })
             .chain(new.map(|alert| Event::AlertRaised { alert }))
             .collect()
+    }
+
+    pub(crate) fn file_alert(&self, applied: bool) -> Option<Event> {
+        let alert = Alert::FileNotApplied;
+        match (applied, self.figures.alerts.contains_key(&alert)) {
+            (false, false) => Some(Event::AlertRaised { alert }),
+            (true, true) => Some(Event::AlertCleared { alert }),
+            _ => None,
+        }
     }
 
     /// When the next alert will be raised if no event happens.
@@ -63,6 +82,14 @@ impl Sale {
                     && share >= Some(limit(0.8, 0.7))
             }
             Alert::Oversold => self.oversold() > 0,
+            Alert::OffersWaiting => self.waitlist.index().overdue > 0,
+            Alert::PaidMessages(channel) => {
+                let withheld_at =
+                    figures.channels.get(&channel).and_then(|deliveries| deliveries.withheld_at);
+                is_used(channel) && withheld_at.is_some_and(|at| now.since(at) < Span::days(1))
+            }
+            // Only `file_alert` changes this one.
+            Alert::FileNotApplied => is_raised,
             Alert::OfferTime => self.suggested_offer_time().is_some_and(|suggested| {
                 let ratio = suggested.0 as f64 / self.settings.waitlist.offer_time.0 as f64;
                 is_open && (ratio > limit(1.2, 1.0) || ratio < limit(0.4, 0.5))

@@ -131,6 +131,7 @@ impl Figures {
             Delivery::Failed(failure) => match failure.kind {
                 FailureKind::BadAddress => deliveries.bad_addresses += 1,
                 FailureKind::Rejected | FailureKind::Unknown => deliveries.count(at, true),
+                FailureKind::Capped | FailureKind::Abroad => deliveries.withheld_at = Some(at),
                 // These attempts are already counted, or no attempt was made.
                 FailureKind::GaveUp | FailureKind::Stale | FailureKind::Flood => {}
             },
@@ -168,7 +169,11 @@ impl FiguresContext<'_> {
             Ending::Waitlisted | Ending::Closed => {
                 matches!(place.state, PlaceState::Standby | PlaceState::Choosing(_))
             }
-            Ending::Bought | Ending::HoldLapsed | Ending::Revoked | Ending::Duplicate => false,
+            Ending::Bought
+            | Ending::HoldLapsed
+            | Ending::Revoked
+            | Ending::Duplicate
+            | Ending::AtLimit => false,
         };
         is_lost && !went_ahead
     }

@@ -79,6 +79,8 @@ pub(crate) struct Deliveries {
     #[n(3)] recent: [u64; 2],
     /// The notices sent in each second, for the minute before the latest send.
     #[n(4)] by_second: BTreeMap<i64, u32>,
+    /// When a paid message was last withheld.
+    #[n(5)] pub withheld_at: Option<Moment>,
 }
 
 impl Deliveries {

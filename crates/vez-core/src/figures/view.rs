@@ -203,9 +203,9 @@ impl Sale {
         let (figures, seconds) = (&self.figures, |span: Span| span.0 / 1_000);
         let percent = |share: Option<f64>| (100.0 * share.unwrap_or(0.0)).round();
         let channel = match alert {
-            Alert::ChannelErrors(channel) | Alert::ChannelBacklog(channel) => {
-                Some(self.outbox.channel(channel).name.clone())
-            }
+            Alert::ChannelErrors(channel)
+            | Alert::ChannelBacklog(channel)
+            | Alert::PaidMessages(channel) => Some(self.outbox.channel(channel).name.clone()),
             _ => None,
         };
         let name = channel.as_deref().unwrap_or_default();
@@ -256,6 +256,26 @@ impl Sale {
                             .and_then(|deliveries| deliveries.error_rate())
                     )
                 ),
+            ),
+            Alert::OffersWaiting => (
+                "offers_waiting",
+                "channels".to_owned(),
+                format!(
+                    "{} offers keep their units until a channel can deliver them. Check the channels with `vez channel test`",
+                    self.waitlist.index().overdue
+                ),
+            ),
+            Alert::PaidMessages(_) => (
+                "paid_messages",
+                "paid_messages".to_owned(),
+                format!(
+                    "messages on {name} were withheld, because their phones are abroad or a cap was reached. If they are real customers, change paid_messages, and resend the failed notices"
+                ),
+            ),
+            Alert::FileNotApplied => (
+                "file_not_applied",
+                "sales".to_owned(),
+                "the sale keeps its settings, because a node started with a file that is older or that the sale refuses. The log has the cause. Correct the file on every node, and send SIGHUP".to_owned(),
             ),
             Alert::ChannelBacklog(_) => (
                 "channel_backlog",

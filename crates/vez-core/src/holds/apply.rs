@@ -22,12 +22,26 @@ impl Holds {
         let time = at.time;
         match *event {
             Event::HoldMade { hold: number, source, ref items, until, replaces } => {
-                let (identity, reserved) = match source {
-                    Source::Line(place) => (line[place].people(), line[place].reserved()),
-                    Source::Waitlist(entry) => {
-                        (&*waitlist[entry].party.identity, waitlist[entry].reserved())
+                let (identity, claimed, place, reserved) = match source {
+                    Source::Line(number) => {
+                        let place = &line[number];
+                        (
+                            place.people().to_vec(),
+                            Vec::from_iter(place.claimed()),
+                            Some(number),
+                            place.reserved(),
+                        )
                     }
-                    Source::Direct => (&[][..], None),
+                    Source::Waitlist(number) => {
+                        let (entry, party) = (&waitlist[number], &waitlist[number].party);
+                        (
+                            party.identity.clone(),
+                            party.claimed(),
+                            party.origin.place(),
+                            entry.reserved(),
+                        )
+                    }
+                    Source::Direct => (Vec::new(), Vec::new(), None, None),
                 };
                 let mut hold = Hold {
                     source,
@@ -39,7 +53,10 @@ impl Holds {
                     late: false,
                     refunds: Vec::new(),
                     state: HoldState::Held { until: at.clock.time(until) },
-                    identity: identity.to_vec(),
+                    identity,
+                    claimed,
+                    first_place: place.map(|place| line.first_place(place)),
+                    changed_at: time,
                 };
                 if let Some(old) = replaces {
                     let old = self.update(old, |old| old.state = HoldState::Released { at: time });
@@ -85,6 +102,14 @@ impl Holds {
             }
             Event::Recovered { skipped } => self.skip_numbers(skipped),
             _ => {}
+        }
+        if let Event::HoldLapsed { hold }
+        | Event::HoldReleased { hold }
+        | Event::HoldSold { hold, .. }
+        | Event::HoldCancelled { hold, .. }
+        | Event::RefundResolved { hold, .. } = *event
+        {
+            self.note_change(hold, time);
         }
     }
 

@@ -4,6 +4,7 @@ use minicbor::{Decode, Encode};
 use vez_journal::{EntryNumber, Items, Moment, Number, PaymentRef, PersonId, Source, Span};
 
 use crate::clock::SaleTime;
+use crate::stock::unit_count;
 
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
 #[rustfmt::skip]
@@ -20,6 +21,11 @@ pub(crate) struct Hold {
     #[n(8)] pub state: HoldState,
     /// The ids that its place or entry joined with. They count even if the shop names a buyer.
     #[n(9)] pub identity: Vec<PersonId>,
+    /// The ids that its place or entry only claimed.
+    #[n(10)] pub claimed: Vec<PersonId>,
+    /// The first place of the visitor whose place or entry made the hold.
+    #[n(11)] pub first_place: Option<Number>,
+    #[n(12)] pub changed_at: SaleTime,
 }
 
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
@@ -46,8 +52,11 @@ pub(crate) struct Refund {
 /// Someone to whom `per_person` applies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Owner {
+    /// A visitor, known by their first place.
     Place(Number),
     Person(PersonId),
+    /// Everyone who has typed this detail without proving it.
+    Claim(PersonId),
 }
 
 impl Hold {
@@ -72,7 +81,19 @@ impl Hold {
     }
 
     pub fn owners(&self) -> impl Iterator<Item = Owner> {
-        self.place().map(Owner::Place).into_iter().chain(self.people().map(Owner::Person))
+        let claimed = self.claimed.iter().filter(|&&id| self.people().all(|proved| proved != id));
+        let people = self.people().map(Owner::Person).chain(claimed.copied().map(Owner::Claim));
+        self.first_place.map(Owner::Place).into_iter().chain(people)
+    }
+
+    /// How many of an open hold's units count against `owner`.
+    pub fn units_against(&self, owner: Owner) -> u64 {
+        let proved = match owner {
+            Owner::Claim(id) => Owner::Person(id),
+            other => other,
+        };
+        let counts = self.owners().any(|own| own == owner || own == proved);
+        if counts { unit_count(&self.items) } else { 0 }
     }
 
     /// When the hold lapses, if it is open.

@@ -37,11 +37,9 @@ impl Sale {
             until = self.swap_deadline(hold)?;
             given_up = Some(hold);
         }
-        for owner in place.people().iter().copied().map(Owner::Person).chain([Owner::Place(number)])
-        {
-            let given_up = given_up.filter(|hold| hold.owners().any(|other| other == owner));
-            let kept = self.owned_by(owner) - given_up.map_or(0, |hold| unit_count(&hold.items));
-            self.require_within_per_person(kept + unit_count(&items))?;
+        for owner in self.owners_of_place(number) {
+            let given_up = given_up.map_or(0, |hold| hold.units_against(owner));
+            self.require_within_per_person(self.owned_by(owner) - given_up + unit_count(&items))?;
         }
         self.require_available(&items, |item| self.supply().for_place(place, item))?;
         let hold = self.next_hold_number()?;

@@ -4,22 +4,28 @@ use vez_journal::{Ending, Event, HoldNumber, ItemIndex, OnLapse};
 
 use super::hold::HoldState;
 use crate::Sale;
+use crate::clock::SaleTime;
 
 impl Sale {
-    pub(crate) fn lapse(&self, number: HoldNumber) -> Vec<Event> {
+    pub(crate) fn lapse(&self, time: SaleTime, number: HoldNumber) -> Vec<Event> {
         let hold = &self.holds[number];
-        let fate = hold.place().map(|place| {
+        let item = *hold.items.keys().next().expect("a hold has items");
+        let mut events = vec![Event::HoldLapsed { hold: number }];
+        if let Some(place) = hold.place() {
             let forgiven =
                 matches!(hold.state, HoldState::Held { .. }) && !self.line[place].has_lapsed;
-            let item = *hold.items.keys().next().expect("a hold has items");
-            match self.settings.line.on_lapse {
-                OnLapse::Front if forgiven => Event::Yielded { place, item },
-                OnLapse::Back if forgiven => Event::SentBack { place, rank: self.line.next_rank() },
-                _ => Event::place_ended(place, Ending::HoldLapsed),
-            }
-        });
-        let fate = fate.or_else(|| self.entry_in_checkout(number).map(|entry| self.miss(entry)));
-        [Event::HoldLapsed { hold: number }].into_iter().chain(fate).collect()
+            let second_chance = match self.settings.line.on_lapse {
+                OnLapse::Front if forgiven => Some(Event::Yielded { place, item }),
+                OnLapse::Back if forgiven => {
+                    Some(Event::SentBack { place, rank: self.line.next_rank() })
+                }
+                _ => None,
+            };
+            events.extend(self.away_in_checkout(time, place).filter(|_| second_chance.is_some()));
+            events.push(second_chance.unwrap_or(Event::place_ended(place, Ending::HoldLapsed)));
+        }
+        events.extend(self.entry_in_checkout(number).map(|entry| self.miss(entry, item)));
+        events
     }
 
     /// An item that places can stop yielding: others had their turn, or nobody else can take it.

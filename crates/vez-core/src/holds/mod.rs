@@ -9,6 +9,7 @@ mod per_person;
 mod state;
 mod view;
 
-pub(crate) use hold::HoldState;
+pub(crate) use hold::{Hold, HoldState, Owner};
+pub use payment::require_payment_ref;
 pub(crate) use state::{HoldRecords, Holds};
-pub use view::{HoldStatus, HoldView, RefundView};
+pub use view::{HoldStatus, HoldView, RefundView, Unfinished};

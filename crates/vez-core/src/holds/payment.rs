@@ -64,12 +64,7 @@ impl Sale {
     /// payment always gets the same answer, unless the purchase is cancelled.
     pub(crate) fn confirm(&self, number: HoldNumber, payment: &PaymentRef) -> Decision {
         let hold = self.holds.known(number)?;
-        if payment.0.is_empty() || payment.0.len() > MAX_PAYMENT_REF {
-            return Err(Refusal::invalid(
-                "payment",
-                format!("must be 1 to {MAX_PAYMENT_REF} bytes long"),
-            ));
-        }
+        require_payment_ref(payment)?;
         let (result, events) = match &hold.state {
             _ if hold.refunds.iter().any(|refund| refund.payment == *payment) => {
                 (Confirmation::RefundRequired, Vec::new())
@@ -120,7 +115,7 @@ impl Sale {
         let entry = hold.entry().and_then(|entry| self.waitlist.get(entry));
         let own_offer = |owner| {
             let entry = entry.filter(|entry| {
-                entry.party.everyone().any(|person| Owner::Person(person) == owner)
+                matches!(owner, Owner::Person(id) | Owner::Claim(id) if entry.party.proved().contains(&id))
             });
             entry
                 .and_then(|entry| entry.offer())
@@ -189,4 +184,14 @@ impl Sale {
             Vec::from_iter((!resolved).then_some(Event::RefundResolved { hold: number, index })),
         ))
     }
+}
+
+pub fn require_payment_ref(payment: &PaymentRef) -> Result<(), Refusal> {
+    if payment.0.is_empty() || payment.0.len() > MAX_PAYMENT_REF {
+        return Err(Refusal::invalid(
+            "payment",
+            format!("must be 1 to {MAX_PAYMENT_REF} bytes long"),
+        ));
+    }
+    Ok(())
 }

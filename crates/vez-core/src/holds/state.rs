@@ -8,6 +8,7 @@ use vez_journal::{HoldNumber, ItemIndex};
 
 use super::hold::{Hold, HoldState, Owner};
 use crate::Refusal;
+use crate::clock::SaleTime;
 use crate::collections::{Table, Timers, count_in, set_in};
 use crate::stock::unit_count;
 
@@ -17,6 +18,12 @@ pub(crate) struct HoldRecords {
     holds: Table<Hold>,
     #[n(1)]
     last_number: u32,
+}
+
+impl HoldRecords {
+    pub fn iter(&self) -> impl Iterator<Item = (HoldNumber, &Hold)> {
+        self.holds.iter_from(0).map(|(number, hold)| (HoldNumber(number), hold))
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -33,8 +40,13 @@ pub(crate) struct HoldIndex {
 }
 
 impl HoldIndex {
+    /// What is proved counts against a claim too, but a claim never counts against a proof.
     pub fn owned_by(&self, owner: Owner) -> u64 {
-        self.owned.get(&owner).copied().unwrap_or(0)
+        let units = |owner| self.owned.get(&owner).copied().unwrap_or(0);
+        match owner {
+            Owner::Claim(id) => units(owner) + units(Owner::Person(id)),
+            Owner::Person(_) | Owner::Place(_) => units(owner),
+        }
     }
 
     fn set(&mut self, number: u32, hold: &Hold, member: bool) {
@@ -117,6 +129,12 @@ impl Holds {
         change(hold);
         self.index.set(number.0, hold, true);
         hold
+    }
+
+    /// No index depends on this time.
+    pub(super) fn note_change(&mut self, number: HoldNumber, time: SaleTime) {
+        self.records.holds.get_mut(number.0).expect("an event names a known hold").changed_at =
+            time;
     }
 
     pub(super) fn forget(&mut self, number: HoldNumber) {

@@ -28,6 +28,8 @@ pub struct HoldView {
     pub late: bool,
     pub payment: Option<PaymentRef>,
     pub buyer: Option<PersonId>,
+    /// Whether the shop gave `buyer`. Otherwise it is the record of the place or entry.
+    pub is_named: bool,
     /// The record of the details given at the join. It supplies details that `buyer` lacks.
     pub identity: Option<PersonId>,
     /// Whether any payment for this hold bought nothing.
@@ -46,9 +48,18 @@ pub struct RefundView {
     pub resolved: bool,
 }
 
+/// The money that a sale is still responsible for.
+#[derive(Clone, Debug, Default)]
+pub struct Unfinished {
+    /// Holds whose payment has started.
+    pub payments: usize,
+    pub refunds: Vec<RefundView>,
+}
+
 impl Sale {
     pub fn hold(&self, number: HoldNumber) -> Option<HoldView> {
         let hold = self.holds.get(number)?;
+        let entry = hold.entry().and_then(|entry| self.waitlist.get(entry));
         let (status, until, payment) = match &hold.state {
             HoldState::Held { until } => (HoldStatus::Held, Some(*until), None),
             HoldState::Paying { until, .. } => (HoldStatus::Paying, Some(*until), None),
@@ -67,6 +78,10 @@ impl Sale {
             late: hold.late,
             payment: payment.cloned(),
             buyer: hold.people().next(),
+            is_named: hold
+                .buyer
+                .first()
+                .is_some_and(|buyer| entry.is_none_or(|entry| !entry.party.people.contains(buyer))),
             identity: hold.identity.first().copied(),
             refund_required: !hold.refunds.is_empty(),
             settings: self.settings.clone(),
@@ -106,5 +121,13 @@ impl Sale {
     pub fn open_refunds_from(&self, first: HoldNumber) -> impl Iterator<Item = RefundView> {
         let holds = self.holds.index().awaiting_refund.range(first.0..);
         holds.flat_map(|hold| self.refunds_of(HoldNumber(hold))).filter(|refund| !refund.resolved)
+    }
+
+    pub fn unfinished(&self) -> Unfinished {
+        let open = self.holds.index().deadlines.all().map(|number| &self.holds[HoldNumber(number)]);
+        Unfinished {
+            payments: open.filter(|hold| matches!(hold.state, HoldState::Paying { .. })).count(),
+            refunds: self.open_refunds_from(HoldNumber(0)).collect(),
+        }
     }
 }

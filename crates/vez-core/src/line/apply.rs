@@ -1,12 +1,13 @@
 //! What each event does to the line.
 
-use vez_journal::{Ending, Event, Number, Numbers, Origin, Phase, Rank, Settings, Source};
+use vez_journal::{About, Ending, Event, Number, Numbers, Origin, Phase, Rank, Settings, Source};
 
 use super::place::{Delay, Place, PlaceState, PlaceStatus, Turn};
 use super::state::Line;
 use crate::clock::{EventTime, SaleTime};
 use crate::draw::lobby_order;
 use crate::holds::Holds;
+use crate::notices::{LinkStatus, Outbox};
 use crate::stock::{Stock, Usage, items_of};
 
 /// The other parts of the sale that the line reads. The settings, the phase and the stock's totals
@@ -16,6 +17,7 @@ pub(crate) struct LineContext<'a> {
     pub settings: &'a Settings,
     pub phase: Phase,
     pub holds: &'a Holds,
+    pub outbox: &'a Outbox,
 }
 
 impl Line {
@@ -28,8 +30,11 @@ impl Line {
     ) {
         let time = at.time;
         match *event {
-            Event::Joined { place, rank, ready_at } => {
-                self.join(time, place, rank, at.clock.time(ready_at), sale.phase)
+            Event::Joined { place, rank, ready_at, first_place } => {
+                self.join(time, place, rank, at.clock.time(ready_at), sale.phase);
+                if first_place.is_some() {
+                    self.update(place, |place| place.extras_mut().first_place = first_place);
+                }
             }
             Event::LobbyEnded { draw } => self.end_lobby(time, lobby_order(self, draw)),
             Event::WantsNamed { place, ref wants } => self.update(place, |place| {
@@ -58,6 +63,7 @@ impl Line {
             Event::EntrySentBack { rank, .. } => self.take_rank(rank),
             _ => {
                 self.apply_join_check(time, event);
+                self.apply_delivery(event, sale.outbox);
                 self.apply_turn(at, event, sale, stock);
                 self.apply_checkout(time, event, sale.holds);
                 self.apply_pace(time, event, sale.settings, stock);
@@ -79,6 +85,10 @@ impl Line {
             }),
             Event::Identified { place, ref identity } => self.update(place, |place| {
                 let extras = place.extras_mut();
+                if extras.identity.email.is_some() && extras.identity.email != identity.email {
+                    extras.address_version += 1;
+                }
+                extras.links = (extras.links.0 + 1, LinkStatus::NotSent);
                 (extras.identity, extras.unverified) = (identity.clone(), identity.email.is_some());
             }),
             Event::Verified { place } => self.update(place, |place| {
@@ -90,6 +100,15 @@ impl Line {
             }
             Event::PlaceMoved { place } => self.update(place, |place| place.moves += 1),
             _ => {}
+        }
+    }
+
+    /// Follows the message with the link that verifies a place's address.
+    fn apply_delivery(&mut self, event: &Event, outbox: &Outbox) {
+        if let Some((&About::Place(place), news)) = outbox.link_news(event)
+            && self.get(place).is_some()
+        {
+            self.update(place, |place| place.extras_mut().links.1.follow(news));
         }
     }
 
@@ -116,9 +135,18 @@ impl Line {
                 let turn = Turn { since: time, until: at.clock.time(until), reserved };
                 self.update(place, |place| place.state = PlaceState::Choosing(Box::new(turn)));
             }
+            Event::TurnUnseen { place } => {
+                stock.give_back(Usage::Reserved, &items_of(self[place].reserved()));
+                self.update(place, |place| {
+                    (place.state, place.away) = (PlaceState::Standby, true);
+                    place.extras_mut().unseen_turns += 1;
+                });
+            }
             Event::TurnRenewed { place, until } => {
                 self.update(place, |place| match &mut place.state {
-                    PlaceState::Choosing(turn) => turn.until = at.clock.time(until),
+                    PlaceState::Choosing(turn) => {
+                        (turn.until, place.heard_at) = (at.clock.time(until), time)
+                    }
                     _ => panic!("only a running turn is renewed"),
                 })
             }

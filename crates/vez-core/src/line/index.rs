@@ -120,7 +120,9 @@ impl LineIndex {
             for identity in place.verified() {
                 set_pair(&mut self.verified, (identity, Number(number)), member);
             }
-            for person in place.people().first().copied().into_iter().chain(place.claim()) {
+            for person in
+                place.people().first().copied().into_iter().chain(place.unverified_email())
+            {
                 set_pair(&mut self.claimed, (person, Number(number)), member);
             }
         }

@@ -1,6 +1,6 @@
 //! Joining the line, naming wants, and leaving.
 
-use vez_journal::{Ending, Event, Moment, Number, Outcome, Phase, Reveal, Span, Wants};
+use vez_journal::{Ending, Event, Identity, Moment, Number, Outcome, Phase, Reveal, Span, Wants};
 
 use super::place::{Place, PlaceState};
 use crate::JoinCredentials;
@@ -8,6 +8,7 @@ use crate::Refusal;
 use crate::Sale;
 use crate::clock::SaleTime;
 use crate::command::Decision;
+use crate::holds::Owner;
 use crate::limits::{MAX_PLACES, MAX_RANK, MAX_WANTS};
 
 impl Sale {
@@ -17,9 +18,11 @@ impl Sale {
         current: Option<Number>,
         credentials: Option<&JoinCredentials>,
     ) -> Decision {
-        let account = credentials.and_then(|credentials| credentials.identity.as_ref()?.account);
-        let current = current.filter(|&place| self.line.get(place).is_some_and(Place::is_live));
-        if let Some(place) = current.or_else(|| self.line.index().verified_as(account?)) {
+        let identity = credentials.and_then(|credentials| credentials.identity.as_ref());
+        let account = identity.and_then(|identity| identity.account);
+        let current = current.filter(|&place| !self.is_someone_elses(place, identity));
+        let live = current.filter(|&place| self.line.get(place).is_some_and(Place::is_live));
+        if let Some(place) = live.or_else(|| self.line.index().verified_as(account?)) {
             return Ok((Outcome::Place(place), Vec::new()));
         }
         if !self.settings.line.enabled {
@@ -29,7 +32,11 @@ impl Sale {
             self.schedule.require_open()?;
         }
         let accepted = self.check_credentials(credentials)?;
-        self.require_room_to_buy(account)?;
+        let first_place = current
+            .filter(|_| !self.stock.is_plain_room())
+            .map(|place| self.line.first_place(place));
+        self.require_room_to_buy(account.map(Owner::Person))?;
+        self.require_room_to_buy(first_place.map(Owner::Place))?;
         let place = self.line.next_number();
         if self.line.in_memory() >= MAX_PLACES {
             return Err(Refusal::limit("the number of places in a day", MAX_PLACES));
@@ -38,14 +45,30 @@ impl Sale {
         // A plain waiting room has nothing to reveal, so nothing to wait for.
         let delay =
             if self.stock.is_plain_room() { Span::ZERO } else { self.settings.line.reveal_delay };
-        let mut events =
-            vec![Event::Joined { place, rank: self.line.next_rank(), ready_at: now + delay }];
+        let mut events = vec![Event::Joined {
+            place,
+            rank: self.line.next_rank(),
+            ready_at: now + delay,
+            first_place,
+        }];
         events.extend(accepted.delay.map(|delay| Event::Delayed { place, delay }));
         events.extend(
             accepted.identity.cloned().map(|identity| Event::Identified { place, identity }),
         );
         events.extend(accepted.spend(Outcome::Joined(place), Some(place)));
         Ok((Outcome::Joined(place), events))
+    }
+
+    /// Whether a second person is joining on the device that has this place. Another account shows
+    /// that. So does another e-mail address, once the place has ended.
+    fn is_someone_elses(&self, number: Number, joining: Option<&Identity>) -> bool {
+        let Some((place, new)) = self.line.get(number).zip(joining) else { return false };
+        let Some(old) = place.extras.as_ref().map(|extras| &extras.identity) else { return false };
+        match (old.account, old.email) {
+            (Some(account), _) => new.account != Some(account),
+            (None, Some(email)) => !place.is_live() && new.email != Some(email),
+            (None, None) => false,
+        }
     }
 
     pub(crate) fn require_ranks_left(&self) -> Result<(), Refusal> {

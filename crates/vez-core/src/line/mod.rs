@@ -18,7 +18,7 @@ pub use gate::GateAccess;
 pub(crate) use pace::Pace;
 pub use place::{Holder, PlaceStatus};
 pub(crate) use place::{Place, PlaceState};
-pub use presence::{POLL_WRITE_DELAY, PollUrgency};
+pub use presence::{Attention, POLL_WRITE_DELAY, PollUrgency};
 pub(crate) use state::{Line, PlaceRecords};
 pub use view::{PlaceView, StandbyReason};
 pub(crate) use yields::Yields;

@@ -7,6 +7,7 @@ use vez_journal::{
 };
 
 use crate::clock::SaleTime;
+use crate::notices::LinkStatus;
 
 /// A sale can have millions of places, so optional data is in `extras`, which places can share.
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
@@ -33,6 +34,13 @@ pub(crate) struct Extras {
     #[n(3)] pub delay: Option<Delay>,
     #[n(4)] pub hold: Option<HoldNumber>,
     #[n(5)] pub wants: Option<Wants>,
+    /// See [`Event::Joined`](crate::Event::Joined).
+    #[n(6)] pub first_place: Option<Number>,
+    #[n(7)] pub unseen_turns: u8,
+    /// How many links were asked for, and what became of the last one.
+    #[n(8)] pub links: (u8, LinkStatus),
+    /// How often the e-mail address has changed. A link is valid only for its own version.
+    #[n(9)] pub address_version: u8,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Encode, Decode)]
@@ -117,6 +125,20 @@ impl Place {
         self.extras.as_ref().map_or(&[], |extras| &extras.identity.people)
     }
 
+    /// The id of a typed CPF, unless the account or the e-mail address proves the same id.
+    pub fn claimed(&self) -> Option<PersonId> {
+        self.extras.as_ref()?.identity.cpf.filter(|cpf| !self.people().contains(cpf))
+    }
+
+    pub fn address_version(&self) -> u8 {
+        self.extras.as_ref().map_or(0, |extras| extras.address_version)
+    }
+
+    /// Whether the place has a turn, and has not been heard from since the turn began.
+    pub fn has_unseen_turn(&self) -> bool {
+        self.turn().is_some_and(|turn| self.heard_at < turn.since)
+    }
+
     /// The place's signed account and its verified e-mail address.
     pub fn verified(&self) -> impl Iterator<Item = PersonId> {
         self.extras.iter().flat_map(|extras| {
@@ -131,7 +153,7 @@ impl Place {
     }
 
     /// The place's e-mail address, while it is not verified.
-    pub fn claim(&self) -> Option<PersonId> {
+    pub fn unverified_email(&self) -> Option<PersonId> {
         self.extras.as_ref().filter(|extras| extras.unverified)?.identity.email
     }
 
@@ -198,7 +220,7 @@ impl From<Ending> for PlaceStatus {
     fn from(ending: Ending) -> Self {
         match ending {
             Ending::Bought => Self::Done,
-            Ending::Left | Ending::Revoked | Ending::Duplicate => Self::Left,
+            Ending::Left | Ending::Revoked | Ending::Duplicate | Ending::AtLimit => Self::Left,
             Ending::Silent | Ending::TurnOver | Ending::HoldLapsed => Self::Expired,
             Ending::Closed => Self::Closed,
             Ending::Waitlisted => Self::Waitlisted,

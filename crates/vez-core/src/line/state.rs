@@ -26,6 +26,10 @@ pub(crate) struct PlaceRecords {
 }
 
 impl PlaceRecords {
+    pub fn iter(&self) -> impl Iterator<Item = &Place> {
+        self.places.iter_from(0).map(|(_, place)| place)
+    }
+
     /// Encodes the records, and drops the places as they are written.
     pub fn drain_into<W: encode::Write>(
         self,
@@ -90,6 +94,11 @@ impl Line {
 
     pub fn at_rank(&self, rank: u32) -> Number {
         Number(self.by_rank.get(rank).expect("an indexed rank has a place").get())
+    }
+
+    /// The first of the places that one visitor took, one after the other.
+    pub fn first_place(&self, number: Number) -> Number {
+        self.get(number).and_then(|place| place.extras.as_ref()?.first_place).unwrap_or(number)
     }
 
     pub fn in_memory(&self) -> u64 {

@@ -3,10 +3,10 @@
 use vez_journal::{Ending, EntryNumber, Moment, Number, PersonId, Shared, Span};
 
 use super::place::{Holder, Place, PlaceState, PlaceStatus};
-use crate::HoldView;
 use crate::Sale;
 use crate::clock::SaleTime;
 use crate::{Availability, Choice, Label};
+use crate::{HoldView, LinkStatus};
 use crate::{SaleState, SaleView};
 
 /// Up to about 70% of a line gives up. So a place is unlikely to get a unit if its position is more
@@ -51,6 +51,12 @@ pub struct PlaceView {
     pub person: Option<PersonId>,
     /// Whether the place gets no turn until the link sent to its e-mail address is used.
     pub unverified: bool,
+    /// What became of the message with that link.
+    pub link: LinkStatus,
+    /// Whether the unverified address can still be corrected.
+    pub can_change_address: bool,
+    /// How many more units `per_person` allows this visitor. Their own open hold is not counted.
+    pub room: u32,
     pub status: PlaceStatus,
     pub standby_reason: Option<StandbyReason>,
     pub ending: Option<Ending>,
@@ -101,6 +107,9 @@ impl Sale {
             device: 0,
             person: None,
             unverified: false,
+            link: LinkStatus::NotSent,
+            can_change_address: false,
+            room: self.room_of_place(number),
             status: PlaceStatus::Expired,
             standby_reason: None,
             ending: None,
@@ -145,9 +154,19 @@ impl Sale {
         places.filter(|place| place.person.is_some_and(|own| people.contains(&own))).collect()
     }
 
+    /// Whether both places joined with the same e-mail address.
+    pub fn share_an_address(&self, one: Number, other: Number) -> bool {
+        let email = |number| self.line.get(number).and_then(Place::email);
+        email(one).is_some() && email(one) == email(other)
+    }
+
     fn describe_live(&self, time: SaleTime, place: &Place, view: &mut PlaceView) {
         view.status = place.status();
-        view.unverified = place.claim().is_some();
+        view.unverified = place.unverified_email().is_some();
+        if let Some(extras) = place.extras.as_ref().filter(|_| view.unverified) {
+            view.link = extras.links.1;
+            view.can_change_address = self.require_address_can_change(view.number).is_ok();
+        }
         view.can_wait = self.has_waitlist() && self.require_may_wait(time, place).is_ok();
         view.choices = (!self.stock.is_plain_room() && self.sees_items(time, place))
             .then(|| self.choices(|item| self.supply().for_place(place, item)));
@@ -175,8 +194,13 @@ impl Sale {
                 (view.position, view.first_position) = (Some(position), Some(*first_position));
                 view.unlikely = !self.stock.is_plain_room()
                     && u64::from(position) > UNLIKELY_DEPTH * self.supply().total_unsold();
+                // To be reached by the line is of no use if too few units are left for the wants.
+                let could_buy = place.wants().is_none_or(|wants| {
+                    wants.items.iter().any(|&item| self.supply().unsold(item) >= wants.quantity)
+                });
                 let moving = view.sale.state == SaleState::Open
-                    && view.sale.availability != Availability::SoldOut;
+                    && view.sale.availability != Availability::SoldOut
+                    && could_buy;
                 view.estimate = self
                     .line
                     .pace()

@@ -14,6 +14,7 @@ impl Outbox {
                     let notice = Notice {
                         urgent: news.topic.is_urgent()
                             && self.channel(channel).medium != Medium::Queue,
+                        tells_person: self.tells_person(channel, channels),
                         news: news.clone(),
                         channel,
                         first_number: number,

@@ -62,6 +62,18 @@ impl Sale {
         })
     }
 
+    /// Fails the notices from number `first` on that would cost money.
+    pub(crate) fn withhold_paid_notices(&self, first: NoticeNumber) -> Vec<Event> {
+        let is_paid = |&number: &NoticeNumber| {
+            self.outbox
+                .get(number)
+                .is_some_and(|notice| self.outbox.channel(notice.channel).medium.is_paid())
+        };
+        let delivery = Delivery::Failed(FailureKind::Capped.into());
+        let new = (first.0..self.outbox.next_number().0).map(NoticeNumber);
+        new.filter(is_paid).map(|notice| Event::NoticeReported { notice, delivery }).collect()
+    }
+
     /// `Started` is refused unless the notice is owed and not started, so it is sent only once. Any
     /// other report on a notice that is no longer owed changes nothing.
     pub(crate) fn report(&self, now: Moment, number: NoticeNumber, delivery: Delivery) -> Decision {
@@ -103,12 +115,19 @@ impl Sale {
         ))
     }
 
-    /// Skips notices that may have arrived, would flood someone, or have a bad address.
+    /// Skips notices that may have arrived, would flood someone, or cannot go to their address.
     pub(crate) fn resend_failed(&self) -> (Outcome, Vec<Event>) {
         let is_worth_it = |notice: &Notice| {
             let kind = notice.failure.map(|failure| failure.kind);
-            matches!(kind, Some(FailureKind::Rejected | FailureKind::GaveUp | FailureKind::Stale))
-                && self.require_still_true(notice).is_ok()
+            matches!(
+                kind,
+                Some(
+                    FailureKind::Rejected
+                        | FailureKind::GaveUp
+                        | FailureKind::Stale
+                        | FailureKind::Capped
+                )
+            ) && self.require_still_true(notice).is_ok()
         };
         let failed = self
             .outbox

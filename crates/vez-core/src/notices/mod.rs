@@ -2,9 +2,11 @@
 
 mod apply;
 mod delivery;
+mod link_status;
 mod news;
 mod state;
 mod view;
 
+pub use link_status::LinkStatus;
 pub(crate) use state::{NoticeRecords, Outbox};
 pub use view::{Backlog, CancellationView, NoticeView};

@@ -1,7 +1,8 @@
 //! Which events people and the shop are told about.
 
 use vez_journal::{
-    About, EntryEnding, EntryNumber, Event, HoldNumber, News, OfferEnding, Origin, Phase, Topic,
+    About, EntryEnding, EntryNumber, Event, HoldNumber, ItemQuantity, News, OfferEnding, Origin,
+    Phase, Topic,
 };
 
 use crate::Sale;
@@ -24,7 +25,10 @@ impl Sale {
                 let sold_out = sells_out.then(|| news(Topic::SaleSoldOut, About::Sale));
                 [of_hold(Topic::HoldSold, hold)].into_iter().chain(sold_out).collect()
             }
-            Event::HoldLapsed { hold } => vec![of_hold(Topic::HoldLapsed, hold)],
+            Event::HoldLapsed { hold } => [of_hold(Topic::HoldLapsed, hold)]
+                .into_iter()
+                .chain(self.missed_by_lapse(*hold))
+                .collect(),
             Event::HoldReleased { hold } => vec![of_hold(Topic::HoldReleased, hold)],
             Event::HoldCancelled { hold, items, no_show } => {
                 vec![news(
@@ -48,6 +52,15 @@ impl Sale {
         }
     }
 
+    /// A hold that lapses is a miss for its entry, so the person is told as for a missed offer.
+    fn missed_by_lapse(&self, hold: HoldNumber) -> Option<News> {
+        let entry = self.entry_in_checkout(hold)?;
+        let (&item, &quantity) = self.holds[hold].items.first_key_value()?;
+        let (offer, amount) =
+            (self.waitlist[entry].offer_number(), ItemQuantity { item, quantity });
+        Some(News { topic: Topic::OfferMissed, about: About::Offer { entry, offer, amount } })
+    }
+
     fn waitlist_news_in(&self, event: &Event) -> Vec<News> {
         let of_entry = |topic, entry| News { topic, about: About::Entry(entry) };
         let of_offer = |topic, entry| {
@@ -59,9 +72,11 @@ impl Sale {
             Event::EntryMade { ref party, .. } if party.origin == Origin::Import => {
                 return Vec::new();
             }
-            Event::EntryMade { entry, confirm_by: Some(_), .. } => {
+            Event::EntryMade { entry, confirm_by: Some(_), .. }
+            | Event::EntryContactsChanged { entry, confirm_by: Some(_), .. } => {
                 of_entry(Topic::EntryUnconfirmed, entry)
             }
+            Event::EntryContactsChanged { entry, .. } => of_entry(Topic::EntryLink, entry),
             Event::EntryMade { entry, .. } | Event::EntryConfirmed { entry } => {
                 of_entry(Topic::EntryJoined, entry)
             }
@@ -76,7 +91,10 @@ impl Sale {
                     about: if by_operator { About::Resent(entry) } else { About::Entry(entry) },
                 }
             }
-            Event::OfferSent { entry, .. } => of_offer(Topic::OfferMade, entry),
+            // When an offer is sent again, its own rule chooses the channels.
+            Event::OfferSent { entry, .. } if self.waitlist[entry].deadline().is_none() => {
+                of_offer(Topic::OfferMade, entry)
+            }
             Event::OfferReminded { entry } => of_offer(Topic::OfferReminder, entry),
             Event::OfferEnded { entry, ending: OfferEnding::Declined } => {
                 of_offer(Topic::OfferDeclined, entry)

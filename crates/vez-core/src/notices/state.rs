@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use minicbor::{Decode, Encode};
 use roaring::RoaringBitmap;
 use vez_journal::{
-    Channel, ChannelIndex, Delivery, EntryNumber, Event, Failure, FailureKind, Moment, News,
-    NoticeNumber,
+    Channel, ChannelIndex, Delivery, EntryNumber, Event, Failure, FailureKind, Medium, Moment,
+    News, NoticeNumber,
 };
 
 use crate::clock::SaleTime;
@@ -26,6 +26,9 @@ pub(crate) struct Notice {
     #[n(6)] pub failure: Option<Failure>,
     /// See `Topic::is_urgent`. Always false for a broker, which gets every event in order.
     #[n(7)] pub urgent: bool,
+    /// Whether sending it counts as telling the person. A webhook counts only if nothing goes to
+    /// the person directly.
+    #[n(8)] pub tells_person: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
@@ -36,6 +39,15 @@ pub(crate) struct NoticeRecords {
     /// Every channel ever listed, so that a channel that is added again keeps its notices.
     #[n(2)] channels: Vec<Channel>,
     #[n(3)] listed: Vec<ChannelIndex>,
+}
+
+impl NoticeRecords {
+    pub fn owed(&self) -> impl Iterator<Item = &Notice> {
+        self.notices
+            .iter_from(0)
+            .map(|(_, notice)| notice)
+            .filter(|notice| notice.failure.is_none())
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -150,6 +162,22 @@ impl Outbox {
             self.index.urgent_for.range((entry, 0)..=(entry, u32::MAX)).next()
         {
             self.remove(NoticeNumber(number));
+        }
+    }
+
+    /// The channels that still owe a notice about the entry's offer.
+    pub fn owing_urgent(&self, entry: EntryNumber) -> impl Iterator<Item = ChannelIndex> {
+        let owed = self.index.urgent_for.range((entry, 0)..=(entry, u32::MAX));
+        owed.filter_map(|&(_, number)| Some(self.get(NoticeNumber(number))?.channel))
+    }
+
+    /// Whether a notice on `channel` tells the person, when the same news goes on all `channels`.
+    pub fn tells_person(&self, channel: ChannelIndex, channels: &[ChannelIndex]) -> bool {
+        let is_direct = |&index: &ChannelIndex| !self.channel(index).medium.takes_events();
+        match self.channel(channel).medium {
+            Medium::Queue => false,
+            Medium::Webhook => !channels.iter().any(is_direct),
+            _ => true,
         }
     }
 

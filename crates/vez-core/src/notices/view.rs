@@ -28,8 +28,8 @@ pub struct NoticeView {
     pub failure: Option<Failure>,
     pub sale: SaleView,
     pub entry: Option<EntryView>,
-    /// The notice's place and its person, while the place is not verified.
-    pub unverified: Option<(Number, PersonId)>,
+    /// The notice's place, the version of its address and its person, while it is not verified.
+    pub unverified: Option<(Number, u8, PersonId)>,
     /// The offer that the notice is about. It may have ended.
     pub offer: Option<(OfferNumber, Shared<Label>, u32)>,
     pub hold: Option<HoldView>,
@@ -42,7 +42,7 @@ impl NoticeView {
     /// The record with the personal details of the notice's entry or place.
     pub fn person(&self) -> Option<PersonId> {
         let entrant = self.entry.as_ref().and_then(|entry| entry.person);
-        entrant.or(self.unverified.map(|(_, person)| person))
+        entrant.or(self.unverified.map(|(.., person)| person))
     }
 
     /// Whether the entry's person should still get the notice, given the current state.
@@ -116,8 +116,11 @@ impl Sale {
                 view.refund = self.refunds_of(*hold).nth(*index as usize)
             }
             About::Place(number) => {
-                let place = self.line.live(*number).ok().filter(|place| place.claim().is_some());
-                view.unverified = place.and_then(|place| Some((*number, *place.people().first()?)));
+                let place =
+                    self.line.live(*number).ok().filter(|place| place.unverified_email().is_some());
+                view.unverified = place.and_then(|place| {
+                    Some((*number, place.address_version(), *place.people().first()?))
+                });
             }
             About::Alert(alert) => view.alert = Some(self.alert(*alert)),
             About::Sale | About::Entry(_) | About::Resent(_) | About::Hold(_) => {}

@@ -10,6 +10,8 @@ use crate::Sale;
 pub struct Choice {
     pub label: Shared<Label>,
     pub available: bool,
+    /// How many units this buyer could have now, up to `per_person`.
+    pub units: u32,
     /// All units are sold, and not only reserved or held by other people.
     pub sold_out: bool,
 }
@@ -26,9 +28,10 @@ impl Sale {
 
     pub(crate) fn choices(&self, available: impl Fn(ItemIndex) -> u32) -> Vec<Choice> {
         let choice = |&item| {
-            let available = available(item) > 0;
+            let units = available(item).min(self.settings.per_person);
+            let available = units > 0;
             let sold_out = !available && self.supply().unsold(item) == 0;
-            Choice { label: self.stock.label(item).clone(), available, sold_out }
+            Choice { label: self.stock.label(item).clone(), available, units, sold_out }
         };
         self.stock.listed().iter().map(choice).collect()
     }

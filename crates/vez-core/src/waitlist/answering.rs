@@ -38,6 +38,7 @@ impl Sale {
         if !(least..=most).contains(&quantity) {
             return Err(Refusal::invalid("quantity", format!("must be from {least} to {most}")));
         }
+        self.require_room_to_accept(&entry.party, quantity, most)?;
         let allowed =
             || self.waitlist.pace().accepts.next_at(self.settings.waitlist.accept_rate.into());
         let slot = self.moment(offer.slot.unwrap_or_else(allowed));
@@ -52,6 +53,8 @@ impl Sale {
         }
         let (hold, until) = (self.next_hold_number()?, now + self.settings.checkout.hold_time);
         let items = items_of(Some(ItemQuantity { quantity, ..offer.amount }));
+        let mut buyer = entry.party.proved();
+        buyer.retain(|id| entry.party.people.contains(id) || !entry.party.identity.contains(id));
         let made = Event::HoldMade {
             hold,
             source: Source::Waitlist(number),
@@ -59,10 +62,7 @@ impl Sale {
             until,
             replaces: None,
         };
-        Ok((
-            Outcome::Held(hold),
-            vec![made, Event::BuyerNamed { hold, buyer: entry.party.people.clone() }],
-        ))
+        Ok((Outcome::Held(hold), vec![made, Event::BuyerNamed { hold, buyer }]))
     }
 
     pub(crate) fn decline(&self, number: EntryNumber, named: OfferNumber, stay: bool) -> Decision {
@@ -70,9 +70,12 @@ impl Sale {
         if entry.history.declined == Some(named) {
             return Ok((Outcome::Entry(number), Vec::new()));
         }
-        self.standing_offer(entry, named)?;
-        let fate =
-            if stay { self.miss(number) } else { Event::entry_ended(number, EntryEnding::Left) };
+        let item = self.standing_offer(entry, named)?.amount.item;
+        let fate = if stay {
+            self.miss(number, item)
+        } else {
+            Event::entry_ended(number, EntryEnding::Left)
+        };
         Ok((
             Outcome::Entry(number),
             vec![Event::OfferEnded { entry: number, ending: OfferEnding::Declined }, fate],

@@ -1,10 +1,14 @@
 //! What each event does to the waitlist, and to the units that its entries have reserved.
 
-use vez_journal::{EntryNumber, Event, OfferEnding, Source, WaitlistSettings};
+use vez_journal::{
+    Delivery, EntryNumber, Event, FailureKind, OfferEnding, Source, WaitlistSettings,
+};
 
 use super::entry::{Entry, EntryState, History, Obstacle, Offer, Stage};
 use super::state::Waitlist;
-use crate::clock::EventTime;
+use crate::clock::{EventTime, SaleTime};
+use crate::limits::CONFIRM_TIME;
+use crate::notices::Outbox;
 use crate::stock::{Stock, Usage, items_of};
 
 impl Waitlist {
@@ -29,8 +33,42 @@ impl Waitlist {
                 );
             }
             Event::EntryConfirmed { entry } | Event::EntryResumed { entry } => {
-                self.set_state(entry, EntryState::Waiting, stock)
+                let was_at_limit = self[entry].state == EntryState::PassedOver(Obstacle::AtLimit);
+                self.set_state(entry, EntryState::Waiting, stock);
+                if !was_at_limit {
+                    self.update(entry, |entry| entry.history.missed.clear());
+                }
             }
+            Event::ItemRenewed { item } => {
+                for entry in self.index().missed.get(&item).cloned().unwrap_or_default() {
+                    self.update(EntryNumber(entry), |entry| {
+                        entry.history.missed.retain(|&missed| missed != item)
+                    });
+                }
+            }
+            Event::EntryWantsChanged { entry, ref wants, min_quantity } => {
+                self.update(entry, |entry| {
+                    (entry.party.wants, entry.party.min_quantity) = (wants.clone(), min_quantity);
+                    (entry.history.skips, entry.history.missed) = (0, Vec::new());
+                })
+            }
+            Event::EntryContactsChanged { entry, ref party, reach, confirm_by } => {
+                self.update_people(entry, |entry| {
+                    (entry.party, entry.reach) = (party.clone(), reach);
+                    (entry.history.link, entry.history.bounced) = Default::default();
+                    entry.history.link_version += 1;
+                });
+                if let Some(until) = confirm_by {
+                    self.set_state(
+                        entry,
+                        EntryState::Unconfirmed { until: clock.time(until) },
+                        stock,
+                    );
+                }
+            }
+            Event::ContactProved { entry, contact } => self.update(entry, |entry| {
+                entry.party.claims.get_or_insert_default().proved = Some(contact)
+            }),
             Event::EntryDelayed { entry, until } => {
                 self.set_state(entry, EntryState::Delayed { until: clock.time(until) }, stock)
             }
@@ -51,10 +89,11 @@ impl Waitlist {
             }
             // A raised priority is reset. Otherwise the entry would be offered the same units
             // again.
-            Event::EntrySentBack { entry, rank } => self.update(entry, |entry| {
+            Event::EntrySentBack { entry, rank, missed } => self.update(entry, |entry| {
                 (entry.state, entry.rank) = (EntryState::Waiting, rank);
                 entry.priority = entry.priority.min(0);
                 entry.history.misses += 1;
+                entry.history.missed.extend(missed);
             }),
             Event::EntriesEnded { ref entries, ending } => {
                 for entry in entries.iter() {
@@ -104,9 +143,11 @@ impl Waitlist {
         let (time, clock) = (at.time, at.clock);
         match *event {
             Event::OfferMade { entry, amount, quiet_until } => {
-                self.pace.offered.entry(amount.item).or_default().advance(time);
+                for quantity in 1..=amount.quantity {
+                    self.pace.offered.entry((amount.item, quantity)).or_default().advance(time);
+                }
                 let stage = Stage::Queued { shown: quiet_until.is_some() };
-                let offer = Offer { amount, stage, slot: None, since: time };
+                let offer = Offer { amount, stage, slot: None, since: time, bounced: false };
                 self.set_state(entry, EntryState::Offered(Box::new(offer)), stock);
                 self.update(entry, |entry| {
                     entry.history.offers += 1;
@@ -116,7 +157,8 @@ impl Waitlist {
             Event::OfferSent { entry, length, until } => {
                 self.pace.offers.spend(time, settings.offer_rate.into());
                 self.update_offer(entry, |offer| {
-                    offer.stage = Stage::Sent { length, until: clock.time(until) }
+                    let overdue = matches!(offer.stage, Stage::Sent { .. });
+                    offer.stage = Stage::Sent { length, until: clock.time(until), overdue }
                 });
             }
             Event::OfferStarted { entry, until, remind_at } => {
@@ -158,6 +200,41 @@ impl Waitlist {
                 }
             }
             _ => {}
+        }
+    }
+
+    /// Follows the messages to each entry. `outbox` is as it was before the event.
+    pub fn apply_delivery(&mut self, time: SaleTime, event: &Event, outbox: &Outbox) {
+        if let Some((about, news)) = outbox.link_news(event)
+            && let Some(entry) = about.entry().filter(|&entry| self.get(entry).is_some())
+        {
+            self.update(entry, |entry| {
+                entry.history.link.follow(news);
+                if let EntryState::Unconfirmed { until } = &mut entry.state {
+                    *until = (*until).max(time + CONFIRM_TIME);
+                }
+            });
+        }
+        if let Event::NoticeReported { notice, delivery } = *event
+            && let Some(notice) = outbox.get(notice)
+            && let Some(entry) =
+                notice.news.about.entry().filter(|&entry| self.get(entry).is_some())
+        {
+            let bounced = match delivery {
+                Delivery::Sent => false,
+                Delivery::Failed(failure) => match failure.kind {
+                    FailureKind::BadAddress | FailureKind::Abroad => true,
+                    FailureKind::Flood if notice.urgent => true,
+                    _ => return,
+                },
+                _ => return,
+            };
+            self.update(entry, |entry| {
+                entry.history.bounced.set(outbox.channel(notice.channel).medium, bounced);
+                if let EntryState::Offered(offer) = &mut entry.state {
+                    offer.bounced |= bounced && notice.urgent;
+                }
+            });
         }
     }
 

@@ -19,14 +19,13 @@ impl Sale {
         changed(number, confirmed.then_some(Event::EntryConfirmed { entry: number }))
     }
 
-    /// Lets an entry get offers again after its offer could not be delivered.
     pub(crate) fn retry_entry(&self, number: EntryNumber) -> Decision {
-        let flagged =
-            self.waitlist.known(number)?.state == EntryState::PassedOver(Obstacle::Unreachable);
-        changed(number, flagged.then_some(Event::EntryResumed { entry: number }))
+        let entry = self.waitlist.known(number)?;
+        let is_held_back = entry.state == EntryState::PassedOver(Obstacle::Unreachable)
+            || (entry.state == EntryState::Waiting && !entry.history.missed.is_empty());
+        changed(number, is_held_back.then_some(Event::EntryResumed { entry: number }))
     }
 
-    /// For use after a channel's outage, which makes every entry with an offer unreachable.
     pub(crate) fn retry_entries(&self) -> (Outcome, Vec<Event>) {
         let mut events = self.waitlist.resume_all(Obstacle::Unreachable);
         let outcome = Outcome::counted(events.len());
@@ -112,7 +111,8 @@ impl Sale {
 
     /// Resumes the buyer's entries, because a hold that frees units makes room under `per_person`.
     pub(crate) fn resume_buyers_of(&self, hold: HoldNumber) -> Vec<Event> {
-        self.resume_at_limit(self.holds[hold].people(), &Numbers::default())
+        let hold = &self.holds[hold];
+        self.resume_at_limit(hold.people().chain(hold.claimed.iter().copied()), &Numbers::default())
     }
 
     /// When these entries' offers end, resumes the same people's other entries at `per_person`.
@@ -121,7 +121,7 @@ impl Sale {
             .iter()
             .map(|entry| &self.waitlist[EntryNumber(entry)])
             .filter(|entry| entry.offer().is_some());
-        self.resume_at_limit(offered.flat_map(|entry| entry.party.everyone()), entries)
+        self.resume_at_limit(offered.flat_map(|entry| entry.party.proved()), entries)
     }
 
     fn resume_at_limit(&self, people: impl Iterator<Item = PersonId>, but: &Numbers) -> Vec<Event> {

@@ -1,7 +1,7 @@
 //! Joining the waitlist.
 
 use vez_journal::{
-    Ending, EntryNumber, Event, ItemIndex, Medium, Moment, Number, Origin, Outcome, Party,
+    Claims, Ending, EntryNumber, Event, ItemIndex, Medium, Moment, Number, Origin, Outcome, Party,
     PassReason, Phase, Priority, Rank, Reach, Topic, Wants,
 };
 
@@ -10,6 +10,7 @@ use crate::Sale;
 use crate::admission::AcceptedJoin;
 use crate::clock::SaleTime;
 use crate::command::{Application, Decision};
+use crate::holds::Owner;
 use crate::limits::{CONFIRM_TIME, MAX_ENTRIES, MAX_PARTY, MAX_PRIORITY, MAX_RESENDS};
 use crate::line::{Place, PlaceState};
 
@@ -51,8 +52,7 @@ impl Sale {
             Some(_) => 0,
             None => self.supply().unclaimed(item),
         })?;
-        let asks = self.asks_to_confirm(application.reach)?
-            || (place.is_none() && self.settings.identity.email);
+        let asks = self.asks_to_confirm(application.reach)? || self.verifies_email_of(party.origin);
         let rank = place.map_or(self.line.next_rank(), |(_, place)| place.rank);
         let (outcome, made) =
             self.new_entry(now, party, rank, application, asks.then(|| now + CONFIRM_TIME))?;
@@ -74,21 +74,22 @@ impl Sale {
     }
 
     /// A place passes its checked identity to the entry. Without a place, checks the credentials.
+    /// The contacts are only claims, so the answer is the same whether or not others have them.
     fn visitors_party<'a>(
         &self,
         place: Option<(Number, &Place)>,
         application: &'a Application,
     ) -> Result<(Party, AcceptedJoin<'a>), Refusal> {
+        let claims = |cpf| Some(Box::new(Claims { cpf, ..application.contacts }));
         if let Some((number, place)) = place {
             let mut party = self.party(Origin::Place(number), application)?;
             party.people.extend(place.verified());
-            return Ok((
-                Party { identity: place.people().to_vec(), ..party },
-                AcceptedJoin::default(),
-            ));
+            (party.identity, party.claims) = (place.people().to_vec(), claims(place.claimed()));
+            return Ok((party, AcceptedJoin::default()));
         }
         let accepted = self.check_credentials(application.credentials.as_deref())?;
         let mut party = self.party(Origin::Visitor, application)?;
+        party.claims = claims(accepted.identity.and_then(|identity| identity.cpf));
         if let Some(identity) = accepted.identity {
             party.people.extend(identity.account);
             party.identity = identity.people.clone();
@@ -97,7 +98,7 @@ impl Sale {
     }
 
     /// A visitor must not avoid confirmation by giving only a contact that no channel reaches.
-    fn asks_to_confirm(&self, reach: Reach) -> Result<bool, Refusal> {
+    pub(crate) fn asks_to_confirm(&self, reach: Reach) -> Result<bool, Refusal> {
         let can_ask = |reach| {
             self.settings.waitlist.confirm
                 && self.channels_for(Topic::EntryUnconfirmed, reach).next().is_some()
@@ -113,11 +114,18 @@ impl Sale {
         }
     }
 
-    /// An entry that the shop makes ranks behind all existing places and entries.
+    /// An entry that the shop makes ranks behind all existing places and entries. The shop vouches
+    /// for its contacts.
     pub(crate) fn enter_for(&self, now: Moment, application: &Application) -> Decision {
         self.require_waitlist()?;
-        let party = self.party(Origin::Shop, application)?;
-        match self.waitlist.live_entry_of(&party) {
+        let mut party = self.party(Origin::Shop, application)?;
+        application.contacts.all().for_each(|id| party.add_person(id));
+        let confirmed = party.people.iter().find_map(|&id| {
+            self.waitlist.claiming(id).find(|(_, entry)| {
+                entry.is_live() && entry.party.proved().contains(&id) && !entry.is_unconfirmed()
+            })
+        });
+        match self.waitlist.live_entry_of(&party).or(confirmed.map(|(number, _)| number)) {
             Some(entry) => Ok(self.enter_again(now, entry)),
             None => self.new_entry(now, party, self.line.next_rank(), application, None),
         }
@@ -141,9 +149,10 @@ impl Sale {
         confirm_by: Option<Moment>,
     ) -> Decision {
         // Anyone can type another person's details, so their limit is checked only at the offer.
-        let own = Party { identity: Vec::new(), ..party.clone() };
-        if self.room_under_limit(&own) < party.min_quantity {
-            return Err(self.per_person_reached());
+        let own = self.room_of(party.people.iter().copied().map(Owner::Person));
+        if own < party.min_quantity || self.room_of(self.visitor_of(&party)) < party.wants.quantity
+        {
+            return Err(self.already_bought());
         }
         self.require_room_for_entries(1)?;
         let (entry, priority) = (self.waitlist.next_number(), self.priority_of(now, application));
@@ -198,28 +207,40 @@ impl Sale {
         origin: Origin,
         application: &Application,
     ) -> Result<Party, Refusal> {
-        let Application { wants, quantity, min_quantity, priority, .. } = application;
+        let Application { people, wants, quantity, min_quantity, priority, .. } = application;
+        let (wants, min_quantity) = self.entry_wants(wants, *quantity, *min_quantity)?;
+        require_priority(*priority)?;
+        Ok(Party {
+            people: people.clone(),
+            wants,
+            min_quantity,
+            origin,
+            identity: Vec::new(),
+            claims: None,
+        })
+    }
+
+    /// Checks what an entry asks for. Returns the wants, and the fewest units that would do.
+    pub(crate) fn entry_wants(
+        &self,
+        ids: &[String],
+        quantity: u32,
+        min_quantity: Option<u32>,
+    ) -> Result<(Wants, u32), Refusal> {
         let wants = self
-            .wants_in(wants, *quantity)?
+            .wants_in(ids, quantity)?
             .ok_or_else(|| Refusal::invalid("wants", "must name at least one item"))?;
-        if *quantity > MAX_PARTY {
+        if quantity > MAX_PARTY {
             return Err(Refusal::limit("the number of units that an entry waits for", MAX_PARTY));
         }
-        let min_quantity = min_quantity.unwrap_or(*quantity);
-        if !(1..=*quantity).contains(&min_quantity) {
+        let min_quantity = min_quantity.unwrap_or(quantity);
+        if !(1..=quantity).contains(&min_quantity) {
             return Err(Refusal::invalid(
                 "min_quantity",
                 format!("must be from 1 to the quantity, {quantity}"),
             ));
         }
-        require_priority(*priority)?;
-        Ok(Party {
-            people: application.people.clone(),
-            wants,
-            min_quantity,
-            origin,
-            identity: Vec::new(),
-        })
+        Ok((wants, min_quantity))
     }
 
     fn refuse_in_stock(

@@ -4,11 +4,13 @@ use std::cmp::Reverse;
 
 use minicbor::{Decode, Encode};
 use vez_journal::{
-    EntryEnding, HoldNumber, ItemQuantity, Moment, OfferNumber, Party, Priority, Rank, Reach, Span,
+    EntryEnding, HoldNumber, ItemIndex, ItemQuantity, Moment, OfferNumber, Party, Priority, Rank,
+    Reach, Span,
 };
 
 use crate::clock::SaleTime;
 use crate::limits::RESEND_WINDOW;
+use crate::notices::LinkStatus;
 
 /// The order of service: priority first, then rank. The lowest `Standing` is served first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,7 +37,7 @@ impl Standing {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
 #[cbor(index_only)]
 pub enum Obstacle {
-    /// Its last offer could not be delivered.
+    /// Its last offer could not be delivered to any of its addresses.
     #[n(0)]
     Unreachable,
     /// The person holds or has bought all that `per_person` allows.
@@ -67,6 +69,13 @@ pub(crate) struct History {
     #[n(5)] pub accepted: Option<(OfferNumber, HoldNumber)>,
     /// How often visitors had the link sent again, and when that count began.
     #[n(6)] pub resends: (u32, SaleTime),
+    /// The items whose free units the entry has missed. It is not offered the same units again.
+    #[n(7)] pub missed: Vec<ItemIndex>,
+    /// How often the contacts have changed. A link is valid only for its own version.
+    #[n(8)] pub link_version: u8,
+    #[n(9)] pub link: LinkStatus,
+    /// The media on which the last message could not go to this person's address.
+    #[n(10)] pub bounced: Reach,
 }
 
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
@@ -94,6 +103,8 @@ pub(crate) struct Offer {
     #[n(2)] pub slot: Option<SaleTime>,
     /// When the offer's time started. Before that, when the offer was made.
     #[n(3)] pub since: SaleTime,
+    /// Whether a message about this offer could not go to one of the person's addresses.
+    #[n(4)] pub bounced: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Encode, Decode)]
@@ -102,8 +113,9 @@ pub(crate) struct Offer {
 pub(crate) enum Stage {
     /// Waits for `offer_rate`, a pause or quiet hours. `shown` only if made in quiet hours.
     #[n(0)] Queued { #[n(0)] shown: bool },
-    /// Runs for `length` once a provider accepts the notice. Otherwise withdrawn at `until`.
-    #[n(1)] Sent { #[n(0)] length: Span, #[n(1)] until: SaleTime },
+    /// Runs for `length` once a provider accepts the notice. If none has by `until`, it is
+    /// withdrawn or sent again, and is then `overdue`.
+    #[n(1)] Sent { #[n(0)] length: Span, #[n(1)] until: SaleTime, #[n(2)] overdue: bool },
     #[n(2)] Running { #[n(0)] until: SaleTime, #[n(1)] remind_at: Option<SaleTime> },
 }
 
@@ -154,9 +166,16 @@ impl Entry {
         self.history.accepted.map(|(_, hold)| hold)
     }
 
+    /// The wanted items that the entry can be offered.
+    pub fn open_wants(&self) -> impl Iterator<Item = ItemIndex> {
+        self.party.wants.items.iter().copied().filter(|item| !self.history.missed.contains(item))
+    }
+
     /// When the entry's current state expires.
     pub fn deadline(&self) -> Option<SaleTime> {
         match self.state {
+            // Nobody can confirm before the link has gone out.
+            EntryState::Unconfirmed { .. } if self.history.link == LinkStatus::Sending => None,
             EntryState::Unconfirmed { until }
             | EntryState::Delayed { until }
             | EntryState::Saving { until, .. } => Some(until),

@@ -34,11 +34,12 @@ impl Sale {
         let mut spare: BTreeMap<ItemIndex, u32> =
             self.stock.listed().iter().map(|&item| (item, self.supply().unclaimed(item))).collect();
         for (row, application) in applications.iter().enumerate() {
-            let is_known =
-                |person| seen.contains(person) || self.waitlist.of_person(*person).next().is_some();
+            let is_known = |party: &Party| {
+                party.people.iter().any(|id| seen.contains(id) || self.has_had_entry(*id, party))
+            };
             match self.party(Origin::Import, application) {
                 Err(refusal) => plan.problems.push((row, refusal)),
-                Ok(_) if application.people.iter().any(is_known) => plan.known.push(row),
+                Ok(party) if is_known(&party) => plan.known.push(row),
                 Ok(party) => {
                     seen.extend(&application.people);
                     if let Some(&item) =
@@ -53,6 +54,22 @@ impl Sale {
         }
         self.require_room_for_entries(plan.added.len())?;
         Ok(plan)
+    }
+
+    /// A contact that a visitor only typed may be a stranger's doing. Its entry stands for this
+    /// person only if it is waiting for the same things.
+    fn has_had_entry(&self, person: PersonId, party: &Party) -> bool {
+        self.waitlist.of_person(person).next().is_some()
+            || self.waitlist.claiming(person).any(|(_, entry)| {
+                let is_proved = entry
+                    .party
+                    .claims
+                    .as_ref()
+                    .is_some_and(|claims| claims.proved_contact() == Some(person));
+                let is_same =
+                    entry.is_live() && !entry.is_unconfirmed() && entry.party.wants == party.wants;
+                is_proved || is_same
+            })
     }
 
     pub(crate) fn import(

@@ -58,6 +58,10 @@ pub(crate) struct WaitlistIndex {
     passed_over: BTreeMap<Obstacle, RoaringBitmap>,
     /// The entries that are passed over for `per_person`, under each of their people.
     at_limit: BTreeSet<(PersonId, EntryNumber)>,
+    /// The live entries that have missed each item's free units.
+    pub missed: BTreeMap<ItemIndex, RoaringBitmap>,
+    /// How many offers are waiting for a channel to work.
+    pub overdue: u64,
     /// The units in each person's offers.
     offered: BTreeMap<PersonId, u64>,
     /// Offers that are not sent yet.
@@ -106,6 +110,9 @@ impl WaitlistIndex {
             self.deadlines.set(deadline, number.0, member);
         }
         self.set_people(number, entry, member);
+        for &item in entry.history.missed.iter().filter(|_| entry.is_live()) {
+            set_in_group(&mut self.missed, item, number.0, member);
+        }
         match &entry.state {
             EntryState::Waiting => self.set_wants(entry, member),
             EntryState::Saving { amount, .. } => {
@@ -121,6 +128,9 @@ impl WaitlistIndex {
                 Stage::Running { remind_at: Some(at), .. } => {
                     self.reminders.set(at, number.0, member)
                 }
+                Stage::Sent { overdue: true, .. } => {
+                    self.overdue = if member { self.overdue + 1 } else { self.overdue - 1 }
+                }
                 Stage::Sent { .. } | Stage::Running { .. } => {}
             },
             EntryState::Ended { at, .. } => self.ended.set(*at, number.0, member),
@@ -132,10 +142,13 @@ impl WaitlistIndex {
     }
 
     fn set_people(&mut self, number: EntryNumber, entry: &Entry, member: bool) {
-        for person in entry.party.everyone() {
-            if let Some(offer) = entry.offer() {
+        let party = &entry.party;
+        if let Some(offer) = entry.offer() {
+            for person in party.proved() {
                 count_in(&mut self.offered, person, offer.amount.quantity.into(), member);
-            } else if entry.state == EntryState::PassedOver(Obstacle::AtLimit) {
+            }
+        } else if entry.state == EntryState::PassedOver(Obstacle::AtLimit) {
+            for person in party.proved().into_iter().chain(party.claimed()) {
                 set_pair(&mut self.at_limit, (person, number), member);
             }
         }
@@ -143,7 +156,7 @@ impl WaitlistIndex {
 
     fn set_wants(&mut self, entry: &Entry, member: bool) {
         let party = &entry.party;
-        for &item in &party.wants.items {
+        for item in entry.open_wants() {
             let want = (item, party.min_quantity, party.wants.quantity);
             set_in_queue(&mut self.by_want, want, entry.standing(), member);
             set_in_queue(&mut self.by_item, item, entry.standing(), member);

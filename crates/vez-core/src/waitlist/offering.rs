@@ -1,6 +1,9 @@
 //! The timing of an offer: when it is sent, starts, gets a reminder and expires.
 
-use vez_journal::{EntryEnding, EntryNumber, Event, Moment, OfferEnding, Phase, Span, Topic};
+use vez_journal::{
+    About, ChannelIndex, EntryEnding, EntryNumber, Event, Moment, News, OfferEnding, Phase, Span,
+    Topic,
+};
 
 use super::entry::{EntryState, Offer, Stage};
 use crate::Sale;
@@ -24,8 +27,11 @@ impl Sale {
     }
 
     pub(crate) fn send_offer(&self, now: Moment) -> Vec<Event> {
-        let entry =
-            self.waitlist.at(self.waitlist.index().queued.first().expect("an offer is queued"));
+        let first = self.waitlist.index().queued.first().expect("an offer is queued");
+        self.sending(now, self.waitlist.at(first))
+    }
+
+    fn sending(&self, now: Moment, entry: EntryNumber) -> Vec<Event> {
         let (length, until) =
             (self.offer_length(now), self.within_sale(now + self.settings.waitlist.offer_time));
         let has_channel =
@@ -60,7 +66,7 @@ impl Sale {
                 self.quiet_until(now).unwrap_or(now)
                     + settings.short_offer_time.min(settings.offer_time)
             }
-            Stage::Sent { length, until } => (now + length).min(self.moment(until)),
+            Stage::Sent { length, until, .. } => (now + length).min(self.moment(until)),
             Stage::Running { until, .. } => self.moment(until),
         })
     }
@@ -70,7 +76,7 @@ impl Sale {
     }
 
     /// The events for an entry whose deadline has passed. If the sale has closed, the entry ends.
-    pub(crate) fn run_out(&self, entry: EntryNumber) -> Vec<Event> {
+    pub(crate) fn run_out(&self, now: Moment, entry: EntryNumber) -> Vec<Event> {
         match &self.waitlist[entry].state {
             EntryState::Unconfirmed { .. } => {
                 vec![Event::entry_ended(entry, EntryEnding::Unconfirmed)]
@@ -79,22 +85,42 @@ impl Sale {
                 vec![Event::entry_ended(entry, EntryEnding::Closed)]
             }
             EntryState::Offered(offer) if matches!(offer.stage, Stage::Sent { .. }) => {
-                vec![Event::OfferEnded { entry, ending: OfferEnding::Undelivered }]
+                self.still_undelivered(now, entry, offer)
             }
-            EntryState::Offered(_) => {
-                vec![Event::OfferEnded { entry, ending: OfferEnding::Missed }, self.miss(entry)]
+            EntryState::Offered(offer) => {
+                vec![
+                    Event::OfferEnded { entry, ending: OfferEnding::Missed },
+                    self.miss(entry, offer.amount.item),
+                ]
             }
             EntryState::Delayed { .. } => vec![Event::EntryResumed { entry }],
             _ => vec![Event::SavingEnded { entry }],
         }
     }
 
-    /// Sends an entry to the back or ends it, after a decline, a missed offer or a lapse.
-    pub(crate) fn miss(&self, entry: EntryNumber) -> Event {
-        if self.waitlist[entry].history.misses + 1 >= self.settings.waitlist.max_misses {
-            Event::entry_ended(entry, EntryEnding::Misses)
-        } else {
-            Event::EntrySentBack { entry, rank: self.line.next_rank() }
+    /// An offer is withdrawn only if the person's own addresses are at fault. After any other
+    /// failure it keeps its units, and goes again on each channel that has given up.
+    fn still_undelivered(&self, now: Moment, number: EntryNumber, offer: &Offer) -> Vec<Event> {
+        let entry = &self.waitlist[number];
+        let carriers = || self.channels_for(Topic::OfferMade, entry.reach);
+        let mut direct = carriers().filter(|(_, channel)| !channel.medium.takes_events());
+        if offer.bounced && direct.all(|(_, channel)| entry.history.bounced.has(channel.medium)) {
+            return vec![Event::OfferEnded { entry: number, ending: OfferEnding::Undelivered }];
         }
+        let all = Vec::from_iter(carriers().map(|(index, _)| index));
+        let has_given_up = |&index: &ChannelIndex| {
+            self.outbox.tells_person(index, &all)
+                && !(offer.bounced && entry.history.bounced.has(self.outbox.channel(index).medium))
+                && self.outbox.owing_urgent(number).all(|owing| owing != index)
+        };
+        let channels = Vec::from_iter(all.iter().copied().filter(has_given_up));
+        let about =
+            About::Offer { entry: number, offer: entry.offer_number(), amount: offer.amount };
+        let owed = (!channels.is_empty()).then(|| Event::NoticesOwed {
+            first: self.outbox.next_number(),
+            news: News { topic: Topic::OfferMade, about },
+            channels,
+        });
+        self.sending(now, number).into_iter().chain(owed).collect()
     }
 }

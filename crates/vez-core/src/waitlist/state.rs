@@ -8,7 +8,7 @@ use vez_journal::{EntryEnding, EntryNumber, Event, ItemIndex, Numbers, Party, Pe
 use super::entry::{Entry, EntryState, EntryStatus, Obstacle, Standing};
 use super::index::WaitlistIndex;
 use crate::Refusal;
-use crate::collections::{Table, with_key};
+use crate::collections::{Table, set_pair, with_key};
 use crate::rate::{QueueProgress, TokenBucket};
 
 /// The rate limits for offers and accepts, and the measured speed of each item's offers.
@@ -17,7 +17,8 @@ use crate::rate::{QueueProgress, TokenBucket};
 pub(crate) struct OfferPace {
     #[n(0)] pub offers: TokenBucket,
     #[n(1)] pub accepts: TokenBucket,
-    #[n(2)] pub offered: BTreeMap<ItemIndex, QueueProgress>,
+    /// For each item and quantity, the offers of at least that many units.
+    #[n(2)] pub offered: BTreeMap<(ItemIndex, u32), QueueProgress>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
@@ -29,12 +30,20 @@ pub(crate) struct EntryRecords {
     #[n(2)] forgotten: BTreeMap<EntryEnding, u64>,
 }
 
+impl EntryRecords {
+    pub fn iter(&self) -> impl Iterator<Item = (EntryNumber, &Entry)> {
+        self.entries.iter_from(0).map(|(number, entry)| (EntryNumber(number), entry))
+    }
+}
+
 /// All writes go through this type, which keeps the indexes consistent with the records.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Waitlist {
     records: EntryRecords,
     by_rank: Table<EntryNumber>,
     by_person: BTreeSet<(PersonId, EntryNumber)>,
+    /// The entries under each contact that their visitors typed.
+    by_claim: BTreeSet<(PersonId, EntryNumber)>,
     index: WaitlistIndex,
     pub(super) pace: OfferPace,
 }
@@ -46,10 +55,9 @@ impl Waitlist {
             by_rank.insert(entry.rank.0, EntryNumber(number));
             index.set(EntryNumber(number), entry, true);
         }
-        let entries = records.entries.iter_from(0);
-        let by_person =
-            entries.flat_map(|(number, entry)| ties(EntryNumber(number), entry)).collect();
-        Self { records, by_rank, by_person, index, pace }
+        let by_person = records.iter().flat_map(|(number, entry)| ties(number, entry)).collect();
+        let by_claim = records.iter().flat_map(|(number, entry)| claims(number, entry)).collect();
+        Self { records, by_rank, by_person, by_claim, index, pace }
     }
 
     pub fn records(&self) -> &EntryRecords {
@@ -81,6 +89,11 @@ impl Waitlist {
         with_key(&self.by_person, person, EntryNumber)
     }
 
+    /// The entries in memory whose visitor typed this contact.
+    pub fn claiming(&self, contact: PersonId) -> impl Iterator<Item = (EntryNumber, &Entry)> {
+        with_key(&self.by_claim, contact, EntryNumber).map(|number| (number, &self[number]))
+    }
+
     /// A person has one live entry at most, which is their latest.
     pub fn live_of(&self, person: PersonId) -> Option<EntryNumber> {
         self.of_person(person).next_back().filter(|&number| self[number].is_live())
@@ -109,7 +122,7 @@ impl Waitlist {
         assert_eq!(number, self.next_number(), "entries are numbered in sequence");
         self.records.last_number = number.0;
         self.by_rank.insert(entry.rank.0, number);
-        self.by_person.extend(ties(number, &entry));
+        self.set_ties(number, &entry, true);
         self.index.set(number, &entry, true);
         self.records.entries.insert(number.0, entry);
     }
@@ -126,6 +139,18 @@ impl Waitlist {
         }
     }
 
+    /// Like [`Self::update`], for a change of the entry's people.
+    pub(super) fn update_people(&mut self, number: EntryNumber, change: impl FnOnce(&mut Entry)) {
+        self.set_ties(number, &self[number].clone(), false);
+        self.update(number, change);
+        self.set_ties(number, &self[number].clone(), true);
+    }
+
+    fn set_ties(&mut self, number: EntryNumber, entry: &Entry, member: bool) {
+        ties(number, entry).for_each(|tie| set_pair(&mut self.by_person, tie, member));
+        claims(number, entry).for_each(|tie| set_pair(&mut self.by_claim, tie, member));
+    }
+
     pub(super) fn forget(&mut self, number: EntryNumber) {
         let entry = self.records.entries.remove(number.0).expect("an event names a known entry");
         let EntryState::Ended { ending, .. } = entry.state else {
@@ -133,9 +158,7 @@ impl Waitlist {
         };
         *self.records.forgotten.entry(ending).or_default() += 1;
         self.by_rank.remove(entry.rank.0);
-        for tie in ties(number, &entry) {
-            self.by_person.remove(&tie);
-        }
+        self.set_ties(number, &entry, false);
         self.index.set(number, &entry, false);
     }
 
@@ -182,6 +205,10 @@ impl Waitlist {
 
 fn ties(number: EntryNumber, entry: &Entry) -> impl Iterator<Item = (PersonId, EntryNumber)> {
     entry.party.people.iter().map(move |&person| (person, number))
+}
+
+fn claims(number: EntryNumber, entry: &Entry) -> impl Iterator<Item = (PersonId, EntryNumber)> {
+    entry.party.claims.iter().flat_map(|claims| claims.contacts()).map(move |id| (id, number))
 }
 
 impl std::ops::Index<EntryNumber> for Waitlist {

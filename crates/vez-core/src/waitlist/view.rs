@@ -1,15 +1,16 @@
 //! Entries, as their people and the operator see them.
 
 use vez_journal::{
-    EntryEnding, EntryNumber, Medium, Moment, OfferNumber, Origin, PersonId, Phase, Shared, Span,
-    Topic,
+    Claims, EntryEnding, EntryNumber, Medium, Moment, OfferNumber, Origin, PersonId, Phase, Shared,
+    Span, Topic,
 };
 
 use super::entry::{Entry, EntryState, EntryStatus, Obstacle, Standing};
 use crate::HoldView;
-use crate::Label;
-use crate::Sale;
 use crate::SaleView;
+use crate::holds::Owner;
+use crate::{Label, LinkStatus};
+use crate::{Refusal, Sale};
 
 /// Polls come this often at the front of the list, and with an offer or a hold.
 const FASTEST_POLL: Span = Span::seconds(3);
@@ -28,6 +29,8 @@ pub struct OfferView {
     pub expires_at: Moment,
     /// How much longer a deferred accept must wait.
     pub accept_in: Option<Span>,
+    /// Whether another entry has bought with the same contact, so that this one must prove it.
+    pub needs_proof: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -38,6 +41,16 @@ pub struct EntryView {
     pub ending: Option<EntryEnding>,
     /// The record with the person's name and contacts.
     pub person: Option<PersonId>,
+    /// The record of the details given at the join. It has the account and the CPF.
+    pub identity: Option<PersonId>,
+    /// Whether that record also has the e-mail address, so that they must change together.
+    pub verifies_email: bool,
+    /// The contacts that a visitor typed, if any did.
+    pub claims: Option<Claims>,
+    /// See [`Sale::require_link`].
+    pub link_version: u8,
+    /// What became of the last message that only brought the link.
+    pub link: LinkStatus,
     pub origin: Origin,
     pub joined_at: Moment,
     pub standing: Standing,
@@ -49,6 +62,14 @@ pub struct EntryView {
     pub misses: u32,
     /// Whether one more miss ends the entry.
     pub last_chance: bool,
+    /// Whether it missed units that are still free. It is offered them again only if it asks.
+    pub missed_free_units: bool,
+    /// Whether none of its wants is on sale any more.
+    pub off_sale: bool,
+    /// How many more units `per_person` allows this person.
+    pub room: u32,
+    /// The last offer that became a hold.
+    pub accepted: Option<OfferNumber>,
     /// The position among the eligible entries for its first choice. Only while waiting.
     pub position: Option<u32>,
     pub estimate: Option<Span>,
@@ -56,9 +77,18 @@ pub struct EntryView {
     pub poll_after: Option<Span>,
     /// How an offer would reach the person.
     pub media: Vec<Medium>,
+    /// Whether messages cannot go to one of the person's addresses.
+    pub bounced: bool,
     pub offer: Option<OfferView>,
     /// The entry's latest hold, in any state.
     pub hold: Option<HoldView>,
+}
+
+impl EntryView {
+    /// Whether nothing but its rank, the stock or a pause stands between the entry and an offer.
+    pub fn gets_offers(&self) -> bool {
+        self.sale.has_waitlist && !self.unconfirmed && !self.off_sale && self.obstacle.is_none()
+    }
 }
 
 impl Sale {
@@ -74,15 +104,26 @@ impl Sale {
         };
         let status = ending.map_or(entry.status(), EntryStatus::from);
         let position = (status == EntryStatus::Waiting).then(|| self.position(entry));
-        let trend = self.waitlist.pace().offered.get(&entry.party.wants.items[0]);
-        let media =
-            self.channels_for(Topic::OfferMade, entry.reach).map(|(_, channel)| channel.medium);
+        let (party, history) = (&entry.party, &entry.history);
+        // Offers of single units say nothing about when a party's units will be free together.
+        let trend = self.waitlist.pace().offered.get(&(party.wants.items[0], party.min_quantity));
+        let has_free_units = |&item| self.supply().unclaimed(item) >= party.min_quantity;
+        let (bounced, media): (Vec<Medium>, Vec<Medium>) = self
+            .channels_for(Topic::OfferMade, entry.reach)
+            .map(|(_, channel)| channel.medium)
+            .filter(|&medium| medium != Medium::Webhook)
+            .partition(|&medium| history.bounced.has(medium));
         Some(EntryView {
             sale: self.overview(),
             number,
             status,
             ending,
-            person: entry.party.people.first().copied(),
+            person: party.people.first().copied(),
+            identity: party.identity.first().copied(),
+            verifies_email: self.verifies_email_of(party.origin),
+            claims: party.claims.as_deref().copied(),
+            link_version: history.link_version,
+            link: history.link,
             origin: entry.party.origin,
             joined_at: entry.joined_at,
             standing: entry.standing(),
@@ -102,13 +143,30 @@ impl Sale {
             },
             misses: entry.history.misses,
             last_chance: entry.history.misses + 1 >= self.settings.waitlist.max_misses,
+            missed_free_units: entry.state == EntryState::Waiting
+                && history.missed.iter().any(has_free_units),
+            off_sale: party
+                .wants
+                .items
+                .iter()
+                .all(|&item| self.settings.item(&self.stock.label(item).id).is_none()),
+            room: self.room_of(
+                party
+                    .proved()
+                    .into_iter()
+                    .map(Owner::Person)
+                    .chain(party.claimed().into_iter().map(Owner::Claim))
+                    .chain(self.visitor_of(party)),
+            ),
+            accepted: history.accepted.map(|(offer, _)| offer),
             position,
             estimate: position.and_then(|position| trend?.estimate(self.time(now), position)),
             poll_after: status.is_live().then(|| {
                 (FASTEST_POLL + Span(POLL_STEP.0 * u64::from(position.unwrap_or(1) - 1)))
                     .min(SLOWEST_POLL)
             }),
-            media: media.filter(|&medium| medium != Medium::Webhook).collect(),
+            media,
+            bounced: !bounced.is_empty(),
             offer: self.offer_view(now, entry).filter(|_| status == EntryStatus::Offered),
             hold: entry.hold().and_then(|hold| self.hold(hold)),
         })
@@ -148,6 +206,11 @@ impl Sale {
             quantity: offer.amount.quantity,
             expires_at: self.offer_deadline(now, offer),
             accept_in: offer.slot.map(|slot| slot.since(self.time(now))),
+            needs_proof: self.require_room_to_accept(
+                &entry.party,
+                entry.party.min_quantity,
+                offer.amount.quantity,
+            ) == Err(Refusal::ContactUsed),
         })
     }
 }

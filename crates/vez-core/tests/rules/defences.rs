@@ -55,7 +55,8 @@ fn a_delay_counts_from_the_opening_even_if_that_moves() {
     });
     let hasty = story.joins();
     story.reconfigures(|sale| sale.opens_at = Some(START + mins(5))).unwrap();
-    story.passes(mins(5) + Span(29_999));
+    story.passes_with(mins(5), &[hasty]);
+    story.passes(Span(29_999));
     assert_eq!(story.status(hasty), Standby);
     story.passes(Span(1));
     assert_eq!(story.status(hasty), Choosing);

@@ -44,7 +44,7 @@ fn every_event() -> Vec<Event> {
         Event::Outage { gap: secs(6), downtime: secs(7) },
         Event::KeysForgotten { count: 9 },
         Event::BriefKeysForgotten { count: 9 },
-        Event::Joined { place, rank, ready_at: until },
+        Event::Joined { place, rank, ready_at: until, first_place: None },
         Event::WantsNamed { place, wants: Some(Wants { items: vec![item], quantity: 5 }) },
         Event::WantsNamed { place, wants: None },
         Event::Heard { places: places.clone() },
@@ -159,7 +159,50 @@ fn every_event() -> Vec<Event> {
     events.extend([RefundReason::AlreadyPaid, RefundReason::TooLate].map(|reason| {
         Event::RefundRequired { hold, payment: PaymentRef("a".into()), reason: Some(reason) }
     }));
+    events.extend(every_fairness_event());
     events
+}
+
+fn every_fairness_event() -> Vec<Event> {
+    let (place, entry, item, rank) = (Number(2), EntryNumber(6), ItemIndex(4), Rank(2));
+    let [email, phone, cpf] = [1, 2, 3].map(|person| Some(PersonId([person; 16])));
+    let wants = Wants { items: vec![item], quantity: 5 };
+    let party = Party {
+        people: vec![],
+        identity: vec![],
+        wants: wants.clone(),
+        min_quantity: 2,
+        origin: Origin::Visitor,
+        claims: Some(Box::new(Claims { email, phone, cpf, proved: Some(Contact::Phone) })),
+    };
+    let alerts =
+        [Alert::OffersWaiting, Alert::PaidMessages(ChannelIndex(2)), Alert::FileNotApplied];
+    let failures = [FailureKind::Capped, FailureKind::Abroad].map(|kind| Event::NoticeReported {
+        notice: NoticeNumber(9),
+        delivery: Delivery::Failed(kind.into()),
+    });
+    let events = [
+        Event::Joined { place, rank, ready_at: START, first_place: Some(Number(1)) },
+        Event::Identified { place, identity: Identity { cpf, ..Identity::default() } },
+        Event::TurnUnseen { place },
+        Event::PlacesEnded { places: Numbers::from_iter([1]), ending: Ending::AtLimit },
+        Event::EntrySentBack { entry, rank, missed: Some(item) },
+        Event::ItemRenewed { item },
+        Event::EntryWantsChanged { entry, wants, min_quantity: 2 },
+        Event::EntryContactsChanged {
+            entry,
+            party,
+            reach: Reach::default(),
+            confirm_by: Some(START),
+        },
+        Event::ContactProved { entry, contact: Contact::Email },
+        Event::Reseeded { secret: Seed([9; 32]) },
+    ];
+    events
+        .into_iter()
+        .chain(alerts.map(|alert| Event::AlertRaised { alert }))
+        .chain(failures)
+        .collect()
 }
 
 fn every_admission_event() -> Vec<Event> {
@@ -174,7 +217,12 @@ fn every_admission_event() -> Vec<Event> {
         Event::DelaysServed { places: Numbers::from_iter([1]) },
         Event::Identified {
             place,
-            identity: Identity { people: vec![own], account: Some(account), email: Some(email) },
+            identity: Identity {
+                people: vec![own],
+                account: Some(account),
+                email: Some(email),
+                cpf: None,
+            },
         },
         Event::Verified { place },
         Event::PlaceMoved { place },
@@ -212,7 +260,7 @@ fn every_waitlist_event() -> Vec<Event> {
             until,
             replaces: None,
         },
-        Event::EntrySentBack { entry, rank },
+        Event::EntrySentBack { entry, rank, missed: None },
         Event::EntriesForgotten { entries: entries.clone() },
         Event::PrioritySet { entry, priority: -3, for_no_shows: true },
         Event::ReachChanged { entry, reach },
@@ -226,6 +274,7 @@ fn every_waitlist_event() -> Vec<Event> {
                 people: vec![PersonId([7; 16])],
                 wants,
                 min_quantity: 2,
+                claims: None,
                 origin,
             };
             Event::EntryMade { entry, party, rank, priority: 8, reach, confirm_by: Some(until) }
@@ -305,7 +354,9 @@ fn every_notice_event() -> Vec<Event> {
 fn every_event_keeps_its_bytes() {
     let golden: Vec<_> = include_str!("events.golden").lines().collect();
     let events = every_event();
-    assert_eq!(events.len(), golden.len());
+    let line = |event: &Event| hex::encode(EventBatch::from(vec![event.clone()]).to_bytes());
+    let missing = Vec::from_iter(events.iter().skip(golden.len()).map(line));
+    assert_eq!(events.len(), golden.len(), "add to events.golden:\n{}\n", missing.join("\n"));
     for (event, golden) in events.into_iter().zip(golden) {
         let batch = vec![event];
         assert_eq!(hex::encode(EventBatch::from(batch.clone()).to_bytes()), golden, "{batch:?}");

@@ -85,7 +85,7 @@ fn a_lapsed_unit_goes_to_the_next_person_and_then_back_to_the_front() {
     let mut story = Story::with_stock(1);
     let (slow, hold) = story.newcomer_holds();
     let [next, third] = story.crowd(2)[..] else { panic!() };
-    story.passes(secs(90));
+    story.passes_with(secs(90), &[slow]);
     assert_eq!(story.hold(hold).status, HoldStatus::Lapsed);
     assert_eq!([slow, next, third].map(|place| story.status(place)), [Standby, Choosing, Waiting]);
 
@@ -112,7 +112,7 @@ fn a_lapsed_size_waits_for_the_next_person_who_wants_that_size() {
 fn with_nobody_behind_a_lapsed_place_chooses_again() {
     let mut story = Story::with_stock(1);
     let (place, _) = story.newcomer_holds();
-    story.passes(secs(90));
+    story.passes_with(secs(90), &[place]);
     assert_eq!(story.status(place), Choosing);
 }
 

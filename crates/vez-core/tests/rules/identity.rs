@@ -12,13 +12,19 @@ fn id(byte: u8) -> PersonId {
 fn identified(people: &[u8], account: Option<u8>, email: Option<u8>) -> JoinCredentials {
     let people = people.iter().copied().map(id).collect();
     JoinCredentials {
-        identity: Some(Identity { people, account: account.map(id), email: email.map(id) }),
+        identity: Some(Identity {
+            people,
+            account: account.map(id),
+            email: email.map(id),
+            cpf: None,
+        }),
         ..JoinCredentials::default()
     }
 }
 
 fn with_cpf(record: u8) -> JoinCredentials {
-    identified(&[record, CPF], None, None)
+    let identity = Identity { people: vec![id(record)], cpf: Some(id(CPF)), ..Identity::default() };
+    JoinCredentials { identity: Some(identity), ..JoinCredentials::default() }
 }
 
 fn with_email(record: u8, email: u8) -> JoinCredentials {
@@ -26,7 +32,7 @@ fn with_email(record: u8, email: u8) -> JoinCredentials {
 }
 
 fn is_at_limit<T>(result: Result<T, Refusal>) -> bool {
-    matches!(result, Err(Refusal::LimitReached { .. }))
+    matches!(result, Err(Refusal::LimitReached { .. } | Refusal::AlreadyBought { .. }))
 }
 
 #[test]
@@ -38,9 +44,12 @@ fn a_typed_cpf_keeps_nobody_out_but_limits_purchases() {
     let hold = story.holds(first, "42");
     assert_eq!(story.hold(hold).buyer, Some(id(1)));
     assert!(is_at_limit(story.tries_holding(second, &[("42", 1)])));
-    assert!(is_at_limit(story.shop_holds(&[("42", 1)], &[3, CPF])));
     story.does(Command::Release { hold });
     story.holds(second, "42");
+    assert!(
+        story.shop_holds(&[("42", 1)], &[3, CPF]).is_ok(),
+        "a claim does not count against a proof"
+    );
 }
 
 #[test]
@@ -54,19 +63,17 @@ fn naming_another_buyer_does_not_shed_the_identity() {
 }
 
 #[test]
-fn entries_that_share_a_cpf_get_one_offer_at_a_time() {
+fn entries_that_share_a_cpf_buy_only_once() {
     let mut story = Story::new(&[("42", 9)], |sale| sale.items[0].sold = 9);
     let [first, second] = [1, 2].map(|record| {
         let place = story.joins_with(with_cpf(record));
         story.enters_with(Some(place), application(10 + record, &["42"], 1))
     });
     story.frees(2);
-    assert_eq!(story.offered(), [first]);
-    story.declines(first, false);
-    assert_eq!(story.offered(), [second]);
+    assert_eq!(story.offered(), [first, second], "an offer to a stranger blocks nobody");
     let hold = story.accepts(second);
     assert_eq!(story.hold(hold).identity, Some(id(2)));
-    assert!(is_at_limit(story.shop_holds(&[("42", 1)], &[3, CPF])));
+    assert!(is_at_limit(story.tries_accepting(first, 1)));
 }
 
 #[test]
@@ -87,10 +94,13 @@ fn an_unverified_place_keeps_its_rank_and_blocks_nobody() {
     assert_eq!((story.status(slow), story.place(slow).unverified), (Standby, true));
     assert_eq!(
         (story.owed("mail")[0].unverified, story.owed("sms").len()),
-        (Some((slow, id(1))), 0)
+        (Some((slow, 0, id(1))), 0)
     );
 
-    assert_eq!(story.does(Command::Verify { place: slow, own: None }), Outcome::Place(slow));
+    assert_eq!(
+        story.does(Command::Verify { place: slow, version: 0, own: None }),
+        Outcome::Place(slow)
+    );
     story.buys(second, "42");
     assert_eq!(
         (story.choosers(&[slow, third]), story.owed("mail")[0].unverified),
@@ -102,10 +112,13 @@ fn an_unverified_place_keeps_its_rank_and_blocks_nobody() {
 fn a_second_place_leads_back_to_the_first_only_by_its_link() {
     let mut story = Story::with_stock(0);
     let first = story.joins_with(with_email(1, 50));
-    story.does(Command::Verify { place: first, own: None });
+    story.does(Command::Verify { place: first, version: 0, own: None });
     let second = story.joins_with(with_email(2, 50));
     for _ in 0..2 {
-        assert_eq!(story.does(Command::Verify { place: second, own: None }), Outcome::Place(first));
+        assert_eq!(
+            story.does(Command::Verify { place: second, version: 0, own: None }),
+            Outcome::Place(first)
+        );
     }
     assert_eq!([first, second].map(|place| story.status(place)), [Waiting, Left]);
 }
@@ -127,8 +140,11 @@ fn a_link_that_a_stranger_caused_serves_the_owner_and_not_the_stranger() {
     for own_browser in [true, false] {
         let mut story = Story::with_stock(0);
         let [stranger, owner] = [1, 2].map(|record| story.joins_with(with_email(record, 50)));
-        let verified =
-            story.does(Command::Verify { place: stranger, own: own_browser.then_some(owner) });
+        let verified = story.does(Command::Verify {
+            place: stranger,
+            version: 0,
+            own: own_browser.then_some(owner),
+        });
         assert_eq!(verified, Outcome::Place(if own_browser { owner } else { stranger }));
         let theirs = story.place(stranger);
         assert!(theirs.unverified || theirs.device == 1);
@@ -141,9 +157,9 @@ fn the_link_of_a_place_that_has_ended_verifies_the_address_still() {
     let mut story = Story::with_stock(0);
     let place = story.joins_with(with_email(1, 50));
     story.does(Command::Leave { place });
-    assert!(story.tries(Command::Verify { place, own: None }).is_err());
+    assert!(story.tries(Command::Verify { place, version: 0, own: None }).is_err());
     let owner = story.joins_with(with_email(2, 50));
-    assert_eq!(story.does(Command::Verify { place, own: None }), Outcome::Place(owner));
+    assert_eq!(story.does(Command::Verify { place, version: 0, own: None }), Outcome::Place(owner));
 }
 
 #[test]
@@ -153,7 +169,8 @@ fn whoever_is_known_to_have_bought_their_share_gets_no_more_turns() {
     story.buys(place, "42");
     assert!(is_at_limit(story.tries_joining(identified(&[2, 50], Some(50), None))));
     let place = story.joins_with(with_email(3, 60));
-    assert!(is_at_limit(story.tries(Command::Verify { place, own: None })));
+    story.does(Command::Verify { place, version: 0, own: None });
+    assert_eq!(story.place(place).ending, Some(Ending::AtLimit));
 }
 
 #[test]
@@ -201,4 +218,38 @@ fn a_move_ends_the_old_token_and_can_be_repeated_by_its_key() {
     assert_eq!(run(old, Command::Move { place }, key(2, 1)), Err(Refusal::Moved));
     assert_eq!(run(old, Command::Leave { place }, None), Err(Refusal::Moved));
     assert_eq!(run(new, Command::Leave { place }, None), Ok(Outcome::Place(place)));
+}
+
+#[test]
+fn a_corrected_address_keeps_the_rank_and_ends_the_old_link() {
+    let mut story = Story::with_stock(0);
+    story.uses(&[("mail", Medium::Email)]);
+    let place = story.joins_with(with_email(1, 50));
+    story.crowd(3);
+    assert_eq!(story.place(place).link, LinkStatus::Sending);
+    story.reports("mail", Delivery::Failed(FailureKind::BadAddress.into()));
+    assert_eq!(story.place(place).link, LinkStatus::Failed);
+
+    story
+        .does(Command::SendPlaceLink { place, identity: with_email(2, 51).identity.map(Box::new) });
+    story.sends("mail");
+    assert_eq!((story.place(place).link, story.place(place).position), (LinkStatus::Sent, Some(1)));
+    assert!(story.tries(Command::Verify { place, version: 0, own: None }).is_err());
+    story.does(Command::Verify { place, version: 1, own: None });
+    assert!(!story.place(place).unverified);
+}
+
+#[test]
+fn a_visitor_who_has_bought_is_told_so_at_the_next_join() {
+    let mut story = Story::new(&[("42", 9)], |sale| sale.per_person = 2);
+    let mut place = story.joins();
+    for room in [1, 0] {
+        story.buys(place, "42");
+        assert_eq!(story.place(place).room, room);
+        match story.tries(Command::Join { current: Some(place), credentials: None }) {
+            Ok(Outcome::Joined(next)) if room > 0 => place = next,
+            refused => assert_eq!(refused, Err(Refusal::AlreadyBought { per_person: 2 })),
+        }
+    }
+    assert_eq!(story.units("42"), [7, 0, 0, 2, 0]);
 }

@@ -109,7 +109,9 @@ fn a_phone_pocketed_until_the_opening_has_its_place() {
         sale.opens_at = Some(START + Span::hours(30));
     });
     let place = story.joins_wanting(&["42"]);
-    story.passes(Span::hours(30));
+    story.passes(Span::hours(30) + mins(2));
+    story.hears(&[place]);
+    story.passes(Span::ZERO);
     assert_eq!((story.status(place), story.units("42")), (Choosing, [0, 1, 0, 0, 0]));
 }
 

@@ -1,5 +1,7 @@
 //! The rules, told as stories in virtual time.
 
+mod attention;
+mod corrections;
 mod defences;
 mod encoding;
 mod endurance;

@@ -37,8 +37,9 @@ fn a_webhook_starts_the_offer_where_it_is_the_only_way() {
 }
 
 #[test]
-fn an_undelivered_offer_is_withdrawn_and_the_entry_keeps_its_rank() {
+fn an_offer_to_a_bad_address_is_withdrawn_and_the_entry_keeps_its_rank() {
     let (mut story, ana, bia) = offer_on(&MAIL_AND_SHOP);
+    story.reports("mail", Delivery::Failed(FailureKind::BadAddress.into()));
     let caio = story.enters(3);
     story.passes(mins(15));
     let view = story.entry(ana);
@@ -191,9 +192,12 @@ fn a_dead_channels_backlog_fails_and_then_leaves_memory() {
 }
 
 #[test]
-fn after_an_outage_one_retry_restores_everyone_whom_it_flagged() {
+fn one_retry_restores_everyone_who_was_flagged() {
     let (mut story, ana, _) = offer_on(&MAIL_AND_SHOP[..1]);
-    story.passes(mins(30));
+    for _ in 0..2 {
+        story.reports("mail", Delivery::Failed(FailureKind::BadAddress.into()));
+        story.passes(mins(15));
+    }
     assert_eq!((story.sale.stats().unreachable, story.offered()), (2, vec![]));
     assert_eq!(
         (story.does(Command::RetryEntries), story.offered()),
@@ -203,10 +207,11 @@ fn after_an_outage_one_retry_restores_everyone_whom_it_flagged() {
 
 #[test]
 fn a_person_with_a_new_offer_is_not_then_told_of_the_missed_one() {
-    let (mut story, _, bia) = offer_on(&MAIL_AND_SHOP[..1]);
+    let (mut story, ana, bia) = offer_on(&MAIL_AND_SHOP[..1]);
     story.does(Command::LeaveWaitlist { entry: bia });
     story.sends("mail");
     story.passes(mins(15));
+    story.does(Command::RetryEntry { entry: ana });
     let owed =
         story.owed("mail").into_iter().map(|notice| (notice.topic, notice.is_news_to_its_person()));
     assert_eq!(Vec::from_iter(owed), [(Topic::OfferMade, true), (Topic::OfferMissed, false)]);

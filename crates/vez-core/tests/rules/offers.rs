@@ -166,6 +166,9 @@ fn a_miss_goes_to_the_back_and_the_last_one_expires() {
     story.passes(mins(15));
     assert_eq!((story.offered(), story.entry(ana).last_chance), (vec![bia], true));
     story.declines(bia, true);
+    assert_eq!(story.offered(), [], "both have missed this unit");
+    story.does(Command::RetryEntry { entry: ana });
+    story.does(Command::RetryEntry { entry: bia });
     story.accepts(ana);
     story.passes(secs(90));
     assert_eq!((story.entry(ana).status, story.offered()), (EntryStatus::Expired, vec![bia]));
@@ -178,6 +181,7 @@ fn a_late_payment_takes_the_unit_that_its_own_entry_is_offered_again() {
     story.frees(1);
     let hold = story.accepts(ana);
     story.passes(mins(2));
+    story.does(Command::RetryEntry { entry: ana });
     assert_eq!(story.offered(), [ana]);
     assert_eq!(story.pays(hold, "pix"), Confirmation::Sold);
     assert_eq!(

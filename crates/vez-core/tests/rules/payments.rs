@@ -125,7 +125,7 @@ fn a_late_payment_may_take_the_unit_that_its_own_second_turn_reserved() {
     let mut story = Story::with_stock(1);
     let place = story.joins_wanting(&["42"]);
     let hold = story.holds(place, "42");
-    story.passes(secs(95));
+    story.passes_with(secs(95), &[place]);
     assert_eq!(story.units("42"), [0, 1, 0, 0, 0]);
     assert_eq!((story.pays(hold, "late"), story.status(place)), (Sold, Done));
 }

@@ -80,7 +80,7 @@ fn a_poll_is_urgent_only_when_the_place_is_away_or_nearly() {
         (3600, PollUrgency::Never),
     ] {
         story.passes(secs(wait));
-        assert_eq!(story.sale.poll_urgency(story.now, place), poll_urgency);
+        assert_eq!(story.sale.poll_urgency(story.now, place, Attention::Looking), poll_urgency);
     }
 }
 
@@ -88,6 +88,7 @@ fn a_poll_is_urgent_only_when_the_place_is_away_or_nearly() {
 fn a_turn_ends_after_choose_time() {
     let mut story = Story::with_stock(1);
     let place = story.joins();
+    story.passes_with(secs(1), &[place]);
     story.now = START + Span::minutes(2);
     assert!(matches!(story.tries_holding(place, &[("42", 1)]), Err(Refusal::NotYourTurn(_))));
     assert_eq!(story.place(place).ending, Some(Ending::TurnOver));
@@ -113,4 +114,24 @@ fn old_records_leave_memory_but_sales_and_open_refunds_stay() {
     );
     assert_eq!([story.count(Done), story.count(Left)], [1, 1]);
     assert_eq!(story.sale.next_deadline(), None);
+}
+
+#[test]
+fn details_expire_in_a_sale_that_never_closes_but_purchases_last_until_a_closing_time() {
+    for closes_at in [None, Some(START + Span::days(400))] {
+        let mut story = Story::new(&[("42", 2)], |sale| sale.closes_at = closes_at);
+        let [sold, released] =
+            [1, 2].map(|buyer| story.shop_holds(&[("42", 1)], &[buyer]).unwrap());
+        story.pays(sold, "paid");
+        story.does(Command::Release { hold: released });
+        let expired = |story: &Story| {
+            let mut people = [1, 2].map(|person| PersonId([person; 16])).into();
+            story.sale.records(story.now).unwrap().remove_needed(&mut people);
+            people.len()
+        };
+        story.passes(Span::days(89));
+        assert_eq!(expired(&story), 0);
+        story.passes(Span::days(2));
+        assert_eq!(expired(&story), if closes_at.is_some() { 1 } else { 2 });
+    }
 }

@@ -149,7 +149,7 @@ struct Retried {
 
 /// Give offers again to every entry that could not be reached
 ///
-/// For after a channel's outage. Each has kept its rank.
+/// Each has kept its rank.
 #[utoipa::path(post, path = "/v1/admin/sales/{sale}/entries/retry", tag = "operator", responses((status = 200, description = "They are in the running again", body = Retried)))]
 async fn retry_entries(
     State(app): State<App>,

@@ -5,10 +5,8 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 use vez_app::App;
 
-use super::replies::{Reply, download, flag};
+use super::replies::{Reply, download, only_flag};
 use crate::access::AdminSale;
-use crate::extract::fields;
-use crate::problem::Problem;
 
 pub(super) fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new().routes(routes!(export_entries))
@@ -24,14 +22,7 @@ async fn export_entries(
     AdminSale(sale): AdminSale,
     RawQuery(query): RawQuery,
 ) -> Reply {
-    let mut all = false;
-    for (name, value) in fields(query.unwrap_or_default().as_bytes()) {
-        all = if name == "all" {
-            flag(&name, &value)
-        } else {
-            Err(Problem::invalid(&name, "unknown parameter; the only one is all"))
-        }?;
-    }
+    let all = only_flag("all", query)?;
     let name = format!("{}-waitlist.csv", sale.id());
     download(name, "text/csv; charset=utf-8", app.export_waitlist(sale, all).await?).await
 }

@@ -18,6 +18,7 @@ pub(super) fn routes() -> OpenApiRouter<App> {
 /// Export a sale's journal
 ///
 /// `vez audit` checks it. If the export fails midway, the connection is cut and the last line is missing.
+/// It is refused while a draw is still to come.
 #[utoipa::path(get, path = "/v1/admin/sales/{sale}/journal", tag = "operator", responses((status = 200, description = "JSON Lines: a header, each batch, and the count", body = String, content_type = "application/jsonl")))]
 async fn export_journal(State(app): State<App>, AdminSale(sale): AdminSale) -> Reply {
     download(

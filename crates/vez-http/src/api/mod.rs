@@ -13,6 +13,7 @@ mod notices;
 mod openapi;
 mod operator;
 mod paging;
+mod payments;
 mod people;
 mod replies;
 mod service;
@@ -43,6 +44,7 @@ pub(crate) fn router() -> Router<App> {
         import::routes(),
         export::routes(),
         notices::routes(),
+        payments::routes(),
         people::routes(),
         service::routes(),
     ];

@@ -1,6 +1,6 @@
 //! The operator's routes to set up and control a sale.
 
-use axum::extract::State;
+use axum::extract::{RawQuery, State};
 use axum::http::StatusCode;
 use axum::response::IntoResponse;
 use serde::{Deserialize, Serialize};
@@ -13,7 +13,7 @@ use vez_app::{App, run_on_item, settings_of};
 use vez_core::{Actor, Command};
 use vez_engine::SaleHandle;
 
-use super::replies::{EmptyBody, Reply, SHOP, made, ok};
+use super::replies::{EmptyBody, Reply, SHOP, made, ok, only_flag};
 use crate::access::{Admin, AdminSale};
 use crate::extract::{IdempotencyHeader, Parameter, Payload};
 
@@ -75,14 +75,21 @@ async fn get_settings(AdminSale(sale): AdminSale) -> Reply {
 
 /// Delete a sale
 ///
-/// Its journal goes with it for good, and the details of people who are in no other sale.
-#[utoipa::path(delete, path = "/v1/admin/sales/{sale}", tag = "operator", responses(
+/// Its journal goes with it for good, and the details of people who are in no other sale. It is
+/// refused while a payment is running or a refund is owed.
+#[utoipa::path(delete, path = "/v1/admin/sales/{sale}", tag = "operator", params(
+    ("force" = Option<bool>, Query, description = "Delete it anyway. Its refunds and later payments go on the list of unmatched payments"),
+), responses(
     (status = 200, description = "The settings that it had", body = ref("#/components/schemas/SaleSettings")),
     (status = 204, description = "It was halted, so its settings could not be read"),
 ))]
-async fn delete_sale(State(app): State<App>, AdminSale(sale): AdminSale) -> Reply {
-    let settings = settings_of(&sale).await;
-    app.engine().delete(sale).await?;
+async fn delete_sale(
+    State(app): State<App>,
+    AdminSale(sale): AdminSale,
+    RawQuery(query): RawQuery,
+) -> Reply {
+    let (force, settings) = (only_flag("force", query)?, settings_of(&sale).await);
+    app.delete_sale(sale, force).await?;
     settings.map_or_else(|_| Ok(StatusCode::NO_CONTENT.into_response()), |settings| ok(&settings))
 }
 

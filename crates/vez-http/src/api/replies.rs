@@ -5,8 +5,8 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use futures_util::{Stream, StreamExt, stream};
 use serde::{Deserialize, Serialize};
-use vez_engine::EngineError;
 
+use crate::extract::fields;
 use crate::problem::Problem;
 use crate::reply::json;
 
@@ -29,19 +29,30 @@ pub(super) fn flag(name: &str, value: &str) -> Result<bool, Problem> {
     value.parse().map_err(|_| Problem::invalid(name, "must be true or false"))
 }
 
+/// Reads a query whose only parameter is this flag.
+pub(super) fn only_flag(flag_name: &str, query: Option<String>) -> Result<bool, Problem> {
+    fields(query.unwrap_or_default().as_bytes()).try_fold(false, |_, (name, value)| {
+        if name != flag_name {
+            let cause = format!("unknown parameter; the only one is {flag_name}");
+            return Err(Problem::invalid(&name, cause));
+        }
+        flag(&name, &value)
+    })
+}
+
 /// 201 if the request created the resource, otherwise 200.
 pub(super) fn made(is_new: bool, body: &impl Serialize) -> Reply {
     Ok(json(if is_new { StatusCode::CREATED } else { StatusCode::OK }, body))
 }
 
 /// A file that is sent page by page. If a later page fails, the connection is cut.
-pub(super) async fn download(
+pub(super) async fn download<E: Into<Problem> + Into<axum::BoxError> + Send + 'static>(
     name: String,
     media_type: &str,
-    pages: impl Stream<Item = Result<Vec<u8>, EngineError>> + Send + 'static,
+    pages: impl Stream<Item = Result<Vec<u8>, E>> + Send + 'static,
 ) -> Reply {
     let mut pages = Box::pin(pages);
-    let first = pages.next().await.transpose()?;
+    let first = pages.next().await.transpose().map_err(Into::<Problem>::into)?;
     let body = Body::from_stream(stream::iter(first.map(Ok)).chain(pages));
     let headers = [
         (header::CONTENT_TYPE, media_type.to_owned()),

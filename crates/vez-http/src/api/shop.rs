@@ -51,7 +51,7 @@ async fn hold_directly(
     show(
         &app,
         &sale,
-        app.change_hold(&sale, idempotency.key(&app, SHOP), request.buyer, command).await?,
+        app.change_hold(&sale, None, idempotency.key(&app, SHOP), request.buyer, command).await?,
     )
     .await
 }
@@ -88,7 +88,8 @@ async fn start_payment(
     show(
         &app,
         &sale,
-        app.change_hold(&sale, idempotency.key(&app, SHOP), request.buyer, command).await?,
+        app.change_hold(&sale, Some(hold), idempotency.key(&app, SHOP), request.buyer, command)
+            .await?,
     )
     .await
 }
@@ -108,15 +109,17 @@ struct Confirmed<'a> {
 
 /// Report a payment
 ///
-/// The result is final whatever the hold's state, and repeating the call has no new effect.
+/// The result is final whatever the hold's state, and repeating the call has no new effect. If the
+/// hold is gone, the answer is 404, and the payment goes on the operator's list of unmatched ones.
 #[utoipa::path(post, path = "/v1/holds/{id}/confirm", tag = "shop", request_body = ConfirmRequest, responses((status = 200, description = "What became of the payment", body = Confirmed)))]
 async fn confirm(
     State(app): State<App>,
-    ShopsHold(sale, hold): ShopsHold,
+    Shop(actor): Shop,
+    Parameter(hold): Parameter<0>,
     Payload(request, idempotency): Payload<ConfirmRequest>,
 ) -> Reply {
-    let (result, view) =
-        app.confirm_payment(&sale, hold, request.payment, idempotency.key(&app, SHOP)).await?;
+    let (sale, result, view) =
+        app.confirm_payment(actor, &hold, request.payment, idempotency.key(&app, SHOP)).await?;
     ok(&Confirmed { result: result.into(), hold: ShopHold::one(&app, &sale, &view).await? })
 }
 
@@ -128,8 +131,12 @@ async fn release(
     Payload(_, idempotency): Payload<EmptyBody>,
 ) -> Reply {
     let command = |_| Command::Release { hold };
-    show(&app, &sale, app.change_hold(&sale, idempotency.key(&app, SHOP), None, command).await?)
-        .await
+    show(
+        &app,
+        &sale,
+        app.change_hold(&sale, None, idempotency.key(&app, SHOP), None, command).await?,
+    )
+    .await
 }
 
 #[derive(Deserialize, ToSchema)]

@@ -20,6 +20,7 @@ pub(super) fn routes() -> OpenApiRouter<App> {
         .routes(routes!(get_sale))
         .routes(routes!(join, get_place, leave))
         .routes(routes!(name_wants))
+        .routes(routes!(resend_place_link))
         .routes(routes!(take_hold, release_own_hold))
 }
 
@@ -95,6 +96,26 @@ async fn leave(State(app): State<App>, Visitor(sale, place_token): Visitor) -> R
     let view = sale
         .run(Command::Leave { place }, None, move |sale, now, _| sale.place(now, place))
         .await?;
+    ok(&Place::new(&app, &sale, &place_token, &view))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct ResendRequest {
+    /// A corrected address. The links that went to the earlier one stop working.
+    email: Option<String>,
+}
+
+/// Have an unverified place's link sent again
+#[utoipa::path(post, path = "/v1/sales/{sale}/place/resend", tag = "visitors", security(("place_token" = [])), request_body = Option<ResendRequest>, responses((status = 200, description = "The place", body = Place)))]
+async fn resend_place_link(
+    State(app): State<App>,
+    Visitor(sale, place_token): Visitor,
+    Payload(request, idempotency): Payload<ResendRequest>,
+) -> Reply {
+    let key = idempotency.key(&app, &format!("place {}", place_token.holder.number.0));
+    let view =
+        app.send_place_link(&sale, place_token.holder, request.email.as_deref(), key).await?;
     ok(&Place::new(&app, &sale, &place_token, &view))
 }
 

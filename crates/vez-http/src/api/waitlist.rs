@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 use vez_app::resources::{Entry, EntryRequest, Hold};
-use vez_app::{App, EntryHolder, Subscription, already_joined, fcm_token, run_on_hold};
+use vez_app::{App, EntryChange, EntryHolder, Subscription, already_joined, fcm_token};
 use vez_core::{Command, IdempotencyKey};
 
 use super::replies::{EmptyBody, Reply, SHOP, made, ok};
@@ -16,7 +16,8 @@ use crate::extract::{IdempotencyHeader, Payload};
 
 pub(super) fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
-        .routes(routes!(enter, get_entry, leave_waitlist))
+        .routes(routes!(enter, get_entry, change_entry, leave_waitlist))
+        .routes(routes!(resend_own_link))
         .routes(routes!(accept_offer))
         .routes(routes!(decline_offer))
         .routes(routes!(confirm_entry))
@@ -66,6 +67,34 @@ async fn get_entry(State(app): State<App>, OwnEntry(holder): OwnEntry) -> Reply 
     ok(&Entry::new(&app, &holder.sale, &holder.poll().await?))
 }
 
+/// Change an entry
+///
+/// It keeps its rank. After a change of `email` or `phone`, its earlier tokens are refused, and its
+/// link goes to the new contacts.
+#[utoipa::path(patch, path = "/v1/sales/{sale}/entry", tag = "visitors", security(("entry_token" = [])), request_body = EntryChange, responses((status = 200, description = "The entry, with its token", body = Entry)))]
+async fn change_entry(
+    State(app): State<App>,
+    OwnEntry(holder): OwnEntry,
+    Client(client): Client,
+    Payload(change, _): Payload<EntryChange>,
+) -> Reply {
+    ok(&Entry::with_token(&app, &holder.sale, &app.change_entry(&holder, client, change).await?))
+}
+
+/// Have an entry's link sent again
+///
+/// Confirming or accepting with that link proves that the contact is this person's.
+#[utoipa::path(post, path = "/v1/sales/{sale}/entry/resend", tag = "visitors", security(("entry_token" = [])), responses((status = 200, description = "The entry", body = Entry)))]
+async fn resend_own_link(
+    State(app): State<App>,
+    OwnEntry(holder): OwnEntry,
+    Client(client): Client,
+    Payload(_, idempotency): Payload<EmptyBody>,
+) -> Reply {
+    let view = app.resend_own_link(&holder, client, key_of(&app, &holder, &idempotency)).await?;
+    ok(&Entry::new(&app, &holder.sale, &view))
+}
+
 /// Leave the waitlist
 ///
 /// An offer is given up, and an open hold released.
@@ -96,13 +125,8 @@ async fn accept_offer(
     OwnEntry(holder): OwnEntry,
     Payload(request, idempotency): Payload<AcceptRequest>,
 ) -> Reply {
-    let command = Command::Accept {
-        entry: holder.link.entry,
-        offer: holder.offer(&app, &request.offer)?,
-        quantity: request.quantity,
-    };
-    let (view, is_new) =
-        run_on_hold(&holder.sale, command, key_of(&app, &holder, &idempotency)).await?;
+    let (offer, key) = (holder.offer(&app, &request.offer)?, key_of(&app, &holder, &idempotency));
+    let (view, is_new) = holder.accept(offer, request.quantity, key).await?;
     made(is_new, &Hold::new(&app, &holder.sale, &view))
 }
 
@@ -140,7 +164,7 @@ async fn confirm_entry(
     OwnEntry(holder): OwnEntry,
     Payload(_, idempotency): Payload<EmptyBody>,
 ) -> Reply {
-    let view = holder.run(holder.confirmation()?, key_of(&app, &holder, &idempotency)).await?;
+    let view = holder.confirm(key_of(&app, &holder, &idempotency)).await?;
     ok(&Entry::new(&app, &holder.sale, &view))
 }
 

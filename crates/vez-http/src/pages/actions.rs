@@ -2,45 +2,79 @@
 
 use axum::body::Body;
 use axum::response::Response;
+use vez_app::Code;
 use vez_core::{Command, Holder, Refusal, RequestedItems};
 
+use super::notices::notice_for;
+use super::render::redirect;
 use super::show::next_url_for_hold;
-use super::visit::{SaleVisit, redirect_after};
+use super::visit::{SaleVisit, redirect_after, to_page};
 use crate::extract::{MAX_BODY_BYTES, fields, read_body};
 use crate::problem::Problem;
 
+/// So that the address of the page stays short.
+const MAX_KEPT_QUANTITIES: usize = 20;
+
 pub(super) async fn wants(visit: SaleVisit, body: Body) -> Response {
-    redirect_after(&visit, name_wants(&visit, body).await.map(|()| None))
+    match name_wants(&visit, body).await {
+        Ok(notice) => to_page(&visit, notice),
+        Err(problem) => redirect_after(&visit, Err(problem)),
+    }
 }
 
-/// The `toggle` field adds an item as the next preference, or removes it.
-async fn name_wants(visit: &SaleVisit, body: Body) -> Result<(), Problem> {
+/// `mark` adds an item as the next preference, and `unmark` removes it. Both are safe to repeat.
+/// `toggle` does whichever changes the list. Returns a notice if a quantity could not be saved.
+async fn name_wants(visit: &SaleVisit, body: Body) -> Result<Option<&'static str>, Problem> {
     let (holder, form) = (holder_of(visit)?, read_body(body, MAX_BODY_BYTES).await?);
     let ((view, _), place) = (visit.sale.poll(holder).await?, holder.number);
-    let listed = |id: &String| view.choices.iter().flatten().any(|choice| choice.label.id == *id);
+    let listed = Vec::from_iter(view.choices.iter().flatten().map(|choice| &choice.label.id));
     let mut wants: Vec<String> =
-        view.wants.iter().map(|label| label.id.clone()).filter(listed).collect();
+        view.wants.iter().map(|label| label.id.clone()).filter(|id| listed.contains(&id)).collect();
     let mut quantity = view.quantity.min(view.sale.settings.per_person);
+    let mut has_unmarked = false;
     for (name, value) in fields(&form) {
-        match name.as_str() {
-            "toggle" if wants.contains(&value) => wants.retain(|want| *want != value),
-            "toggle" => wants.push(value),
-            "quantity" => quantity = amount(&value)?,
+        match (name.as_str(), wants.contains(&value)) {
+            ("mark" | "toggle", false) => wants.push(value),
+            ("unmark", _) | ("toggle", true) => {
+                wants.retain(|want| *want != value);
+                has_unmarked = true;
+            }
+            ("quantity", _) => quantity = amount(&value)?,
             _ => {}
         }
     }
-    Ok(visit.sale.run(Command::NameWants { place, wants, quantity }, None, |_, _, _| ()).await?)
+    // A quantity belongs to the marked items. With only one item, it is clear which is meant.
+    if wants.is_empty() && !has_unmarked && listed.len() == 1 {
+        wants.push(listed[0].clone());
+    }
+    let notice = (wants.is_empty() && !has_unmarked).then_some("wants-none");
+    visit.sale.run(Command::NameWants { place, wants, quantity }, None, |_, _, _| ()).await?;
+    Ok(notice)
 }
 
+/// A refused choice goes back to the page with its quantities, so that they need not be retyped.
 pub(super) async fn hold(visit: SaleVisit, body: Body) -> Response {
-    redirect_after(&visit, take_hold(&visit, body).await)
+    let order = match order_in(body).await {
+        Ok(order) => order,
+        Err(problem) => return redirect_after(&visit, Err(problem)),
+    };
+    match take_hold(&visit, order.clone()).await {
+        Err(problem) if matches!(problem.code, Code::OutOfStock | Code::LimitReached) => {
+            let typed = order.iter().take(MAX_KEPT_QUANTITIES);
+            let typed = Vec::from_iter(
+                typed.map(|(id, quantity)| (format!("quantity.{id}"), quantity.to_string())),
+            );
+            let mut parameters = vec![("notice", notice_for(&problem))];
+            parameters.extend(typed.iter().map(|(name, value)| (name.as_str(), value.as_str())));
+            redirect(&visit.request.link_with(&visit.path(), &parameters))
+        }
+        result => redirect_after(&visit, result),
+    }
 }
 
-/// Returns the shop's checkout URL, so that no hold time is spent on another Vez page.
-async fn take_hold(visit: &SaleVisit, body: Body) -> Result<Option<String>, Problem> {
-    let (place, form) = (holder_of(visit)?.number, read_body(body, MAX_BODY_BYTES).await?);
+async fn order_in(body: Body) -> Result<RequestedItems, Problem> {
     let mut order = RequestedItems::new();
-    for (name, value) in fields(&form) {
+    for (name, value) in fields(&read_body(body, MAX_BODY_BYTES).await?) {
         if name == "item" {
             order.insert(value, 1);
         } else if let Some(id) = name.strip_prefix("quantity.").filter(|_| !value.is_empty()) {
@@ -48,6 +82,12 @@ async fn take_hold(visit: &SaleVisit, body: Body) -> Result<Option<String>, Prob
         }
     }
     order.retain(|_, quantity| *quantity > 0);
+    Ok(order)
+}
+
+/// Returns the shop's checkout URL, so that no hold time is spent on another Vez page.
+async fn take_hold(visit: &SaleVisit, order: RequestedItems) -> Result<Option<String>, Problem> {
+    let place = holder_of(visit)?.number;
     let held =
         visit.sale.run(Command::Hold { place, requested: order }, None, move |sale, now, _| {
             sale.place(now, place).hold

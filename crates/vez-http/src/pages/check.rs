@@ -1,5 +1,6 @@
 //! Checks the templates, so that `vez check` finds a mistake before a buyer does.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use vez_app::{Draft, Site};
@@ -10,12 +11,15 @@ use vez_core::{
     Settings, Span, Topic,
 };
 
-use super::context::{Context, MoveLink, NOTICES, Signed};
+use super::context::{Context, MoveLink, Signed};
 use super::form_context::{CredentialFields, Form};
+use super::notices::NOTICES;
 use super::request::PageRequest;
 use super::scene::{PageState, Scene};
 
-const SCENES: [Scene; 27] = [
+const SCENES: [Scene; 29] = [
+    Scene::Address,
+    Scene::EntryChange,
     Scene::Lobby,
     Scene::Move,
     Scene::Take,
@@ -57,6 +61,7 @@ pub fn check_templates(site: &Arc<Site>) -> Result<(), Invalid> {
             invite: None,
             account: None,
             notice: None,
+            quantities: BTreeMap::new(),
         };
         let broken = |error: minijinja::Error| Invalid::new("templates", innermost(&error));
         let render =
@@ -87,6 +92,7 @@ pub fn check_templates(site: &Arc<Site>) -> Result<(), Invalid> {
             settings,
             entry,
             amount: None,
+            was_accepted: false,
             now: state.now,
         };
         draft.try_writing(site).1.map_err(broken)?;

@@ -3,36 +3,19 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use vez_app::resources::{Availability, HoldState};
+use vez_app::resources::Availability;
 use vez_app::theme::translations;
 use vez_app::{Brand, image_url};
 use vez_config::Language;
-use vez_core::{Ending, HoldView, LobbyOrder, PlaceView, SaleState, StandbyReason};
+use vez_contact::Person;
+use vez_core::{LobbyOrder, SaleState};
 
 use super::entry_context::Entry;
 use super::form_context::{CredentialFields, Form};
+use super::notices::true_notice;
+use super::place_context::{Hold, Place};
 use super::request::PageRequest;
-use super::scene::{PageState, Scene, Status};
-
-/// The notices that a link may ask for. Any other text in a link is never shown.
-pub(super) const NOTICES: [&str; 16] = [
-    "notice-account",
-    "notice-link-gone",
-    "notice-moved",
-    "notice-staff",
-    "notice-staff-wrong",
-    "notice-verified",
-    "notice-confirmed",
-    "notice-cookies",
-    "notice-here",
-    "notice-offer-gone",
-    "notice-invalid-request",
-    "notice-limit-reached",
-    "notice-not-open",
-    "notice-not-your-turn",
-    "notice-out-of-stock",
-    "notice-payment-started",
-];
+use super::scene::{PageState, Scene};
 
 /// What the templates get as `link`.
 #[derive(Default, Serialize)]
@@ -43,8 +26,22 @@ pub(super) struct MoveLink {
     pub qr_size: i32,
 }
 
+/// The addresses that the visitor gave, so that they can see a mistake.
+#[derive(Default, Serialize)]
+pub(super) struct Contact {
+    pub email: Option<String>,
+    pub phone: Option<String>,
+}
+
+impl From<Person> for Contact {
+    fn from(person: Person) -> Self {
+        Self { email: person.email, phone: person.phone }
+    }
+}
+
 /// The names in `urls`, and what each adds to the path of a sale's page or an entry's.
-const URLS: [(&str, &str); 14] = [
+const URLS: [(&str, &str); 18] = [
+    ("back", ""),
     ("line", ""),
     ("status", "/status"),
     ("join", "/join"),
@@ -59,6 +56,9 @@ const URLS: [(&str, &str); 14] = [
     ("confirm", "/confirm"),
     ("here", "/here"),
     ("push", "/push"),
+    ("address", "/address"),
+    ("change", "/change"),
+    ("resend", "/resend"),
 ];
 
 #[derive(Serialize)]
@@ -77,7 +77,12 @@ pub(super) struct Context<'a> {
     #[serde(rename = "papers")]
     pub credentials: Option<CredentialFields>,
     pub link: Option<MoveLink>,
+    pub contact: Contact,
     pub has_moved: bool,
+    pub is_live: bool,
+    pub has_turn: bool,
+    pub room: u32,
+    pub can_join_again: bool,
     pub countdown: Option<Countdown>,
     pub continue_url: Option<String>,
     pub notice: Option<&'static str>,
@@ -120,48 +125,11 @@ pub(super) struct Sale<'a> {
     opens_at: Option<String>,
     lobby_opens_at: Option<String>,
     in_lobby: bool,
+    takes_people: bool,
+    /// How long a silent place is kept.
+    kept_minutes: u64,
     /// Only if the lobby's order is decided by a draw.
     draw_url: Option<String>,
-}
-
-#[derive(Serialize)]
-pub(super) struct Place<'a> {
-    number: String,
-    position: Option<String>,
-    eta: Option<String>,
-    progress: u64,
-    unlikely: bool,
-    can_wait: bool,
-    unverified: bool,
-    reason: Option<&'static str>,
-    quantity: u32,
-    choices: Option<Vec<Choice<'a>>>,
-}
-
-#[derive(Serialize)]
-struct Choice<'a> {
-    id: &'a str,
-    name: &'a str,
-    available: bool,
-    sold_out: bool,
-    preference: Option<usize>,
-    reserved: u32,
-}
-
-#[derive(Serialize)]
-pub(super) struct Hold<'a> {
-    id: String,
-    state: HoldState,
-    items: Vec<HeldItem<'a>>,
-    checkout_url: Option<String>,
-    refund_required: bool,
-}
-
-#[derive(Serialize)]
-struct HeldItem<'a> {
-    id: &'a str,
-    name: &'a str,
-    quantity: u32,
 }
 
 #[derive(Serialize)]
@@ -187,7 +155,12 @@ impl<'a> Context<'a> {
             form: None,
             credentials: None,
             link: None,
+            contact: Contact::default(),
             has_moved: false,
+            is_live: false,
+            has_turn: false,
+            room: 0,
+            can_join_again: false,
             brand: Brand::new(
                 &request.site,
                 &vez_core::Brand::default(),
@@ -243,12 +216,14 @@ impl<'a> Context<'a> {
             has_moved: state.has_moved,
             brand: Brand::new(&request.site, &state.sale.settings.brand, return_to),
             sale: Some(Sale::new(request, path, state)),
-            place: state.place.as_ref().map(|place| Place::new(request.language, place, &status)),
+            place: state.place.as_ref().map(|place| Place::new(request, place, &status)),
             hold: state.hold().map(|hold| Hold::new(hold, hold_id, checkout_url)),
             entry: state.entry.as_ref().map(|entry| Entry::new(entry, &status, offer_id, push_key)),
-            notice: NOTICES
-                .into_iter()
-                .find(|notice| notice.strip_prefix("notice-") == request.notice.as_deref()),
+            notice: true_notice(request, state),
+            is_live: state.is_live(),
+            has_turn: state.has_turn(),
+            room: state.room(),
+            can_join_again: state.takes_people() && state.room() > 0,
             countdown,
             continue_url,
             refresh_seconds: state.reload_seconds(),
@@ -279,69 +254,12 @@ impl<'a> Sale<'a> {
             opens_at: settings.opens_at.map(written),
             lobby_opens_at: settings.lobby_opens_at.filter(|_| state.awaits_lobby()).map(written),
             in_lobby: view.state == SaleState::Lobby,
+            takes_people: state.takes_people(),
+            kept_minutes: (settings.line.place_ttl.0 / 60_000).max(1),
             draw_url: path
                 .strip_prefix("/s/")
                 .filter(|_| draws)
                 .map(|id| format!("{}/v1/sales/{id}/draw", request.site.prefix())),
-        }
-    }
-}
-
-impl<'a> Place<'a> {
-    fn new(language: Language, view: &'a PlaceView, status: &Status) -> Self {
-        let reason = match (view.standby_reason, view.ending) {
-            (Some(StandbyReason::NoWantFree), _) => Some("wants"),
-            (Some(StandbyReason::Lapsed), _) => Some("lapsed"),
-            (Some(StandbyReason::Next), _) => Some("next"),
-            (None, Some(Ending::Silent)) => Some("silence"),
-            (None, Some(Ending::TurnOver)) => Some("turn"),
-            (None, Some(Ending::HoldLapsed)) => Some("hold"),
-            (None, _) => None,
-        };
-        let choice = |choice: &'a vez_core::Choice| Choice {
-            id: &choice.label.id,
-            name: &choice.label.name,
-            available: choice.available,
-            sold_out: choice.sold_out,
-            preference: view
-                .wants
-                .iter()
-                .position(|want| want.id == choice.label.id)
-                .map(|index| index + 1),
-            reserved: view
-                .reserved
-                .as_ref()
-                .filter(|(label, _)| label.id == choice.label.id)
-                .map_or(0, |(_, quantity)| *quantity),
-        };
-        Self {
-            number: translations::number(language, view.number.0.into()),
-            position: status.position.clone(),
-            eta: status.eta.clone(),
-            progress: status.progress.unwrap_or(0),
-            unlikely: view.unlikely,
-            can_wait: view.can_wait,
-            unverified: view.unverified,
-            reason,
-            quantity: view.quantity,
-            choices: view.choices.as_ref().map(|choices| choices.iter().map(choice).collect()),
-        }
-    }
-}
-
-impl<'a> Hold<'a> {
-    fn new(view: &'a HoldView, id: String, checkout_url: Option<String>) -> Self {
-        let items = view.items.iter().map(|(label, quantity)| HeldItem {
-            id: &label.id,
-            name: &label.name,
-            quantity: *quantity,
-        });
-        Self {
-            id,
-            state: view.status.into(),
-            items: items.collect(),
-            checkout_url,
-            refund_required: view.refund_required,
         }
     }
 }

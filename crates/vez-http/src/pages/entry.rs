@@ -8,7 +8,7 @@ use axum::extract::FromRequestParts;
 use axum::http::StatusCode;
 use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
-use vez_app::{App, Code, EntryHolder, EntryLink, Subscription};
+use vez_app::{App, Code, EntryHolder, EntryLink, LinkKind, Subscription};
 use vez_core::{Command, EntryView, Medium, Reach};
 
 use super::actions::amount;
@@ -24,10 +24,10 @@ use crate::reply::json;
 
 /// A request to an entry's page.
 pub(super) struct EntryVisit {
-    app: App,
-    holder: EntryHolder,
-    request: PageRequest,
-    path: String,
+    pub app: App,
+    pub holder: EntryHolder,
+    pub request: PageRequest,
+    pub path: String,
 }
 
 impl FromRequestParts<App> for EntryVisit {
@@ -50,9 +50,9 @@ impl FromRequestParts<App> for EntryVisit {
 }
 
 impl EntryVisit {
-    async fn page_state(&self) -> Result<PageState, Problem> {
+    pub async fn page_state(&self) -> Result<PageState, Problem> {
         let (entry, now) = self.holder.read().await?;
-        Ok(PageState::of_entry(entry, self.holder.link.confirms, now))
+        Ok(PageState::of_entry(entry, self.holder.link.kind, now))
     }
 
     async fn sign(&self, entry: &EntryView) -> Result<Signed, Problem> {
@@ -107,14 +107,17 @@ pub(super) async fn page(visit: EntryVisit) -> Response {
     let EntryVisit { request, path, .. } = &visit;
     let prepared = async {
         let state = visit.page_state().await?;
-        let signed = visit.sign(state.entry.as_ref().expect("it is an entry's page")).await?;
-        Ok::<_, Problem>((state, signed))
+        let entry = state.entry.as_ref().expect("it is an entry's page");
+        let (signed, person) =
+            (visit.sign(entry).await?, visit.app.own_details(entry.person).await?);
+        Ok::<_, Problem>((state, signed, person))
     };
-    let (state, signed) = match prepared.await {
+    let (state, signed, person) = match prepared.await {
         Ok(prepared) => prepared,
         Err(problem) => return error_page(request, Some(path), problem.code),
     };
-    let mut context = Context::new(request, path, &state, None, signed);
+    let mut context =
+        Context { contact: person.into(), ..Context::new(request, path, &state, None, signed) };
     context.urls.insert("line", request.link(&format!("/s/{}", visit.holder.sale.id()), None));
     render(request, StatusCode::OK, &context)
 }
@@ -132,13 +135,15 @@ pub(super) async fn accept(visit: EntryVisit, body: Body) -> Response {
     let (app, holder) = (&visit.app, &visit.holder);
     let accepted = async {
         let (offer, quantity, _) = visit.answer(body).await?;
-        let entry =
-            holder.run(Command::Accept { entry: holder.link.entry, offer, quantity }, None).await?;
-        Ok(entry.hold.and_then(|hold| checkout_link(app, &holder.sale, &hold).1))
+        match holder.accept(offer, quantity, None).await {
+            Ok((hold, _)) => Ok(checkout_link(app, &holder.sale, &hold).1),
+            Err(error) if error.code == Code::SlowDown => Ok(None),
+            Err(error) => Err(error.into()),
+        }
     };
     let mut response = finish(&visit.request, &visit.path, accepted.await, None);
     // The gate recognises the buyer by this cookie, on the device where they accepted the offer.
-    let token = app.tokens().entry_token(EntryLink::to(&holder.sale, holder.link.entry));
+    let token = app.tokens().entry_token(EntryLink { kind: LinkKind::Plain, ..holder.link });
     cookies::set(&visit.request.site, &mut response, &cookies::entry(&holder.sale), &token);
     response
 }
@@ -153,7 +158,8 @@ pub(super) async fn leave(visit: EntryVisit) -> Response {
 }
 
 pub(super) async fn confirm(visit: EntryVisit) -> Response {
-    visit.press(visit.holder.confirmation().map_err(Into::into), Some("confirmed")).await
+    let confirmed = visit.holder.confirm(None).await.map(|_| None).map_err(Into::into);
+    finish(&visit.request, &visit.path, confirmed, Some("confirmed"))
 }
 
 pub(super) async fn here(visit: EntryVisit) -> Response {

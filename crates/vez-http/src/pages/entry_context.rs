@@ -1,8 +1,9 @@
 //! The templates' `entry` variable. `docs/pages.md` lists the names.
 
 use serde::Serialize;
-use vez_core::{EntryEnding, EntryView, Medium, Obstacle};
+use vez_core::{EntryEnding, EntryView, LinkStatus, Medium, Obstacle};
 
+use super::place_context::link_name;
 use super::scene::Status;
 
 #[derive(Serialize)]
@@ -15,6 +16,12 @@ pub(super) struct Entry<'a> {
     flagged: bool,
     at_limit: bool,
     missed: bool,
+    missed_free_units: bool,
+    gets_offers: bool,
+    off_sale: bool,
+    bounced: bool,
+    link: &'static str,
+    link_failed: bool,
     last_chance: bool,
     reason: Option<&'static str>,
     media: Vec<&'static str>,
@@ -34,6 +41,7 @@ struct Offer<'a> {
     name: &'a str,
     quantity: u32,
     wait_seconds: Option<u64>,
+    needs_proof: bool,
 }
 
 impl<'a> Entry<'a> {
@@ -62,6 +70,12 @@ impl<'a> Entry<'a> {
             flagged: view.obstacle == Some(Obstacle::Unreachable),
             at_limit: view.obstacle == Some(Obstacle::AtLimit),
             missed: view.misses > 0,
+            missed_free_units: view.missed_free_units,
+            gets_offers: view.gets_offers(),
+            off_sale: view.off_sale,
+            bounced: view.bounced,
+            link: link_name(view.link),
+            link_failed: view.link == LinkStatus::Failed,
             last_chance: view.last_chance,
             reason: view.ending.and_then(|ending| match ending {
                 EntryEnding::Left => Some("left"),
@@ -80,6 +94,7 @@ impl<'a> Entry<'a> {
                 id: offer_id,
                 name: &offer.item.name,
                 quantity: offer.quantity,
+                needs_proof: offer.needs_proof,
                 wait_seconds: offer.accept_in.map(|wait| wait.0.div_ceil(1_000).max(1)),
             }),
         }

@@ -45,6 +45,10 @@ pub(super) struct Form {
     pub asks_phone: bool,
     pub confirms: bool,
     pub buy_now: bool,
+    /// The most units that can be bought now, if one person may have more.
+    pub only: Option<u32>,
+    /// Whether there is anything that someone might have to wait for.
+    pub can_wait: bool,
     pub buy_url: Option<String>,
     pub error: Option<FormError>,
 }

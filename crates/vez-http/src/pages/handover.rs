@@ -32,17 +32,15 @@ pub(super) async fn offer(visit: SaleVisit) -> Response {
             }
         }
     }
-    side_page(&visit, Scene::Move, "/move", Some(MoveLink { url, ..link })).await
+    side_page(&visit, Scene::Move, "/move", |page| page.link = Some(MoveLink { url, ..link })).await
 }
 
 pub(super) async fn ask_to_take(visit: SaleVisit, Parameter(token): Parameter<1>) -> Response {
     match moving(&visit, &token) {
-        Some(holder)
-            if visit.place_token.as_ref().is_some_and(|own| own.holder.number == holder.number) =>
-        {
+        Some(holder) if visit.place_token.as_ref().is_some_and(|own| own.holder == holder) => {
             to_page(&visit, None)
         }
-        Some(_) => side_page(&visit, Scene::Take, &format!("/take/{token}"), None).await,
+        Some(_) => side_page(&visit, Scene::Take, &format!("/take/{token}"), |_| {}).await,
         None => to_page(&visit, Some("link-gone")),
     }
 }
@@ -57,11 +55,20 @@ pub(super) async fn take(visit: SaleVisit, Parameter(token): Parameter<1>) -> Re
     arrive(&visit, moved.map_err(Into::into), "moved")
 }
 
+/// The page warns if this browser would lose a place that it has under another address.
 pub(super) async fn ask_to_verify(visit: SaleVisit, Parameter(token): Parameter<1>) -> Response {
-    match visit.app.tokens().read_verify_token(visit.sale.incarnation(), &token) {
-        Some(_) => side_page(&visit, Scene::Verify, &format!("/verify/{token}"), None).await,
-        None => to_page(&visit, Some("link-gone")),
-    }
+    let linked = visit.app.tokens().read_verify_token(visit.sale.incarnation(), &token);
+    let Some((linked, _)) = linked else { return to_page(&visit, Some("link-gone")) };
+    let own = visit.place_token.as_ref().map_or(linked, |own| own.holder.number);
+    let is_own =
+        match visit.sale.read_limited(move |sale, _| sale.share_an_address(own, linked)).await {
+            Ok(is_own) => is_own,
+            Err(error) => return redirect_after(&visit, Err(error.into())),
+        };
+    side_page(&visit, Scene::Verify, &format!("/verify/{token}"), |page| {
+        _ = page.place.take_if(|_| is_own)
+    })
+    .await
 }
 
 /// The browser that joined usually keeps the place too, because mail programs often open links in

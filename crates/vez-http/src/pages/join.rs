@@ -18,9 +18,10 @@ pub(super) async fn submit(visit: SaleVisit, body: Body) -> Response {
     let Some(browser) = &visit.browser else { return to_page(&visit, Some("cookies")) };
     let last = visit.place_token.as_ref().map(|place_token| place_token.holder);
     // A join from a second tab must not use up the idempotency key that a later join needs.
+    let mut ended = None;
     if let Some(holder) = last {
         match visit.sale.poll(holder).await {
-            Ok((view, _)) if !view.status.is_live() => {}
+            Ok((view, _)) if !view.status.is_live() => ended = Some(holder),
             Err(EngineError::Refused(_)) => {}
             result => return redirect_after(&visit, result.map(|_| None).map_err(Into::into)),
         }
@@ -29,7 +30,7 @@ pub(super) async fn submit(visit: SaleVisit, body: Body) -> Response {
     let attempt = format!("{browser} {:?}", last.map(|holder| (holder.number.0, holder.device)));
     let key = visit.app.tokens().form_key("page", &attempt);
     let (sale, typed) = (visit.sale.clone().held_by(None), credentials_in(&visit, &form));
-    match visit.app.join(&sale, None, visit.client, &typed, Some(key)).await {
+    match visit.app.join(&sale, ended, visit.client, &typed, Some(key)).await {
         Ok((_, holder, _)) => visit.give_place(holder, None),
         Err(problem) => match field_named(problem.field.as_deref()) {
             None => redirect_after(&visit, Err(problem.into())),

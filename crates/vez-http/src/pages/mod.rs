@@ -1,20 +1,26 @@
 //! Visitors' pages. The server renders every scene; a script only keeps it current.
 
 mod actions;
+mod address;
 mod check;
 mod context;
 mod credentials;
 mod entry;
+mod entry_change;
 mod entry_context;
 mod files;
 mod form;
 mod form_context;
+mod form_values;
 mod handover;
 mod join;
+mod notices;
+mod place_context;
 mod render;
 mod request;
 mod scene;
 mod show;
+mod sign_in;
 mod staff;
 mod visit;
 
@@ -37,6 +43,7 @@ pub(crate) fn router() -> Router<App> {
         .route("/s/{sale}/hold", action(post(actions::hold)))
         .route("/s/{sale}/leave", action(post(actions::leave)))
         .route("/s/{sale}/waitlist", get(form::show).post(form::submit))
+        .route("/s/{sale}/address", get(address::show).post(address::submit))
         .route("/s/{sale}/move", get(handover::offer))
         .route("/s/{sale}/take/{token}", get(handover::ask_to_take).post(handover::take))
         .route("/s/{sale}/verify/{token}", get(handover::ask_to_verify).post(handover::verify))
@@ -59,6 +66,8 @@ fn entry_router() -> Router<App> {
         .route("/w/{token}/leave", action(post(entry::leave)))
         .route("/w/{token}/confirm", action(post(entry::confirm)))
         .route("/w/{token}/here", action(post(entry::here)))
+        .route("/w/{token}/change", get(entry_change::show).post(entry_change::submit))
+        .route("/w/{token}/resend", action(post(entry_change::resend)))
         .route("/w/{token}/unsubscribe", action(post(entry::unsubscribe)))
         .route("/w/{token}/push", post(entry::push))
         .layer(axum::middleware::map_response(keep_secret))

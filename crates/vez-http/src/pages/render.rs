@@ -5,6 +5,7 @@ use axum::response::{Html, IntoResponse, Redirect, Response};
 use vez_app::Code;
 
 use super::context::Context;
+use super::notices::notice_for;
 use super::request::PageRequest;
 use crate::cookies;
 use crate::problem::{Problem, RETRY_AFTER, status_of};
@@ -39,7 +40,10 @@ pub(super) fn render(request: &PageRequest, status: StatusCode, context: &Contex
 pub(super) fn error_page(request: &PageRequest, path: Option<&str>, code: Code) -> Response {
     let mut context = Context::for_error(request, path);
     if code != Code::Unavailable {
-        context.notice = Some("notice-not-found");
+        // Only an entry's link is refused as unauthorized, after its contacts have changed.
+        let is_replaced = code == Code::Unauthorized;
+        context.notice =
+            Some(if is_replaced { "notice-link-replaced" } else { "notice-not-found" });
         return render(request, StatusCode::NOT_FOUND, &context);
     }
     let wait = fastrand::u64(1..=4) * u64::from(RETRY_AFTER);
@@ -58,17 +62,13 @@ pub(super) fn finish(
     result: Result<Option<String>, Problem>,
     done: Option<&str>,
 ) -> Response {
-    let notice = match result.map_err(|problem| problem.code) {
+    let notice = match result {
         Ok(Some(url)) => return redirect(&url),
         Ok(None) => done,
-        Err(Code::Unavailable) => return error_page(request, Some(path), Code::Unavailable),
-        Err(Code::NotOpen) => Some("not-open"),
-        Err(Code::NotYourTurn | Code::Unauthorized) => Some("not-your-turn"),
-        Err(Code::OutOfStock) => Some("out-of-stock"),
-        Err(Code::LimitReached) => Some("limit-reached"),
-        Err(Code::PaymentStarted) => Some("payment-started"),
-        Err(Code::OfferGone) => Some("offer-gone"),
-        Err(_) => Some("invalid-request"),
+        Err(problem) if problem.code == Code::Unavailable => {
+            return error_page(request, Some(path), Code::Unavailable);
+        }
+        Err(problem) => Some(notice_for(&problem)),
     };
     redirect(&request.link(path, notice.map(|notice| ("notice", notice))))
 }

@@ -1,5 +1,6 @@
 //! The language and query parameters of a request for a page.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use axum::http::header;
@@ -25,12 +26,14 @@ pub(super) struct PageRequest {
     /// The signed account. Only present in the shop's link for a visitor who has signed in.
     pub account: Option<String>,
     pub notice: Option<String>,
+    /// The quantities of a refused choice, by item id, so that the form shows them again.
+    pub quantities: BTreeMap<String, u32>,
 }
 
 impl PageRequest {
     pub fn new(site: Arc<Site>, parts: &Parts) -> Self {
         let (mut chosen, mut return_to, mut notice) = (None, None, None);
-        let (mut invite, mut account) = (None, None);
+        let (mut invite, mut account, mut quantities) = (None, None, BTreeMap::new());
         for (name, value) in fields(parts.uri.query().unwrap_or_default().as_bytes()) {
             match name.as_str() {
                 "lang" => chosen = negotiate(&value),
@@ -39,7 +42,9 @@ impl PageRequest {
                 "notice" => notice = Some(value),
                 "invite" => invite = Some(value).filter(|code| code.len() <= MAX_INVITE_BYTES),
                 "account" => account = Some(value),
-                _ => {}
+                _ => quantities.extend(
+                    name.strip_prefix("quantity.").map(str::to_owned).zip(value.parse().ok()),
+                ),
             }
         }
         let accepted =
@@ -56,6 +61,7 @@ impl PageRequest {
             invite,
             account,
             notice,
+            quantities,
         }
     }
 
@@ -64,7 +70,11 @@ impl PageRequest {
     }
 
     pub fn link(&self, path: &str, parameter: Option<(&str, &str)>) -> String {
-        let pairs = self.kept_parameters().chain(parameter);
+        self.link_with(path, parameter.as_slice())
+    }
+
+    pub fn link_with(&self, path: &str, parameters: &[(&str, &str)]) -> String {
+        let pairs = self.kept_parameters().chain(parameters.iter().copied());
         let query =
             url::form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish();
         format!("{}{path}{}{query}", self.site.prefix(), if query.is_empty() { "" } else { "?" })

@@ -1,17 +1,20 @@
 //! Which scene a visitor is in, and the parts of the page that change while it is open.
 
 use serde::Serialize;
-use vez_app::jittered;
 use vez_app::theme::{fingerprint, translations};
+use vez_app::{EntryLink, LinkKind, jittered};
 use vez_core::{
-    Availability, EntryNumber, EntryStatus, EntryView, HoldView, Moment, PlaceStatus, PlaceView,
-    SaleState, SaleView, Span,
+    Availability, EntryStatus, EntryView, HoldView, Moment, PlaceStatus, PlaceView, SaleState,
+    SaleView, Span,
 };
 
 use super::request::PageRequest;
 
 /// How often a visitor with no place polls.
 const NO_PLACE_POLL: Span = Span::seconds(20);
+
+/// How often a visitor polls after their place or entry has ended.
+const ENDED_POLL: Span = Span::minutes(1);
 
 /// Without the script the whole page reloads, so leave the visitor time to read.
 const FASTEST_RELOAD: Span = Span::seconds(10);
@@ -42,6 +45,8 @@ pub(super) enum Scene {
     EntryLeft,
     EntryExpired,
     EntryClosed,
+    EntryChange,
+    Address,
     Move,
     Take,
     Verify,
@@ -54,13 +59,20 @@ pub(super) struct PageState {
     pub scene: Scene,
     pub sale: SaleView,
     pub place: Option<PlaceView>,
-    /// On a sale's page: this browser's live entry, unless it has a live place.
-    pub own_entry: Option<EntryNumber>,
+    /// On a sale's page: the entry that this browser should see instead.
+    pub own_entry: Option<OwnEntry>,
     /// On an entry's page.
     pub entry: Option<EntryView>,
     /// Whether this browser's place has gone to another device.
     pub has_moved: bool,
     pub now: Moment,
+}
+
+/// A browser's live entry, or one that has bought all that the person may.
+#[derive(Clone, Copy)]
+pub(super) struct OwnEntry {
+    pub link: EntryLink,
+    pub is_live: bool,
 }
 
 /// What the script polls. It fetches the page again when `revision` changes.
@@ -78,7 +90,7 @@ impl PageState {
     pub fn new(
         sale: SaleView,
         place: Option<PlaceView>,
-        own_entry: Option<EntryNumber>,
+        own_entry: Option<OwnEntry>,
         now: Moment,
     ) -> Self {
         let without_place = match sale.state {
@@ -107,7 +119,9 @@ impl PageState {
             PlaceStatus::Choosing => Some(Scene::Choosing),
             PlaceStatus::Checkout => Some(Scene::Checkout),
             PlaceStatus::Done => Some(Scene::Done),
-            PlaceStatus::Waitlisted => own_entry.map(|_| Scene::Waitlisted),
+            PlaceStatus::Waitlisted => {
+                own_entry.filter(|own| own.is_live).map(|_| Scene::Waitlisted)
+            }
             // These two scenes offer to join again, so they are used only if joining is possible.
             PlaceStatus::Left if without_place == Scene::Join => Some(Scene::Left),
             PlaceStatus::Expired if without_place == Scene::Join && place.ending.is_some() => {
@@ -126,8 +140,8 @@ impl PageState {
         }
     }
 
-    /// `confirms` is whether the visitor came by the link that confirms the entry.
-    pub fn of_entry(entry: EntryView, confirms: bool, now: Moment) -> Self {
+    pub fn of_entry(entry: EntryView, link: LinkKind, now: Moment) -> Self {
+        let confirms = link != LinkKind::Plain;
         let scene = match entry.status {
             EntryStatus::Waiting if entry.unconfirmed && confirms => Scene::EntryConfirm,
             EntryStatus::Waiting if entry.unconfirmed => Scene::EntryUnconfirmed,
@@ -147,6 +161,34 @@ impl PageState {
             entry: Some(entry),
             has_moved: false,
             now,
+        }
+    }
+
+    /// Whether the visitor has a place or an entry that has not ended.
+    pub fn is_live(&self) -> bool {
+        self.place.as_ref().is_some_and(|place| place.status.is_live())
+            || self.entry.as_ref().is_some_and(|entry| entry.status.is_live())
+    }
+
+    pub fn has_turn(&self) -> bool {
+        self.place.as_ref().is_some_and(|place| place.status == PlaceStatus::Choosing)
+            || self.entry.as_ref().is_some_and(|entry| entry.offer.is_some())
+    }
+
+    /// How many more units `per_person` allows this visitor, as far as Vez knows them.
+    pub fn room(&self) -> u32 {
+        let own = self.place.as_ref().map(|place| place.room);
+        own.or_else(|| Some(self.entry.as_ref()?.room)).unwrap_or(self.sale.settings.per_person)
+    }
+
+    /// Whether the sale takes new people now: in its line, or else on its waitlist.
+    pub fn takes_people(&self) -> bool {
+        match self.sale.state {
+            SaleState::Scheduled | SaleState::Closed => false,
+            SaleState::Lobby => true,
+            SaleState::Open | SaleState::Paused => {
+                self.sale.settings.line.enabled || self.sale.has_waitlist
+            }
         }
     }
 
@@ -220,6 +262,10 @@ impl PageState {
     fn poll_after(&self) -> Option<Span> {
         match self.scene {
             Scene::Scheduled | Scene::Join => Some(NO_PLACE_POLL),
+            // These offer to join again, or show a purchase that the shop may still cancel.
+            Scene::Done | Scene::Left | Scene::Expired | Scene::EntryLeft | Scene::EntryExpired => {
+                self.takes_people().then_some(ENDED_POLL)
+            }
             _ => self
                 .place
                 .as_ref()
@@ -235,7 +281,7 @@ impl PageState {
                 .choices
                 .iter()
                 .flatten()
-                .map(|choice| (&choice.label.id, choice.available, choice.sold_out));
+                .map(|choice| (&choice.label.id, choice.units, choice.sold_out));
             let wants = place.wants.iter().map(|label| &label.id);
             (
                 place.number.0,
@@ -245,15 +291,29 @@ impl PageState {
                 Vec::from_iter(wants),
                 place.quantity,
                 place.can_wait,
-                place.unverified,
+                (place.unverified, place.link),
             )
         });
         let crowd = (self.scene == Scene::Join).then_some(self.sale.waiting);
-        let hold = self.hold().map(|hold| (hold.number.0, hold.status, hold.refund_required));
+        let hold = self.hold().map(|hold| {
+            let cancelled: u32 = hold.cancelled.iter().map(|(_, quantity)| quantity).sum();
+            (hold.number.0, hold.status, hold.refund_required, cancelled)
+        });
         let entry = self.entry.as_ref().map(|entry| {
-            let offer =
-                entry.offer.as_ref().map(|offer| (offer.number.0, offer.accept_in.is_some()));
-            (entry.obstacle.map(|obstacle| obstacle as u8), entry.misses, offer)
+            let offer = entry
+                .offer
+                .as_ref()
+                .map(|offer| (offer.number.0, offer.accept_in.is_some(), offer.needs_proof));
+            let wants = Vec::from_iter(entry.wants.iter().map(|label| &label.id));
+            let news = (entry.link, entry.bounced, entry.missed_free_units, entry.off_sale);
+            (
+                entry.obstacle.map(|obstacle| obstacle as u8),
+                entry.misses,
+                offer,
+                wants,
+                entry.quantity,
+                news,
+            )
         });
         // An offer's deadline moves until its message is delivered, and the status carries that.
         let deadline =
@@ -262,7 +322,7 @@ impl PageState {
             (self.scene, self.has_moved, self.sale.message.as_deref()),
             self.sale.state,
             self.sale.availability,
-            self.sale.settings.per_person,
+            (self.sale.settings.per_person, self.sale.has_waitlist, self.room()),
             crowd,
             deadline,
             place,

@@ -2,7 +2,7 @@
 use axum::http::StatusCode;
 use axum::response::Response;
 use vez_app::resources::checkout_url;
-use vez_app::{App, EntryLink, with_query};
+use vez_app::{App, with_query};
 use vez_core::{HoldView, PlaceView};
 use vez_engine::SaleHandle;
 
@@ -12,15 +12,15 @@ use super::form;
 use super::form_context::CredentialFields;
 use super::render::{error_page, redirect};
 use super::scene::Scene;
-use super::visit::{SaleVisit, page_state, respond, to_page};
-use crate::cookies;
+use super::sign_in::sign_in;
+use super::visit::{SaleVisit, page_state, respond};
 use crate::problem::Problem;
 use crate::reply::json;
 
 /// Opening the page changes nothing, so a link preview or a mail scanner takes no place.
 pub(super) async fn page(visit: SaleVisit) -> Response {
     match &visit.request.account {
-        Some(token) => sign_in(&visit, token),
+        Some(token) => sign_in(&visit, token).await,
         None => show(visit, StatusCode::OK, Refused::default()).await,
     }
 }
@@ -31,9 +31,8 @@ pub(super) async fn show(visit: SaleVisit, status: StatusCode, refused: Refused)
         Ok(state) => state,
         Err(problem) => return error_page(request, Some(&path), problem.code),
     };
-    let entry_url = state.own_entry.map(|entry| {
-        request.entry_link(&visit.app.tokens().entry_token(EntryLink::to(&visit.sale, entry)))
-    });
+    let entry_url =
+        state.own_entry.map(|own| request.entry_link(&visit.app.tokens().entry_token(own.link)));
     match (state.scene, &entry_url) {
         (Scene::Waitlisted, _) => {}
         (_, Some(url)) => return redirect(url),
@@ -42,9 +41,14 @@ pub(super) async fn show(visit: SaleVisit, status: StatusCode, refused: Refused)
     }
     let signed =
         state.place.as_ref().map(|place| sign(&visit, state.scene, place)).unwrap_or_default();
+    let unverified = state.place.as_ref().filter(|place| place.unverified);
+    let contact = match visit.app.own_details(unverified.and_then(|place| place.person)).await {
+        Ok(person) => person.into(),
+        Err(error) => return error_page(request, Some(&path), Problem::from(error).code),
+    };
     let context = Context::new(request, &path, &state, visit.return_to(), signed);
     let credentials = Some(CredentialFields::new(&visit, &state.sale.settings, refused));
-    respond(&visit, status, &Context { entry_url, credentials, ..context })
+    respond(&visit, status, &Context { entry_url, credentials, contact, ..context })
 }
 
 pub(super) async fn status(visit: SaleVisit) -> Result<Response, Problem> {
@@ -92,20 +96,4 @@ fn entrance_url(visit: &SaleVisit, place: &PlaceView) -> Option<String> {
             .into_iter()
             .chain(visit.return_to().map(|url| ("return_to", url))),
     )
-}
-
-/// Moves the signed account from the URL to a cookie.
-fn sign_in(visit: &SaleVisit, token: &str) -> Response {
-    let (app, sale) = (&visit.app, &visit.sale);
-    let checked = app
-        .engine()
-        .settings_of(sale)
-        .and_then(|settings| Ok(app.verify_account_token(token, sale.id(), &settings)?));
-    if let Err(error) = checked {
-        tracing::debug!(sale = sale.id(), %error, "a signed account was refused");
-        return to_page(visit, Some("account"));
-    }
-    let mut response = to_page(visit, None);
-    cookies::set(&visit.request.site, &mut response, &cookies::account(sale), token);
-    response
 }

@@ -15,7 +15,7 @@ pub(super) async fn show(visit: SaleVisit) -> Response {
     if visit.request.site.config.gate.staff_key.is_none() {
         return error_page(&visit.request, None, Code::NotFound);
     }
-    side_page(&visit, Scene::Staff, "/staff", None).await
+    side_page(&visit, Scene::Staff, "/staff", |_| {}).await
 }
 
 pub(super) async fn submit(visit: SaleVisit, body: Body) -> Response {

@@ -6,14 +6,14 @@ use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use vez_app::{App, Code, PlaceToken};
-use vez_core::{Actor, EntryNumber, Holder};
+use vez_app::{App, Code, EntryLink, PlaceToken};
+use vez_core::{Actor, Attention, EntryNumber, EntryStatus, Holder};
 use vez_engine::{EngineError, SaleHandle, random_bytes};
 
-use super::context::{Context, MoveLink, Signed};
+use super::context::{Context, Signed};
 use super::render::{error_page, finish, redirect, render};
 use super::request::PageRequest;
-use super::scene::{PageState, Scene};
+use super::scene::{OwnEntry, PageState, Scene};
 use crate::client::Client;
 use crate::cookies;
 use crate::cors::is_cross_site;
@@ -24,12 +24,15 @@ use crate::problem::Problem;
 /// `return_to` is left out of the cookie, but is still carried in the page's links.
 const MAX_KEPT_RETURN_TO_BYTES: usize = 300;
 
+/// The page's script sends this header while its tab is in the background.
+const HIDDEN: &str = "vez-hidden";
+
 pub(super) struct SaleVisit {
     pub app: App,
     pub sale: SaleHandle,
     pub place_token: Option<PlaceToken>,
     /// The last entry that this browser made.
-    pub entry: Option<EntryNumber>,
+    pub entry: Option<EntryLink>,
     pub browser: Option<String>,
     /// The signed account from the shop's latest link.
     pub account: Option<String>,
@@ -55,13 +58,16 @@ impl FromRequestParts<App> for SaleVisit {
         let link = cookies::named(headers, &cookies::entry(&sale))
             .find_map(|token| tokens.read_entry_token_in(sale.incarnation(), token));
         let account = cookies::named(headers, &cookies::account(&sale)).next().map(str::to_owned);
+        let attention =
+            if headers.contains_key(HIDDEN) { Attention::Hidden } else { Attention::Looking };
         Ok(Self {
             app: app.clone(),
             sale: sale
                 .acting_as(Actor::Visitor)
+                .watched_with(attention)
                 .held_by(place_token.as_ref().map(|place_token| place_token.holder)),
             place_token,
-            entry: link.map(|link| link.entry),
+            entry: link,
             browser: cookies::named(headers, cookies::BROWSER)
                 .find(|id| id.len() == 32)
                 .map(str::to_owned),
@@ -128,23 +134,30 @@ pub(super) async fn page_state(visit: &SaleVisit) -> Result<PageState, Problem> 
         None => visit.sale.read_limited(|sale, now| (sale.overview(), None, now)).await?,
     };
     let is_in_line = place.as_ref().is_some_and(|place| place.status.is_live());
-    let own_entry = match place
-        .as_ref()
-        .and_then(|place| place.entry)
-        .or(visit.entry)
-        .filter(|_| !is_in_line)
-    {
-        Some(entry) => {
-            visit
-                .sale
-                .read_limited(move |sale, now| {
-                    sale.entry(now, entry)?.status.is_live().then_some(entry)
-                })
-                .await?
-        }
-        None => None,
-    };
+    let from_place = place.as_ref().and_then(|place| place.entry);
+    let own_entry = if is_in_line { None } else { own_entry(visit, from_place).await? };
     Ok(PageState { has_moved, ..PageState::new(sale, place, own_entry, now) })
+}
+
+/// The entry that the browser's place became, or else the one in its cookie.
+async fn own_entry(
+    visit: &SaleVisit,
+    from_place: Option<EntryNumber>,
+) -> Result<Option<OwnEntry>, Problem> {
+    let cookie = visit.entry;
+    let Some(number) = from_place.or(cookie.map(|link| link.entry)) else { return Ok(None) };
+    let Some(entry) = visit.sale.read_limited(move |sale, now| sale.entry(now, number)).await?
+    else {
+        return Ok(None);
+    };
+    let link = EntryLink::to(&visit.sale, &entry);
+    let may_open =
+        from_place.is_some() || cookie.is_some_and(|cookie| cookie.version == link.version);
+    // Where e-mail addresses tell people apart, the next person may use the same device.
+    let has_bought_all =
+        entry.status == EntryStatus::Done && entry.room == 0 && !entry.sale.settings.identity.email;
+    let is_live = entry.status.is_live();
+    Ok((may_open && (is_live || has_bought_all)).then_some(OwnEntry { link, is_live }))
 }
 
 pub(super) fn respond(visit: &SaleVisit, status: StatusCode, context: &Context<'_>) -> Response {
@@ -160,12 +173,13 @@ pub(super) fn respond(visit: &SaleVisit, status: StatusCode, context: &Context<'
     response
 }
 
-/// Renders a scene outside the line, at the page's path plus `suffix`. It never refreshes itself.
+/// Renders a scene outside the line, at the page's path plus `suffix`. `complete` adds what only
+/// that scene has. The page goes on polling, so that it can announce a turn.
 pub(super) async fn side_page(
     visit: &SaleVisit,
     scene: Scene,
     suffix: &str,
-    link: Option<MoveLink>,
+    complete: impl FnOnce(&mut Context<'_>),
 ) -> Response {
     let (request, path) = (&visit.request, visit.path());
     let mut state = match page_state(visit).await {
@@ -175,8 +189,8 @@ pub(super) async fn side_page(
     state.place.take_if(|place| !place.status.is_live());
     let mut context = Context::new(request, &path, &state, visit.return_to(), Signed::default());
     context.set_path(request, &format!("{path}{suffix}"));
-    let context =
-        Context { link, poll_after_ms: None, refresh_seconds: None, countdown: None, ..context };
+    (context.refresh_seconds, context.countdown) = (None, None);
+    complete(&mut context);
     // The URL may contain a token.
     ([(header::REFERRER_POLICY, "strict-origin")], respond(visit, StatusCode::OK, &context))
         .into_response()

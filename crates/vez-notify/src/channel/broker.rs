@@ -6,11 +6,12 @@ use super::tried::AttemptResult;
 
 /// Publishes one sale's events in order. After a failed call, the first ones may have arrived.
 pub(super) trait Broker: Send + Sync {
+    /// Returns the indexes of the events that the broker had no queue for.
     fn publish<'a>(
         &'a self,
         sale: &'a str,
         events: &'a [Published<'a>],
-    ) -> BoxFuture<'a, Result<(), AttemptResult>>;
+    ) -> BoxFuture<'a, Result<Vec<usize>, AttemptResult>>;
 }
 
 #[cfg_attr(

@@ -17,6 +17,7 @@ use vez_core::FailureKind;
 use vez_dispatch::Verdict;
 
 use super::provider::TIMEOUT;
+use super::smtp_replies::{Step, meaning_of};
 use super::tried::{AttemptResult, SendResult};
 use crate::Letter;
 
@@ -81,7 +82,7 @@ impl Email {
             _ => return Err(Invalid::new("", "needs both a username and a password, or neither")),
         };
         let mailbox = |field: &str, text: &str| {
-            text.parse().map_err(|_| {
+            mailbox_in(text).ok_or_else(|| {
                 Invalid::new(field, "must be an address such as Loja <fila@loja.example>")
             })
         };
@@ -200,60 +201,38 @@ impl Email {
     }
 }
 
+/// People write a shop's name without the quotes that a comma or a point in it needs.
+fn mailbox_in(text: &str) -> Option<Mailbox> {
+    text.parse().ok().or_else(|| {
+        let (name, address) = text.trim().strip_suffix('>')?.split_once('<')?;
+        let name = Some(name.trim().to_owned()).filter(|name| !name.contains(char::is_control))?;
+        Some(Mailbox::new(Some(name), address.parse().ok()?))
+    })
+}
+
 /// Sends the SMTP commands one by one, because a refusal means something different after each.
 async fn deliver(
     connection: &mut AsyncSmtpConnection,
     message: &lettre::Message,
 ) -> Result<(), AttemptResult> {
     let (from, to) = (message.envelope().from().cloned(), message.envelope().to()[0].clone());
-    let bad_sender = AttemptResult::misconfigured(
-        "the mail server refused the `from` address, or wants a login",
-    );
-    connection
-        .command(Mail::new(from, Vec::new()))
-        .await
-        .map_err(|error| explain(&error, bad_sender))?;
-    let bad_recipient = |error: Error| {
-        // 5.7.x and 554 are about our right to send, not about the address.
-        let is_ours = code_of(&error) == Some(554) || error.to_string().contains("5.7.");
-        let kind = if is_ours { FailureKind::Rejected } else { FailureKind::BadAddress };
-        let tried =
-            explain(&error, AttemptResult::rejected(kind, "the mail server refused the recipient"));
-        // Visitors choose the recipients, so many such failures do not mean the server is down.
-        if tried.verdict == Verdict::Failed && error.is_transient() {
-            AttemptResult { verdict: Verdict::Postponed, ..tried }
-        } else {
-            tried
-        }
-    };
-    connection.command(Rcpt::new(to, Vec::new())).await.map_err(bad_recipient)?;
-    let bad_message = |error: Error| {
-        explain(
-            &error,
-            AttemptResult::rejected(FailureKind::Rejected, "the mail server refused the message"),
-        )
-    };
-    connection.command(Data).await.map_err(bad_message)?;
+    let after = |step| move |error: Error| explain(step, &error);
+    connection.command(Mail::new(from, Vec::new())).await.map_err(after(Step::Sender))?;
+    connection.command(Rcpt::new(to, Vec::new())).await.map_err(after(Step::Recipient))?;
+    connection.command(Data).await.map_err(after(Step::Message))?;
     let sent = connection.message(&message.formatted()).await;
-    sent.map(drop)
-        .map_err(|error| if code_of(&error).is_some() { bad_message(error) } else { unknown() })
+    sent.map(drop).map_err(|error| {
+        if code_of(&error).is_some() { explain(Step::Message, &error) } else { unknown() }
+    })
 }
 
-/// `refused` is the result to use if the error is a permanent refusal.
-fn explain(error: &Error, refused: AttemptResult) -> AttemptResult {
-    let tried = match code_of(error) {
-        Some(421) => AttemptResult::new(
-            Verdict::Throttled,
-            "the mail server is busy, or asks for a slower pace",
-        ),
-        Some(400..500) => {
-            AttemptResult::new(Verdict::Failed, "the mail server cannot take the message now")
-        }
-        Some(530 | 535) => AttemptResult::misconfigured("the mail server wants a login, or TLS"),
-        Some(_) => refused,
+fn explain(step: Step, error: &Error) -> AttemptResult {
+    let (code, text) = (code_of(error), error.to_string());
+    let tried = match code {
+        Some(code) => meaning_of(step, code, &text),
         None => AttemptResult::new(Verdict::Failed, "the mail server hung up"),
     };
-    tried.with_detail(code_of(error), &error.to_string())
+    tried.with_detail(code, &text)
 }
 
 fn unknown() -> AttemptResult {

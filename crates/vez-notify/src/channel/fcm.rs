@@ -101,18 +101,16 @@ impl Fcm {
                 "the app is no longer on that device",
             ),
             // A wrong service account gives the same error, so the device's token is kept.
-            (_, Some("SENDER_ID_MISMATCH")) => AttemptResult::rejected(
-                FailureKind::Rejected,
-                "the device's token is from another Firebase project",
-            ),
-            (_, Some("THIRD_PARTY_AUTH_ERROR")) => AttemptResult::rejected(
-                FailureKind::Rejected,
-                "Apple refused the project's APNs key",
-            ),
-            (400, _) => AttemptResult::rejected(
-                FailureKind::Rejected,
-                "FCM refused the message; the device's token may be malformed",
-            ),
+            (_, Some("SENDER_ID_MISMATCH")) => {
+                AttemptResult::refused("the device's token is from another Firebase project")
+            }
+            (_, Some("THIRD_PARTY_AUTH_ERROR")) => {
+                AttemptResult::refused("Apple refused the project's APNs key")
+            }
+            (400, _) if answer.body.contains("registration token") => {
+                AttemptResult::rejected(FailureKind::BadAddress, "the device's token is malformed")
+            }
+            (400, _) => AttemptResult::refused("FCM refused the message"),
             (401, _) => {
                 *self.token.lock().await = None;
                 AttemptResult::new(Verdict::Failed, "FCM refused the access token")

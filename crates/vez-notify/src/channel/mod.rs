@@ -9,6 +9,7 @@ mod provider;
 #[cfg(feature = "rabbitmq")]
 mod rabbitmq;
 mod sms;
+mod smtp_replies;
 mod tried;
 mod web_push;
 mod webhook;
@@ -20,8 +21,8 @@ use std::time::Duration;
 use broker::{Broker, Published};
 use provider::TIMEOUT;
 pub use tried::AttemptResult;
-use vez_config::Invalid;
 use vez_config::channels::{ChannelConfig, ChannelKind};
+use vez_config::{Invalid, PaidMessages};
 use vez_core::limits::MAX_NOTICE_AGE;
 use vez_core::{FailureKind, Medium};
 use vez_dispatch::{Options, Verdict};
@@ -119,7 +120,13 @@ impl Channel {
                 webhook.send(id, json).await
             }
             (Transport::Broker(_), _) => {
-                Ok(self.publish("trial", std::slice::from_ref(message)).await)
+                self.publish("trial", std::slice::from_ref(message)).await.map(|unrouted| {
+                    if unrouted.is_empty() {
+                        AttemptResult::accepted()
+                    } else {
+                        AttemptResult::misconfigured("no queue is bound for this type of event")
+                    }
+                })
             }
             (Transport::Email(email), Message::Letter(letter)) => email.send(letter).await,
             (Transport::Sms(sms), Message::Letter(letter)) => sms.send(letter).await,
@@ -134,8 +141,13 @@ impl Channel {
         tried.unwrap_or_else(|tried| tried)
     }
 
-    /// One attempt to give a broker these events of one sale, in order.
-    pub(crate) async fn publish(&self, sale: &str, messages: &[Message]) -> AttemptResult {
+    /// One attempt to give a broker these events of one sale, in order. Returns the indexes of
+    /// those that the broker had no queue for.
+    pub(crate) async fn publish(
+        &self,
+        sale: &str,
+        messages: &[Message],
+    ) -> Result<Vec<usize>, AttemptResult> {
         let Transport::Broker(broker) = &self.transport else {
             unreachable!("only a broker has a stream")
         };
@@ -144,17 +156,22 @@ impl Channel {
             Message::Letter(_) => None,
         }));
         match tokio::time::timeout(TIMEOUT, broker.publish(sale, &events)).await {
-            Ok(result) => result.err().unwrap_or_else(AttemptResult::accepted),
-            Err(_) => AttemptResult::new(
+            Ok(result) => result,
+            Err(_) => Err(AttemptResult::new(
                 Verdict::Unknown,
                 "the broker did not answer in time; it may be full, or out of reach",
-            ),
+            )),
         }
     }
 
     /// The configured ceiling, in notices a second.
     pub(crate) fn rate(&self) -> Option<f64> {
         self.config.rate.map(|rate| f64::from(rate.count) * 1_000.0 / rate.per.0 as f64)
+    }
+
+    /// The limits of a channel whose messages cost money.
+    pub(crate) fn paid(&self) -> Option<&PaidMessages> {
+        self.config.paid.as_ref()
     }
 
     /// The channel as `vez-core` sees it.

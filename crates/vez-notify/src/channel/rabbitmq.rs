@@ -87,13 +87,12 @@ impl RabbitMq {
         Ok(channel)
     }
 
-    /// Returns whether the broker accepted the event.
     async fn publish_one(
         &self,
         channel: &Channel,
         sale: &str,
         event: &Published<'_>,
-    ) -> lapin::Result<bool> {
+    ) -> lapin::Result<Confirmation> {
         let mut headers = FieldTable::default();
         headers.insert("sale".into(), AMQPValue::LongString(sale.into()));
         let properties = BasicProperties::default()
@@ -102,13 +101,13 @@ impl RabbitMq {
             .with_content_type("application/json".into())
             .with_delivery_mode(PERSISTENT)
             .with_headers(headers);
-        // Our queue is bound to every type, so an unroutable message means that the queue is gone.
-        let options = BasicPublishOptions { mandatory: self.queue.is_some(), immediate: false };
+        // Without `mandatory`, the broker would confirm a message that no queue takes.
+        let options = BasicPublishOptions { mandatory: true, immediate: false };
         let exchange = self.exchange.as_str().into();
         let sent = channel
             .basic_publish(exchange, event.topic.into(), options, event.json.as_bytes(), properties)
             .await?;
-        Ok(matches!(sent.await?, Confirmation::Ack(None)))
+        sent.await
     }
 }
 
@@ -118,26 +117,29 @@ impl Broker for RabbitMq {
         &'a self,
         sale: &'a str,
         events: &'a [Published<'a>],
-    ) -> BoxFuture<'a, Result<(), AttemptResult>> {
+    ) -> BoxFuture<'a, Result<Vec<usize>, AttemptResult>> {
         Box::pin(async move {
             let mut kept = self.open.lock().await;
             let open = match kept.take().filter(|(_, channel)| channel.status().connected()) {
                 Some(open) => open,
                 None => self.connect().await?,
             };
-            for event in events {
-                if !self
-                    .publish_one(&open.1, sale, event)
-                    .await
-                    .map_err(because("the connection broke"))?
-                {
-                    return Err(AttemptResult::misconfigured(
-                        "the broker refused a message; a queue may be full or gone",
-                    ));
+            let mut unrouted = Vec::new();
+            for (index, event) in events.iter().enumerate() {
+                let confirmed = self.publish_one(&open.1, sale, event).await;
+                match confirmed.map_err(because("the connection broke"))? {
+                    Confirmation::Ack(None) => {}
+                    // Our own queue is bound to every type. If it is gone, a new connection makes it.
+                    Confirmation::Ack(Some(_)) if self.queue.is_none() => unrouted.push(index),
+                    _ => {
+                        return Err(AttemptResult::misconfigured(
+                            "the broker refused a message; a queue may be full or gone",
+                        ));
+                    }
                 }
             }
             *kept = Some(open);
-            Ok(())
+            Ok(unrouted)
         })
     }
 }

@@ -62,24 +62,26 @@ impl Sms {
             (_, Some(20429 | 21611)) => {
                 AttemptResult::new(Verdict::Throttled, "Twilio asks for a slower pace")
             }
-            (_, Some(21211 | 21612 | 21614)) => {
+            (_, Some(21211 | 21614)) => {
                 AttemptResult::rejected(FailureKind::BadAddress, "the number cannot take an SMS")
             }
             (_, Some(21610)) => {
                 AttemptResult::rejected(FailureKind::BadAddress, "the person has opted out")
             }
-            (_, Some(21408)) => AttemptResult::rejected(
-                FailureKind::Rejected,
+            (_, Some(21408)) => AttemptResult::refused(
                 "the account may not send to that country; see Twilio's geographic permissions",
             ),
-            (_, Some(21608)) => AttemptResult::rejected(
-                FailureKind::Rejected,
-                "a trial account sends only to verified numbers",
-            ),
+            (_, Some(21608)) => {
+                AttemptResult::refused("a trial account sends only to verified numbers")
+            }
+            (_, Some(21612)) => {
+                AttemptResult::refused("`from` cannot send to that number's country or carrier")
+            }
+            (_, Some(20005)) => AttemptResult::misconfigured("the Twilio account is not active"),
             (_, Some(20003 | 20404)) => {
                 AttemptResult::misconfigured("Twilio refused account_sid and auth_token")
             }
-            (_, Some(21212 | 21606)) => {
+            (_, Some(21212 | 21603 | 21606 | 21659 | 21660 | 21701)) => {
                 AttemptResult::misconfigured("`from` is not a sender of this account")
             }
             (500..=502 | 504.., _) => AttemptResult::new(

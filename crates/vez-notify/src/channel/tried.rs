@@ -16,6 +16,8 @@ pub struct AttemptResult {
     pub(crate) failure: Failure,
     /// Whether the receiver has asked us to stop sending on this channel.
     pub(crate) disables: bool,
+    /// Whether a postponed attempt counts as the channel's error.
+    pub(crate) is_error: bool,
     /// Our own explanation of the result, and what to check.
     pub cause: &'static str,
     /// The provider's words. They may quote an address, so they are never logged or stored.
@@ -35,6 +37,7 @@ impl AttemptResult {
             hints: Box::default(),
             failure: kind.into(),
             disables: false,
+            is_error: false,
             cause,
             detail: String::new(),
         }
@@ -57,6 +60,16 @@ impl AttemptResult {
         Self::new(Verdict::Unreachable, cause)
     }
 
+    /// This message was refused, and its address is not known to be at fault. So the fault is ours,
+    /// and the message is tried again. Other messages may be fine, and keep their pace.
+    pub(super) fn refused(cause: &'static str) -> Self {
+        Self {
+            is_error: true,
+            failure: FailureKind::Rejected.into(),
+            ..Self::new(Verdict::Postponed, cause)
+        }
+    }
+
     /// For a status that the provider's own codes do not explain.
     pub(super) fn by_status(answer: &Answer) -> Self {
         match Verdict::of_status(answer.status.as_u16()) {
@@ -66,11 +79,10 @@ impl AttemptResult {
             }
             Verdict::Failed => Self::new(Verdict::Failed, "the receiver failed"),
             Verdict::Unauthorized => Self::misconfigured("the credentials were refused"),
-            _ if answer.status.is_redirection() => Self::rejected(
-                FailureKind::Rejected,
-                "redirects are not followed; give the final URL",
-            ),
-            _ => Self::rejected(FailureKind::Rejected, "the message was refused"),
+            _ if answer.status.is_redirection() => {
+                Self::new(Verdict::Failed, "redirects are not followed; give the final URL")
+            }
+            _ => Self::refused("the message was refused"),
         }
     }
 

@@ -116,7 +116,9 @@ impl WebPush {
         let ended = |cause| AttemptResult::rejected(FailureKind::BadAddress, cause);
         let to = letter.to.web_push.as_ref().ok_or_else(AttemptResult::no_address)?;
         let url = self.allowed(&to.endpoint).ok_or_else(|| {
-            ended("the endpoint is not at a known push service, nor under extra_origins")
+            AttemptResult::refused(
+                "the endpoint is not at a known push service, nor under extra_origins",
+            )
         })?;
         let origin = url.origin().ascii_serialization();
         if self.resting().contains_key(&origin) {
@@ -146,7 +148,8 @@ impl WebPush {
             .await
             .map_err(|silence| AttemptResult { verdict: Verdict::Postponed, ..silence.into() })?;
         let tried = match answer.status.as_u16() {
-            429 | 500.. => {
+            // The push service of Edge throttles with 406.
+            406 | 429 | 500.. => {
                 self.resting().insert(
                     origin,
                     Instant::now() + answer.hints.retry_after.unwrap_or(REST).min(LONGEST_REST),
@@ -154,8 +157,7 @@ impl WebPush {
                 AttemptResult::new(Verdict::Postponed, "the push service is busy or failing")
             }
             404 | 410 => ended("the subscription has ended"),
-            401 | 403 => AttemptResult::rejected(
-                FailureKind::Rejected,
+            401 | 403 => AttemptResult::refused(
                 "the push service refused our keys or subject; the browser may have subscribed under other keys",
             ),
             _ => AttemptResult::by_status(&answer),

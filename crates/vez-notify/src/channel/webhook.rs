@@ -60,7 +60,7 @@ impl Webhook {
                     "the endpoint answered 410, so nothing more goes to it until a reload or restart",
                 )
             },
-            // A shop's deployment can cause these for a short time, so they are retried.
+            // A bad deployment can cause any status for a while, so every one is retried.
             401 | 403 => AttemptResult::new(
                 Verdict::Failed,
                 "the endpoint refused the request; check that both sides have the same secret",

@@ -62,29 +62,32 @@ impl WhatsApp {
             (_, Some(2 | 131016 | 131057)) => {
                 AttemptResult::new(Verdict::Failed, "WhatsApp is unavailable for now")
             }
-            (_, Some(131021 | 131026 | 131049)) => AttemptResult::rejected(
+            (_, Some(131021 | 131026 | 131050)) => AttemptResult::rejected(
                 FailureKind::BadAddress,
                 "WhatsApp will not deliver to this number",
             ),
-            (_, Some(131030)) => AttemptResult::rejected(
-                FailureKind::Rejected,
-                "a test number sends only to the recipients on its list",
+            (_, Some(131049)) => AttemptResult::refused(
+                "Meta held back a marketing template; use a utility template",
             ),
+            (_, Some(131030)) => {
+                AttemptResult::refused("a test number sends only to the recipients on its list")
+            }
             // The other templates may be correct, so this error does not block the channel.
-            (_, Some(132000..133000)) => AttemptResult::rejected(
-                FailureKind::Rejected,
+            (_, Some(132000..133000)) => AttemptResult::refused(
                 "the template's name, language or parameters are not as approved",
             ),
             (_, Some(0 | 3 | 10 | 190 | 200..300)) => AttemptResult::misconfigured(
                 "access_token was refused, has expired or lacks a permission",
             ),
+            (_, Some(100)) if reply["error"]["error_subcode"] == 33 => {
+                AttemptResult::misconfigured(
+                    "phone_number_id does not exist, or access_token may not use it",
+                )
+            }
             (_, Some(33 | 133010)) => {
                 AttemptResult::misconfigured("phone_number_id is not a registered number")
             }
-            (_, Some(100)) => AttemptResult::rejected(
-                FailureKind::Rejected,
-                "a parameter was refused; check phone_number_id and the template",
-            ),
+            (_, Some(100)) => AttemptResult::refused("a parameter was refused; check the template"),
             (_, Some(368 | 131031 | 131042 | 131048)) => {
                 AttemptResult::misconfigured("the account is restricted; see WhatsApp Manager")
             }

@@ -28,6 +28,7 @@ enum Task {
     Arrive,
     NameWants(u32),
     GiveUp(u32),
+    SeeTurn(u32),
     Hold(u32),
     StartPayment(HoldNumber),
     Pay(HoldNumber),
@@ -174,6 +175,7 @@ impl People<'_> {
             }
             Task::Answer(entry) => self.answer(step, entry),
             Task::Poll => self.poll(step),
+            Task::SeeTurn(number) => step.hear(&Numbers::from_iter([number])),
         }
     }
 
@@ -320,6 +322,7 @@ impl People<'_> {
                 self.measurements.unused_turns +=
                     if ending == Ending::TurnOver { places.len() as u64 } else { 0 };
             }
+            Event::TurnUnseen { .. } => self.measurements.unused_turns += 1,
             Event::RefundRequired { .. } => self.measurements.refunds += 1,
             Event::OfferMade { quiet_until: Some(_), .. }
                 if self.measurements.sold_by[2].is_none() =>
@@ -338,6 +341,7 @@ impl People<'_> {
             self.measurements.waits.push(waited);
         }
         self.measurements.turns_for_nobody += u64::from(!is_there);
+        self.agenda.extend(is_there.then_some(Reverse((now + BATCH, Task::SeeTurn(number)))));
         if is_there && !self.settings.items.is_empty() && self.chance(self.crowd.take_hold) {
             self.plan(self.crowd.choosing, Task::Hold(number));
         }

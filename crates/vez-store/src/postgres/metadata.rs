@@ -5,7 +5,7 @@ use vez_journal::{FORMAT, Format};
 
 use super::Postgres;
 use super::migrate::{migrate, stored_format};
-use crate::backend::{Beat, Metadata, Result};
+use crate::backend::{Beat, Metadata, Result, Risk};
 use crate::barrier::LIVE_FOR_MS;
 use crate::pool::Purpose::Housekeeping;
 
@@ -47,7 +47,7 @@ impl Metadata for Postgres {
         Ok(!self.query(Housekeeping, "lease", &[&name, &node, &ms]).await?.is_empty())
     }
 
-    async fn durability_warnings(&self) -> Result<Vec<String>> {
+    async fn risks(&self) -> Result<Vec<Risk>> {
         let rows = self.query(Housekeeping, "durability", &[]).await?;
         let [fsync, full_pages, has_standby, waits] =
             [0, 1, 2, 3].map(|column| rows[0].get::<_, bool>(column));
@@ -68,7 +68,7 @@ impl Metadata for Postgres {
         Ok(found
             .into_iter()
             .filter(|(applies, _)| *applies)
-            .map(|(_, text)| text.to_owned())
+            .map(|(_, text)| Risk { text, needs_consent: false })
             .collect())
     }
 }

@@ -10,7 +10,10 @@ use tokio_postgres::Row;
 use super::session::Session;
 use super::{Postgres, fixed};
 use crate::Incarnation;
-use crate::backend::{Key, NoShow, PAGE, People, PeoplePage, PersonId, PersonRecord, Result};
+use crate::backend::{
+    Key, MEMBERS_PAGE, MembersPage, NoShow, PAGE, People, PeoplePage, PersonId, PersonRecord,
+    Result,
+};
 use crate::pool::Purpose;
 
 #[async_trait]
@@ -90,6 +93,26 @@ impl People for Postgres {
             Ok(!session.query("any_tied", &[&sale.0]).await?.is_empty())
         };
         self.pool.run(Purpose::People, remove_from_sale).await
+    }
+
+    async fn untie(&self, ids: Vec<PersonId>, sale: Incarnation) -> Result<()> {
+        let ids = &ids;
+        let untie = |session: Arc<Session>| async move {
+            session.execute("BEGIN").await?;
+            session.query("lock_people", &[ids]).await?;
+            session.query("untie", &[ids, &sale.0]).await?;
+            session.query("erase_unneeded", &[ids]).await?;
+            session.execute("COMMIT").await
+        };
+        self.pool.run(Purpose::People, untie).await
+    }
+
+    async fn members(&self, sale: Incarnation, from: Option<Vec<u8>>) -> Result<MembersPage> {
+        let from = from.unwrap_or_default();
+        let rows = self.query(Purpose::People, "members", &[&sale.0, &from, &MEMBERS_PAGE]).await?;
+        let ids: Vec<PersonId> = column(&rows)?;
+        let next = ids.last().map(|id| id.to_vec());
+        Ok((ids, next))
     }
 
     async fn sales_of(&self, ids: Vec<PersonId>) -> Result<Vec<Incarnation>> {

@@ -33,7 +33,8 @@ pub(super) struct Session {
 
 impl Server {
     pub fn new(mut remote: Remote, writes: bool) -> Result<Self> {
-        let (mode, tls) = tls::choose(remote.take("sslmode").as_deref(), remote.roots.as_deref())?;
+        let mode = remote.take("sslmode");
+        let (mode, tls) = tls::choose(mode.as_deref(), &remote)?;
         let mut config: Config =
             remote.url.as_str().parse().map_err(|error| match StoreError::from(error) {
                 StoreError::Failed(cause) => StoreError::bad_url(&*cause),

@@ -196,6 +196,9 @@ ORDER BY id FOR UPDATE;
 -- name: untie
 DELETE FROM person_sales WHERE person = ANY ($1) AND sale = $2;
 
+-- name: members
+SELECT person FROM person_sales WHERE sale = $1 AND person > $2 ORDER BY person LIMIT $3;
+
 -- name: any_tied
 SELECT FROM person_sales WHERE sale = $1 LIMIT 1;
 

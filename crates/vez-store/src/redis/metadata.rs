@@ -9,7 +9,7 @@ use vez_journal::{FORMAT, Format};
 
 use super::Redis;
 use crate::StoreError;
-use crate::backend::{Beat, Metadata, Result};
+use crate::backend::{Beat, Metadata, Result, Risk};
 use crate::barrier::LIVE_FOR_MS;
 use crate::pool::Purpose::Housekeeping;
 
@@ -53,7 +53,7 @@ impl Metadata for Redis {
         self.read(Housekeeping, "lease", (name, node, ms)).await
     }
 
-    async fn durability_warnings(&self) -> Result<Vec<String>> {
+    async fn risks(&self) -> Result<Vec<Risk>> {
         let info: InfoDict = self.command(Housekeeping, &redis::cmd("INFO")).await?;
         let has_log = info.get("aof_enabled") == Some(1);
         let policy: String = info.get("maxmemory_policy").unwrap_or_default();
@@ -64,14 +64,10 @@ impl Metadata for Redis {
         let setting = |name| config.get(name).map(String::as_str).filter(|_| has_log);
         let sync = setting("appendfsync");
         let has_replicas = self.count_replicas().await? > 0;
-        let found = [
+        let losses = [
             (
                 !has_log,
                 "Redis has appendonly off: when it restarts it loses every join and sale since its last dump, and those units can be sold again. Set appendonly yes and appendfsync always",
-            ),
-            (
-                has_log && sync.is_none(),
-                "Redis hides its appendfsync. Unless that is always, a crash can lose the last joins and sales, and those units can be sold again",
             ),
             (
                 sync == Some("everysec"),
@@ -89,15 +85,24 @@ impl Metadata for Redis {
                 policy != "noeviction",
                 "Redis may evict keys: when its memory is full it can drop a sale's journal, people's details or a lock. Set maxmemory-policy noeviction",
             ),
+        ];
+        let doubts = [
+            (
+                has_log && sync.is_none(),
+                "Redis hides its appendfsync. Unless that is always, a crash can lose the last joins and sales, and those units can be sold again",
+            ),
             (
                 has_replicas && self.pool.source.replicas == Some(0),
                 "Redis has replicas, and replicas=0 waits for none: a failover loses the last joins and sales, and those units can be sold again",
             ),
         ];
-        Ok(found
+        let risk = |needs_consent| {
+            move |(applies, text): (bool, _)| applies.then_some(Risk { text, needs_consent })
+        };
+        Ok(losses
             .into_iter()
-            .filter(|(applies, _)| *applies)
-            .map(|(_, text)| text.to_owned())
+            .filter_map(risk(true))
+            .chain(doubts.into_iter().filter_map(risk(false)))
             .collect())
     }
 }

@@ -141,6 +141,19 @@ function operations.tie()
   end)
 end
 
+function operations.untie_these()
+  local sale = take(1)
+  each(function(id)
+    call("SREM", prefix .. "members:" .. sale, id)
+    let_go(id, "s " .. sale)
+  end)
+end
+
+function operations.members()
+  local sale, cursor, page = take(3)
+  return call("SSCAN", prefix .. "members:" .. sale, cursor, "COUNT", page)
+end
+
 function operations.untie()
   local sale, page = take(2)
   local ids = call("SPOP", prefix .. "members:" .. sale, page)

@@ -5,7 +5,10 @@ use async_trait::async_trait;
 use super::journal::name;
 use super::{Redis, fixed};
 use crate::Incarnation;
-use crate::backend::{Key, NoShow, PAGE, People, PeoplePage, PersonId, PersonRecord, Result};
+use crate::backend::{
+    Key, MEMBERS_PAGE, MembersPage, NoShow, PAGE, People, PeoplePage, PersonId, PersonRecord,
+    Result,
+};
 use crate::pool::Purpose;
 
 /// A no-show's sale, hold, time and expiry.
@@ -73,6 +76,17 @@ impl People for Redis {
 
     async fn remove_from_sale(&self, sale: Incarnation) -> Result<bool> {
         self.write(Purpose::People, "untie", (name(sale), PAGE)).await
+    }
+
+    async fn untie(&self, ids: Vec<PersonId>, sale: Incarnation) -> Result<()> {
+        self.write(Purpose::People, "untie_these", (name(sale), names(&ids))).await
+    }
+
+    async fn members(&self, sale: Incarnation, from: Option<Vec<u8>>) -> Result<MembersPage> {
+        let from = from.unwrap_or_else(|| b"0".to_vec());
+        let (next, ids): (Vec<u8>, Vec<String>) =
+            self.read(Purpose::People, "members", (name(sale), from, MEMBERS_PAGE)).await?;
+        Ok((all_fixed(ids)?, Some(next).filter(|next| next != b"0")))
     }
 
     async fn sales_of(&self, ids: Vec<PersonId>) -> Result<Vec<Incarnation>> {

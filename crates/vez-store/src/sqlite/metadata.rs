@@ -5,7 +5,7 @@ use rusqlite::params;
 use vez_journal::{FORMAT, Format};
 
 use super::Sqlite;
-use crate::backend::{Beat, Metadata, Result};
+use crate::backend::{Beat, Metadata, Result, Risk};
 
 #[async_trait]
 impl Metadata for Sqlite {
@@ -45,7 +45,7 @@ impl Metadata for Sqlite {
         Ok(true)
     }
 
-    async fn durability_warnings(&self) -> Result<Vec<String>> {
+    async fn risks(&self) -> Result<Vec<Risk>> {
         Ok(Vec::new())
     }
 }

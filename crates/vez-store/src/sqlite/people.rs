@@ -8,7 +8,10 @@ use rusqlite::{Connection, OptionalExtension, params};
 use super::{Sqlite, no_shows, records};
 use crate::Incarnation;
 use crate::StoreError;
-use crate::backend::{Key, NoShow, PAGE, People, PeoplePage, PersonId, PersonRecord, Result};
+use crate::backend::{
+    Key, MEMBERS_PAGE, MembersPage, NoShow, PAGE, People, PeoplePage, PersonId, PersonRecord,
+    Result,
+};
 
 #[async_trait]
 impl People for Sqlite {
@@ -89,6 +92,27 @@ impl People for Sqlite {
                 Ok(!people.is_empty())
             })
             .await
+    }
+
+    async fn untie(&self, ids: Vec<PersonId>, sale: Incarnation) -> Result<()> {
+        let untie = move |db: &Connection, id: &PersonId| {
+            db.prepare_cached("DELETE FROM person_sales WHERE person = ? AND sale = ?")?
+                .execute(params![id, sale.0])?;
+            erase_if_unneeded(db, id)
+        };
+        self.writer.run(move |db| ids.iter().try_for_each(|id| untie(db, id))).await
+    }
+
+    async fn members(&self, sale: Incarnation, from: Option<Vec<u8>>) -> Result<MembersPage> {
+        let sql =
+            "SELECT person FROM person_sales WHERE sale = ? AND person > ? ORDER BY person LIMIT ?";
+        let read = move |db: &Connection| {
+            let values = params![sale.0, from.unwrap_or_default(), MEMBERS_PAGE];
+            db.prepare_cached(sql)?.query_map(values, |row| row.get(0))?.collect()
+        };
+        let ids: Vec<PersonId> = self.writer.run(read).await?;
+        let next = ids.last().map(|id| id.to_vec());
+        Ok((ids, next))
     }
 
     async fn sales_of(&self, ids: Vec<PersonId>) -> Result<Vec<Incarnation>> {

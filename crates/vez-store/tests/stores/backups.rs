@@ -14,17 +14,14 @@ async fn filled(database: &Database) -> Store {
     let store = open(database).await.with_clock(|| 7);
     with_journal(&store, 300).await;
     store.set_value("secret", vec![0xff, 0]).await.unwrap();
-    store
-        .add_people(SALE, vec![person(16, &[1, 2], b"gone"), person(32, &[2], b"typed")])
-        .await
-        .unwrap();
+    add_all(&store, SALE, vec![person(16, &[1, 2], b"gone"), person(32, &[2], b"typed")]).await;
     store.erase_people(vec![[16; 16]]).await.unwrap();
-    store.find_or_add_buyer(SALE, person(48, &[3], b"buyer"), |_| true).await.unwrap();
-    store.add_no_show([48; 16], (SALE, 5), i64::from(u32::MAX) << 10).await.unwrap();
     store
-        .add_people(Incarnation([7; 8]), vec![person(64, &[8], b"of a deleted sale")])
+        .find_or_add_buyer(SALE, person(48, &[3], b"buyer"), |_| Likeness::SameRecord)
         .await
         .unwrap();
+    store.add_no_show([48; 16], (SALE, 5), i64::from(u32::MAX) << 10).await.unwrap();
+    add_all(&store, Incarnation([7; 8]), vec![person(64, &[8], b"of a deleted sale")]).await;
     let crowd = (0..1_500_u128).map(|n| NewPerson {
         id: n.to_be_bytes(),
         keys: vec![[9; 32]],
@@ -48,11 +45,15 @@ async fn everything_survives_a_tour_of_the_stores() {
         assert_eq!(store.value("secret").await.unwrap(), Some(vec![0xff, 0]));
         assert_eq!(
             store.group_ids(vec![([0; 16], vec![[1; 32], [2; 32]])]).await.unwrap()[0][1][15],
-            17
+            18
         );
         assert_eq!(
             store
-                .find_or_add_buyer(SALE, person(0, &[3], b""), |known| known == b"buyer")
+                .find_or_add_buyer(SALE, person(0, &[3], b""), |known| if known == b"buyer" {
+                    Likeness::SameRecord
+                } else {
+                    Likeness::OtherPerson
+                })
                 .await
                 .unwrap(),
             [[48; 16]]

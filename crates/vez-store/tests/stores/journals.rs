@@ -163,5 +163,5 @@ async fn the_first_value_stands_and_a_long_silence_is_downtime(database: Databas
     tokio::time::sleep(std::time::Duration::from_millis(30)).await;
     let (after, downtime) = store.beat(20).await.unwrap();
     assert_eq!((none, downtime), (0, after - before));
-    assert_eq!(store.durability_warnings().await.unwrap(), [""; 0]);
+    assert!(store.risks().await.unwrap().is_empty());
 }

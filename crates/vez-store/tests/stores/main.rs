@@ -69,3 +69,11 @@ pub fn person(id: u8, keys: &[u8], record: &[u8]) -> NewPerson {
         record: record.to_vec(),
     }
 }
+
+async fn add_all(store: &Store, sale: Incarnation, people: Vec<NewPerson>) -> Vec<Vec<[u8; 16]>> {
+    let mut group_ids = Vec::new();
+    for person in people {
+        group_ids.push(store.add_person(sale, person).await.unwrap());
+    }
+    group_ids
+}

@@ -20,7 +20,9 @@ async fn keys_find_people_and_are_linked_only_to_a_new_or_updated_one(database: 
     let find = async |keys: &[u8], is_same: bool, new_id: u8| {
         short(
             &store
-                .find_or_add_buyer(SALE, person(new_id, keys, &[new_id]), move |_| is_same)
+                .find_or_add_buyer(SALE, person(new_id, keys, &[new_id]), move |_| {
+                    if is_same { Likeness::SameRecord } else { Likeness::OtherPerson }
+                })
                 .await
                 .unwrap(),
         )
@@ -35,10 +37,10 @@ async fn keys_find_people_and_are_linked_only_to_a_new_or_updated_one(database: 
     assert_eq!(store.people(vec![[3; 16], [2; 16]]).await.unwrap(), [None, Some(vec![2, 9])]);
     assert_eq!(short(&store.people_with(vec![[1; 32], [5; 32]]).await.unwrap()), [1, 2, 4]);
 
-    store.add_people(SALE, vec![person(7, &[7], b"an entry's")]).await.unwrap();
-    assert_eq!(find(&[7], true, 8).await, [8, 7], "no buyer is taken for an entry's person");
+    add_all(&store, SALE, vec![person(7, &[7], b"an entry's")]).await;
+    assert_eq!(find(&[7], true, 8).await, [8, 6], "no buyer is taken for an entry's person");
     store.erase_people(vec![[7; 16]]).await.unwrap();
-    assert_eq!(find(&[7], false, 9).await, [9, 7], "a key keeps its stand-in while anyone has it");
+    assert_eq!(find(&[7], false, 9).await, [9, 6], "a key keeps its stand-in while anyone has it");
     store.erase_people(vec![[8; 16], [9; 16]]).await.unwrap();
     assert_eq!(find(&[7], false, 10).await, [10]);
     store.update_person([8; 16], vec![[8; 32]], |_| vec![1]).await.unwrap();
@@ -47,11 +49,9 @@ async fn keys_find_people_and_are_linked_only_to_a_new_or_updated_one(database: 
 
 async fn typed_details_stand_apart_and_imported_ones_together(database: Database) {
     let store = open(&database).await;
-    let typed = store
-        .add_people(SALE, vec![person(16, &[1, 2], b"a"), person(32, &[2], b"b")])
-        .await
-        .unwrap();
-    assert_eq!([short(&typed[0]), short(&typed[1])], [[16, 17], [32, 17]]);
+    let typed =
+        add_all(&store, SALE, vec![person(16, &[1, 2], b"a"), person(32, &[2], b"b")]).await;
+    assert_eq!([short(&typed[0]), short(&typed[1])], [vec![17, 18], vec![18]]);
 
     let crowd = Vec::from_iter((0..600_u16).map(|n| {
         let id = (1 << 100 | u128::from(n)).to_be_bytes();
@@ -65,22 +65,24 @@ async fn typed_details_stand_apart_and_imported_ones_together(database: Database
     let added = store.add_in_bulk(SALE, crowd, |_| {}).await.unwrap();
     assert_eq!(
         [&planned[0], &added[0], &added[1], &added[3]].map(|ids| short(ids)),
-        [vec![0, 17], vec![0, 17], vec![1], vec![3, 1]]
+        [vec![0, 18], vec![0, 18], vec![1], vec![3, 1]]
     );
     assert_eq!(store.people_with(vec![[3; 32]]).await.unwrap().len(), 300);
 }
 
 async fn racing_writers_agree_on_who_is_who(database: Database) {
     let (store, mut race) = (open(&database).await, JoinSet::new());
-    store.add_people(SALE, vec![person(200, &[], b"-")]).await.unwrap();
+    add_all(&store, SALE, vec![person(200, &[], b"-")]).await;
     for n in 0..20 {
         let store = store.clone();
         race.spawn(async move {
-            let buyer =
-                store.find_or_add_buyer(SALE, person(n, &[1, 2], b"b"), |_| true).await.unwrap();
+            let buyer = store
+                .find_or_add_buyer(SALE, person(n, &[1, 2], b"b"), |_| Likeness::SameRecord)
+                .await
+                .unwrap();
             let identity =
                 store.find_or_add_people(SALE, vec![person(50 + n, &[3], b"a")]).await.unwrap();
-            let typed = store.add_people(SALE, vec![person(100 + n, &[4], b"t")]).await.unwrap();
+            let typed = add_all(&store, SALE, vec![person(100 + n, &[4], b"t")]).await;
             store.update_person([200; 16], vec![], |old| [old, &[n]].concat()).await.unwrap();
             (buyer, identity, *typed[0].last().unwrap())
         });
@@ -93,12 +95,9 @@ async fn racing_writers_agree_on_who_is_who(database: Database) {
 async fn a_person_goes_with_their_last_sale_or_no_show(database: Database) {
     let (store, other) = (open(&database).await.with_clock(|| 1_000), Incarnation([2; 8]));
     with_journal(&store, 1).await;
-    let people = vec![
-        person(1, &[1], b"only here"),
-        person(2, &[2], b"also there"),
-        person(3, &[3, 4], b"no-show"),
-    ];
-    store.add_people(SALE, people).await.unwrap();
+    let people = vec![person(1, &[1], b"only here"), person(3, &[3, 4], b"no-show")];
+    add_all(&store, SALE, people).await;
+    store.find_or_add_people(SALE, vec![person(2, &[2], b"also there")]).await.unwrap();
     assert_eq!(
         store.find_or_add_people(other, vec![person(9, &[2], b"")]).await.unwrap(),
         [[2; 16]]

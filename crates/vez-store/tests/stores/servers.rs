@@ -55,6 +55,8 @@ async fn postgres_checks_a_certificate_when_asked_to() {
         checked(&by_name, &stranger),
         checked(&by_address, &ours),
         format!("{by_name}?sslmode=verify-full"),
+        format!("{by_name}?sslrootcert=system"),
+        format!("{by_name}?sslrootcert=system&sslmode=require"),
     ] {
         assert!(!opens(url.clone()).await, "{url}");
     }
@@ -62,6 +64,49 @@ async fn postgres_checks_a_certificate_when_asked_to() {
     database.settings.clear();
     database.start_again();
     assert!(!opens(format!("{by_address}?sslmode=require")).await);
+    assert!(
+        !opens(format!("{by_name}?sslrootcert=system")).await,
+        "it never falls back to plain text"
+    );
+}
+
+#[tokio::test]
+#[ignore = "needs a database server"]
+async fn postgres_takes_a_version_1_certificate_when_it_is_not_asked_to_check() {
+    let files = Certificates::generate();
+    let (request, certificate, key) =
+        (files.path("v1.csr"), files.path("v1.pem"), files.path("server.key"));
+    let openssl = |arguments: &[&str]| {
+        let output = std::process::Command::new("openssl").args(arguments).output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+        String::from_utf8(output.stdout).unwrap()
+    };
+    openssl(&["req", "-new", "-subj", "/CN=localhost", "-key", &key, "-out", &request]);
+    // From OpenSSL 3.2 on, only `req -x509v1` makes version 1.
+    if openssl(&["version"]).starts_with("OpenSSL 3.0") {
+        openssl(&["x509", "-req", "-in", &request, "-signkey", &key, "-out", &certificate]);
+    } else {
+        openssl(&[
+            "req",
+            "-x509v1",
+            "-config",
+            "/dev/null",
+            "-in",
+            &request,
+            "-key",
+            &key,
+            "-out",
+            &certificate,
+        ]);
+    }
+    assert!(openssl(&["x509", "-noout", "-text", "-in", &certificate]).contains("Version: 1 "));
+    let database = Database::with(
+        Kind::Postgres,
+        &[("ssl", "on"), ("ssl_cert_file", &certificate), ("ssl_key_file", &key)],
+    );
+    for mode in ["prefer", "require"] {
+        assert!(opens(format!("{}?sslmode={mode}", database.url())).await, "{mode}");
+    }
 }
 
 #[tokio::test]
@@ -97,11 +142,8 @@ async fn each_weak_setting_is_named() {
         (Kind::Redis, ("rename-command CONFIG", ""), "hides its appendfsync"),
     ] {
         let database = Database::with(kind, &[setting]);
-        let durability_warnings = open(&database).await.durability_warnings().await.unwrap();
-        assert!(
-            matches!(&durability_warnings[..], [only] if only.contains(said)),
-            "{durability_warnings:?}"
-        );
+        let risks = open(&database).await.risks().await.unwrap();
+        assert!(matches!(&risks[..], [only] if only.text.contains(said)), "{risks:?}");
     }
 }
 

@@ -78,7 +78,7 @@ async fn no_file_keeps_an_erased_or_replaced_record_however_the_table_has_churne
             keys: vec![],
             record: record(if n % 3 == 0 { "kept" } else { "gone" }, n),
         };
-        store.add_people(sale, numbers.clone().map(new).collect()).await.unwrap();
+        store.add_in_bulk(sale, numbers.clone().map(new).collect(), |_| {}).await.unwrap();
         for n in numbers.clone().filter(|n| n % 30 == 1) {
             store.update_person(id(n), vec![], move |_| record("kept", n + 9)).await.unwrap();
         }
@@ -102,7 +102,7 @@ async fn no_file_keeps_a_deleted_sale_or_its_people() {
     let batch = Batch::after(with_journal(&store, 1).await, 2, b"<events>".to_vec());
     assert_eq!(append(&store, &batch).await, Appended::Stored);
     store.save_snapshot(SALE, batch.head(), of(b"<state>")).await.unwrap();
-    store.add_people(SALE, vec![person(1, &[1], b"<details>")]).await.unwrap();
+    add_all(&store, SALE, vec![person(1, &[1], b"<details>")]).await;
     let kept = || ["<events>", "<state>", "<details>"].map(|text| has(&database, text));
     assert_eq!(kept(), [true; 3]);
     store.delete_sale(SALE).await.unwrap();

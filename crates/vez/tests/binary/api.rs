@@ -157,12 +157,15 @@ async fn the_servers_clock_moves_the_line_and_ends_turns() {
     .await;
     let place = server.post("~/place", "", json!({})).await.is(201);
     assert_eq!((&place["state"], &place["choices"]), (&json!("waiting"), &Value::Null));
-    let is_ended = |event: &vez_core::Event| matches!(event, vez_core::Event::PlacesEnded { .. });
+    let is_ended = |event: &vez_core::Event| matches!(event, vez_core::Event::TurnUnseen { .. });
     eventually("the turn ends with no request", async || {
         journal(&server).iter().any(is_ended).then_some(())
     })
     .await;
-    assert_eq!(server.place(&text(&place["token"])).await["state"], "expired");
+    eventually("a turn that is seen is used up", async || {
+        (server.place(&text(&place["token"])).await["state"] == "expired").then_some(())
+    })
+    .await;
 }
 
 #[tokio::test]

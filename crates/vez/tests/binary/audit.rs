@@ -93,7 +93,7 @@ async fn an_export_is_the_stored_chain_and_rebuilds_the_sale_and_tells_a_story()
 }
 
 #[tokio::test]
-async fn what_the_operator_does_in_the_shops_stead_or_before_a_draw_is_listed() {
+async fn what_the_operator_does_in_the_shops_stead_is_listed_and_no_export_reveals_a_draw() {
     let server = Server::selling(&[("42", 2)], json!({})).await;
     let interventions = async |sale: &str| {
         let report = server.get(&format!("/v1/admin/sales/{sale}/audit"), ADMIN).await.is(200);
@@ -115,11 +115,9 @@ async fn what_the_operator_does_in_the_shops_stead_or_before_a_draw_is_listed() 
     let lobby =
         json!({ "lobby_opens_at": "2020-01-01T00:00:00Z", "opens_at": "2999-01-01T00:00:00Z" });
     server.call(Method::PUT, "/v1/admin/sales/lobby", ADMIN, lobby).await.is(201);
-    assert_eq!(server.command(&["journal", "export", "lobby"]).0, 0);
-    assert_eq!(
-        interventions("lobby").await,
-        ["The journal was exported while it held the seed of a draw to come."]
-    );
+    server.get("/v1/admin/sales/lobby/journal", ADMIN).await.refuses(409, "draw_pending");
+    let (status, said) = server.command(&["journal", "export", "lobby"]);
+    assert!(status != 0 && said.contains("draw"), "{said}");
 }
 
 #[tokio::test]

@@ -2,7 +2,7 @@
 
 use vez_testbed::{Database, Kind, Proxy, on_stores};
 
-use crate::cluster::{node, one, selling, until_status};
+use crate::cluster::{one, selling, until_status};
 use crate::harness::*;
 
 on_stores!([sqlite, postgres, redis] { a_damaged_journal_is_halted_until_it_is_recovered });
@@ -21,6 +21,11 @@ fn forgetful_redis() -> Database {
     Database::with(Kind::Redis, &[("appendonly", "no")])
 }
 
+async fn risky_node(config: &Value, store: &str) -> Server {
+    let env = [("VEZ_STORE", store), ("VEZ_ACCEPT_DATA_LOSS", "true")];
+    Server::with_env(&config.to_string(), true, &env).await
+}
+
 fn restart(database: &mut Database) {
     database.crash();
     database.start_again();
@@ -30,7 +35,8 @@ fn restart(database: &mut Database) {
 #[ignore = "needs a database server"]
 async fn redis_comes_back_without_its_last_writes() {
     let (mut database, config) = (forgetful_redis(), selling(2, json!({})));
-    let (a, b) = (node(&config, &database.url()).await, node(&config, &database.url()).await);
+    let (a, b) =
+        (risky_node(&config, &database.url()).await, risky_node(&config, &database.url()).await);
     a.logs("appendonly off").await;
     a.post("@/recover", ADMIN, json!({})).await.refuses(409, "not_open");
     assert_eq!(a.pay(&a.hold_directly(one()).await, "kept").await, "sold");
@@ -41,7 +47,7 @@ async fn redis_comes_back_without_its_last_writes() {
     restart(&mut database);
     // Nobody asks the older nodes anything, and yet a new one is stopped.
     a.logs("lost writes").await;
-    let fresh = node(&config, &database.url()).await;
+    let fresh = risky_node(&config, &database.url()).await;
     for node in [&a, &b, &fresh] {
         halts(node, "lost writes").await;
     }
@@ -65,12 +71,12 @@ async fn redis_comes_back_without_its_last_writes() {
 async fn a_fresh_node_grows_the_journal_to_its_old_length() {
     let (mut database, config) = (forgetful_redis(), selling(1, json!({})));
     let proxy = Proxy::to(database.port);
-    let older = node(&config, &database.url_at(proxy.port)).await;
+    let older = risky_node(&config, &database.url_at(proxy.port)).await;
     database.run("SAVE");
     older.hold_directly(one()).await;
     proxy.cut(true);
     restart(&mut database);
-    let fresh = node(&config, &database.url()).await;
+    let fresh = risky_node(&config, &database.url()).await;
     fresh.hold_directly(one()).await;
     proxy.cut(false);
     halts(&older, "forked").await;
@@ -81,11 +87,11 @@ async fn a_fresh_node_grows_the_journal_to_its_old_length() {
 #[ignore = "needs a database server"]
 async fn redis_comes_back_empty() {
     let (mut database, config) = (forgetful_redis(), selling(1, json!({})));
-    let older = node(&config, &database.url()).await;
+    let older = risky_node(&config, &database.url()).await;
     assert_eq!(older.pay(&older.hold_directly(one()).await, "pix").await, "sold");
     restart(&mut database);
     halts(&older, "lost its whole journal").await;
-    let fresh = node(&config, &database.url()).await;
+    let fresh = risky_node(&config, &database.url()).await;
     halts(&fresh, "lost its whole journal").await;
     assert!(
         fresh
@@ -94,7 +100,7 @@ async fn redis_comes_back_empty() {
             .refuses(409, "not_open")
             .contains("restore a backup")
     );
-    assert_eq!(send(fresh.request(Method::DELETE, "@", ADMIN)).await.status, 204);
+    assert_eq!(send(fresh.request(Method::DELETE, "@?force=true", ADMIN)).await.status, 204);
     until_status(&older, "~", 404).await;
 
     older
@@ -110,11 +116,11 @@ async fn redis_comes_back_empty() {
 #[ignore = "needs a database server"]
 async fn a_fresh_node_makes_the_sale_anew_in_an_emptied_redis() {
     let (database, config) = (forgetful_redis(), selling(1, json!({})));
-    let older = node(&config, &database.url()).await;
+    let older = risky_node(&config, &database.url()).await;
     older.hold_directly(one()).await;
     older.process.signal("STOP");
     database.run("FLUSHALL");
-    let fresh = node(&config, &database.url()).await;
+    let fresh = risky_node(&config, &database.url()).await;
     older.process.signal("CONT");
     halts(&fresh, "lost its whole journal").await;
     eventually("the older node asks to be restarted", async || {
@@ -124,7 +130,7 @@ async fn a_fresh_node_makes_the_sale_anew_in_an_emptied_redis() {
 }
 
 async fn a_damaged_journal_is_halted_until_it_is_recovered(database: Database) {
-    let mut node = node(&selling(5, json!({})), &database.url()).await;
+    let mut node = risky_node(&selling(5, json!({})), &database.url()).await;
     for _ in 0..3 {
         node.hold_directly(one()).await;
     }
@@ -147,4 +153,22 @@ async fn a_loss_that_no_node_saw_is_recovered_from_by_force() {
     server.post("@/recover", ADMIN, json!({ "force": true })).await.is(200);
     let stats = server.stats().await;
     assert_eq!((&stats["unreconciled"], &stats["items"]["42"]["held"]), (&json!(true), &json!(1)));
+}
+
+#[test]
+#[ignore = "needs a database server"]
+fn a_redis_that_would_forget_sales_is_refused_by_name() {
+    let folder = tempfile::tempdir().unwrap();
+    for setting in [("appendonly", "no"), ("maxmemory-policy", "allkeys-lru")] {
+        let database = Database::with(Kind::Redis, &[setting]);
+        let arguments = ["serve", "--listen", "127.0.0.1:0", "--store", &database.url()];
+        let output = vez(folder.path()).args(arguments).output().unwrap();
+        let said = String::from_utf8_lossy(&output.stderr);
+        assert!(
+            !output.status.success()
+                && said.contains(setting.0)
+                && said.contains("--accept-data-loss"),
+            "{said}"
+        );
+    }
 }

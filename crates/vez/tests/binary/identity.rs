@@ -112,7 +112,7 @@ async fn without_a_line_an_account_has_one_entry_and_a_cpf_keeps_nobody_off_the_
     enter("7", "b@x.example").await.refuses(409, "already_joined");
     enter("8", "c@x.example").await.is(201);
     server.free(2).await;
-    assert_eq!(server.stats().await["entries"]["offered"], 1);
+    assert_eq!(server.stats().await["entries"]["offered"], 2);
 }
 
 #[tokio::test]
@@ -160,17 +160,15 @@ async fn a_key_that_came_with_a_token_gives_nothing_without_it() {
 async fn typing_two_peoples_details_together_does_not_make_them_one() {
     let server = crate::waitlist::sold_out(json!({})).await;
     let (email, phone) = ("a@x.example", "+5511987654321");
-    let both = server
+    server
         .post("~/entry", "", json!({ "wants": ["42"], "email": email, "phone": phone }))
         .await
         .is(201);
-    server
-        .post("~/entry", "", json!({ "wants": ["42"], "email": email, "phone": "+5511912345678" }))
-        .await
-        .refuses(409, "already_joined");
-    send(server.request(Method::DELETE, "~/entry", &text(&both["token"]))).await.is(200);
-    server.post("~/entry", "", json!({ "wants": ["42"], "email": email })).await.is(201);
-    server.post("~/entry", "", json!({ "wants": ["42"], "phone": phone })).await.is(201);
+    for contact in
+        [json!({ "wants": ["42"], "email": email }), json!({ "wants": ["42"], "phone": phone })]
+    {
+        server.post("~/entries", SHOP, contact).await.is(201);
+    }
 }
 
 #[tokio::test]

@@ -38,9 +38,7 @@ async fn zuleide(server: &Server) -> (Value, Value) {
         .is(200);
     server.on_hold(&hold, "/cancel", json!({ "no_show": true })).await.is(200);
     let body = json!({ "wants": ["42"], "name": "Zuleide", "email": DETAILS[1], "phone": DETAILS[2], "fcm_token": DETAILS[5] });
-    let entry =
-        send(server.keyed("~/entry", "", "a-long-and-random-key", body.clone())).await.is(201);
-    server.post("~/entry", "", body).await.refuses(409, "already_joined");
+    let entry = send(server.keyed("~/entry", "", "a-long-and-random-key", body)).await.is(201);
     assert_eq!(found(server, &DETAILS), DETAILS);
     (hold, entry)
 }
@@ -68,7 +66,7 @@ async fn after_erasing_a_person_no_file_has_their_details() {
 
     assert_eq!(
         server.post("/v1/admin/people/erase", ADMIN, who.clone()).await.is(200)["erased"],
-        2
+        3
     );
     assert_eq!((found(&server, &DETAILS), found(&server, &["other7@"])), (vec![], vec!["other7@"]));
     server.crash_and_restart().await;
@@ -110,4 +108,31 @@ async fn an_erasure_during_a_backup_says_so_and_is_finished_afterwards() {
     drop(backup);
     eventually("the log is emptied", async || found(&server, &DETAILS).is_empty().then_some(()))
         .await;
+}
+
+#[tokio::test]
+async fn in_a_sale_that_never_closes_details_go_after_their_entry_ends() {
+    let server = sold_out(json!({ "retention": "1s" })).await;
+    let (gone, _) = (server.enter("leaving").await, server.enter("staying").await);
+    send(server.request(Method::DELETE, "~/entry", &text(&gone["token"]))).await.is(200);
+    eventually("only the live entry has details", async || {
+        (found(&server, &["leaving@", "staying@"]) == ["staying@"]).then_some(())
+    })
+    .await;
+}
+
+#[tokio::test]
+async fn an_import_that_is_killed_leaves_nobody_without_an_entry() {
+    let mut server = sold_out(json!({ "retention": "1s" })).await;
+    let rows: String = (0..60_000).map(|row| format!("orphan{row}@x.example\n")).collect();
+    let request = server.request(Method::POST, "@/entries/import", ADMIN);
+    let import = tokio::spawn(try_send(request.body(format!("email\n{rows}"))));
+    let is_stored = |server: &Server| !found(server, &["orphan"]).is_empty();
+    eventually("the import has stored someone", async || is_stored(&server).then_some(())).await;
+    server.crash_and_restart().await;
+    import.abort();
+    // On a fast machine the import may have finished. Then everyone has an entry.
+    if server.stats().await["entries"]["waiting"] != 60_000 {
+        eventually("they are erased", async || (!is_stored(&server)).then_some(())).await;
+    }
 }

@@ -206,7 +206,7 @@ async fn a_node_that_meets_an_unknown_event_is_not_ready() {
     server.start_again().await;
     assert!(server.get("~", "").await.refuses(503, "unavailable").contains("newer Vez"));
     assert!(server.get("/readyz", "").await.refuses(503, "unavailable").contains("too old"));
-    assert_eq!(send(server.request(Method::DELETE, "@", ADMIN)).await.status, 204);
+    assert_eq!(send(server.request(Method::DELETE, "@?force=true", ADMIN)).await.status, 204);
     server.get("/readyz", "").await.is(200);
 }
 

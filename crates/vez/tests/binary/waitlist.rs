@@ -67,15 +67,6 @@ async fn a_place_becomes_an_entry_that_is_offered_a_cancelled_unit_and_buys_it()
         send(server.keyed("~/entry", &place, "a-long-and-random-key", body)).await.is(201)["token"],
         entry["token"]
     );
-    let again = server
-        .post(
-            "~/entry",
-            &server.join().await,
-            json!({ "wants": ["42"], "phone": "+5531987654321" }),
-        )
-        .await;
-    again.refuses(409, "already_joined");
-    assert!(!again.text.contains(&text(&entry["id"])));
 
     server.on_hold(&first, "/cancel", json!({})).await.is(200);
     let (offer, token) = (server.entry(&entry).await["offer"].clone(), text(&entry["token"]));
@@ -125,18 +116,55 @@ async fn entries_beat_a_hundred_racing_direct_holds_to_a_restock() {
 }
 
 #[tokio::test]
-async fn one_contact_sent_twenty_times_at_once_is_one_entry() {
+async fn one_contact_that_the_shop_sends_twenty_times_at_once_is_one_entry() {
     let server = sold_out(json!({})).await;
     let body = json!({ "wants": ["42"], "email": "a@x.example" });
-    let calls: JoinSet<_> =
-        (0..20).map(|_| send(server.request(Method::POST, "~/entry", "").json(&body))).collect();
+    let calls: JoinSet<_> = (0..20)
+        .map(|_| send(server.request(Method::POST, "~/entries", SHOP).json(&body)))
+        .collect();
     assert_eq!(calls.join_all().await.iter().filter(|reply| reply.status == 201).count(), 1);
-    server.post("~/entry", "", body).await.refuses(409, "already_joined");
+    server.post("~/entries", SHOP, body).await.refuses(409, "already_joined");
     let kept = server
         .post("/v1/admin/people/export", ADMIN, json!({ "email": "a@x.example" }))
         .await
         .is(200);
     assert_eq!(kept["records"].as_array().unwrap().len(), 1);
+}
+
+#[tokio::test]
+async fn a_visitor_gets_the_same_answer_whether_or_not_the_contact_is_listed() {
+    let server = sold_out(json!({})).await;
+    let body = json!({ "wants": ["42"], "email": "a@x.example", "phone": "+5511987654321" });
+    server.post("~/entries", SHOP, body.clone()).await.is(201);
+    for position in [2, 3] {
+        assert_eq!(server.post("~/entry", "", body.clone()).await.is(201)["position"], position);
+    }
+}
+
+#[tokio::test]
+async fn a_corrected_entry_keeps_its_rank_and_gets_a_new_token() {
+    let server = sold_out(json!({})).await;
+    let old = text(&server.enter("tpyo").await["token"]);
+    server.enter("second").await;
+    let new = server
+        .call(Method::PATCH, "~/entry", &old, json!({ "email": "typo@x.example" }))
+        .await
+        .is(200);
+    assert_eq!(server.entry(&new).await["position"], 1);
+    server.get("~/entry", &old).await.refuses(401, "unauthorized");
+    assert_eq!(server.get("@/entries", ADMIN).await.is(200)["data"][0]["email"], "typo@x.example");
+}
+
+#[tokio::test]
+async fn the_export_has_the_cpf_that_was_given_at_the_join() {
+    let server = Server::selling(&[("42", 0)], json!({ "identity": ["cpf"] })).await;
+    let place = server.post("~/place", "", json!({ "cpf": "529.982.247-25" })).await.is(201);
+    server
+        .post("~/entry", &text(&place["token"]), json!({ "wants": ["42"], "email": "a@x.example" }))
+        .await
+        .is(201);
+    let export = server.get("@/entries/export", ADMIN).await.text;
+    assert!(export.replace(['.', '-'], "").contains("52998224725"), "{export}");
 }
 
 #[tokio::test]

@@ -1,0 +1,149 @@
+//! The templates' `place` and `hold` variables. `docs/pages.md` lists the names.
+
+use serde::Serialize;
+use vez_app::resources::HoldState;
+use vez_app::theme::translations;
+use vez_core::{Ending, HoldStatus, HoldView, LinkStatus, PlaceView, StandbyReason};
+
+use super::request::PageRequest;
+use super::scene::Status;
+
+#[derive(Serialize)]
+pub(super) struct Place<'a> {
+    number: String,
+    position: Option<String>,
+    eta: Option<String>,
+    progress: u64,
+    unlikely: bool,
+    can_wait: bool,
+    unverified: bool,
+    link: &'static str,
+    can_change_address: bool,
+    /// The most units that a want has free, if that is some but too few.
+    too_few: Option<u32>,
+    reason: Option<&'static str>,
+    quantity: u32,
+    choices: Option<Vec<Choice<'a>>>,
+}
+
+#[derive(Serialize)]
+struct Choice<'a> {
+    id: &'a str,
+    name: &'a str,
+    available: bool,
+    sold_out: bool,
+    units: u32,
+    typed: Option<u32>,
+    preference: Option<usize>,
+    reserved: u32,
+}
+
+#[derive(Serialize)]
+pub(super) struct Hold<'a> {
+    id: String,
+    state: HoldState,
+    items: Vec<HeldItem<'a>>,
+    checkout_url: Option<String>,
+    refund_required: bool,
+}
+
+#[derive(Serialize)]
+struct HeldItem<'a> {
+    id: &'a str,
+    name: &'a str,
+    quantity: u32,
+}
+
+impl<'a> Place<'a> {
+    pub fn new(request: &PageRequest, view: &'a PlaceView, status: &Status) -> Self {
+        let was_released =
+            view.hold.as_ref().is_some_and(|hold| hold.status == HoldStatus::Released);
+        let wanted = view
+            .choices
+            .iter()
+            .flatten()
+            .filter(|choice| view.wants.iter().any(|want| want.id == choice.label.id));
+        let reason = match (view.standby_reason, view.ending) {
+            (Some(StandbyReason::NoWantFree), _) => Some("wants"),
+            (Some(StandbyReason::Lapsed), _) => Some("lapsed"),
+            (Some(StandbyReason::Next), _) => Some("next"),
+            (None, Some(Ending::Silent)) => Some("silence"),
+            (None, Some(Ending::TurnOver)) => Some("turn"),
+            (None, Some(Ending::HoldLapsed)) => Some("hold"),
+            (None, Some(Ending::Revoked)) => Some("removed"),
+            (None, Some(Ending::Duplicate)) => Some("duplicate"),
+            (None, Some(Ending::AtLimit)) => Some("bought"),
+            (None, Some(Ending::Left)) if was_released => Some("released"),
+            (None, _) => None,
+        };
+        let choice = |choice: &'a vez_core::Choice| Choice {
+            id: &choice.label.id,
+            name: &choice.label.name,
+            available: choice.available,
+            sold_out: choice.sold_out,
+            units: choice.units,
+            typed: request.quantities.get(&choice.label.id).copied(),
+            preference: view
+                .wants
+                .iter()
+                .position(|want| want.id == choice.label.id)
+                .map(|index| index + 1),
+            reserved: view
+                .reserved
+                .as_ref()
+                .filter(|(label, _)| label.id == choice.label.id)
+                .map_or(0, |(_, quantity)| *quantity),
+        };
+        Self {
+            number: translations::number(request.language, view.number.0.into()),
+            position: status.position.clone(),
+            eta: status.eta.clone(),
+            progress: status.progress.unwrap_or(0),
+            unlikely: view.unlikely,
+            can_wait: view.can_wait,
+            unverified: view.unverified,
+            link: link_name(view.link),
+            can_change_address: view.can_change_address,
+            too_few: wanted
+                .map(|choice| choice.units)
+                .max()
+                .filter(|units| (1..view.quantity).contains(units)),
+            reason,
+            quantity: view.quantity,
+            choices: view.choices.as_ref().map(|choices| choices.iter().map(choice).collect()),
+        }
+    }
+}
+
+impl<'a> Hold<'a> {
+    pub fn new(view: &'a HoldView, id: String, checkout_url: Option<String>) -> Self {
+        // A purchase that is partly cancelled shows what is left of it.
+        let cancelled = |id: &str| {
+            let listed = view
+                .cancelled
+                .iter()
+                .filter(|(label, _)| label.id == id && view.status == HoldStatus::Sold);
+            listed.map(|(_, quantity)| quantity).sum::<u32>()
+        };
+        let items = view.items.iter().map(|(label, quantity)| HeldItem {
+            id: &label.id,
+            name: &label.name,
+            quantity: quantity - cancelled(&label.id),
+        });
+        Self {
+            id,
+            state: view.status.into(),
+            items: items.filter(|item| item.quantity > 0).collect(),
+            checkout_url,
+            refund_required: view.refund_required,
+        }
+    }
+}
+
+pub(super) fn link_name(link: LinkStatus) -> &'static str {
+    match link {
+        LinkStatus::Sending => "sending",
+        LinkStatus::Sent => "sent",
+        LinkStatus::NotSent | LinkStatus::Failed => "failed",
+    }
+}
