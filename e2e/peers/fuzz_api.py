@@ -72,12 +72,13 @@ class Scene:
             "make_invites": {"invite_only": True},
             "import_invites": {"invite_only": True},
             "enter": {"line": False},
+            "resend_place_link": {"identity": ["email"]},
         }
         self.settings |= special.get(operation, {})
         call("PUT", self.admin, ADMIN, self.settings)
         # The operator's reports should have something in them.
         if operation.startswith(("list_", "export_", "audit_", "erase_", "get_stats")):
-            _ = self.own_hold, self.offer, self.sold, self.refund, self.notice
+            _ = self.notice, self.own_hold, self.offer, self.sold, self.refund
 
     @cached_property
     def place(self) -> Any:
@@ -118,6 +119,12 @@ class Scene:
         _ = self.entry
         return until(lambda: call("GET", f"{self.admin}/notices/failed", ADMIN)["data"])[0]["id"]
 
+    @cached_property
+    def unmatched(self) -> Any:
+        _ = self.refund
+        call("DELETE", f"{self.admin}?force=true", ADMIN)
+        return call("GET", "/v1/admin/payments/unmatched", ADMIN)["data"][0]["id"]
+
     def parameters(self, path: str) -> dict[str, Any]:
         known: dict[str, Callable[[], Any]] = {
             "/{sale}": lambda: self.sale,
@@ -125,6 +132,7 @@ class Scene:
             "/{number}": lambda: self.place["number"],
             "/entries/{id}": lambda: self.entry["id"],
             "/refunds/{id}": lambda: self.refund,
+            "/unmatched/{id}": lambda: self.unmatched,
             "/notices/{id}": lambda: self.notice,
             "/holds/{id}": lambda: self.sold if self.operation == "cancel" else self.hold,
         }
@@ -135,6 +143,8 @@ class Scene:
             _ = self.own_hold
         if not schemes or self.operation in ("join", "enter"):
             return None
+        if self.operation == "resend_place_link":
+            return call("POST", f"{self.public}/place", None, {"email": EMAIL})["token"]
         if schemes[0] == "place_token":
             return self.place["token"]
         if schemes[0] == "entry_token":
@@ -170,6 +180,8 @@ class Scene:
                 return {"items": {"40": 1}}
             case "restock" | "return_units":
                 return {"quantity": 1}
+            case "change_entry":
+                return {"quantity": 2}
             case "name_wants":
                 return {"wants": ["40"]}
         return {}

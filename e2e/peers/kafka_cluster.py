@@ -44,6 +44,11 @@ class Cluster:
         for partition in range(PARTITIONS):
             self.control("partition_set_leader", TOPIC, partition, broker)
 
+    def advertise(self, ports: list[int]) -> None:
+        """Clients are told that the brokers are at these ports."""
+        for broker, port in zip(BROKERS, ports, strict=True):
+            rdkafka.rd_kafka_mock_broker_set_host_port(self.handle, broker, b"127.0.0.1", port)
+
     def cut(self) -> None:
         for broker in BROKERS:
             self.control("broker_set_down", broker)

@@ -26,6 +26,7 @@ class Settings:
     certificate: str | None = None
     key: str | None = None
     replies: dict[str, list[int]] = field(default_factory=dict)
+    data_replies: list[str] = field(default_factory=lambda: ["250 OK"])
     refused_sender: str | None = None
     hang_up_every: int | None = None
     drop_at: list[int] = field(default_factory=list)
@@ -87,6 +88,10 @@ class Mailbox:
         return "250 OK"
 
     async def handle_DATA(self, server: "Connection", session: Session, envelope: Envelope) -> str:
+        replies = self.settings.data_replies
+        reply = replies.pop(0) if len(replies) > 1 else replies[0]
+        if not reply.startswith("250"):
+            return reply
         origin = {"from": envelope.mail_from, "authenticated": bool(session.authenticated)}
         report(
             "accepted",

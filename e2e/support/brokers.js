@@ -23,6 +23,9 @@ export const LOGIN = { user: "vez", password: "rabbit-password" };
 /** Enough for the handshake and about ten events. */
 const BYTES_BEFORE_A_STALL = 8_000;
 
+/** Two of Kafka's request keys, and one of its error codes. */
+const [PRODUCE, API_VERSIONS, UNSUPPORTED_VERSION] = [0, 18, 35];
+
 async function listen(server) {
   await once(server.listen(0, "127.0.0.1"), "listening");
   return server.address().port;
@@ -122,24 +125,88 @@ async function startProxy(t, target) {
   return { port: await listen(server), cut, mend: () => (isCut = false), stall: () => (stallsNext = true) };
 }
 
-/** A mock cluster of two brokers, with the topic "vez". `lead(2)` moves its partitions to the second. */
-export async function startKafka(t) {
+/** Calls `handle` with each of Kafka's frames, which begin with their length. */
+function onFrames(socket, handle) {
+  let rest = Buffer.alloc(0);
+  socket.on("data", (data) => {
+    rest = Buffer.concat([rest, data]);
+    for (let end; rest.length >= 4 && rest.length >= (end = 4 + rest.readInt32BE()); rest = rest.subarray(end)) handle(rest.subarray(0, end));
+  });
+}
+
+/**
+ * A proxy that makes a mock broker more like a real one. It writes `quota.ms` as a throttle into each answer to
+ * Produce, and counts those as `quota.batches`. It also mends the mock's refusal of a newer ApiVersions.
+ */
+async function startKafkaProxy(t, target, quota) {
+  const sockets = new Set();
+  const server = createServer({ noDelay: true }, (near) => {
+    const far = connect({ port: target, host: "127.0.0.1", noDelay: true });
+    for (const [socket, other] of [[near, far], [far, near]]) {
+      sockets.add(socket);
+      socket.on("error", () => {}).on("close", () => other.destroy());
+    }
+    const requests = new Map();
+    onFrames(near, (request) => {
+      requests.set(request.readInt32BE(8), { key: request.readInt16BE(4), version: request.readInt16BE(6) });
+      far.write(request);
+    });
+    onFrames(far, (answer) => {
+      const id = answer.readInt32BE(4);
+      const { key, version } = requests.get(id);
+      if (key === API_VERSIONS && answer.readInt16BE(8) === UNSUPPORTED_VERSION) return near.write(versionRefusal(id));
+      if (key === PRODUCE) {
+        // The throttle is the last field. From version 9, an empty list of tags follows it.
+        answer.writeInt32BE(quota.ms, answer.length - (version >= 9 ? 5 : 4));
+        quota.batches++;
+      }
+      near.write(answer);
+    });
+  });
+  atEnd(t, async () => {
+    sockets.forEach((socket) => socket.destroy());
+    await once(server.close(), "close");
+  });
+  return listen(server);
+}
+
+/** Says that ApiVersions has versions 0 to 2. This must have the layout of version 0, which the mock's lacks. */
+function versionRefusal(id) {
+  const frame = Buffer.alloc(20);
+  frame.writeInt32BE(frame.length - 4);
+  frame.writeInt32BE(id, 4);
+  frame.writeInt16BE(UNSUPPORTED_VERSION, 8);
+  frame.writeInt32BE(1, 10);
+  [API_VERSIONS, 0, 2].forEach((value, n) => frame.writeInt16BE(value, 14 + 2 * n));
+  return frame;
+}
+
+/**
+ * A mock cluster of two brokers, with the topic "vez". `lead(2)` moves its partitions to the second.
+ * With `throttleMs`, it stores each batch and asks for that wait. `batches()` counts those that it has answered.
+ */
+export async function startKafka(t, { throttleMs = 0 } = {}) {
   const peer = await startCallable(t, "kafka_cluster");
   const call = async (method, ...args) => JSON.parse((await peer({ method, arguments: args })).result);
+  const quota = { ms: throttleMs, batches: 0 };
+  const ports = await Promise.all((await call("brokers")).map((broker) => startKafkaProxy(t, Number(broker.split(":")[1]), quota)));
+  await call("advertise", ports);
   return {
-    channel: { kafka: { brokers: await call("brokers"), topic: "vez" } },
+    channel: { kafka: { brokers: ports.map((port) => `127.0.0.1:${port}`), topic: "vez" } },
     read: async () => (await call("read")).map((record) => ({ ...record, id: record.headers.id, json: JSON.parse(record.body) })),
     cut: () => call("cut"),
     mend: () => call("mend"),
     stall: () => call("stall"),
     lead: (broker) => call("lead", broker),
+    batches: () => quota.batches,
   };
 }
 
 /** Serves one configuration from two nodes. Each has `call(method, path, as, body)` and `stop(signal)`. */
 export async function startTwoNodes(t, config) {
   const [[port], folder] = [await freePorts(1), await tempFolder(t, { "vez.yaml": JSON.stringify(config) })];
-  const redis = new Program(t, "redis-server", ["--bind", "127.0.0.1", "--port", String(port), "--dir", folder, "--save", ""]);
+  const durable = ["--appendonly", "yes", "--appendfsync", "always"];
+  const redis = new Program(t, "redis-server", ["--bind", "127.0.0.1", "--port", String(port), "--dir", folder, "--save", "", ...durable]);
   await redis.ready(() => redis.stdout.includes("Ready to accept connections"));
   const keys = { admin: randomUUID(), shop: randomUUID() };
 

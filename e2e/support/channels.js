@@ -74,6 +74,8 @@ class Sale {
 
   /** The shop puts someone on the waitlist. */
   enter = (person) => this.shop("/v1/sales/drop/entries", { wants: ["40"], ...person });
+  /** A visitor puts themselves on it, so nobody has proved their contact. */
+  apply = (person) => this.#call("POST", "/v1/sales/drop/entry", undefined, { wants: ["40"], ...person });
   restock = (quantity = 1) => this.shop("/v1/sales/drop/items/40/restock", { quantity });
   hold = () => this.shop("/v1/sales/drop/holds", { items: { 40: 1 } });
   confirm = (hold, payment) => this.shop(`/v1/holds/${hold.id}/confirm`, { payment });
@@ -92,6 +94,9 @@ class Sale {
 
   /** As `settled`, with only each one's channel, reason and code. */
   failures = async () => (await this.settled()).map(({ channel, reason, code }) => [channel, reason, code]);
+
+  /** The codes of the alerts that are raised. */
+  alerts = async () => (await this.vez.stats()).alerts.map(({ code }) => code);
 
   logged = (text) => until(`the log says "${text}"`, () => this.vez.log.includes(text));
 

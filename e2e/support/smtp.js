@@ -14,13 +14,14 @@ import { startPeer } from "./python.js";
  * - `tls` is "starttls", which is then mandatory, or "implicit". The client must trust `certificateFile`.
  * - `replies` maps an address to the codes that its RCPT commands get in turn. The last one repeats,
  *   so `[451, 250]` fails once and `[550]` always.
+ * - `dataReplies` lists the whole replies that messages get in turn. The last one repeats.
  * - `refusedSender` is an address whose MAIL commands get 550.
  * - `hangUpEvery` closes a connection once it has acknowledged that many messages.
  * - `dropAt` lists the messages, counted from 1, that are kept but answered by closing the connection.
  */
-export async function startSmtp(t, { login, tls, replies, refusedSender, hangUpEvery, dropAt } = {}) {
+export async function startSmtp(t, { login, tls, replies, dataReplies, refusedSender, hangUpEvery, dropAt } = {}) {
   const files = tls ? await makeCertificate(t) : {};
-  const settings = { ...login, tls, ...files, replies, refused_sender: refusedSender, hang_up_every: hangUpEvery, drop_at: dropAt };
+  const settings = { ...login, tls, ...files, replies, data_replies: dataReplies, refused_sender: refusedSender, hang_up_every: hangUpEvery, drop_at: dropAt };
   const { program, port } = await startPeer(t, "mail_server", [JSON.stringify(settings)]);
   const events = (kind) =>
     program.stdout

@@ -69,8 +69,10 @@ export class Tab {
     await Promise.all([this.page.waitForEvent("load"), this.tap(selector)]);
   }
 
-  join() {
-    return this.follow("#join-button");
+  /** `fields` maps the ids of text fields to what is typed. */
+  async join(fields = {}) {
+    for (const [id, text] of Object.entries(fields)) await this.page.fill(`#${id}`, text);
+    await this.follow("#join-button");
   }
 
   async want(item) {
@@ -100,6 +102,14 @@ export class Tab {
   /** Makes the page poll now, as it does when a phone is back online. */
   wake() {
     return this.page.evaluate(() => dispatchEvent(new Event("online")));
+  }
+
+  /** Playwright keeps every page visible, so this tells the script what a locked screen would. */
+  setHidden(hidden) {
+    return this.page.evaluate((value) => {
+      Object.defineProperty(document, "hidden", { value, configurable: true });
+      document.dispatchEvent(new Event("visibilitychange"));
+    }, hidden);
   }
 
   /** Waits to arrive at the stand-in shop, and gives the query that it was sent. */

@@ -27,6 +27,8 @@ const ERRORS = {
   21614: [400, "'To' number is not a valid mobile number"],
   21617: [400, "The concatenated message body exceeds the 1600 character limit"],
   21624: [400, "Invalid validity period value"],
+  21659: [400, "'From' is not a Twilio phone number or Short Code country mismatch"],
+  21660: [400, "Mismatch between the 'From' number and the account"],
   21701: [400, "The Messaging Service does not exist"],
 };
 

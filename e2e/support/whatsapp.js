@@ -35,10 +35,11 @@ const ERRORS = {
   132018: [400, "There is an issue with the parameters in your template"],
 };
 
-function refusal(code, details) {
+function refusal(code, details, subcode) {
   const [status, title] = ERRORS[code];
   const data = { messaging_product: "whatsapp", details: details ?? title };
-  return new Refusal(status, { error: { message: `(#${code}) ${title}`, type: "OAuthException", code, error_data: data, fbtrace_id: "A1b2C3" } });
+  const error = { message: `(#${code}) ${title}`, type: "OAuthException", code, error_subcode: subcode, error_data: data, fbtrace_id: "A1b2C3" };
+  return new Refusal(status, { error });
 }
 
 /**
@@ -53,7 +54,8 @@ export async function startWhatsApp(t, { templates } = {}) {
   function read({ method, path, headers, json }) {
     if (headers.authorization !== `Bearer ${accessToken}`) throw refusal(190);
     const [, version, id] = path.match(/^\/(v\d+\.\d)\/(\d+)\/messages$/) ?? [];
-    if (method !== "POST" || id !== PHONE_NUMBER_ID) throw refusal(100, `Unsupported request: ${method} ${path}`);
+    if (method !== "POST" || !id) throw refusal(100, `Unsupported request: ${method} ${path}`);
+    if (id !== PHONE_NUMBER_ID) throw refusal(100, `Object with ID '${id}' does not exist`, 33);
     const message = { ...readMessage(json), version, json };
     if (templates) checkAgainst(templates[message.template], message);
     const body = {

@@ -174,15 +174,22 @@ describe("brokers", { concurrency: 2 }, () => {
         assert.deepEqual((await broker.read()).map(body), sent);
       },
 
-      async "an offer that only the broker has taken is withdrawn, not missed"(t) {
+      async "an offer that only the broker has taken waits, and is not missed"(t) {
         const [broker, hooks] = await Promise.all([start(t), startWebhook(t)]);
         // This receiver refuses whatever is signed with another secret.
         const shop = { ...webhookTo(hooks, { secret: `whsec_${btoa("another secret of 24 bytes")}` }), only: ["offer.made"] };
         const sale = await startSale(t, { events: broker.channel, shop }, { sale: { waitlist: { offer_time: "1s" } } });
         await sale.enter({ email: email(1) });
         await sale.restock();
-        await until("the offer ends", async () => (await broker.read()).length >= 3);
-        assert.deepEqual(types(await broker.read()), ["entry.joined", "offer.made", "offer.withdrawn"]);
+        await until("the broker has the alert", async () => (await broker.read()).some(({ json }) => json.data.alert?.code === "offers_waiting"));
+        assert.deepEqual(types(withoutAlerts(await broker.read())), ["entry.joined", "offer.made"]);
+      },
+
+      async "an event that no queue takes is listed as rejected"(t) {
+        const broker = await start(t);
+        const sale = await startSale(t, { events: { rabbitmq: { ...broker.channel.rabbitmq, queue: undefined } } }, { stock: 1 });
+        await sale.hold();
+        assert.deepEqual(await sale.failures(), [["events", "rejected", null]]);
       },
 
       async "a full queue holds the stream up, and loses nothing"(t) {
@@ -227,6 +234,18 @@ describe("brokers", { concurrency: 2 }, () => {
         const after = await churn(sale.shop, 2);
         await sale.settled();
         assert.deepEqual((await broker.read()).map(label), [...before, ...after]);
+      },
+
+      async "a broker that throttles gets one copy of each event"(t) {
+        const broker = await startKafka(t, { throttleMs: 200 });
+        const sale = await startSale(t, { events: broker.channel }, { stock: 1 });
+        const expected = [];
+        for (let round = 0; round < 3; round++) {
+          expected.push(...(await churn(sale.shop, 1)));
+          assert.deepEqual(await sale.settled(), []);
+        }
+        assert.deepEqual((await broker.read()).map(label), expected);
+        assert.ok(broker.batches() <= expected.length, `${broker.batches()} batches were sent`);
       },
 
       async "vez channel test: a missing topic is explained"(t) {

@@ -178,13 +178,22 @@ describe("the form cannot flood an address", TOGETHER, () => {
     return reply;
   }
 
-  test("by trying again", async (t) => {
+  test("by entering again, which gets the same answer each time", async (t) => {
     const { smtp, sale } = await start(t);
-    const { body: entry } = await join(sale, email(1));
-    for (let round = 0; round < 10; round++) assert.equal((await join(sale, email(1))).body.code, "already_joined");
+    for (let round = 0; round < SHARE + 2; round++) assert.equal((await join(sale, email(1))).status, 201);
+    assert.deepEqual(await delivered(sale, smtp, SHARE), Array(2).fill(["mail", "flood", null]));
+  });
 
+  test("by asking for the link again", async (t) => {
+    const { smtp, sale } = await start(t);
+    const [{ body: entry }, statuses] = [await join(sale, email(1)), []];
+    while (statuses.length < 5) {
+      statuses.push((await sale.vez.request("POST", "/v1/sales/drop/entry/resend", { as: entry.token })).status);
+      await sale.settled();
+    }
+    assert.deepEqual(statuses, [200, 200, 200, 409, 409]);
     assert.deepEqual(await delivered(sale, smtp, 4), []);
-    assert.equal(smtp.accepted.filter(({ subject, text }) => subject.startsWith("Your link") && text.includes(entry.url)).length, 3);
+    assert.equal(smtp.accepted.filter(({ subject }) => subject.startsWith("Your link")).length, 3);
   });
 
   test("by joining and leaving in a loop, and an offer still goes", async (t) => {

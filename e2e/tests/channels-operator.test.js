@@ -17,18 +17,16 @@ const LOGIN = { user: "fila", password: "the-mail-password" };
 describe("failed notices", TOGETHER, () => {
   const resend = (sale, { id }) => sale.vez.request("POST", `/v1/admin/sales/drop/notices/${id}/resend`, { as: "admin" });
 
-  test("they are listed, outlast a crash, and go again under their first id: one, then all", async (t) => {
-    const hooks = await startWebhook(t);
-    const sale = await startSale(t, { shop: webhookTo(hooks) }, { stock: 3 });
-    hooks.failNext(400, { times: 3 });
-    const holds = [await sale.hold(), await sale.hold(), await sale.hold()];
+  test("they are listed, outlast a crash, and go again: one, then all", async (t) => {
+    const twilio = await startTwilio(t);
+    const sale = await startSale(t, { sms: smsTo(twilio) }, { config: { paid_messages: { per_client: 1 } } });
+    const entries = [];
+    while (entries.length < 4) entries.push(await sale.apply({ phone: phone(entries.length) }));
     const failed = await sale.settled();
     assert.deepEqual(
       failed.map(({ type, channel, reason, code, hold, entry }) => ({ type, channel, reason, code, hold, entry })),
-      holds.map(({ id }) => ({ type: "hold.created", channel: "shop", reason: "rejected", code: 400, hold: id, entry: null })),
+      entries.slice(1).map(({ id }) => ({ type: "entry.joined", channel: "sms", reason: "capped", code: null, hold: null, entry: id })),
     );
-    const ids = failed.map((notice) => notice.message_id);
-    assert.deepEqual(hooks.refused.map(({ message }) => message.id).sort(), ids.toSorted());
 
     await sale.crashAndRestart();
     const page = await sale.admin("GET", "/notices/failed?limit=2");
@@ -37,14 +35,21 @@ describe("failed notices", TOGETHER, () => {
 
     assert.deepEqual((await resend(sale, failed[1])).body, { resent: 1 });
     assert.deepEqual(await sale.settled(), [failed[0], failed[2]]);
-    assert.deepEqual(hooks.accepted.map(({ id }) => id), [ids[1]]);
+    assert.deepEqual(twilio.accepted.map(({ to }) => to), [phone(0), phone(2)]);
     assert.equal((await resend(sale, failed[1])).status, 404);
 
     assert.deepEqual(await sale.admin("POST", "/notices/failed/resend"), { resent: 2 });
     assert.deepEqual(await sale.settled(), []);
-    const [alerts, others] = [true, false].map((wanted) => hooks.accepted.filter(({ json }) => (json.type === "alert.raised") === wanted));
-    assert.deepEqual(others.map(({ id }) => id).sort(), ids.toSorted());
-    assert.deepEqual(alerts.map(({ json }) => json.data.alert.setting), ["channels.shop"], "three of five attempts failed");
+    assert.deepEqual(twilio.accepted.map(({ to }) => to).sort(), [0, 1, 2, 3].map(phone));
+  });
+
+  test("one goes again under its first id", async (t) => {
+    const smtp = await startSmtp(t, { replies: { [email(1)]: [550, 250] } });
+    const sale = await startSale(t, { mail: emailTo(smtp) });
+    await sale.enter({ email: email(1) });
+    const [failed] = await sale.settled();
+    await resend(sale, failed);
+    assert.equal((await smtp.received(1))[0].headers["message-id"], `<${failed.message_id}@aurora.example>`);
   });
 
   test("an unknown SMS goes again only when named, and not once its offer has ended", async (t) => {
@@ -175,7 +180,7 @@ test("after failures on every channel, the log has no address and no secret", as
   };
   for (const channel of Object.values(channels)) channel.only = ["offer.made"];
   const sale = await startSale(t, channels);
-  // Each fails once in a way that is tried again, and then for good.
+  // Each fails once in a way that is tried again, and then for good. A webhook is only ever tried again.
   for (const peer of [hooks, service, fcm]) peer.dropNext();
   for (const [peer, ...codes] of [[hooks, 400], [twilio, 20003, 21211], [whatsApp, 190, 131026], [service, 410], [fcm, "UNREGISTERED"]]) {
     for (const code of codes) peer.failNext(code);
@@ -186,7 +191,7 @@ test("after failures on every channel, the log has no address and no secret", as
   await sale.restock();
   const linesAbout = (words) => sale.vez.log.split("\n").filter((line) => line.includes(words)).length;
   // One recipient that is put off, as by the mail server and the push service here, is no outage.
-  await until("every channel has logged its failures", () => linesAbout("the channel is failing") >= 4 && linesAbout("a notice failed") >= 6);
+  await until("every channel has logged its failures", () => linesAbout("the channel is failing") >= 4 && linesAbout("a notice failed") >= 5);
 
   const shown = sale.vez.log + JSON.stringify(await sale.settled());
   const personal = ["Quitéria", email(1), phone(1).slice(3), token, device, new URL(subscription.endpoint).pathname, subscription.keys.auth];

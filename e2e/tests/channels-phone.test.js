@@ -117,21 +117,21 @@ const PROVIDERS = {
     start: startTwilio,
     channel: smsTo,
     wrong: { auth_token: "wrong" },
-    retried: [20429, 20503],
-    final: { 21211: "bad_address", 21610: "bad_address", 21408: "rejected", 20500: "unknown" },
+    retried: [20429, 20503, 21408],
+    final: { 21211: "bad_address", 21610: "bad_address", 20500: "unknown" },
   },
   WhatsApp: {
     start: startWhatsApp,
     channel: whatsAppTo,
     wrong: { access_token: "wrong" },
-    retried: [130429, 131056, 131016],
-    final: { 131026: "bad_address", 132001: "rejected", 131000: "unknown" },
+    retried: [130429, 131056, 131016, 132001],
+    final: { 131026: "bad_address", 131000: "unknown" },
   },
 };
 
 for (const [name, { start, channel, wrong, retried, final }] of Object.entries(PROVIDERS)) {
   describe(`${name} in trouble`, TOGETHER, () => {
-    test("a throttle or an outage is tried again", async (t) => {
+    test("a throttle, an outage or a refusal that is not about the number is tried again", async (t) => {
       const provider = await start(t);
       const sale = await startSale(t, { phone: channel(provider) });
       for (const code of retried) provider.failNext(code);
@@ -141,7 +141,7 @@ for (const [name, { start, channel, wrong, retried, final }] of Object.entries(P
       assert.deepEqual([recipients(provider), provider.refused.length], [range(retried.length).map(phone), retried.length]);
     });
 
-    test("a refusal, or an error that may have sent it, is not", async (t) => {
+    test("a bad number, or an error that may have sent it, is not", async (t) => {
       const provider = await start(t);
       const sale = await startSale(t, { phone: channel(provider) });
       const expected = Object.entries(final).map(([code, reason]) => ["phone", reason, Number(code)]);

@@ -51,13 +51,14 @@ describe("Web Push", TOGETHER, () => {
 
   test("a throttle or an error is tried again", async (t) => {
     const { service, sale, subscriber } = await start(t);
-    for (const [n, status] of [429, 500].entries()) {
+    for (const [n, status] of [406, 429, 500].entries()) {
       service.failNext(status);
       await subscriber(n);
     }
-    await sale.restock(2);
-    await service.received(2);
-    assert.deepEqual([await sale.settled(), service.accepted.length], [[], 2]);
+    await sale.restock(3);
+    await service.received(3);
+    assert.deepEqual([await sale.settled(), service.accepted.length], [[], 3]);
+    assert.doesNotMatch(sale.vez.log, /the channel is failing/);
   });
 
   test("one service's Retry-After holds up no other", async (t) => {
@@ -86,8 +87,8 @@ describe("Web Push", TOGETHER, () => {
 
     await sale.reload((channels) => (channels.push = webPushTo(other, keys)));
     await sale.vez.close();
-    await until("the notice fails", async () => (await sale.notices()).failed);
-    assert.deepEqual(await sale.failures(), [["push", "bad_address", null]]);
+    await sale.logged("nor under extra_origins");
+    assert.deepEqual(await sale.notices(), { owed: 1, failed: 0 });
     assert.deepEqual([service, other].flatMap(({ accepted, refused }) => [...accepted, ...refused]), []);
   });
 });
@@ -150,13 +151,14 @@ describe("FCM", TOGETHER, () => {
     fcm.failFor(foreign, "SENDER_ID_MISMATCH");
     await enter(1, gone);
     await enter(2, foreign);
-    assert.deepEqual(await sale.failures(), [["app", "bad_address", 404], ["app", "rejected", 403]]);
+    await until("both are refused", () => new Set(fcm.refused.map(({ status }) => status)).size === 2);
 
     fcm.recover();
+    assert.deepEqual(await sale.failures(), [["app", "bad_address", 404]]);
     await sale.vez.close();
-    await fcm.received(1);
+    await fcm.received(2);
     await sale.settled();
-    assert.deepEqual(fcm.accepted.map(({ to }) => to), [foreign]);
+    assert.deepEqual(fcm.accepted.map(({ to }) => to), [foreign, foreign]);
   });
 
   test("a revoked key keeps the backlog, which goes once the account's file is replaced", async (t) => {

@@ -181,15 +181,13 @@ describe("a receiver in trouble", TOGETHER, () => {
     assert.deepEqual(types(gone), ["hold.created", "hold.sold"]);
   });
 
-  test("a redirect is not followed", async (t) => {
-    const { hooks, sale } = await start(t, { stock: 2 });
-    for (const status of [302, 307]) {
-      hooks.failNext(status);
-      await sale.hold();
-      await sale.settled();
-    }
-    assert.deepEqual(await sale.failures(), [["shop", "rejected", 302], ["shop", "rejected", 307]]);
-    assert.deepEqual([hooks.refused.length, hooks.accepted.length], [2, 0]);
+  test("a redirect is not followed, and it and a 400 are tried again", async (t) => {
+    const { hooks, sale } = await start(t, { stock: 3 });
+    for (const status of [302, 307, 400]) hooks.failNext(status);
+    await Promise.all(range(3).map(sale.hold));
+    assert.deepEqual(await sale.settled(), []);
+    assert.deepEqual(hooks.refused.map(({ status }) => status), [302, 307, 400]);
+    assert.deepEqual(hooks.accepted.filter(ofType("hold.created")).map(({ path }) => path), Array(3).fill("/hooks"));
   });
 
   test("an endpoint that hangs with 10,000 owed holds up no other", async (t) => {

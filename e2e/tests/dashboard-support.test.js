@@ -2,10 +2,10 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { test } from "node:test";
-import { startSale, webhookTo } from "../support/channels.js";
+import { phone, smsTo, startSale, webhookTo } from "../support/channels.js";
 import { confirm, download, fill, operate, press, refreshes, refusals } from "../support/dashboard.js";
-import { until } from "../support/lifetime.js";
 import { vezPath } from "../support/programs.js";
+import { startTwilio } from "../support/twilio.js";
 import { sizes, soldOut, startVez } from "../support/vez.js";
 import { startWebhook } from "../support/webhook.js";
 
@@ -85,24 +85,40 @@ test("a spreadsheet is previewed before it is imported, and the list is paged an
   assert.equal(text.match(/@example\.com/g).length, 29);
 });
 
-test("a failing channel shows its error rate and an alert, and its notices are sent again", async (t) => {
-  const hooks = await startWebhook(t);
-  const sale = await startSale(t, { shop: webhookTo(hooks) }, { stock: 5 });
-  hooks.failNext(400, { times: 5 });
-  for (let holds = 0; holds < 5; holds++) await sale.hold();
-  await sale.settled();
+test("a failing channel shows its error rate and an alert, and failed notices are sent again", async (t) => {
+  const [hooks, twilio] = await Promise.all([startWebhook(t), startTwilio(t)]);
+  const sale = await startSale(t, { shop: webhookTo(hooks), sms: smsTo(twilio) }, { config: { paid_messages: { per_client: 1 } } });
+  hooks.failNext(400, { times: Infinity });
+  for (let n = 0; n < 6; n++) await sale.apply({ phone: phone(n) });
   const operator = await operate(t, sale.vez, "sales/drop");
   await operator.sees('[data-key="alert-channel_errors-shop"] code', "channels.shop");
-  await operator.page.getByRole("link", { name: "See the channels" }).click();
-  await operator.sees("#failed", "The receiver refused it (400)");
+  await operator.sees('[data-key="alert-paid_messages-sms"] code', "paid_messages");
+  await operator.page.getByRole("link", { name: "See the channels" }).first().click();
+  await operator.sees("#failed", "Over the cap on paid messages");
   await operator.sees("#channels .alarming", /Error rate\d+%/);
   await operator.inspect("dashboard-notices");
 
-  await press(operator, "Send again: hold.created, shop");
+  await press(operator, "Send again: entry.joined, sms");
   await operator.sees("#tab-notices .count", "4");
   await press(operator, "Send all again");
   await operator.sees("#failed", "No notice has failed.");
-  await until("all five have arrived", () => hooks.accepted.filter(({ json }) => json.type === "hold.created").length === 5);
+  await twilio.received(6);
+});
+
+test("a payment whose sale is gone is listed until the operator settles it", async (t) => {
+  const { vez, hold } = await startSale(t, {}, { stock: 1 });
+  const { id } = await hold();
+  await vez.startPayment(id);
+  assert.equal((await vez.request("DELETE", "/v1/admin/sales/drop?force=true", { as: "admin" })).status, 200);
+  assert.equal((await vez.request("POST", `/v1/holds/${id}/confirm`, { as: "shop", body: { payment: "pix-42" } })).status, 404);
+
+  const operator = await operate(t, vez, "");
+  await operator.sees("#unmatched tbody tr", /pix-42.*Look it up/);
+  await operator.inspect("dashboard-unmatched");
+  await press(operator, "Mark as settled: pix-42");
+  await confirm(operator, "Mark as settled");
+  await operator.seesNo("#unmatched");
+  assert.deepEqual((await vez.request("GET", "/v1/admin/payments/unmatched", { as: "admin" })).body.data, []);
 });
 
 test("the journal tells a place's timeline, is checked, and downloads as a file that `vez audit` accepts", async (t) => {

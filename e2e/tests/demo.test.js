@@ -38,6 +38,8 @@ test("in the demo, a visitor waits behind the crowd and buys a pair with Pix", a
   await ana.follow("#paid");
   await ana.sees('[data-result="sold"]', "The pair is yours");
   await ana.inspect("demo-paid");
+  await ana.page.goBack();
+  await ana.sees('[data-result="sold"]', "The pair is yours");
 
   await ana.follow("#line");
   await ana.reaches("done");
@@ -76,6 +78,9 @@ test("in the demo, a visitor joins the sold-out product's waitlist, finds an off
 
   await inbox.follow("#accept-button");
   await inbox.sees('[data-page="checkout"] #items', "Size 42");
+  await inbox.tap("#give-up");
+  await inbox.sees("details[open]", "you lose your place");
+  await inbox.inspect("demo-give-up");
   await inbox.follow("#pay");
   await inbox.follow("#paid");
   await inbox.sees('[data-result="sold"]', "The pair is yours");

@@ -26,12 +26,6 @@ async function startSale(t, settings, config) {
 
 const joinWith = (vez, body) => vez.call("POST", "/v1/sales/drop/place", undefined, body);
 
-/** `fields` maps the ids of text fields to what is typed. */
-async function join(tab, fields) {
-  for (const [id, text] of Object.entries(fields)) await tab.page.fill(`#${id}`, text);
-  await tab.join();
-}
-
 async function hasPlace(tab, number, position) {
   await tab.seesPosition(position);
   assert.equal(await tab.text("#number"), String(number));
@@ -42,7 +36,7 @@ describe("CPF", TWO_AT_ONCE, () => {
     const vez = await startSale(t, { identity: ["cpf"], bots: { human_time: "0s" } });
     const ana = await visit(t, vez.page, REFUSED);
     for (const typed of ['"><img src=x>', "529.982.247-26"]) {
-      await join(ana, { cpf: typed });
+      await ana.join({ cpf: typed });
       await ana.sees("#cpf[aria-invalid]");
       assert.equal(await ana.text("#problem"), await ana.text("#notice:focus"));
       assert.equal(await ana.page.inputValue("#cpf"), typed);
@@ -90,9 +84,9 @@ describe("e-mail", TWO_AT_ONCE, () => {
   test("opening the link changes nothing, and confirming in another browser keeps both working", async (t) => {
     const { vez, link } = await start(t);
     const ana = await visit(t, vez.page, REFUSED);
-    await join(ana, { email: "ana@example" });
+    await ana.join({ email: "ana@example" });
     await ana.sees("#email[aria-invalid]");
-    await join(ana, { email: ANA });
+    await ana.join({ email: ANA });
     await ana.sees("#news-unverified");
     await vez.resume();
     await ana.wake();
@@ -122,20 +116,34 @@ describe("e-mail", TWO_AT_ONCE, () => {
   test("joining again on a second device and confirming gets the first place back", async (t) => {
     const { vez, link } = await start(t);
     const phone = await visit(t, vez.page);
-    await join(phone, { email: ANA });
+    await phone.join({ email: ANA });
     await phone.page.goto(await link(ANA));
     await phone.follow("#verify-button");
     await hasPlace(phone, 1, 1);
     await joinWith(vez, { email: BRUNO });
 
     const laptop = await visit(t, vez.page);
-    await join(laptop, { email: ANA.toUpperCase() });
+    await laptop.join({ email: ANA.toUpperCase() });
     await hasPlace(laptop, 3, 3);
     await laptop.page.goto(await link(ANA, 2));
     await laptop.follow("#verify-button");
     await hasPlace(laptop, 1, 1);
     await laptop.seesNo("#news-unverified");
     assert.equal((await vez.places()).waiting, 2);
+  });
+
+  test("another person's link warns before it replaces this browser's place", async (t) => {
+    const { vez, link } = await start(t);
+    const ana = await visit(t, vez.page);
+    await ana.join({ email: ANA });
+    await joinWith(vez, { email: BRUNO });
+    await ana.page.goto(await link(ANA));
+    await ana.reaches("verify");
+    await ana.seesNo("#news-own-place");
+    await ana.page.goto(await link(BRUNO));
+    await ana.sees("#news-own-place", "another address (number 1)");
+    await ana.page.goto(vez.page);
+    await hasPlace(ana, 1, 1);
   });
 
   test("an entry in a sale with no line counts once its link is confirmed", async (t) => {
@@ -182,6 +190,20 @@ describe("account", TWO_AT_ONCE, () => {
     await laptop.join();
     await hasPlace(laptop, 1, 1);
     assert.deepEqual(await vez.places(), { waiting: 2 });
+  });
+
+  test("a second account does not get the first one's place, which is back at its next sign-in", async (t) => {
+    const { vez, sign, signIn } = await start(t);
+    const phone = await visit(t, vez.page);
+    await signIn(phone, await sign("ana"));
+    await phone.join();
+
+    for (const [account, number] of [["bruno", 2], ["ana", 1]]) {
+      await phone.page.goto(`${vez.page}?account=${await sign(account)}`);
+      await phone.sees("#notice", "another account");
+      await phone.join();
+      await hasPlace(phone, number, number);
+    }
   });
 
   test("an expired token is explained, whether it comes in the link or is found at the join", async (t) => {
@@ -234,7 +256,7 @@ describe("invites", TWO_AT_ONCE, () => {
     const bruno = await visit(t, `${vez.page}?invite=${encodeURIComponent(markup)}`, REFUSED);
     assert.equal(await bruno.page.inputValue("#invite"), markup);
     for (const typed of ["NOT-A-CODE", code]) {
-      await join(bruno, { invite: typed });
+      await bruno.join({ invite: typed });
       await bruno.sees("#invite[aria-invalid]");
       await bruno.sees("#problem", "already in use");
       assert.equal(await bruno.page.inputValue("#invite"), typed);
@@ -271,7 +293,7 @@ async function scan({ page }) {
   return jsQR(Uint8ClampedArray.from(Buffer.from(pixels, "latin1"), (value) => value * 2), width, height)?.data;
 }
 
-test("the QR code moves a place to another browser, once, and the old one is told", async (t) => {
+test("the QR code moves a place to another browser, once, the old one is told, and a new link moves it back", async (t) => {
   const vez = await startSale(t, { brand: { background: "#101014" } });
   await vez.rivals(2);
   const laptop = await visit(t, vez.page);
@@ -294,7 +316,7 @@ test("the QR code moves a place to another browser, once, and the old one is tol
 
   await otherTab.wake();
   await otherTab.sees("#news-moved");
-  await laptop.follow("#to-line");
+  await laptop.wake();
   await laptop.sees("#news-moved");
 
   await latecomer.follow("#take-button");
@@ -302,5 +324,10 @@ test("the QR code moves a place to another browser, once, and the old one is tol
   await latecomer.reaches("join");
   await phone.page.reload();
   await hasPlace(phone, 3, 3);
+
+  await phone.follow("#to-move");
+  await laptop.page.goto(await phone.text("#move-url"));
+  await laptop.follow("#take-button");
+  await hasPlace(laptop, 3, 3);
   assert.deepEqual(await vez.places(), { waiting: 5 });
 });

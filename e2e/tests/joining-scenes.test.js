@@ -60,6 +60,9 @@ describe("each scene passes axe and fits every screen, in each language", { conc
     await vez.resume();
     await inspect(ana, "standby", "standby-unverified");
 
+    await ana.follow("#to-address");
+    await inspect(ana, "address");
+
     const [letter] = await smtp.received();
     assert.deepEqual(letter.defects, []);
     assert.match(letter.subject, /^Confirme/);
@@ -90,7 +93,8 @@ describe("each scene passes axe and fits every screen, in each language", { conc
     await bruno.page.goto(link);
     await inspect(bruno, "take", "take", () => bruno.sees("#news-own-place"));
     await bruno.follow("#take-button");
-    await ana.follow("#to-line");
+    await ana.wake();
+    await ana.sees("#news-moved");
     await inspect(ana, "join", "join-moved", () => ana.sees("#news-moved"));
     await bruno.leave();
     await inspect(bruno, "left", "left-lobby");

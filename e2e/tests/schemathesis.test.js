@@ -2,11 +2,11 @@
 //
 //   FUZZ_EXAMPLES=100 FUZZ_SEED=2 node --test tests/schemathesis.test.js
 import assert from "node:assert/strict";
-import { randomBytes } from "node:crypto";
 import { join } from "node:path";
 import { test } from "node:test";
-import { NO_PROXY, startSale } from "../support/channels.js";
+import { NO_PROXY, emailTo, startSale } from "../support/channels.js";
 import { Program, REPOSITORY } from "../support/programs.js";
+import { startSmtp } from "../support/smtp.js";
 
 const { FUZZ_EXAMPLES = "15", FUZZ_SEED = "1" } = process.env;
 
@@ -14,11 +14,9 @@ const { FUZZ_EXAMPLES = "15", FUZZ_SEED = "1" } = process.env;
 const NEVER_SUCCEED = ["POST /v1/admin/sales/{sale}/recover", "POST /v1/sales/{sale}/entry/confirm"];
 
 test("generated requests get no 5xx, and no reply that the document does not describe", async (t) => {
-  const sale = await startSale(t, {});
-  const { vez } = sale;
-  // The only channel leads back to this server, whose 400 gives failed notices to list.
-  const hook = { url: `${vez.url}/v1/sales/drop/entry`, secret: `whsec_${randomBytes(24).toString("base64")}` };
-  await sale.reload((channels) => (channels.hook = { webhook: hook, only: ["entry.joined"] }));
+  // The fuzzer's entries have this address, whose refusal gives failed notices to list.
+  const smtp = await startSmtp(t, { replies: { "ana@mail.example": [550] } });
+  const { vez } = await startSale(t, { mail: { ...emailTo(smtp), only: ["entry.joined", "place.unverified"] } });
 
   const args = [join(REPOSITORY, "e2e/peers/fuzz_api.py"), FUZZ_EXAMPLES, FUZZ_SEED];
   const env = { ...vez.env, ...NO_PROXY, PYTHONHASHSEED: "0", HYPOTHESIS_STORAGE_DIRECTORY: vez.folder };

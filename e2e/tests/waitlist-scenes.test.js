@@ -82,6 +82,8 @@ test("every scene of the waitlist passes axe and fits every screen, in each lang
   await inspect("entry_confirm");
   await ana.follow("#confirm-button");
   await inspect("entry_waiting", "entry_waiting", () => ana.sees("#push-button"));
+  await ana.follow("#to-change");
+  await inspect("entry_change");
   await ana.page.goto(vez.page);
   await inspect("waitlisted");
 
@@ -101,7 +103,9 @@ test("every scene of the waitlist passes axe and fits every screen, in each lang
   await ana.follow("#decline-stay");
   await inspect("entry_waiting", "entry_waiting-missed-paused", () => ana.sees("#news-missed"));
   await vez.resume();
-  await open(entryPage, "#accept-button");
+  await open(entryPage, "#again-button");
+  await inspect("entry_waiting", "entry_waiting-still-free");
+  await ana.follow("#again-button");
   await ana.follow("#accept-button");
   await inspect("entry_offer", "entry_offer-last-wait", () => ana.sees("#accept-wait"));
   await ana.follow("#decline-leave");

@@ -104,19 +104,16 @@ test("a scanner that opens every link in every message changes nothing", async (
   };
   const methods = new Set();
   scanner.page.on("request", (request) => methods.add(request.method()));
-  const enter = async () => {
-    const tab = await visit(t, vez.page, { tolerate: REFUSED });
-    await tab.enter({ first: 42, email: ANA });
-    return tab;
-  };
 
-  const ana = await enter();
+  const ana = await visit(t, vez.page);
+  await ana.enter({ first: 42, email: ANA });
   const confirmation = await mail(ANA, /^Confirm/);
   await scan("entry_confirm");
 
   await ana.page.goto(linkIn(confirmation));
   await ana.follow("#confirm-button");
-  await (await enter()).sees("#notice", "already on the list");
+  await ana.tap("#link-again summary");
+  await ana.follow("#resend-button");
   await mail(ANA, /^Your link/);
   await scan("entry_waiting");
 
@@ -164,7 +161,6 @@ test("without a line, stock that returns while the form is open leads to the sho
   assert.deepEqual(await vez.entries(), []);
   await ana.inspect("waitlist_form-in-stock");
 
-  await ana.tap("#change > summary");
   await ana.enter({ first: 41 });
   await ana.sees("#wanted", "41");
   assert.deepEqual((await entryOf(vez, ANA)).wants, ["41"]);
@@ -376,6 +372,8 @@ test("without JavaScript, a visitor joins, confirms, declines, accepts and gives
   await ana.sees("#news-missed");
 
   await vez.remove(bruno.id);
+  await ana.follow("#refresh");
+  await ana.follow("#again-button");
   await until("the offer is back", async () => (await entryOf(vez, ANA)).state === "offered");
   await ana.follow("#refresh");
   const entryPage = ana.page.url();
