@@ -29,6 +29,7 @@ pub enum Code {
     AlreadySold,
     NotSold,
     PaymentStarted,
+    PaymentRefused,
     StockCommitted,
     SaleInUse,
     DrawPending,

@@ -19,6 +19,7 @@ mod keys;
 mod lists;
 mod messages;
 mod networks;
+pub mod orders;
 mod passes;
 mod people;
 mod personal_data;

@@ -1,5 +1,6 @@
 //! The loaded configuration: the public URL, allowed redirects, the theme and the channels.
 
+use std::collections::BTreeMap;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
 
@@ -7,6 +8,7 @@ use url::Url;
 use vez_config::{Config, Invalid, Language};
 
 use vez_notify::Channel;
+use vez_pay::Provider;
 
 use crate::theme::Theme;
 use crate::turnstile::Turnstile;
@@ -20,12 +22,13 @@ pub struct Site {
     pub config: Config,
     pub theme: Theme,
     channels: Vec<Arc<Channel>>,
+    providers: BTreeMap<String, Arc<dyn Provider>>,
     turnstile: Option<Turnstile>,
     url: Url,
 }
 
 impl Site {
-    /// Fails if a channel's settings cannot work, or a custom template cannot be parsed.
+    /// Fails if a channel or a payment method cannot work, or a custom template cannot be parsed.
     pub fn new(config: Config, mut listen: SocketAddr) -> Result<Arc<Self>, Invalid> {
         if listen.ip().is_unspecified() {
             listen.set_ip(Ipv4Addr::LOCALHOST.into());
@@ -41,11 +44,22 @@ impl Site {
             .map(|(name, channel)| Channel::new(name, channel).map(Arc::new))
             .collect::<Result<_, _>>()?;
         let turnstile = config.turnstile.clone().map(Turnstile::new).transpose()?;
-        Ok(Arc::new(Self { config, theme, channels, turnstile, url }))
+        let providers = config.payments.iter().map(|(name, method)| {
+            let provider = vez_pay::provider(method)
+                .map_err(|invalid| invalid.within(&format!("payments.{name}")))?;
+            Ok((name.clone(), provider))
+        });
+        let providers = providers.collect::<Result<_, Invalid>>()?;
+        Ok(Arc::new(Self { config, theme, channels, providers, turnstile, url }))
     }
 
     pub fn channels(&self) -> &[Arc<Channel>] {
         &self.channels
+    }
+
+    /// The payment method with this name.
+    pub fn provider(&self, name: &str) -> Option<Arc<dyn Provider>> {
+        self.providers.get(name).cloned()
     }
 
     pub fn described_channels(&self) -> Arc<[vez_core::Channel]> {

@@ -164,6 +164,15 @@ impl Tokens {
         self.unseal(b'h', id).map(|(sale, number)| (sale, HoldNumber(number)))
     }
 
+    /// Whoever has this token can see the order, and pay for it.
+    pub fn order_token(&self, sale: Incarnation, hold: HoldNumber) -> String {
+        self.seal(b'o', sale, hold.0)
+    }
+
+    pub fn read_order_token(&self, token: &str) -> Option<(Incarnation, HoldNumber)> {
+        self.unseal(b'o', token).map(|(sale, number)| (sale, HoldNumber(number)))
+    }
+
     /// An entry's id is not a credential. Only its token is.
     pub fn entry_id(&self, sale: Incarnation, entry: EntryNumber) -> String {
         self.seal(b'e', sale, entry.0)

@@ -1,7 +1,7 @@
 //! Tests with lists in the formats that shops use. The people are invented.
 
 use jiff::tz::TimeZone;
-use vez_app::sheets::{Context, Export, MAX_ROWS, Row, Sheet, read};
+use vez_app::sheets::{Context, Export, MAX_ROWS, Row, Sheet, read, read_statement};
 use vez_contact::Country;
 
 fn context() -> Context {
@@ -254,4 +254,27 @@ fn the_exports_of_form_builders_are_taken_as_they_are() {
     }
     let pasted = "WhatsApp com DDD,Tamanho\n\u{202a}+55 21 99888\u{2011}0001\u{202c},42";
     assert_eq!(people(&sheet(pasted)), ["- +5521998880001 42x1"]);
+}
+
+#[test]
+fn a_bank_statement_gives_the_same_credits_in_every_form() {
+    let ofx_1 = "OFXHEADER:100\r\nDATA:OFXSGML\r\n\r\n<OFX><BANKTRANLIST>\r\n<STMTTRN>\r\n<TRNTYPE>CREDIT\r\n<TRNAMT>1899,90\r\n<MEMO>João VEZ1\r\n</STMTTRN>\r\n<STMTTRN><TRNTYPE>DEBIT<TRNAMT>-5.00<MEMO>VEZ1</STMTTRN></BANKTRANLIST></OFX>";
+    let files: [Vec<u8>; 6] = [
+        encoding_rs::WINDOWS_1252.encode(ofx_1).0.into(),
+        "<?xml version=\"1.0\"?><OFX><STMTTRN><TRNAMT>+1899.9</TRNAMT><NAME>João VEZ1</NAME></STMTTRN></OFX>".into(),
+        "Data,Valor,Identificador,Descrição\n02/11/2026,1899.90,a1,João VEZ1\n02/11/2026,-5.00,a2,VEZ1".into(),
+        "Extrato\nConta;123\n\nData;Histórico;Crédito (R$);Débito (R$);Saldo (R$)\n02/11/26;João VEZ1;1.899,90;;9\n02/11/26;VEZ1;;5,00;4".into(),
+        "Data;Descrição;Valor\n02/11;João VEZ1;R$ 1.899,90 C\n02/11;VEZ1;R$ 5,00 D".into(),
+        "Date,Description,Type,Amount\n2026-11-02,João VEZ1,C,\"1,899.90\"\n2026-11-02,VEZ1,D,5.00".into(),
+    ];
+    for file in files {
+        let credits = read_statement(&file).unwrap();
+        assert!(
+            matches!(&credits[..], [only] if only.amount == Ok(189_990) && only.text.contains("João VEZ1")),
+            "{credits:?}"
+        );
+    }
+    assert_eq!(read_statement(b"valor;x\n1.899;a").unwrap()[0].amount, Err("1.899".to_owned()));
+    assert!(read_statement(b"<OFX><STMTTRN><TRNAMT>1").unwrap_err().text.contains("ends inside"));
+    assert!(read_statement(b"a,b\n1,2").unwrap_err().text.contains("valor"));
 }

@@ -64,7 +64,15 @@ cancelled = The purchase of { $items } was cancelled.
 refund-required = { $reason ->
     [already_paid] A second payment came for the same hold, and was marked for refund.
     [too_late] A payment came too late to buy the units, and was marked for refund.
+    [wrong_amount] A payment came for the wrong amount, and was marked for refund.
+    [cancelled] What was cancelled was marked for refund.
+    [at_provider] The shop made a refund at the provider.
+    [chargeback] The payment was charged back.
    *[other] A payment came that could buy nothing, and was marked for refund.
+claimed = The buyer said that they had paid.
+claim-rejected = The shop did not find the payment.
+received = A payment of { $amount } came.
+delivered = The order was marked as delivered.
 }
 outage = The sale stood still for { $seconds } s, and every deadline moved by as much.
 
@@ -93,6 +101,7 @@ noted = { $action ->
     [person_erased] A person’s details were erased.
     [person_exported] A person’s details were looked up.
     [entries_exported] The waitlist was exported.
+    [orders_exported] The orders were exported.
     [hold_handled] The operator made or changed hold { $hold } by hand.
     [entry_added] The operator put someone on the waitlist by hand.
     [journal_exported] The journal was exported while it held the seed of a draw to come.

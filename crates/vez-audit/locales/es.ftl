@@ -64,7 +64,15 @@ cancelled = Se canceló la compra de { $items }.
 refund-required = { $reason ->
     [already_paid] Llegó un segundo pago para la misma reserva, y se marcó para reembolso.
     [too_late] Llegó un pago demasiado tarde para comprar las unidades, y se marcó para reembolso.
+    [wrong_amount] Llegó un pago con un importe equivocado, y se marcó para reembolso.
+    [cancelled] Lo cancelado se marcó para reembolso.
+    [at_provider] La tienda hizo un reembolso en el proveedor.
+    [chargeback] El pago tuvo un contracargo.
    *[other] Llegó un pago que no podía comprar nada, y se marcó para reembolso.
+claimed = La persona dijo que había pagado.
+claim-rejected = La tienda no encontró el pago.
+received = Llegó un pago de { $amount }.
+delivered = El pedido se marcó como entregado.
 }
 outage = La venta estuvo detenida { $seconds } s, y todos los plazos se aplazaron lo mismo.
 
@@ -93,6 +101,7 @@ noted = { $action ->
     [person_erased] Se borraron los datos de una persona.
     [person_exported] Se consultaron los datos de una persona.
     [entries_exported] Se exportó la lista de espera.
+    [orders_exported] Se exportaron los pedidos.
     [hold_handled] El operador creó o cambió la reserva { $hold } a mano.
     [entry_added] El operador inscribió a alguien en la lista de espera a mano.
     [journal_exported] El historial se exportó cuando aún guardaba la semilla de un sorteo pendiente.

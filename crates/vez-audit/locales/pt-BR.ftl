@@ -64,7 +64,15 @@ cancelled = A compra de { $items } foi cancelada.
 refund-required = { $reason ->
     [already_paid] Chegou um segundo pagamento para a mesma reserva, e ele foi marcado para reembolso.
     [too_late] Chegou um pagamento tarde demais para comprar as unidades, e ele foi marcado para reembolso.
+    [wrong_amount] Chegou um pagamento com o valor errado, e ele foi marcado para reembolso.
+    [cancelled] O que foi cancelado foi marcado para reembolso.
+    [at_provider] A loja fez um reembolso no provedor.
+    [chargeback] O pagamento sofreu estorno por contestação.
    *[other] Chegou um pagamento que não podia comprar nada, e ele foi marcado para reembolso.
+claimed = A pessoa informou que pagou.
+claim-rejected = A loja não encontrou o pagamento.
+received = Chegou um pagamento de { $amount }.
+delivered = O pedido foi marcado como entregue.
 }
 outage = A venda ficou parada por { $seconds } s, e todos os prazos foram adiados na mesma medida.
 
@@ -93,6 +101,7 @@ noted = { $action ->
     [person_erased] Os dados de uma pessoa foram apagados.
     [person_exported] Os dados de uma pessoa foram consultados.
     [entries_exported] A lista de espera foi exportada.
+    [orders_exported] Os pedidos foram exportados.
     [hold_handled] O operador criou ou alterou a reserva { $hold } manualmente.
     [entry_added] O operador inscreveu alguém na lista de espera manualmente.
     [journal_exported] O histórico foi exportado quando ainda guardava a semente de um sorteio por vir.

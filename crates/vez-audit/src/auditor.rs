@@ -6,6 +6,7 @@ use vez_journal::{Event, Moment};
 
 use crate::books::Books;
 use crate::export::{Next, Reader, Unreadable};
+use crate::money::Money;
 use crate::report::{Fault, Finding, Report};
 use crate::story::{Storyteller, Subject};
 use crate::translations::{Language, Translations};
@@ -34,6 +35,7 @@ pub fn audit(
 /// Checks each event against the books, and then records it in the books.
 pub struct Auditor {
     books: Books,
+    money: Money,
     storyteller: Storyteller,
     report: Report,
 }
@@ -41,7 +43,12 @@ pub struct Auditor {
 impl Auditor {
     pub fn new(subject: Option<Subject>, language: Language) -> Self {
         let storyteller = Storyteller::new(subject, Translations::new(language));
-        Self { books: Books::default(), storyteller, report: Report::default() }
+        Self {
+            books: Books::default(),
+            money: Money::default(),
+            storyteller,
+            report: Report::default(),
+        }
     }
 
     /// Audits the next batch. Findings refer to the batch by `line`.
@@ -50,10 +57,16 @@ impl Auditor {
         for event in events {
             self.report.events += 1;
             self.storyteller.before(&self.books, at, event, &mut self.report);
-            let results =
-                [self.books.check(at, event), self.books.record(at, event, &mut self.report)];
+            let results = [
+                self.money.read(&self.books, event),
+                self.books.check(at, event),
+                self.books.record(at, event, &mut self.report),
+            ];
             results.into_iter().filter_map(Result::err).for_each(|fault| self.note(line, fault));
             self.storyteller.after(&self.books, at, event, &mut self.report);
+        }
+        if let Err(fault) = self.money.end_batch() {
+            self.note(line, fault);
         }
         self.storyteller.end_batch(&self.books, at, &mut self.report);
     }
@@ -67,7 +80,7 @@ impl Auditor {
     }
 
     pub fn finish(self) -> Report {
-        Report { items: self.books.stock.balances(), ..self.report }
+        Report { items: self.books.stock.balances(), money: self.money.totals, ..self.report }
     }
 
     fn note(&mut self, line: u64, Fault(kind, detail): Fault) {

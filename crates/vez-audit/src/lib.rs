@@ -8,6 +8,7 @@ mod auditor;
 pub mod books;
 mod export;
 mod hash;
+mod money;
 mod report;
 mod settings_diff;
 mod story;
@@ -15,6 +16,7 @@ mod translations;
 
 pub use auditor::{Auditor, audit};
 pub use export::{Exporter, Unreadable};
+pub use money::Totals;
 pub use report::{Balance, CheckedDraw, Finding, Kind, Listed, Report, Sentence};
 pub use story::Subject;
 pub use translations::Language;

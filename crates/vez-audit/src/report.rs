@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+use crate::Totals;
+
 /// Beyond this many, findings, interventions and story lines are counted but not listed.
 const MAX_LISTED: usize = 1_000;
 
@@ -17,6 +19,9 @@ pub struct Report {
     pub draws: Vec<CheckedDraw>,
     /// Each item's units at the end.
     pub items: Vec<Balance>,
+    /// Only for a sale with prices.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub money: Option<Totals>,
     pub findings: Listed<Finding>,
     pub interventions: Listed<Sentence>,
     pub story: Listed<Sentence>,
@@ -48,6 +53,8 @@ pub enum Kind {
     /// A turn, hold, offer or place was ended before its deadline.
     CutShort,
     Draw,
+    /// A price, a payment or a refund that does not add up.
+    Money,
     /// An event that is impossible after the earlier events.
     Contradiction,
 }

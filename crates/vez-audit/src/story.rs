@@ -256,6 +256,18 @@ impl Storyteller {
             Event::PaymentStarted { hold, until, .. } if is_own(hold) => {
                 message!("paying", until = clock(books, *until))
             }
+            Event::PaymentClaimed { hold } if is_own(hold) => message!("claimed"),
+            Event::ClaimRejected { hold } if is_own(hold) => message!("claim-rejected"),
+            Event::PaymentReceived { hold, amount: Some(amount), .. } if is_own(hold) => {
+                let currency = books.settings.currency?;
+                message!(
+                    "received",
+                    amount = format!("{} {}", currency.code(), currency.decimal(*amount))
+                )
+            }
+            Event::DeliveryMarked { hold, delivered: true } if is_own(hold) => {
+                message!("delivered")
+            }
             Event::HoldLapsed { hold } if is_own(hold) => message!("lapsed"),
             Event::HoldReleased { hold } if is_own(hold) => message!("released"),
             Event::HoldSold { hold, late: false, .. } if is_own(hold) => message!("sold"),

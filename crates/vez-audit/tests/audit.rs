@@ -27,6 +27,7 @@ impl Journal {
             name: "Tamanho 42".into(),
             stock: 2,
             sold: 0,
+            price: None,
         });
         (settings.line.max_active, settings.time_zone) = (1, "America/Sao_Paulo".into());
         let (sale, events) = Sale::create(START, settings, Span::ZERO, Seed([7; 32]));
@@ -131,6 +132,7 @@ fn an_oversell_is_named() {
         items: Items::from([(ONE_UNIT.item, 1)]),
         until,
         replaces: None,
+        bill: None,
     };
     let lines = journal.with(&[hold]);
     names(&lines, Kind::Oversell, r#"hold 3 took 1 of item "42", of which 0 were free"#);
@@ -196,6 +198,7 @@ fn a_queue_jump_is_named_whatever_its_excuse() {
         items: Items::from([(ONE_UNIT.item, 1)]),
         until,
         replaces: None,
+        bill: None,
     };
     names(&journal.with(&[hold(Source::Line(second))]), Kind::QueueJump, "outside its turn");
     names(&journal.with(&[hold(Source::Direct)]), Kind::QueueJump, "directly");

@@ -1,6 +1,7 @@
 //! Warnings about values that are allowed, but likely to cause problems during a sale.
 
-use vez_core::{Challenge, LobbyOrder, Moment, Settings, Span, Topic};
+use crate::payments::PaymentMethod;
+use vez_core::{Challenge, LobbyOrder, Medium, Moment, Settings, Span, Topic, Way};
 
 use crate::{Config, Invalid, Turnstile};
 
@@ -34,16 +35,42 @@ impl Config {
         let no_origins = self.allowed_origins.is_empty()
             && self.public_url.as_ref().is_none_or(|url| url.path() == "/");
         for (id, sale) in &self.sales {
-            let risks = risks(sale, now, no_origins)
+            let risks = risks(sale, now, no_origins, !self.ways_to_pay(sale).is_empty())
                 .into_iter()
                 .chain(self.waitlist_risks(sale))
                 .chain(self.defence_risks(sale))
+                .chain(self.payment_risks(sale))
                 .filter(|(_, applies, _)| *applies);
             warnings.extend(risks.map(|(field, _, cause)| {
                 Warning::new(field, cause).within(&format!("sales.{id}"))
             }));
         }
         warnings
+    }
+
+    fn payment_risks(&self, sale: &Settings) -> [(&'static str, bool, &'static str); 3] {
+        let ways = self.ways_to_pay(sale);
+        let is_sample = |&(name, _): &(&str, Way)| matches!(&self.payments[name], PaymentMethod::PixKey(pix) if pix.key.ends_with(".example"));
+        [
+            (
+                "payments",
+                ways.iter().any(is_sample),
+                "the Pix key is the sample one, so nobody can pay; put yours under `payments`",
+            ),
+            (
+                "payments",
+                !ways.is_empty()
+                    && self
+                        .carrying(sale, Topic::OrderConfirmed)
+                        .all(|medium| !matches!(medium, Medium::Email | Medium::Webhook)),
+                "no e-mail channel carries order.confirmed, so buyers have only the order's page; add one under channels",
+            ),
+            (
+                "payments",
+                ways.iter().any(|&(_, way)| way != Way::PixKey) && self.public_url.is_none(),
+                "public_url is not set, so a provider's page sends buyers back to the listen address",
+            ),
+        ]
     }
 
     fn defence_risks(&self, sale: &Settings) -> [(&'static str, bool, &'static str); 3] {
@@ -110,14 +137,15 @@ fn risks(
     sale: &Settings,
     now: Moment,
     no_origins: bool,
+    takes_payments: bool,
 ) -> [(&'static str, bool, &'static str); 12] {
     let (line, checkout, sells) = (&sale.line, &sale.checkout, !sale.items.is_empty());
-    let no_checkout = line.enabled && sale.checkout_url.is_none();
+    let no_checkout = line.enabled && sale.checkout_url.is_none() && !takes_payments;
     [
         (
             "checkout_url",
             no_checkout && sells,
-            "is not set, so buyers are only shown their hold's code",
+            "is not set, and the sale has no prices or no method under `payments`, so buyers are only shown their hold's code",
         ),
         (
             "checkout_url",

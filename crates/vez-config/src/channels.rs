@@ -262,6 +262,15 @@ impl ChannelSpec {
         if !kind.medium().takes_events() {
             require_personal("only", only.iter().flatten())?;
         }
+        let orders_go_there = kind.medium().takes_events() || kind.medium() == Medium::Email;
+        if let Some(topic) =
+            only.iter().flatten().find(|topic| topic.is_about_an_order() && !orders_go_there)
+        {
+            return Err(Invalid::new(
+                "only",
+                format!("{} goes only by e-mail, webhooks and brokers", topic.name()),
+            ));
+        }
         if let ChannelKind::WhatsApp(whatsapp) = &kind {
             let topics: Vec<Topic> = whatsapp.templates.keys().map(|name| name.0).collect();
             require_personal("whatsapp.templates", &topics)?;

@@ -15,6 +15,7 @@ use crate::channels::{ChannelConfig, ChannelSpec, MAX_CHANNELS};
 use crate::folders::{decode, read_file};
 use crate::gate::{GateSpec, networks};
 use crate::paid_messages::{PaidMessages, PaidMessagesSpec};
+use crate::payments::{MAX_METHODS, PaymentMethod};
 use crate::values::{ChannelName, Domain, Network, Origin, SaleId, WebUrl, Zone};
 use crate::{ConfigError, Gate, Invalid, Language, SaleSpec, Turnstile, yaml};
 
@@ -51,6 +52,8 @@ pub(crate) struct FileSpec {
     channels: Option<BTreeMap<ChannelName, ChannelSpec>>,
     /// Limits on SMS and WhatsApp messages.
     paid_messages: Option<PaidMessagesSpec>,
+    /// How buyers can pay in Vez's own checkout, by name.
+    payments: Option<BTreeMap<ChannelName, PaymentMethod>>,
     /// Settings that every sale starts from.
     defaults: Option<SaleSpec>,
     /// The sales, by id.
@@ -70,6 +73,7 @@ pub struct Config {
     pub country: Option<Country>,
     pub channels: BTreeMap<String, ChannelConfig>,
     pub paid_messages: PaidMessages,
+    pub payments: BTreeMap<String, PaymentMethod>,
     /// The files that Vez serves for the shop, by name.
     pub assets: BTreeMap<String, Asset>,
     /// The files that replace the pages' own, by name.
@@ -123,6 +127,12 @@ impl Config {
                 .resolve(country)
                 .map_err(|invalid| invalid.within("paid_messages"))?,
             channels: BTreeMap::new(),
+            payments: spec
+                .payments
+                .into_iter()
+                .flatten()
+                .map(|(name, method)| (name.0, method))
+                .collect(),
             assets: spec
                 .assets
                 .map(|assets| read_assets(&folder.join(assets)))
@@ -145,6 +155,9 @@ impl Config {
         }
         if config.channels.len() > MAX_CHANNELS {
             return Err(Invalid::new("channels", format!("there can be at most {MAX_CHANNELS}")));
+        }
+        if config.payments.len() > MAX_METHODS {
+            return Err(Invalid::new("payments", format!("there can be at most {MAX_METHODS}")));
         }
         let time_zone =
             spec.time_zone.map_or_else(|| "America/Sao_Paulo".to_owned(), |zone| zone.to_string());

@@ -9,6 +9,7 @@ mod error;
 mod folders;
 mod gate;
 mod paid_messages;
+pub mod payments;
 mod resolve;
 mod sale;
 mod turnstile;

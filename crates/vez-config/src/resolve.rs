@@ -23,6 +23,7 @@ impl Config {
             settings.title = id.to_owned();
         }
         check_line(&settings)?;
+        self.resolve_money(&mut settings)?;
         self.check_defences(&settings)?;
         Ok(settings)
     }
@@ -124,9 +125,25 @@ fn read_as_yaml_would(json: &mut Value) {
         Value::Array(values) => values.iter_mut().for_each(read_as_yaml_would),
         Value::Object(fields) => fields.retain(|key, value| {
             if value.is_number()
-                && matches!(key.as_str(), "id" | "alias" | "name" | "title" | "description")
+                && matches!(
+                    key.as_str(),
+                    "id" | "alias"
+                        | "name"
+                        | "title"
+                        | "description"
+                        | "price"
+                        | "fee"
+                        | "shipping"
+                        | "label"
+                )
             {
                 *value = value.to_string().into();
+            }
+            if let ("options", Value::Array(options)) = (key.as_str(), &mut *value) {
+                options
+                    .iter_mut()
+                    .filter(|option| option.is_number())
+                    .for_each(|option| *option = option.to_string().into());
             }
             read_as_yaml_would(value);
             !value.is_null()

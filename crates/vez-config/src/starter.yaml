@@ -67,6 +67,16 @@ time_zone: America/Sao_Paulo
 #   per_day: 1000                       # the most that visitors can cause on one channel, besides offers
 #   per_client: 20                      # the most that one network can cause in a day
 
+# How buyers pay. With a Pix key you need no account anywhere: check your bank, and mark each order as
+# paid in the dashboard. The other two confirm by themselves. `vez payments test NAME` tries one.
+payments:
+  pix:
+    pix_key: { key: loja@loja.example, name: Minha Loja, city: Sao Paulo }   # put your own here
+#   mp:
+#     mercado_pago: { access_token: "${VEZ_MP_TOKEN}", webhook_secret: "${VEZ_MP_SECRET}" }
+#   card:
+#     stripe: { secret_key: "${VEZ_STRIPE_KEY}", webhook_secret: "${VEZ_STRIPE_SECRET}" }
+
 # Settings that every sale starts from: any key that a sale takes.
 defaults:
   brand:
@@ -87,7 +97,12 @@ sales:
     # opens_at: 2027-03-01 10:00      # in time_zone, or RFC 3339. Default: open now
     # closes_at: 2027-03-08 10:00     # ends the line; running checkouts finish. Default: never
 
-    # Where a buyer goes with ?vez_hold=ID&vez_pass=PASS. Without it, they are shown the hold's code.
+    currency: BRL
+    # fee: 5.00                       # added to each unit
+    # shipping: 25.00                 # added once to each order
+    # payments: [pix]                 # the methods that this sale takes. Default: all
+
+    # To use your own checkout instead: a buyer goes there with ?vez_hold=ID&vez_pass=PASS.
     # checkout_url: https://loja.example/checkout
 
     per_person: 1                     # the most units for one buyer
@@ -102,14 +117,15 @@ sales:
     #   id     your SKU
     #   name   what visitors see. Default: the id
     #   stock  all units ever put on sale, sold ones included
+    #   price  of one unit
     #   sold   units of that stock that were sold before Vez. Default: 0
     items:
-      - { id: "38", name: "38", stock: 5, sold: 0 }
-      - { id: "39", name: "39", stock: 8 }
-      - { id: "40", name: "40", stock: 10 }
-      - { id: "41", name: "41", stock: 10 }
-      - { id: "42", name: "42", stock: 10 }
-      - { id: "43", name: "43", stock: 7 }
+      - { id: "38", name: "38", stock: 5, price: 899.90, sold: 0 }
+      - { id: "39", name: "39", stock: 8, price: 899.90 }
+      - { id: "40", name: "40", stock: 10, price: 899.90 }
+      - { id: "41", name: "41", stock: 10, price: 899.90 }
+      - { id: "42", name: "42", stock: 10, price: 899.90 }
+      - { id: "43", name: "43", stock: 7, price: 899.90 }
 
     # These are the defaults. `line: false` leaves only the holds that the shop makes itself.
     line:
@@ -145,10 +161,16 @@ sales:
 
     # These are the defaults too.
     checkout:
-      hold_time: 90s                  # how long units are held until payment starts
+      hold_time: 10m                  # how long units are held until payment starts; 90s with a
+                                      # checkout_url
       payment_time: 10m               # starting payment adds this, unless the charge gives its expiry
       max_payment_time: 35m           # the longest that a hold lasts after payment starts
       payment_grace: 30s              # extra time for the payment's notification, unseen by the buyer
+      review_time: 24h                # how long a hold waits for you after "I have paid"
+      ask: []                         # besides name and e-mail: any of cpf, phone, address
+      # questions:
+      #   - { label: Entrega, options: [Correios, Retirar na loja] }
+      #   - { label: Recado, optional: true }
 
     # And these. `waitlist: false` turns it off.
     waitlist:

@@ -8,6 +8,6 @@ mod text;
 
 pub use cpf::{cpf, cpf_with_punctuation};
 pub use email::{email, mailbox};
-pub use person::{Person, PushSubscription};
+pub use person::{Address, Person, PushSubscription};
 pub use phone::{Country, phone};
 pub use text::{Malformed, is_invisible, name, without_accents};

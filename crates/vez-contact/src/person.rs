@@ -26,6 +26,23 @@ pub struct Person {
     #[n(6)] pub consent_at: Option<Moment>,
     #[n(7)] pub web_push: Option<PushSubscription>,
     #[n(8)] pub fcm_token: Option<String>,
+    #[n(9)] pub address: Option<Box<Address>>,
+    /// The shop's questions at the checkout, each with its answer.
+    #[n(10)] pub answers: Option<Vec<(String, String)>>,
+}
+
+/// Where an order is sent. A part that was left out is empty.
+#[derive(Clone, Default, PartialEq, Eq, Encode, Decode)]
+#[rustfmt::skip]
+#[expect(missing_debug_implementations, reason = "personal data must not reach a log")]
+pub struct Address {
+    #[n(0)] pub postal_code: String,
+    #[n(1)] pub street: String,
+    #[n(2)] pub number: String,
+    #[n(3)] pub complement: String,
+    #[n(4)] pub district: String,
+    #[n(5)] pub city: String,
+    #[n(6)] pub state: String,
 }
 
 /// A browser's address for push messages, and the keys to encrypt them with.
@@ -108,6 +125,9 @@ impl Person {
             email: self.email.or(older.email),
             phone: self.phone.or(older.phone),
             cpf: self.cpf.or(older.cpf),
+            locale: self.locale.or(older.locale),
+            address: self.address.or(older.address),
+            answers: self.answers.or(older.answers),
             ..older
         }
     }

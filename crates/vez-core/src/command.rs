@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use vez_journal::{
-    Action, Channel, Claims, Contact, Delivery, EntryNumber, Event, HoldNumber, Identity, Invite,
-    Moment, NoticeNumber, Number, OfferNumber, Outcome, PaymentRef, PersonId, Priority, Reach,
-    Settings,
+    Action, Amount, Channel, ChargeIndex, Claims, Contact, Delivery, EntryNumber, Event,
+    HoldNumber, Identity, Invite, Moment, NoticeNumber, Number, OfferNumber, Outcome, PaymentRef,
+    PersonId, Priority, Reach, Settings, Way,
 };
 
 use crate::JoinCredentials;
-use crate::Refusal;
+use crate::{ChargeReport, Refusal, TypedBuyer};
 
 /// The requested quantities, by item id.
 pub type RequestedItems = BTreeMap<String, u32>;
@@ -160,6 +160,42 @@ pub enum Command {
         requested: Option<RequestedItems>,
         no_show: bool,
     },
+    /// Starts to pay in Vez's own checkout, with a method's name and one of its ways.
+    Pay {
+        hold: HoldNumber,
+        method: Option<(String, Way)>,
+        buyer: Option<TypedBuyer>,
+    },
+    /// The buyer says that they have paid to the shop's Pix key.
+    ClaimPayment {
+        hold: HoldNumber,
+    },
+    RejectClaim {
+        hold: HoldNumber,
+    },
+    /// A payment that the operator saw in the bank: a statement's line with its amount, or else the
+    /// hold's total, marked by hand.
+    ReportTransfer {
+        hold: HoldNumber,
+        line: Option<(PaymentRef, Amount)>,
+    },
+    ReportCharge {
+        hold: HoldNumber,
+        charge: ChargeIndex,
+        report: Box<ChargeReport>,
+    },
+    CloseCharge {
+        hold: HoldNumber,
+        charge: ChargeIndex,
+    },
+    FailRefund {
+        hold: HoldNumber,
+        index: u32,
+    },
+    MarkDelivery {
+        hold: HoldNumber,
+        delivered: bool,
+    },
     Revoke {
         place: Number,
     },
@@ -260,7 +296,11 @@ impl Command {
     pub(crate) fn is_from_visitor(&self) -> bool {
         matches!(
             self,
-            Self::Join { .. } | Self::Enter { .. } | Self::Accept { .. } | Self::Decline { .. }
+            Self::Join { .. }
+                | Self::Enter { .. }
+                | Self::Accept { .. }
+                | Self::Decline { .. }
+                | Self::Pay { .. }
         ) || self.place().is_some()
     }
 
@@ -300,6 +340,11 @@ impl Command {
             Self::StartPayment { hold, .. }
             | Self::Confirm { hold, .. }
             | Self::Release { hold }
+            | Self::Pay { hold, .. }
+            | Self::ClaimPayment { hold }
+            | Self::RejectClaim { hold }
+            | Self::ReportTransfer { hold, .. }
+            | Self::ReportCharge { hold, .. }
             | Self::Cancel { hold, .. } => Some(hold),
             _ => None,
         }

@@ -45,6 +45,18 @@ impl Sale {
                 self.cancel(*hold, requested.as_ref(), *no_show)
             }
             Command::ResolveRefund { hold, index } => self.resolve_refund(*hold, *index),
+            Command::Pay { hold, method, buyer } => {
+                self.pay(now, *hold, method.as_ref(), buyer.as_ref())
+            }
+            Command::ClaimPayment { hold } => self.claim_payment(now, *hold),
+            Command::RejectClaim { hold } => self.reject_claim(*hold),
+            Command::ReportTransfer { hold, line } => self.report_transfer(*hold, line.as_ref()),
+            Command::ReportCharge { hold, charge, report } => {
+                self.report_charge(now, *hold, *charge, report)
+            }
+            Command::CloseCharge { hold, charge } => self.close_charge(*hold, *charge),
+            Command::FailRefund { hold, index } => self.fail_refund(*hold, *index),
+            Command::MarkDelivery { hold, delivered } => self.mark_delivery(*hold, *delivered),
             Command::Restock { item, quantity } => self.restock(item, *quantity),
             Command::Return { item, quantity } => self.return_units(item, *quantity),
             Command::SetStock { item, stock, force } => self.set_stock(item, *stock, *force),

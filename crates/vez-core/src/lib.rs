@@ -53,7 +53,10 @@ pub use admission::{JoinCredentials, is_too_fast, work_needed};
 pub use command::{Application, Command, RequestedItems};
 pub use draw::DrawView;
 pub use figures::{AlertView, Bottleneck, ChannelView, Counts, Metrics, Sample, Spread, Stats};
-pub use holds::{HoldStatus, HoldView, RefundView, Unfinished, require_payment_ref};
+pub use holds::{
+    ChargeReport, ChargeState, ChargeView, Claim, HoldStatus, HoldView, OrderView, RefundView,
+    Takings, TypedBuyer, Unfinished, require_payment_ref,
+};
 pub use line::{
     Attention, GateAccess, Holder, POLL_WRITE_DELAY, PlaceStatus, PlaceView, PollUrgency,
     StandbyReason,

@@ -123,3 +123,18 @@ pub const KEEP_FAILED_NOTICES: Span = Span::days(30);
 /// The most records that timers may change in one step. Keeps a mass expiry from delaying
 /// buyers who are checking out.
 pub const MAX_TASKS_PER_STEP: usize = 2_048;
+
+/// In hundredths: a hundred million. It keeps sums of money far from overflowing.
+pub const MAX_PRICE: u64 = 10_000_000_000;
+
+/// The shop's own questions in an order's form, which must stay short.
+pub const MAX_QUESTIONS: usize = 10;
+
+/// Each change of method or of details makes a new charge for the hold.
+pub const MAX_CHARGES: usize = 10;
+
+/// The largest `review_time`, and so the longest that a false "I have paid" keeps units.
+pub const MAX_REVIEW_TIME: Span = Span::days(7);
+
+/// The longest that a hold waits for a provider that does not answer.
+pub const MAX_PROVIDER_WAIT: Span = Span::hours(1);

@@ -78,6 +78,7 @@ impl Records {
     fn needs_hold(&self, hold: &Hold) -> bool {
         hold.deadline().is_some()
             || (self.closes && matches!(hold.state, HoldState::Sold { .. }))
+            || hold.needs_provider()
             || hold.refunds.iter().any(|refund| !refund.resolved)
             || !self.has_expired(hold.changed_at)
     }

@@ -42,6 +42,7 @@ pub(crate) fn files() -> Router {
         .route("/shop/inbox.js", file("text/javascript", include_str!("../pages/inbox.js")))
         .route("/shop/logo.svg", file("image/svg+xml", include_str!("../pages/logo.svg")))
         .route("/shop/aurora.svg", file("image/svg+xml", include_str!("../pages/aurora.svg")))
+        .route("/shop/brisa.svg", file("image/svg+xml", include_str!("../pages/brisa.svg")))
         .route("/shop/eclipse.svg", file("image/svg+xml", include_str!("../pages/eclipse.svg")))
 }
 

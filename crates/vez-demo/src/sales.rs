@@ -1,4 +1,4 @@
-//! The demo's two sales: one that never runs out, and one that has.
+//! The demo's sales: one in Vez's own checkout, one that never runs out, and one that has.
 
 use std::time::Duration;
 
@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::client::{Client, Error};
 use crate::customers::Customers;
 use crate::products::SOLD_OUT;
-use crate::products::{LIVE, PRODUCTS, SIZES};
+use crate::products::{BY_PIX_KEY, LIVE, PRODUCTS, SIZES};
 
 const PAIRS_PER_SIZE: u64 = 30;
 
@@ -19,7 +19,11 @@ const RESTOCK_EVERY: Duration = Duration::from_secs(5);
 
 /// What the shop's catalogue knows of a sale.
 pub(crate) fn product(id: &str) -> Value {
-    let title = if id == LIVE { "Aurora One" } else { "Eclipse" };
+    let title = match id {
+        LIVE => "Aurora One",
+        SOLD_OUT => "Eclipse",
+        _ => "Brisa",
+    };
     json!({ "id": id, "title": title, "image": format!("/shop/{id}.svg"), "url": format!("/s/{id}") })
 }
 
@@ -30,9 +34,10 @@ pub(crate) async fn open(operator: &Client, url: &str) -> Result<(), Error> {
             _ if size == SIZES[0] => PAIRS_PER_SIZE,
             _ => 0,
         };
-        let item = |size: &str| json!({ "id": size, "stock": PAIRS_PER_SIZE, "sold": sold(size) });
+        let item = |size: &str| json!({ "id": size, "stock": PAIRS_PER_SIZE, "sold": sold(size), "price": "899.90" });
         let product = product(id);
-        let settings = json!({
+        let mut settings = json!({
+            "currency": "BRL",
             "title": product["title"],
             "image": product["image"],
             "brand": { "name": "Aurora", "url": url, "logo": "/shop/logo.svg", "color": "#cc420c" },
@@ -40,6 +45,10 @@ pub(crate) async fn open(operator: &Client, url: &str) -> Result<(), Error> {
             "items": SIZES.map(item),
             "line": { "admit_rate": "2/s", "reveal_delay": "3s" },
         });
+        if id == BY_PIX_KEY {
+            (settings["checkout_url"], settings["shipping"]) = (Value::Null, "25.00".into());
+            settings["checkout"] = json!({ "ask": ["address"] });
+        }
         operator
             .call::<Value>(Method::PUT, &format!("/v1/admin/sales/{id}"), Some(settings))
             .await?;

@@ -1,4 +1,5 @@
-//! An index of the sales' owed notices and expiry times, so that workers need not ask every sale.
+//! An index of the sales' owed notices, open charges and expiry times, so that workers need not ask
+//! every sale.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -15,6 +16,8 @@ type Queue = (String, bool);
 pub(crate) struct SaleWork {
     newest: BTreeMap<Queue, NoticeNumber>,
     expires_at: Option<Moment>,
+    /// See [`Sale::provider_work`].
+    provider_work: (bool, bool),
 }
 
 impl SaleWork {
@@ -25,6 +28,7 @@ impl SaleWork {
                 .map(|backlog| ((backlog.channel, backlog.urgent), backlog.newest))
                 .collect(),
             expires_at: sale.expires_at(),
+            provider_work: sale.provider_work(),
         }
     }
 }
@@ -42,6 +46,8 @@ struct State {
     owing: BTreeMap<Queue, BTreeMap<Incarnation, NoticeNumber>>,
     expiries: BTreeMap<Incarnation, Moment>,
     channels: Arc<[Channel]>,
+    /// The sales that have charges at a provider, and whether any of those needs a call now.
+    charged: BTreeMap<Incarnation, bool>,
 }
 
 impl PendingWork {
@@ -53,6 +59,17 @@ impl PendingWork {
     /// The sales that owe notices in this queue, each with its newest notice.
     pub fn owing(&self, channel: &str, urgent: bool) -> BTreeMap<Incarnation, NoticeNumber> {
         self.state().owing.get(&(channel.to_owned(), urgent)).cloned().unwrap_or_default()
+    }
+
+    /// The sales that have charges at a provider. With `only_open`, those that need a call now.
+    pub fn charged(&self, only_open: bool) -> Vec<Incarnation> {
+        let state = self.state();
+        state
+            .charged
+            .iter()
+            .filter(|&(_, &is_open)| is_open || !only_open)
+            .map(|(&sale, _)| sale)
+            .collect()
     }
 
     /// Changes whenever a new notice is owed.
@@ -92,6 +109,10 @@ impl PendingWork {
         match new.expires_at {
             Some(at) => state.expiries.insert(sale, at),
             None => state.expiries.remove(&sale),
+        };
+        match new.provider_work {
+            (is_open, true) => state.charged.insert(sale, is_open),
+            (_, false) => state.charged.remove(&sale),
         };
         drop(state);
         if new.newest.values().max() > posted.newest.values().max() {

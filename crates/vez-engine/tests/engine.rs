@@ -21,7 +21,13 @@ struct Bench {
 
 fn settings(stock: u32) -> Settings {
     let mut settings = Settings::default();
-    settings.items.push(ItemSettings { id: "42".into(), name: "42".into(), stock, sold: 0 });
+    settings.items.push(ItemSettings {
+        id: "42".into(),
+        name: "42".into(),
+        stock,
+        sold: 0,
+        price: None,
+    });
     settings
 }
 

@@ -258,7 +258,13 @@ async fn run(seed: u64, checks_head: bool) -> Result<usize, String> {
         cluster.start_node().await;
     }
     let mut settings = Settings::default();
-    settings.items.push(ItemSettings { id: "42".into(), name: "42".into(), stock: STOCK, sold: 0 });
+    settings.items.push(ItemSettings {
+        id: "42".into(),
+        name: "42".into(),
+        stock: STOCK,
+        sold: 0,
+        price: None,
+    });
     (settings.line.reveal_delay, settings.line.max_active, settings.checkout.hold_time) =
         (Span::ZERO, 10, Span::seconds(4));
     while cluster

@@ -86,6 +86,7 @@ pub(crate) fn status_of(code: Code) -> StatusCode {
         | Code::AlreadySold
         | Code::NotSold
         | Code::PaymentStarted
+        | Code::PaymentRefused
         | Code::SaleInUse
         | Code::DrawPending
         | Code::StockCommitted => StatusCode::CONFLICT,

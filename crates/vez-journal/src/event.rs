@@ -8,11 +8,11 @@ use minicbor::{Decode, Encode};
 use serde::Serialize;
 
 use crate::{
-    Action, Alert, Channel, ChannelIndex, Contact, Delivery, Draw, Ending, EntryEnding,
-    EntryNumber, Failure, FailureKind, Format, HoldNumber, IdempotencyKey, Identity, Invite,
-    InviteId, ItemIndex, ItemQuantity, Items, Moment, News, NoticeNumber, Number, Numbers,
-    OfferEnding, Outcome, Party, PassReason, PaymentRef, PersonId, Phase, Priority, Rank, Reach,
-    RefundReason, Seed, Setting, Settings, Shared, Source, Span, Wants,
+    Action, Alert, Amount, Bill, Channel, ChannelIndex, ChargeIndex, Contact, Delivery, Draw,
+    Ending, EntryEnding, EntryNumber, Failure, FailureKind, Format, HoldNumber, IdempotencyKey,
+    Identity, Invite, InviteId, ItemIndex, ItemQuantity, Items, Moment, News, NoticeNumber, Number,
+    Numbers, OfferEnding, Outcome, Party, PassReason, PaymentRef, PersonId, Phase, Priority, Rank,
+    Reach, RefundReason, Seed, Setting, Settings, Shared, Source, Span, Wants, Way,
 };
 
 #[derive(Clone, Debug, PartialEq, Encode, Decode, Serialize)]
@@ -74,8 +74,11 @@ pub enum Event {
         #[n(2)] items: Items,
         #[n(3)] until: Moment,
         #[n(4)] replaces: Option<HoldNumber>,
+        /// Only in a sale with prices. Since format 4.
+        #[n(5)] bill: Option<Box<Bill>>,
     },
     #[n(21)] BuyerNamed { #[n(0)] hold: HoldNumber, #[n(1)] buyer: Vec<PersonId> },
+    /// The event is repeated when the buyer gets more time.
     #[n(22)] PaymentStarted {
         #[n(0)] hold: HoldNumber,
         #[n(1)] until: Moment,
@@ -95,6 +98,8 @@ pub enum Event {
         #[n(1)] payment: PaymentRef,
         /// Since format 4.
         #[n(2)] reason: Option<RefundReason>,
+        /// `None` if the hold has no price, or the payment was in another currency. Since format 4.
+        #[n(3)] amount: Option<Amount>,
     },
     #[n(28)] RefundResolved { #[n(0)] hold: HoldNumber, #[n(1)] index: u32 },
     #[n(29)] HoldsForgotten { #[n(0)] holds: Numbers },
@@ -232,6 +237,41 @@ pub enum Event {
     #[n(78)] ContactProved { #[n(0)] entry: EntryNumber, #[n(1)] contact: Contact },
     /// Later draws use this secret. An export may have revealed the earlier one.
     #[n(79)] Reseeded { #[n(0)] secret: Seed },
+
+    /// The buyer filled in Vez's own form. `claims` are the ids of the details that they typed.
+    #[n(80)] OrderPlaced {
+        #[n(0)] hold: HoldNumber,
+        #[n(1)] record: PersonId,
+        #[n(2)] claims: Vec<PersonId>,
+    },
+    /// It is stored before the provider is called, so that no crash leaves a charge unknown.
+    #[n(81)] ChargeOpened { #[n(0)] hold: HoldNumber, #[n(1)] method: String, #[n(2)] way: Way },
+    /// `instructions` are the Pix code or the page's address, encrypted. They may come later.
+    #[n(82)] ChargeCreated {
+        #[n(0)] hold: HoldNumber,
+        #[n(1)] charge: ChargeIndex,
+        #[n(2)] id: String,
+        #[cbor(n(3), with = "minicbor::bytes")] #[serde(skip)] instructions: Vec<u8>,
+    },
+    /// The charge was refused, cancelled or left to expire.
+    #[n(83)] ChargeClosed { #[n(0)] hold: HoldNumber, #[n(1)] charge: ChargeIndex },
+    /// Money came by one of Vez's methods. The next events sell the hold, or require a refund.
+    #[n(84)] PaymentReceived {
+        #[n(0)] hold: HoldNumber,
+        #[n(1)] payment: PaymentRef,
+        /// `None` for a transfer that the operator saw in the bank.
+        #[n(2)] charge: Option<ChargeIndex>,
+        /// `None` if it was in another currency.
+        #[n(3)] amount: Option<Amount>,
+    },
+    /// This line of a bank statement is the payment that the operator had marked by hand.
+    #[n(85)] PaymentTraced { #[n(0)] hold: HoldNumber, #[n(1)] line: PaymentRef },
+    /// The buyer says that they have paid to the shop's key.
+    #[n(86)] PaymentClaimed { #[n(0)] hold: HoldNumber },
+    #[n(87)] ClaimRejected { #[n(0)] hold: HoldNumber },
+    /// The provider would not make the refund, so the operator has to.
+    #[n(88)] RefundFailed { #[n(0)] hold: HoldNumber, #[n(1)] index: u32 },
+    #[n(89)] DeliveryMarked { #[n(0)] hold: HoldNumber, #[n(1)] delivered: bool },
 }
 
 impl Event {
@@ -242,12 +282,15 @@ impl Event {
             Self::Created { settings, .. } | Self::Configured { settings } => {
                 settings.format() <= format
             }
+            // The events about money need a `currency`, which only format 4 has.
             Self::TurnUnseen { .. }
             | Self::ItemRenewed { .. }
             | Self::EntryWantsChanged { .. }
             | Self::EntryContactsChanged { .. }
             | Self::ContactProved { .. }
             | Self::Reseeded { .. }
+            | Self::DeliveryMarked { .. }
+            | Self::Noted { action: Action::OrdersExported, .. }
             | Self::PlacesEnded { ending: Ending::AtLimit, .. }
             | Self::AlertRaised {
                 alert: Alert::OffersWaiting | Alert::PaidMessages(_) | Alert::FileNotApplied,

@@ -29,7 +29,7 @@ pub enum Source {
     #[n(2)] Waitlist(#[n(0)] #[serde(serialize_with = "export::entry")] EntryNumber),
 }
 
-/// Why a payment bought nothing.
+/// Why money goes back to a buyer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[cbor(index_only)]
@@ -40,4 +40,21 @@ pub enum RefundReason {
     /// The hold had ended, and the buyer could not have its units again.
     #[n(1)]
     TooLate,
+    #[n(2)]
+    WrongAmount,
+    /// The order was cancelled, whole or in part.
+    #[n(3)]
+    Cancelled,
+    /// The shop made this refund at the provider, and not through Vez.
+    #[n(4)]
+    AtProvider,
+    #[n(5)]
+    Chargeback,
+}
+
+impl RefundReason {
+    /// Whether the payment had bought its hold. For the other reasons it bought nothing.
+    pub fn undoes_a_purchase(self) -> bool {
+        matches!(self, Self::Cancelled | Self::AtProvider | Self::Chargeback)
+    }
 }

@@ -95,12 +95,17 @@ topics! {
     17 SaleClosed "sale.closed",
     18 PlaceUnverified "place.unverified",
     19 AlertRaised "alert.raised",
+    20 OrderConfirmed "order.confirmed",
+    21 OrderClaimed "order.claimed",
+    22 OrderUnconfirmed "order.unconfirmed",
+    23 OrderRefund "order.refund",
 }
 
 impl Topic {
     /// Whether the person is told, and not only the shop.
     pub fn is_personal(self) -> bool {
         self.is_urgent()
+            || self.is_about_an_order()
             || matches!(
                 self,
                 Self::EntryJoined
@@ -110,6 +115,14 @@ impl Topic {
                     | Self::EntryClosed
                     | Self::OfferMissed
             )
+    }
+
+    /// These go to the e-mail address that a buyer gave in Vez's own checkout.
+    pub fn is_about_an_order(self) -> bool {
+        matches!(
+            self,
+            Self::OrderConfirmed | Self::OrderClaimed | Self::OrderUnconfirmed | Self::OrderRefund
+        )
     }
 
     /// Urgent notices are sent first on their channel, and are dropped when their offer ends.

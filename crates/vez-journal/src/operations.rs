@@ -49,4 +49,5 @@ pub enum Action {
     #[n(5)] EntryAdded,
     /// Only in older journals, when an export revealed the seed of a future draw.
     #[n(6)] JournalExported,
+    #[n(7)] OrdersExported,
 }

@@ -30,12 +30,15 @@ pub(crate) enum Share {
 }
 
 impl Share {
-    /// A reminder has none, because it only follows an offer that was delivered.
+    /// A reminder has none, because it only follows an offer that was delivered. Nor has the news
+    /// of a payment, because each one costs its sender money.
     pub fn of(topic: Topic) -> Option<Self> {
         match topic {
-            Topic::OfferReminder => None,
+            Topic::OfferReminder | Topic::OrderConfirmed | Topic::OrderRefund => None,
             Topic::OfferMade => Some(Self::Offers),
-            Topic::OfferMissed | Topic::EntryClosed => Some(Self::Outcomes),
+            Topic::OfferMissed | Topic::EntryClosed | Topic::OrderUnconfirmed => {
+                Some(Self::Outcomes)
+            }
             _ => Some(Self::Links),
         }
     }

@@ -103,6 +103,7 @@ fn settings(defences: Defences) -> Settings {
             name: "42".to_owned(),
             stock: UNITS,
             sold: 0,
+            price: None,
         }],
         lobby_opens_at: defences.draw.then_some(LOBBY_OPENS),
         opens_at: Some(LOBBY_OPENS + LOBBY_TIME),

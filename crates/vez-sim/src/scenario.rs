@@ -13,7 +13,13 @@ pub(crate) fn settings(rng: &mut Rng, now: Moment) -> Settings {
     for id in 0..items {
         let stock = rng.u32(0..=15);
         let sold = if rng.bool() { 0 } else { rng.u32(0..=stock / 2) };
-        settings.items.push(ItemSettings { id: id.to_string(), name: id.to_string(), stock, sold });
+        settings.items.push(ItemSettings {
+            id: id.to_string(),
+            name: id.to_string(),
+            stock,
+            sold,
+            price: None,
+        });
     }
     settings.opens_at = rng.bool().then(|| now + Span::seconds(rng.u64(..30)));
     settings.closes_at = (rng.u8(..4) == 0).then(|| now + Span::minutes(rng.u64(10..30)));

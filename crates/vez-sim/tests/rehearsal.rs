@@ -48,6 +48,7 @@ fn selling(stocks: &[u32], adjust: impl FnOnce(&mut Settings)) -> Settings {
         name: id.to_string(),
         stock,
         sold: 0,
+        price: None,
     };
     let mut settings = Settings {
         title: "<b>".into(),

@@ -99,6 +99,10 @@ fn describe(report: &Report, subject: Option<Subject>) -> Vec<String> {
             item.id, item.stock, item.sold, item.held, item.reserved
         ));
     }
+    lines.extend(report.money.iter().map(|money| {
+ let [received, orders, refunded, due, by_shop] = [money.received, money.orders, money.refunded, money.refunds_due, money.sold_by_shop].map(|amount| money.currency.decimal(amount));
+ format!("Money, in {}: {received} received = {orders} in orders + {refunded} refunded + {due} still to refund. The shop's own checkout sold {by_shop}.", money.currency.code())
+}));
     let sentence =
         |sentence: &Sentence| format!("{}  {}", sentence.at.replacen('T', " ", 1), sentence.text);
     lines.extend(section("Interventions", &report.interventions, sentence));
@@ -145,6 +149,7 @@ fn name_of(kind: Kind) -> &'static str {
         Kind::QueueJump => "queue jump",
         Kind::CutShort => "cut short",
         Kind::Draw => "wrong draw",
+        Kind::Money => "money that does not add up",
         Kind::Contradiction => "contradiction",
     }
 }

@@ -75,13 +75,16 @@ async fn serve(args: Args, store: &str) -> Result<(), Failure> {
     result
 }
 
-/// The defaults, with a webhook to the sample shop.
+/// The defaults, with a webhook to the sample shop, and a Pix key that no bank knows.
 fn site(address: SocketAddr, secret: &str) -> Result<Arc<Site>, Failure> {
     let url = format!(
         "{}/shop/hooks",
         Site::new(Config::default(), address).map_err(Failure::failed)?.url()
     );
-    let file = json!({ "channels": { "shop": { "webhook": { "url": url, "secret": secret }, "only": vez_demo::WEBHOOK_TYPES } } });
+    let file = json!({
+        "channels": { "shop": { "webhook": { "url": url, "secret": secret }, "only": vez_demo::WEBHOOK_TYPES } },
+        "payments": { "pix": { "pix_key": { "key": "demo@loja.example", "name": "Loja Aurora", "city": "Sao Paulo" } } },
+    });
     let mut config = Config::parse(&file.to_string(), Path::new("")).map_err(Failure::failed)?;
     config.templates.insert("banner.html".to_owned(), vez_demo::BANNER.to_owned());
     Site::new(config, address).map_err(Failure::failed)

@@ -9,6 +9,7 @@ mod health;
 mod init;
 mod invites;
 mod keys;
+mod payments;
 mod process;
 mod rehearse;
 mod send;
@@ -68,6 +69,9 @@ enum Command {
     /// Try a channel, or make keys for one
     #[command(subcommand)]
     Channel(channel::Command),
+    /// Try a payment method
+    #[command(subcommand)]
+    Payments(payments::Command),
     /// Send a batch of requests, as fast as the receiver allows
     Send(Box<send::Args>),
 }
@@ -94,6 +98,7 @@ fn main() -> ExitCode {
         Command::Waitlist(command) => waitlist::run(command),
         Command::Invites(command) => invites::run(command),
         Command::Channel(command) => channel::run(command),
+        Command::Payments(command) => payments::run(command),
         Command::Send(args) => send::run(&args),
     };
     result.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)

@@ -70,6 +70,7 @@ async fn serve(args: Args) -> Result<(), Failure> {
             () = source.reload_on(hangups, &app, &mut notifier) => {}
             () = crate::health::watch(&engine) => {}
             () = app.keep_erasing_expired_details() => {}
+                () = app.keep_watching_charges() => {}
         }
         notifier.stop().await;
         Ok(())

@@ -52,7 +52,7 @@ lobby-draw = When the line opens, everyone in the lobby is put in a random order
 lobby-draw-proof = See the draw’s record
 lobby-arrival = When the line opens, the lobby is served in order of arrival.
 lobby-number = This number is not your position. The draw decides that.
-lobby-kept = You can lock your screen. Your turn won’t start while you are away, but come back within { $minutes } min of the opening.
+lobby-kept = You can lock your screen. If your turn comes while you are away, you get it back, but return within { $minutes } min of the opening.
 lobby-leave = Leave the lobby
 lobby-leave-warning = You will lose your place. You can enter the lobby again until the line opens.
 lobby-leave-confirm = Yes, leave the lobby
@@ -82,6 +82,7 @@ notice-other-account = You are signed in with another account, so the place of t
 ## Verifying an email address
 
 news-unverified = Your place is kept, but your turn can’t start until you open the link.
+news-unsent = Your place is kept. Check the address, so that your turn can start.
 link-sent = We sent a link to { $to }.
 link-sending = We are sending a link to { $to }.
 link-failed = We couldn’t send a link to { $to }.
@@ -148,7 +149,7 @@ news-sold-out = Everything has been sold. You can wait in line in case something
 news-unlikely = There are far more people ahead of you than units left. It will probably sell out before your turn.
 news-too-few = You asked for { $quantity }, and only { $count } can be had now. Lower the quantity, or wait in case more come back.
 news-lapsed = Your reservation ran out. You have one more chance.
-news-refund = A payment arrived too late to be used. The shop has been told to refund it.
+news-refund = A payment could not be used for this purchase, and goes back to you.
 leave = Leave the line
 leave-warning = You will lose your place. If you join again, you start at the back.
 leave-confirm = Yes, leave the line
@@ -174,7 +175,11 @@ option-sold-out = Sold out
 ## Standby
 
 standby-wants-title = Your choice isn’t available right now
-standby-wants = The line has reached you, and you keep your priority. Wait in case it comes back, or mark another option.
+standby-wants =
+    { $count ->
+        [one] The line has reached you, and you keep your priority. Wait in case it comes back.
+       *[other] The line has reached you, and you keep your priority. Wait in case it comes back, or mark another option.
+    }
 standby-lapsed-title = Your reservation ran out
 standby-lapsed = You keep your priority and have one more chance, as soon as something is available.
 standby-next-title = Almost your turn
@@ -210,13 +215,97 @@ change-button = Change and continue
 give-up = Give up my reservation
 give-up-warning = Your reservation goes to the next person and you lose your place. Don’t do this if you have already paid.
 give-up-confirm = Yes, give it up
+price-free = Free
+price-from = From { $price }
+price-fee = + { $amount } fee
+price-shipping = + { $amount } shipping
+price-total = = { $amount } in total
+price-total-from = (total from { $amount })
+order-total = Total
+order-fees = Fee
+order-shipping = Shipping
+order-code = Order code
+order-link = See order { $code }
+order-buyer = Your details
+order-privacy = The shop uses these details for your order, and to apply the limit per person.
+order-no-method = The shop can’t take payments right now. Please contact the shop.
+order-charge-failed = That payment could not be started, and you were not charged. Try again, or pay another way.
+order-preparing = The payment provider is slow to answer. This page updates by itself, and the wait is added to your time.
+order-waiting = Waiting for your payment. This page updates by itself.
+order-to-provider = Go to the payment page
+order-change = Change my details or how I pay
+order-claim = I have paid
+order-claim-late = If you did pay, tell the shop here. You get your order if there are units left, or else your money back.
+order-review-title = The shop is checking your payment
+order-review = Your order is kept until { $time }. There is no need to pay again.
+order-review-late = Your reservation has ended, and the shop has not confirmed your payment yet. When it finds it, you get your order if there are units left, or else your money back.
+order-not-yet = I haven’t paid yet
+order-keep-link = Save this page’s link to follow your order. It is yours alone, so don’t share it.
+order-paid = If you talk to the shop, give it the order’s code.
+delivered-title = Order delivered
+order-ended = No payment was confirmed. Don’t pay for this order now.
+order-rejected-title = The shop didn’t find your payment
+order-rejected = Your reservation has ended. If you did pay, send the shop your receipt and the order’s code.
+pay-pix = Pay with Pix
+pay-card = Pay by card
+pay-free = Confirm my order
+pix-help = Copy the code and paste it in your bank’s app, under “Pix copia e cola”. Or scan the QR code below.
+pix-code = Pix copia e cola
+pix-copy = Copy the code
+pix-copied = Code copied
+pix-qr = The Pix QR code
+pix-then-claim = After paying, come back and tell the shop. Your order is then kept while it checks.
+refund-reason =
+    { $reason ->
+        [already_paid] This order was paid twice.
+        [too_late] Your payment came after the reservation had ended, and the units were gone.
+        [wrong_amount] A payment came for a different amount than the total.
+        [cancelled] The shop canceled this order, or a part of it.
+       *[other] The shop is giving money back for this order.
+    }
+refund-made =
+    { $amount ->
+        [none] The payment was refunded.
+       *[other] { $amount } was refunded.
+    }
+refund-automatic =
+    { $amount ->
+        [none] We are refunding the payment.
+       *[other] We are refunding { $amount }.
+    }
+refund-by_shop =
+    { $amount ->
+        [none] The shop has been told to refund the payment.
+       *[other] The shop has been told to refund { $amount }.
+    }
+form-full-name = Full name
+form-address = Address
+form-postal-code = Postal code
+form-street = Street
+form-number = Number
+form-complement = Apartment (optional)
+form-district = District (optional)
+form-city = City
+form-state = State
+form-optional = (optional)
+form-choose = Choose…
+form-error-required = Check this field.
+form-error-postal-code = Check the postal code. A CEP has 8 digits.
+notice-check-field = One of the fields needs a correction. It is marked below.
+notice-details-used = Someone with this email, CPF or phone has already bought or reserved all that one person may.
+notice-too-many-charges = This order has been changed too many times. Go back and use the last payment that you started.
+notice-try-again = We are very busy, and nothing was charged. Please try again.
 
 ## Endings
 
 done-title = Purchase confirmed
 done = All set. The shop takes it from here.
 done-limit = You have bought all that one person may.
-done-more = You can buy { $count } more
+done-more =
+    { $count ->
+        [one] You can buy one more unit
+       *[other] You can buy { $count } more units
+    }
 cancelled-title = Purchase canceled
 cancelled = This purchase was canceled. For questions or a refund, contact the shop.
 left-title = You left the line
@@ -330,6 +419,7 @@ form-error-invalid = That didn’t work. Check the form and try again.
 
 entry-unconfirmed-title = Check your messages
 entry-unconfirmed = To get offers, open the link and confirm. Your priority is kept in the meantime.
+entry-unsent = Without the link you get no offers. Your priority is kept in the meantime.
 entry-unsent-title = Check your contact
 entry-unconfirmed-spam = Nothing after a few minutes? Look in your spam folder.
 entry-confirm-title = Confirm your place
@@ -359,7 +449,7 @@ entry-still-free = What you were offered is still available.
 entry-offer-again = Offer it to me again
 entry-frozen = The shop has stopped this waitlist, so no offers are being made.
 entry-off-sale = What you are waiting for is no longer on sale. You can choose another option and keep your priority.
-entry-bounced = Our messages don’t reach one of your contacts. Check it below.
+entry-bounced = We can’t send messages to one of your contacts. Check it below, or give another.
 entry-link-failed = We couldn’t send you the link to this page, so save it.
 entry-contact = Your contact
 entry-resend = Get the link to this page again
@@ -512,6 +602,36 @@ message-closed =
     Thank you for waiting.
 message-closed-button = See the details
 message-closed-short = { $shop }: the waitlist for { $sale } has closed, with no more offers.
+message-order-subject = Order { $code } is confirmed: { $sale }
+message-order =
+    Your order of { $sale } is confirmed: { $items }, for { $total } in total.
+
+    Its code is { $code }. Give it if you talk to the shop.
+message-order-button = See my order
+message-claimed-subject = We are checking your payment for order { $code }
+message-claimed =
+    You told us that you paid { $total } for { $sale } ({ $items }). The order’s code is { $code }.
+
+    We will check our bank, and write to you again. There is no need to pay again.
+message-claimed-button = See my order
+message-unpaid-subject = Order { $code } is not confirmed: { $sale }
+message-unpaid =
+    { $rejected ->
+        [yes] We didn’t find your payment of { $total } for { $sale }, so your reservation has ended. If you did pay, send us your receipt and the code { $code }.
+       *[no] Your reservation of { $sale } ended before we could confirm your payment of { $total }. When we find it, you get your order if there are units left, or else your money back. The order’s code is { $code }.
+    }
+message-unpaid-button = See my order
+message-refund-subject = A refund for order { $code }: { $sale }
+message-refund =
+    { refund-reason }
+
+    { $refund ->
+        [none] You get the payment back.
+       *[other] You get { $refund } back.
+    }
+
+    The link shows how far the refund is. The order’s code is { $code }.
+message-refund-button = See my order
 
 message-trial-subject = Test message from { $shop }
 message-trial =

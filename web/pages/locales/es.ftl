@@ -52,7 +52,7 @@ lobby-draw = Cuando abra la fila, sorteamos el orden de quienes estén en la sal
 lobby-draw-proof = Ver el registro del sorteo
 lobby-arrival = Cuando abra la fila, quienes estén en la sala serán atendidos por orden de llegada.
 lobby-number = Este número no es tu posición: eso lo decide el sorteo.
-lobby-kept = Puedes bloquear la pantalla. Tu turno no empieza mientras no estés, pero vuelve antes de que pasen { $minutes } min desde la apertura.
+lobby-kept = Puedes bloquear la pantalla. Si tu turno llega mientras no estás, lo recuperas, pero vuelve antes de que pasen { $minutes } min desde la apertura.
 lobby-leave = Salir de la sala de espera
 lobby-leave-warning = Perderás tu lugar. Puedes volver a entrar en la sala hasta que abra la fila.
 lobby-leave-confirm = Sí, salir de la sala
@@ -82,13 +82,14 @@ notice-other-account = Entraste con otra cuenta, así que el lugar de la cuenta 
 ## Verifying an email address
 
 news-unverified = Tu lugar está guardado, pero tu turno no empieza hasta que abras el enlace.
+news-unsent = Tu lugar está guardado. Revisa el correo para que pueda empezar tu turno.
 link-sent = Enviamos un enlace a { $to }.
 link-sending = Estamos enviando un enlace a { $to }.
 link-failed = No pudimos enviar el enlace a { $to }.
-address-link = ¿Dirección equivocada, o no llega el correo?
+address-link = ¿Correo equivocado, o no llega el mensaje?
 address-title = Enviar el enlace de nuevo
-address-help = Revisa tu dirección y corrígela si está mal. Conservas tu posición.
-address-fixed = Tu lugar se sorteó o se invitó con esta dirección, así que no puede cambiar.
+address-help = Revisa tu correo y corrígelo si está mal. Conservas tu posición.
+address-fixed = Tu lugar se sorteó o se invitó con este correo, así que no puede cambiar.
 resend-button = Enviar mi enlace
 notice-resent = Tu enlace va en camino.
 notice-too-many-links = Ahora no podemos enviar el enlace de nuevo. Busca un mensaje anterior, también en el correo no deseado.
@@ -148,7 +149,7 @@ news-sold-out = Ya se vendió todo. Puedes esperar en la fila por si hay una dev
 news-unlikely = Hay mucha más gente delante de ti que unidades. Es probable que se agote antes de tu turno.
 news-too-few = Pediste { $quantity } y ahora solo hay { $count }. Baja la cantidad o espera por si vuelven más.
 news-lapsed = Tu reserva venció. Tienes una oportunidad más.
-news-refund = Un pago llegó demasiado tarde. Ya se avisó a la tienda para que lo reembolse.
+news-refund = Un pago no se pudo usar en esta compra y se te devuelve.
 leave = Salir de la fila
 leave-warning = Perderás tu lugar. Si vuelves a entrar, irás al final de la fila.
 leave-confirm = Sí, salir de la fila
@@ -174,7 +175,11 @@ option-sold-out = Agotado
 ## Standby
 
 standby-wants-title = Tu elección no está disponible ahora
-standby-wants = La fila llegó hasta ti y conservas tu prioridad. Espera por si vuelve o marca otra opción.
+standby-wants =
+    { $count ->
+        [one] La fila llegó hasta ti y conservas tu prioridad. Espera por si vuelve.
+       *[other] La fila llegó hasta ti y conservas tu prioridad. Espera por si vuelve o marca otra opción.
+    }
 standby-lapsed-title = Tu reserva venció
 standby-lapsed = Conservas tu prioridad y tienes una oportunidad más en cuanto haya algo disponible.
 standby-next-title = Ya casi es tu turno
@@ -210,13 +215,97 @@ change-button = Cambiar y continuar
 give-up = Renunciar a la reserva
 give-up-warning = Tu reserva pasará a la siguiente persona y perderás tu lugar. No lo hagas si ya pagaste.
 give-up-confirm = Sí, renunciar
+price-free = Gratis
+price-from = Desde { $price }
+price-fee = + { $amount } de cargo
+price-shipping = + { $amount } de envío
+price-total = = { $amount } en total
+price-total-from = (total desde { $amount })
+order-total = Total
+order-fees = Cargo
+order-shipping = Envío
+order-code = Código del pedido
+order-link = Ver el pedido { $code }
+order-buyer = Tus datos
+order-privacy = La tienda usa estos datos para tu pedido y para aplicar el límite por persona.
+order-no-method = La tienda no puede recibir pagos ahora. Contacta con la tienda.
+order-charge-failed = No se pudo iniciar ese pago, y no se cobró nada. Inténtalo de nuevo o paga de otra forma.
+order-preparing = El proveedor de pagos tarda en responder. Esta página se actualiza sola, y la espera se suma a tu tiempo.
+order-waiting = Esperando tu pago. Esta página se actualiza sola.
+order-to-provider = Ir a la página de pago
+order-change = Cambiar mis datos o la forma de pago
+order-claim = Ya pagué
+order-claim-late = Si pagaste, avisa aquí a la tienda. Recibirás tu pedido si quedan unidades, o tu dinero de vuelta.
+order-review-title = La tienda está comprobando tu pago
+order-review = Tu pedido se guarda hasta el { $time }. No hace falta pagar de nuevo.
+order-review-late = Tu reserva terminó y la tienda aún no confirmó tu pago. Cuando lo encuentre, recibirás tu pedido si quedan unidades, o tu dinero de vuelta.
+order-not-yet = Aún no pagué
+order-keep-link = Guarda el enlace de esta página para seguir tu pedido. Es solo tuyo, así que no lo compartas.
+order-paid = Si hablas con la tienda, indica el código del pedido.
+delivered-title = Pedido entregado
+order-ended = No se confirmó ningún pago. Ya no pagues este pedido.
+order-rejected-title = La tienda no encontró tu pago
+order-rejected = Tu reserva terminó. Si pagaste, envía a la tienda tu comprobante y el código del pedido.
+pay-pix = Pagar con Pix
+pay-card = Pagar con tarjeta
+pay-free = Confirmar mi pedido
+pix-help = Copia el código y pégalo en la app de tu banco, en “Pix copia e cola”. O escanea el código QR de abajo.
+pix-code = Pix copia e cola
+pix-copy = Copiar el código
+pix-copied = Código copiado
+pix-qr = Código QR de Pix
+pix-then-claim = Después de pagar, vuelve y avisa a la tienda. Así tu pedido se guarda mientras lo comprueba.
+refund-reason =
+    { $reason ->
+        [already_paid] Este pedido se pagó dos veces.
+        [too_late] Tu pago llegó cuando la reserva ya había terminado y no quedaban unidades.
+        [wrong_amount] Llegó un pago con un importe distinto del total.
+        [cancelled] La tienda canceló este pedido, o una parte.
+       *[other] La tienda devuelve dinero de este pedido.
+    }
+refund-made =
+    { $amount ->
+        [none] Se reembolsó el pago.
+       *[other] Se reembolsaron { $amount }.
+    }
+refund-automatic =
+    { $amount ->
+        [none] Estamos reembolsando el pago.
+       *[other] Estamos reembolsando { $amount }.
+    }
+refund-by_shop =
+    { $amount ->
+        [none] La tienda ya sabe que debe reembolsar el pago.
+       *[other] La tienda ya sabe que debe reembolsar { $amount }.
+    }
+form-full-name = Nombre completo
+form-address = Dirección
+form-postal-code = Código postal
+form-street = Calle
+form-number = Número
+form-complement = Piso (opcional)
+form-district = Barrio (opcional)
+form-city = Ciudad
+form-state = Provincia o estado
+form-optional = (opcional)
+form-choose = Elige…
+form-error-required = Revisa este campo.
+form-error-postal-code = Revisa el código postal. Un CEP tiene 8 dígitos.
+notice-check-field = Hay que corregir uno de los campos. Está marcado abajo.
+notice-details-used = Alguien con este correo, CPF o celular ya compró o reservó el máximo permitido por persona.
+notice-too-many-charges = Este pedido se cambió demasiadas veces. Vuelve y usa el último pago que iniciaste.
+notice-try-again = Hay mucho movimiento, y no se cobró nada. Inténtalo de nuevo.
 
 ## Endings
 
 done-title = Compra confirmada
 done = Todo listo. La tienda se encarga del resto.
 done-limit = Ya compraste el máximo permitido por persona.
-done-more = Aún puedes comprar { $count }
+done-more =
+    { $count ->
+        [one] Aún puedes comprar una unidad más
+       *[other] Aún puedes comprar { $count } unidades más
+    }
 cancelled-title = Compra cancelada
 cancelled = Esta compra se canceló. Para dudas o reembolsos, contacta con la tienda.
 left-title = Saliste de la fila
@@ -330,6 +419,7 @@ form-error-invalid = No funcionó. Revisa los datos e inténtalo de nuevo.
 
 entry-unconfirmed-title = Revisa tus mensajes
 entry-unconfirmed = Para recibir ofertas, abre el enlace y confirma. Mientras tanto, conservas tu prioridad.
+entry-unsent = Sin el enlace no recibirás ofertas. Mientras tanto, conservas tu prioridad.
 entry-unsent-title = Revisa tu contacto
 entry-unconfirmed-spam = ¿No llega en unos minutos? Mira en el correo no deseado.
 entry-confirm-title = Confirma tu lugar
@@ -359,7 +449,7 @@ entry-still-free = Lo que te ofrecimos sigue disponible.
 entry-offer-again = Quiero la oferta de nuevo
 entry-frozen = La tienda suspendió esta lista de espera, así que no hay ofertas.
 entry-off-sale = Lo que esperas ya no está a la venta. Puedes elegir otra opción y conservar tu prioridad.
-entry-bounced = Nuestros mensajes no llegan a uno de tus contactos. Revísalo abajo.
+entry-bounced = No podemos enviar mensajes a uno de tus contactos. Revísalo abajo o indica otro.
 entry-link-failed = No pudimos enviarte el enlace de esta página, así que guárdalo.
 entry-contact = Tu contacto
 entry-resend = Recibir de nuevo el enlace de esta página
@@ -512,6 +602,36 @@ message-closed =
     Gracias por esperar.
 message-closed-button = Ver los detalles
 message-closed-short = { $shop }: la lista de espera de { $sale } se ha cerrado, sin nuevas ofertas.
+message-order-subject = Pedido { $code } confirmado: { $sale }
+message-order =
+    Tu pedido de { $sale } está confirmado: { $items }, por un total de { $total }.
+
+    Su código es { $code }. Indícalo si hablas con la tienda.
+message-order-button = Ver mi pedido
+message-claimed-subject = Estamos comprobando el pago del pedido { $code }
+message-claimed =
+    Nos avisaste que pagaste { $total } por { $sale } ({ $items }). El código del pedido es { $code }.
+
+    Lo comprobaremos en el banco y te escribiremos de nuevo. No hace falta pagar otra vez.
+message-claimed-button = Ver mi pedido
+message-unpaid-subject = El pedido { $code } no se confirmó: { $sale }
+message-unpaid =
+    { $rejected ->
+        [yes] No encontramos tu pago de { $total } por { $sale }, así que tu reserva terminó. Si pagaste, envíanos tu comprobante y el código { $code }.
+       *[no] Tu reserva de { $sale } terminó antes de que pudiéramos confirmar tu pago de { $total }. Cuando lo encontremos, recibirás tu pedido si quedan unidades, o tu dinero de vuelta. El código del pedido es { $code }.
+    }
+message-unpaid-button = Ver mi pedido
+message-refund-subject = Reembolso del pedido { $code }: { $sale }
+message-refund =
+    { refund-reason }
+
+    { $refund ->
+        [none] Se te devuelve el pago.
+       *[other] Se te devuelven { $refund }.
+    }
+
+    El enlace muestra el estado del reembolso. El código del pedido es { $code }.
+message-refund-button = Ver mi pedido
 
 message-trial-subject = Mensaje de prueba de { $shop }
 message-trial =

@@ -52,7 +52,7 @@ lobby-draw = Quando a fila abrir, sorteamos a ordem de quem estiver na sala. O p
 lobby-draw-proof = Ver o registro do sorteio
 lobby-arrival = Quando a fila abrir, quem estiver na sala será atendido por ordem de chegada.
 lobby-number = A senha não é a sua posição: quem decide é o sorteio.
-lobby-kept = Pode bloquear a tela. Sua vez não começa enquanto você estiver fora, mas volte em até { $minutes } min depois da abertura.
+lobby-kept = Pode bloquear a tela. Se a sua vez chegar enquanto você estiver fora, ela volta para você, mas retorne em até { $minutes } min depois da abertura.
 lobby-leave = Sair da sala de espera
 lobby-leave-warning = Você perde o seu lugar. Dá para entrar de novo na sala até a fila abrir.
 lobby-leave-confirm = Sim, sair da sala
@@ -82,13 +82,14 @@ notice-other-account = Você entrou com outra conta, então o lugar da conta ant
 ## Verifying an email address
 
 news-unverified = Seu lugar está guardado, mas a sua vez só chega depois que você abrir o link.
+news-unsent = Seu lugar está guardado. Confira o e-mail para que a sua vez possa chegar.
 link-sent = Enviamos um link para { $to }.
 link-sending = Estamos enviando um link para { $to }.
 link-failed = Não conseguimos enviar o link para { $to }.
-address-link = Endereço errado, ou o e-mail não chegou?
+address-link = E-mail errado, ou a mensagem não chegou?
 address-title = Enviar o link de novo
-address-help = Confira o seu endereço e corrija se estiver errado. Você mantém a sua posição.
-address-fixed = Seu lugar foi sorteado ou convidado com este endereço, então ele não pode mudar.
+address-help = Confira o seu e-mail e corrija se estiver errado. Você mantém a sua posição.
+address-fixed = Seu lugar foi sorteado ou convidado com este e-mail, então ele não pode mudar.
 resend-button = Enviar meu link
 notice-resent = Seu link está a caminho.
 notice-too-many-links = Não podemos enviar o link de novo agora. Procure uma mensagem anterior, inclusive no spam.
@@ -96,7 +97,7 @@ standby-unverified-title = Confirme o seu e-mail
 standby-unverified = A fila chegou até você, e você mantém a prioridade. Se o e-mail não chegar, olhe a caixa de spam.
 verify-title = Confirme o seu e-mail
 verify = Só mais um toque para confirmar. Depois, você acompanha o seu lugar também neste aparelho.
-verify-replaces = Este aparelho tem um lugar com outro endereço (senha { $number }). Se você confirmar aqui, este aparelho perde esse lugar. Para manter os dois, abra este link em outro aparelho.
+verify-replaces = Este aparelho tem um lugar com outro e-mail (nº { $number } da fila). Se você confirmar aqui, este aparelho perde esse lugar. Para manter os dois, abra este link em outro aparelho.
 verify-button = Confirmar e ver meu lugar
 notice-verified = Seu e-mail foi confirmado.
 notice-link-gone = Esse link já foi usado, expirou ou é de um lugar que não está mais na fila.
@@ -148,7 +149,7 @@ news-sold-out = Tudo já foi vendido. Você pode esperar na fila por uma devolu�
 news-unlikely = Há muito mais gente na sua frente do que unidades. É provável que esgote antes da sua vez.
 news-too-few = Você pediu { $quantity }, e só há { $count } agora. Diminua a quantidade ou espere para ver se outras unidades voltam.
 news-lapsed = Sua reserva venceu. Você tem mais uma chance.
-news-refund = Um pagamento chegou tarde demais. A loja já foi avisada para fazer o reembolso.
+news-refund = Um pagamento não pôde ser usado nesta compra e volta para você.
 leave = Sair da fila
 leave-warning = Você perde o seu lugar. Se entrar de novo, vai para o fim da fila.
 leave-confirm = Sim, sair da fila
@@ -174,7 +175,11 @@ option-sold-out = Esgotado
 ## Standby
 
 standby-wants-title = Sua escolha não está disponível agora
-standby-wants = A fila chegou até você e a sua prioridade continua valendo. Espere para ver se ela volta ou marque outra opção.
+standby-wants =
+    { $count ->
+        [one] A fila chegou até você e a sua prioridade continua valendo. Espere para ver se ela volta.
+       *[other] A fila chegou até você e a sua prioridade continua valendo. Espere para ver se ela volta ou marque outra opção.
+    }
 standby-lapsed-title = Sua reserva venceu
 standby-lapsed = Você mantém a prioridade e tem mais uma chance assim que houver algo disponível.
 standby-next-title = Quase a sua vez
@@ -210,13 +215,97 @@ change-button = Trocar e continuar
 give-up = Desistir da reserva
 give-up-warning = Sua reserva passa para a próxima pessoa e você perde o seu lugar. Não faça isso se já pagou.
 give-up-confirm = Sim, desistir
+price-free = Grátis
+price-from = A partir de { $price }
+price-fee = + { $amount } de taxa
+price-shipping = + { $amount } de frete
+price-total = = { $amount } no total
+price-total-from = (total a partir de { $amount })
+order-total = Total
+order-fees = Taxa
+order-shipping = Frete
+order-code = Código do pedido
+order-link = Ver o pedido { $code }
+order-buyer = Seus dados
+order-privacy = A loja usa estes dados para o seu pedido e para aplicar o limite por pessoa.
+order-no-method = A loja não consegue receber pagamentos agora. Fale com a loja.
+order-charge-failed = Não foi possível iniciar esse pagamento, e nada foi cobrado. Tente de novo ou pague de outro jeito.
+order-preparing = O provedor de pagamento está demorando. Esta página se atualiza sozinha, e a espera é somada ao seu tempo.
+order-waiting = Aguardando o seu pagamento. Esta página se atualiza sozinha.
+order-to-provider = Ir para a página de pagamento
+order-change = Alterar meus dados ou a forma de pagamento
+order-claim = Já paguei
+order-claim-late = Se você pagou, avise a loja por aqui. Você recebe o pedido se ainda houver unidades, ou o dinheiro de volta.
+order-review-title = A loja está conferindo o seu pagamento
+order-review = Seu pedido fica guardado até { $time }. Não precisa pagar de novo.
+order-review-late = Sua reserva terminou, e a loja ainda não confirmou o pagamento. Quando ela o encontrar, você recebe o pedido se ainda houver unidades, ou o dinheiro de volta.
+order-not-yet = Ainda não paguei
+order-keep-link = Guarde o link desta página para acompanhar o pedido. Ele é só seu, então não compartilhe.
+order-paid = Se precisar falar com a loja, informe o código do pedido.
+delivered-title = Pedido entregue
+order-ended = Nenhum pagamento foi confirmado. Não pague este pedido agora.
+order-rejected-title = A loja não encontrou o seu pagamento
+order-rejected = Sua reserva terminou. Se você pagou, envie à loja o comprovante e o código do pedido.
+pay-pix = Pagar com Pix
+pay-card = Pagar com cartão
+pay-free = Confirmar meu pedido
+pix-help = Copie o código e cole no app do seu banco, em “Pix copia e cola”. Ou escaneie o QR code abaixo.
+pix-code = Pix copia e cola
+pix-copy = Copiar o código
+pix-copied = Código copiado
+pix-qr = QR code do Pix
+pix-then-claim = Depois de pagar, volte aqui e avise a loja. Assim o pedido fica guardado enquanto ela confere.
+refund-reason =
+    { $reason ->
+        [already_paid] Este pedido foi pago duas vezes.
+        [too_late] Seu pagamento chegou depois do fim da reserva, e as unidades já tinham acabado.
+        [wrong_amount] Chegou um pagamento com valor diferente do total.
+        [cancelled] A loja cancelou este pedido, ou parte dele.
+       *[other] A loja está devolvendo dinheiro deste pedido.
+    }
+refund-made =
+    { $amount ->
+        [none] O pagamento foi reembolsado.
+       *[other] O valor de { $amount } foi reembolsado.
+    }
+refund-automatic =
+    { $amount ->
+        [none] Estamos reembolsando o pagamento.
+       *[other] Estamos reembolsando { $amount }.
+    }
+refund-by_shop =
+    { $amount ->
+        [none] A loja já foi avisada para reembolsar o pagamento.
+       *[other] A loja já foi avisada para reembolsar { $amount }.
+    }
+form-full-name = Nome completo
+form-address = Endereço
+form-postal-code = CEP
+form-street = Rua
+form-number = Número
+form-complement = Complemento (opcional)
+form-district = Bairro (opcional)
+form-city = Cidade
+form-state = Estado
+form-optional = (opcional)
+form-choose = Escolha…
+form-error-required = Confira este campo.
+form-error-postal-code = Confira o CEP. Ele tem 8 dígitos.
+notice-check-field = Um dos campos precisa de correção. Ele está marcado abaixo.
+notice-details-used = Alguém com este e-mail, CPF ou celular já comprou ou reservou o máximo permitido por pessoa.
+notice-too-many-charges = Este pedido foi alterado vezes demais. Volte e use o último pagamento que você iniciou.
+notice-try-again = Estamos com muito movimento, e nada foi cobrado. Tente de novo.
 
 ## Endings
 
 done-title = Compra confirmada
 done = Deu tudo certo. Agora é com a loja.
 done-limit = Você já comprou o máximo permitido por pessoa.
-done-more = Você ainda pode comprar { $count }
+done-more =
+    { $count ->
+        [one] Você ainda pode comprar mais uma unidade
+       *[other] Você ainda pode comprar mais { $count } unidades
+    }
 cancelled-title = Compra cancelada
 cancelled = Esta compra foi cancelada. Para dúvidas ou reembolso, fale com a loja.
 left-title = Você saiu da fila
@@ -330,6 +419,7 @@ form-error-invalid = Não deu certo. Confira os dados e tente de novo.
 
 entry-unconfirmed-title = Confira as suas mensagens
 entry-unconfirmed = Para receber ofertas, abra o link e confirme. Enquanto isso, sua prioridade fica guardada.
+entry-unsent = Sem o link você não recebe ofertas. Enquanto isso, sua prioridade fica guardada.
 entry-unsent-title = Confira o seu contato
 entry-unconfirmed-spam = Não chegou em alguns minutos? Veja a caixa de spam.
 entry-confirm-title = Confirme o seu lugar
@@ -359,7 +449,7 @@ entry-still-free = O que foi oferecido a você continua disponível.
 entry-offer-again = Quero a oferta de novo
 entry-frozen = A loja suspendeu esta lista de espera, então não há ofertas.
 entry-off-sale = O que você espera não está mais à venda. Você pode escolher outra opção e manter a prioridade.
-entry-bounced = Nossas mensagens não chegam a um dos seus contatos. Confira abaixo.
+entry-bounced = Não conseguimos enviar mensagens para um dos seus contatos. Confira abaixo ou informe outro.
 entry-link-failed = Não conseguimos enviar o link desta página, então guarde-o.
 entry-contact = Seu contato
 entry-resend = Receber de novo o link desta página
@@ -512,6 +602,36 @@ message-closed =
     Agradecemos a espera.
 message-closed-button = Ver os detalhes
 message-closed-short = { $shop }: a lista de espera de { $sale } foi encerrada, sem novas ofertas.
+message-order-subject = Pedido { $code } confirmado: { $sale }
+message-order =
+    Seu pedido de { $sale } está confirmado: { $items }, no total de { $total }.
+
+    O código é { $code }. Informe-o se precisar falar com a loja.
+message-order-button = Ver meu pedido
+message-claimed-subject = Estamos conferindo o pagamento do pedido { $code }
+message-claimed =
+    Você avisou que pagou { $total } por { $sale } ({ $items }). O código do pedido é { $code }.
+
+    Vamos conferir no banco e escrever de novo. Não precisa pagar outra vez.
+message-claimed-button = Ver meu pedido
+message-unpaid-subject = O pedido { $code } não foi confirmado: { $sale }
+message-unpaid =
+    { $rejected ->
+        [yes] Não encontramos o seu pagamento de { $total } por { $sale }, então a reserva terminou. Se você pagou, envie o comprovante e o código { $code }.
+       *[no] Sua reserva de { $sale } terminou antes de confirmarmos o pagamento de { $total }. Quando o encontrarmos, você recebe o pedido se ainda houver unidades, ou o dinheiro de volta. O código do pedido é { $code }.
+    }
+message-unpaid-button = Ver meu pedido
+message-refund-subject = Reembolso do pedido { $code }: { $sale }
+message-refund =
+    { refund-reason }
+
+    { $refund ->
+        [none] Você recebe o pagamento de volta.
+       *[other] Você recebe { $refund } de volta.
+    }
+
+    O link mostra o andamento do reembolso. O código do pedido é { $code }.
+message-refund-button = Ver meu pedido
 
 message-trial-subject = Mensagem de teste de { $shop }
 message-trial =

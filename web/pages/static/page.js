@@ -152,7 +152,7 @@
     // The error page lacks the brand, which is outside <main>.
     if (moved && data.scene === "error") return location.replace(next.getAttribute("data-page") || pageUrl());
     const notice = $("notice");
-    if (notice && !moved && !acted && !page.getElementById("notice")) panel.prepend(notice.cloneNode(true));
+    if (notice && !moved && !acted && !page.querySelector('#notice, [data-link="failed"], #news-bounced, #news-link-failed')) panel.prepend(notice.cloneNode(true));
     const known = news();
     const focused = document.activeElement;
     patch(main, next);
@@ -338,6 +338,17 @@
       release(button);
     });
   });
+
+  addEventListener("click", async ({ target }) => {
+    const source = target instanceof HTMLElement && $(target.dataset.copy || "");
+    if (!source) return;
+    // Without HTTPS there is no clipboard to write to, so the text is selected and copied from there.
+    const selection = getSelection();
+    if (selection) selection.selectAllChildren(source);
+    const written = navigator.clipboard ? navigator.clipboard.writeText(source.textContent || "") : Promise.reject();
+    if (await written.then(() => true, () => document.execCommand("copy"))) write("connection", target.dataset.done || "");
+  });
+  document.documentElement.dataset.canCopy = "";
 
   // Moving on without a tap
 

@@ -3,13 +3,14 @@
 use async_trait::async_trait;
 use vez_config::Invalid;
 use vez_contact::Person;
-use vez_core::{Contact, EntryView, Medium, Moment, NoticeView, Topic};
+use vez_core::{Contact, EntryView, HoldView, Medium, Moment, NoticeView, Topic};
 use vez_engine::{EngineError, SaleHandle, random_bytes};
 use vez_notify::{Channel, Composer, Letter, Message};
 
-use super::letter::Draft;
+use super::letter::{Draft, OrderNews};
 use crate::App;
 use crate::Site;
+use crate::orders::order_code;
 use crate::resources::WebhookEvent;
 use crate::{EntryLink, LinkKind};
 use crate::{Subscription, fcm_token};
@@ -75,6 +76,16 @@ impl App {
     ) -> Option<Letter> {
         let (site, entry) =
             (self.site(), notice.entry.as_ref().filter(|_| notice.is_news_to_its_person()));
+        // A buyer whose payment has been found since is not told that it is being looked for.
+        let is_current = |hold: &&HoldView| match notice.topic {
+            Topic::OrderClaimed | Topic::OrderUnconfirmed => hold.payment.is_none(),
+            topic => topic.is_about_an_order(),
+        };
+        let order = notice.hold.as_ref().filter(is_current).map(|hold| OrderNews {
+            code: order_code(sale.incarnation(), hold.number),
+            hold,
+            refund: notice.refund.as_ref(),
+        });
         let (url, thread) = match (entry, notice.unverified) {
             (Some(entry), _) => {
                 let link = EntryLink { kind: link_kind(notice, &to), ..EntryLink::to(sale, entry) };
@@ -85,7 +96,9 @@ impl App {
                 let token = self.tokens().verify_token(sale.incarnation(), place, version);
                 (format!("{}/s/{}/verify/{token}", site.url(), sale.id()), id.clone())
             }
-            (None, None) => return None,
+            (None, None) => {
+                (self.order_url(sale.incarnation(), order.as_ref()?.hold.number), id.clone())
+            }
         };
         let draft = Draft {
             id,
@@ -100,6 +113,7 @@ impl App {
                 .offer
                 .as_ref()
                 .is_some_and(|&(offer, ..)| entry.and_then(|entry| entry.accepted) == Some(offer)),
+            order,
             now: self.engine().now(),
         };
         Some(draft.write(&site))
@@ -176,6 +190,7 @@ impl Site {
             entry: None,
             amount: None,
             was_accepted: false,
+            order: None,
             now,
         };
         Ok(Message::Letter(Box::new(draft.write(self))))

@@ -4,12 +4,14 @@ use std::time::Duration;
 
 use fluent_bundle::FluentArgs;
 use serde::Serialize;
+use vez_config::Language;
 use vez_contact::Person;
-use vez_core::{EntryView, Label, Moment, Settings, Span, Topic};
+use vez_core::{Claim, EntryView, HoldView, Label, Moment, RefundView, Settings, Span, Topic};
 use vez_notify::Letter;
 
 use crate::Brand;
 use crate::Site;
+use crate::theme::translations::money;
 use crate::theme::{date_and_time, negotiate};
 
 /// How long a provider should keep trying to deliver a message that has no deadline.
@@ -28,7 +30,34 @@ pub struct Draft<'a> {
     pub amount: Option<(&'a Label, u32)>,
     /// Whether that offer had become a hold.
     pub was_accepted: bool,
+    pub order: Option<OrderNews<'a>>,
     pub now: Moment,
+}
+
+/// The order that a message is about.
+pub struct OrderNews<'a> {
+    pub code: String,
+    pub hold: &'a HoldView,
+    pub refund: Option<&'a RefundView>,
+}
+
+impl OrderNews<'_> {
+    fn add_to(&self, arguments: &mut FluentArgs<'_>, language: Language) {
+        let items =
+            self.hold.items.iter().map(|(label, quantity)| format!("{quantity} × {}", label.name));
+        arguments.set("code", self.code.clone());
+        arguments.set("items", Vec::from_iter(items).join(", "));
+        let Some(order) = &self.hold.order else { return };
+        let written = |amount| money(language, order.currency, amount);
+        arguments.set("total", written(order.total));
+        arguments.set("rejected", if order.claim == Claim::Rejected { "yes" } else { "no" });
+        let Some(refund) = self.refund else { return };
+        arguments.set("refund", refund.amount.map_or_else(|| "none".to_owned(), written));
+        arguments.set(
+            "reason",
+            serde_json::json!(refund.reason).as_str().unwrap_or_default().to_owned(),
+        );
+    }
 }
 
 /// The variables of `email.html`.
@@ -61,7 +90,8 @@ impl Draft<'_> {
 
     /// No message includes the name: a visitor typed it, and the address may be a stranger's.
     pub fn try_writing(self, site: &Site) -> (Letter, Result<String, minijinja::Error>) {
-        let Self { id, topic, to, url, thread, settings, entry, amount, was_accepted, now } = self;
+        let Self { id, topic, to, url, thread, settings, entry, amount, was_accepted, order, now } =
+            self;
         let language = to.locale.as_deref().and_then(negotiate).unwrap_or(site.config.locale);
         let wanted = entry.map(|entry| (&*entry.wants[0], entry.quantity));
         let (item, quantity) =
@@ -90,6 +120,7 @@ impl Draft<'_> {
         arguments.set("quantity", quantity);
         arguments.set("position", position.unwrap_or(0));
         arguments.set("deadline", deadline.clone().unwrap_or_default());
+        order.iter().for_each(|order| order.add_to(&mut arguments, language));
         let text =
             |id: &str| site.theme.translations.text(language, id, &arguments).unwrap_or_default();
         let [body, subject, button, short] = ["", "-subject", "-button", "-short"]
@@ -154,6 +185,10 @@ fn name_of(topic: Option<Topic>) -> &'static str {
         Some(Topic::OfferReminder) => "reminder",
         Some(Topic::OfferMissed) => "missed",
         Some(Topic::EntryClosed) => "closed",
+        Some(Topic::OrderConfirmed) => "order",
+        Some(Topic::OrderClaimed) => "claimed",
+        Some(Topic::OrderUnconfirmed) => "unpaid",
+        Some(Topic::OrderRefund) => "refund",
         _ => "trial",
     }
 }

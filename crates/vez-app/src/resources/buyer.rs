@@ -1,5 +1,7 @@
 //! A buyer's details, as JSON.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use vez_config::Invalid;
@@ -7,6 +9,7 @@ use vez_contact::Person;
 use vez_core::PersonId;
 
 use crate::Error;
+use crate::orders::{AddressDetails, OrderDetails};
 
 /// The longest valid e-mail address. This is also enough for the other details.
 const MAX_DETAIL_BYTES: usize = 254;
@@ -91,10 +94,17 @@ pub struct Buyer {
     phone: Option<String>,
     /// Eleven digits.
     cpf: Option<String>,
+    /// Only from Vez's own checkout, as is `answers`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    address: Option<AddressDetails>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    answers: Option<BTreeMap<String, String>>,
 }
 
 impl Buyer {
-    pub fn new(id: PersonId, Person { account, name, email, phone, cpf, .. }: Person) -> Self {
-        Self { id: hex::encode(id.0), account, name, email, phone, cpf }
+    pub fn new(id: PersonId, mut person: Person) -> Self {
+        let account = person.account.take();
+        let OrderDetails { name, email, phone, cpf, address, answers, .. } = person.into();
+        Self { id: hex::encode(id.0), account, name, email, phone, cpf, address, answers }
     }
 }

@@ -40,3 +40,4 @@ mirror!(
 );
 
 mirror!(PaymentResult from Confirmation: Sold, RefundRequired, Cancelled);
+mirror!(RefundCause from RefundReason: AlreadyPaid, TooLate, WrongAmount, Cancelled, AtProvider, Chargeback);

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use utoipa::ToSchema;
 use vez_contact::Person;
-use vez_core::{HoldView, Label, Shared};
+use vez_core::{Amount, HoldView, Label, Shared};
 use vez_engine::SaleHandle;
 
 use super::buyer::Buyer;
@@ -13,6 +13,7 @@ use super::enums::HoldState;
 use super::time::Time;
 use crate::App;
 use crate::Error;
+use crate::orders::order_code;
 use crate::with_query;
 
 #[derive(Serialize, ToSchema)]
@@ -31,6 +32,13 @@ pub struct Hold<'a> {
     late: bool,
     pub pass: Option<String>,
     checkout_url: Option<String>,
+    /// The total with fees and shipping, in minor units. Null in a sale without prices.
+    amount: Option<Amount>,
+    currency: Option<&'static str>,
+    /// The order's short code, to read aloud.
+    code: String,
+    /// The order's page, if it is paid for in Vez's own checkout. Whoever has it can see the order.
+    order_url: Option<String>,
 }
 
 impl<'a> Hold<'a> {
@@ -46,6 +54,12 @@ impl<'a> Hold<'a> {
             cancelled_items: by_id(&view.cancelled),
             expires_at: view.expires_at.map(Time),
             late: view.late,
+            amount: view.order.as_ref().map(|order| order.total),
+            currency: view.order.as_ref().map(|order| order.currency.code()),
+            code: order_code(sale.incarnation(), view.number),
+            order_url: app
+                .has_order_page(view)
+                .then(|| app.order_url(sale.incarnation(), view.number)),
             pass,
         }
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 use utoipa::ToSchema;
-use vez_core::{PlaceStatus, PlaceView};
+use vez_core::{Amount, PlaceStatus, PlaceView};
 use vez_engine::SaleHandle;
 
 use super::enums::{Availability, PlaceState};
@@ -59,6 +59,9 @@ struct Choice<'a> {
     id: &'a str,
     name: &'a str,
     available: bool,
+    /// Of one unit, in minor units, without the fee. Only in a sale with prices.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    price: Option<Amount>,
 }
 
 impl<'a> Place<'a> {
@@ -79,6 +82,7 @@ impl<'a> Place<'a> {
             id: &choice.label.id,
             name: &choice.label.name,
             available: choice.available,
+            price: choice.price,
         };
         Self {
             token: None,

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use utoipa::ToSchema;
-use vez_core::{SaleView, Units};
+use vez_core::{Amount, Currency, SaleView, Settings, Units};
 
 use super::enums::{Availability, SaleState};
 use super::time::Time;
@@ -20,6 +20,42 @@ pub struct Sale {
     availability: Availability,
     /// What the operator has posted.
     message: Option<String>,
+    /// Only in a sale that has them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    prices: Option<Prices>,
+}
+
+/// In minor units, such as centavos.
+#[derive(Clone, Copy, Serialize, ToSchema)]
+pub struct Prices {
+    #[serde(skip)]
+    pub unit: Currency,
+    currency: &'static str,
+    /// The lowest and the highest price of one unit.
+    pub lowest: Amount,
+    pub highest: Amount,
+    /// Added to each unit.
+    pub fee: Amount,
+    /// Added once to each order.
+    pub shipping: Amount,
+}
+
+impl Prices {
+    pub fn of(settings: &Settings) -> Option<Self> {
+        let unit = settings.currency?;
+        let prices =
+            || settings.items.iter().filter_map(|item| item.price).map(|price| unit.amount(price));
+        let [fee, shipping] = [settings.fee, settings.shipping]
+            .map(|price| price.map_or(0, |price| unit.amount(price)));
+        Some(Self {
+            unit,
+            currency: unit.code(),
+            lowest: prices().min()?,
+            highest: prices().max()?,
+            fee,
+            shipping,
+        })
+    }
 }
 
 impl Sale {
@@ -34,6 +70,7 @@ impl Sale {
             waiting: view.waiting,
             availability: view.availability.into(),
             message: view.message.as_deref().cloned(),
+            prices: Prices::of(&view.settings),
         }
     }
 }

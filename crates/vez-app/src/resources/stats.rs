@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 use utoipa::ToSchema;
-use vez_core::{AlertView, ChannelView, Metrics, SaleView, Span, Spread};
+use vez_core::{AlertView, ChannelView, Currency, Metrics, SaleView, Span, Spread, Takings};
 use vez_engine::{EngineError, SaleHandle};
 
 use super::enums::{Brake, EntryState, PlaceState};
@@ -47,6 +47,50 @@ pub struct Stats {
     offers: Offers,
     channels: BTreeMap<String, Channel>,
     alerts: Vec<Alert>,
+    /// Null in a sale without prices.
+    money: Option<Money>,
+}
+
+/// Amounts are in minor units.
+#[derive(Serialize, ToSchema)]
+struct Money {
+    currency: &'static str,
+    /// Those that are paid, and not cancelled.
+    orders: u64,
+    /// What the orders were paid, without what has gone back or is to go back.
+    revenue: u64,
+    refunds_due: u64,
+    refunded: u64,
+    /// Buyers who say that they have paid, and wait for the operator.
+    to_check: u64,
+    /// Refunds that the operator has to make.
+    refunds_to_make: u64,
+    /// Buyers who want to pay, and whose provider has refused or not answered.
+    without_charge: u64,
+}
+
+impl Money {
+    fn new(currency: Currency, takings: Takings) -> Self {
+        let Takings {
+            orders,
+            revenue,
+            refunds_due,
+            refunded,
+            to_check,
+            refunds_to_make,
+            without_charge,
+        } = takings;
+        Self {
+            currency: currency.code(),
+            orders,
+            revenue,
+            refunds_due,
+            refunded,
+            to_check,
+            refunds_to_make,
+            without_charge,
+        }
+    }
 }
 
 #[derive(Serialize, ToSchema)]
@@ -121,7 +165,7 @@ struct Channel {
 
 #[derive(Serialize, ToSchema)]
 pub struct Alert {
-    /// `abandonment`, `checkout_time`, `oversold`, `offer_time`, `channel_errors` or `channel_backlog`.
+    /// Such as `oversold` or `channel_errors`. `docs/monitoring.md` lists them all.
     code: &'static str,
     /// The setting to change.
     setting: String,
@@ -151,9 +195,11 @@ impl From<AlertView> for Alert {
 
 impl Stats {
     pub async fn of(sale: &SaleHandle) -> Result<Self, EngineError> {
-        let (view, stats, metrics) =
-            sale.read(|sale, now| (sale.overview(), sale.stats(), sale.metrics(now))).await?;
-        Ok(Self::new(sale.id(), &view, stats, metrics))
+        let (view, stats, metrics, takings) = sale
+            .read(|sale, now| (sale.overview(), sale.stats(), sale.metrics(now), sale.takings()))
+            .await?;
+        let money = view.settings.currency.map(|currency| Money::new(currency, takings));
+        Ok(Self { money, ..Self::new(sale.id(), &view, stats, metrics) })
     }
 
     fn new(id: &str, view: &SaleView, stats: vez_core::Stats, metrics: Metrics) -> Self {
@@ -232,6 +278,7 @@ impl Stats {
             },
             channels: metrics.channels.into_iter().map(channel).collect(),
             alerts: metrics.alerts.into_iter().map(Into::into).collect(),
+            money: None,
         }
     }
 }

@@ -1,6 +1,8 @@
 //! Writes a list that Excel opens correctly, and that can be imported again unchanged.
 
+use jiff::Timestamp;
 use jiff::tz::TimeZone;
+use vez_core::{Amount, Currency, Moment};
 
 use super::sheet::Row;
 
@@ -23,7 +25,7 @@ const HEADER: [&str; 13] = [
 /// Without this mark, Excel reads UTF-8 as Windows-1252.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Export {
     delimiter: u8,
     zone: TimeZone,
@@ -36,7 +38,22 @@ impl Export {
     }
 
     pub fn header(&self) -> Vec<u8> {
-        [BYTE_ORDER_MARK.as_bytes(), &self.write([HEADER.map(str::to_owned)])].concat()
+        self.header_of(HEADER.map(str::to_owned).into())
+    }
+
+    pub(crate) fn header_of(&self, headings: Vec<String>) -> Vec<u8> {
+        [BYTE_ORDER_MARK.as_bytes(), &self.write([headings])].concat()
+    }
+
+    /// With the decimal mark that goes with the delimiter, so that a spreadsheet can add it up.
+    pub(crate) fn money(&self, currency: Currency, amount: Amount) -> String {
+        currency.decimal(amount).replace('.', if self.delimiter == b';' { "," } else { "." })
+    }
+
+    pub(crate) fn local_time(&self, at: Moment) -> String {
+        let time =
+            self.zone.to_datetime(Timestamp::from_millisecond(at.0).unwrap_or(Timestamp::MAX));
+        time.strftime("%Y-%m-%d %H:%M:%S").to_string()
     }
 
     /// Writes each row with its status. A row's `line` goes in the `order` column.
@@ -64,7 +81,10 @@ impl Export {
         }))
     }
 
-    fn write(&self, records: impl IntoIterator<Item = [String; 13]>) -> Vec<u8> {
+    pub(crate) fn write(
+        &self,
+        records: impl IntoIterator<Item = impl IntoIterator<Item = String>>,
+    ) -> Vec<u8> {
         let mut bytes = Vec::new();
         for record in records {
             // Opened under another locale, an unquoted comma or semicolon would start a new cell,
@@ -77,8 +97,7 @@ impl Export {
                 }
             };
             bytes.extend(
-                record
-                    .map(quote)
+                Vec::from_iter(record.into_iter().map(quote))
                     .join(&char::from(self.delimiter).to_string())
                     .bytes()
                     .chain(*b"\r\n"),
@@ -88,7 +107,7 @@ impl Export {
     }
 }
 
-fn guarded(text: String) -> String {
+pub(crate) fn guarded(text: String) -> String {
     if needs_guard(&text) { format!("'{text}") } else { text }
 }
 

@@ -1,4 +1,4 @@
-//! Reads waitlists and invites from shops' spreadsheets, and writes waitlists for export.
+//! Reads waitlists, invites and bank statements from shops' files, and writes spreadsheets.
 //!
 //! Reading never guesses. An ambiguous value is reported as a problem, with its line and cause.
 
@@ -12,11 +12,14 @@ mod invites;
 mod items;
 mod rows;
 mod sheet;
+mod statement;
 mod text;
 mod waitlist;
 mod workbook;
 
 pub use export::Export;
+pub(crate) use export::guarded;
 pub use invites::{Invitation, invite_code, read_invites};
 pub use sheet::{Context, MAX_BYTES, MAX_ROWS, Remark, Row, Sheet};
+pub use statement::{Credit, read_statement};
 pub use waitlist::read;

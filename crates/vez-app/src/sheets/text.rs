@@ -39,7 +39,7 @@ pub(super) fn read(bytes: &[u8], layout: Layout) -> Result<Option<Grid>, Remark>
 }
 
 /// Text with no byte order mark that is not UTF-8 is read as Windows-1252 (Excel in Brazil).
-fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Remark> {
+pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Remark> {
     let is_partly_utf_8 = || {
         bytes
             .utf8_chunks()

@@ -8,7 +8,7 @@ use fluent_langneg::{NegotiationStrategy, convert_vec_str_to_langids_lossy, nego
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ZonedDateTime};
 use vez_config::Language;
-use vez_core::{Moment, Span};
+use vez_core::{Amount, Currency, Moment, Span};
 
 pub struct Translations(HashMap<Language, FluentBundle<FluentResource>>);
 
@@ -102,6 +102,22 @@ pub fn number(language: Language, number: u64) -> String {
         ..1_000 => number.to_string(),
         _ => format!("{}{separator}{:03}", self::number(language, number / 1_000), number % 1_000),
     }
+}
+
+/// Such as `R$ 1.234,50`, with a space that does not break.
+pub fn money(language: Language, currency: Currency, amount: Amount) -> String {
+    let symbol = match currency.code() {
+        "BRL" => "R$",
+        "USD" => "US$",
+        "EUR" => "€",
+        "GBP" => "£",
+        code => code,
+    };
+    if !currency.has_cents() {
+        return format!("{symbol}\u{a0}{}", number(language, amount));
+    }
+    let mark = if language == Language::English { '.' } else { ',' };
+    format!("{symbol}\u{a0}{}{mark}{:02}", number(language, amount / 100), amount % 100)
 }
 
 /// As the page's script shows it: `1:29`, `2:01:29` or `3d 2:01:29`.

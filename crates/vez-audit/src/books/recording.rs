@@ -192,7 +192,7 @@ impl Books {
 
     fn record_for_hold(&mut self, at: Moment, event: &Event) -> Recorded {
         match event {
-            Event::HoldMade { hold, source, items, until, replaces } => {
+            Event::HoldMade { hold, source, items, until, replaces, .. } => {
                 self.make_hold(at, *hold, (source, *replaces), items, *until)
             }
             Event::BuyerNamed { hold, buyer } => {

@@ -47,6 +47,10 @@ impl Stock {
             .map_or(0, |item| u32::try_from(item.free()).unwrap_or(0))
     }
 
+    pub fn id(&self, item: ItemIndex) -> &str {
+        self.items.get(usize::from(item.0)).map_or("?", |item| &item.id)
+    }
+
     pub fn name(&self, item: ItemIndex) -> &str {
         self.items.get(usize::from(item.0)).map_or("?", |item| &item.name)
     }

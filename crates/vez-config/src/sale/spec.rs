@@ -4,10 +4,10 @@ use jiff::tz::TimeZone;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use vez_core::limits::*;
-use vez_core::{Health, ItemSettings};
+use vez_core::{Health, ItemSettings, Question};
 
 use super::switch::Switch;
-use super::written::{IdentityKind, Written};
+use super::written::{DetailKind, IdentityKind, Written};
 use crate::Invalid;
 use crate::values::*;
 
@@ -148,5 +148,31 @@ impl Written<Vec<ItemSettings>> for Vec<ItemSpec> {
 
     fn of(items: &Vec<ItemSettings>) -> Option<Self> {
         items.iter().map(ItemSpec::of).collect()
+    }
+}
+
+/// An answer is stored under its question's label, so two questions cannot share one.
+impl Written<Vec<Question>> for Vec<QuestionSpec> {
+    fn apply(&self, questions: &mut Vec<Question>, zone: &TimeZone) -> Result<(), Invalid> {
+        if self.len() > MAX_QUESTIONS {
+            return Err(Invalid::new("", format!("a form has at most {MAX_QUESTIONS} questions")));
+        }
+        questions.clear();
+        for (index, spec) in self.iter().enumerate() {
+            let mut question = Question::default();
+            spec.apply(&mut question, zone)?;
+            if questions.iter().any(|earlier| earlier.label == question.label) {
+                return Err(Invalid::new(
+                    format!("[{index}].label"),
+                    "is already the label of an earlier question",
+                ));
+            }
+            questions.push(question);
+        }
+        Ok(())
+    }
+
+    fn of(questions: &Vec<Question>) -> Option<Self> {
+        questions.iter().map(QuestionSpec::of).collect()
     }
 }

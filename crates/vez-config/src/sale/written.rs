@@ -3,7 +3,9 @@
 use jiff::tz::TimeZone;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use vez_core::{AdmitRate, IdentitySettings, Moment, QuietHours, Rate, Span};
+use vez_core::{
+    AdmitRate, AskedDetails, Currency, IdentitySettings, Moment, Price, QuietHours, Rate, Span,
+};
 
 use crate::Invalid;
 use crate::values::*;
@@ -51,6 +53,13 @@ converts! {
     Vec<IdentityKind> => IdentitySettings:
         |kinds, _| Ok(IdentityKind::settings(&kinds)), |asked| Some(IdentityKind::list(asked));
 
+    Vec<DetailKind> => AskedDetails:
+        |kinds, _| Ok(DetailKind::settings(&kinds)), |asked| Some(DetailKind::list(asked));
+    Vec<Text> => Vec<String>:
+        |texts, _| Ok(texts.into_iter().map(|text| text.0).collect()),
+        |texts| Some(texts.into_iter().map(Text).collect());
+    Money => Option<Price>: |money, _| Ok(Some(money.0)), |price| price.map(Money);
+    CurrencyCode => Option<Currency>: |code, _| Ok(Some(code.0)), |code| code.map(CurrencyCode);
     Text => Option<String>: |text, _| Ok(Some(text.0)), |text| text.map(Text);
     Image => Option<String>: |image, _| Ok(Some(image.0)), |image| image.map(Image);
     SaleId => Option<String>: |id, _| Ok(Some(id.0)), |id| id.map(SaleId);
@@ -80,6 +89,26 @@ impl IdentityKind {
 
     fn list(IdentitySettings { cpf, email, account }: IdentitySettings) -> Vec<Self> {
         let kinds = [(Self::Cpf, cpf), (Self::Email, email), (Self::Account, account)];
+        kinds.into_iter().filter_map(|(kind, is_asked)| is_asked.then_some(kind)).collect()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum DetailKind {
+    Cpf,
+    Phone,
+    Address,
+}
+
+impl DetailKind {
+    fn settings(kinds: &[Self]) -> AskedDetails {
+        let has = |kind| kinds.contains(&kind);
+        AskedDetails { cpf: has(Self::Cpf), phone: has(Self::Phone), address: has(Self::Address) }
+    }
+
+    fn list(AskedDetails { cpf, phone, address }: AskedDetails) -> Vec<Self> {
+        let kinds = [(Self::Cpf, cpf), (Self::Phone, phone), (Self::Address, address)];
         kinds.into_iter().filter_map(|(kind, is_asked)| is_asked.then_some(kind)).collect()
     }
 }

@@ -34,6 +34,7 @@ macro_rules! text_value {
 
 mod channel;
 mod count;
+mod money;
 mod text;
 mod time;
 mod web;
@@ -45,6 +46,7 @@ use std::str::FromStr;
 pub(crate) use channel::ChannelName;
 pub use channel::{Secret, TopicName};
 pub(crate) use count::Count;
+pub(crate) use money::{CurrencyCode, Money};
 pub(crate) use text::{ItemId, Text};
 pub use text::{Language, SaleId};
 pub(crate) use time::{AboveZero, Duration, FixedRate, Hours, Pace, Time, Within, Zone};

@@ -56,7 +56,9 @@ impl Figures {
                 counts.declined += 1;
                 self.count_decision(sale, time, *entry);
             }
-            Event::PaymentStarted { hold, .. } => {
+            Event::PaymentStarted { hold, .. }
+                if matches!(sale.holds[*hold].state, HoldState::Held { .. }) =>
+            {
                 self.before_payment.add(time.since(sale.holds[*hold].since))
             }
             Event::HoldSold { hold, late, .. } => {

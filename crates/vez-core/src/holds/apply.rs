@@ -3,6 +3,7 @@
 use vez_journal::{Event, HoldNumber, Items, Source};
 
 use super::hold::{Hold, HoldState, Refund};
+use super::order::Order;
 use super::state::Holds;
 use crate::clock::{EventTime, SaleTime};
 use crate::line::Line;
@@ -21,7 +22,7 @@ impl Holds {
     ) {
         let time = at.time;
         match *event {
-            Event::HoldMade { hold: number, source, ref items, until, replaces } => {
+            Event::HoldMade { hold: number, source, ref items, until, replaces, ref bill } => {
                 let (identity, claimed, place, reserved) = match source {
                     Source::Line(number) => {
                         let place = &line[number];
@@ -57,6 +58,10 @@ impl Holds {
                     claimed,
                     first_place: place.map(|place| line.first_place(place)),
                     changed_at: time,
+                    order: bill.clone().map(|bill| Box::new(Order::new(*bill))),
+                    made_at: at.moment,
+                    sold_at: None,
+                    delivered: false,
                 };
                 if let Some(old) = replaces {
                     let old = self.update(old, |old| old.state = HoldState::Released { at: time });
@@ -72,7 +77,14 @@ impl Holds {
             }
             Event::PaymentStarted { hold, until, grace } => {
                 let until = at.clock.time(until);
-                self.update(hold, |hold| hold.state = HoldState::Paying { until, grace });
+                self.update(hold, |hold| {
+                    if let (HoldState::Paying { until: before, .. }, Some(order)) =
+                        (&hold.state, &mut hold.order)
+                    {
+                        order.extra_time = order.extra_time + until.since(*before);
+                    }
+                    hold.state = HoldState::Paying { until, grace };
+                });
             }
             Event::HoldLapsed { hold } => self.close(hold, HoldState::Lapsed { at: time }, stock),
             Event::HoldReleased { hold } => {
@@ -90,13 +102,36 @@ impl Holds {
                 stock.give_back(Usage::Sold, items);
                 self.update(hold, |hold| cancel(hold, items, time));
             }
-            Event::RefundRequired { hold, ref payment, .. } => {
-                let refund = Refund { payment: payment.clone(), at: at.moment, resolved: false };
+            Event::RefundRequired { hold, ref payment, reason, amount } => {
+                let (payment, at) = (payment.clone(), at.moment);
+                let refund = Refund { payment, at, reason, amount, resolved: false, failed: false };
                 self.update(hold, |hold| hold.refunds.push(refund));
             }
             Event::RefundResolved { hold, index } => {
                 self.update(hold, |hold| hold.refunds[index as usize].resolved = true);
             }
+            Event::RefundFailed { hold, index } => {
+                self.update(hold, |hold| hold.refunds[index as usize].failed = true);
+            }
+            Event::DeliveryMarked { hold, delivered } => {
+                self.update(hold, |hold| hold.delivered = delivered);
+            }
+            Event::OrderPlaced { hold, record, ref claims } => {
+                self.update(hold, |hold| {
+                    hold.buyer.insert(0, record);
+                    hold.claimed.extend(claims);
+                    hold.claimed.sort_unstable();
+                    hold.claimed.dedup();
+                });
+                self.apply_to_order(hold, at, event);
+            }
+            Event::ChargeOpened { hold, .. }
+            | Event::ChargeCreated { hold, .. }
+            | Event::ChargeClosed { hold, .. }
+            | Event::PaymentReceived { hold, .. }
+            | Event::PaymentTraced { hold, .. }
+            | Event::PaymentClaimed { hold }
+            | Event::ClaimRejected { hold } => self.apply_to_order(hold, at, event),
             Event::HoldsForgotten { ref holds } => {
                 holds.iter().for_each(|hold| self.forget(HoldNumber(hold)))
             }
@@ -109,8 +144,18 @@ impl Holds {
         | Event::HoldCancelled { hold, .. }
         | Event::RefundResolved { hold, .. } = *event
         {
-            self.note_change(hold, time);
+            self.note_change(
+                hold,
+                time,
+                matches!(event, Event::HoldSold { .. }).then_some(at.moment),
+            );
         }
+    }
+
+    fn apply_to_order(&mut self, number: HoldNumber, at: EventTime, event: &Event) {
+        self.update(number, |hold| {
+            hold.order.as_mut().expect("the hold has a price").apply(at.moment, event)
+        });
     }
 
     /// Sells an open hold's units, or frees them if the hold ends any other way.

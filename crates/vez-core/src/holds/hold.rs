@@ -1,9 +1,13 @@
 //! One hold: its items, its buyer and its state.
 
 use minicbor::{Decode, Encode};
-use vez_journal::{EntryNumber, Items, Moment, Number, PaymentRef, PersonId, Source, Span};
+use vez_journal::{
+    Amount, EntryNumber, Items, Moment, Number, PaymentRef, PersonId, RefundReason, Source, Span,
+};
 
+use super::order::Order;
 use crate::clock::SaleTime;
+use crate::limits::MAX_PROVIDER_WAIT;
 use crate::stock::unit_count;
 
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
@@ -26,6 +30,11 @@ pub(crate) struct Hold {
     /// The first place of the visitor whose place or entry made the hold.
     #[n(11)] pub first_place: Option<Number>,
     #[n(12)] pub changed_at: SaleTime,
+    /// Only if the hold has a price.
+    #[n(13)] pub order: Option<Box<Order>>,
+    #[n(14)] pub made_at: Moment,
+    #[n(15)] pub sold_at: Option<Moment>,
+    #[n(16)] pub delivered: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
@@ -40,13 +49,17 @@ pub(crate) enum HoldState {
     #[n(5)] Cancelled { #[n(0)] payment: PaymentRef, #[n(1)] at: SaleTime },
 }
 
-/// A payment that bought nothing.
+/// Money that goes back to a buyer.
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
 #[rustfmt::skip]
 pub(crate) struct Refund {
     #[n(0)] pub payment: PaymentRef,
     #[n(1)] pub at: Moment,
     #[n(2)] pub resolved: bool,
+    #[n(3)] pub reason: Option<RefundReason>,
+    #[n(4)] pub amount: Option<Amount>,
+    /// See [`Event::RefundFailed`](crate::Event::RefundFailed).
+    #[n(5)] pub failed: bool,
 }
 
 /// Someone to whom `per_person` applies.
@@ -96,13 +109,28 @@ impl Hold {
         if counts { unit_count(&self.items) } else { 0 }
     }
 
-    /// When the hold lapses, if it is open.
+    /// When the hold lapses, if it is open. A charge may have been paid at the last moment, so its
+    /// hold lapses only when the provider says that it was not, or does not answer for long.
     pub fn deadline(&self) -> Option<SaleTime> {
+        let wait = self
+            .order
+            .as_ref()
+            .filter(|_| self.awaits_provider())
+            .map(|order| MAX_PROVIDER_WAIT.0.saturating_sub(order.extra_time.0));
+        Some(self.payable_until()? + Span(wait.unwrap_or(0)))
+    }
+
+    /// The end of the buyer's time, with `payment_grace`.
+    pub fn payable_until(&self) -> Option<SaleTime> {
         match self.state {
             HoldState::Held { until } => Some(until),
             HoldState::Paying { until, grace } => Some(until + grace),
             _ => None,
         }
+    }
+
+    pub fn next_refund_index(&self) -> u32 {
+        u32::try_from(self.refunds.len()).expect("refunds are limited")
     }
 
     pub fn remaining(&self) -> Items {

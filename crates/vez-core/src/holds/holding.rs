@@ -42,10 +42,17 @@ impl Sale {
             self.require_within_per_person(self.owned_by(owner) - given_up + unit_count(&items))?;
         }
         self.require_available(&items, |item| self.supply().for_place(place, item))?;
-        let hold = self.next_hold_number()?;
+        let (hold, bill) = (self.next_hold_number()?, self.bill_for(&items));
         Ok((
             Outcome::Held(hold),
-            vec![Event::HoldMade { hold, source: Source::Line(number), items, until, replaces }],
+            vec![Event::HoldMade {
+                hold,
+                source: Source::Line(number),
+                items,
+                until,
+                replaces,
+                bill,
+            }],
         ))
     }
 
@@ -73,7 +80,9 @@ impl Sale {
         self.require_owners_within_limit(buyer.iter().copied().map(Owner::Person), &items)?;
         self.require_available(&items, |item| self.supply().unclaimed(item))?;
         let (hold, until) = (self.next_hold_number()?, now + self.settings.checkout.hold_time);
-        let made = Event::HoldMade { hold, source: Source::Direct, items, until, replaces: None };
+        let bill = self.bill_for(&items);
+        let made =
+            Event::HoldMade { hold, source: Source::Direct, items, until, replaces: None, bill };
         let named = (!buyer.is_empty()).then(|| Event::BuyerNamed { hold, buyer: buyer.to_vec() });
         Ok((Outcome::Held(hold), [made].into_iter().chain(named).collect()))
     }

@@ -9,7 +9,7 @@ use super::hold::{Hold, HoldState, Owner};
 use crate::Refusal;
 use crate::Sale;
 use crate::command::{Decision, RequestedItems};
-use crate::limits::{MAX_PAYMENT_REF, MAX_REFUNDS_PER_HOLD};
+use crate::limits::MAX_PAYMENT_REF;
 use crate::line::PlaceState;
 use crate::stock::unit_count;
 use crate::waitlist::EntryState;
@@ -66,7 +66,9 @@ impl Sale {
         let hold = self.holds.known(number)?;
         require_payment_ref(payment)?;
         let (result, events) = match &hold.state {
-            _ if hold.refunds.iter().any(|refund| refund.payment == *payment) => {
+            _ if hold.purchase() != Some(payment)
+                && hold.refunds.iter().any(|refund| refund.payment == *payment) =>
+            {
                 (Confirmation::RefundRequired, Vec::new())
             }
             HoldState::Held { .. } | HoldState::Paying { .. } => {
@@ -87,22 +89,15 @@ impl Sale {
                 self.schedule.require_reconciled()?;
                 (Confirmation::Sold, self.sell_late(number, hold, payment))
             }
-            _ if hold.refunds.len() >= MAX_REFUNDS_PER_HOLD => {
-                return Err(Refusal::limit(
-                    "the number of payments to refund for one hold",
-                    MAX_REFUNDS_PER_HOLD as u64,
-                ));
-            }
-            state => {
-                let reason = Some(match state {
-                    HoldState::Sold { .. } | HoldState::Cancelled { .. } => {
-                        RefundReason::AlreadyPaid
-                    }
-                    _ => RefundReason::TooLate,
-                });
+            _ => {
+                let reason = if hold.purchase().is_some() {
+                    RefundReason::AlreadyPaid
+                } else {
+                    RefundReason::TooLate
+                };
                 (
                     Confirmation::RefundRequired,
-                    vec![Event::RefundRequired { hold: number, payment: payment.clone(), reason }],
+                    vec![self.require_refund(number, payment, reason, hold.total())?],
                 )
             }
         };
@@ -171,9 +166,13 @@ impl Sale {
                 ));
             }
         }
-        let event =
-            (!items.is_empty()).then_some(Event::HoldCancelled { hold: number, items, no_show });
-        Ok((Outcome::Hold(number), Vec::from_iter(event)))
+        if items.is_empty() {
+            return Ok((Outcome::Hold(number), Vec::new()));
+        }
+        // Someone who did not show up gets nothing back.
+        let refund = if no_show { None } else { self.refund_for(number, &items)? };
+        let cancelled = Event::HoldCancelled { hold: number, items, no_show };
+        Ok((Outcome::Hold(number), [cancelled].into_iter().chain(refund).collect()))
     }
 
     pub(crate) fn resolve_refund(&self, number: HoldNumber, index: u32) -> Decision {

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use minicbor::{Decode, Encode};
 use roaring::RoaringBitmap;
-use vez_journal::{HoldNumber, ItemIndex};
+use vez_journal::{HoldNumber, ItemIndex, Moment};
 
 use super::hold::{Hold, HoldState, Owner};
+use super::order_index::OrderIndex;
 use crate::Refusal;
 use crate::clock::SaleTime;
 use crate::collections::{Table, Timers, count_in, set_in};
@@ -37,6 +38,7 @@ pub(crate) struct HoldIndex {
     owned: BTreeMap<Owner, u64>,
     /// Units held or bought, by item.
     pub units: BTreeMap<ItemIndex, u64>,
+    pub orders: OrderIndex,
 }
 
 impl HoldIndex {
@@ -54,6 +56,7 @@ impl HoldIndex {
             self.deadlines.set(deadline, number, member);
             self.open = if member { self.open + 1 } else { self.open - 1 };
         }
+        self.orders.set(number, hold, member);
         let awaits_refund = hold.refunds.iter().any(|refund| !refund.resolved);
         if awaits_refund {
             set_in(&mut self.awaiting_refund, number, member);
@@ -70,7 +73,7 @@ impl HoldIndex {
             HoldState::Lapsed { at }
             | HoldState::Released { at }
             | HoldState::Cancelled { at, .. } => {
-                if !awaits_refund {
+                if !awaits_refund && !hold.needs_provider() {
                     self.ended.set(at, number, member);
                 }
             }
@@ -131,10 +134,15 @@ impl Holds {
         hold
     }
 
-    /// No index depends on this time.
-    pub(super) fn note_change(&mut self, number: HoldNumber, time: SaleTime) {
-        self.records.holds.get_mut(number.0).expect("an event names a known hold").changed_at =
-            time;
+    /// No index depends on these times.
+    pub(super) fn note_change(
+        &mut self,
+        number: HoldNumber,
+        time: SaleTime,
+        sold_at: Option<Moment>,
+    ) {
+        let hold = self.records.holds.get_mut(number.0).expect("an event names a known hold");
+        (hold.changed_at, hold.sold_at) = (time, sold_at.or(hold.sold_at));
     }
 
     pub(super) fn forget(&mut self, number: HoldNumber) {

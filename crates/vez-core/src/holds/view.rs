@@ -1,8 +1,12 @@
 //! Holds and refunds, for buyers and the shop.
 
-use vez_journal::{HoldNumber, Moment, PaymentRef, PersonId, Settings, Shared, Source};
+use vez_journal::{
+    Amount, HoldNumber, Moment, PaymentRef, PersonId, RefundReason, Settings, Shared, Source,
+};
 
-use super::hold::HoldState;
+use super::hold::{Hold, HoldState};
+use super::order::Claim;
+use super::order_view::OrderView;
 use crate::Label;
 use crate::Sale;
 
@@ -35,6 +39,27 @@ pub struct HoldView {
     /// Whether any payment for this hold bought nothing.
     pub refund_required: bool,
     pub settings: Shared<Settings>,
+    pub order: Option<Box<OrderView>>,
+    pub made_at: Moment,
+    pub sold_at: Option<Moment>,
+    pub delivered: bool,
+}
+
+impl HoldView {
+    /// The items without those that were cancelled.
+    pub fn remaining(&self) -> Vec<(Shared<Label>, u32)> {
+        let cancelled = |id: &str| {
+            self.cancelled
+                .iter()
+                .find(|(label, _)| label.id == id)
+                .map_or(0, |&(_, quantity)| quantity)
+        };
+        let left = self
+            .items
+            .iter()
+            .map(|(label, quantity)| (label.clone(), quantity - cancelled(&label.id)));
+        left.filter(|&(_, quantity)| quantity > 0).collect()
+    }
 }
 
 /// A payment that the shop has to give back.
@@ -46,12 +71,16 @@ pub struct RefundView {
     pub payment: PaymentRef,
     pub required_at: Moment,
     pub resolved: bool,
+    pub reason: Option<RefundReason>,
+    pub amount: Option<Amount>,
+    /// Whether Vez is asking the provider for it. Otherwise the shop has to make it.
+    pub automatic: bool,
 }
 
 /// The money that a sale is still responsible for.
 #[derive(Clone, Debug, Default)]
 pub struct Unfinished {
-    /// Holds whose payment has started.
+    /// Holds whose payment has started, and has not been settled.
     pub payments: usize,
     pub refunds: Vec<RefundView>,
 }
@@ -83,7 +112,14 @@ impl Sale {
                 .first()
                 .is_some_and(|buyer| entry.is_none_or(|entry| !entry.party.people.contains(buyer))),
             identity: hold.identity.first().copied(),
-            refund_required: !hold.refunds.is_empty(),
+            refund_required: hold
+                .refunds
+                .iter()
+                .any(|refund| Some(&refund.payment) != hold.purchase()),
+            order: self.order_view(number, hold),
+            made_at: hold.made_at,
+            sold_at: hold.sold_at,
+            delivered: hold.delivered,
             settings: self.settings.clone(),
         })
     }
@@ -107,6 +143,7 @@ impl Sale {
 
     /// All of one hold's refunds, resolved or not.
     pub fn refunds_of(&self, hold: HoldNumber) -> impl Iterator<Item = RefundView> {
+        let order = self.holds.get(hold).and_then(|hold| hold.order.as_ref());
         let refunds = self.holds.get(hold).into_iter().flat_map(|hold| &hold.refunds);
         (0..).zip(refunds).map(move |(index, refund)| RefundView {
             hold,
@@ -114,6 +151,9 @@ impl Sale {
             payment: refund.payment.clone(),
             required_at: refund.at,
             resolved: refund.resolved,
+            reason: refund.reason,
+            amount: refund.amount,
+            automatic: order.is_some_and(|order| order.refunds_through(refund).is_some()),
         })
     }
 
@@ -124,9 +164,13 @@ impl Sale {
     }
 
     pub fn unfinished(&self) -> Unfinished {
-        let open = self.holds.index().deadlines.all().map(|number| &self.holds[HoldNumber(number)]);
+        let is_unsettled = |hold: &Hold| {
+            matches!(hold.state, HoldState::Paying { .. })
+                || hold.claim() == Claim::ToCheck
+                || hold.awaits_provider()
+        };
         Unfinished {
-            payments: open.filter(|hold| matches!(hold.state, HoldState::Paying { .. })).count(),
+            payments: self.holds.records().iter().filter(|(_, hold)| is_unsettled(hold)).count(),
             refunds: self.open_refunds_from(HoldNumber(0)).collect(),
         }
     }

@@ -73,9 +73,10 @@ impl Sale {
         self.best_on_standby().or_else(|| self.line.index().waiting.min()).map(Rank)
     }
 
-    /// Choosers and open holds.
+    /// Choosers and open holds, except those that wait for the operator.
     pub(crate) fn active(&self) -> u64 {
         self.line.index().count(PlaceStatus::Choosing) + self.holds.index().open
+            - self.holds.index().orders.in_review
     }
 
     pub(crate) fn throttle(&self, healthy: bool) -> Option<Event> {

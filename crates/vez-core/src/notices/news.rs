@@ -2,19 +2,53 @@
 
 use vez_journal::{
     About, EntryEnding, EntryNumber, Event, HoldNumber, ItemQuantity, News, OfferEnding, Origin,
-    Phase, Topic,
+    Phase, RefundReason, Topic,
 };
 
-use crate::Sale;
 use crate::stock::unit_count;
+use crate::{Claim, Sale};
 
 impl Sale {
     /// Call this before the event is applied.
     pub(crate) fn news_in(&self, event: &Event) -> Vec<News> {
+        if self.outbox.listed().next().is_none() {
+            return Vec::new();
+        }
+        let mut news = self.sale_news_in(event);
+        news.extend(self.order_news_in(event));
+        news
+    }
+
+    /// What a buyer in Vez's own checkout is told.
+    fn order_news_in(&self, event: &Event) -> Option<News> {
+        let (topic, number) = match *event {
+            Event::HoldSold { hold, .. } => (Topic::OrderConfirmed, hold),
+            Event::PaymentClaimed { hold } => (Topic::OrderClaimed, hold),
+            Event::ClaimRejected { hold } => (Topic::OrderUnconfirmed, hold),
+            Event::HoldLapsed { hold } | Event::HoldReleased { hold }
+                if self.holds[hold].claim() == Claim::ToCheck =>
+            {
+                (Topic::OrderUnconfirmed, hold)
+            }
+            Event::RefundRequired { hold, reason, .. }
+                if reason != Some(RefundReason::Chargeback) =>
+            {
+                (Topic::OrderRefund, hold)
+            }
+            _ => return None,
+        };
+        let hold = &self.holds[number];
+        let about = match topic {
+            Topic::OrderRefund => About::Refund { hold: number, index: hold.next_refund_index() },
+            _ => About::Hold(number),
+        };
+        hold.order.as_ref()?.record.map(|_| News { topic, about })
+    }
+
+    fn sale_news_in(&self, event: &Event) -> Vec<News> {
         let news = |topic, about| News { topic, about };
         let of_hold = |topic, hold: &HoldNumber| news(topic, About::Hold(*hold));
         match event {
-            _ if self.outbox.listed().next().is_none() => Vec::new(),
             Event::HoldMade { hold, replaces, .. } => {
                 let released = replaces.iter().map(|old| of_hold(Topic::HoldReleased, old));
                 released.chain([of_hold(Topic::HoldCreated, hold)]).collect()
@@ -36,10 +70,15 @@ impl Sale {
                     About::Cancellation { hold: *hold, items: items.clone(), no_show: *no_show },
                 )]
             }
-            Event::RefundRequired { hold, .. } => {
-                let index =
-                    u32::try_from(self.holds[*hold].refunds.len()).expect("refunds are limited");
-                vec![news(Topic::RefundRequired, About::Refund { hold: *hold, index })]
+            // The shop is told only of the refunds that it has to make itself.
+            Event::RefundRequired { hold: number, payment, .. } => {
+                let hold = &self.holds[*number];
+                let charge = hold.order.as_ref().and_then(|order| order.payment(payment)?.charge);
+                let about = About::Refund { hold: *number, index: hold.next_refund_index() };
+                Vec::from_iter(charge.is_none().then(|| news(Topic::RefundRequired, about)))
+            }
+            &Event::RefundFailed { hold, index } => {
+                vec![news(Topic::RefundRequired, About::Refund { hold, index })]
             }
             Event::Identified { place, identity } if identity.email.is_some() => {
                 vec![news(Topic::PlaceUnverified, About::Place(*place))]

@@ -69,6 +69,7 @@ impl Sale {
     pub fn expires_at(&self) -> Option<Moment> {
         let is_done = self.holds.index().open == 0
             && self.holds.index().awaiting_refund.is_empty()
+            && self.holds.index().orders.to_follow.is_empty()
             && self.outbox.index().owed.is_empty()
             && self.entries_to_close().next().is_none();
         let closed_at = self.schedule.closed_at.filter(|_| is_done)?;

@@ -26,6 +26,12 @@ impl Sale {
         if settings.items.len() > MAX_ITEMS {
             return Err(Refusal::limit("the number of items", MAX_ITEMS as u64));
         }
+        if settings.currency != self.settings.currency && self.holds.index().orders.count > 0 {
+            return Err(Refusal::invalid(
+                "currency",
+                "cannot change once the sale has holds with a price",
+            ));
+        }
         let mut delisted = 0;
         for (label, units) in self.stock.ever_listed() {
             if let Some(item) = settings.item(&label.id) {

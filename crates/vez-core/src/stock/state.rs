@@ -1,7 +1,7 @@
 //! How many units of each item there are, and how they are used.
 
 use minicbor::{Decode, Encode};
-use vez_journal::{Event, ItemIndex, ItemQuantity, ItemSettings, Items, Shared};
+use vez_journal::{Event, ItemIndex, ItemQuantity, ItemSettings, Items, Price, Shared};
 
 use crate::Refusal;
 use crate::RequestedItems;
@@ -12,6 +12,8 @@ pub struct Label {
     pub id: String,
     #[n(1)]
     pub name: String,
+    #[n(2)]
+    pub price: Option<Price>,
 }
 
 /// One item's units. Always `stock + deficit = free + reserved + held + sold`.
@@ -138,7 +140,11 @@ impl Stock {
     }
 
     fn list(&mut self, settings: &ItemSettings) -> ItemIndex {
-        let label = Shared::new(Label { id: settings.id.clone(), name: settings.name.clone() });
+        let label = Shared::new(Label {
+            id: settings.id.clone(),
+            name: settings.name.clone(),
+            price: settings.price,
+        });
         let known = self.items.iter().position(|item| item.label.id == settings.id);
         let index = known.unwrap_or_else(|| {
             self.items.push(Item { label: label.clone(), units: Units::default() });

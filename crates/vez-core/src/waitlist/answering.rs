@@ -58,6 +58,7 @@ impl Sale {
         let made = Event::HoldMade {
             hold,
             source: Source::Waitlist(number),
+            bill: self.bill_for(&items),
             items,
             until,
             replaces: None,

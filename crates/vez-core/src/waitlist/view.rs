@@ -1,14 +1,15 @@
 //! Entries, as their people and the operator see them.
 
 use vez_journal::{
-    Claims, EntryEnding, EntryNumber, Medium, Moment, OfferNumber, Origin, PersonId, Phase, Shared,
-    Span, Topic,
+    Amount, Claims, EntryEnding, EntryNumber, Medium, Moment, OfferNumber, Origin, PersonId, Phase,
+    Shared, Span, Topic,
 };
 
 use super::entry::{Entry, EntryState, EntryStatus, Obstacle, Standing};
 use crate::HoldView;
 use crate::SaleView;
 use crate::holds::Owner;
+use crate::stock::items_of;
 use crate::{Label, LinkStatus};
 use crate::{Refusal, Sale};
 
@@ -31,6 +32,8 @@ pub struct OfferView {
     pub accept_in: Option<Span>,
     /// Whether another entry has bought with the same contact, so that this one must prove it.
     pub needs_proof: bool,
+    /// What all the units would cost now, with fees and shipping.
+    pub total: Option<Amount>,
 }
 
 #[derive(Clone, Debug)]
@@ -200,7 +203,9 @@ impl Sale {
 
     fn offer_view(&self, now: Moment, entry: &Entry) -> Option<OfferView> {
         let offer = entry.offer()?;
+        let items = items_of(Some(offer.amount));
         Some(OfferView {
+            total: self.bill_for(&items).map(|bill| bill.total(&items)),
             number: entry.offer_number(),
             item: self.stock.label(offer.amount.item).clone(),
             quantity: offer.amount.quantity,

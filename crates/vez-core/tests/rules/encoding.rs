@@ -61,6 +61,7 @@ fn every_event() -> Vec<Event> {
             items: items.clone(),
             until,
             replaces: Some(HoldNumber(2)),
+            bill: None,
         },
         Event::HoldMade {
             hold,
@@ -68,6 +69,7 @@ fn every_event() -> Vec<Event> {
             items: items.clone(),
             until,
             replaces: None,
+            bill: None,
         },
         Event::BuyerNamed { hold, buyer: vec![PersonId([7; 16])] },
         Event::PaymentStarted { hold, until, grace: secs(30) },
@@ -75,7 +77,7 @@ fn every_event() -> Vec<Event> {
         Event::HoldReleased { hold },
         Event::HoldSold { hold, payment: payment.clone(), late: true },
         Event::HoldCancelled { hold, items, no_show: true },
-        Event::RefundRequired { hold, payment, reason: None },
+        Event::RefundRequired { hold, payment, reason: None, amount: None },
         Event::RefundResolved { hold, index: 1 },
         Event::HoldsForgotten { holds: places },
         Event::Restocked { amount },
@@ -157,9 +159,75 @@ fn every_event() -> Vec<Event> {
         Event::NoticesOwed { first: NoticeNumber(9), news, channels: vec![] },
     ]);
     events.extend([RefundReason::AlreadyPaid, RefundReason::TooLate].map(|reason| {
-        Event::RefundRequired { hold, payment: PaymentRef("a".into()), reason: Some(reason) }
+        Event::RefundRequired {
+            hold,
+            payment: PaymentRef("a".into()),
+            reason: Some(reason),
+            amount: None,
+        }
     }));
     events.extend(every_fairness_event());
+    events.extend(every_order_event());
+    events
+}
+
+fn every_order_event() -> Vec<Event> {
+    let (hold, payment, item) = (HoldNumber(3), PaymentRef("pix".into()), ItemIndex(4));
+    let mut priced = settings(&[("42", 1)]);
+    (priced.currency, priced.items[0].price) = (Some(Currency::BRL), Some(Price(89_990)));
+    (priced.fee, priced.shipping, priced.payments) =
+        (Some(Price(1)), Some(Price(2)), Some(vec!["pix".into()]));
+    (priced.checkout.review_time, priced.checkout.ask.address) = (secs(3), true);
+    priced.checkout.questions =
+        vec![Question { label: "l".into(), options: vec!["o".into()], optional: true }];
+    let bill = Some(Box::new(Bill {
+        currency: Currency::BRL,
+        prices: [(item, 89_990)].into(),
+        fee: 1,
+        shipping: 2,
+    }));
+    let only = Some(Topic::ALL[20..].to_vec());
+    let mut events = vec![
+        Event::Configured { settings: Shared::new(priced) },
+        Event::HoldMade {
+            hold,
+            source: Source::Direct,
+            items: [(item, 5)].into(),
+            until: START,
+            replaces: None,
+            bill,
+        },
+        Event::OrderPlaced { hold, record: PersonId([1; 16]), claims: vec![PersonId([2; 16])] },
+        Event::ChargeCreated { hold, charge: 1, id: "i".into(), instructions: vec![7] },
+        Event::ChargeClosed { hold, charge: 1 },
+        Event::PaymentReceived { hold, payment: payment.clone(), charge: Some(1), amount: Some(9) },
+        Event::PaymentTraced { hold, line: payment.clone() },
+        Event::PaymentClaimed { hold },
+        Event::ClaimRejected { hold },
+        Event::RefundFailed { hold, index: 1 },
+        Event::DeliveryMarked { hold, delivered: true },
+        Event::Noted { action: Action::OrdersExported, hold: None },
+        Event::ChannelsSet {
+            channels: vec![Channel { name: "c".into(), medium: Medium::Email, only }],
+        },
+    ];
+    events.extend([Way::PixKey, Way::Pix, Way::Card].map(|way| Event::ChargeOpened {
+        hold,
+        method: "m".into(),
+        way,
+    }));
+    let reasons = [
+        RefundReason::WrongAmount,
+        RefundReason::Cancelled,
+        RefundReason::AtProvider,
+        RefundReason::Chargeback,
+    ];
+    events.extend(reasons.map(|reason| Event::RefundRequired {
+        hold,
+        payment: payment.clone(),
+        reason: Some(reason),
+        amount: Some(9),
+    }));
     events
 }
 
@@ -259,6 +327,7 @@ fn every_waitlist_event() -> Vec<Event> {
             items: Items::new(),
             until,
             replaces: None,
+            bill: None,
         },
         Event::EntrySentBack { entry, rank, missed: None },
         Event::EntriesForgotten { entries: entries.clone() },
@@ -306,7 +375,7 @@ fn every_notice_event() -> Vec<Event> {
         Medium::WebPush,
         Medium::Fcm,
     ];
-    let only = |medium| (medium == Medium::Webhook).then(|| Topic::ALL.to_vec());
+    let only = |medium| (medium == Medium::Webhook).then(|| Topic::ALL[..20].to_vec());
     let mut events = vec![
         Event::ChannelsSet {
             channels: media

@@ -13,6 +13,7 @@ mod line;
 mod lobby;
 mod notices;
 mod offers;
+mod orders;
 mod payments;
 mod recovery;
 mod sessions;

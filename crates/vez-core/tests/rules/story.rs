@@ -25,7 +25,12 @@ pub fn key(key: u8, request: u8) -> Option<IdempotencyKey> {
 pub fn settings(stock: &[(&str, u32)]) -> Settings {
     let mut settings = Settings::default();
     for &(id, stock) in stock {
-        settings.items.push(ItemSettings { id: id.into(), name: id.into(), stock, sold: 0 });
+        settings.items.push(ItemSettings {
+            id: id.into(),
+            name: id.into(),
+            stock,
+            ..ItemSettings::default()
+        });
     }
     settings.line.reveal_delay = Span::ZERO;
     settings.line.admit_rate = per_second(10_000);

@@ -12,7 +12,9 @@ mod metrics;
 mod notices;
 mod openapi;
 mod operator;
+mod orders;
 mod paging;
+mod paying;
 mod payments;
 mod people;
 mod replies;
@@ -44,6 +46,8 @@ pub(crate) fn router() -> Router<App> {
         import::routes(),
         export::routes(),
         notices::routes(),
+        orders::routes(),
+        paying::routes(),
         payments::routes(),
         people::routes(),
         service::routes(),

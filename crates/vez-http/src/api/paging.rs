@@ -25,10 +25,14 @@ impl FromRequestParts<App> for Paging {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, _: &App) -> Result<Self, Problem> {
+        Self::read(fields(parts.uri.query().unwrap_or_default().as_bytes()))
+    }
+}
+
+impl Paging {
+    pub fn read(parameters: impl IntoIterator<Item = (String, String)>) -> Result<Self, Problem> {
         let mut paging = Self { limit: DEFAULT_LIMIT, after: None };
-        for (name, value) in fields(parts.uri.query().unwrap_or_default().as_bytes())
-            .filter(|(_, value)| !value.is_empty())
-        {
+        for (name, value) in parameters.into_iter().filter(|(_, value)| !value.is_empty()) {
             match name.as_str() {
                 "after" => paging.after = Some(value),
                 "limit" => {
@@ -47,9 +51,7 @@ impl FromRequestParts<App> for Paging {
         }
         Ok(paging)
     }
-}
 
-impl Paging {
     pub fn after<T>(&self, read: impl FnOnce(&str) -> Option<T>) -> Result<Option<T>, Problem> {
         let cursor = self.after.as_deref().map(read);
         cursor

@@ -7,7 +7,7 @@ use vez_core::{Command, Holder, Refusal, RequestedItems};
 
 use super::notices::notice_for;
 use super::render::redirect;
-use super::show::next_url_for_hold;
+use super::show::links_in_line;
 use super::visit::{SaleVisit, redirect_after, to_page};
 use crate::extract::{MAX_BODY_BYTES, fields, read_body};
 use crate::problem::Problem;
@@ -92,7 +92,7 @@ async fn take_hold(visit: &SaleVisit, order: RequestedItems) -> Result<Option<St
         visit.sale.run(Command::Hold { place, requested: order }, None, move |sale, now, _| {
             sale.place(now, place).hold
         });
-    Ok(held.await?.and_then(|hold| next_url_for_hold(visit, &hold).1))
+    Ok(held.await?.and_then(|hold| links_in_line(visit, &hold).checkout_url))
 }
 
 pub(super) async fn leave(visit: SaleVisit) -> Response {

@@ -7,17 +7,23 @@ use vez_app::{Draft, Site};
 use vez_config::{Invalid, Language};
 use vez_contact::Person;
 use vez_core::{
-    Application, Command, EntryNumber, ItemSettings, Moment, Number, RequestedItems, Sale, Seed,
-    Settings, Span, Topic,
+    Application, Command, Currency, EntryNumber, ItemSettings, Moment, Number, Price,
+    RequestedItems, Sale, Seed, Settings, Span, Topic,
 };
 
 use super::context::{Context, MoveLink, Signed};
 use super::form_context::{CredentialFields, Form};
 use super::notices::NOTICES;
+use super::order_context::Order;
 use super::request::PageRequest;
 use super::scene::{PageState, Scene};
 
-const SCENES: [Scene; 29] = [
+const SCENES: [Scene; 34] = [
+    Scene::OrderForm,
+    Scene::OrderPay,
+    Scene::OrderReview,
+    Scene::OrderPaid,
+    Scene::OrderEnded,
     Scene::Address,
     Scene::EntryChange,
     Scene::Lobby,
@@ -77,6 +83,9 @@ pub fn check_templates(site: &Arc<Site>) -> Result<(), Invalid> {
                 form,
                 credentials: Some(CredentialFields::default()),
                 link: Some(MoveLink::default()),
+                order: state
+                    .hold()
+                    .and_then(|hold| Some(Order::new(&request, hold, hold.order.as_ref()?, None))),
                 ..Context::new(&request, "/s/sample", &state, None, Signed::default())
             })?;
         }
@@ -93,6 +102,7 @@ pub fn check_templates(site: &Arc<Site>) -> Result<(), Invalid> {
             entry,
             amount: None,
             was_accepted: false,
+            order: None,
             now: state.now,
         };
         draft.try_writing(site).1.map_err(broken)?;
@@ -104,7 +114,14 @@ pub fn check_templates(site: &Arc<Site>) -> Result<(), Invalid> {
 fn sample() -> PageState {
     let (now, place) = (Moment(0), Number(1));
     let mut settings = Settings {
-        items: vec![ItemSettings { id: "42".to_owned(), name: "42".to_owned(), stock: 2, sold: 0 }],
+        items: vec![ItemSettings {
+            id: "42".to_owned(),
+            name: "42".to_owned(),
+            stock: 2,
+            sold: 0,
+            price: Some(Price(100)),
+        }],
+        currency: Some(Currency::BRL),
         ..Settings::default()
     };
     settings.line.reveal_delay = Span::ZERO;

@@ -13,7 +13,9 @@ use vez_core::{LobbyOrder, SaleState};
 use super::entry_context::Entry;
 use super::form_context::{CredentialFields, Form};
 use super::notices::true_notice;
-use super::place_context::{Hold, Place};
+use super::order_context::{Order, PriceTag};
+use super::place_context::{Hold, HoldLinks, Place};
+use super::qr::Qr;
 use super::request::PageRequest;
 use super::scene::{PageState, Scene};
 
@@ -21,9 +23,8 @@ use super::scene::{PageState, Scene};
 #[derive(Default, Serialize)]
 pub(super) struct MoveLink {
     pub url: String,
-    /// The QR code's dark modules as an SVG path. `qr_size` is the number of modules per side.
-    pub qr_path: String,
-    pub qr_size: i32,
+    #[serde(flatten)]
+    pub qr: Qr,
 }
 
 /// The addresses that the visitor gave, so that they can see a mistake.
@@ -40,7 +41,9 @@ impl From<Person> for Contact {
 }
 
 /// The names in `urls`, and what each adds to the path of a sale's page or an entry's.
-const URLS: [(&str, &str); 18] = [
+const URLS: [(&str, &str); 20] = [
+    ("pay", "/pay"),
+    ("paid", "/paid"),
     ("back", ""),
     ("line", ""),
     ("status", "/status"),
@@ -70,9 +73,10 @@ pub(super) struct Context<'a> {
     pub brand: Brand,
     pub sale: Option<Sale<'a>>,
     pub place: Option<Place<'a>>,
-    pub hold: Option<Hold<'a>>,
+    pub hold: Option<Hold>,
     pub entry: Option<Entry<'a>>,
     pub entry_url: Option<String>,
+    pub order: Option<Order<'a>>,
     pub form: Option<Form>,
     #[serde(rename = "papers")]
     pub credentials: Option<CredentialFields>,
@@ -94,8 +98,7 @@ pub(super) struct Context<'a> {
 /// The parts of a page that need a secret key to compute.
 #[derive(Default)]
 pub(super) struct Signed {
-    pub hold_id: String,
-    pub checkout_url: Option<String>,
+    pub hold: HoldLinks,
     pub continue_url: Option<String>,
     pub offer_id: Option<String>,
     pub push_key: Option<String>,
@@ -126,6 +129,7 @@ pub(super) struct Sale<'a> {
     lobby_opens_at: Option<String>,
     in_lobby: bool,
     takes_people: bool,
+    price: Option<PriceTag>,
     /// How long a silent place is kept.
     kept_minutes: u64,
     /// Only if the lobby's order is decided by a draw.
@@ -152,6 +156,7 @@ impl<'a> Context<'a> {
             urls: urls.collect(),
             entry: None,
             entry_url: None,
+            order: None,
             form: None,
             credentials: None,
             link: None,
@@ -202,7 +207,7 @@ impl<'a> Context<'a> {
         signed: Signed,
     ) -> Self {
         let status = state.status(request);
-        let Signed { hold_id, checkout_url, continue_url, offer_id, push_key } = signed;
+        let Signed { hold: links, continue_url, offer_id, push_key } = signed;
         let countdown = state.deadline().map(|deadline| {
             let left = deadline.since(state.now);
             Countdown {
@@ -217,8 +222,11 @@ impl<'a> Context<'a> {
             brand: Brand::new(&request.site, &state.sale.settings.brand, return_to),
             sale: Some(Sale::new(request, path, state)),
             place: state.place.as_ref().map(|place| Place::new(request, place, &status)),
-            hold: state.hold().map(|hold| Hold::new(hold, hold_id, checkout_url)),
-            entry: state.entry.as_ref().map(|entry| Entry::new(entry, &status, offer_id, push_key)),
+            hold: state.hold().map(|hold| Hold::new(request.language, hold, links)),
+            entry: state
+                .entry
+                .as_ref()
+                .map(|entry| Entry::new(request.language, entry, &status, offer_id, push_key)),
             notice: true_notice(request, state),
             is_live: state.is_live(),
             has_turn: state.has_turn(),
@@ -255,6 +263,7 @@ impl<'a> Sale<'a> {
             lobby_opens_at: settings.lobby_opens_at.filter(|_| state.awaits_lobby()).map(written),
             in_lobby: view.state == SaleState::Lobby,
             takes_people: state.takes_people(),
+            price: PriceTag::of(request.language, settings),
             kept_minutes: (settings.line.place_ttl.0 / 60_000).max(1),
             draw_url: path
                 .strip_prefix("/s/")

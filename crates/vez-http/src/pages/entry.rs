@@ -16,7 +16,7 @@ use super::context::{Context, Signed};
 use super::render::{error_page, finish, render};
 use super::request::PageRequest;
 use super::scene::PageState;
-use super::show::checkout_link;
+use super::show::links_of;
 use crate::cookies;
 use crate::extract::{MAX_BODY_BYTES, Parameter, Payload, fields, read_body};
 use crate::problem::Problem;
@@ -57,8 +57,7 @@ impl EntryVisit {
 
     async fn sign(&self, entry: &EntryView) -> Result<Signed, Problem> {
         let (app, sale) = (&self.app, &self.holder.sale);
-        let (hold_id, checkout_url) =
-            entry.hold.as_ref().map(|hold| checkout_link(app, sale, hold)).unwrap_or_default();
+        let hold = entry.hold.as_ref().map(|hold| links_of(app, sale, hold)).unwrap_or_default();
         let offer_id = entry
             .offer
             .as_ref()
@@ -73,7 +72,7 @@ impl EntryVisit {
             .iter()
             .filter(|channel| used.iter().any(|(name, _)| name == channel.name()));
         let push_key = channels.filter_map(|channel| channel.push_key()).next().map(str::to_owned);
-        Ok(Signed { hold_id, checkout_url, offer_id, push_key, ..Signed::default() })
+        Ok(Signed { hold, offer_id, push_key, ..Signed::default() })
     }
 
     /// Runs a button's command, and redirects to the page with `notice`.
@@ -118,6 +117,9 @@ pub(super) async fn page(visit: EntryVisit) -> Response {
     };
     let mut context =
         Context { contact: person.into(), ..Context::new(request, path, &state, None, signed) };
+    if let Some(entry) = &mut context.entry {
+        entry.by_own_link = matches!(visit.holder.link.kind, LinkKind::Confirms(Some(_)));
+    }
     context.urls.insert("line", request.link(&format!("/s/{}", visit.holder.sale.id()), None));
     render(request, StatusCode::OK, &context)
 }
@@ -136,7 +138,7 @@ pub(super) async fn accept(visit: EntryVisit, body: Body) -> Response {
     let accepted = async {
         let (offer, quantity, _) = visit.answer(body).await?;
         match holder.accept(offer, quantity, None).await {
-            Ok((hold, _)) => Ok(checkout_link(app, &holder.sale, &hold).1),
+            Ok((hold, _)) => Ok(links_of(app, &holder.sale, &hold).checkout_url),
             Err(error) if error.code == Code::SlowDown => Ok(None),
             Err(error) => Err(error.into()),
         }

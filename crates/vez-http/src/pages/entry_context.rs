@@ -1,6 +1,8 @@
 //! The templates' `entry` variable. `docs/pages.md` lists the names.
 
 use serde::Serialize;
+use vez_app::theme::translations::money;
+use vez_config::Language;
 use vez_core::{EntryEnding, EntryView, LinkStatus, Medium, Obstacle};
 
 use super::place_context::link_name;
@@ -22,6 +24,8 @@ pub(super) struct Entry<'a> {
     bounced: bool,
     link: &'static str,
     link_failed: bool,
+    /// Whether the page was opened by a link that proves one of the contacts.
+    pub by_own_link: bool,
     last_chance: bool,
     reason: Option<&'static str>,
     media: Vec<&'static str>,
@@ -42,10 +46,13 @@ struct Offer<'a> {
     quantity: u32,
     wait_seconds: Option<u64>,
     needs_proof: bool,
+    /// With fees and shipping, for all that is offered.
+    total: Option<String>,
 }
 
 impl<'a> Entry<'a> {
     pub fn new(
+        language: Language,
         view: &'a EntryView,
         status: &Status,
         offer_id: Option<String>,
@@ -76,6 +83,7 @@ impl<'a> Entry<'a> {
             bounced: view.bounced,
             link: link_name(view.link),
             link_failed: view.link == LinkStatus::Failed,
+            by_own_link: false,
             last_chance: view.last_chance,
             reason: view.ending.and_then(|ending| match ending {
                 EntryEnding::Left => Some("left"),
@@ -95,6 +103,12 @@ impl<'a> Entry<'a> {
                 name: &offer.item.name,
                 quantity: offer.quantity,
                 needs_proof: offer.needs_proof,
+                total: view
+                    .sale
+                    .settings
+                    .currency
+                    .zip(offer.total)
+                    .map(|(currency, total)| money(language, currency, total)),
                 wait_seconds: offer.accept_in.map(|wait| wait.0.div_ceil(1_000).max(1)),
             }),
         }

@@ -1,14 +1,12 @@
 //! The links that give a place to a browser: one moves it from another device, and one verifies its
 //! e-mail address. Mail scanners and previews open links, so each needs a button press.
 
-use std::fmt::Write;
-
 use axum::response::Response;
-use qrcodegen::{QrCode, QrCodeEcc};
 use vez_app::Code;
 use vez_core::Holder;
 
 use super::context::MoveLink;
+use super::qr::Qr;
 use super::scene::Scene;
 use super::visit::{SaleVisit, redirect_after, side_page, to_page};
 use crate::extract::Parameter;
@@ -23,16 +21,8 @@ pub(super) async fn offer(visit: SaleVisit) -> Response {
         }
         Err(_) => return to_page(&visit, None),
     };
-    let mut link = MoveLink::default();
-    if let Ok(code) = QrCode::encode_text(&url, QrCodeEcc::Medium) {
-        link.qr_size = code.size();
-        for (x, y) in (0..code.size()).flat_map(|y| (0..code.size()).map(move |x| (x, y))) {
-            if code.get_module(x, y) {
-                write!(link.qr_path, "M{x} {y}h1v1h-1z").expect("writing to a string cannot fail");
-            }
-        }
-    }
-    side_page(&visit, Scene::Move, "/move", |page| page.link = Some(MoveLink { url, ..link })).await
+    let link = MoveLink { qr: Qr::of(&url), url };
+    side_page(&visit, Scene::Move, "/move", |page| page.link = Some(link)).await
 }
 
 pub(super) async fn ask_to_take(visit: SaleVisit, Parameter(token): Parameter<1>) -> Response {

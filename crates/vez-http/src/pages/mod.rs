@@ -15,7 +15,10 @@ mod form_values;
 mod handover;
 mod join;
 mod notices;
+mod order;
+mod order_context;
 mod place_context;
+mod qr;
 mod render;
 mod request;
 mod scene;
@@ -26,6 +29,7 @@ mod visit;
 
 use axum::Router;
 use axum::http::header;
+use axum::middleware::map_response;
 use axum::response::Response;
 use axum::routing::{MethodRouter, get, post};
 pub use check::check_templates;
@@ -34,6 +38,9 @@ use vez_app::App;
 pub(crate) fn router() -> Router<App> {
     // A browser that reloads a failed form sends GET, which leads back to the page.
     let action = |handler: MethodRouter<App>| handler.get(visit::back_to_page);
+    // An entry's or an order's URL contains its token, so other sites must not see it in `Referer`.
+    let keep_secret =
+        async |response: Response| ([(header::REFERRER_POLICY, "strict-origin")], response);
     Router::new()
         .route("/s/{sale}", get(show::page))
         .route("/s/{sale}/", get(visit::back_to_page))
@@ -48,16 +55,13 @@ pub(crate) fn router() -> Router<App> {
         .route("/s/{sale}/take/{token}", get(handover::ask_to_take).post(handover::take))
         .route("/s/{sale}/verify/{token}", get(handover::ask_to_verify).post(handover::verify))
         .route("/s/{sale}/staff", get(staff::show).post(staff::submit))
-        .merge(entry_router())
+        .merge(entry_router().merge(order_router()).layer(map_response(keep_secret)))
         .route("/static/{name}", get(files::built_in))
         .route("/assets/{name}", get(files::asset))
 }
 
 fn entry_router() -> Router<App> {
     let action = |handler: MethodRouter<App>| handler.get(entry::back_to_page);
-    // An entry's URL contains its token, so the shop's checkout must not see it in `Referer`.
-    let keep_secret =
-        async |response: Response| ([(header::REFERRER_POLICY, "strict-origin")], response);
     Router::new()
         .route("/w/{token}", get(entry::page))
         .route("/w/{token}/status", get(entry::status))
@@ -70,5 +74,15 @@ fn entry_router() -> Router<App> {
         .route("/w/{token}/resend", action(post(entry_change::resend)))
         .route("/w/{token}/unsubscribe", action(post(entry::unsubscribe)))
         .route("/w/{token}/push", post(entry::push))
-        .layer(axum::middleware::map_response(keep_secret))
+}
+
+fn order_router() -> Router<App> {
+    let action = |handler: MethodRouter<App>| handler.get(order::back_to_page);
+    Router::new()
+        .route("/o/{token}", get(order::page))
+        .route("/o/{token}/status", get(order::status))
+        .route("/o/{token}/change", get(order::change))
+        .route("/o/{token}/pay", action(post(order::pay)))
+        .route("/o/{token}/paid", action(post(order::claim)))
+        .route("/o/{token}/leave", action(post(order::give_up)))
 }

@@ -1,9 +1,10 @@
 //! The templates' `place` and `hold` variables. `docs/pages.md` lists the names.
 
 use serde::Serialize;
-use vez_app::resources::HoldState;
+use vez_app::resources::{HoldState, Prices};
 use vez_app::theme::translations;
-use vez_core::{Ending, HoldStatus, HoldView, LinkStatus, PlaceView, StandbyReason};
+use vez_config::Language;
+use vez_core::{Ending, HoldStatus, HoldView, Label, LinkStatus, PlaceView, Shared, StandbyReason};
 
 use super::request::PageRequest;
 use super::scene::Status;
@@ -33,24 +34,27 @@ struct Choice<'a> {
     available: bool,
     sold_out: bool,
     units: u32,
+    /// Only if the items have different prices.
+    price: Option<String>,
     typed: Option<u32>,
     preference: Option<usize>,
     reserved: u32,
 }
 
 #[derive(Serialize)]
-pub(super) struct Hold<'a> {
-    id: String,
+pub(super) struct Hold {
+    #[serde(flatten)]
+    links: HoldLinks,
     state: HoldState,
-    items: Vec<HeldItem<'a>>,
-    checkout_url: Option<String>,
+    items: Vec<HeldItem>,
+    total: Option<String>,
     refund_required: bool,
 }
 
 #[derive(Serialize)]
-struct HeldItem<'a> {
-    id: &'a str,
-    name: &'a str,
+struct HeldItem {
+    id: String,
+    name: String,
     quantity: u32,
 }
 
@@ -63,6 +67,8 @@ impl<'a> Place<'a> {
             .iter()
             .flatten()
             .filter(|choice| view.wants.iter().any(|want| want.id == choice.label.id));
+        let prices =
+            Prices::of(&view.sale.settings).filter(|prices| prices.lowest != prices.highest);
         let reason = match (view.standby_reason, view.ending) {
             (Some(StandbyReason::NoWantFree), _) => Some("wants"),
             (Some(StandbyReason::Lapsed), _) => Some("lapsed"),
@@ -82,6 +88,9 @@ impl<'a> Place<'a> {
             available: choice.available,
             sold_out: choice.sold_out,
             units: choice.units,
+            price: prices
+                .zip(choice.price)
+                .map(|(prices, price)| translations::money(request.language, prices.unit, price)),
             typed: request.quantities.get(&choice.label.id).copied(),
             preference: view
                 .wants
@@ -115,26 +124,34 @@ impl<'a> Place<'a> {
     }
 }
 
-impl<'a> Hold<'a> {
-    pub fn new(view: &'a HoldView, id: String, checkout_url: Option<String>) -> Self {
+/// A hold's names and addresses, which need a secret key to compute.
+#[derive(Default, Serialize)]
+pub(super) struct HoldLinks {
+    pub id: String,
+    pub code: String,
+    /// Where to pay, while the hold is open.
+    pub checkout_url: Option<String>,
+    pub order_url: Option<String>,
+}
+
+impl Hold {
+    pub fn new(language: Language, view: &HoldView, links: HoldLinks) -> Self {
         // A purchase that is partly cancelled shows what is left of it.
-        let cancelled = |id: &str| {
-            let listed = view
-                .cancelled
-                .iter()
-                .filter(|(label, _)| label.id == id && view.status == HoldStatus::Sold);
-            listed.map(|(_, quantity)| quantity).sum::<u32>()
+        let items =
+            if view.status == HoldStatus::Sold { view.remaining() } else { view.items.clone() };
+        let item = |(label, quantity): (Shared<Label>, u32)| HeldItem {
+            id: label.id.clone(),
+            name: label.name.clone(),
+            quantity,
         };
-        let items = view.items.iter().map(|(label, quantity)| HeldItem {
-            id: &label.id,
-            name: &label.name,
-            quantity: quantity - cancelled(&label.id),
-        });
         Self {
-            id,
+            links,
             state: view.status.into(),
-            items: items.filter(|item| item.quantity > 0).collect(),
-            checkout_url,
+            items: items.into_iter().map(item).collect(),
+            total: view
+                .order
+                .as_ref()
+                .map(|order| translations::money(language, order.currency, order.total)),
             refund_required: view.refund_required,
         }
     }

@@ -1,11 +1,13 @@
 //! Which scene a visitor is in, and the parts of the page that change while it is open.
 
 use serde::Serialize;
+use vez_app::orders::OrderState;
+use vez_app::resources::Prices;
 use vez_app::theme::{fingerprint, translations};
 use vez_app::{EntryLink, LinkKind, jittered};
 use vez_core::{
-    Availability, EntryStatus, EntryView, HoldView, Moment, PlaceStatus, PlaceView, SaleState,
-    SaleView, Span,
+    Availability, ChargeState, EntryStatus, EntryView, HoldStatus, HoldView, Moment, PlaceStatus,
+    PlaceView, SaleState, SaleView, Span,
 };
 
 use super::request::PageRequest;
@@ -15,6 +17,10 @@ const NO_PLACE_POLL: Span = Span::seconds(20);
 
 /// How often a visitor polls after their place or entry has ended.
 const ENDED_POLL: Span = Span::minutes(1);
+
+/// How often an order's page polls while a provider, or else the operator, may confirm its payment.
+const PAYMENT_POLL: Span = Span::seconds(2);
+const REVIEW_POLL: Span = Span::seconds(10);
 
 /// Without the script the whole page reloads, so leave the visitor time to read.
 const FASTEST_RELOAD: Span = Span::seconds(10);
@@ -46,6 +52,11 @@ pub(super) enum Scene {
     EntryExpired,
     EntryClosed,
     EntryChange,
+    OrderForm,
+    OrderPay,
+    OrderReview,
+    OrderPaid,
+    OrderEnded,
     Address,
     Move,
     Take,
@@ -63,6 +74,8 @@ pub(super) struct PageState {
     pub own_entry: Option<OwnEntry>,
     /// On an entry's page.
     pub entry: Option<EntryView>,
+    /// On an order's page.
+    pub order: Option<HoldView>,
     /// Whether this browser's place has gone to another device.
     pub has_moved: bool,
     pub now: Moment,
@@ -135,6 +148,7 @@ impl PageState {
             place: place.filter(|_| own_scene.is_some()),
             own_entry,
             entry: None,
+            order: None,
             has_moved: false,
             now,
         }
@@ -159,6 +173,28 @@ impl PageState {
             place: None,
             own_entry: None,
             entry: Some(entry),
+            order: None,
+            has_moved: false,
+            now,
+        }
+    }
+
+    pub fn of_order(sale: SaleView, hold: HoldView, now: Moment) -> Self {
+        let charge = hold.order.as_ref().and_then(|order| order.charges.last());
+        let scene = match hold.status {
+            HoldStatus::Sold | HoldStatus::Cancelled => Scene::OrderPaid,
+            _ if OrderState::of(&hold) == Some(OrderState::ToCheck) => Scene::OrderReview,
+            HoldStatus::Lapsed | HoldStatus::Released => Scene::OrderEnded,
+            _ if charge.is_some_and(|charge| charge.state == ChargeState::Open) => Scene::OrderPay,
+            HoldStatus::Held | HoldStatus::Paying => Scene::OrderForm,
+        };
+        Self {
+            scene,
+            sale,
+            place: None,
+            own_entry: None,
+            entry: None,
+            order: Some(hold),
             has_moved: false,
             now,
         }
@@ -192,12 +228,13 @@ impl PageState {
         }
     }
 
-    /// The latest hold of the place or the entry.
+    /// The order's hold, or the latest hold of the place or the entry.
     pub fn hold(&self) -> Option<&HoldView> {
         self.place
             .as_ref()
             .and_then(|place| place.hold.as_deref())
             .or_else(|| self.entry.as_ref()?.hold.as_ref())
+            .or(self.order.as_ref())
     }
 
     pub fn status(&self, request: &PageRequest) -> Status {
@@ -235,7 +272,7 @@ impl PageState {
                 self.sale.settings.opens_at.filter(|_| self.sale.state == SaleState::Lobby)
             }
             Scene::EntryOffer => Some(self.entry.as_ref()?.offer.as_ref()?.expires_at),
-            Scene::Checkout => self.hold()?.expires_at,
+            Scene::Checkout | Scene::OrderForm | Scene::OrderPay => self.hold()?.expires_at,
             Scene::WaitlistForm => None,
             _ => self.place.as_ref()?.expires_at,
         }
@@ -248,7 +285,8 @@ impl PageState {
         let wait = match self.scene {
             Scene::Scheduled | Scene::Lobby => just_after_deadline?.min(Span::minutes(1)),
             Scene::Choosing | Scene::Admitted | Scene::EntryOffer => just_after_deadline?,
-            Scene::EntryWaiting | Scene::EntryUnconfirmed => NO_PLACE_POLL,
+            Scene::EntryWaiting | Scene::EntryUnconfirmed | Scene::OrderPay => NO_PLACE_POLL,
+            Scene::OrderReview => ENDED_POLL,
             Scene::Checkout => just_after_deadline?.clamp(FASTEST_RELOAD, Span::seconds(30)),
             _ => self
                 .place
@@ -261,7 +299,10 @@ impl PageState {
 
     fn poll_after(&self) -> Option<Span> {
         match self.scene {
-            Scene::Scheduled | Scene::Join => Some(NO_PLACE_POLL),
+            Scene::Scheduled | Scene::Join | Scene::OrderForm => Some(NO_PLACE_POLL),
+            Scene::OrderPay => Some(PAYMENT_POLL),
+            Scene::OrderReview | Scene::OrderEnded => Some(REVIEW_POLL),
+            Scene::OrderPaid => Some(ENDED_POLL),
             // These offer to join again, or show a purchase that the shop may still cancel.
             Scene::Done | Scene::Left | Scene::Expired | Scene::EntryLeft | Scene::EntryExpired => {
                 self.takes_people().then_some(ENDED_POLL)
@@ -281,7 +322,7 @@ impl PageState {
                 .choices
                 .iter()
                 .flatten()
-                .map(|choice| (&choice.label.id, choice.units, choice.sold_out));
+                .map(|choice| (&choice.label.id, choice.units, choice.sold_out, choice.price));
             let wants = place.wants.iter().map(|label| &label.id);
             (
                 place.number.0,
@@ -297,7 +338,16 @@ impl PageState {
         let crowd = (self.scene == Scene::Join).then_some(self.sale.waiting);
         let hold = self.hold().map(|hold| {
             let cancelled: u32 = hold.cancelled.iter().map(|(_, quantity)| quantity).sum();
-            (hold.number.0, hold.status, hold.refund_required, cancelled)
+            let order = hold.order.as_ref().map(|order| {
+                let charges = order
+                    .charges
+                    .iter()
+                    .map(|charge| (charge.state, charge.instructions.is_empty()));
+                let refunds =
+                    order.refunds.iter().map(|refund| (refund.resolved, refund.automatic));
+                (order.claim, Vec::from_iter(charges), Vec::from_iter(refunds))
+            });
+            (hold.number.0, hold.status, hold.refund_required, cancelled, hold.delivered, order)
         });
         let entry = self.entry.as_ref().map(|entry| {
             let offer = entry
@@ -318,11 +368,13 @@ impl PageState {
         // An offer's deadline moves until its message is delivered, and the status carries that.
         let deadline =
             self.deadline().filter(|_| self.scene != Scene::EntryOffer).map(|deadline| deadline.0);
+        let prices = Prices::of(&self.sale.settings)
+            .map(|prices| (prices.lowest, prices.highest, prices.fee, prices.shipping));
         fingerprint((
             (self.scene, self.has_moved, self.sale.message.as_deref()),
             self.sale.state,
             self.sale.availability,
-            (self.sale.settings.per_person, self.sale.has_waitlist, self.room()),
+            (self.sale.settings.per_person, self.sale.has_waitlist, self.room(), prices),
             crowd,
             deadline,
             place,

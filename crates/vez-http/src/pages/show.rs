@@ -1,6 +1,7 @@
 //! Showing the page, and the status that its script polls.
 use axum::http::StatusCode;
 use axum::response::Response;
+use vez_app::orders::order_code;
 use vez_app::resources::checkout_url;
 use vez_app::{App, with_query};
 use vez_core::{HoldView, PlaceView};
@@ -10,6 +11,7 @@ use super::context::{Context, Signed};
 use super::credentials::Refused;
 use super::form;
 use super::form_context::CredentialFields;
+use super::place_context::HoldLinks;
 use super::render::{error_page, redirect};
 use super::scene::Scene;
 use super::sign_in::sign_in;
@@ -56,32 +58,30 @@ pub(super) async fn status(visit: SaleVisit) -> Result<Response, Problem> {
 }
 
 fn sign(visit: &SaleVisit, scene: Scene, place: &PlaceView) -> Signed {
-    let (hold_id, checkout_url) =
-        place.hold.as_ref().map(|hold| next_url_for_hold(visit, hold)).unwrap_or_default();
     Signed {
-        hold_id,
-        checkout_url,
+        hold: place.hold.as_ref().map(|hold| links_in_line(visit, hold)).unwrap_or_default(),
         continue_url: (scene == Scene::Admitted).then(|| entrance_url(visit, place)).flatten(),
         ..Signed::default()
     }
 }
 
-/// Like [`checkout_link`]. A shop behind the gate needs no `checkout_url`: the visitor goes back to
+/// Like [`links_of`]. A shop behind the gate needs no `checkout_url`: the visitor goes back to
 /// `return_to`, and the gate tells the shop their hold.
-pub(super) fn next_url_for_hold(visit: &SaleVisit, hold: &HoldView) -> (String, Option<String>) {
-    let (id, checkout) = checkout_link(&visit.app, &visit.sale, hold);
-    (id, checkout.or_else(|| hold.expires_at.and(visit.return_to()).map(str::to_owned)))
+pub(super) fn links_in_line(visit: &SaleVisit, hold: &HoldView) -> HoldLinks {
+    let links = links_of(&visit.app, &visit.sale, hold);
+    let back = || hold.expires_at.and(visit.return_to()).map(str::to_owned);
+    HoldLinks { checkout_url: links.checkout_url.or_else(back), ..links }
 }
 
-/// The hold's id and, while the hold is open, the shop's checkout URL.
-pub(super) fn checkout_link(
-    app: &App,
-    sale: &SaleHandle,
-    hold: &HoldView,
-) -> (String, Option<String>) {
+/// An open hold is paid for on its order's page, or else at the shop's checkout.
+pub(super) fn links_of(app: &App, sale: &SaleHandle, hold: &HoldView) -> HoldLinks {
     let id = app.tokens().hold_id(sale.incarnation(), hold.number);
-    let url = app.hold_pass(sale, &id, hold).and_then(|pass| checkout_url(hold, &id, &pass));
-    (id, url)
+    let token =
+        app.has_order_page(hold).then(|| app.tokens().order_token(sale.incarnation(), hold.number));
+    let order_url = token.map(|token| format!("{}/o/{token}", app.site().prefix()));
+    let at_shop = || app.hold_pass(sale, &id, hold).and_then(|pass| checkout_url(hold, &id, &pass));
+    let checkout_url = hold.expires_at.and_then(|_| order_url.clone().or_else(at_shop));
+    HoldLinks { code: order_code(sale.incarnation(), hold.number), id, checkout_url, order_url }
 }
 
 /// Where a plain waiting room leads: to `checkout_url` with a pass, or else to `return_to`.

@@ -11,7 +11,7 @@ use serde::Serialize;
 pub use stored::Setting;
 use stored::stored_types;
 
-use crate::{FIRST_FORMAT, Format, Moment, Span, export};
+use crate::{Currency, FIRST_FORMAT, Format, Moment, Price, Span, export};
 
 crate::settings_table!(stored_types);
 
@@ -19,6 +19,11 @@ impl Settings {
     /// Uses the time zone database built into the program, so that all nodes agree.
     pub fn zone(&self) -> TimeZone {
         TimeZoneDatabase::bundled().get(&self.time_zone).unwrap_or(TimeZone::UTC)
+    }
+
+    /// Whether buyers pay in Vez's own checkout, and not in the shop's.
+    pub fn takes_payments(&self) -> bool {
+        self.currency.is_some() && self.checkout_url.is_none() && self.payments != Some(Vec::new())
     }
 
     pub fn item(&self, id: &str) -> Option<&ItemSettings> {
@@ -82,6 +87,19 @@ impl IdentitySettings {
     }
 }
 
+/// The details that an order's form asks for, besides the name and the e-mail address.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Encode, Decode, Serialize)]
+#[rustfmt::skip]
+pub struct AskedDetails {
+    #[n(0)] pub cpf: bool,
+    #[n(1)] pub phone: bool,
+    #[n(2)] pub address: bool,
+}
+
+impl Setting for AskedDetails {}
+impl Setting for Currency {}
+impl Setting for Price {}
+impl Setting for Vec<Question> {}
 impl Setting for bool {}
 impl Setting for u32 {}
 impl Setting for [u8; 3] {}

@@ -54,6 +54,14 @@ macro_rules! settings_table {
                 6 checkout_url: Option<String> = None, written WebUrl, exported false;
                 /// The most units for one buyer. Default: 1.
                 7 per_person: u32 = 1, written Count<1, MAX_PER_PERSON>;
+                /// The currency of the prices, such as BRL. Default: the sale has no prices.
+                21 currency: Option<Currency> = None, written CurrencyCode, since 4;
+                /// Added to the price of each unit. Default: none.
+                22 fee: Option<Price> = None, written Money, since 4;
+                /// Added once to each order. Default: none.
+                23 shipping: Option<Price> = None, written Money, since 4;
+                /// The payment methods that this sale takes, by name. Default: all that take its currency.
+                24 payments: Option<Vec<String>> = None, written Vec<ChannelName>, since 4;
                 /// What a visitor must give to join. Default: nothing.
                 17 identity: IdentitySettings = IdentitySettings::default(), written Vec<IdentityKind>;
                 /// Where the shop signs a visitor in, for `identity: [account]`. It gets `?vez_sale=ID`.
@@ -103,6 +111,8 @@ macro_rules! settings_table {
                 2 stock: u32 = 0, required Count<0, MAX_STOCK>;
                 /// Units of that stock that were sold before Vez. Default: 0.
                 3 sold: u32 = 0, written Count<0, MAX_STOCK>;
+                /// Of one unit, such as 899.90. With a `currency`, every item needs one.
+                4 price: Option<Price> = None, written Money, since 4;
             }
 
             LineSettings, written LineSpec as "LineSettings", expecting "keys such as admit_rate" {
@@ -143,7 +153,7 @@ macro_rules! settings_table {
             }
 
             CheckoutSettings, written CheckoutSpec as "CheckoutSettings", expecting "keys such as hold_time" {
-                /// How long a hold lasts until payment starts. Default: 90s.
+                /// How long a hold lasts until payment starts. Default: 90s, which becomes 10m in Vez's own checkout.
                 0 hold_time: Span = Span::seconds(90), written AboveZero;
                 /// How much starting payment extends it, if the charge gives no expiry. Default: 10m.
                 1 payment_time: Span = Span::minutes(10), written Duration;
@@ -151,6 +161,22 @@ macro_rules! settings_table {
                 2 max_payment_time: Span = Span::minutes(35), written Duration;
                 /// Extra time for a payment's notification, unseen by the buyer. Default: 30s.
                 3 payment_grace: Span = Span::seconds(30), written Duration;
+                /// How long a hold waits for the operator after "I have paid". Default: 24h.
+                4 review_time: Span = Span::hours(24), written Within<1, { MAX_REVIEW_TIME.0 }>, since 4;
+                /// What the order's form asks besides name and e-mail. Default: nothing.
+                5 ask: AskedDetails = AskedDetails::default(), written Vec<DetailKind>, since 4;
+                /// The shop's own questions in that form. Default: none.
+                6 questions: Vec<Question> = Vec::<Question>::new(),
+                    written #[schemars(length(max = MAX_QUESTIONS))] Vec<QuestionSpec>, since 4, exported false;
+            }
+
+            Question, written QuestionSpec as "Question", expecting "a question, such as { label: Name on the shirt }" {
+                /// The question, as the buyer reads it.
+                0 label: String = String::new(), required Text;
+                /// The answers to choose from. Default: the buyer types one.
+                1 options: Vec<String> = Vec::new(), written Vec<Text>;
+                /// Whether the buyer may leave it blank. Default: false.
+                2 optional: bool = false, written bool;
             }
 
             WaitlistSettings, written WaitlistSpec as "WaitlistSettings", expecting "keys such as offer_time" {

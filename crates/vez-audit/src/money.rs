@@ -1,0 +1,170 @@
+//! Adds up the money, and checks that each payment became a purchase or a refund.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+use vez_journal::{
+    Amount, Bill, Currency, Event, HoldNumber, ItemIndex, Items, PaymentRef, Price, RefundReason,
+};
+
+use crate::books::Books;
+use crate::report::{Fault, Kind};
+
+/// In minor units. Without findings, `received = orders + refunded + refunds_due`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Totals {
+    pub currency: Currency,
+    /// All that came by Vez's own payment methods.
+    pub received: Amount,
+    /// What the shop keeps of it.
+    pub orders: Amount,
+    pub refunded: Amount,
+    pub refunds_due: Amount,
+    /// The holds that the shop's own checkout sold. Vez did not see that money.
+    pub sold_by_shop: Amount,
+}
+
+#[derive(Debug)]
+struct Account {
+    total: Amount,
+    /// What each payment has not given back. `None` for one in another currency.
+    payments: HashMap<PaymentRef, Option<Amount>>,
+    /// What each refund adds to the totals.
+    refunds: Vec<Amount>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Money {
+    pub totals: Option<Totals>,
+    accounts: HashMap<HoldNumber, Account>,
+    /// The payment that the next events must sell a hold for, or refund.
+    unsettled: Option<(HoldNumber, PaymentRef)>,
+}
+
+type Checked = Result<(), Fault>;
+
+impl Money {
+    /// Call this before the books record the event.
+    pub fn read(&mut self, books: &Books, event: &Event) -> Checked {
+        match event {
+            Event::HoldMade { hold, items, bill, .. } => {
+                self.open(books, *hold, items, bill.as_deref())
+            }
+            Event::PaymentReceived { hold, payment, amount, .. } => {
+                let earlier = self.end_batch();
+                let (account, totals) = self
+                    .account(*hold)
+                    .ok_or_else(|| Kind::Money.because(format!("hold {hold} has no price")))?;
+                let is_new = account.payments.insert(payment.clone(), *amount).is_none();
+                totals.received = totals.received.saturating_add(amount.unwrap_or(0));
+                self.unsettled = Some((*hold, payment.clone()));
+                earlier.and(
+                    Kind::Money
+                        .unless(is_new, || format!("a payment for hold {hold} was counted twice")),
+                )
+            }
+            Event::HoldSold { hold, payment, .. } => self.sell(*hold, payment),
+            Event::RefundRequired { hold, payment, reason, amount } => {
+                self.refund(*hold, payment, *reason, amount.unwrap_or(0))
+            }
+            Event::RefundResolved { hold, index } => {
+                if let Some((account, totals)) = self.account(*hold) {
+                    let amount = account.refunds.get_mut(*index as usize).map_or(0, std::mem::take);
+                    totals.refunds_due = totals.refunds_due.saturating_sub(amount);
+                    totals.refunded = totals.refunded.saturating_add(amount);
+                }
+                Ok(())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn end_batch(&mut self) -> Checked {
+        match self.unsettled.take() {
+            Some((hold, _)) => Err(Kind::Money.because(format!(
+                "a payment for hold {hold} became neither a purchase nor a refund"
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    fn open(
+        &mut self,
+        books: &Books,
+        hold: HoldNumber,
+        items: &Items,
+        bill: Option<&Bill>,
+    ) -> Checked {
+        let (settings, Some(bill)) = (&books.settings, bill) else {
+            return Kind::Money.unless(books.settings.currency.is_none(), || {
+                format!("hold {hold} was made without its prices")
+            });
+        };
+        let currency = bill.currency;
+        self.totals.get_or_insert(Totals {
+            currency,
+            received: 0,
+            orders: 0,
+            refunded: 0,
+            refunds_due: 0,
+            sold_by_shop: 0,
+        });
+        self.accounts.insert(
+            hold,
+            Account { total: bill.total(items), payments: HashMap::new(), refunds: Vec::new() },
+        );
+        let amount = |price: Option<Price>| price.map_or(0, |price| currency.amount(price));
+        let is_listed = |item: &ItemIndex| {
+            let listed = settings.item(books.stock.id(*item)).and_then(|item| item.price);
+            listed.is_some() && bill.prices.get(item) == Some(&amount(listed))
+        };
+        let extras = (Some(currency), bill.fee, bill.shipping)
+            == (settings.currency, amount(settings.fee), amount(settings.shipping));
+        Kind::Money.unless(extras && items.keys().all(is_listed), || {
+            format!("hold {hold} was not made at the sale's prices")
+        })
+    }
+
+    fn sell(&mut self, hold: HoldNumber, payment: &PaymentRef) -> Checked {
+        let is_own = self.settle(hold, payment);
+        let Some((account, totals)) = self.account(hold) else { return Ok(()) };
+        let sum = if is_own { &mut totals.orders } else { &mut totals.sold_by_shop };
+        *sum = sum.saturating_add(account.total);
+        let is_whole = !is_own || account.payments[payment] == Some(account.total);
+        Kind::Money
+            .unless(is_whole, || format!("hold {hold} was sold for another amount than its total"))
+    }
+
+    fn refund(
+        &mut self,
+        hold: HoldNumber,
+        payment: &PaymentRef,
+        reason: Option<RefundReason>,
+        amount: Amount,
+    ) -> Checked {
+        let is_new = self.settle(hold, payment);
+        let Some((account, totals)) = self.account(hold) else { return Ok(()) };
+        let Some(Some(left)) = account.payments.get_mut(payment) else {
+            account.refunds.push(0);
+            return Ok(());
+        };
+        let undoes = reason.is_some_and(RefundReason::undoes_a_purchase);
+        let is_right = if is_new { amount == *left && !undoes } else { amount <= *left && undoes };
+        *left = left.saturating_sub(amount);
+        account.refunds.push(amount);
+        totals.refunds_due = totals.refunds_due.saturating_add(amount);
+        totals.orders = totals.orders.saturating_sub(if undoes { amount } else { 0 });
+        Kind::Money.unless(is_right, || {
+            format!("a refund for hold {hold} does not agree with its payment")
+        })
+    }
+
+    /// Whether this is the payment that has just been received.
+    fn settle(&mut self, hold: HoldNumber, payment: &PaymentRef) -> bool {
+        self.unsettled.take_if(|(own, reference)| *own == hold && reference == payment).is_some()
+    }
+
+    fn account(&mut self, hold: HoldNumber) -> Option<(&mut Account, &mut Totals)> {
+        self.accounts.get_mut(&hold).zip(self.totals.as_mut())
+    }
+}

@@ -1,0 +1,70 @@
+//! The sums and the lists of work that are derived from the holds' orders.
+
+use roaring::RoaringBitmap;
+use vez_journal::{Amount, Way};
+
+use super::hold::{Hold, HoldState};
+use super::order::Claim;
+use crate::collections::set_in;
+
+/// A sale's money, over the holds that are in memory.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Takings {
+    /// The holds with a price that are sold.
+    pub orders: u64,
+    pub revenue: Amount,
+    pub refunds_due: Amount,
+    pub refunded: Amount,
+    /// The buyers who say that they have paid, and wait for the operator.
+    pub to_check: u64,
+    /// The refunds that no provider will make.
+    pub refunds_to_make: u64,
+    /// The open holds whose provider has not given a way to pay.
+    pub without_charge: u64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct OrderIndex {
+    pub takings: Takings,
+    /// How many holds have a price.
+    pub count: u64,
+    /// The open holds that wait for the operator. They put no load on a checkout.
+    pub in_review: u64,
+    /// See [`Hold::needs_provider`].
+    pub to_follow: RoaringBitmap,
+    /// The holds that have a charge at a provider.
+    pub charged: RoaringBitmap,
+}
+
+impl OrderIndex {
+    pub(super) fn set(&mut self, number: u32, hold: &Hold, member: bool) {
+        let Some(order) = &hold.order else { return };
+        let add =
+            |sum: &mut u64, value: u64| *sum = if member { *sum + value } else { *sum - value };
+        let (is_open, to_check) = (hold.deadline().is_some(), order.claim == Claim::ToCheck);
+        let lacks_charge =
+            order.charges.last().is_some_and(|charge| charge.instructions.is_empty());
+        let takings = &mut self.takings;
+        add(&mut self.count, 1);
+        add(&mut self.in_review, (is_open && to_check).into());
+        add(&mut takings.orders, matches!(hold.state, HoldState::Sold { .. }).into());
+        add(&mut takings.revenue, hold.revenue());
+        add(&mut takings.to_check, to_check.into());
+        add(&mut takings.without_charge, (is_open && lacks_charge).into());
+        for refund in &hold.refunds {
+            let sum =
+                if refund.resolved { &mut takings.refunded } else { &mut takings.refunds_due };
+            add(sum, refund.amount.unwrap_or(0));
+            add(
+                &mut takings.refunds_to_make,
+                (!refund.resolved && order.refunds_through(refund).is_none()).into(),
+            );
+        }
+        if hold.needs_provider() {
+            set_in(&mut self.to_follow, number, member);
+        }
+        if order.charges.iter().any(|charge| charge.way != Way::PixKey) {
+            set_in(&mut self.charged, number, member);
+        }
+    }
+}
