@@ -43,7 +43,8 @@ test("in the demo, the operator signs in, watches the figures move, pauses, rest
 
   await operator.sees("#tab-refunds .count", "1");
   await operator.page.click("#tab-refunds");
-  await press(operator, "Mark as refunded: pix-again");
+  await operator.sees("#refunds", "pix-again");
+  await press(operator, `Mark as refunded: ${hold.code}`);
   await confirm(operator, "Mark as refunded");
   await operator.sees("#refunds", "No refunds to make.");
   await operator.seesNo("#tab-refunds .count");

@@ -23,7 +23,7 @@ export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(
 /**
  * Makes `parent` hold `children`, changing only what differs, so that focus, a selection and a click
  * in progress survive a refresh. An element with another `data-key` is replaced, never reused.
- * Of the handlers, only `onclick` is carried over.
+ * Of the handlers, only `onclick` is carried over. So is whether a box is ticked.
  * @param {Element} parent @param {(Child | Child[])[]} children
  */
 export function redraw(parent, ...children) {
@@ -80,5 +80,6 @@ function update(old, fresh) {
   for (const name of old.getAttributeNames()) if (!fresh.hasAttribute(name) && name !== "aria-busy") old.removeAttribute(name);
   for (const { name, value } of fresh.attributes) if (old.getAttribute(name) !== value) set(old, name, value);
   old.onclick = fresh.onclick;
+  if (old instanceof HTMLInputElement && fresh instanceof HTMLInputElement) old.checked = fresh.checked;
   redraw(old, [...fresh.childNodes]);
 }

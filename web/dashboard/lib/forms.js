@@ -64,6 +64,9 @@ export function openDialog(title, content) {
   return dialog;
 }
 
+/** The buttons of a dialog that has no form. @param {Child[]} buttons */
+export const dialogEnd = (...buttons) => h("div", { class: "form-end" }, h("div", { class: "buttons" }, buttons));
+
 /**
  * Asks in a dialog, which closes once `submit` has succeeded. In a `grave` one, the focus starts on Cancel.
  * @param {{title: string, help?: string, confirm: string, grave?: boolean}} words @param {Child[]} content @param {() => unknown} submit

@@ -6,14 +6,14 @@ import { t } from "./words.js";
 
 const PAGE_SIZE = 25;
 
-/** @param {string} path @param {() => Promise<void>} refresh Makes the view read its page again. */
-export function pager(path, refresh) {
+/** @param {string} path @param {() => Promise<void>} refresh Makes the view read its page again. @param {string[][]} [filter] */
+export function pager(path, refresh, filter = []) {
   /** The cursor of each page up to the one shown. */
   const trail = [""];
 
   /** @returns {Promise<{rows: any[], turner: HTMLElement | false}>} */
   return async function readPage() {
-    const { data, next } = await read(`${path}?${new URLSearchParams({ limit: String(PAGE_SIZE), after: trail[trail.length - 1] })}`);
+    const { data, next } = await read(`${path}?${new URLSearchParams([...filter, ["limit", String(PAGE_SIZE)], ["after", trail[trail.length - 1]]])}`);
     if (data.length === 0 && trail.length > 1) {
       trail.pop();
       return readPage();

@@ -7,7 +7,20 @@ import { icon } from "./icons.js";
 import { number, t } from "./words.js";
 
 /** @type {Record<string, string>} */
-const TONES = { open: "good", done: "good", sold: "good", paused: "warn", halted: "bad", lobby: "info", scheduled: "info", offered: "info", checkout: "info" };
+const TONES = {
+  open: "good",
+  done: "good",
+  sold: "good",
+  paid: "good",
+  paused: "warn",
+  to_check: "warn",
+  halted: "bad",
+  lobby: "info",
+  scheduled: "info",
+  offered: "info",
+  checkout: "info",
+  awaiting_payment: "info",
+};
 
 /**
  * A button whose action runs once at a time, and whose failure is told in words.
@@ -20,7 +33,7 @@ export function button(label, action, { icon: name, about, ...attributes } = {})
   return h("button", { type: "button", "aria-label": about && `${label}: ${about}`, onclick, ...attributes }, name && icon(name), label);
 }
 
-/** @param {"state" | "entry" | "hold" | "place"} kind @param {string} state */
+/** @param {"state" | "entry" | "hold" | "place" | "order"} kind @param {string} state */
 export const badge = (kind, state) => h("span", { class: `badge ${TONES[state] ?? ""}` }, t(`${kind}.${state}`));
 
 /** @param {{title: string, help?: string, id?: string, tools?: Child[]}} head @param {(Child | Child[])[]} content */

@@ -48,11 +48,16 @@
  * @property {{made: number, acceptance: number | null, time_to_decide: Seconds | null, fill_rate: number | null, suggested_offer_seconds: number | null}} offers
  * @property {Record<string, Channel>} channels
  * @property {Alert[]} alerts
+ * @property {Takings | null} money
  */
+
+/** @typedef {{currency: string} & Record<"orders" | "revenue" | "refunds_due" | "refunded" | "to_check" | "refunds_to_make" | "without_charge", number>} Takings */
+/** @typedef {{currency: string} & Record<"received" | "orders" | "refunded" | "refunds_due" | "sold_by_shop", number>} AuditedMoney */
 
 /** @typedef {"in_line" | "choosing" | "checkout" | "sold" | "waitlist" | "joins" | "turns"} Measure */
 /** @typedef {{at: string} & Record<Measure, number>} Sample */
-/** @typedef {{id: string, name?: string, stock: number, sold?: number}} Item */
+/** @typedef {{id: string, name?: string, stock: number, sold?: number, price?: string}} Item */
+/** @typedef {{label: string, options?: string[], optional?: boolean}} Question */
 
 /**
  * @typedef {object} Settings
@@ -60,6 +65,8 @@
  * @property {false | {admit_rate: string, max_active: number}} line
  * @property {false | {offer_time: string}} waitlist
  * @property {string} time_zone
+ * @property {string} [currency]
+ * @property {string} [checkout_url]
  */
 
 /** @typedef {Record<"name" | "email" | "phone" | "cpf" | "account", string | null>} Details */
@@ -79,11 +86,41 @@
 
 /** @typedef {EntryFacts & Details} Entry */
 /** @typedef {{id: string, sale: string, state: string, items: Record<string, number>, payment: string | null}} Hold */
-/** @typedef {{id: string, hold: string, payment: string, required_at: string}} Refund */
 /** @typedef {{id: string, type: string, channel: string, timestamp: string, reason: string | null, code: number | null}} Notice */
 /** @typedef {{line: number | null, text: string}} Remark */
 /** @typedef {{added: number, skipped: number, offers: number, problem_count: number, problems: Remark[], note_count: number, notes: Remark[]}} ImportReport */
 /** @typedef {{first: {at: string, text: string}[], count: number}} Sentences */
+
+/** @typedef {Record<"postal_code" | "street" | "number" | "complement" | "district" | "city" | "state", string>} Address */
+
+/**
+ * @typedef {object} Refund
+ * @property {string} id
+ * @property {string} hold
+ * @property {string} code
+ * @property {string} payment
+ * @property {string} required_at
+ * @property {number | null} amount
+ * @property {string | null} reason
+ * @property {boolean} automatic
+ * @property {boolean} resolved
+ */
+
+/**
+ * @typedef {object} OrderFacts
+ * @property {string} code
+ * @property {number | null} amount
+ * @property {string | null} currency
+ * @property {Record<string, number>} cancelled_items
+ * @property {string | null} expires_at
+ * @property {string | null} order_url
+ * @property {Details & {address?: Address, answers?: Record<string, string>} | null} buyer
+ */
+
+/** @typedef {{state: string, made_at: string, paid_at: string | null, method: string | null, refunds: Refund[], hold: Hold & OrderFacts}} Order */
+/** @typedef {{id: string, code: string, name: string | null}} Candidate */
+/** @typedef {{line: number, text: string, amount: number | null, reference: string, reason: string, orders: Candidate[]}} Doubtful */
+/** @typedef {Record<"credits" | "paid" | "to_refund" | "known" | "unrelated" | "doubtful_count", number> & {doubtful: Doubtful[]}} StatementReport */
 
 /**
  * A sale that is on screen, as last read.

@@ -8,7 +8,7 @@ const NOTHING = "–";
 export let language = "";
 
 /** The browser's own variety of the language, such as `es-MX`, which decides how figures look. */
-let locale = "en";
+export let locale = "en";
 
 /** @type {Record<string, string>} */
 let words = {};

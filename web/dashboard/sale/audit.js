@@ -1,10 +1,11 @@
 // The journal: one place's timeline, a check of the whole, and its export for `vez audit`.
-/** @import { Sentences, Tab, Watched } from "../lib/types.js" */
+/** @import { AuditedMoney, Sentences, Tab, Watched } from "../lib/types.js" */
 import { readFile } from "../lib/api.js";
 import { h, redraw, save } from "../lib/dom.js";
 import { field, form, submitButton } from "../lib/forms.js";
 import { icon } from "../lib/icons.js";
-import { button, card } from "../lib/parts.js";
+import { money } from "../lib/money.js";
+import { button, card, facts } from "../lib/parts.js";
 import { t } from "../lib/words.js";
 import { audit, showTimeline, timeline } from "./timeline.js";
 
@@ -27,15 +28,22 @@ export function auditTab(sale) {
   return { element };
 }
 
-/** @param {{events: number, turns: number, offers: number, findings: {first: {line: number, detail: string}[], count: number}, interventions: Sentences}} report */
-function describe({ events, turns, offers, findings, interventions }) {
+/** @param {{events: number, turns: number, offers: number, findings: {first: {line: number, detail: string}[], count: number}, interventions: Sentences, money?: AuditedMoney}} report */
+function describe({ events, turns, offers, findings, interventions, money: totals }) {
   const isClean = findings.count === 0;
   const found = findings.first.map(({ line, detail }) => h("li", {}, h("strong", {}, `${t("line_number", { line })}: `), detail));
   const summary = h("div", {}, h("strong", {}, isClean ? t("audit.clean") : t("audit.findings", { count: findings.count })), h("p", {}, t("audit.checked", { events, turns, offers })));
   return [
     h("div", { class: `note ${isClean ? "good" : "bad"}` }, icon(isClean ? "check" : "alert"), summary),
     !isClean && h("ul", { class: "remarks" }, found),
+    totals && h("div", { id: "audited-money" }, h("h3", {}, t("audit.money")), moneyFacts(totals), h("small", {}, t("audit.money_help"))),
     h("h3", {}, t("audit.interventions")),
     timeline(interventions, t("audit.no_interventions")),
   ];
+}
+
+/** @param {AuditedMoney} totals */
+function moneyFacts({ currency, received, orders, refunded, refunds_due, sold_by_shop }) {
+  const amounts = { "audit.received": received, "audit.kept": orders, "money.refunded": refunded, "money.refunds_due": refunds_due, ...(sold_by_shop > 0 && { "audit.sold_by_shop": sold_by_shop }) };
+  return facts(Object.entries(amounts).map(([key, amount]) => [t(key), money(amount, currency)]));
 }

@@ -11,6 +11,7 @@ import { controls } from "./controls.js";
 import { haltedView } from "./halted.js";
 import { liveTab } from "./live.js";
 import { noticesTab } from "./notices.js";
+import { ordersTab } from "./orders.js";
 import { refundsTab } from "./refunds.js";
 import { settingsTab } from "./settings.js";
 import { waitlistTab } from "./waitlist.js";
@@ -24,7 +25,7 @@ const SETTINGS_EVERY_MS = 5_000;
 const MAX_COUNTED_REFUNDS = 99;
 
 /** @type {Map<string, (sale: Watched) => Tab>} */
-const TABS = new Map(Object.entries({ live: liveTab, waitlist: waitlistTab, refunds: refundsTab, notices: noticesTab, audit: auditTab, settings: settingsTab }));
+const TABS = new Map(Object.entries({ live: liveTab, orders: ordersTab, waitlist: waitlistTab, refunds: refundsTab, notices: noticesTab, audit: auditTab, settings: settingsTab }));
 
 /** The heading last shown, which stays up while another tab of the same sale loads. */
 let lastHead = h("div");
@@ -96,9 +97,12 @@ function heading(sale) {
 
 /** @param {Watched} sale @param {string} current @param {{data: Refund[], next: string | null}} refunds */
 function tabs(sale, current, refunds) {
+  const toCheck = sale.stats.money?.to_check ?? 0;
+  const toRefund = Math.max(refunds.data.filter(({ automatic }) => !automatic).length, sale.stats.money?.refunds_to_make ?? 0);
   /** @type {Record<string, string | false>} */
   const counts = {
-    refunds: refunds.data.length > 0 && `${refunds.data.length}${refunds.next ? "+" : ""}`,
+    orders: toCheck > 0 && number(toCheck),
+    refunds: toRefund > 0 && `${number(toRefund)}${refunds.next && !sale.stats.money ? "+" : ""}`,
     notices: sale.stats.notices.failed > 0 && number(sale.stats.notices.failed),
   };
   const link = (/** @type {string} */ name) =>

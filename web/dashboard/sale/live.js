@@ -1,7 +1,8 @@
-// The live view: the funnel, the units, the charts, and the figures of checkouts and offers.
-/** @import { Stats, Tab, Units, Watched } from "../lib/types.js" */
+// The live view: the funnel, the revenue, the units, the charts, and the figures of checkouts and offers.
+/** @import { Stats, Tab, Takings, Units, Watched } from "../lib/types.js" */
 import { read } from "../lib/api.js";
 import { h, redraw } from "../lib/dom.js";
+import { money } from "../lib/money.js";
 import { UNIT_STATES, button, card, empty, facts, meter, totalUnits } from "../lib/parts.js";
 import { duration, number, percent, t } from "../lib/words.js";
 import { charts } from "./charts.js";
@@ -16,13 +17,16 @@ const HISTORY_EVERY_MS = 2_000;
 /** @param {Watched} sale @returns {Tab} */
 export function liveTab(sale) {
   const [notes, steps, stock, more] = [h("div", { class: "stack tight", id: "status" }), h("div", { id: "funnel" }), h("div"), h("div", { class: "thirds" })];
+  const takings = h("section", { class: "card tiles", id: "money", "aria-label": t("money.revenue"), hidden: true });
   const history = charts(sale.settings.line !== false);
   let historyDue = 0;
   return {
-    element: h("div", { class: "stack" }, notes, steps, h("div", { class: "charts-and-stock" }, history.element, stock), more),
+    element: h("div", { class: "stack" }, notes, steps, takings, h("div", { class: "charts-and-stock" }, history.element, stock), more),
     async update() {
       redraw(notes, statusNotes(sale));
       redraw(steps, funnel(sale));
+      takings.hidden = !sale.stats.money;
+      redraw(takings, sale.stats.money && moneyFacts(sale.stats.money));
       redraw(stock, stockCard(sale));
       redraw(more, checkoutCard(sale.stats), card({ title: t("measure.waitlist") }, waitlistFacts(sale)), channelsCard(sale.stats));
       if (Date.now() < historyDue) return;
@@ -53,6 +57,16 @@ function funnel({ stats, settings }) {
     step("checkout", stats.active - places.choosing, t("funnel.held", { count: units.held })),
     step("sold", units.sold, t("funnel.stock", { share: percent(units.stock ? units.sold / units.stock : null), stock: units.stock })),
   ];
+}
+
+/** @param {Takings} takings */
+function moneyFacts({ currency, revenue, orders, refunds_due, refunded }) {
+  return facts([
+    [t("money.revenue"), money(revenue, currency), { id: "revenue" }],
+    [t("money.orders"), number(orders)],
+    [t("money.refunds_due"), money(refunds_due, currency), { class: refunds_due > 0 && "alarming" }],
+    [t("money.refunded"), money(refunded, currency)],
+  ]);
 }
 
 /** @param {Watched} sale */

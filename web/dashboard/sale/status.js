@@ -1,4 +1,4 @@
-// In words: what is holding the line back, the alerts, and the message that the line sees.
+// In words: what is holding the line back, the money that waits for the operator, the alerts, and the message that the line sees.
 /** @import { Child } from "../lib/dom.js" */
 /** @import { Icon } from "../lib/icons.js" */
 /** @import { Alert, Watched } from "../lib/types.js" */
@@ -21,12 +21,20 @@ const BRAKES = {
   closed: { tone: "", icon: "stop" },
 };
 
+/** The counts of `money` that need the operator, and where each is dealt with. */
+const CHORES = /** @type {const} */ ([
+  { count: "to_check", icon: "clock", route: "orders/to_check", label: "orders.show_to_check" },
+  { count: "refunds_to_make", icon: "alert", route: "refunds", label: "money.see_refunds" },
+  { count: "without_charge", icon: "alert", route: "orders/awaiting_payment", label: "money.see_orders" },
+]);
+
 /** @param {Watched} sale */
 export function statusNotes(sale) {
   const { alerts, unreconciled, sale: { message } } = sale.stats;
   const messageButtons = [button(t("edit"), () => askForMessage(sale)), button(t("message.remove"), () => postMessage(sale, ""))];
   return [
     brakeNote(sale),
+    ...moneyNotes(sale),
     unreconciled && note({ key: "unreconciled", tone: "bad", icon: "alert", title: t("unreconciled.title") }, t("unreconciled.help")),
     ...alerts.map((alert) => alertNote(sale, alert)),
     message && note({ key: "message", tone: "", icon: "message", title: t("message.showing") }, message, ...messageButtons),
@@ -48,6 +56,15 @@ function brakeNote(sale) {
   const help = brake === "stock" && stats.sale.availability === "sold_out" ? "brake.stock.sold_out" : `brake.${brake}.help`;
   const remedy = brake === "paused" ? pauseButton(sale) : remedyFor(sale, look.setting);
   return note({ ...look, key: "brake", title: t(`brake.${brake}`) }, hasWords(help) ? t(help, values) : "", remedy);
+}
+
+/** @param {Watched} sale */
+function moneyNotes({ id, stats: { money } }) {
+  if (!money) return [];
+  return CHORES.filter(({ count }) => money[count] > 0).map(({ count, icon, route, label }) => {
+    const look = { key: count, tone: "warn", icon, title: t(`money.${count}`, { count: money[count] }) };
+    return note(look, t(`money.${count}.help`), h("a", { class: "button", href: `#/sales/${id}/${route}` }, t(label)));
+  });
 }
 
 /** @param {Watched} sale @param {Alert} alert */

@@ -2,7 +2,7 @@
 /** @import { Sentences } from "../lib/types.js" */
 import { call, salePath } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { openDialog } from "../lib/forms.js";
+import { dialogEnd, openDialog } from "../lib/forms.js";
 import { button, empty } from "../lib/parts.js";
 import { language, t, time } from "../lib/words.js";
 
@@ -18,7 +18,7 @@ export async function showTimeline(saleId, subject, name) {
   const { story } = await audit(saleId, subject);
   // The operator may have moved on, or signed out, during a long audit.
   if (!view?.isConnected) return;
-  openDialog(t("timeline.title", { name }), (close) => [timeline(story, t("timeline.none")), h("div", { class: "form-end" }, h("div", { class: "buttons" }, button(t("dismiss"), close)))]);
+  openDialog(t("timeline.title", { name }), (close) => [timeline(story, t("timeline.none")), dialogEnd(button(t("dismiss"), close))]);
 }
 
 /** @param {Sentences} sentences @param {string} ifEmpty */

@@ -1,0 +1,170 @@
+// A sale's orders: finding them, selecting them, and the spreadsheet to ship from.
+/** @import { Order, Tab, Watched } from "../lib/types.js" */
+/** @import { Mark } from "./marking.js" */
+import { readFile } from "../lib/api.js";
+import { h, redraw, save } from "../lib/dom.js";
+import { ask, field, select, tick } from "../lib/forms.js";
+import { icon } from "../lib/icons.js";
+import { pager } from "../lib/pager.js";
+import { badge, button, card, empty, loading } from "../lib/parts.js";
+import { t, time } from "../lib/words.js";
+import { markOrders, marksFor, sumOf } from "./marking.js";
+import { buyerName, itemsText, readOrders, showOrder, totalOf, unitsOf } from "./order.js";
+import { askForStatement } from "./statement.js";
+
+const STATES = ["to_check", "awaiting_payment", "paid", "delivered", "cancelled", "expired"];
+
+/** The mark that a row has a button for. The others are in its details. @type {Record<string, Mark>} */
+const NEXT_STEP = { to_check: "paid", paid: "delivered" };
+
+const EVERY_MS = 2_000;
+
+/** A search reads every order, so a slow one rests this many times as long as it took. */
+const REST_FACTOR = 5;
+
+const TYPING_PAUSE_MS = 250;
+
+/** The server takes 300 bytes. */
+const MAX_SEARCH_LENGTH = 100;
+
+/** @param {Watched} sale @returns {Tab} */
+export function ordersTab(sale) {
+  // A note on the live view links here with a state.
+  const state = select({ name: "state", onchange: filterAnew }, [["", t("orders.all")], ...STATES.map((name) => [name, t(`order.${name}`)])], location.hash.split("/")[4]);
+  const search = h("input", { type: "search", name: "q", maxlength: MAX_SEARCH_LENGTH, placeholder: t("orders.search_hint"), autocomplete: "off", autocapitalize: "none", oninput: typed });
+  const [toCheck, tools, list, bar] = [h("div", { id: "to-check" }), h("div", { class: "buttons" }), h("div", { class: "stack tight" }, loading()), h("div", { id: "selection" })];
+
+  /** By id, each as last read. It outlasts searches and pages, so that orders can be gathered one by one. @type {Map<string, Order>} */
+  const selected = new Map();
+  /** @type {{rows: Order[], turner: HTMLElement | false} | undefined} */
+  let page;
+  let filter = chosenFilter();
+  let readPage = pager(`${sale.path}/orders`, reload, filter);
+  let [due, typing, reloads] = [0, 0, 0];
+
+  function chosenFilter() {
+    return [["state", state.value], ["q", search.value.trim()]].filter(([, value]) => value);
+  }
+
+  function typed() {
+    clearTimeout(typing);
+    typing = setTimeout(() => search.isConnected && filterAnew(), TYPING_PAUSE_MS);
+  }
+
+  function filterAnew() {
+    history.replaceState(null, "", `#/sales/${sale.id}/orders${state.value && `/${state.value}`}`);
+    filter = chosenFilter();
+    readPage = pager(`${sale.path}/orders`, reload, filter);
+    return reload();
+  }
+
+  function reload() {
+    due = 0;
+    reloads++;
+    return sale.refresh();
+  }
+
+  /** @param {Order[]} orders @param {boolean} isOn */
+  function choose(orders, isOn) {
+    for (const order of orders) {
+      if (isOn) selected.set(order.hold.id, order);
+      else selected.delete(order.hold.id);
+    }
+    draw();
+  }
+
+  async function chooseEveryPage() {
+    const [orders, query] = [/** @type {Order[]} */ ([]), filter];
+    for (let after = /** @type {string | null} */ (""); after !== null; ) {
+      const { data, next } = await readOrders(sale, [...query, ["limit", "1000"], ["after", after]]);
+      orders.push(...data);
+      after = next;
+    }
+    choose(orders, true);
+  }
+
+  /** @param {Order[]} orders @param {Mark} mark @param {{class?: string, about?: string}} [look] @param {() => void} [first] */
+  function markButton(orders, mark, look, first) {
+    const changed = (/** @type {Order[]} */ marked) => (choose(marked, false), reload());
+    const kind = mark === "unpaid" || mark === "cancelled" ? "grave" : mark === "undelivered" ? "" : "primary";
+    return button(t(`mark.${mark}`), () => (first?.(), markOrders(sale, orders, mark, changed)), { class: kind, ...look });
+  }
+
+  /** @param {Order[]} orders @param {string} [label] */
+  function box(orders, label) {
+    const isOn = orders.every(({ hold }) => selected.has(hold.id));
+    return h("input", { type: "checkbox", checked: isOn, "aria-label": label, onclick: () => choose(orders, !isOn) });
+  }
+
+  /** @param {Order} order */
+  function row(order) {
+    const [{ id, code, buyer }, name, step] = [order.hold, buyerName(order), NEXT_STEP[order.state]];
+    const open = () => showOrder(sale, order, (close) => marksFor([order]).map((mark) => markButton([order], mark, {}, close)));
+    const small = { class: "small", about: `${name}, ${code}` };
+    return h(
+      "li",
+      { "data-key": id },
+      h("label", { class: "tick" }, box([order], `${t("orders.select")}: ${small.about}`)),
+      h("div", { class: "who" }, h("strong", {}, name), h("small", {}, h("code", {}, code), buyer?.email && buyer.email !== name && ` · ${buyer.email}`)),
+      h("div", { class: "what" }, itemsText(sale, unitsOf(order)), h("small", {}, time(order.made_at, { dateStyle: "short", timeStyle: "short" }))),
+      h("b", { class: "total" }, totalOf(order)),
+      h("div", { class: "standing" }, badge("order", order.state), order.refunds.some(({ resolved }) => !resolved) && h("small", { class: "alarming" }, t("orders.refund_due"))),
+      h("div", { class: "buttons" }, button(t("orders.details"), open, small), step && markButton([order], step, small)),
+    );
+  }
+
+  function draw() {
+    const waiting = sale.stats.money?.to_check ?? 0;
+    const showThem = () => (([state.value, search.value] = ["to_check", ""]), filterAnew());
+    const showButton = state.value !== "to_check" && button(t("orders.show_to_check"), showThem);
+    const words = h("div", {}, h("strong", {}, t("money.to_check", { count: waiting })), h("p", {}, t("money.to_check.help")));
+    redraw(toCheck, waiting > 0 && h("div", { class: "note status warn" }, icon("clock"), words, h("div", { class: "buttons" }, showButton)));
+
+    const takesPix = sale.settings.currency === "BRL" && (!sale.settings.checkout_url || waiting > 0);
+    redraw(
+      tools,
+      takesPix && button(t("statement.button"), () => askForStatement(sale, reload), { icon: "upload", id: "statement" }),
+      button(t("waitlist.export"), () => askToExport(sale, filter), { icon: "download", id: "export" }),
+    );
+
+    const orders = [...selected.values()];
+    const summary = h("strong", {}, [t("orders.selected", { count: orders.length }), sumOf(orders)].filter(Boolean).join(" · "));
+    const clear = button(t("orders.clear"), () => choose(orders, false), { class: "small" });
+    const marks = marksFor(orders).map((mark) => markButton(orders, mark));
+    redraw(bar, orders.length > 0 && [h("div", { class: "spread" }, summary, clear), h("div", { class: "buttons" }, marks)]);
+
+    if (!page) return;
+    const { rows, turner } = page;
+    if (rows.length === 0) return redraw(list, filter.length ? empty("search", t("orders.no_match")) : empty("stock", t("orders.none")));
+    const all = tick(t(turner ? "orders.select_page" : "orders.select_all"), box(rows));
+    const head = h("div", { class: "buttons", "data-key": "head" }, all, turner && button(t("orders.select_pages"), chooseEveryPage, { class: "small" }));
+    redraw(list, head, h("ul", { class: "orders" }, rows.map(row)), turner);
+  }
+
+  const finder = h("div", { class: "finder" }, field(t("people.search"), search), field(t("column.state"), state));
+  return {
+    element: h("div", { class: "stack" }, toCheck, card({ title: t("tab.orders"), id: "orders", tools: [tools] }, finder, list), bar),
+    async update() {
+      if (Date.now() >= due) {
+        const [started, asked] = [Date.now(), reloads];
+        const fresh = await readPage();
+        // The filter or the orders changed meanwhile, and another reading is on its way.
+        if (asked !== reloads) return;
+        page = fresh;
+        due = started + Math.max(EVERY_MS, REST_FACTOR * (Date.now() - started));
+        for (const order of page.rows) if (selected.has(order.hold.id)) selected.set(order.hold.id, order);
+      }
+      draw();
+    },
+  };
+}
+
+/** @param {Watched} sale @param {string[][]} filter Of the list on screen. */
+function askToExport(sale, filter) {
+  /** @type {Record<string, string[][]>} */
+  const queries = { ...(filter.length > 0 && { listed: [...filter, ["all", "true"]] }), to_ship: [["state", "paid"]], sold: [], all: [["all", "true"]] };
+  const which = select({ name: "which" }, Object.keys(queries).map((name) => [name, t(`export.${name}`)]));
+  ask({ title: t("export.title"), help: t("export.help"), confirm: t("export.confirm") }, [field(t("export.which"), which)], async () =>
+    save(`${sale.id}-orders.csv`, await readFile(`${sale.path}/orders/export?${new URLSearchParams(queries[which.value])}`)),
+  );
+}
