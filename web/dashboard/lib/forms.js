@@ -69,11 +69,11 @@ export const dialogEnd = (...buttons) => h("div", { class: "form-end" }, h("div"
 
 /**
  * Asks in a dialog, which closes once `submit` has succeeded. In a `grave` one, the focus starts on Cancel.
- * @param {{title: string, help?: string, confirm: string, grave?: boolean}} words @param {Child[]} content @param {() => unknown} submit
+ * @param {{title: string, help?: string, confirm: string, decline?: string, grave?: boolean}} words @param {Child[]} content @param {() => unknown} submit
  */
-export function ask({ title, help, confirm, grave }, content, submit) {
+export function ask({ title, help, confirm, decline = t("cancel"), grave }, content, submit) {
   return openDialog(title, (close) => {
-    const buttons = [button(t("cancel"), close), submitButton(confirm, grave ? "danger" : "primary")];
+    const buttons = [button(decline, close), submitButton(confirm, grave ? "danger" : "primary")];
     return [
       help && h("p", { class: "help" }, help),
       form(content, buttons, async () => {

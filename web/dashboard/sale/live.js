@@ -54,7 +54,8 @@ function funnel({ stats, settings }) {
   return [
     ...waiting,
     // Every open hold, as in the chart: those from the waitlist and the shop's own too.
-    step("checkout", stats.active - places.choosing, t("funnel.held", { count: units.held })),
+    // `active` leaves out the buyers who wait for the operator to check their payment.
+    step("checkout", Math.max(stats.active - places.choosing, places.checkout + entries.checkout), t("funnel.held", { count: units.held })),
     step("sold", units.sold, t("funnel.stock", { share: percent(units.stock ? units.sold / units.stock : null), stock: units.stock })),
   ];
 }

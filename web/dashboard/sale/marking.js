@@ -63,7 +63,7 @@ export async function markOrders(sale, chosen, mark, changed) {
     orders.some(({ method }) => method === null) && h("p", { class: "note warn" }, t(`mark.${mark}.own_checkout`)),
   ];
   const hasHelp = mark !== "cancelled" || orders.some(({ method }) => method !== null);
-  const words = { title: t(`mark.${mark}.ask`, { count }), help: hasHelp ? t(`mark.${mark}.help`) : undefined, confirm: t(`mark.${mark}`), grave: mark !== "paid" };
+  const words = { title: t(`mark.${mark}.ask`, { count }), help: hasHelp ? t(`mark.${mark}.help`) : undefined, confirm: t(`mark.${mark}`), decline: t("back"), grave: mark !== "paid" };
   const dialog = ask(words, content, async () => {
     const results = await send();
     // Closed first, or it would take the focus from the report.
