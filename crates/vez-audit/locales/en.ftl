@@ -69,11 +69,11 @@ refund-required = { $reason ->
     [at_provider] The shop made a refund at the provider.
     [chargeback] The payment was charged back.
    *[other] A payment came that could buy nothing, and was marked for refund.
+}
 claimed = The buyer said that they had paid.
 claim-rejected = The shop did not find the payment.
 received = A payment of { $amount } came.
 delivered = The order was marked as delivered.
-}
 outage = The sale stood still for { $seconds } s, and every deadline moved by as much.
 
 ## Interventions

@@ -69,11 +69,11 @@ refund-required = { $reason ->
     [at_provider] La tienda hizo un reembolso en el proveedor.
     [chargeback] El pago tuvo un contracargo.
    *[other] Llegó un pago que no podía comprar nada, y se marcó para reembolso.
+}
 claimed = La persona dijo que había pagado.
 claim-rejected = La tienda no encontró el pago.
 received = Llegó un pago de { $amount }.
 delivered = El pedido se marcó como entregado.
-}
 outage = La venta estuvo detenida { $seconds } s, y todos los plazos se aplazaron lo mismo.
 
 ## Interventions

@@ -69,11 +69,11 @@ refund-required = { $reason ->
     [at_provider] A loja fez um reembolso no provedor.
     [chargeback] O pagamento sofreu estorno por contestação.
    *[other] Chegou um pagamento que não podia comprar nada, e ele foi marcado para reembolso.
+}
 claimed = A pessoa informou que pagou.
 claim-rejected = A loja não encontrou o pagamento.
 received = Chegou um pagamento de { $amount }.
 delivered = O pedido foi marcado como entregue.
-}
 outage = A venda ficou parada por { $seconds } s, e todos os prazos foram adiados na mesma medida.
 
 ## Interventions
