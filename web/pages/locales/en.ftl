@@ -219,13 +219,12 @@ price-free = Free
 price-from = From { $price }
 price-fee = + { $amount } fee
 price-shipping = + { $amount } shipping
-price-total = = { $amount } in total
-price-total-from = (total from { $amount })
 order-total = Total
 order-fees = Fee
 order-shipping = Shipping
 order-code = Order code
 order-link = See order { $code }
+order-link-ended = Already paid? See order { $code }
 order-buyer = Your details
 order-privacy = The shop uses these details for your order, and to apply the limit per person.
 order-no-method = The shop can’t take payments right now. Please contact the shop.
@@ -234,6 +233,8 @@ order-preparing = The payment provider is slow to answer. This page updates by i
 order-waiting = Waiting for your payment. This page updates by itself.
 order-to-provider = Go to the payment page
 order-change = Change my details or how I pay
+order-change-details = Change my details
+order-still-due = To get your order, pay the full total.
 order-claim = I have paid
 order-claim-late = If you did pay, tell the shop here. You get your order if there are units left, or else your money back.
 order-review-title = The shop is checking your payment
@@ -249,12 +250,12 @@ order-rejected = Your reservation has ended. If you did pay, send the shop your 
 pay-pix = Pay with Pix
 pay-card = Pay by card
 pay-free = Confirm my order
-pix-help = Copy the code and paste it in your bank’s app, under “Pix copia e cola”. Or scan the QR code below.
+pix-help = Copy the code and paste it in your bank’s app, under “Pix copia e cola”, or scan the QR code.
 pix-code = Pix copia e cola
 pix-copy = Copy the code
 pix-copied = Code copied
 pix-qr = The Pix QR code
-pix-then-claim = After paying, come back and tell the shop. Your order is then kept while it checks.
+pix-then-claim = After paying, come back and press “I have paid”. That keeps your order while the shop checks.
 refund-reason =
     { $reason ->
         [already_paid] This order was paid twice.
@@ -275,8 +276,8 @@ refund-automatic =
     }
 refund-by_shop =
     { $amount ->
-        [none] The shop has been told to refund the payment.
-       *[other] The shop has been told to refund { $amount }.
+        [none] The shop will refund the payment.
+       *[other] The shop will refund { $amount }.
     }
 form-full-name = Full name
 form-address = Address

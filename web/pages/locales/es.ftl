@@ -219,13 +219,12 @@ price-free = Gratis
 price-from = Desde { $price }
 price-fee = + { $amount } de cargo
 price-shipping = + { $amount } de envío
-price-total = = { $amount } en total
-price-total-from = (total desde { $amount })
 order-total = Total
 order-fees = Cargo
 order-shipping = Envío
 order-code = Código del pedido
 order-link = Ver el pedido { $code }
+order-link-ended = ¿Ya pagaste? Mira el pedido { $code }
 order-buyer = Tus datos
 order-privacy = La tienda usa estos datos para tu pedido y para aplicar el límite por persona.
 order-no-method = La tienda no puede recibir pagos ahora. Contacta con la tienda.
@@ -234,6 +233,8 @@ order-preparing = El proveedor de pagos tarda en responder. Esta página se actu
 order-waiting = Esperando tu pago. Esta página se actualiza sola.
 order-to-provider = Ir a la página de pago
 order-change = Cambiar mis datos o la forma de pago
+order-change-details = Cambiar mis datos
+order-still-due = Para recibir tu pedido, paga el total.
 order-claim = Ya pagué
 order-claim-late = Si pagaste, avisa aquí a la tienda. Recibirás tu pedido si quedan unidades, o tu dinero de vuelta.
 order-review-title = La tienda está comprobando tu pago
@@ -249,12 +250,12 @@ order-rejected = Tu reserva terminó. Si pagaste, envía a la tienda tu comproba
 pay-pix = Pagar con Pix
 pay-card = Pagar con tarjeta
 pay-free = Confirmar mi pedido
-pix-help = Copia el código y pégalo en la app de tu banco, en “Pix copia e cola”. O escanea el código QR de abajo.
+pix-help = Copia el código y pégalo en la app de tu banco, en “Pix copia e cola”, o escanea el código QR.
 pix-code = Pix copia e cola
 pix-copy = Copiar el código
 pix-copied = Código copiado
 pix-qr = Código QR de Pix
-pix-then-claim = Después de pagar, vuelve y avisa a la tienda. Así tu pedido se guarda mientras lo comprueba.
+pix-then-claim = Después de pagar, vuelve y toca “Ya pagué”. Así tu pedido se guarda mientras la tienda lo comprueba.
 refund-reason =
     { $reason ->
         [already_paid] Este pedido se pagó dos veces.
@@ -275,8 +276,8 @@ refund-automatic =
     }
 refund-by_shop =
     { $amount ->
-        [none] La tienda ya sabe que debe reembolsar el pago.
-       *[other] La tienda ya sabe que debe reembolsar { $amount }.
+        [none] La tienda te devolverá el pago.
+       *[other] La tienda te devolverá { $amount }.
     }
 form-full-name = Nombre completo
 form-address = Dirección

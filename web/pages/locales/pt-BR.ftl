@@ -219,13 +219,12 @@ price-free = Grátis
 price-from = A partir de { $price }
 price-fee = + { $amount } de taxa
 price-shipping = + { $amount } de frete
-price-total = = { $amount } no total
-price-total-from = (total a partir de { $amount })
 order-total = Total
 order-fees = Taxa
 order-shipping = Frete
 order-code = Código do pedido
 order-link = Ver o pedido { $code }
+order-link-ended = Já pagou? Veja o pedido { $code }
 order-buyer = Seus dados
 order-privacy = A loja usa estes dados para o seu pedido e para aplicar o limite por pessoa.
 order-no-method = A loja não consegue receber pagamentos agora. Fale com a loja.
@@ -234,6 +233,8 @@ order-preparing = O provedor de pagamento está demorando. Esta página se atual
 order-waiting = Aguardando o seu pagamento. Esta página se atualiza sozinha.
 order-to-provider = Ir para a página de pagamento
 order-change = Alterar meus dados ou a forma de pagamento
+order-change-details = Alterar meus dados
+order-still-due = Para garantir o pedido, pague o total.
 order-claim = Já paguei
 order-claim-late = Se você pagou, avise a loja por aqui. Você recebe o pedido se ainda houver unidades, ou o dinheiro de volta.
 order-review-title = A loja está conferindo o seu pagamento
@@ -249,12 +250,12 @@ order-rejected = Sua reserva terminou. Se você pagou, envie à loja o comprovan
 pay-pix = Pagar com Pix
 pay-card = Pagar com cartão
 pay-free = Confirmar meu pedido
-pix-help = Copie o código e cole no app do seu banco, em “Pix copia e cola”. Ou escaneie o QR code abaixo.
+pix-help = Copie o código e cole no app do seu banco, em “Pix copia e cola”, ou escaneie o QR code.
 pix-code = Pix copia e cola
 pix-copy = Copiar o código
 pix-copied = Código copiado
 pix-qr = QR code do Pix
-pix-then-claim = Depois de pagar, volte aqui e avise a loja. Assim o pedido fica guardado enquanto ela confere.
+pix-then-claim = Depois de pagar, volte aqui e toque em “Já paguei”. Assim o pedido fica guardado enquanto a loja confere.
 refund-reason =
     { $reason ->
         [already_paid] Este pedido foi pago duas vezes.
@@ -275,8 +276,8 @@ refund-automatic =
     }
 refund-by_shop =
     { $amount ->
-        [none] A loja já foi avisada para reembolsar o pagamento.
-       *[other] A loja já foi avisada para reembolsar { $amount }.
+        [none] A loja vai devolver o pagamento.
+       *[other] A loja vai devolver { $amount }.
     }
 form-full-name = Nome completo
 form-address = Endereço

@@ -12,6 +12,7 @@
   /** @type {Record<string, number>} */
   const OPENING_SPREAD_MS = { scheduled: 1000, join: 1000, lobby: 3000 };
   const DOUBLE_TAP_MS = 500;
+  const COPIED_MS = 5000;
   const main = /** @type {HTMLElement} */ (document.querySelector("main"));
   const data = main.dataset;
   /** @param {string} id */
@@ -346,7 +347,9 @@
     const selection = getSelection();
     if (selection) selection.selectAllChildren(source);
     const written = navigator.clipboard ? navigator.clipboard.writeText(source.textContent || "") : Promise.reject();
-    if (await written.then(() => true, () => document.execCommand("copy"))) write("connection", target.dataset.done || "");
+    if (!(await written.then(() => true, () => document.execCommand("copy")))) return;
+    for (const id of [target.id, "polite"]) write(id, target.dataset.done || "");
+    setTimeout(write, COPIED_MS, target.id, target.dataset.label || "");
   });
   document.documentElement.dataset.canCopy = "";
 
@@ -432,7 +435,8 @@
   }, 1000);
 
   if ($("notice") && data.scene !== "error") {
-    focus("notice");
+    // In a long form, the field to correct may be far below the notice.
+    focus((main.querySelector("[autofocus]") || { id: "notice" }).id);
     // The address names the notice, which a reload would repeat long after it applied.
     history.replaceState(null, "", pageUrl());
     // Quantities that came back with a refusal count as typed, so an update leaves them alone.
