@@ -37,6 +37,20 @@ groups:
         annotations:
           summary: "{{ $labels.sale }} was restored or recovered, and sells nothing until it is reconciled and resumed"
 
+      - alert: VezProviderFailing
+        expr: max by (sale) (vez_holds_without_charge) > 0
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: "Buyers in {{ $labels.sale }} cannot pay; run `vez payments test`"
+
+      - alert: VezMoneyWaits
+        expr: max by (sale) (vez_payments_to_check + vez_refunds_to_make) > 0
+        for: 6h
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.sale }} has payments to check or refunds to make"
+
       - alert: VezShopUnhealthy
         expr: max by (sale) (vez_health_percent) < 100
         for: 2m

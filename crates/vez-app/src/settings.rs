@@ -26,7 +26,7 @@ impl App {
     /// Changes only what the JSON Merge Patch names.
     pub async fn patch_sale(&self, sale: &SaleHandle, patch: Value) -> Result<(), Error> {
         let old = Box::new(sale.read(|sale, _| sale.settings()).await?);
-        let mut settings = serde_json::json!(SaleSpec::from(&*old));
+        let mut settings = self.site().config.sale_to_json(sale.id(), &old);
         merge(&mut settings, patch);
         let new = Box::new(self.site().config.sale_from_json(sale.id(), settings)?);
         self.engine().require_free_alias(sale.id(), &new)?;

@@ -29,8 +29,8 @@ struct Account {
     total: Amount,
     /// What each payment has not given back. `None` for one in another currency.
     payments: HashMap<PaymentRef, Option<Amount>>,
-    /// What each refund adds to the totals.
-    refunds: Vec<Amount>,
+    /// What each refund adds to the totals, and whether it has been made.
+    refunds: Vec<(Amount, bool)>,
 }
 
 #[derive(Debug, Default)]
@@ -67,11 +67,18 @@ impl Money {
             Event::RefundRequired { hold, payment, reason, amount } => {
                 self.refund(*hold, payment, *reason, amount.unwrap_or(0))
             }
-            Event::RefundResolved { hold, index } => {
-                if let Some((account, totals)) = self.account(*hold) {
-                    let amount = account.refunds.get_mut(*index as usize).map_or(0, std::mem::take);
-                    totals.refunds_due = totals.refunds_due.saturating_sub(amount);
-                    totals.refunded = totals.refunded.saturating_add(amount);
+            Event::RefundResolved { hold, index } | Event::RefundFailed { hold, index } => {
+                let is_made = matches!(event, Event::RefundResolved { .. });
+                if let Some((account, totals)) = self.account(*hold)
+                    && let Some((amount, was_made)) = account.refunds.get_mut(*index as usize)
+                    && std::mem::replace(was_made, is_made) != is_made
+                {
+                    let (from, to) = if is_made {
+                        (&mut totals.refunds_due, &mut totals.refunded)
+                    } else {
+                        (&mut totals.refunded, &mut totals.refunds_due)
+                    };
+                    (*from, *to) = (from.saturating_sub(*amount), to.saturating_add(*amount));
                 }
                 Ok(())
             }
@@ -145,13 +152,13 @@ impl Money {
         let is_new = self.settle(hold, payment);
         let Some((account, totals)) = self.account(hold) else { return Ok(()) };
         let Some(Some(left)) = account.payments.get_mut(payment) else {
-            account.refunds.push(0);
+            account.refunds.push((0, false));
             return Ok(());
         };
         let undoes = reason.is_some_and(RefundReason::undoes_a_purchase);
         let is_right = if is_new { amount == *left && !undoes } else { amount <= *left && undoes };
         *left = left.saturating_sub(amount);
-        account.refunds.push(amount);
+        account.refunds.push((amount, false));
         totals.refunds_due = totals.refunds_due.saturating_add(amount);
         totals.orders = totals.orders.saturating_sub(if undoes { amount } else { 0 });
         Kind::Money.unless(is_right, || {

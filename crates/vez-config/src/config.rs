@@ -80,6 +80,7 @@ pub struct Config {
     pub templates: BTreeMap<String, String>,
     pub sales: BTreeMap<String, Settings>,
     pub(crate) defaults: Settings,
+    pub(crate) written_defaults: Option<SaleSpec>,
 }
 
 impl Config {
@@ -145,6 +146,7 @@ impl Config {
                 .unwrap_or_default(),
             sales: BTreeMap::new(),
             defaults: Settings::default(),
+            written_defaults: spec.defaults.clone(),
         };
         config.check_address()?;
         for (name, channel) in spec.channels.into_iter().flatten() {

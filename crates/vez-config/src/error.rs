@@ -44,6 +44,13 @@ impl Invalid {
         if message.starts_with("missing field") {
             return Self::new(found, "is required").within(field);
         }
+        // Inside `{ }`, YAML ends a value at a comma, so `price: 899,90` has a key `90`.
+        if message.starts_with("unknown field") && found.len() <= 2 && found.parse::<u8>().is_ok() {
+            return Self::new(
+                field,
+                "is read as a key of its own; write a price with a point, as in 899.90",
+            );
+        }
         if message.starts_with("unknown field") {
             return Self::new(field, unknown("key", found, &quoted.collect::<Vec<_>>()));
         }

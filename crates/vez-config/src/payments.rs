@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use vez_core::{CheckoutSettings, Currency, Settings, Span, Way};
+use vez_core::{Currency, Settings, Way};
 
 use crate::error::unknown;
 use crate::values::Secret;
@@ -10,9 +10,6 @@ use crate::{Config, Invalid};
 
 /// Each one is a button on the buyer's page.
 pub(crate) const MAX_METHODS: usize = 8;
-
-/// The default `hold_time` in Vez's own checkout: enough to type an address on a phone.
-const FORM_TIME: Span = Span::minutes(10);
 
 /// One key names the kind. In its values, `${NAME}` is read from the environment.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
@@ -93,8 +90,8 @@ impl Config {
         ways
     }
 
-    /// Checks a sale's prices and methods, and gives its buyers time to fill in the form.
-    pub(crate) fn resolve_money(&self, sale: &mut Settings) -> Result<(), Invalid> {
+    /// Checks a sale's prices and methods.
+    pub(crate) fn check_money(&self, sale: &Settings) -> Result<(), Invalid> {
         let items = sale
             .items
             .iter()
@@ -128,10 +125,6 @@ impl Config {
                 _ => continue,
             };
             return Err(Invalid::new(format!("payments[{index}]"), cause));
-        }
-        if sale.takes_payments() && sale.checkout.hold_time == CheckoutSettings::default().hold_time
-        {
-            sale.checkout.hold_time = FORM_TIME;
         }
         Ok(())
     }

@@ -1,12 +1,18 @@
 //! Turns a sale as written into its settings: fills in the defaults, and checks the result.
 
 use serde_json::Value;
-use vez_core::{Medium, Settings, Topic};
+use vez_core::{Medium, Price, Settings, Span, Topic};
 
 use crate::Config;
 use crate::SaleSpec;
 use crate::error::{Invalid, unknown};
 use crate::values::Image;
+
+/// The default `hold_time` in Vez's own checkout: enough to type an address on a phone.
+const FORM_TIME: Span = Span::minutes(10);
+
+/// The settings that [`Config::suited_defaults`] changes.
+const DEPENDENT_DEFAULTS: [(&str, &str); 1] = [("checkout", "hold_time")];
 
 impl Config {
     /// The settings of sale `id` from a JSON body, on top of the file's `defaults`.
@@ -18,14 +24,41 @@ impl Config {
     }
 
     pub(crate) fn resolve(&self, id: &str, spec: Option<SaleSpec>) -> Result<Settings, Invalid> {
-        let mut settings = self.overlay(self.defaults.clone(), spec)?;
+        // Some defaults depend on other settings, so those are read first.
+        let suited = self.suited_defaults(&self.overlay(self.defaults.clone(), spec.clone())?);
+        let mut settings =
+            self.overlay(self.overlay(suited, self.written_defaults.clone())?, spec)?;
         if settings.title.is_empty() {
             settings.title = id.to_owned();
         }
         check_line(&settings)?;
-        self.resolve_money(&mut settings)?;
+        self.check_money(&settings)?;
         self.check_defences(&settings)?;
         Ok(settings)
+    }
+
+    /// The settings as JSON, to be patched. A default that depends on other settings is left out, so
+    /// that it follows them.
+    pub fn sale_to_json(&self, id: &str, settings: &Settings) -> Value {
+        let mut json = serde_json::json!(SaleSpec::from(settings));
+        for (group, key) in DEPENDENT_DEFAULTS {
+            let mut without = json.clone();
+            without[group].as_object_mut().map(|group| group.remove(key));
+            if self.sale_from_json(id, without.clone()).as_ref() == Ok(settings) {
+                json = without;
+            }
+        }
+        json
+    }
+
+    fn suited_defaults(&self, sale: &Settings) -> Settings {
+        let mut defaults = self.defaults.clone();
+        let is_free =
+            sale.takes_payments() && sale.items.iter().all(|item| item.price == Some(Price(0)));
+        if is_free || !self.ways_to_pay(sale).is_empty() {
+            defaults.checkout.hold_time = FORM_TIME;
+        }
+        defaults
     }
 
     /// Changes each setting that `spec` gives. Runs only the checks that also apply to `defaults`.

@@ -161,7 +161,7 @@ sales:
 
     # These are the defaults too.
     checkout:
-      hold_time: 10m                  # how long units are held until payment starts; 90s with a
+      # hold_time: 10m                # how long units are held until payment starts; 90s with a
                                       # checkout_url
       payment_time: 10m               # starting payment adds this, unless the charge gives its expiry
       max_payment_time: 35m           # the longest that a hold lasts after payment starts

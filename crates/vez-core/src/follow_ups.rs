@@ -41,6 +41,7 @@ impl Sale {
             | Event::HoldLapsed { hold }
             | Event::HoldReleased { hold }
             | Event::HoldCancelled { hold, .. }
+            | Event::OrderPlaced { hold, .. }
             | Event::BuyerNamed { hold, .. } => self.resume_buyers_of(*hold),
             Event::Configured { settings } => {
                 let rises = settings.per_person > self.settings.per_person;

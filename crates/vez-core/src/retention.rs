@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 
 use vez_journal::{EntryNumber, HoldNumber, Moment, PersonId, Span};
 
-use crate::Sale;
 use crate::admission::InviteRecords;
 use crate::clock::SaleTime;
 use crate::holds::{Hold, HoldRecords, HoldState};
 use crate::line::{PlaceRecords, PlaceState};
 use crate::notices::NoticeRecords;
 use crate::waitlist::{Entry, EntryRecords, EntryState};
+use crate::{Claim, Sale};
 
 /// A sale's records at one moment. Taking them is cheap, because they share the sale's pages.
 #[derive(Debug)]
@@ -79,6 +79,7 @@ impl Records {
         hold.deadline().is_some()
             || (self.closes && matches!(hold.state, HoldState::Sold { .. }))
             || hold.needs_provider()
+            || hold.claim() == Claim::ToCheck
             || hold.refunds.iter().any(|refund| !refund.resolved)
             || !self.has_expired(hold.changed_at)
     }

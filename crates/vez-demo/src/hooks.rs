@@ -102,7 +102,7 @@ fn note(id: &str, event: &Value) -> Value {
         "kind": "message",
         "type": event["type"],
         "time": time,
-        "to": entry["email"].as_str().or(entry["phone"].as_str()),
+        "to": entry["email"].as_str().or(entry["phone"].as_str()).or(data["hold"]["buyer"]["email"].as_str()),
         "subject": data["message"]["subject"],
         "paragraphs": Vec::from_iter(text.split("\n\n").take_while(|paragraph| !paragraph.contains(url))),
         "url": url,

@@ -22,7 +22,10 @@ use crate::customers::Customers;
 pub const BANNER: &str = include_str!("../pages/banner.html");
 
 /// The types of webhook that the shop shows in its inbox.
-pub const WEBHOOK_TYPES: [&str; 6] = [
+pub const WEBHOOK_TYPES: [&str; 9] = [
+    "order.claimed",
+    "order.confirmed",
+    "order.refund",
     "entry.joined",
     "entry.link",
     "offer.made",

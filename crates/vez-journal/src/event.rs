@@ -269,7 +269,7 @@ pub enum Event {
     /// The buyer says that they have paid to the shop's key.
     #[n(86)] PaymentClaimed { #[n(0)] hold: HoldNumber },
     #[n(87)] ClaimRejected { #[n(0)] hold: HoldNumber },
-    /// The provider would not make the refund, so the operator has to.
+    /// The provider refused the refund, or accepted it and then failed, so the operator has to.
     #[n(88)] RefundFailed { #[n(0)] hold: HoldNumber, #[n(1)] index: u32 },
     #[n(89)] DeliveryMarked { #[n(0)] hold: HoldNumber, #[n(1)] delivered: bool },
 }

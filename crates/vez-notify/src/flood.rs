@@ -7,7 +7,7 @@
 use std::collections::{HashMap, VecDeque};
 use std::hash::{BuildHasher, RandomState};
 
-use vez_core::{Moment, Span, Topic};
+use vez_core::{Moment, NoticeView, Span, Topic};
 use vez_engine::Incarnation;
 
 const WINDOW: Span = Span::hours(24);
@@ -32,8 +32,12 @@ pub(crate) enum Share {
 impl Share {
     /// A reminder has none, because it only follows an offer that was delivered. Nor has the news
     /// of a payment, because each one costs its sender money.
-    pub fn of(topic: Topic) -> Option<Self> {
-        match topic {
+    pub fn of(notice: &NoticeView) -> Option<Self> {
+        let order = notice.hold.as_ref().and_then(|hold| hold.order.as_ref());
+        match notice.topic {
+            Topic::OrderConfirmed if order.is_some_and(|order| order.total == 0) => {
+                Some(Self::Outcomes)
+            }
             Topic::OfferReminder | Topic::OrderConfirmed | Topic::OrderRefund => None,
             Topic::OfferMade => Some(Self::Offers),
             Topic::OfferMissed | Topic::EntryClosed | Topic::OrderUnconfirmed => {

@@ -3,6 +3,7 @@
 use std::error::Error;
 use std::time::{Duration, SystemTime};
 
+use reqwest::header::HeaderMap;
 use reqwest::redirect::Policy;
 use reqwest::{Client, ClientBuilder, RequestBuilder, StatusCode, Url};
 use vez_dispatch::{Hints, Verdict};
@@ -19,6 +20,7 @@ const LONGEST_CONNECT: Duration = Duration::from_secs(10);
 #[derive(Debug)]
 pub struct Answer {
     pub status: StatusCode,
+    pub headers: HeaderMap,
     pub hints: Hints,
     pub body: String,
 }
@@ -78,7 +80,8 @@ pub async fn exchange(request: RequestBuilder) -> Result<Answer, NoAnswer> {
         body.extend_from_slice(&chunk);
     }
     body.truncate(MAX_REPLY_BYTES);
-    Ok(Answer { status, hints, body: String::from_utf8_lossy(&body).into_owned() })
+    let headers = std::mem::take(response.headers_mut());
+    Ok(Answer { status, headers, hints, body: String::from_utf8_lossy(&body).into_owned() })
 }
 
 pub fn root_cause(error: &dyn Error) -> String {

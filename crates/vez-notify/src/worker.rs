@@ -264,7 +264,7 @@ impl Sender {
                 .entry
                 .as_ref()
                 .is_none_or(|entry| matches!(entry.origin, Origin::Place(_) | Origin::Visitor));
-        let share = Share::of(notice.topic).filter(|_| was_typed && !notice.by_operator)?;
+        let share = Share::of(notice).filter(|_| was_typed && !notice.by_operator)?;
         let (now, sale) = (self.engine.now(), sale.incarnation());
         if !memory.admitted.insert((sale, notice.number)) {
             None

@@ -56,6 +56,10 @@ pub(crate) async fn call(request: RequestBuilder, busy: &[u16]) -> Result<Value,
         }
         (401 | 403, _) => (Verdict::Unreachable, "refused the credentials"),
         (300..=399, _) => (Verdict::Unreachable, "redirects; check base_url"),
+        // Stripe stores a failure under its idempotency key, so a repeat cannot succeed.
+        (500.., _) if answer.headers.contains_key("idempotent-replayed") => {
+            (Verdict::Rejected, "has failed for good")
+        }
         _ if busy.contains(&status) => (Verdict::Postponed, "is still working on this"),
         (_, Verdict::Rejected) => (Verdict::Rejected, "refused the request"),
         (_, verdict) => (verdict, "is busy or failing"),

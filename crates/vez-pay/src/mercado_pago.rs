@@ -1,7 +1,9 @@
 //! Mercado Pago's Orders API: Pix, and cards on its own page.
 
 use async_trait::async_trait;
+use http::header::CONTENT_LENGTH;
 use reqwest::{Method, RequestBuilder};
+use ring::digest::{SHA256, digest};
 use serde_json::{Value, json};
 use vez_config::{Invalid, Secret, payments};
 use vez_core::{Amount, ChargeState, Currency, Price, Way};
@@ -26,8 +28,12 @@ impl MercadoPago {
         Ok(Self { api, webhook_secret: spec.webhook_secret.clone() })
     }
 
+    /// The provider's keys must be UUIDs, so `key` is hashed into one.
     fn post(&self, path: &[&str], key: &str) -> RequestBuilder {
-        self.api.request(Method::POST, path, &[]).header("X-Idempotency-Key", key)
+        let hash =
+            *digest(&SHA256, key.as_bytes()).as_ref().first_chunk().expect("it has 32 bytes");
+        let key = uuid::Builder::from_random_bytes(hash).into_uuid();
+        self.api.request(Method::POST, path, &[]).header("X-Idempotency-Key", key.to_string())
     }
 
     async fn order(&self, id: &str) -> Result<Value, PayError> {
@@ -62,9 +68,7 @@ impl Provider for MercadoPago {
             order["processing_mode"] = "automatic".into();
             order["transactions"] = json!({ "payments": [{ "amount": amount, "expiration_time": EXPIRES_AFTER, "payment_method": pix }] });
         }
-        reading(
-            &call(self.post(&["v1", "orders"], charge.reference).json(&order), &[409, 423]).await?,
-        )
+        reading(&call(self.post(&["v1", "orders"], charge.reference).json(&order), &LOCKED).await?)
     }
 
     async fn test(&self) -> Result<String, PayError> {
@@ -80,23 +84,27 @@ impl Provider for MercadoPago {
     }
 
     async fn cancel(&self, id: &str) -> Result<(), PayError> {
-        call(self.post(&["v1", "orders", id, "cancel"], &format!("cancel-{id}")), &LOCKED)
-            .await
-            .map(drop)
+        call(
+            self.post(&["v1", "orders", id, "cancel"], &format!("cancel-{id}"))
+                .header(CONTENT_LENGTH, 0),
+            &LOCKED,
+        )
+        .await
+        .map(drop)
     }
 
     async fn refund(&self, refund: &Refund<'_>) -> Result<(), PayError> {
         let order = self.order(refund.id).await?;
         let paid = reading(&order)?.amount;
-        let mut request = self.post(&["v1", "orders", refund.id, "refund"], refund.key);
+        let mut body = json!({});
         if let Some((amount, currency)) = refund.amount.filter(|&(amount, _)| amount != paid) {
             let payment = list(&order, "payments").find(|payment| payment["status"] == "processed");
             let id = &payment.ok_or_else(PayError::unreadable)?["id"];
-            request = request.json(
-                &json!({ "transactions": [{ "id": id, "amount": currency.decimal(amount) }] }),
-            );
+            body = json!({ "transactions": [{ "id": id, "amount": currency.decimal(amount) }] });
         }
-        call(request, &LOCKED).await.map(drop)
+        call(self.post(&["v1", "orders", refund.id, "refund"], refund.key).json(&body), &LOCKED)
+            .await
+            .map(drop)
     }
 
     /// The signature covers the order's id, and not the body. Its time is not checked: the docs
@@ -165,6 +173,7 @@ fn reading(order: &Value) -> Result<Reading, PayError> {
         currency,
         refunded: if says("refunded") || says("charged_back") { paid } else { refunded },
         charged_back: says("charged_back"),
+        has_failed_refund: list(order, "refunds").any(|refund| refund["status"] == "failed"),
         instructions: url.or(pix_code
             .filter(|code| !code.is_empty())
             .map(|code| Instructions::PixCode(code.to_owned()))),
@@ -174,13 +183,13 @@ fn reading(order: &Value) -> Result<Reading, PayError> {
 /// An account has the one currency of its country. An order that names neither is from Brazil's API.
 fn currency_of(order: &Value) -> Option<Currency> {
     let of_country = match order["country_code"].as_str().unwrap_or("BR") {
-        "BR" | "BRA" => "BRL",
-        "AR" | "ARG" => "ARS",
-        "CL" | "CHL" => "CLP",
-        "CO" | "COL" => "COP",
-        "MX" | "MEX" => "MXN",
-        "PE" | "PER" => "PEN",
-        "UY" | "URY" => "UYU",
+        "BR" | "BRA" | "MLB" => "BRL",
+        "AR" | "ARG" | "MLA" => "ARS",
+        "CL" | "CHL" | "MLC" => "CLP",
+        "CO" | "COL" | "MCO" => "COP",
+        "MX" | "MEX" | "MLM" => "MXN",
+        "PE" | "PER" | "MPE" => "PEN",
+        "UY" | "URY" | "MLU" => "UYU",
         _ => "",
     };
     Currency::from_code(order["currency"].as_str().unwrap_or(of_country))

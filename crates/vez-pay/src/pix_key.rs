@@ -65,6 +65,7 @@ impl Provider for PixKey {
             currency: Some(Currency::BRL),
             refunded: 0,
             charged_back: false,
+            has_failed_refund: false,
             instructions: Some(Instructions::PixCode(self.code(charge.amount, charge.txid))),
         })
     }

@@ -65,6 +65,8 @@ pub struct Reading {
     pub currency: Option<Currency>,
     pub refunded: Amount,
     pub charged_back: bool,
+    /// A refund can fail days after the provider has accepted it.
+    pub has_failed_refund: bool,
     pub instructions: Option<Instructions>,
 }
 

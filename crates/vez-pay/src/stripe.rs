@@ -1,6 +1,7 @@
 //! Stripe Checkout: cards on its own page. A charge is a Checkout Session.
 
 use async_trait::async_trait;
+use http::header::CONTENT_LENGTH;
 use reqwest::header::CONTENT_TYPE;
 use reqwest::{Method, RequestBuilder};
 use serde_json::Value;
@@ -50,12 +51,18 @@ impl Stripe {
             url::form_urlencoded::Serializer::new(String::new()).extend_pairs(fields).finish();
         let request =
             self.api.request(Method::POST, path, &[]).header("Stripe-Version", API_VERSION);
-        request.header(CONTENT_TYPE, "application/x-www-form-urlencoded").body(body)
+        request
+            .header(CONTENT_TYPE, "application/x-www-form-urlencoded")
+            .header(CONTENT_LENGTH, body.len())
+            .body(body)
     }
 
     async fn session(&self, id: &str) -> Result<Value, PayError> {
-        self.get(&[&SESSIONS[..], &[id]].concat(), &[("expand[]", "payment_intent.latest_charge")])
-            .await
+        self.get(
+            &[&SESSIONS[..], &[id]].concat(),
+            &[("expand[]", "payment_intent.latest_charge.refunds")],
+        )
+        .await
     }
 }
 
@@ -93,8 +100,28 @@ impl Provider for Stripe {
         Ok("the secret key works, and may read Checkout Sessions.".to_owned())
     }
 
+    /// A dispute may be only an inquiry, which takes no money.
     async fn read(&self, id: &str) -> Result<Reading, PayError> {
-        reading(&self.session(id).await?)
+        let session = self.session(id).await?;
+        let (mut reading, intent) = (reading(&session)?, &session["payment_intent"]);
+        if let Some(id) =
+            intent["id"].as_str().filter(|_| intent["latest_charge"]["disputed"] == true)
+        {
+            let disputes = self.get(&["v1", "disputes"], &[("payment_intent", id)]).await?;
+            let takes_money = |dispute: &&Value| {
+                matches!(
+                    dispute["status"].as_str(),
+                    Some("needs_response" | "under_review" | "lost")
+                )
+            };
+            let disputes = disputes["data"].as_array().into_iter().flatten().filter(takes_money);
+            let taken = disputes
+                .filter_map(|dispute| dispute["amount"].as_u64())
+                .fold(0, u64::saturating_add);
+            reading.charged_back = taken > 0;
+            reading.refunded = reading.refunded.saturating_add(taken).min(reading.amount);
+        }
+        Ok(reading)
     }
 
     async fn cancel(&self, id: &str) -> Result<(), PayError> {
@@ -151,7 +178,7 @@ fn reading(session: &Value) -> Result<Reading, PayError> {
         .filter(|&amount| amount <= MAX_AMOUNT)
         .ok_or_else(PayError::unreadable)?;
     let payment = &session["payment_intent"]["latest_charge"];
-    let charged_back = payment["disputed"] == true;
+    let mut refunds = payment["refunds"]["data"].as_array().into_iter().flatten();
     Ok(Reading {
         id: session["id"].as_str().ok_or_else(PayError::unreadable)?.to_owned(),
         reference: session["client_reference_id"].as_str().unwrap_or_default().to_owned(),
@@ -163,12 +190,10 @@ fn reading(session: &Value) -> Result<Reading, PayError> {
         },
         amount,
         currency: session["currency"].as_str().and_then(Currency::from_code),
-        refunded: if charged_back {
-            amount
-        } else {
-            payment["amount_refunded"].as_u64().unwrap_or(0)
-        },
-        charged_back,
+        refunded: payment["amount_refunded"].as_u64().unwrap_or(0),
+        charged_back: false,
+        has_failed_refund: refunds
+            .any(|refund| matches!(refund["status"].as_str(), Some("failed" | "canceled"))),
         instructions: page_url(&session["url"]).map(Instructions::Url),
     })
 }

@@ -41,6 +41,11 @@ pub fn run(Command::Test { name, config }: Command) -> Result<(), Failure> {
         if matches!(site.config.payments[&name], PaymentMethod::PixKey(_)) {
             return Ok(());
         }
+        if site.config.public_url.is_none() {
+            return print(
+                "Set public_url, so that the provider can send its webhooks and its buyers to Vez.",
+            );
+        }
         print(&format!(
             "webhook_secret cannot be checked from here. Give the provider this address for webhooks:\n{}/v1/payments/{name}/webhook",
             site.url()

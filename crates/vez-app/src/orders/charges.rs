@@ -74,7 +74,7 @@ impl App {
         {
             return Err(PayError::refused("the provider's charge is not for this order").into());
         }
-        let id = reading.id.clone();
+        let (id, left) = (reading.id.clone(), reading.amount.saturating_sub(reading.refunded));
         let after = self.report(sale, charge, reading, outage()).await?;
         if after.state == ChargeState::Open
             && self.engine().now().since(after.opened_at) > FOLLOW_FOR
@@ -94,7 +94,8 @@ impl App {
         provider
             .refund(&Refund {
                 id: &id,
-                amount: refund.amount.map(|amount| (amount, charge.currency)),
+                // A part may have been refunded at the provider, unknown to Vez.
+                amount: refund.amount.map(|amount| (amount.min(left), charge.currency)),
                 key: &key,
             })
             .await?;
@@ -131,8 +132,17 @@ impl App {
         reading: Reading,
         outage: Span,
     ) -> Result<ChargeView, EngineError> {
-        let Reading { id, state, amount, currency, refunded, charged_back, instructions, .. } =
-            reading;
+        let Reading {
+            id,
+            state,
+            amount,
+            currency,
+            refunded,
+            charged_back,
+            has_failed_refund,
+            instructions,
+            ..
+        } = reading;
         let instructions =
             instructions.filter(|_| charge.instructions.is_empty()).map(|text| self.seal(text));
         let amount = Some(amount).filter(|_| currency == Some(charge.currency));
@@ -142,6 +152,7 @@ impl App {
             amount,
             refunded,
             charged_back,
+            has_failed_refund,
             instructions: instructions.unwrap_or_default(),
             outage,
         });
@@ -191,6 +202,10 @@ impl App {
             let is_it = |charge: &ChargeView| charge.id.as_ref().is_none_or(|id| *id == reading.id);
             // Two methods may share one account, and so get the same webhook.
             if let Some(charge) = charge.filter(is_it) {
+                // Only the watcher may say that a charge is still unpaid, since it knows of outages.
+                if reading.state == ChargeState::Open && !charge.instructions.is_empty() {
+                    return Ok(());
+                }
                 return Ok(self.report(sale, &charge, reading, Span::ZERO).await.map(drop)?);
             }
         }

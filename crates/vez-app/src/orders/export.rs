@@ -6,6 +6,7 @@ use vez_contact::Person;
 use vez_core::{Action, Amount, Command, HoldNumber, HoldView, OrderView, Refusal, Settings};
 use vez_engine::{EngineError, Incarnation, SaleHandle};
 
+use super::form::cep;
 use super::{OrderFilter, OrderState, order_code};
 use crate::App;
 use crate::resources::method_of;
@@ -111,7 +112,11 @@ fn row(
         buyer.cpf.as_deref().map(vez_contact::cpf_with_punctuation).unwrap_or_default(),
         guarded(names.join(" | ")),
         items.iter().map(|(_, quantity)| quantity).sum::<u32>().to_string(),
-        guarded(address.postal_code),
+        if is_cep(&address.postal_code) {
+            address.postal_code
+        } else {
+            guarded(address.postal_code)
+        },
         guarded(address.street),
         guarded(address.number),
         guarded(address.complement),
@@ -134,4 +139,9 @@ fn row(
         guarded(others.join(" | ")),
     ];
     cells.into_iter().chain(asked).collect()
+}
+
+/// No spreadsheet reads `01310-100` as a number or a date, and label printers refuse an apostrophe.
+fn is_cep(text: &str) -> bool {
+    cep(text).is_ok_and(|cep| cep == text)
 }

@@ -126,7 +126,7 @@ fn detail(
     }
 }
 
-fn cep(text: &str) -> Result<String, Malformed> {
+pub(super) fn cep(text: &str) -> Result<String, Malformed> {
     let digits = text.replace(
         |c: char| c.is_whitespace() || vez_contact::is_invisible(c) || c == '-' || c == '.',
         "",

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+use tokio::sync::Mutex;
 use tokio::time::{Instant, sleep, timeout};
 use vez_contact::Person;
 use vez_core::{
@@ -17,6 +18,9 @@ use crate::{App, Code, Error, run_on_hold};
 const PATIENCE: Duration = Duration::from_secs(8);
 const TRIES: u32 = 3;
 const BETWEEN_TRIES: Duration = Duration::from_millis(300);
+
+/// Requests for one hold take turns until its charge is opened, so a double tap opens only one.
+static PAYING: [Mutex<()>; 1_024] = [const { Mutex::const_new(()) }; _];
 
 impl App {
     /// The sale and the hold that an order's token names.
@@ -45,6 +49,7 @@ impl App {
         (method, card): (Option<&str>, bool),
         details: Option<OrderDetails>,
     ) -> Result<HoldView, Error> {
+        let turn = PAYING[hold.0 as usize % PAYING.len()].lock().await;
         let view = hold_of(sale, hold).await?;
         let (site, order) =
             (self.site(), view.order.as_ref().ok_or(Refusal::NotOpen("the hold has no price"))?);
@@ -66,7 +71,7 @@ impl App {
         };
         let record = buyer.as_ref().map(|buyer| buyer.record.0);
         let opened = run_on_hold(sale, Command::Pay { hold, method, buyer }, None).await;
-        drop(writing);
+        drop((writing, turn));
         if let (Some(record), Err(error)) = (record, &opened)
             && error.code != Code::Unavailable
         {

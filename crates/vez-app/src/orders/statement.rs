@@ -14,7 +14,7 @@ use vez_engine::{EngineError, Incarnation, SaleHandle};
 
 use super::codes::{TXID_LENGTH, TXID_PREFIX, txid};
 use super::listing::folded;
-use super::{OrderFilter, OrderState, order_code};
+use super::{OrderFilter, order_code};
 use crate::sheets::{Credit, read_statement};
 use crate::{App, Code, Error};
 
@@ -73,8 +73,9 @@ struct Candidate {
 /// The orders, under what a line may say about them.
 struct Orders<'a> {
     by_txid: BTreeMap<String, &'a (HoldView, Person)>,
-    /// Those that are not paid, by their total and the buyer's first name.
-    unpaid: BTreeMap<Amount, BTreeMap<String, Vec<&'a (HoldView, Person)>>>,
+    /// By their total and the buyer's first name. One that is paid may have been paid twice.
+    by_total: BTreeMap<Amount, BTreeMap<String, Vec<&'a (HoldView, Person)>>>,
+    unpaid_totals: BTreeSet<Amount>,
     known_lines: BTreeSet<&'a str>,
 }
 
@@ -127,9 +128,14 @@ impl App {
                     continue;
                 }
                 (None, Ok(amount))
-                    if orders.unpaid.contains_key(amount) && !has_a_txid(&credit.text) =>
+                    if !has_a_txid(&credit.text)
+                        && let found = orders.paid_by_name(*amount, &credit.text)
+                        && (!found.is_empty() || orders.unpaid_totals.contains(amount)) =>
                 {
-                    (Doubt::NoTxid, orders.paid_by_name(*amount, &credit.text))
+                    (Doubt::NoTxid, found)
+                }
+                (None, Err(text)) if text.contains(|c: char| c.is_ascii_digit()) => {
+                    (Doubt::UnreadableAmount, Vec::new())
                 }
                 (None, _) => {
                     report.unrelated += 1;
@@ -172,7 +178,8 @@ impl<'a> Orders<'a> {
     fn new(sale: Incarnation, all: &'a [(HoldView, Person)]) -> Self {
         let mut orders = Self {
             by_txid: BTreeMap::new(),
-            unpaid: BTreeMap::new(),
+            by_total: BTreeMap::new(),
+            unpaid_totals: BTreeSet::new(),
             known_lines: BTreeSet::new(),
         };
         for found in all {
@@ -183,20 +190,17 @@ impl<'a> Orders<'a> {
                 continue;
             }
             orders.by_txid.insert(txid(sale, hold.number), found);
-            if matches!(
-                OrderState::of(hold),
-                Some(OrderState::AwaitingPayment | OrderState::ToCheck | OrderState::Expired)
-            ) {
-                let first_name =
-                    words(buyer.name.as_deref().unwrap_or_default()).into_iter().next();
-                orders
-                    .unpaid
-                    .entry(order.total)
-                    .or_default()
-                    .entry(first_name.unwrap_or_default())
-                    .or_default()
-                    .push(found);
+            if hold.payment.is_none() {
+                orders.unpaid_totals.insert(order.total);
             }
+            let first_name = words(buyer.name.as_deref().unwrap_or_default()).into_iter().next();
+            orders
+                .by_total
+                .entry(order.total)
+                .or_default()
+                .entry(first_name.unwrap_or_default())
+                .or_default()
+                .push(found);
         }
         orders
     }
@@ -207,15 +211,18 @@ impl<'a> Orders<'a> {
             .find_map(|(at, _)| self.by_txid.get(text.get(at..at + TXID_LENGTH)?).copied())
     }
 
-    /// The unpaid orders of this amount whose buyer's first name is in the line, the likeliest first.
+    /// The orders of this amount whose buyer's first name is in the line, the likeliest first.
     fn paid_by_name(&self, amount: Amount, text: &str) -> Vec<&'a (HoldView, Person)> {
         let said = BTreeSet::from_iter(words(text));
         let mut found = Vec::from_iter(
-            said.iter().filter_map(|word| self.unpaid[&amount].get(word)).flatten().copied(),
+            said.iter().filter_map(|word| self.by_total.get(&amount)?.get(word)).flatten().copied(),
         );
-        found.sort_by_cached_key(|(_, buyer)| {
+        found.sort_by_cached_key(|(hold, buyer)| {
             let name = words(buyer.name.as_deref().unwrap_or_default());
-            std::cmp::Reverse(name.iter().filter(|word| said.contains(*word)).count())
+            (
+                std::cmp::Reverse(name.iter().filter(|word| said.contains(*word)).count()),
+                hold.payment.is_some(),
+            )
         });
         found.truncate(MAX_CANDIDATES);
         found

@@ -44,14 +44,39 @@ pub fn read_statement(bytes: &[u8]) -> Result<Vec<Credit>, Remark> {
     {
         return from_ofx(&text);
     }
-    let grid = file::read(bytes, Layout { known_columns, needs: "valor, crédito or amount" })?;
+    let added_header =
+        has_no_header(bytes).then(|| [b"data;historico;valor\n", without_bom(bytes)].concat());
+    let layout = Layout { known_columns, needs: "valor, crédito or amount" };
+    let grid = file::read(added_header.as_deref().unwrap_or(bytes), layout)?;
     let column = amount_column(&grid.header).expect("the header has an amount");
-    let credit = |line: &Line| {
-        let is_debit = line.cells.iter().any(|(_, text)| DEBIT_MARKS.contains(&&*heading(text)));
-        let text = Vec::from_iter(line.cells.iter().map(|(_, text)| text.as_str())).join(" ");
-        credit(line.number, line.cell(column).filter(|_| !is_debit)?, text)
+    // Some banks put the payer on a line of its own, below, with no date and no amount.
+    let continues = |line: &Line| {
+        line.cell(0).is_none() && line.cells.len() == 1 && line.cell(column).is_none()
     };
-    Ok(grid.body.iter().filter_map(credit).collect())
+    let credit = |lines: &[Line]| {
+        let (line, cells) = (&lines[0], lines.iter().flat_map(|line| &line.cells));
+        let is_debit = line.cells.iter().any(|(_, text)| DEBIT_MARKS.contains(&&*heading(text)));
+        let text = Vec::from_iter(cells.map(|(_, text)| text.as_str())).join(" ");
+        credit(
+            line.number - u64::from(added_header.is_some()),
+            line.cell(column).filter(|_| !is_debit)?,
+            text,
+        )
+    };
+    Ok(grid.body.chunk_by(|_, next| continues(next)).filter_map(credit).collect())
+}
+
+/// Itaú's text file starts at once with lines such as `01/03/2027;PIX QRS ANA;1299,90`.
+fn has_no_header(bytes: &[u8]) -> bool {
+    let first =
+        without_bom(bytes).trim_ascii().split(|&byte| byte == b'\n').next().unwrap_or_default();
+    let first = String::from_utf8_lossy(first);
+    matches!(Vec::from_iter(first.split(';'))[..], [date, _, amount]
+        if jiff::civil::Date::strptime("%d/%m/%Y", date).is_ok() && hundredths(amount).is_some())
+}
+
+fn without_bom(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
 }
 
 /// OFX 1 leaves its tags open, and OFX 2 closes them. In both, a value runs up to the next tag.

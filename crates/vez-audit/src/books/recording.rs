@@ -198,6 +198,9 @@ impl Books {
             Event::BuyerNamed { hold, buyer } => {
                 self.change_hold(*hold, |hold| hold.people = [&hold.identity[..], buyer].concat())
             }
+            Event::OrderPlaced { hold, claims, .. } => {
+                self.change_hold(*hold, |hold| hold.typed.clone_from(claims))
+            }
             Event::PaymentStarted { hold, until, grace } => {
                 self.stock.hold(*hold)?.until = self.time(*until).after(*grace);
                 Ok(())
@@ -273,6 +276,7 @@ impl Books {
             until: self.time(until),
             identity: people.clone(),
             claimed,
+            typed: Vec::new(),
             people,
         };
         self.stock.holds.insert(number, hold);
@@ -306,7 +310,8 @@ impl Books {
         hold.people
             .iter()
             .for_each(|person| *self.owned.entry(*person).or_default() += sign * units);
-        for id in hold.claimed.iter().filter(|id| !hold.people.contains(id)) {
+        let typed = hold.typed.iter().filter(|id| !hold.claimed.contains(id));
+        for id in hold.claimed.iter().chain(typed).filter(|id| !hold.people.contains(id)) {
             *self.claimed.entry(*id).or_default() += sign * units;
         }
         Ok(())

@@ -27,6 +27,8 @@ pub struct Hold {
     pub people: Vec<PersonId>,
     /// The ids that its place or entry typed, and did not prove.
     pub claimed: Vec<PersonId>,
+    /// The same, from the order's latest form.
+    pub typed: Vec<PersonId>,
 }
 
 #[derive(Debug, Default)]

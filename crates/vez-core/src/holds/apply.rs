@@ -111,18 +111,16 @@ impl Holds {
                 self.update(hold, |hold| hold.refunds[index as usize].resolved = true);
             }
             Event::RefundFailed { hold, index } => {
-                self.update(hold, |hold| hold.refunds[index as usize].failed = true);
+                self.update(hold, |hold| {
+                    let refund = &mut hold.refunds[index as usize];
+                    (refund.failed, refund.resolved) = (true, false);
+                });
             }
             Event::DeliveryMarked { hold, delivered } => {
                 self.update(hold, |hold| hold.delivered = delivered);
             }
-            Event::OrderPlaced { hold, record, ref claims } => {
-                self.update(hold, |hold| {
-                    hold.buyer.insert(0, record);
-                    hold.claimed.extend(claims);
-                    hold.claimed.sort_unstable();
-                    hold.claimed.dedup();
-                });
+            Event::OrderPlaced { hold, record, .. } => {
+                self.update(hold, |hold| hold.buyer.insert(0, record));
                 self.apply_to_order(hold, at, event);
             }
             Event::ChargeOpened { hold, .. }

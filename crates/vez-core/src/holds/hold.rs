@@ -93,9 +93,15 @@ impl Hold {
         self.buyer.iter().chain(others).copied()
     }
 
+    /// The ids that were typed at the join or in the order's form, without duplicates.
+    pub fn claims(&self) -> impl Iterator<Item = PersonId> {
+        let typed = self.order.iter().flat_map(|order| &order.typed);
+        self.claimed.iter().chain(typed.filter(|id| !self.claimed.contains(id))).copied()
+    }
+
     pub fn owners(&self) -> impl Iterator<Item = Owner> {
-        let claimed = self.claimed.iter().filter(|&&id| self.people().all(|proved| proved != id));
-        let people = self.people().map(Owner::Person).chain(claimed.copied().map(Owner::Claim));
+        let claimed = self.claims().filter(|&id| self.people().all(|proved| proved != id));
+        let people = self.people().map(Owner::Person).chain(claimed.map(Owner::Claim));
         self.first_place.map(Owner::Place).into_iter().chain(people)
     }
 

@@ -19,6 +19,8 @@ pub(crate) struct Order {
     #[n(4)] pub claim: Claim,
     /// The time that was added after the payment started.
     #[n(5)] pub extra_time: Span,
+    /// The ids of the details in `record`. Nobody has proved them.
+    #[n(6)] pub typed: Vec<PersonId>,
 }
 
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
@@ -79,8 +81,8 @@ impl Charge {
 
 impl Order {
     pub fn new(bill: Bill) -> Self {
-        let (charges, payments, claim, extra_time) = Default::default();
-        Self { bill, record: None, charges, payments, claim, extra_time }
+        let (charges, payments, claim, extra_time, typed) = Default::default();
+        Self { bill, record: None, charges, payments, claim, extra_time, typed }
     }
 
     pub fn payment(&self, reference: &PaymentRef) -> Option<&Payment> {
@@ -94,7 +96,9 @@ impl Order {
 
     pub(super) fn apply(&mut self, at: Moment, event: &Event) {
         match *event {
-            Event::OrderPlaced { record, .. } => self.record = Some(record),
+            Event::OrderPlaced { record, ref claims, .. } => {
+                (self.record, self.typed) = (Some(record), claims.clone())
+            }
             Event::ChargeOpened { ref method, way, .. } => self.charges.push(Charge {
                 method: method.clone(),
                 way,

@@ -1,5 +1,7 @@
 //! Vez's own checkout, as the buyer uses it: the bill, the form, and "I have paid".
 
+use std::collections::BTreeSet;
+
 use vez_journal::{Bill, Event, HoldNumber, Items, Moment, Outcome, PaymentRef, PersonId, Way};
 
 use super::hold::{Hold, HoldState, Owner};
@@ -94,7 +96,8 @@ impl Sale {
         if buyer.claims.iter().filter(is_new).any(is_over) {
             return Err(self.already_bought());
         }
-        Ok(Event::OrderPlaced { hold: number, record: buyer.record, claims: buyer.claims.clone() })
+        let claims = Vec::from_iter(BTreeSet::from_iter(buyer.claims.iter().copied()));
+        Ok(Event::OrderPlaced { hold: number, record: buyer.record, claims })
     }
 
     /// An open hold then waits `review_time` for the operator, once. A hold that has ended stays so,

@@ -24,6 +24,7 @@ pub struct ChargeReport {
     /// All that has gone back so far, with any chargeback.
     pub refunded: Amount,
     pub charged_back: bool,
+    pub has_failed_refund: bool,
     /// See [`Event::ChargeCreated`].
     pub instructions: Vec<u8>,
     /// For how long the provider could not be reached since the last report.
@@ -187,6 +188,23 @@ impl Sale {
             .filter(|(_, refund)| refund.resolved)
             .filter_map(|(_, refund)| refund.amount)
             .sum();
+        // A refund that the provider accepted and then failed goes to the operator.
+        let made = || {
+            refunds().filter(|(_, refund)| {
+                refund.resolved && !refund.failed && refund.reason != Some(RefundReason::Chargeback)
+            })
+        };
+        let missing = made()
+            .filter_map(|(_, refund)| refund.amount)
+            .sum::<Amount>()
+            .saturating_sub(report.refunded);
+        if report.has_failed_refund
+            && let Some((index, _)) = made()
+                .filter(|(_, refund)| refund.amount.is_some_and(|amount| amount <= missing))
+                .max_by_key(|(_, refund)| refund.amount)
+        {
+            return vec![Event::RefundFailed { hold: number, index }];
+        }
         let mut unexplained = report.refunded.saturating_sub(known);
         for (index, refund) in refunds().filter(|(_, refund)| !refund.resolved) {
             let Some(rest) = unexplained.checked_sub(refund.amount.unwrap_or(1)) else {

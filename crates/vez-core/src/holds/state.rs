@@ -8,10 +8,10 @@ use vez_journal::{HoldNumber, ItemIndex, Moment};
 
 use super::hold::{Hold, HoldState, Owner};
 use super::order_index::OrderIndex;
-use crate::Refusal;
 use crate::clock::SaleTime;
 use crate::collections::{Table, Timers, count_in, set_in};
 use crate::stock::unit_count;
+use crate::{Claim, Refusal};
 
 #[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
 pub(crate) struct HoldRecords {
@@ -73,7 +73,7 @@ impl HoldIndex {
             HoldState::Lapsed { at }
             | HoldState::Released { at }
             | HoldState::Cancelled { at, .. } => {
-                if !awaits_refund && !hold.needs_provider() {
+                if !awaits_refund && !hold.needs_provider() && hold.claim() != Claim::ToCheck {
                     self.ended.set(at, number, member);
                 }
             }

@@ -64,12 +64,13 @@ impl Sale {
         Ok((Outcome::Sale, Vec::from_iter(differs.then_some(Event::MessagePosted { text }))))
     }
 
-    /// When a closed sale's `retention` ends. Never while a checkout runs, or a refund or a
-    /// notice is owed.
+    /// When a closed sale's `retention` ends. Never while a checkout runs, a payment is to
+    /// be checked, or a refund or a notice is owed.
     pub fn expires_at(&self) -> Option<Moment> {
         let is_done = self.holds.index().open == 0
             && self.holds.index().awaiting_refund.is_empty()
             && self.holds.index().orders.to_follow.is_empty()
+            && self.takings().to_check == 0
             && self.outbox.index().owed.is_empty()
             && self.entries_to_close().next().is_none();
         let closed_at = self.schedule.closed_at.filter(|_| is_done)?;

@@ -112,7 +112,7 @@ impl Sale {
     /// Resumes the buyer's entries, because a hold that frees units makes room under `per_person`.
     pub(crate) fn resume_buyers_of(&self, hold: HoldNumber) -> Vec<Event> {
         let hold = &self.holds[hold];
-        self.resume_at_limit(hold.people().chain(hold.claimed.iter().copied()), &Numbers::default())
+        self.resume_at_limit(hold.people().chain(hold.claims()), &Numbers::default())
     }
 
     /// When these entries' offers end, resumes the same people's other entries at `per_person`.

@@ -25,6 +25,7 @@ fn said(state: ChargeState) -> ChargeReport {
         amount: Some(TOTAL),
         refunded: 0,
         charged_back: false,
+        has_failed_refund: false,
         instructions: vec![1],
         outage: Span::ZERO,
     }

@@ -24,7 +24,7 @@ const AT_ONCE: usize = 8;
 
 /// Each metric's name, its path in `/stats`, and its help text. In a path, `{label}` matches every
 /// key of an object, and `[label]` matches every item of a list, labelled by that field.
-const METRICS: [(&str, &str, &str); 34] = [
+const METRICS: [(&str, &str, &str); 40] = [
     ("sale_up", "up", "Whether the sale is being served"),
     ("sale_state", "sale/state={state}", "1 for the state that the sale is in"),
     ("held_back", "held_back_by={by}", "1 for what is holding the line back"),
@@ -72,6 +72,20 @@ const METRICS: [(&str, &str, &str); 34] = [
         "How long an offer took to be accepted or declined",
     ),
     ("fill_ratio", "offers/fill_rate", "The share of freed units that the waitlist bought"),
+    ("orders", "money/orders", "Orders that are paid"),
+    ("revenue", "money/revenue", "What the shop keeps of them, in minor units"),
+    ("refunds_due", "money/refunds_due", "What is still to go back to buyers, in minor units"),
+    (
+        "payments_to_check",
+        "money/to_check",
+        "Buyers who say that they have paid, and wait for the operator",
+    ),
+    ("refunds_to_make", "money/refunds_to_make", "Refunds that the operator has to make"),
+    (
+        "holds_without_charge",
+        "money/without_charge",
+        "Buyers whose provider has refused or not answered",
+    ),
     ("notices", "notices/{state}", "Notices that are owed, and that have failed"),
     ("channel_backlog", "channels/{channel}/backlog", "Notices owed"),
     (

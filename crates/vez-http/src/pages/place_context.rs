@@ -1,6 +1,7 @@
 //! The templates' `place` and `hold` variables. `docs/pages.md` lists the names.
 
 use serde::Serialize;
+use vez_app::orders::OrderState;
 use vez_app::resources::{HoldState, Prices};
 use vez_app::theme::translations;
 use vez_config::Language;
@@ -49,6 +50,8 @@ pub(super) struct Hold {
     items: Vec<HeldItem>,
     total: Option<String>,
     refund_required: bool,
+    /// Whether the buyer has said that they paid, and waits for the shop.
+    is_claimed: bool,
 }
 
 #[derive(Serialize)]
@@ -153,6 +156,7 @@ impl Hold {
                 .as_ref()
                 .map(|order| translations::money(language, order.currency, order.total)),
             refund_required: view.refund_required,
+            is_claimed: OrderState::of(view) == Some(OrderState::ToCheck),
         }
     }
 }

@@ -153,7 +153,7 @@ macro_rules! settings_table {
             }
 
             CheckoutSettings, written CheckoutSpec as "CheckoutSettings", expecting "keys such as hold_time" {
-                /// How long a hold lasts until payment starts. Default: 90s, which becomes 10m in Vez's own checkout.
+                /// How long a hold lasts until payment starts. Default: 90s, or 10m in Vez's own checkout.
                 0 hold_time: Span = Span::seconds(90), written AboveZero;
                 /// How much starting payment extends it, if the charge gives no expiry. Default: 10m.
                 1 payment_time: Span = Span::minutes(10), written Duration;
