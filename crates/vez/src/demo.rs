@@ -83,6 +83,7 @@ fn site(address: SocketAddr, secret: &str) -> Result<Arc<Site>, Failure> {
     );
     let file = json!({
         "channels": { "shop": { "webhook": { "url": url, "secret": secret }, "only": vez_demo::WEBHOOK_TYPES } },
+        "country": "BR",
         "payments": { "pix": { "pix_key": { "key": "demo@loja.example", "name": "Loja Aurora", "city": "Sao Paulo" } } },
     });
     let mut config = Config::parse(&file.to_string(), Path::new("")).map_err(Failure::failed)?;

@@ -40,7 +40,7 @@ impl Transport {
         }
         async move {
             match http::exchange(builder).await {
-                Ok(Answer { status, hints, body }) => {
+                Ok(Answer { status, hints, body, .. }) => {
                     let error =
                         (!status.is_success()).then(|| format!("the receiver answered {status}"));
                     (
