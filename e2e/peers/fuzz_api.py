@@ -4,7 +4,7 @@ Usage: fuzz_api.py EXAMPLES SEED, with VEZ_URL, VEZ_ADMIN_KEY and VEZ_SHOP_KEY s
 Prints JSON: the `statuses` of each operation's replies, and the first of each kind of its `faults`.
 
 Random ids would only ever get 404. So each operation has a sale of its own, with a place, an entry,
-an offer, holds and a refund, and most generated requests are given those ids and tokens.
+an offer, holds, an order and a refund, and most generated requests are given those ids and tokens.
 """
 
 import json
@@ -26,6 +26,10 @@ from schemathesis.core.failures import FailureGroup
 URL = os.environ["VEZ_URL"]
 ADMIN, SHOP = os.environ["VEZ_ADMIN_KEY"], os.environ["VEZ_SHOP_KEY"]
 EMAIL = "ana@mail.example"
+BUYER = {"name": "Ana", "email": EMAIL}
+PAY = {"method": "pix", "buyer": BUYER}
+# The operations whose sale has prices, and is paid for by Pix key.
+PRICED = ("pay_", "claim_", "record_payment", "import_statement")
 CHECKS = (
     "not_a_server_error",
     "status_code_conformance",
@@ -75,10 +79,17 @@ class Scene:
             "resend_place_link": {"identity": ["email"]},
         }
         self.settings |= special.get(operation, {})
+        is_priced = operation.startswith(PRICED) or operation.endswith(("_orders", "_person"))
+        if is_priced or operation in ("get_stats", "list_refunds"):
+            self.settings |= {"currency": "BRL", "shipping": "25.00"}
+            for item in self.settings["items"]:
+                item["price"] = "899.90"
         call("PUT", self.admin, ADMIN, self.settings)
         # The operator's reports should have something in them.
         if operation.startswith(("list_", "export_", "audit_", "erase_", "get_stats")):
             _ = self.notice, self.own_hold, self.offer, self.sold, self.refund
+        if is_priced and not operation.endswith("_for_entry"):
+            _ = self.order
 
     @cached_property
     def place(self) -> Any:
@@ -99,6 +110,17 @@ class Scene:
         token = self.entry["token"]
         call("POST", f"{self.public}/items/41/restock", SHOP, {"quantity": 1})
         return until(lambda: call("GET", f"{self.public}/entry", token).get("offer"))["id"]
+
+    @cached_property
+    def order(self) -> Any:
+        _ = self.own_hold
+        return call("POST", f"{self.public}/place/hold/pay", self.place["token"], PAY)["hold"]
+
+    @cached_property
+    def entry_order(self) -> Any:
+        token = self.entry["token"]
+        call("POST", f"{self.public}/entry/accept", token, {"offer": self.offer})
+        return call("POST", f"{self.public}/entry/hold/pay", token, PAY)["hold"]
 
     @cached_property
     def hold(self) -> Any:
@@ -131,6 +153,8 @@ class Scene:
             "/{item}": lambda: "40",
             "/{number}": lambda: self.place["number"],
             "/entries/{id}": lambda: self.entry["id"],
+            "/payments/{name}": lambda: "pix",
+            "/orders/{id}": lambda: self.order["id"],
             "/refunds/{id}": lambda: self.refund,
             "/unmatched/{id}": lambda: self.unmatched,
             "/notices/{id}": lambda: self.notice,
@@ -141,6 +165,8 @@ class Scene:
     def credential(self, schemes: list[str]) -> Any:
         if self.operation == "release_own_hold":
             _ = self.own_hold
+        if self.operation in ("pay_for_entry", "claim_for_entry"):
+            _ = self.entry_order
         if not schemes or self.operation in ("join", "enter"):
             return None
         if self.operation == "resend_place_link":
@@ -162,6 +188,14 @@ class Scene:
                 return f"email,item\n{EMAIL},41\n".encode()
             case "import_invites":
                 return b"code\nAURORA2027\n"
+            case "import_statement":
+                return b"data,valor,historico\n01/03/2027,924.90,Pix ANA\n"
+            case "pay_for_place" | "pay_for_entry":
+                return PAY
+            case "mark_orders":
+                return {"orders": [self.order["id"]], "as": "paid"}
+            case "record_payment":
+                return {"reference": "line-1", "amount": self.order["amount"]}
             case "set_priority":
                 return {"priority": 5}
             case "set_stock":

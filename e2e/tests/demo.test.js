@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { visit } from "../support/browser.js";
 import { until } from "../support/lifetime.js";
+import { ADDRESS, ANA, addressFields, sendForm } from "../support/pix-key.js";
 import { startDemo } from "../support/vez.js";
 
 test("in the demo, a visitor waits behind the crowd and buys a pair with Pix", async (t) => {
@@ -89,4 +90,36 @@ test("in the demo, a visitor joins the sold-out product's waitlist, finds an off
   await ana.reaches("done");
   await ana.follow("#shop");
   await ana.sees('[data-page="home"]');
+});
+
+test("in the demo, a visitor orders the pair that is paid by Pix key, and confirms it as the operator", async (t) => {
+  const shop = await startDemo(t);
+  const ana = await visit(t, shop);
+  const adminKey = (await ana.page.getAttribute('a[href^="/admin#key="]', "href")).split("=")[1];
+  await ana.follow("#product-brisa a");
+  await ana.sees("#price", /924\.90[^]*899\.90[^]*25\.00/);
+  await ana.inspect("demo-brisa-join");
+  await ana.join();
+  await ana.reaches("choosing");
+  await ana.inspectLayout("demo-brisa-choosing");
+  await ana.choose(42);
+  await ana.inspectLayout("demo-brisa-form");
+  await sendForm(ana, { ...ANA, ...addressFields(ADDRESS) });
+  await ana.inspectLayout("demo-brisa-pay");
+  await ana.follow("#claim-button");
+  await ana.reaches("order_review");
+
+  const orders = `${shop}v1/admin/sales/brisa/orders`;
+  const headers = { Authorization: `Bearer ${adminKey}`, "Content-Type": "application/json" };
+  const { data } = await (await fetch(`${orders}?state=to_check`, { headers })).json();
+  assert.deepEqual(data.map(({ hold }) => hold.code), [await ana.text("#code")]);
+  await fetch(`${orders}/mark`, { method: "POST", headers, body: JSON.stringify({ as: "paid", orders: [data[0].hold.id] }) });
+  await ana.wake();
+  await ana.reaches("order_paid");
+  await ana.follow("#shop");
+  await ana.follow("#inbox");
+  await ana.sees('[data-type="order.confirmed"]', data[0].hold.code);
+  await ana.inspectLayout("demo-brisa-inbox");
+  await ana.follow('[data-type="order.confirmed"] a');
+  await ana.reaches("order_paid");
 });

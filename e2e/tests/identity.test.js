@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { describe, test } from "node:test";
 import { SignJWT } from "jose";
-import jsQR from "jsqr";
 import { visit } from "../support/browser.js";
+import { scan } from "../support/camera.js";
 import { emailTo } from "../support/channels.js";
 import { startShop } from "../support/neighbours.js";
 import { startSmtp } from "../support/smtp.js";
@@ -279,19 +279,6 @@ describe("invites", TWO_AT_ONCE, () => {
     assert.equal((await vez.entries()).length, 1);
   });
 });
-
-/** Reads the QR code on the screen, as a camera would. */
-async function scan({ page }) {
-  const png = (await page.screenshot()).toString("base64");
-  const { pixels, width, height } = await page.evaluate(async (png) => {
-    const picture = await createImageBitmap(new Blob([Uint8Array.from(atob(png), (byte) => byte.charCodeAt(0))]));
-    const { width, height } = picture;
-    const canvas = new OffscreenCanvas(width, height).getContext("2d");
-    canvas.drawImage(picture, 0, 0);
-    return { pixels: new TextDecoder("latin1").decode(canvas.getImageData(0, 0, width, height).data.map((value) => value >> 1)), width, height };
-  }, png);
-  return jsQR(Uint8ClampedArray.from(Buffer.from(pixels, "latin1"), (value) => value * 2), width, height)?.data;
-}
 
 test("the QR code moves a place to another browser, once, the old one is told, and a new link moves it back", async (t) => {
   const vez = await startSale(t, { brand: { background: "#101014" } });

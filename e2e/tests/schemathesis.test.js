@@ -5,18 +5,20 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import { NO_PROXY, emailTo, startSale } from "../support/channels.js";
+import { PIX_KEY } from "../support/pix-key.js";
 import { Program, REPOSITORY } from "../support/programs.js";
 import { startSmtp } from "../support/smtp.js";
 
 const { FUZZ_EXAMPLES = "15", FUZZ_SEED = "1" } = process.env;
 
-/** These need a halted sale, and the token from a message. */
-const NEVER_SUCCEED = ["POST /v1/admin/sales/{sale}/recover", "POST /v1/sales/{sale}/entry/confirm"];
+/** These need a halted sale, the token from a message, and a payment provider's signature. */
+const NEVER_SUCCEED = ["POST /v1/admin/sales/{sale}/recover", "POST /v1/sales/{sale}/entry/confirm", "POST /v1/payments/{name}/webhook"];
 
 test("generated requests get no 5xx, and no reply that the document does not describe", async (t) => {
   // The fuzzer's entries have this address, whose refusal gives failed notices to list.
   const smtp = await startSmtp(t, { replies: { "ana@mail.example": [550] } });
-  const { vez } = await startSale(t, { mail: { ...emailTo(smtp), only: ["entry.joined", "place.unverified"] } });
+  const mail = { ...emailTo(smtp), only: ["entry.joined", "place.unverified"] };
+  const { vez } = await startSale(t, { mail }, { config: { payments: { pix: { pix_key: PIX_KEY } } } });
 
   const args = [join(REPOSITORY, "e2e/peers/fuzz_api.py"), FUZZ_EXAMPLES, FUZZ_SEED];
   const env = { ...vez.env, ...NO_PROXY, PYTHONHASHSEED: "0", HYPOTHESIS_STORAGE_DIRECTORY: vez.folder };
@@ -27,7 +29,7 @@ test("generated requests get no 5xx, and no reply that the document does not des
   const replies = Object.values(statuses).flatMap(Object.entries);
   const count = (pattern) => replies.reduce((sum, [status, times]) => sum + (pattern.test(status) ? times : 0), 0);
   t.diagnostic(`${Object.keys(statuses).length} operations, ${count(/./)} requests, ${count(/^2/)} answered 2xx`);
-  assert.doesNotMatch(vez.log, /panicked|"level":"ERROR"/);
+  faults.push(...new Set(vez.log.match(/(panicked|"level":"ERROR").{0,300}/g)));
   const unreached = Object.keys(statuses).filter((label) => !Object.keys(statuses[label]).some((status) => status.startsWith("2")));
   faults.push(...unreached.filter((label) => !NEVER_SUCCEED.includes(label)).map((label) => `${label} never answered 2xx`));
   assert.equal(faults.length, 0, faults.join("\n\n"));
