@@ -9,8 +9,23 @@ import { badge, button } from "../lib/parts.js";
 import { number, t, time } from "../lib/words.js";
 import { timelineButton } from "./timeline.js";
 
+/** The reference of a payment that the operator marked. */
+export const BY_HAND = "manual";
+
 /** @param {Watched} sale @param {string[][]} query @returns {Promise<{data: Order[], next: string | null}>} */
 export const readOrders = (sale, query) => read(`${sale.path}/orders?${new URLSearchParams(query)}`);
+
+/** @param {Watched} sale @param {string[][]} query */
+export async function readEveryOrder(sale, query) {
+  /** @type {Order[]} */
+  const orders = [];
+  for (let after = /** @type {string | null} */ (""); after !== null; ) {
+    const { data, next } = await readOrders(sale, [...query, ["limit", "1000"], ["after", after]]);
+    orders.push(...data);
+    after = next;
+  }
+  return orders;
+}
 
 /** @param {Watched} sale @param {string} code */
 export async function readOrder(sale, code) {
@@ -81,7 +96,7 @@ export function showOrder(sale, order, actions) {
 }
 
 /** @param {string} reference */
-export const paymentText = (reference) => (reference === "manual" ? t("orders.by_hand") : reference);
+export const paymentText = (reference) => (reference === BY_HAND ? t("orders.by_hand") : reference);
 
 /** Rows with no value are left out. @param {string} title @param {[label: string, value: Child][]} rows */
 function details(title, rows) {

@@ -9,7 +9,7 @@ import { pager } from "../lib/pager.js";
 import { badge, button, card, empty, loading } from "../lib/parts.js";
 import { t, time } from "../lib/words.js";
 import { markOrders, marksFor, sumOf } from "./marking.js";
-import { buyerName, itemsText, readOrders, showOrder, totalOf, unitsOf } from "./order.js";
+import { buyerName, itemsText, readEveryOrder, showOrder, totalOf, unitsOf } from "./order.js";
 import { askForStatement } from "./statement.js";
 
 const STATES = ["to_check", "awaiting_payment", "paid", "delivered", "cancelled", "expired"];
@@ -73,15 +73,7 @@ export function ordersTab(sale) {
     draw();
   }
 
-  async function chooseEveryPage() {
-    const [orders, query] = [/** @type {Order[]} */ ([]), filter];
-    for (let after = /** @type {string | null} */ (""); after !== null; ) {
-      const { data, next } = await readOrders(sale, [...query, ["limit", "1000"], ["after", after]]);
-      orders.push(...data);
-      after = next;
-    }
-    choose(orders, true);
-  }
+  const chooseEveryPage = async () => choose(await readEveryOrder(sale, filter), true);
 
   /** @param {Order[]} orders @param {Mark} mark @param {{class?: string, about?: string}} [look] @param {() => void} [first] */
   function markButton(orders, mark, look, first) {

@@ -7,7 +7,9 @@ import { dialogEnd, field, form, openDialog, submitButton } from "../lib/forms.j
 import { money, priceAttributes, typedAmount } from "../lib/money.js";
 import { button, facts } from "../lib/parts.js";
 import { number, t } from "../lib/words.js";
-import { buyerName, readOrder, readOrders, totalOf } from "./order.js";
+import { BY_HAND, buyerName, readEveryOrder, readOrder, readOrders, totalOf } from "./order.js";
+
+/** @typedef {Map<string, string | null>} Payments The payment that bought each order, by its id. Another one would be a refund. */
 
 const MAX_FOUND = 5;
 
@@ -17,22 +19,22 @@ export function askForStatement(sale, changed) {
   const dialog = openDialog(t("statement.title"), (close) => [
     h("p", { class: "help" }, t("statement.help")),
     form([field(t("import.file"), file)], [button(t("cancel"), close), submitButton(t("import.button"))], async () => {
+      /** @type {StatementReport} */
       const report = await call("POST", `${sale.path}/orders/statement`, { body: file.files?.[0] });
+      const orders = report.doubtful.length > 0 ? await readEveryOrder(sale, []) : [];
       if (!dialog.isConnected) return changed();
       close();
-      showReport(sale, report, changed);
+      showReport(sale, report, new Map(orders.map(({ hold }) => [hold.id, hold.payment])), changed);
       await changed();
     }),
   ]);
 }
 
-/** @param {Watched} sale @param {StatementReport} report @param {() => Promise<void>} changed */
-function showReport(sale, report, changed) {
+/** @param {Watched} sale @param {StatementReport} report @param {Payments} payments @param {() => Promise<void>} changed */
+function showReport(sale, report, payments, changed) {
   const { credits, paid, to_refund, known, unrelated, doubtful_count, doubtful } = report;
-  /** The orders that a tap has paid. A second line for one of them would be a payment to give back. @type {Set<string>} */
-  const settled = new Set();
   const lines = doubtful.map((line) =>
-    doubtfulLine(sale, line, settled, () => {
+    doubtfulLine(sale, line, payments, () => {
       for (const { draw } of lines) draw();
       return changed();
     }),
@@ -55,13 +57,13 @@ function showReport(sale, report, changed) {
   ]);
 }
 
-/** @param {Watched} sale @param {Doubtful} line @param {Set<string>} settled @param {() => Promise<void>} changed */
-function doubtfulLine(sale, { line, text, amount, reference, reason, orders }, settled, changed) {
+/** @param {Watched} sale @param {Doubtful} line @param {Payments} payments @param {() => Promise<void>} changed */
+function doubtfulLine(sale, { line, text, amount, reference, reason, orders }, payments, changed) {
   const typed = h("input", priceAttributes(undefined, "amount"));
   const search = h("input", { type: "search", maxlength: 100, placeholder: t("orders.search_hint"), autocomplete: "off", oninput: find });
   const [choices, problem] = [h("div", { class: "stack tight" }), h("div", { role: "alert" })];
   const outcome = h("div", { role: "status", tabindex: -1 });
-  const finder = reason === "no_txid" && h("details", { open: orders.length === 0 }, h("summary", {}, t("statement.other")), field(t("statement.find"), search));
+  const finder = reason !== "maybe_known" && h("details", { open: orders.length === 0 }, h("summary", {}, t("statement.other")), field(t("statement.find"), search));
   const work = h("div", { class: "stack tight" }, h("p", {}, t(`statement.${reason}`)), amount === null && field(t("statement.amount"), typed), finder, choices, problem);
   const fail = (/** @type {unknown} */ error) => problem.replaceChildren(problemNote(error));
   /** @type {(Candidate & {total?: string | false})[]} */
@@ -86,7 +88,7 @@ function doubtfulLine(sale, { line, text, amount, reference, reason, orders }, s
     outcome.focus();
     const after = await readOrder(sale, code);
     const refund = after.refunds.find(({ payment }) => payment === reference);
-    if (after.hold.payment) settled.add(id);
+    if (after.hold.payment) payments.set(id, reference);
     const news = refund ? `${t(`refund.${refund.reason}`)}. ${t("mark.refund_due")}` : t("statement.now_paid", { code });
     outcome.replaceChildren(h("p", { class: `note ${refund ? "warn" : "good"}` }, news));
     await changed();
@@ -96,7 +98,8 @@ function doubtfulLine(sale, { line, text, amount, reference, reason, orders }, s
     // The whole line is busy, so that two quick taps cannot give one payment to two orders.
     const choice = (/** @type {(typeof candidates)[number]} */ order) => {
       const name = [order.name ?? t("orders.no_name"), order.code, order.total].filter(Boolean).join(" · ");
-      const key = reason === "maybe_known" || settled.has(order.id) ? "statement.again" : "statement.pay";
+      const payment = payments.get(order.id);
+      const key = reason === "maybe_known" ? "statement.again" : payment === BY_HAND ? "statement.marked" : payment ? "statement.again" : "statement.pay";
       return button(t(key, { name }), () => whileBusy(work, () => record(order), fail));
     };
     redraw(choices, candidates.map(choice), candidates.length === 0 && h("small", {}, t("statement.no_candidates")));
