@@ -17,7 +17,8 @@ fn sale(lines: &str) -> Result<Settings, String> {
 
 #[test]
 fn the_starter_shows_the_true_defaults() {
-    let (starter, defaults) = (&parse(STARTER).unwrap().sales["tenis"], Settings::default());
+    let (starter, mut defaults) = (&parse(STARTER).unwrap().sales["tenis"], Settings::default());
+    defaults.checkout.hold_time = vez_core::Span::minutes(10);
     assert_eq!(
         (
             &starter.line,

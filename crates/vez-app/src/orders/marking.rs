@@ -50,7 +50,13 @@ impl App {
                 .tokens()
                 .read_hold_id_in(sale.incarnation(), id)
                 .ok_or_else(|| Error::not_found("order"))?;
-            run_on_hold(sale, command_for(mark, hold), None).await.map(|(view, _)| view)
+            let command = command_for(mark, hold);
+            match mark {
+                Mark::Delivered | Mark::Undelivered => {
+                    Ok(run_on_hold(sale, command, None).await?.0)
+                }
+                _ => self.decide_by_hand(sale, command).await,
+            }
         };
         let results = join_all(ids.iter().map(mark_one)).await;
         let result = |(id, marked): (String, Result<HoldView, Error>)| match marked {
@@ -84,13 +90,16 @@ impl App {
                 format!("must be from 1 to {}", MAX_PRICE * 1_000),
             ));
         }
-        Ok(run_on_hold(
+        self.decide_by_hand(
             sale,
             Command::ReportTransfer { hold, line: Some((PaymentRef(line), amount)) },
-            None,
         )
-        .await?
-        .0)
+        .await
+    }
+
+    /// An audit lists these among the operator's interventions.
+    async fn decide_by_hand(&self, sale: &SaleHandle, command: Command) -> Result<HoldView, Error> {
+        Ok(self.change_hold(sale, None, None, None, |_| command).await?.0)
     }
 }
 

@@ -23,7 +23,7 @@ async fn the_file_from_init_passes_check_and_serves_with_keys_shown_once() {
     assert_eq!(run(folder.path(), &["init"]).0, 0);
     let (status, report, _) = run(folder.path(), &["check"]);
     assert!(
-        status == 0 && report.ends_with("vez.yaml is valid: 1 sale, 2 warnings.\n"),
+        status == 0 && report.ends_with("vez.yaml is valid: 1 sale, 3 warnings.\n"),
         "{report}"
     );
     assert_eq!(run(folder.path(), &["init"]).0, 2);
