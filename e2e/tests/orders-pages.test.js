@@ -230,8 +230,13 @@ describe("an order paid by Pix key", { concurrency: 2 }, () => {
     await ana.sees("#review", "se ainda houver unidades");
     await ana.inspectLayout("order-review-late");
     assert.equal(await shop.stateOf(order), "to_check");
+
+    // The sale's page invites her to join again, so it must say that her payment is being checked.
+    await ana.page.goto(shop.vez.page);
+    await ana.sees("#news-claimed");
+    await ana.inspectLayout("order-claimed-in-line");
     await shop.mark("paid", order);
-    await ana.wake();
+    await ana.page.goto(order.order_url);
     await ana.reaches("order_paid");
   });
 

@@ -90,6 +90,13 @@ test("a second payment without a txid is not passed over because every order is 
   assert.deepEqual(report.doubtful[0].orders.map(({ code }) => code), [ana.code]);
 });
 
+test("a line whose amount cannot be read is in doubt, even without a txid", async (t) => {
+  const shop = await startShop(t);
+  await shop.order(ANA);
+  const { doubtful } = await shop.statement(nubank(["1.2999E+03", "Pix - ANA CONCEICAO"]));
+  assert.deepEqual(doubtful.map(({ reason, amount }) => [reason, amount]), [["unreadable_amount", null]]);
+});
+
 test("doubled and wrong payments become refunds, and one payment is not counted twice", async (t) => {
   const shop = await startShop(t);
   const [ana, bruno, carla] = [await shop.order(ANA), await shop.order(BRUNO), await shop.order(CARLA)];
