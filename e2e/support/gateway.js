@@ -74,7 +74,7 @@ export class Gateway {
       if (!body) return;
       const { method, headers } = request;
       const { pathname: path, searchParams: query } = new URL(request.url, this.url);
-      const call = { method, path, query, headers, body: body.toString() };
+      const call = { at: new Date(), method, path, query, headers, body: body.toString() };
       try {
         if (path.startsWith("/pay/")) return this.#page(call, response);
         const reply = await this.#serve(call);

@@ -12,6 +12,8 @@ const SESSION_FIELDS = [
   /^line_items\[0\]\[(quantity|price_data\]\[(currency|unit_amount|product_data\]\[name))\]$/,
 ];
 const REFUND_FIELDS = [/^(payment_intent|amount|reason|metadata\[\w+\])$/];
+/** Each also expands those before it. */
+const EXPANSIONS = ["payment_intent", "payment_intent.latest_charge", "payment_intent.latest_charge.refunds"];
 const SMALLEST_AMOUNT = 50;
 
 const EVENTS = {
@@ -73,6 +75,7 @@ class Stripe extends Gateway {
     need(!body || headers["content-type"] === "application/x-www-form-urlencoded", "Content-Type");
     const [key, id] = [headers["idempotency-key"], path.match(/^\/v1\/checkout\/sessions\/([^/]+)/)?.[1]];
     const expand = [...query].filter(([name]) => /^expand\[\d*\]$/.test(name)).map(([, value]) => value);
+    need(expand.every((path) => EXPANSIONS.includes(path)), "expand");
     switch (`${method} ${id ? path.replace(id, "ID") : path}`) {
       case "POST /v1/checkout/sessions": {
         const details = detailsOf(formOf(body, SESSION_FIELDS));
@@ -88,8 +91,6 @@ class Stripe extends Gateway {
       }
       case "GET /v1/checkout/sessions":
         return { kind: "list", act: () => list(path, this.#matching(query).map((charge) => session(charge))) };
-      case "GET /v1/refunds":
-        return { kind: "list", act: () => list(path, this.#matching(query).flatMap((charge) => charge.refunds.map((one) => refund(charge, one)).reverse())) };
       case "GET /v1/disputes":
         return { kind: "list", act: () => list(path, this.#matching(query).filter((charge) => charge.dispute).map(dispute)) };
       default:
@@ -170,7 +171,8 @@ const moneyOf = (charge) => ({ amount: charge.paid || charge.amount, currency: c
 /** A session has no payment until the buyer has tried to pay, and names it only by its id unless `expand` asks for more. */
 function session(charge, expand = []) {
   const status = { open: "open", closed: "expired" }[charge.state] ?? "complete";
-  const payment = expand.some((path) => path.startsWith("payment_intent")) ? intent(charge, expand.includes("payment_intent.latest_charge")) : idOf("pi", charge);
+  const depth = Math.max(0, ...expand.map((path) => EXPANSIONS.indexOf(path) + 1));
+  const payment = depth > 0 ? intent(charge, depth - 1) : idOf("pi", charge);
   return {
     id: charge.id,
     object: "checkout.session",
@@ -189,16 +191,16 @@ function session(charge, expand = []) {
   };
 }
 
-const intent = (charge, isExpanded) => ({
+const intent = (charge, depth = 0) => ({
   id: idOf("pi", charge),
   object: "payment_intent",
   ...moneyOf(charge),
   amount_received: charge.paid,
   status: charge.paid ? "succeeded" : "processing",
-  latest_charge: isExpanded ? cardCharge(charge) : idOf("ch", charge),
+  latest_charge: depth > 0 ? cardCharge(charge, depth - 1) : idOf("ch", charge),
 });
 
-const cardCharge = (charge) => ({
+const cardCharge = (charge, depth = 0) => ({
   id: idOf("ch", charge),
   object: "charge",
   ...moneyOf(charge),
@@ -208,6 +210,7 @@ const cardCharge = (charge) => ({
   amount_refunded: refundedOf(charge),
   refunded: charge.paid > 0 && refundedOf(charge) === charge.paid,
   disputed: Boolean(charge.dispute),
+  ...(depth > 0 && { refunds: { object: "list", has_more: false, data: charge.refunds.map((one) => refund(charge, one)).reverse() } }),
 });
 
 const partOf = (charge, amount) => ({ ...moneyOf(charge), amount, charge: idOf("ch", charge), payment_intent: idOf("pi", charge) });
