@@ -3,11 +3,13 @@
 use std::sync::{Arc, RwLock};
 
 use ring::hmac;
+use vez_audit::ReceiptKey;
 use vez_core::Span;
 use vez_engine::Engine;
 
 use crate::ApiKeys;
 use crate::Site;
+use crate::fairness::PublicAudits;
 use crate::key_throttle::KeyThrottle;
 use crate::networks::NetworkCounter;
 use crate::signer::Signer;
@@ -24,6 +26,8 @@ struct Inner {
     keys: ApiKeys,
     tokens: Tokens,
     signer: Signer,
+    receipt_key: ReceiptKey,
+    public_audits: PublicAudits,
     /// Derived once, because an import hashes with it hundreds of thousands of times.
     people_secret: hmac::Key,
     network_counter: NetworkCounter,
@@ -40,6 +44,8 @@ impl App {
             keys,
             tokens: Tokens::new(&engine.secret("tokens")),
             signer: Signer::new(&engine.secret("passes")),
+            receipt_key: ReceiptKey::new(&engine.secret("receipts")),
+            public_audits: PublicAudits::default(),
             people_secret: hmac::Key::new(hmac::HMAC_SHA256, &engine.secret("people")),
             network_counter: NetworkCounter::over(Span::minutes(10)),
             paid_message_counter: NetworkCounter::over(Span::days(1)),
@@ -70,6 +76,14 @@ impl App {
 
     pub fn signer(&self) -> &Signer {
         &self.0.signer
+    }
+
+    pub fn receipt_key(&self) -> &ReceiptKey {
+        &self.0.receipt_key
+    }
+
+    pub(crate) fn public_audits(&self) -> &PublicAudits {
+        &self.0.public_audits
     }
 
     pub(crate) fn keys(&self) -> &ApiKeys {

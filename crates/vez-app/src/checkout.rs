@@ -2,7 +2,7 @@
 
 use vez_contact::Person;
 use vez_core::{
-    Action, Actor, Command, Confirmation, HoldNumber, HoldView, IdempotencyKey, Outcome,
+    Action, Actor, Command, Confirmation, HoldNumber, HoldView, IdempotencyKey, ItemView, Outcome,
     PaymentRef, PersonId, Refusal, RequestedItems,
 };
 use vez_engine::{EngineError, SaleHandle};
@@ -153,7 +153,7 @@ pub async fn run_on_item(
         Outcome::Item(item) => Some(sale.item(item)),
         _ => None,
     });
-    let (label, units) = changed.await?.ok_or_else(|| Error::not_found("item"))?;
+    let ItemView { label, units, .. } = changed.await?.ok_or_else(|| Error::not_found("item"))?;
     tracing::info!(
         sale = sale.id(),
         item = label.id,

@@ -7,10 +7,11 @@ use utoipa::ToSchema;
 use vez_contact::Person;
 use vez_core::{
     Application, Command, EntryView, Holder, IdempotencyKey, JoinCredentials, PersonId, PlaceView,
-    Refusal,
+    Refusal, RequestedItems, Wish,
 };
 use vez_engine::{EngineError, SaleHandle};
 
+use crate::resources::wish_of;
 use crate::{App, Contacts, EntryHolder, Error};
 
 /// What is left out stays as it is.
@@ -22,6 +23,9 @@ pub struct EntryChange {
     pub quantity: Option<u32>,
     /// Default: `quantity`, if that is given.
     pub min_quantity: Option<u32>,
+    /// Quantities by item id, in place of the three above: all of them, offered together.
+    #[schema(value_type = Option<std::collections::BTreeMap<String, u32>>)]
+    pub items: Option<RequestedItems>,
     /// A blank one removes the address.
     pub email: Option<String>,
     /// A blank one removes the number.
@@ -102,7 +106,7 @@ impl App {
             let Person { email, phone, .. } = contacts.check(&self.site(), now)?;
             Person { email, phone, ..old.clone() }
         };
-        if let Some(command) = wants_command(&view, change) {
+        if let Some(command) = wants_command(&view, change)? {
             view = holder.run(command, None).await?;
         }
         if new == old {
@@ -168,17 +172,19 @@ impl App {
 }
 
 /// `None` if the change leaves the wants as they are.
-fn wants_command(entry: &EntryView, change: EntryChange) -> Option<Command> {
-    let old = Vec::from_iter(entry.wants.iter().map(|label| label.id.clone()));
-    let wants = change.wants.unwrap_or_else(|| old.clone());
-    let quantity = change.quantity.unwrap_or(entry.quantity);
-    let min_quantity = change.min_quantity.or(change.quantity).unwrap_or(entry.min_quantity);
-    ((&wants, quantity, min_quantity) != (&old, entry.quantity, entry.min_quantity)).then_some(
-        Command::ChangeWants {
-            entry: entry.number,
-            wants,
-            quantity,
-            min_quantity: Some(min_quantity),
+fn wants_command(entry: &EntryView, change: EntryChange) -> Result<Option<Command>, Error> {
+    let EntryChange { wants, quantity, min_quantity, items, .. } = change;
+    let old = entry.wish();
+    let wish = match &old {
+        _ if wants.is_none() && quantity.or(min_quantity).is_none() && items.is_none() => {
+            return Ok(None);
+        }
+        Wish::AnyOf { wants: old, .. } if items.is_none() => Wish::AnyOf {
+            wants: wants.unwrap_or_else(|| old.clone()),
+            quantity: quantity.unwrap_or(entry.quantity),
+            min_quantity: min_quantity.or(quantity).or(Some(entry.min_quantity)),
         },
-    )
+        _ => wish_of(wants, quantity, min_quantity, items)?,
+    };
+    Ok((wish != old).then_some(Command::ChangeWants { entry: entry.number, wish }))
 }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 use vez_config::Invalid;
-use vez_core::{Refusal, Span};
+use vez_core::{Amount, Refusal, Span};
 use vez_engine::{EngineError, StoreError};
 
 use crate::Report;
@@ -30,6 +30,7 @@ pub enum Code {
     NotSold,
     PaymentStarted,
     PaymentRefused,
+    PriceChanged,
     StockCommitted,
     SaleInUse,
     DrawPending,
@@ -51,6 +52,8 @@ pub struct Error {
     pub report: Option<Box<Report>>,
     /// How long to wait, with [`Code::SlowDown`].
     pub wait: Option<Span>,
+    /// The new total, with [`Code::PriceChanged`].
+    pub amount: Option<Amount>,
 }
 
 impl Error {
@@ -61,6 +64,7 @@ impl Error {
             field: None,
             report: None,
             wait: None,
+            amount: None,
         }
     }
 
@@ -122,7 +126,14 @@ impl From<Refusal> for Error {
             Refusal::AlreadySold => Code::AlreadySold,
             Refusal::NotSold => Code::NotSold,
             Refusal::PaymentStarted => Code::PaymentStarted,
-            Refusal::StockCommitted { .. } => Code::StockCommitted,
+            Refusal::PriceChanged { amount } => {
+                return Self {
+                    amount: Some(amount),
+                    ..Self::new(Code::PriceChanged, refusal.to_string())
+                };
+            }
+            Refusal::AlreadyAdmitted | Refusal::WrongDoor | Refusal::TicketVoid => Code::NotSold,
+            Refusal::StockCommitted { .. } | Refusal::QuotaCommitted { .. } => Code::StockCommitted,
             Refusal::KeyReused => Code::KeyReused,
             Refusal::NotUpgraded => Code::Unavailable,
         };

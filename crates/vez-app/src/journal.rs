@@ -36,14 +36,15 @@ impl App {
         let awaits_draw = match sale.read(|sale, _| sale.awaits_draw()).await {
             // A halted sale cannot say, so its last settings decide.
             Err(EngineError::Halted(_)) => self.engine().settings_of(sale).is_ok_and(|settings| {
-                settings.lobby_opens_at.is_some() && settings.opens_at > Some(self.engine().now())
+                let lobby_ends = settings.lobby_opens_at.and(settings.opens_at);
+                lobby_ends.max(settings.waitlist.draw_at) > Some(self.engine().now())
             }),
             result => result?,
         };
         if awaits_draw {
             return Err(Error::new(
                 Code::DrawPending,
-                "the journal has the secret of a draw that is still to come; export it after the opening",
+                "the journal has the secret of a draw that is still to come; export it after the draw",
             ));
         }
         Ok(())
@@ -87,7 +88,8 @@ struct Pages {
 
 impl Pages {
     fn new(app: &App, sale: &SaleHandle) -> Self {
-        let (exporter, header) = Exporter::begin(sale.id(), sale.incarnation().0);
+        let (exporter, header) =
+            Exporter::begin(sale.id(), sale.incarnation().0, Some(app.receipt_key().public()));
         Self { reader: app.engine().read_journal(sale), header, exporter: Some(exporter) }
     }
 

@@ -7,8 +7,8 @@ use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
 use ring::hmac;
 use subtle::ConstantTimeEq;
 use vez_core::{
-    Contact, EntryNumber, EntryView, HoldNumber, Holder, IdempotencyKey, InviteId, Moment,
-    NoticeNumber, Number, OfferNumber,
+    Contact, EntryNumber, EntryView, HoldNumber, Holder, IdempotencyKey, InviteId, ItemIndex,
+    Moment, NoticeNumber, Number, OfferNumber, Ticket,
 };
 use vez_engine::{Incarnation, SaleHandle};
 
@@ -171,6 +171,26 @@ impl Tokens {
 
     pub fn read_order_token(&self, token: &str) -> Option<(Incarnation, HoldNumber)> {
         self.unseal(b'o', token).map(|(sale, number)| (sale, HoldNumber(number)))
+    }
+
+    /// Whoever has this id can come in with the ticket.
+    pub fn ticket_id(&self, sale: Incarnation, Ticket { hold, item, unit }: Ticket) -> String {
+        let content =
+            [&sale.0[..], &hold.0.to_be_bytes(), &item.0.to_be_bytes(), &unit.to_be_bytes()];
+        format!("t_{}", self.stamp(b't', &[], &content.concat()))
+    }
+
+    pub fn read_ticket_id(&self, id: &str) -> Option<(Incarnation, Ticket)> {
+        let bytes = self.unstamp(b't', &[], id.strip_prefix("t_")?)?;
+        let (sale, rest) = bytes.split_first_chunk()?;
+        let (hold, rest) = rest.split_first_chunk()?;
+        let (item, unit) = rest.split_first_chunk()?;
+        let (hold, item) =
+            (HoldNumber(u32::from_be_bytes(*hold)), ItemIndex(u16::from_be_bytes(*item)));
+        Some((
+            Incarnation(*sale),
+            Ticket { hold, item, unit: u16::from_be_bytes(unit.try_into().ok()?) },
+        ))
     }
 
     /// An entry's id is not a credential. Only its token is.

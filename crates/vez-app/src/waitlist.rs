@@ -4,8 +4,8 @@ use std::net::IpAddr;
 
 use vez_contact::Person;
 use vez_core::{
-    Action, Actor, Command, EntryView, IdempotencyKey, Moment, Number, Obstacle, OfferNumber,
-    Outcome, Refusal,
+    Action, Actor, Amount, Command, EntryView, IdempotencyKey, Moment, Number, Obstacle,
+    OfferNumber, Outcome, Refusal,
 };
 use vez_engine::SaleHandle;
 
@@ -132,12 +132,16 @@ impl EntryHolder {
     pub async fn accept(
         &self,
         offer: OfferNumber,
-        quantity: Option<u32>,
+        (quantity, max_amount): (Option<u32>, Option<Amount>),
         key: Option<IdempotencyKey>,
     ) -> Result<ChangedHold, Error> {
         self.prove_contact().await?;
-        run_on_hold(&self.sale, Command::Accept { entry: self.link.entry, offer, quantity }, key)
-            .await
+        run_on_hold(
+            &self.sale,
+            Command::Accept { entry: self.link.entry, offer, quantity, max_amount },
+            key,
+        )
+        .await
     }
 
     /// Call this only when the person presses a button. Mail scanners open links too.

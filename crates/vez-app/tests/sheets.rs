@@ -181,6 +181,7 @@ fn an_export_keeps_formulas_as_text_and_reads_back_unchanged() {
     let rows: Vec<Row> = (2..)
         .zip(names)
         .map(|(line, name)| Row {
+            mix: Default::default(),
             line,
             name: Some(name.into()),
             email: Some(format!("={line}@x.example")),

@@ -49,11 +49,19 @@ offer-ended = { $ending ->
 no-shows = Was ranked behind everyone, for failing to show too often.
 entry-ended = { $ending ->
     [removed] The shop took the entry off the waitlist.
+    [duplicate] The entry ended, since its person had one in the draw already.
     [misses] The entry ended, after too many missed chances.
     [unconfirmed] The entry ended, never having been confirmed.
     [closed] The waitlist closed.
    *[left] Left the waitlist.
 }
+called = Was told that their turn was near.
+entered-draw = Entered the draw as entry { $number }, for { $items }.
+entry-drawn = The draw gave position { $position } for { $item }.
+not-drawn = Had not confirmed by the draw, and went behind those who had.
+lot-began = New prices began: { $lot }.
+admitted = A ticket for { $item } was used at the door.
+unadmitted = The use of a ticket for { $item } was undone.
 held = Held { $items }, until { $until }.
 paying = Started to pay, with time until { $until }.
 lapsed = The hold ran out unpaid.

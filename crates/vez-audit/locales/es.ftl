@@ -49,11 +49,19 @@ offer-ended = { $ending ->
 no-shows = Pasó detrás de todos, por faltar demasiadas veces.
 entry-ended = { $ending ->
     [removed] La tienda quitó la inscripción de la lista de espera.
+    [duplicate] La inscripción terminó, porque la persona ya tenía una en el sorteo.
     [misses] La inscripción terminó, tras demasiadas oportunidades perdidas.
     [unconfirmed] La inscripción terminó sin haberse confirmado.
     [closed] La lista de espera se cerró.
    *[left] Salió de la lista de espera.
 }
+called = Recibió el aviso de que su turno estaba cerca.
+entered-draw = Entró en el sorteo con la inscripción { $number }, para { $items }.
+entry-drawn = El sorteo dio la posición { $position } para { $item }.
+not-drawn = No había confirmado antes del sorteo, y quedó detrás de quienes sí.
+lot-began = Empezaron nuevos precios: { $lot }.
+admitted = Se usó una entrada de { $item } en la puerta.
+unadmitted = Se deshizo el uso de una entrada de { $item }.
 held = Reservó { $items }, hasta las { $until }.
 paying = Empezó a pagar, con plazo hasta las { $until }.
 lapsed = La reserva venció sin pago.

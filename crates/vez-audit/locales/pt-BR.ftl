@@ -49,11 +49,19 @@ offer-ended = { $ending ->
 no-shows = Foi para trás de todos, por faltar muitas vezes.
 entry-ended = { $ending ->
     [removed] A loja tirou a inscrição da lista de espera.
+    [duplicate] A inscrição terminou, pois a pessoa já tinha uma no sorteio.
     [misses] A inscrição terminou, depois de muitas chances perdidas.
     [unconfirmed] A inscrição terminou sem ter sido confirmada.
     [closed] A lista de espera foi encerrada.
    *[left] Saiu da lista de espera.
 }
+called = Recebeu o aviso de que a sua vez estava perto.
+entered-draw = Entrou no sorteio com a inscrição { $number }, para { $items }.
+entry-drawn = O sorteio deu a posição { $position } para { $item }.
+not-drawn = Não tinha confirmado até o sorteio, e ficou atrás de quem confirmou.
+lot-began = Começaram novos preços: { $lot }.
+admitted = Um ingresso de { $item } foi usado na entrada.
+unadmitted = O uso de um ingresso de { $item } foi desfeito.
 held = Reservou { $items }, até { $until }.
 paying = Começou a pagar, com prazo até { $until }.
 lapsed = A reserva venceu sem pagamento.

@@ -7,7 +7,8 @@ use vez_journal::{Event, Moment};
 use crate::books::Books;
 use crate::export::{Next, Reader, Unreadable};
 use crate::money::Money;
-use crate::report::{Fault, Finding, Report};
+use crate::receipt::Receipt;
+use crate::report::{Fault, Finding, Kind, Numbered, Report, Served};
 use crate::story::{Storyteller, Subject};
 use crate::translations::{Language, Translations};
 
@@ -18,7 +19,27 @@ pub fn audit(
     subject: Option<Subject>,
     language: Language,
 ) -> Result<Report, Unreadable> {
-    let (mut reader, mut auditor) = (Reader::open(export)?, Auditor::new(subject, language));
+    run(export, Auditor::new(subject, language), None)
+}
+
+/// Like [`audit`], for the receipt's number. It is a finding if the export disagrees with the receipt.
+pub fn audit_receipt(
+    export: impl BufRead,
+    receipt: &Receipt,
+    language: Language,
+) -> Result<Report, Unreadable> {
+    run(export, Auditor::new(Some(receipt.subject()), language), Some(receipt))
+}
+
+fn run(
+    export: impl BufRead,
+    mut auditor: Auditor,
+    mut receipt: Option<&Receipt>,
+) -> Result<Report, Unreadable> {
+    let mut reader = Reader::open(export)?;
+    if let Some(own) = receipt {
+        own.require_about(&reader.header)?;
+    }
     loop {
         match reader.next()? {
             Next::Batch(at, events) => auditor.read(reader.line, at, &events),
@@ -28,8 +49,19 @@ pub fn audit(
                 break;
             }
         }
+        if let Some(own) = receipt.take_if(|own| own.batch == auditor.report.batches) {
+            match own.compare(&reader.header, reader.hash, auditor.books.last(own.of)) {
+                Ok(()) => auditor.report.receipt_agrees = true,
+                Err(fault) => auditor.note(reader.line, fault),
+            }
+        }
     }
-    Ok(Report { sale: reader.sale, head: hex::encode(reader.hash), ..auditor.finish() })
+    if let Some(own) = receipt {
+        let detail =
+            format!("the receipt is of batch {}, which the export does not reach", own.batch);
+        auditor.note(reader.line, Kind::Receipt.because(detail));
+    }
+    Ok(Report { sale: reader.header.sale, head: hex::encode(reader.hash), ..auditor.finish() })
 }
 
 /// Checks each event against the books, and then records it in the books.
@@ -54,21 +86,24 @@ impl Auditor {
     /// Audits the next batch. Findings refer to the batch by `line`.
     pub fn read(&mut self, line: u64, at: Moment, events: &[Event]) {
         self.report.batches += 1;
-        for event in events {
-            self.report.events += 1;
-            self.storyteller.before(&self.books, at, event, &mut self.report);
-            let results = [
-                self.money.read(&self.books, event),
-                self.books.check(at, event),
-                self.books.record(at, event, &mut self.report),
-            ];
-            results.into_iter().filter_map(Result::err).for_each(|fault| self.note(line, fault));
-            self.storyteller.after(&self.books, at, event, &mut self.report);
-        }
+        events.iter().for_each(|event| self.read_event(line, at, event));
         if let Err(fault) = self.money.end_batch() {
             self.note(line, fault);
         }
         self.storyteller.end_batch(&self.books, at, &mut self.report);
+    }
+
+    /// Audits one event, without the checks that need the whole batch.
+    pub fn read_event(&mut self, line: u64, at: Moment, event: &Event) {
+        self.report.events += 1;
+        self.storyteller.before(&self.books, at, event, &mut self.report);
+        let results = [
+            self.money.read(event),
+            self.books.check(at, event),
+            self.books.record(at, event, &mut self.report),
+        ];
+        results.into_iter().filter_map(Result::err).for_each(|fault| self.note(line, fault));
+        self.storyteller.after(&self.books, at, event, &mut self.report);
     }
 
     pub fn books(&self) -> &Books {
@@ -80,7 +115,17 @@ impl Auditor {
     }
 
     pub fn finish(self) -> Report {
-        Report { items: self.books.stock.balances(), money: self.money.totals, ..self.report }
+        Report {
+            served: Served {
+                last_place: self.books.last(Numbered::Place),
+                last_entry: self.books.last(Numbered::Entry),
+                ..self.report.served
+            },
+            quotas: self.books.stock.quota_balances(),
+            items: self.books.stock.balances(),
+            money: self.money.totals,
+            ..self.report
+        }
     }
 
     fn note(&mut self, line: u64, Fault(kind, detail): Fault) {

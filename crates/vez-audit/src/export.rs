@@ -33,11 +33,14 @@ impl std::fmt::Display for Unreadable {
 
 impl std::error::Error for Unreadable {}
 
-#[derive(Serialize, Deserialize)]
-struct Header {
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Header {
     vez_journal: u32,
-    sale: String,
-    incarnation: String,
+    pub sale: String,
+    pub incarnation: String,
+    /// The public key of the server's receipts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub receipt_key: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -65,11 +68,12 @@ pub struct Exporter {
 }
 
 impl Exporter {
-    pub fn begin(sale: &str, incarnation: [u8; 8]) -> (Self, Vec<u8>) {
+    pub fn begin(sale: &str, incarnation: [u8; 8], receipt_key: Option<String>) -> (Self, Vec<u8>) {
         let header = Header {
             vez_journal: VERSION,
             sale: sale.to_owned(),
             incarnation: hex::encode(incarnation),
+            receipt_key,
         };
         (Self { batches: 0, hash: sha256(&[&incarnation, sale.as_bytes()]) }, line(&header))
     }
@@ -101,7 +105,7 @@ fn line(value: &impl Serialize) -> Vec<u8> {
 pub(crate) struct Reader<R> {
     file: R,
     text: Vec<u8>,
-    pub sale: String,
+    pub header: Header,
     /// The number of the last line that was read.
     pub line: u64,
     batches: u64,
@@ -120,7 +124,7 @@ impl<R: BufRead> Reader<R> {
         let mut reader = Self {
             file,
             text: Vec::new(),
-            sale: String::new(),
+            header: Header::default(),
             line: 0,
             batches: 0,
             last_at: i64::MIN,
@@ -140,7 +144,7 @@ impl<R: BufRead> Reader<R> {
                 header.vez_journal
             )));
         }
-        (reader.hash, reader.sale) = (sha256(&[&incarnation, header.sale.as_bytes()]), header.sale);
+        (reader.hash, reader.header) = (sha256(&[&incarnation, header.sale.as_bytes()]), header);
         Ok(reader)
     }
 

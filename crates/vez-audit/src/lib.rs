@@ -9,14 +9,16 @@ pub mod books;
 mod export;
 mod hash;
 mod money;
+mod receipt;
 mod report;
 mod settings_diff;
 mod story;
 mod translations;
 
-pub use auditor::{Auditor, audit};
+pub use auditor::{Auditor, audit, audit_receipt};
 pub use export::{Exporter, Unreadable};
 pub use money::Totals;
-pub use report::{Balance, CheckedDraw, Finding, Kind, Listed, Report, Sentence};
+pub use receipt::{Receipt, ReceiptKey};
+pub use report::{Balance, CheckedDraw, Finding, Kind, Listed, Numbered, Report, Sentence};
 pub use story::Subject;
 pub use translations::Language;

@@ -3,11 +3,8 @@
 use std::collections::HashMap;
 
 use serde::Serialize;
-use vez_journal::{
-    Amount, Bill, Currency, Event, HoldNumber, ItemIndex, Items, PaymentRef, Price, RefundReason,
-};
+use vez_journal::{Amount, Bill, Currency, Event, HoldNumber, Items, PaymentRef, RefundReason};
 
-use crate::books::Books;
 use crate::report::{Fault, Kind};
 
 /// In minor units. Without findings, `received = orders + refunded + refunds_due`.
@@ -44,11 +41,11 @@ pub(crate) struct Money {
 type Checked = Result<(), Fault>;
 
 impl Money {
-    /// Call this before the books record the event.
-    pub fn read(&mut self, books: &Books, event: &Event) -> Checked {
+    pub fn read(&mut self, event: &Event) -> Checked {
         match event {
-            Event::HoldMade { hold, items, bill, .. } => {
-                self.open(books, *hold, items, bill.as_deref())
+            Event::HoldMade { hold, items, bill: Some(bill), .. } => {
+                self.open(*hold, items, bill);
+                Ok(())
             }
             Event::PaymentReceived { hold, payment, amount, .. } => {
                 let earlier = self.end_batch();
@@ -95,41 +92,20 @@ impl Money {
         }
     }
 
-    fn open(
-        &mut self,
-        books: &Books,
-        hold: HoldNumber,
-        items: &Items,
-        bill: Option<&Bill>,
-    ) -> Checked {
-        let (settings, Some(bill)) = (&books.settings, bill) else {
-            return Kind::Money.unless(books.settings.currency.is_none(), || {
-                format!("hold {hold} was made without its prices")
-            });
-        };
-        let currency = bill.currency;
+    fn open(&mut self, hold: HoldNumber, items: &Items, bill: &Bill) {
+        let [received, orders, refunded, refunds_due, sold_by_shop] = [0; 5];
         self.totals.get_or_insert(Totals {
-            currency,
-            received: 0,
-            orders: 0,
-            refunded: 0,
-            refunds_due: 0,
-            sold_by_shop: 0,
+            currency: bill.currency,
+            received,
+            orders,
+            refunded,
+            refunds_due,
+            sold_by_shop,
         });
         self.accounts.insert(
             hold,
             Account { total: bill.total(items), payments: HashMap::new(), refunds: Vec::new() },
         );
-        let amount = |price: Option<Price>| price.map_or(0, |price| currency.amount(price));
-        let is_listed = |item: &ItemIndex| {
-            let listed = settings.item(books.stock.id(*item)).and_then(|item| item.price);
-            listed.is_some() && bill.prices.get(item) == Some(&amount(listed))
-        };
-        let extras = (Some(currency), bill.fee, bill.shipping)
-            == (settings.currency, amount(settings.fee), amount(settings.shipping));
-        Kind::Money.unless(extras && items.keys().all(is_listed), || {
-            format!("hold {hold} was not made at the sale's prices")
-        })
     }
 
     fn sell(&mut self, hold: HoldNumber, payment: &PaymentRef) -> Checked {

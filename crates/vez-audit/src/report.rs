@@ -1,6 +1,7 @@
 //! The result of an audit.
 
-use serde::Serialize;
+use roaring::RoaringBitmap;
+use serde::{Deserialize, Serialize};
 
 use crate::Totals;
 
@@ -19,12 +20,44 @@ pub struct Report {
     pub draws: Vec<CheckedDraw>,
     /// Each item's units at the end.
     pub items: Vec<Balance>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub quotas: Vec<Balance>,
     /// Only for a sale with prices.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub money: Option<Totals>,
     pub findings: Listed<Finding>,
     pub interventions: Listed<Sentence>,
     pub story: Listed<Sentence>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub receipt_agrees: bool,
+    #[serde(skip)]
+    pub served: Served,
+}
+
+/// Places and entries each have their own numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Numbered {
+    Place,
+    Entry,
+}
+
+impl Numbered {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Place => "place",
+            Self::Entry => "entry",
+        }
+    }
+}
+
+/// The numbers that were given, and those that got a turn or an offer.
+#[derive(Debug, Default)]
+pub struct Served {
+    pub last_place: u32,
+    pub last_entry: u32,
+    pub places: RoaringBitmap,
+    pub entries: RoaringBitmap,
 }
 
 #[derive(Debug, Serialize)]
@@ -32,7 +65,11 @@ pub struct CheckedDraw {
     /// The seed's hash, which the sale published before the draw.
     pub hash: String,
     pub seed: String,
+    pub of: Numbered,
+    /// How many places or entries took part.
     pub places: u64,
+    #[serde(skip)]
+    pub order: Vec<u32>,
 }
 
 #[derive(Debug, Serialize)]
@@ -55,6 +92,8 @@ pub enum Kind {
     Draw,
     /// A price, a payment or a refund that does not add up.
     Money,
+    /// The export is not the history that a visitor's receipt was given for.
+    Receipt,
     /// An event that is impossible after the earlier events.
     Contradiction,
 }

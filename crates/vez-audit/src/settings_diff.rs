@@ -18,8 +18,13 @@ pub(crate) fn changes(books: &Books, new: &Settings) -> Vec<String> {
             .items
             .iter()
             .map(|item| {
-                (item.id.clone(), serde_json::json!({ "stock": item.stock, "sold": item.sold }))
+                (item.id.clone(), serde_json::json!({ "stock": item.stock, "sold": item.sold, "price": item.price.map(|price| price.to_string()) }))
             })
+            .collect();
+        tree["quotas"] = settings
+            .quotas
+            .iter()
+            .map(|quota| (quota.id.clone(), serde_json::json!(quota)))
             .collect();
         tree
     };

@@ -142,7 +142,8 @@ impl Storyteller {
             Event::Joined { place, .. } if *place == own => {
                 message!("joined", number = own.to_string(), ahead = position()?.saturating_sub(1))
             }
-            Event::LobbyEnded { draw: Some(_) } => {
+            Event::PlacesCalled { places } if places.contains(own.0) => message!("called"),
+            Event::LobbyEnded { draw: Some(_), .. } => {
                 message!("drawn", position = position()?, count = books.line.unreached.len())
             }
             Event::Delayed { place, delay } if *place == own => {
@@ -191,6 +192,24 @@ impl Storyteller {
     fn of_entry(&self, books: &Books, event: &Event) -> Option<Message> {
         let own = self.entry?;
         match event {
+            Event::EntryMade { entry, party, .. } if *entry == own && books.awaits_raffle() => {
+                message!(
+                    "entered-draw",
+                    number = own.to_string(),
+                    items = names(books, &party.wants.items)
+                )
+            }
+            Event::EntriesDrawn { .. } => match books.waitlist.get(own).ok()? {
+                entry if entry.is_unconfirmed => message!("not-drawn"),
+                entry => {
+                    let item = *entry.party.wants.items.first()?;
+                    message!(
+                        "entry-drawn",
+                        item = books.stock.name(item).to_owned(),
+                        position = books.waitlist.count_ahead(item, entry.standing) + 1
+                    )
+                }
+            },
             Event::EntryMade { entry, party, .. } if *entry == own => {
                 let ahead = books.waitlist.count_ahead(
                     *party.wants.items.first()?,
@@ -216,12 +235,12 @@ impl Storyteller {
             Event::EntryPassedOver { entry } if *entry == own => message!("at-limit"),
             Event::EntryResumed { entry } if *entry == own => message!("in-the-running"),
             Event::EntrySkipped { entry } if *entry == own => message!("skipped"),
-            Event::UnitsSaved { entry, amount, .. } if *entry == own => {
-                message!("saved", items = units(books, &items_in(Some(amount))))
+            Event::UnitsSaved { entry, amount, more, .. } if *entry == own => {
+                message!("saved", items = units(books, &amount.with(more)))
             }
             Event::SavingEnded { entry } if *entry == own => message!("saving-ended"),
-            Event::OfferMade { entry, amount, .. } if *entry == own => {
-                message!("offered", items = units(books, &items_in(Some(amount))))
+            Event::OfferMade { entry, amount, more, .. } if *entry == own => {
+                message!("offered", items = units(books, &amount.with(more)))
             }
             Event::OfferStarted { entry, until, .. } if *entry == own => {
                 message!("offer-started", until = clock(books, *until))
@@ -268,6 +287,14 @@ impl Storyteller {
             Event::DeliveryMarked { hold, delivered: true } if is_own(hold) => {
                 message!("delivered")
             }
+            Event::TicketChecked { ticket, admitted, .. } if is_own(&ticket.hold) => {
+                let item = books.stock.name(ticket.item).to_owned();
+                if *admitted {
+                    message!("admitted", item = item)
+                } else {
+                    message!("unadmitted", item = item)
+                }
+            }
             Event::HoldLapsed { hold } if is_own(hold) => message!("lapsed"),
             Event::HoldReleased { hold } if is_own(hold) => message!("released"),
             Event::HoldSold { hold, late: false, .. } if is_own(hold) => message!("sold"),
@@ -291,6 +318,10 @@ impl Storyteller {
     fn of_sale(&self, books: &Books, event: &Event) -> Option<Message> {
         let message = match event {
             Event::Paused | Event::Resumed | Event::Recovered { .. } => intervention(books, event),
+            Event::LotChanged { lot } => {
+                let lots = &books.stock.quotas.get(usize::from(lot.quota.0))?.settings.lots;
+                message!("lot-began", lot = lots.get(usize::from(lot.index))?.name.clone())
+            }
             Event::Outage { gap: Span(gap @ 5_000..), .. } => {
                 message!("outage", seconds = gap / 1_000)
             }

@@ -25,7 +25,7 @@ impl Journal {
         settings.items.push(ItemSettings {
             id: "42".into(),
             name: "Tamanho 42".into(),
-            stock: 2,
+            stock: Some(2),
             sold: 0,
             price: None,
         });
@@ -54,6 +54,7 @@ impl Journal {
         self.does(Command::Hold {
             place: self.at(None),
             requested: RequestedItems::from([("42".to_owned(), 1)]),
+            max_amount: None,
         });
         self.does(Command::Confirm { hold: HoldNumber(hold), payment: PaymentRef("pix".into()) });
     }
@@ -65,8 +66,7 @@ impl Journal {
         for person in 1..=2 {
             let application = Application {
                 people: vec![PersonId([person; 16])],
-                wants: vec!["42".into()],
-                quantity: 1,
+                wish: Wish::any_of(vec!["42".into()], 1),
                 ..Application::default()
             };
             journal.does(Command::Enter { place: Some(journal.at(Some(1))), application });
@@ -75,7 +75,7 @@ impl Journal {
     }
 
     fn lines(&self) -> Vec<String> {
-        let (mut exporter, header) = Exporter::begin("tenis", [1; 8]);
+        let (mut exporter, header) = Exporter::begin("tenis", [1; 8], None);
         let mut lines = vec![header];
         lines.extend(
             self.batches
@@ -142,13 +142,14 @@ fn an_oversell_is_named() {
             entry: EntryNumber(1),
             amount: ONE_UNIT,
             quiet_until: None,
+            more: None,
         }]),
         Kind::Oversell,
         "entry 1 took",
     );
     names(&journal.with(&[Event::Returned { amount: ONE_UNIT }]), Kind::Oversell, "came back");
     let mut settings = journal.sale.settings();
-    settings.items[0].stock = 1;
+    settings.items[0].stock = Some(1);
     names(
         &journal.with(&[Event::Configured { settings: Shared::new(settings) }]),
         Kind::Oversell,
@@ -210,6 +211,7 @@ fn a_queue_jump_is_named_whatever_its_excuse() {
             entry: EntryNumber(2),
             amount: ONE_UNIT,
             quiet_until: None,
+            more: None,
         }),
         Kind::QueueJump,
         "ahead of entry 1",
@@ -229,7 +231,7 @@ fn a_rigged_draw_is_named() {
         for (_, batch) in &mut journal.batches {
             let mut events = batch.to_vec();
             for event in &mut events {
-                if let Event::LobbyEnded { draw } = event {
+                if let Event::LobbyEnded { draw, .. } = event {
                     rig(draw);
                 }
             }

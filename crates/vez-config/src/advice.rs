@@ -99,7 +99,7 @@ impl Config {
         ]
     }
 
-    fn waitlist_risks(&self, sale: &Settings) -> [(&'static str, bool, &'static str); 5] {
+    fn waitlist_risks(&self, sale: &Settings) -> [(&'static str, bool, &'static str); 7] {
         let (waitlist, has_one) = (&sale.waitlist, sale.waitlist.enabled && !sale.items.is_empty());
         let carries = |topic| self.carrying(sale, topic).next().is_some();
         [
@@ -117,6 +117,21 @@ impl Config {
                 "retention",
                 !sale.items.is_empty() && sale.retention < Span::days(30),
                 "under 30d, buyers' details are erased soon, and a late payment may find its sale gone",
+            ),
+            (
+                "waitlist.confirm",
+                waitlist.draw_at.is_some()
+                    && !waitlist.confirm
+                    && !sale.identity.email
+                    && !sale.identity.account,
+                "is off, so one person can enter the draw under many made-up addresses",
+            ),
+            (
+                "waitlist.draw_at",
+                waitlist.draw_at.is_some()
+                    && carries(Topic::OfferMade)
+                    && !carries(Topic::EntryDrawn),
+                "no channel carries entry.drawn, so those who are not drawn hear nothing",
             ),
             (
                 "waitlist.confirm",
@@ -161,7 +176,7 @@ fn risks(
             "items",
             sells
                 && !sale.waitlist.enabled
-                && sale.items.iter().all(|item| item.sold == item.stock),
+                && sale.items.iter().all(|item| Some(item.sold) == item.stock),
             "no unit is left to sell",
         ),
         (

@@ -10,6 +10,7 @@ mod folders;
 mod gate;
 mod paid_messages;
 pub mod payments;
+mod quotas;
 mod resolve;
 mod sale;
 mod turnstile;

@@ -92,14 +92,23 @@ impl Config {
 
     /// Checks a sale's prices and methods.
     pub(crate) fn check_money(&self, sale: &Settings) -> Result<(), Invalid> {
-        let items = sale
-            .items
-            .iter()
-            .enumerate()
-            .map(|(index, item)| (format!("items[{index}].price"), item.price, true));
+        let items = sale.items.iter().enumerate().map(|(index, item)| {
+            (
+                format!("items[{index}].price"),
+                item.price,
+                !sale.quotas.iter().any(|quota| quota.prices(&item.id)),
+            )
+        });
+        let lots = sale.quotas.iter().enumerate().flat_map(|(index, quota)| {
+            quota.lots.iter().enumerate().flat_map(move |(position, lot)| {
+                lot.prices.iter().map(move |(id, &price)| {
+                    (format!("quotas[{index}].lots[{position}].prices.{id}"), Some(price), true)
+                })
+            })
+        });
         let extras =
             [("fee".to_owned(), sale.fee, false), ("shipping".to_owned(), sale.shipping, false)];
-        for (field, price, is_required) in items.chain(extras) {
+        for (field, price, is_required) in items.chain(lots).chain(extras) {
             let cause = match (sale.currency, price) {
                 (None, Some(_)) => "needs the sale's `currency`, such as BRL",
                 (Some(_), None) if is_required => {

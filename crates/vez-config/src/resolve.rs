@@ -1,18 +1,25 @@
 //! Turns a sale as written into its settings: fills in the defaults, and checks the result.
 
 use serde_json::Value;
-use vez_core::{Medium, Price, Settings, Span, Topic};
+use vez_core::{Medium, Price, Settings, Span, Topic, WaitlistSettings};
 
 use crate::Config;
 use crate::SaleSpec;
 use crate::error::{Invalid, unknown};
+use crate::quotas::check_quotas;
 use crate::values::Image;
 
 /// The default `hold_time` in Vez's own checkout: enough to type an address on a phone.
 const FORM_TIME: Span = Span::minutes(10);
 
+/// The default `offer_time` in a raffle, whose winners have closed the page. It is shorter if
+/// needed, so that unpaid units can go down the list this many times before the close.
+const RAFFLE_OFFER_TIME: Span = Span::hours(24);
+const RAFFLE_ROUNDS: u64 = 4;
+
 /// The settings that [`Config::suited_defaults`] changes.
-const DEPENDENT_DEFAULTS: [(&str, &str); 1] = [("checkout", "hold_time")];
+const DEPENDENT_DEFAULTS: [(&str, &str); 3] =
+    [("checkout", "hold_time"), ("waitlist", "confirm"), ("waitlist", "offer_time")];
 
 impl Config {
     /// The settings of sale `id` from a JSON body, on top of the file's `defaults`.
@@ -32,6 +39,8 @@ impl Config {
             settings.title = id.to_owned();
         }
         check_line(&settings)?;
+        check_quotas(&settings)?;
+        self.check_raffle(&settings)?;
         self.check_money(&settings)?;
         self.check_defences(&settings)?;
         Ok(settings)
@@ -57,6 +66,14 @@ impl Config {
             sale.takes_payments() && sale.items.iter().all(|item| item.price == Some(Price(0)));
         if is_free || !self.ways_to_pay(sale).is_empty() {
             defaults.checkout.hold_time = FORM_TIME;
+        }
+        if let Some(draw_at) = sale.waitlist.draw_at {
+            let round = sale
+                .closes_at
+                .map_or(RAFFLE_OFFER_TIME, |close| Span(close.since(draw_at).0 / RAFFLE_ROUNDS));
+            defaults.waitlist.offer_time =
+                round.min(RAFFLE_OFFER_TIME).max(WaitlistSettings::default().offer_time);
+            defaults.waitlist.confirm = true;
         }
         defaults
     }
@@ -97,6 +114,36 @@ impl Config {
         };
         let known = Vec::from_iter(self.channels.keys().map(String::as_str));
         Err(Invalid::new(format!("notify[{index}]"), unknown("channel", &names[index], &known)))
+    }
+
+    /// Refuses a draw that would sell nothing.
+    fn check_raffle(&self, sale: &Settings) -> Result<(), Invalid> {
+        let Some(draw_at) = sale.waitlist.draw_at else { return Ok(()) };
+        let carries = |topic| self.carrying(sale, topic).any(|medium| medium != Medium::Queue);
+        let (field, cause) = match () {
+            () if !sale.waitlist.enabled || sale.items.is_empty() => {
+                ("draw_at", "needs items and the waitlist")
+            }
+            () if sale.line.enabled => {
+                ("draw_at", "needs `line: false`. A line has its draw with lobby_opens_at")
+            }
+            () if sale.opens_at.is_some_and(|opens| draw_at <= opens) => {
+                ("draw_at", "must be later than opens_at")
+            }
+            () if sale.closes_at.is_some_and(|closes| closes <= draw_at) => {
+                ("draw_at", "must be earlier than closes_at, since the winners buy after it")
+            }
+            () if sale.waitlist.confirm
+                && !(carries(Topic::EntryUnconfirmed) && carries(Topic::OfferMade)) =>
+            {
+                (
+                    "confirm",
+                    "needs a channel that carries entry.unconfirmed and offer.made. Add one under channels, or set it to false",
+                )
+            }
+            () => return Ok(()),
+        };
+        Err(Invalid::new(field, cause).within("waitlist"))
     }
 
     /// Refuses a sale that nobody could join.
@@ -172,12 +219,15 @@ fn read_as_yaml_would(json: &mut Value) {
             {
                 *value = value.to_string().into();
             }
-            if let ("options", Value::Array(options)) = (key.as_str(), &mut *value) {
-                options
-                    .iter_mut()
-                    .filter(|option| option.is_number())
-                    .for_each(|option| *option = option.to_string().into());
-            }
+            let texts: Vec<&mut Value> = match (key.as_str(), &mut *value) {
+                ("options" | "items", Value::Array(values)) => values.iter_mut().collect(),
+                ("prices", Value::Object(prices)) => prices.values_mut().collect(),
+                _ => Vec::new(),
+            };
+            texts
+                .into_iter()
+                .filter(|text| text.is_number())
+                .for_each(|text| *text = text.to_string().into());
             read_as_yaml_would(value);
             !value.is_null()
         }),

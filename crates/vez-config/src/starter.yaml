@@ -127,6 +127,17 @@ sales:
       - { id: "42", name: "42", stock: 10, price: 899.90 }
       - { id: "43", name: "43", stock: 7, price: 899.90 }
 
+    # Capacity that items share, such as full and half tickets. Its lots change the prices by
+    # themselves: each ends at its size or its time.
+    # quotas:
+    #   - id: pista
+    #     size: 500
+    #     items: [inteira, meia]
+    #     lots:
+    #       - { name: 1º lote, size: 100, until: 2027-03-02 00:00, prices: { inteira: 200, meia: 100 } }
+    #       - { name: 2º lote, prices: { inteira: 260, meia: 130 } }
+    # tickets: false                  # a QR code for each unit sold. Default: true with quotas
+
     # These are the defaults. `line: false` leaves only the holds that the shop makes itself.
     line:
       order: draw                     # how the lobby becomes the line; or `arrival`
@@ -174,7 +185,7 @@ sales:
 
     # And these. `waitlist: false` turns it off.
     waitlist:
-      offer_time: 15m                 # how long an offer lasts, from its delivery
+      # offer_time: 15m               # how long an offer lasts, from its delivery; 24h in a raffle
       short_offer_time: 5m            # the same while someone waits in line, or within two hours
                                       # of closes_at
       offer_rate: 10/s                # how fast offers go out
@@ -184,6 +195,7 @@ sales:
       max_misses: 2                   # the decline, missed offer or lapsed hold that ends an entry
       # quiet_hours: 22:00-08:00      # offers made in these hours start at their end
       leftovers: stock                # or `door`: the shop can hold free units after the close
-      confirm: false                  # whether a visitor must confirm by a link to get offers
+      # confirm: false                # whether a visitor must confirm by a link; true in a raffle
       max_no_shows: 2                 # with more, a person ranks behind everyone else
       no_show_memory: 180d            # how long a no-show counts
+      # For a raffle, set `line: false`, and add `draw_at: 2027-03-03 10:00` here.

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use vez_journal::{
     Action, Amount, Channel, ChargeIndex, Claims, Contact, Delivery, EntryNumber, Event,
     HoldNumber, Identity, Invite, Moment, NoticeNumber, Number, OfferNumber, Outcome, PaymentRef,
-    PersonId, Priority, Reach, Settings, Way,
+    PersonId, Priority, Reach, Settings, Ticket, Way,
 };
 
-use crate::JoinCredentials;
 use crate::{ChargeReport, Refusal, TypedBuyer};
+use crate::{JoinCredentials, Wish};
 
 /// The requested quantities, by item id.
 pub type RequestedItems = BTreeMap<String, u32>;
@@ -21,9 +21,7 @@ pub struct Application {
     pub people: Vec<PersonId>,
     /// The ids of the contacts. They are only claims if a visitor typed them.
     pub contacts: Claims,
-    pub wants: Vec<String>,
-    pub quantity: u32,
-    pub min_quantity: Option<u32>,
+    pub wish: Wish,
     pub priority: Priority,
     pub reach: Reach,
     /// The times of these people's no-shows, in any sale.
@@ -74,9 +72,11 @@ pub enum Command {
     Leave {
         place: Number,
     },
+    /// Refused if the total would be above `max_amount`.
     Hold {
         place: Number,
         requested: RequestedItems,
+        max_amount: Option<Amount>,
     },
     ReleaseOwn {
         place: Number,
@@ -96,9 +96,7 @@ pub enum Command {
     },
     ChangeWants {
         entry: EntryNumber,
-        wants: Vec<String>,
-        quantity: u32,
-        min_quantity: Option<u32>,
+        wish: Wish,
     },
     /// Uses only the application's `people`, `contacts`, `reach` and the identity in `credentials`.
     ChangeContacts {
@@ -123,11 +121,12 @@ pub enum Command {
     Unsubscribe {
         entry: EntryNumber,
     },
-    /// Without a `quantity`, takes all that is offered.
+    /// Without a `quantity`, takes all that is offered. `max_amount` is for all that is offered.
     Accept {
         entry: EntryNumber,
         offer: OfferNumber,
         quantity: Option<u32>,
+        max_amount: Option<Amount>,
     },
     Decline {
         entry: EntryNumber,
@@ -195,6 +194,12 @@ pub enum Command {
     MarkDelivery {
         hold: HoldNumber,
         delivered: bool,
+    },
+    /// Lets a ticket in, or undoes that. `door` is the id of a quota.
+    CheckTicket {
+        ticket: Ticket,
+        door: Option<String>,
+        admitted: bool,
     },
     Revoke {
         place: Number,

@@ -33,7 +33,9 @@ impl Sale {
             Command::Leave { place } => {
                 Ok((Outcome::Place(*place), self.end_place(*place, Ending::Left)))
             }
-            Command::Hold { place, requested } => self.hold_for_place(now, *place, requested),
+            Command::Hold { place, requested, max_amount } => {
+                self.hold_for_place(now, *place, requested, *max_amount)
+            }
             Command::ReleaseOwn { place } => self.release_own(*place),
             Command::HoldDirect { requested, buyer } => self.hold_direct(now, requested, buyer),
             Command::StartPayment { hold, expires_at, buyer } => {
@@ -57,6 +59,9 @@ impl Sale {
             Command::CloseCharge { hold, charge } => self.close_charge(*hold, *charge),
             Command::FailRefund { hold, index } => self.fail_refund(*hold, *index),
             Command::MarkDelivery { hold, delivered } => self.mark_delivery(*hold, *delivered),
+            Command::CheckTicket { ticket, door, admitted } => {
+                self.check_ticket(*ticket, door.as_deref(), *admitted)
+            }
             Command::Restock { item, quantity } => self.restock(item, *quantity),
             Command::Return { item, quantity } => self.return_units(item, *quantity),
             Command::SetStock { item, stock, force } => self.set_stock(item, *stock, *force),
@@ -78,12 +83,10 @@ impl Sale {
             Command::Import { applications, may_offer } => {
                 self.import(now, applications, *may_offer)
             }
-            Command::ConfirmEntry { entry } => self.confirm_entry(*entry),
+            Command::ConfirmEntry { entry } => self.confirm_entry(now, *entry),
             Command::RetryEntry { entry } => self.retry_entry(*entry),
             Command::ProveContact { entry, contact } => self.prove_contact(*entry, *contact),
-            Command::ChangeWants { entry, wants, quantity, min_quantity } => {
-                self.change_wants(*entry, wants, *quantity, *min_quantity)
-            }
+            Command::ChangeWants { entry, wish } => self.change_wants(*entry, wish),
             Command::ChangeContacts { entry, application } => {
                 self.change_contacts(now, *entry, application)
             }
@@ -91,8 +94,8 @@ impl Sale {
             Command::SetReach { entry, reach } => self.set_reach(*entry, *reach),
             Command::SetPriority { entry, priority } => self.set_priority(*entry, *priority),
             Command::ResendLink { entry } => self.resend_link(*entry),
-            Command::Accept { entry, offer, quantity } => {
-                self.accept(now, *entry, *offer, *quantity)
+            Command::Accept { entry, offer, quantity, max_amount } => {
+                self.accept(now, *entry, *offer, *quantity, *max_amount)
             }
             Command::Decline { entry, offer, stay } => self.decline(*entry, *offer, *stay),
             Command::LeaveWaitlist { entry } => self.end_entry(*entry, EntryEnding::Left, true),

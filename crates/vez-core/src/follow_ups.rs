@@ -6,7 +6,7 @@
 use vez_journal::{Event, Items, Numbers, Phase, Source};
 
 use crate::Sale;
-use crate::stock::{quantity_of, unit_count};
+use crate::stock::unit_count;
 use crate::{Obstacle, Standing};
 
 impl Sale {
@@ -18,15 +18,14 @@ impl Sale {
 
     fn other_follow_ups_of(&self, event: &Event) -> Vec<Event> {
         match event {
-            Event::OfferMade { entry, amount, .. } => {
-                let taker = Some(self.waitlist[*entry].standing());
-                Vec::from_iter(self.skip(amount.item, self.supply().free(amount.item), taker))
-            }
+            Event::OfferMade { entry, amount, more, .. } => self.skips(
+                &amount.with(more),
+                &Items::new(),
+                Some(self.waitlist[*entry].standing()),
+            ),
             Event::PhaseChanged { phase: Phase::Open } => Vec::from_iter(self.end_lobby()),
             Event::HoldMade { source: Source::Waitlist(entry), items, .. }
-                if self.waitlist[*entry]
-                    .reserved()
-                    .is_some_and(|amount| u64::from(amount.quantity) > unit_count(items)) =>
+                if unit_count(&self.waitlist[*entry].reserved()) > unit_count(items) =>
             {
                 self.unblock_entries_of_same_person(&Numbers::from_iter([entry.0]))
             }
@@ -61,17 +60,11 @@ impl Sale {
     }
 
     fn skips_by_hold(&self, source: Source, items: &Items) -> Vec<Event> {
-        let (taker, reserved) = match source {
-            Source::Line(place) => {
-                (Some(Standing::new(0, self.line[place].rank)), self.line[place].reserved())
-            }
-            Source::Direct => (None, None),
+        let taker = match source {
+            Source::Line(place) => Some(Standing::new(0, self.line[place].rank)),
+            Source::Direct => None,
             Source::Waitlist(_) => return Vec::new(),
         };
-        let own = |item| quantity_of(reserved, item);
-        items
-            .keys()
-            .filter_map(|&item| self.skip(item, self.supply().free(item) + own(item), taker))
-            .collect()
+        self.skips(items, &self.reserved_for(source), taker)
     }
 }

@@ -54,8 +54,8 @@ pub use command::{Application, Command, RequestedItems};
 pub use draw::DrawView;
 pub use figures::{AlertView, Bottleneck, ChannelView, Counts, Metrics, Sample, Spread, Stats};
 pub use holds::{
-    ChargeReport, ChargeState, ChargeView, Claim, HoldStatus, HoldView, OrderView, RefundView,
-    Takings, TypedBuyer, Unfinished, require_payment_ref,
+    ChargeReport, ChargeState, ChargeView, Claim, HoldStatus, HoldView, OrderLine, OrderView,
+    RefundView, Takings, TicketView, TypedBuyer, Unfinished, require_payment_ref,
 };
 pub use line::{
     Attention, GateAccess, Holder, POLL_WRITE_DELAY, PlaceStatus, PlaceView, PollUrgency,
@@ -68,7 +68,9 @@ pub use sale::Sale;
 pub use schedule::{SaleState, SaleView};
 pub use snapshot::Snapshot;
 pub use step::Step;
-pub use stock::{Availability, Choice, Label, Units};
+pub use stock::{Availability, Choice, ItemView, Label, LotView, QuotaView, Shortage, Units};
 // The rules use these types, so callers do not need to depend on `vez-journal`.
 pub use vez_journal::*;
-pub use waitlist::{EntryStatus, EntryView, ImportPlan, Obstacle, OfferView, Standing};
+pub use waitlist::{
+    EntryStatus, EntryView, ImportPlan, Obstacle, OfferView, Standing, WaitReason, Wish,
+};

@@ -138,3 +138,16 @@ pub const MAX_REVIEW_TIME: Span = Span::days(7);
 
 /// The longest that a hold waits for a provider that does not answer.
 pub const MAX_PROVIDER_WAIT: Span = Span::hours(1);
+
+/// With `MAX_QUOTA_ITEMS`, this bounds the cost of finding out whether an item is available.
+pub const MAX_QUOTAS: usize = 50;
+/// The items that share one quota.
+pub const MAX_QUOTA_ITEMS: usize = 50;
+/// Removed quotas keep their index, as items do.
+pub const MAX_QUOTAS_EVER: usize = 200;
+/// The price lots of one quota.
+pub const MAX_LOTS: usize = 50;
+/// The different mixes of items that live entries want. Each has its own queue.
+pub const MAX_MIXES: usize = 500;
+/// Only a hold that the shop makes can have more units than this. The rest have no ticket.
+pub const MAX_TICKETS: u16 = 1_000;

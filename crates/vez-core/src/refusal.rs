@@ -1,5 +1,7 @@
 //! Why a command was refused. A refused command changes nothing.
 
+use vez_journal::Amount;
+
 /// The messages are written for developers who use the API.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Refusal {
@@ -48,6 +50,18 @@ pub enum Refusal {
         "item {item:?} has {committed} units reserved, held or sold, but would be left with {stock}"
     )]
     StockCommitted { item: String, committed: u32, stock: u32 },
+    #[error(
+        "quota {quota:?} has {committed} units reserved, held or sold, but would be left with {size}"
+    )]
+    QuotaCommitted { quota: String, committed: u32, size: u32 },
+    #[error("the total would be {amount} in minor units, which is above max_amount")]
+    PriceChanged { amount: Amount },
+    #[error("the ticket has already been used")]
+    AlreadyAdmitted,
+    #[error("the ticket is not for this door")]
+    WrongDoor,
+    #[error("the ticket was cancelled, or never paid for")]
+    TicketVoid,
     #[error("this Idempotency-Key was used for a different request")]
     KeyReused,
     #[error(

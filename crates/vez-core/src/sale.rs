@@ -38,7 +38,7 @@ impl Sale {
         Some(Self {
             settings: settings.clone(),
             schedule: Schedule::new(at, *downtime),
-            stock: Stock::new(&settings.items),
+            stock: Stock::new(settings),
             line: Line::default(),
             draws: Draws::new(*secret),
             invites: Invites::default(),

@@ -210,6 +210,13 @@ impl Step<'_> {
     fn settle_deadlines_of(&mut self, command: &Command) {
         let phase = self.sale.phase_at(self.now);
         self.record((phase != self.sale.schedule.phase).then_some(Event::PhaseChanged { phase }));
+        self.record(self.sale.lot_changes(self.now));
+        self.record(
+            self.sale
+                .raffle_due_at()
+                .filter(|&at| at <= self.now)
+                .map(|_| self.sale.draw_entries()),
+        );
 
         let time = self.sale.time(self.now);
         let place = command.place().and_then(|number| Some((number, self.sale.line.get(number)?)));

@@ -20,6 +20,8 @@ const FORGET_EVERY: Span = Span::minutes(1);
 #[derive(Clone, Copy, Debug)]
 enum Task {
     ChangePhase,
+    ChangeLots,
+    DrawRaffle,
     LapseHold,
     EndTurns,
     CloseLine,
@@ -30,8 +32,10 @@ enum Task {
     ServeDelays,
     EndYield,
     Allocate,
+    CallPlaces,
     MoveLine,
     SendOffer,
+    AnnounceDraw,
     Remind,
     FailStaleNotice,
     ForgetEntries,
@@ -44,8 +48,10 @@ enum Task {
 
 /// If several tasks are due, they run in this order. So units are given out only after it is known
 /// which units are free and which visitors are still present.
-const TASKS: [Task; 21] = [
+const TASKS: [Task; 25] = [
     Task::ChangePhase,
+    Task::ChangeLots,
+    Task::DrawRaffle,
     Task::LapseHold,
     Task::EndTurns,
     Task::CloseLine,
@@ -56,8 +62,10 @@ const TASKS: [Task; 21] = [
     Task::ServeDelays,
     Task::EndYield,
     Task::Allocate,
+    Task::CallPlaces,
     Task::MoveLine,
     Task::SendOffer,
+    Task::AnnounceDraw,
     Task::Remind,
     Task::FailStaleNotice,
     Task::ForgetEntries,
@@ -94,6 +102,10 @@ impl Sale {
             |ended: &Timers, keep: Span| Some(ended.earliest()? + keep + FORGET_EVERY);
         let time: Option<SaleTime> = match task {
             Task::ChangePhase => return self.next_phase_change(),
+            Task::ChangeLots => return self.next_lot_change(),
+            Task::DrawRaffle => return self.raffle_due_at(),
+            Task::AnnounceDraw => return self.next_announcement(),
+            Task::CallPlaces => self.next_call(),
             Task::LapseHold => holds.deadlines.earliest(),
             Task::EndTurns => line.turns.earliest(),
             Task::CloseLine => self.places_to_close().next().map(|_| at_once),
@@ -144,6 +156,10 @@ impl Sale {
             Task::LapseHold => {
                 return self.lapse(time, HoldNumber(holds.deadlines.all().next().expect(DUE)));
             }
+            Task::ChangeLots => return self.lot_changes(now),
+            Task::DrawRaffle => self.draw_entries(),
+            Task::AnnounceDraw => self.announce_draw(most),
+            Task::CallPlaces => self.call_places(),
             Task::EndTurns => return self.end_turns(line.turns.up_to(time).take(most)),
             Task::CloseLine => ended(self.places_to_close().take(most).collect(), Ending::Closed),
             Task::CloseWaitlist => return self.close_entries(most),

@@ -7,7 +7,7 @@ use vez_core::{
     Actor, Attention, Command, EntryNumber, GateAccess, Holder, IdempotencyKey, Moment, Outcome,
     PlaceView, Sale,
 };
-use vez_store::{Incarnation, SaleEntry};
+use vez_store::{Head, Incarnation, SaleEntry};
 
 use crate::EngineError;
 use crate::limiter::{Limiter, RequestKind};
@@ -19,7 +19,7 @@ const INBOX: usize = 16_384;
 const KEPT_FOR_CHECKOUTS: usize = 4_096;
 
 /// What a request's reply callback receives, once its batch is stored.
-pub(crate) type Seen<'a> = Result<(&'a Sale, Moment, Outcome), EngineError>;
+pub(crate) type Seen<'a> = Result<(&'a Sale, Moment, Outcome, Head), EngineError>;
 
 pub(crate) struct Request {
     pub work: Work,
@@ -165,6 +165,12 @@ impl SaleHandle {
         self.ask(Some(permit), Work::Read, |sale, now, _| look(sale, now)).await
     }
 
+    /// Where the stored journal ends. Like [`Self::read_limited`], it may be refused as busy.
+    pub async fn head(&self) -> Result<Head, EngineError> {
+        let permit = self.0.limiter.enter(RequestKind::Read).await?;
+        self.ask_with_head(Some(permit), Work::Read, |_, _, _, head| head).await
+    }
+
     /// Reads a place, and records that its visitor is present.
     pub async fn poll(&self, holder: Holder) -> Result<(PlaceView, Moment), EngineError> {
         let permit = self.0.limiter.enter(RequestKind::Read).await?;
@@ -232,10 +238,21 @@ impl SaleHandle {
         work: Work,
         look: impl FnOnce(&Sale, Moment, Outcome) -> T + Send + 'static,
     ) -> Result<T, EngineError> {
+        self.ask_with_head(permit, work, |sale, now, outcome, _| look(sale, now, outcome)).await
+    }
+
+    async fn ask_with_head<T: Send + 'static>(
+        &self,
+        permit: Option<OwnedSemaphorePermit>,
+        work: Work,
+        look: impl FnOnce(&Sale, Moment, Outcome, Head) -> T + Send + 'static,
+    ) -> Result<T, EngineError> {
         let (sender, answer) = oneshot::channel();
         // The caller may be gone, but its command still takes effect.
         let reply = Box::new(move |seen: Seen<'_>| {
-            drop(sender.send(seen.map(|(sale, now, outcome)| look(sale, now, outcome))));
+            drop(
+                sender.send(seen.map(|(sale, now, outcome, head)| look(sale, now, outcome, head))),
+            );
             drop(permit);
         });
         self.0.inbox.try_send(Request { work, reply }).map_err(|error| match error {

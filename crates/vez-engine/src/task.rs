@@ -135,7 +135,7 @@ impl Task {
                 Box::pin(self.commit(&mut loaded, &mut requests).instrument(span)).await;
             self.seen = Some(loaded.at);
             match committed {
-                Ok(answers) => self.answer(&loaded.sale, answers, &mut requests)?,
+                Ok(answers) => self.answer(&loaded, answers, &mut requests)?,
                 Err(fault) => {
                     if matches!(fault, Fault::Deleted) {
                         self.retire();
@@ -312,11 +312,11 @@ impl Task {
 
     fn answer(
         &mut self,
-        sale: &Sale,
+        loaded: &Loaded,
         (now, outcomes): Answers,
         requests: &mut Vec<Request>,
     ) -> Result<(), Fault> {
-        let entry = &self.journal.entry;
+        let (entry, sale) = (&self.journal.entry, &loaded.sale);
         if self.trouble.take().is_some() {
             self.registry.listings.set_fault(entry.incarnation, None);
             tracing::info!(sale = entry.id, "the sale is served again");
@@ -327,7 +327,9 @@ impl Task {
         guard(|| {
             self.registry.listings.update(entry.incarnation, sale);
             for (request, outcome) in requests.drain(..outcomes.len()).zip(outcomes) {
-                (request.reply)(outcome.map(|outcome| (sale, now, outcome)).map_err(Into::into));
+                (request.reply)(
+                    outcome.map(|outcome| (sale, now, outcome, loaded.at.head)).map_err(Into::into),
+                );
             }
         })
     }

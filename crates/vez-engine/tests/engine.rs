@@ -24,7 +24,7 @@ fn settings(stock: u32) -> Settings {
     settings.items.push(ItemSettings {
         id: "42".into(),
         name: "42".into(),
-        stock,
+        stock: Some(stock),
         sold: 0,
         price: None,
     });
@@ -82,7 +82,7 @@ impl Bench {
     }
 
     async fn stock(&self, id: &str) -> u32 {
-        self.sale(id).read(|sale, _| sale.settings().items[0].stock).await.unwrap()
+        self.sale(id).read(|sale, _| sale.settings().items[0].stock.unwrap()).await.unwrap()
     }
 
     /// Lets time pass while the engine is serving.

@@ -210,8 +210,9 @@ impl Cluster {
             }
             let order = RequestedItems::from([("42".to_owned(), 1)]);
             if view.status == PlaceStatus::Choosing
-                && let Some(Outcome::Held(hold) | Outcome::Hold(hold)) =
-                    self.ask(Command::Hold { place, requested: order }, None).await
+                && let Some(Outcome::Held(hold) | Outcome::Hold(hold)) = self
+                    .ask(Command::Hold { place, requested: order, max_amount: None }, None)
+                    .await
                 && !visitor.is_multiple_of(5)
             {
                 let payment = PaymentRef(format!("pix {visitor}"));
@@ -261,7 +262,7 @@ async fn run(seed: u64, checks_head: bool) -> Result<usize, String> {
     settings.items.push(ItemSettings {
         id: "42".into(),
         name: "42".into(),
-        stock: STOCK,
+        stock: Some(STOCK),
         sold: 0,
         price: None,
     });

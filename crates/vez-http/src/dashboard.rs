@@ -1,7 +1,7 @@
 //! The dashboard's files. They are the same for everyone; all that they show comes from the API.
 
 use axum::Router;
-use axum::extract::Path;
+use axum::extract::{Path, State};
 use axum::http::header;
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::get;
@@ -19,8 +19,19 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
 pub(crate) fn router() -> Router<App> {
     Router::new()
         .route("/admin", get(async || file("index.html")))
+        .route("/t/{ticket}", get(to_door))
         .route("/admin/", get(async || Redirect::to("../admin")))
         .route("/admin/{*name}", get(async |Path(name): Path<String>| file(&name)))
+}
+
+/// A ticket's QR code leads here, so that a phone's own camera app can scan it.
+async fn to_door(State(app): State<App>, Path(id): Path<String>) -> Result<Redirect, Problem> {
+    let sale = app
+        .engine()
+        .find(|engine| engine.sale_by_incarnation(app.tokens().read_ticket_id(&id)?.0))
+        .await?;
+    let sale = sale.ok_or_else(|| Problem::not_found("ticket"))?;
+    Ok(Redirect::to(&format!("../admin#/sales/{}/door/{id}", sale.id())))
 }
 
 fn file(name: &str) -> Result<Response, Problem> {

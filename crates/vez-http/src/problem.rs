@@ -27,6 +27,9 @@ pub(crate) struct Problem {
     /// Of an import that was refused.
     #[serde(skip_serializing_if = "Option::is_none")]
     report: Option<Box<Report>>,
+    /// With `price_changed`, the total that it would now be, in minor units.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub amount: Option<u64>,
     /// In seconds.
     #[serde(skip)]
     retry_after: Option<u64>,
@@ -48,7 +51,7 @@ impl Problem {
 
 impl<E: Into<Error>> From<E> for Problem {
     fn from(error: E) -> Self {
-        let Error { code, detail, field, report, wait } = error.into();
+        let Error { code, detail, field, report, wait, amount } = error.into();
         let status = status_of(code);
         let retry_after = wait
             .map(|wait| wait.0.div_ceil(1_000))
@@ -62,6 +65,7 @@ impl<E: Into<Error>> From<E> for Problem {
             detail,
             field,
             report,
+            amount,
             retry_after,
         }
     }
@@ -87,6 +91,7 @@ pub(crate) fn status_of(code: Code) -> StatusCode {
         | Code::NotSold
         | Code::PaymentStarted
         | Code::PaymentRefused
+        | Code::PriceChanged
         | Code::SaleInUse
         | Code::DrawPending
         | Code::StockCommitted => StatusCode::CONFLICT,

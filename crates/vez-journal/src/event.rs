@@ -10,9 +10,10 @@ use serde::Serialize;
 use crate::{
     Action, Alert, Amount, Bill, Channel, ChannelIndex, ChargeIndex, Contact, Delivery, Draw,
     Ending, EntryEnding, EntryNumber, Failure, FailureKind, Format, HoldNumber, IdempotencyKey,
-    Identity, Invite, InviteId, ItemIndex, ItemQuantity, Items, Moment, News, NoticeNumber, Number,
-    Numbers, OfferEnding, Outcome, Party, PassReason, PaymentRef, PersonId, Phase, Priority, Rank,
-    Reach, RefundReason, Seed, Setting, Settings, Shared, Source, Span, Wants, Way,
+    Identity, Invite, InviteId, ItemIndex, ItemQuantity, Items, LotId, Moment, News, NoticeNumber,
+    Number, Numbers, OfferEnding, Outcome, Party, PassReason, PaymentRef, PersonId, Phase,
+    Priority, QuotaIndex, Rank, Reach, RefundReason, Seed, Setting, Settings, Shared, Source, Span,
+    Ticket, Wants, Way,
 };
 
 #[derive(Clone, Debug, PartialEq, Encode, Decode, Serialize)]
@@ -130,6 +131,8 @@ pub enum Event {
         #[n(0)] entry: EntryNumber,
         #[n(1)] #[serde(rename = "lot")] amount: ItemQuantity,
         #[n(2)] until: Moment,
+        /// See [`ItemQuantity::with`]. Since format 4.
+        #[n(3)] more: Option<Items>,
     },
     #[n(39)] SavingEnded { #[n(0)] entry: EntryNumber },
     /// Reserves `amount`, which replaces any saved units. The offer is not sent yet.
@@ -137,6 +140,8 @@ pub enum Event {
         #[n(0)] entry: EntryNumber,
         #[n(1)] #[serde(rename = "lot")] amount: ItemQuantity,
         #[n(2)] quiet_until: Option<Moment>,
+        /// See [`ItemQuantity::with`]. Since format 4.
+        #[n(3)] more: Option<Items>,
     },
     /// The offer runs for `length` from delivery. If it is undelivered at `until`, it is sent again,
     /// or withdrawn if the person's addresses are bad.
@@ -186,7 +191,11 @@ pub enum Event {
     #[n(56)] NoticesForgotten { #[n(0)] notices: Numbers },
 
     /// The lobby's places start to wait. If there is a draw, it reorders their ranks.
-    #[n(57)] LobbyEnded { #[n(0)] draw: Option<Draw> },
+    #[n(57)] LobbyEnded {
+        #[n(0)] draw: Option<Draw>,
+        /// These places wait for [`Self::PlacesCalled`], and do not expire before it. Since format 4.
+        #[n(1)] to_call: Option<Numbers>,
+    },
     /// The place gets no turn for this long, counted from the opening at the earliest.
     #[n(58)] Delayed { #[n(0)] place: Number, #[n(1)] delay: Span },
     #[n(59)] DelaysServed { #[n(0)] places: Numbers },
@@ -272,6 +281,21 @@ pub enum Event {
     /// The provider refused the refund, or accepted it and then failed, so the operator has to.
     #[n(88)] RefundFailed { #[n(0)] hold: HoldNumber, #[n(1)] index: u32 },
     #[n(89)] DeliveryMarked { #[n(0)] hold: HoldNumber, #[n(1)] delivered: bool },
+    /// This lot is now on sale. An index past the last lot means that the quota sells no more.
+    #[n(90)] LotChanged { #[n(0)] lot: LotId },
+    /// A raffle's draw reorders the ranks of the live entries.
+    #[n(91)] EntriesDrawn { #[n(0)] draw: Draw },
+    /// These entries got no offer in the draw, and are told so. No other up to `through` is to be.
+    #[n(92)] DrawAnnounced { #[n(0)] entries: Numbers, #[n(1)] through: EntryNumber },
+    /// These places are told that their turn is near.
+    #[n(93)] PlacesCalled { #[n(0)] places: Numbers },
+    /// The ticket's holder came in, or that was undone.
+    #[n(94)] TicketChecked {
+        #[n(0)] ticket: Ticket,
+        /// The quota whose door this is. `None` stands for every door.
+        #[n(1)] door: Option<QuotaIndex>,
+        #[n(2)] admitted: bool,
+    },
 }
 
 impl Event {
@@ -282,7 +306,8 @@ impl Event {
             Self::Created { settings, .. } | Self::Configured { settings } => {
                 settings.format() <= format
             }
-            // The events about money need a `currency`, which only format 4 has.
+            Self::EntryMade { party, .. } => party.wants.mix.is_none() || format >= 4,
+            // The events about money, lots, raffles and tickets need settings that only format 4 has.
             Self::TurnUnseen { .. }
             | Self::ItemRenewed { .. }
             | Self::EntryWantsChanged { .. }
@@ -307,6 +332,7 @@ impl Event {
         match &mut self {
             Self::RefundRequired { reason, .. } => *reason = None,
             Self::Joined { first_place, .. } => *first_place = None,
+            Self::LobbyEnded { to_call, .. } => *to_call = None,
             Self::EntrySentBack { missed, .. } => *missed = None,
             Self::Identified { identity, .. } => identity.people.extend(identity.cpf.take()),
             Self::EntryMade { party, .. } => {
@@ -339,12 +365,13 @@ impl Event {
             Self::Heard { places }
             | Self::WentAway { places }
             | Self::DelaysServed { places }
+            | Self::PlacesCalled { places }
             | Self::PlacesEnded { places, .. }
             | Self::PlacesForgotten { places } => places.len(),
             Self::HoldsForgotten { holds } => holds.len(),
-            Self::EntriesEnded { entries, .. } | Self::EntriesForgotten { entries } => {
-                entries.len()
-            }
+            Self::EntriesEnded { entries, .. }
+            | Self::EntriesForgotten { entries }
+            | Self::DrawAnnounced { entries, .. } => entries.len(),
             Self::NoticesForgotten { notices } => notices.len(),
             Self::InvitesSet { invites } => invites.len(),
             Self::KeysForgotten { count } | Self::BriefKeysForgotten { count } => *count as usize,

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use minicbor::{Decode, Encode};
 use serde::Serialize;
 
-use crate::{EntryNumber, ItemIndex, Number, export};
+use crate::{EntryNumber, HoldNumber, ItemIndex, Number, export};
 
 /// Quantities by item.
 pub type Items = BTreeMap<ItemIndex, u32>;
@@ -16,6 +16,35 @@ pub struct ItemQuantity {
     pub item: ItemIndex,
     #[n(1)]
     pub quantity: u32,
+}
+
+impl ItemQuantity {
+    /// Events name an offer's first item by itself, and the other items of a mix as `more`.
+    pub fn with(self, more: &Option<Items>) -> Items {
+        let mut items = more.clone().unwrap_or_default();
+        items.insert(self.item, self.quantity);
+        items
+    }
+
+    /// The reverse of [`Self::with`].
+    ///
+    /// # Panics
+    ///
+    /// If there are no items.
+    pub fn split(mut items: Items) -> (Self, Option<Items>) {
+        let (item, quantity) = items.pop_first().expect("there is an item");
+        (Self { item, quantity }, Some(items).filter(|more| !more.is_empty()))
+    }
+}
+
+/// One unit of a sold hold, as shown at the door.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode, Serialize)]
+#[rustfmt::skip]
+pub struct Ticket {
+    #[n(0)] pub hold: HoldNumber,
+    #[n(1)] pub item: ItemIndex,
+    /// Its position among the hold's units of that item, from 0.
+    #[n(2)] pub unit: u16,
 }
 
 /// Who asked for a hold.

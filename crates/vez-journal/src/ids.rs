@@ -39,6 +39,8 @@ numbers! {
     ChannelIndex(u32);
     /// An item's index, in the order in which the sale first listed each item. Never reused.
     ItemIndex(u16);
+    /// A quota's index, in the order in which the sale first listed each quota. Never reused.
+    QuotaIndex(u16);
 }
 
 /// A random id for a person. The person's details are kept outside the journal.

@@ -3,7 +3,7 @@
 use minicbor::{Decode, Encode};
 use serde::Serialize;
 
-use crate::{InviteId, ItemIndex, Number, PersonId, export};
+use crate::{InviteId, ItemIndex, Items, Number, PersonId, export};
 
 /// The items that a place would take, in order of preference, and how many units of one.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode, Serialize)]
@@ -12,6 +12,10 @@ pub struct Wants {
     pub items: Vec<ItemIndex>,
     #[n(1)]
     pub quantity: u32,
+    /// Only for an entry that wants all of the items together. `quantity` is then their sum.
+    /// Since format 4.
+    #[n(2)]
+    pub mix: Option<Box<Items>>,
 }
 
 /// Why a place could not use a turn when the line reached it.
@@ -88,7 +92,7 @@ impl Seed {
     }
 }
 
-/// Everything that is needed to recompute one draw.
+/// Everything that is needed to recompute one draw. In a raffle, the numbers are those of entries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode, Serialize)]
 #[rustfmt::skip]
 pub struct Draw {

@@ -1,12 +1,11 @@
 //! What events say about money. It is always a whole number, and never a float.
 
-use std::collections::BTreeMap;
 use std::fmt;
 
 use minicbor::{Decode, Decoder, Encode, Encoder, decode, encode};
 use serde::{Serialize, Serializer};
 
-use crate::{ItemIndex, Items};
+use crate::{ItemIndex, Items, QuotaIndex};
 
 /// In the currency's minor unit, such as centavos.
 pub type Amount = u64;
@@ -96,25 +95,54 @@ impl Serialize for Currency {
 #[rustfmt::skip]
 pub struct Bill {
     #[n(0)] pub currency: Currency,
-    /// Of one unit of each held item.
-    #[n(1)] pub prices: BTreeMap<ItemIndex, Amount>,
+    /// In the order of the items. An item has two lines if a lot ended within its units.
+    #[n(1)] pub lines: Vec<BillLine>,
     /// For each unit.
     #[n(2)] pub fee: Amount,
     /// Once for the order.
     #[n(3)] pub shipping: Amount,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode, Serialize)]
+#[rustfmt::skip]
+pub struct BillLine {
+    #[n(0)] pub item: ItemIndex,
+    #[n(1)] pub quantity: u32,
+    /// Of one unit.
+    #[n(2)] pub price: Amount,
+    #[n(3)] pub lot: Option<LotId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode, Serialize)]
+#[rustfmt::skip]
+pub struct LotId {
+    #[n(0)] pub quota: QuotaIndex,
+    /// Its position among the quota's lots, from 0.
+    #[n(1)] pub index: u8,
+}
+
 impl Bill {
-    /// These units with their fees.
-    pub fn value_of(&self, items: &Items) -> Amount {
-        let price = |item| self.prices.get(item).unwrap_or(&0).saturating_add(self.fee);
-        let values =
-            items.iter().map(|(item, &quantity)| price(item).saturating_mul(quantity.into()));
-        values.fold(0, Amount::saturating_add)
+    /// The lines, cut down to these quantities. The first units stay, so a partial cancellation
+    /// gives back those of the later lot.
+    pub fn lines_of(&self, items: &Items) -> impl Iterator<Item = BillLine> {
+        let mut rest = None;
+        self.lines.iter().map(move |line| {
+            let left = match rest {
+                Some((item, left)) if item == line.item => left,
+                _ => items.get(&line.item).copied().unwrap_or(0),
+            };
+            rest = Some((line.item, left.saturating_sub(line.quantity)));
+            BillLine { quantity: line.quantity.min(left), ..*line }
+        })
     }
 
+    /// These units with their fees, and the shipping if there are any units.
     pub fn total(&self, items: &Items) -> Amount {
-        self.value_of(items).saturating_add(self.shipping)
+        let value = |line: BillLine| {
+            line.price.saturating_add(self.fee).saturating_mul(line.quantity.into())
+        };
+        let shipping = if items.is_empty() { 0 } else { self.shipping };
+        self.lines_of(items).map(value).fold(shipping, Amount::saturating_add)
     }
 }
 

@@ -24,6 +24,7 @@ pub enum About {
         #[n(0)] entry: EntryNumber,
         #[n(1)] offer: OfferNumber,
         #[n(2)] amount: ItemQuantity,
+        #[n(3)] more: Option<Items>,
     },
     #[n(3)] Hold(#[n(0)] HoldNumber),
     #[n(4)] Cancellation { #[n(0)] hold: HoldNumber, #[n(1)] items: Items, #[n(2)] no_show: bool },
@@ -35,6 +36,11 @@ pub enum About {
 }
 
 impl About {
+    pub fn offer(entry: EntryNumber, offer: OfferNumber, items: &Items) -> Self {
+        let (amount, more) = ItemQuantity::split(items.clone());
+        Self::Offer { entry, offer, amount, more }
+    }
+
     pub fn entry(&self) -> Option<EntryNumber> {
         match *self {
             Self::Entry(entry) | Self::Resent(entry) | Self::Offer { entry, .. } => Some(entry),
@@ -99,6 +105,8 @@ topics! {
     21 OrderClaimed "order.claimed",
     22 OrderUnconfirmed "order.unconfirmed",
     23 OrderRefund "order.refund",
+    24 EntryDrawn "entry.drawn",
+    25 TurnNear "place.turn_near",
 }
 
 impl Topic {
@@ -113,6 +121,8 @@ impl Topic {
                     | Self::PlaceUnverified
                     | Self::EntryLink
                     | Self::EntryClosed
+                    | Self::EntryDrawn
+                    | Self::TurnNear
                     | Self::OfferMissed
             )
     }

@@ -139,4 +139,6 @@ pub enum EntryEnding {
     #[n(3)] Misses,
     #[n(4)] Unconfirmed,
     #[n(5)] Closed,
+    /// Its person already had a confirmed entry in the raffle.
+    #[n(6)] Duplicate,
 }

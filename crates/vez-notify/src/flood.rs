@@ -40,9 +40,11 @@ impl Share {
             }
             Topic::OfferReminder | Topic::OrderConfirmed | Topic::OrderRefund => None,
             Topic::OfferMade => Some(Self::Offers),
-            Topic::OfferMissed | Topic::EntryClosed | Topic::OrderUnconfirmed => {
-                Some(Self::Outcomes)
-            }
+            Topic::OfferMissed
+            | Topic::EntryDrawn
+            | Topic::TurnNear
+            | Topic::EntryClosed
+            | Topic::OrderUnconfirmed => Some(Self::Outcomes),
             _ => Some(Self::Links),
         }
     }

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use vez_core::{
     Application, Channel, Claims, Command, Contact, Delivery, EntryNumber, FailureKind, HoldNumber,
     HoldStatus, Identity, JoinCredentials, Medium, Moment, NoticeNumber, Number, OfferNumber,
-    PaymentRef, PersonId, PlaceStatus, Reach, RequestedItems, Sale, Span,
+    PaymentRef, PersonId, PlaceStatus, Reach, RequestedItems, Sale, Span, TypedBuyer, Way, Wish,
 };
 
 use crate::scenario::{admit_rate, pick};
@@ -51,10 +51,14 @@ pub(crate) fn visitor(rng: &mut Rng, sale: &Sale, now: Moment, place: Number) ->
         }
         (PlaceStatus::Choosing, 1..50) if view.reserved.is_some() => {
             let (label, quantity) = view.reserved?;
-            Command::Hold { place, requested: RequestedItems::from([(label.id.clone(), quantity)]) }
+            Command::Hold {
+                place,
+                requested: RequestedItems::from([(label.id.clone(), quantity)]),
+                max_amount: None,
+            }
         }
         (PlaceStatus::Choosing, 1..70) | (PlaceStatus::Checkout, 1..15) | (_, 99) => {
-            Command::Hold { place, requested: order(rng, sale, most) }
+            Command::Hold { place, requested: order(rng, sale, most), max_amount: None }
         }
         (PlaceStatus::Waiting | PlaceStatus::Standby, 15..17) | (PlaceStatus::Choosing, 70..73) => {
             Command::Enter { place: Some(place), application: application(rng, sale) }
@@ -93,16 +97,16 @@ pub(crate) fn entrant(
         (_, 0) => Command::LeaveWaitlist { entry },
         (_, 99) => Command::RemoveEntry { entry },
         (_, 1) => Command::SetPriority { entry, priority: rng.i16(-1..=1) },
-        (_, 2) | (true, 3..50) => {
-            Command::Accept { entry, offer, quantity: rng.bool().then(|| rng.u32(1..=3)) }
-        }
+        (_, 2) | (true, 3..50) => Command::Accept {
+            entry,
+            offer,
+            quantity: rng.bool().then(|| rng.u32(1..=3)),
+            max_amount: None,
+        },
         (true, 50..65) => Command::Decline { entry, offer, stay: rng.u8(..4) > 0 },
         (false, 3..50) if view.unconfirmed => Command::ConfirmEntry { entry },
         (false, 3..20) => Command::RetryEntry { entry },
-        (false, 50..54) => {
-            let Application { wants, quantity, min_quantity, .. } = application(rng, sale);
-            Command::ChangeWants { entry, wants, quantity, min_quantity }
-        }
+        (false, 50..54) => Command::ChangeWants { entry, wish: application(rng, sale).wish },
         (false, 54) => {
             let people = vec![PersonId(rng.u128(..).to_be_bytes())];
             Command::ChangeContacts {
@@ -134,6 +138,9 @@ pub(crate) fn shop(rng: &mut Rng, sale: &Sale, now: Moment, holds: u32) -> Comma
     let oldest = if rng.bool() { 1 } else { holds.saturating_sub(4).max(1) };
     let hold = HoldNumber(rng.u32(oldest..=holds));
     let sold = sale.hold(hold).is_some_and(|hold| hold.status == HoldStatus::Sold);
+    if has_quotas(sale) && rng.u8(..3) == 0 {
+        return with_money(rng, sale, hold);
+    }
     match rng.u8(..10) {
         0..3 if sold => Command::Cancel {
             hold,
@@ -148,6 +155,31 @@ pub(crate) fn shop(rng: &mut Rng, sale: &Sale, now: Moment, holds: u32) -> Comma
         4 => Command::ResolveRefund { hold, index: 0 },
         _ => Command::Confirm { hold, payment: PaymentRef(rng.u8(..3).to_string()) },
     }
+}
+
+/// Vez's own checkout with a Pix key, whose payments may be doubled or wrong, and the door.
+fn with_money(rng: &mut Rng, sale: &Sale, hold: HoldNumber) -> Command {
+    let view = sale.hold(hold);
+    let total = view.as_ref().and_then(|view| Some(view.order.as_ref()?.total)).unwrap_or(1);
+    match (rng.u8(..4), view.and_then(|view| rng.choice(view.tickets))) {
+        (0, Some(ticket)) => {
+            Command::CheckTicket { ticket: ticket.ticket, door: None, admitted: rng.u8(..4) > 0 }
+        }
+        (0 | 1, _) => {
+            let buyer =
+                TypedBuyer { record: PersonId(rng.u128(..).to_be_bytes()), claims: buyer(rng) };
+            Command::Pay { hold, method: Some(("pix".to_owned(), Way::PixKey)), buyer: Some(buyer) }
+        }
+        _ => {
+            let line =
+                (PaymentRef(format!("line {}", rng.u8(..3))), total + u64::from(rng.u8(..5) == 0));
+            Command::ReportTransfer { hold, line: rng.bool().then_some(line) }
+        }
+    }
+}
+
+fn has_quotas(sale: &Sale) -> bool {
+    !sale.overview().settings.quotas.is_empty()
 }
 
 pub(crate) fn operator(rng: &mut Rng, sale: &Sale) -> Command {
@@ -173,6 +205,10 @@ pub(crate) fn operator(rng: &mut Rng, sale: &Sale) -> Command {
             let mut settings = sale.settings();
             settings.line.admit_rate = admit_rate(rng);
             settings.line.max_active = rng.u32(1..10);
+            settings
+                .quotas
+                .iter_mut()
+                .for_each(|quota| quota.size = (quota.size + rng.u32(..6)).saturating_sub(1));
             Command::Configure { settings: Box::new(settings) }
         }
     }
@@ -184,9 +220,11 @@ fn application(rng: &mut Rng, sale: &Sale) -> Application {
     wants.dedup();
     Application {
         people: vec![PersonId([rng.u8(..120); 16])],
-        wants,
-        quantity,
-        min_quantity: rng.bool().then(|| rng.u32(1..=quantity)),
+        wish: if has_quotas(sale) && rng.bool() {
+            Wish::Mix(order(rng, sale, sale.overview().settings.per_person))
+        } else {
+            Wish::AnyOf { wants, quantity, min_quantity: rng.bool().then(|| rng.u32(1..=quantity)) }
+        },
         contacts: Claims {
             email: rng.bool().then(|| PersonId([rng.u8(..30); 16])),
             phone: rng.bool().then(|| PersonId([rng.u8(..30); 16])),

@@ -9,7 +9,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use vez_audit::books::{Books, Place, Stage, Time, Usage};
 use vez_audit::{Auditor, Balance, Kind, Language};
 use vez_core::{
-    AdmitRate, Event, ItemIndex, Moment, Number, PersonId, Phase, Sale, Source, Span, Wants,
+    AdmitRate, Event, ItemIndex, ItemView, Items, Moment, Number, PersonId, Phase, Sale, Source,
+    Span, Wants,
 };
 
 /// A broken promise, with the evidence.
@@ -23,6 +24,8 @@ pub enum Violation {
     Lost(String),
     /// Promise 4: no idle unit while someone eligible waits.
     Idle(String),
+    /// A price or a refund is not what the settings and the payments give.
+    WrongAmount(String),
     /// The live sale disagrees with its own journal or snapshot.
     Diverged(String),
     /// The audit of the whole export found a problem.
@@ -80,12 +83,13 @@ impl Checks {
             }
             _ => {}
         }
-        self.auditor.read(0, at, std::slice::from_ref(event));
+        self.auditor.read_event(0, at, event);
         for finding in self.auditor.findings() {
             let evidence = format!("{event:?}: {}", finding.detail);
             match finding.kind {
                 Kind::Oversell => return Err(Violation::Oversold(evidence)),
                 _ if self.only_oversells => {}
+                Kind::Money => return Err(Violation::WrongAmount(evidence)),
                 _ => return Err(Violation::OutOfOrder(evidence)),
             }
         }
@@ -125,7 +129,7 @@ impl Checks {
             match place.stage {
                 Stage::Waiting if now < self.ready_at[number] => break,
                 Stage::Waiting | Stage::Standby if can_use_turn(books, place) => {
-                    let best_entry = books.waitlist.best_servable(|item| books.stock.free(item));
+                    let best_entry = books.waitlist.best_servable(&books.stock);
                     let is_next =
                         best_entry.is_none_or(|(entry, _)| entry > (Reverse(0), place.rank));
                     if is_next && has_room_for(books, place) {
@@ -135,7 +139,9 @@ impl Checks {
                 }
                 Stage::Yielding(item)
                     if claims(books, item) == 0
-                        && books.waitlist.best_fitting(item, u32::MAX).is_none() =>
+                        && books.stock.rivals(item).into_iter().all(|rival| {
+                            books.waitlist.count_ahead(rival, (Reverse(i16::MIN), u32::MAX)) == 0
+                        }) =>
                 {
                     return Err(Violation::Idle(format!("{number:?} yields to nobody")));
                 }
@@ -189,7 +195,7 @@ fn keeps_limits_per_person(books: &Books, event: &Event) -> bool {
 }
 
 fn check_units(books: &Books, sale: &Sale) -> Checked {
-    for (counted, (_, units)) in books.stock.balances().iter().zip(sale.stats().items) {
+    for (counted, ItemView { units, .. }) in books.stock.balances().iter().zip(sale.stats().items) {
         let shown =
             [units.stock, units.reserved, units.held, units.sold(), units.free(), units.deficit()];
         let Balance { stock, reserved, held, sold, .. } = *counted;
@@ -222,7 +228,9 @@ fn check_positions(
             )));
         }
     }
-    for (number, entry) in books.waitlist.iter().filter(|(_, entry)| entry.is_eligible) {
+    for (number, entry) in
+        books.waitlist.iter().filter(|(_, entry)| entry.is_eligible && !books.awaits_raffle())
+    {
         let position = books.waitlist.count_ahead(entry.party.wants.items[0], entry.standing) + 1;
         let shown = sale.entry(at, number).and_then(|view| view.position);
         if shown != u32::try_from(position).ok() {
@@ -256,15 +264,23 @@ fn check_deadlines(books: &Books, now: Time) -> Checked {
 /// If nobody is choosing and no place in line claims a unit, an entry that fits must get it.
 fn check_waitlist_is_served(books: &Books) -> Checked {
     let is_possible = is_serving(books) && choosers_without_wants(books) == 0;
-    let mut unclaimed = items(books).filter(|&item| is_possible && claims(books, item) == 0);
-    match unclaimed.find_map(|item| books.waitlist.best_fitting(item, books.stock.free(item))) {
+    // A claim on one item can hold back a mix, and through it the items of any quota.
+    let is_claimed = |item| {
+        if books.settings.quotas.is_empty() {
+            claims(books, item) > 0
+        } else {
+            items(books).any(|item| claims(books, item) > 0)
+        }
+    };
+    let mut unclaimed = items(books).filter(|&item| is_possible && !is_claimed(item));
+    match unclaimed.find_map(|item| books.waitlist.best_fitting(&books.stock, item)) {
         Some((_, entry)) => Err(Violation::Idle(format!("{entry:?} could be served"))),
         None => Ok(()),
     }
 }
 
 fn is_serving(books: &Books) -> bool {
-    books.phase == Some(Phase::Open) && !books.is_paused
+    books.phase == Some(Phase::Open) && !books.is_paused && !books.awaits_raffle()
 }
 
 fn has_free_slot(books: &Books) -> bool {
@@ -285,11 +301,18 @@ fn can_use_turn(books: &Books, place: &Place) -> bool {
 }
 
 fn has_room_for(books: &Books, place: &Place) -> bool {
-    let free: u32 = items(books).map(|item| books.stock.free(item)).sum();
+    let mut taken = Items::new();
+    for item in items(books) {
+        while books.stock.fits(&taken) {
+            *taken.entry(item).or_default() += 1;
+        }
+        taken.entry(item).and_modify(|units| *units -= 1);
+    }
+    let free: u32 = taken.values().sum();
     let quantity = place.wants.as_ref().map_or(1, |wants| wants.quantity);
     books.settings.items.is_empty()
         || choosers_without_wants(books)
-            < books.settings.line.choosers_per_unit * (free + 1 - quantity)
+            < books.settings.line.choosers_per_unit * (free + 1).saturating_sub(quantity)
 }
 
 fn choosers_without_wants(books: &Books) -> u32 {
@@ -297,9 +320,11 @@ fn choosers_without_wants(books: &Books) -> u32 {
     books.line.iter().map(|(_, place)| u32::from(has_none(place))).sum()
 }
 
-/// The units of `item` that the places present could take.
+/// The units of `item`, or of one that shares a quota with it, that the places present could take.
 fn claims(books: &Books, item: ItemIndex) -> u64 {
-    books.line.claims(item, books.stock.free(item), u32::MAX, books.settings.per_person)
+    let of =
+        |item| books.line.claims(item, books.stock.free(item), u32::MAX, books.settings.per_person);
+    books.stock.rivals(item).into_iter().map(of).sum()
 }
 
 /// The simulation never removes or reorders items.

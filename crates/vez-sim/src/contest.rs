@@ -76,7 +76,11 @@ pub fn scripts_share(seed: u64, defences: Defences, script: Script) -> f64 {
             let (held, more) = run(
                 &mut sale,
                 now,
-                &Command::Hold { place, requested: RequestedItems::from([("42".to_owned(), 1)]) },
+                &Command::Hold {
+                    place,
+                    requested: RequestedItems::from([("42".to_owned(), 1)]),
+                    max_amount: None,
+                },
             );
             let Some(Outcome::Held(hold)) = held else { panic!("a turn can buy") };
             let (_, yet_more) = run(
@@ -101,7 +105,7 @@ fn settings(defences: Defences) -> Settings {
         items: vec![ItemSettings {
             id: "42".to_owned(),
             name: "42".to_owned(),
-            stock: UNITS,
+            stock: Some(UNITS),
             sold: 0,
             price: None,
         }],

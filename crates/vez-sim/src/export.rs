@@ -4,7 +4,7 @@ use crate::Violation;
 
 /// Exports a journal, given as each batch's time and bytes, and has the auditor check that.
 pub fn audit(journal: &[(vez_core::Moment, Vec<u8>)]) -> Result<vez_audit::Report, Violation> {
-    let (mut exporter, mut export) = vez_audit::Exporter::begin("sale", [0; 8]);
+    let (mut exporter, mut export) = vez_audit::Exporter::begin("sale", [0; 8], None);
     for (at, bytes) in journal {
         export.extend(exporter.batch(at.0, bytes).expect("the auditor knows every event"));
     }

@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 use vez_core::{
-    AdmitRate, Health, ItemSettings, Leftovers, LobbyOrder, Moment, OnLapse, QuietHours, Rate,
-    Reveal, Seed, Settings, Span,
+    AdmitRate, Currency, Health, ItemSettings, Leftovers, LobbyOrder, Lot, Moment, OnLapse, Price,
+    QuietHours, QuotaSettings, Rate, Reveal, Seed, Settings, Span,
 };
 
 /// Uses small stocks and tight limits, so that the rules interact often.
@@ -16,7 +16,7 @@ pub(crate) fn settings(rng: &mut Rng, now: Moment) -> Settings {
         settings.items.push(ItemSettings {
             id: id.to_string(),
             name: id.to_string(),
-            stock,
+            stock: Some(stock),
             sold,
             price: None,
         });
@@ -61,6 +61,56 @@ pub(crate) fn settings(rng: &mut Rng, now: Moment) -> Settings {
         slow_after: Span::seconds(1),
     });
     settings
+}
+
+/// Makes every fourth run a sale with quotas and lots, every fourth a raffle, and some both.
+pub(crate) fn vary(rng: &mut Rng, seed: u64, now: Moment, settings: &mut Settings) {
+    if settings.items.is_empty() {
+        return;
+    }
+    if seed % 4 == 2 || seed % 8 == 7 {
+        add_quotas(rng, now, settings);
+    }
+    if seed % 4 == 3 {
+        (settings.line.enabled, settings.lobby_opens_at, settings.opens_at) = (false, None, None);
+        settings.waitlist.draw_at = Some(now + Span::minutes(rng.u64(8..10)));
+    }
+}
+
+/// The first quota has every item and the lots. The second has some items, so they are in both.
+fn add_quotas(rng: &mut Rng, now: Moment, settings: &mut Settings) {
+    (settings.currency, settings.fee, settings.per_person) =
+        (Some(Currency::BRL), Some(Price(7)), rng.u32(2..=4));
+    let ids = Vec::from_iter(settings.items.iter().map(|item| item.id.clone()));
+    for item in &mut settings.items {
+        (item.stock, item.sold) = (item.stock.filter(|_| rng.bool()), 0);
+    }
+    let lot = |number: u64, size, minutes: Option<u64>| Lot {
+        name: number.to_string(),
+        size,
+        until: minutes.map(|minutes| now + Span::minutes(minutes)),
+        prices: ids.iter().cloned().zip((100 * number..).map(Price)).collect(),
+    };
+    let lots = vec![
+        lot(1, Some(rng.u32(1..5)), None),
+        lot(2, Some(rng.u32(1..8)), Some(rng.u64(1..10))),
+        lot(3, None, (rng.u8(..4) == 0).then_some(15)),
+    ];
+    settings.quotas = vec![QuotaSettings {
+        id: "all".to_owned(),
+        size: rng.u32(2..20),
+        items: ids.clone(),
+        lots,
+    }];
+    if ids.len() > 2 {
+        let items = ids[1..].to_vec();
+        settings.quotas.push(QuotaSettings {
+            id: "some".to_owned(),
+            size: rng.u32(2..12),
+            items,
+            lots: Vec::new(),
+        });
+    }
 }
 
 pub(crate) fn secret(seed: u64) -> Seed {

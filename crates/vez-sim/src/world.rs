@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use fastrand::Rng;
 use vez_core::{
-    Command, EntryNumber, Event, EventBatch, IdempotencyKey, ItemIndex, ItemQuantity, Moment,
-    Number, Numbers, Outcome, Sale, Span,
+    Command, EntryNumber, Event, EventBatch, IdempotencyKey, ItemIndex, ItemQuantity, ItemView,
+    LotId, Moment, Number, Numbers, Outcome, QuotaIndex, Sale, Seed, Shared, Span,
 };
 
 use crate::checks::{Checks, Violation};
@@ -26,6 +26,12 @@ pub enum Planted {
     LostWrite,
     /// The sale stops giving turns, with no event in the journal to explain it.
     IdleUnit,
+    /// The sale's quotas are larger than the journal says.
+    WiderQuota,
+    /// The sale charges the last lot's prices, with no event to end the earlier lots.
+    SkippedLot,
+    /// The sale draws its raffle with another seed than the journal's.
+    RiggedDraw,
 }
 
 /// What happened in a run that kept the promises.
@@ -39,10 +45,14 @@ pub struct Report {
 /// Plays `steps` steps. The same seed always gives the same run.
 pub fn run(seed: u64, steps: u32, planted: Option<Planted>) -> Result<Report, Violation> {
     let mut world = World::new(seed)?;
+    // Lots turn and raffles are drawn early in a run.
+    let first = |fault| {
+        if matches!(fault, Planted::SkippedLot | Planted::RiggedDraw) { 0 } else { steps / 4 }
+    };
     for step in 0..steps {
         // The operator's next resume would fix an idle sale, so plant that fault at every step.
         let is_due = |&fault: &Planted| {
-            step == steps / 4 || (fault == Planted::IdleUnit && step > steps / 4)
+            step == first(fault) || (fault == Planted::IdleUnit && step > steps / 4)
         };
         if let Some(fault) = planted.filter(is_due) {
             world.plant(fault)?;
@@ -82,12 +92,9 @@ struct World {
 impl World {
     fn new(seed: u64) -> Result<Self, Violation> {
         let mut rng = Rng::with_seed(seed);
-        let (sale, events) = Sale::create(
-            START,
-            scenario::settings(&mut rng, START),
-            Span::ZERO,
-            scenario::secret(seed),
-        );
+        let mut settings = scenario::settings(&mut rng, START);
+        scenario::vary(&mut rng, seed, START, &mut settings);
+        let (sale, events) = Sale::create(START, settings, Span::ZERO, scenario::secret(seed));
         let mut world = Self {
             rng,
             now: START,
@@ -249,7 +256,7 @@ impl World {
             .items
             .into_iter()
             .map(|item| [item.stock, item.reserved, item.held, item.sold]);
-        let shown = self.sale.stats().items.into_iter().map(|(_, units)| {
+        let shown = self.sale.stats().items.into_iter().map(|ItemView { units, .. }| {
             [units.stock, units.reserved, units.held, units.sold()].map(i64::from)
         });
         counted
@@ -288,12 +295,30 @@ impl World {
                 self.store(
                     &vec![
                         Event::Restocked { amount },
-                        Event::OfferMade { entry: last.number, amount, quiet_until: None },
+                        Event::OfferMade {
+                            entry: last.number,
+                            amount,
+                            quiet_until: None,
+                            more: None,
+                        },
                     ]
                     .into(),
                 )?;
             }
             Planted::IdleUnit => self.sale.apply(self.now, &Event::Paused),
+            Planted::WiderQuota => {
+                let mut settings = self.sale.settings();
+                settings.quotas.iter_mut().for_each(|quota| quota.size += 50);
+                self.sale.apply(self.now, &Event::Configured { settings: Shared::new(settings) });
+                self.checks.look_only_for_oversells();
+            }
+            Planted::SkippedLot => self.sale.apply(
+                self.now,
+                &Event::LotChanged { lot: LotId { quota: QuotaIndex(0), index: 2 } },
+            ),
+            Planted::RiggedDraw => {
+                self.sale.apply(self.now, &Event::Reseeded { secret: Seed([9; 32]) })
+            }
             Planted::LostWrite => {}
         }
         Ok(())

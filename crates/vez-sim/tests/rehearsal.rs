@@ -46,7 +46,7 @@ fn selling(stocks: &[u32], adjust: impl FnOnce(&mut Settings)) -> Settings {
     let item = |(id, &stock): (usize, &u32)| ItemSettings {
         id: id.to_string(),
         name: id.to_string(),
-        stock,
+        stock: Some(stock),
         sold: 0,
         price: None,
     };
@@ -60,7 +60,7 @@ fn selling(stocks: &[u32], adjust: impl FnOnce(&mut Settings)) -> Settings {
 }
 
 fn audited(settings: &Settings, crowd: &Crowd) -> (Measurements, Report) {
-    let (mut exporter, mut export) = vez_audit::Exporter::begin("sale", [0; 8]);
+    let (mut exporter, mut export) = vez_audit::Exporter::begin("sale", [0; 8], None);
     let measurements = rehearse(settings.clone(), crowd, 1, |at, events| {
         export.extend(exporter.batch(at.0, &events.to_bytes()).unwrap())
     });

@@ -8,6 +8,8 @@ const STEPS: u32 = 1_200;
 
 /// A sale with items, and people waiting when the fault is planted.
 const BUSY_SEED: u64 = 1;
+const QUOTA_SEED: u64 = 2;
+const RAFFLE_SEED: u64 = 3;
 
 #[test]
 fn the_promises_hold_through_crowds_and_crashes() {
@@ -45,6 +47,11 @@ fn the_promises_hold_through_crowds_and_crashes() {
         "TurnRenewed",
         "Throttled",
         "EntryDelayed",
+        "LotChanged",
+        "EntriesDrawn",
+        "DrawAnnounced",
+        "TicketChecked",
+        "PaymentReceived",
     ];
     for kind in hard_to_reach {
         assert!(kinds.contains(kind), "no run reached {kind}");
@@ -90,4 +97,28 @@ fn a_planted_lost_write_is_caught() {
 fn a_planted_idle_unit_is_caught() {
     let result = run(BUSY_SEED, STEPS, Some(Planted::IdleUnit));
     assert!(matches!(result, Err(Violation::Idle(_))), "{result:?}");
+}
+
+#[test]
+fn a_planted_oversell_of_a_quota_is_caught() {
+    let result = run(QUOTA_SEED, STEPS, Some(Planted::WiderQuota));
+    assert!(
+        matches!(&result, Err(Violation::Oversold(what)) if what.contains("of quota")),
+        "{result:?}"
+    );
+}
+
+#[test]
+fn a_planted_skipped_lot_is_caught() {
+    let result = run(QUOTA_SEED, STEPS, Some(Planted::SkippedLot));
+    assert!(matches!(result, Err(Violation::WrongAmount(_))), "{result:?}");
+}
+
+#[test]
+fn a_planted_rigged_draw_is_caught() {
+    let result = run(RAFFLE_SEED, STEPS, Some(Planted::RiggedDraw));
+    assert!(
+        matches!(&result, Err(Violation::OutOfOrder(what)) if what.contains("its seed")),
+        "{result:?}"
+    );
 }

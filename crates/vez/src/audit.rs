@@ -1,15 +1,18 @@
 //! `vez journal export` and `vez audit`.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader};
-use std::path::PathBuf;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
 
 use reqwest::Method;
-use vez_audit::{Kind, Language, Listed, Report, Sentence, Subject};
+use vez_audit::{Kind, Language, Listed, Numbered, Receipt, Report, Sentence, Subject};
 
 use crate::failure::Failure;
 use crate::process::{self, print};
 use crate::server::Server;
+
+/// A receipt has about 500 bytes.
+const MAX_RECEIPT_BYTES: u64 = 64 * 1024;
 
 #[derive(clap::Subcommand)]
 pub enum Journal {
@@ -38,6 +41,9 @@ pub struct Args {
     /// The same, for an entry on the waitlist
     #[arg(long, value_name = "N")]
     entry: Option<u32>,
+    /// Check that the export agrees with a visitor's receipt, and tell what happened to its number
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["number", "entry"])]
+    receipt: Option<PathBuf>,
     /// The language of the story and the interventions: en, pt-BR or es
     #[arg(long, value_name = "CODE", default_value = "en")]
     lang: Language,
@@ -57,9 +63,17 @@ pub fn run(args: &Args) -> Result<(), Failure> {
             File::open(&args.file).map_err(|error| unreadable(&error))?,
         )),
     };
-    let subject = args.number.map(Subject::Place).or(args.entry.map(Subject::Entry));
-    let report =
-        vez_audit::audit(export, subject, args.lang).map_err(|error| unreadable(&error))?;
+    let receipt = args.receipt.as_deref().map(read_receipt).transpose()?;
+    let subject = args
+        .number
+        .map(Subject::Place)
+        .or(args.entry.map(Subject::Entry))
+        .or(receipt.as_ref().map(Receipt::subject));
+    let report = match &receipt {
+        Some(receipt) => vez_audit::audit_receipt(export, receipt, args.lang),
+        None => vez_audit::audit(export, subject, args.lang),
+    };
+    let report = report.map_err(|error| unreadable(&error))?;
     print(&if args.json {
         serde_json::to_string(&report).expect("a report is JSON")
     } else {
@@ -74,6 +88,14 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     }
 }
 
+fn read_receipt(path: &Path) -> Result<Receipt, Failure> {
+    let unreadable = |cause: &dyn std::error::Error| {
+        Failure::failed(format!("cannot read {}: {cause}", path.display()))
+    };
+    let text = File::open(path).and_then(|file| io::read_to_string(file.take(MAX_RECEIPT_BYTES)));
+    Receipt::read(&text.map_err(|error| unreadable(&error))?).map_err(|error| unreadable(&error))
+}
+
 fn describe(report: &Report, subject: Option<Subject>) -> Vec<String> {
     let Report { sale, batches, events, head, turns, offers, .. } = report;
     let mut lines = vec![
@@ -84,18 +106,21 @@ fn describe(report: &Report, subject: Option<Subject>) -> Vec<String> {
     ];
     lines.extend(report.draws.iter().map(|draw| {
         format!(
-            "A draw ordered {} places. The hash to have been published is {}.",
-            draw.places, draw.hash
+            "A draw ordered {} {}. The hash to have been published is {}.",
+            draw.places,
+            if draw.of == Numbered::Place { "places" } else { "entries" },
+            draw.hash
         )
     }));
-    for item in &report.items {
+    let quotas = report.quotas.iter().map(|quota| ("Quota", quota));
+    for (kind, item) in report.items.iter().map(|item| ("Item", item)).chain(quotas) {
         let free = if item.free() < 0 {
             format!("a deficit of {}", -item.free())
         } else {
             format!("{} free", item.free())
         };
         lines.push(format!(
-            "Item {:?}: {} in stock, {} sold, {} held, {} reserved, {free}.",
+            "{kind} {:?}: {} in stock, {} sold, {} held, {} reserved, {free}.",
             item.id, item.stock, item.sold, item.held, item.reserved
         ));
     }
@@ -115,6 +140,7 @@ fn describe(report: &Report, subject: Option<Subject>) -> Vec<String> {
         }
         _ => {}
     }
+    lines.extend(report.receipt_agrees.then(|| "\nThe export agrees with the receipt: it has the number, and the history that the server signed.".to_owned()));
     if report.findings.count == 0 {
         let stock = match report.items.iter().any(|item| item.free() < 0) {
             true => {
@@ -150,6 +176,7 @@ fn name_of(kind: Kind) -> &'static str {
         Kind::CutShort => "cut short",
         Kind::Draw => "wrong draw",
         Kind::Money => "money that does not add up",
+        Kind::Receipt => "disagrees with the receipt",
         Kind::Contradiction => "contradiction",
     }
 }

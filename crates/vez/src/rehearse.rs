@@ -157,8 +157,10 @@ fn with_journal(
     crowd: &Crowd,
     path: &Path,
 ) -> io::Result<Measurements> {
-    let (mut file, (mut exporter, header)) =
-        (BufWriter::new(File::create(path)?), Exporter::begin(&args.sale, args.seed.to_be_bytes()));
+    let (mut file, (mut exporter, header)) = (
+        BufWriter::new(File::create(path)?),
+        Exporter::begin(&args.sale, args.seed.to_be_bytes(), None),
+    );
     let mut written = file.write_all(&header);
     let measurements = rehearse(settings.clone(), crowd, args.seed, |at, events| {
         if written.is_ok() {

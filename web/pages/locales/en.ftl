@@ -527,6 +527,32 @@ message-confirm =
 message-confirm-button = Confirm my place
 message-confirm-short = { $shop }: confirm your place on the waitlist for { $sale }.
 
+message-confirm-draw-subject = Confirm your entry in the draw for { $sale }
+message-confirm-draw = To take part in the draw for { $sale } ({ $item }), open the link and confirm. The draw is on { $draw }.
+
+    If you didn’t ask for this, ignore this message.
+message-confirm-draw-button = Confirm my entry
+message-confirm-draw-short = { $shop }: confirm to take part in the draw for { $sale }.
+message-entered-subject = You are in the draw for { $sale }
+message-entered = You are in the draw for { $sale } ({ $item }), which is on { $draw }.
+
+    If you are drawn, we set it aside for a limited time and tell you. You need not keep any page open.
+
+    The link is yours alone, so don’t share it.
+message-entered-button = See my entry
+message-entered-short = { $shop }: you are in the draw for { $sale }, on { $draw }.
+message-drawn-subject = The result of the draw for { $sale }
+message-drawn = The draw for { $sale } has been made, and others came before you. You are number { $position } on the waitlist ({ $item }).
+
+    Units that are not paid for go down the list. If one reaches you, we will tell you.
+message-drawn-button = See my place
+message-drawn-short = { $shop }: you were not drawn for { $sale }, and are number { $position } on the waitlist.
+message-near-subject = Your turn is near: { $sale }
+message-near = The line for { $sale } has opened, and your turn is near.
+
+    Open the link now, and keep the page open. The line goes on while you are away, and units may run out.
+message-near-button = Go to the line
+message-near-short = { $shop }: your turn for { $sale } is near.
 message-verify-subject = Confirm your email for { $sale }
 message-verify =
     To keep your place in line for { $sale }, open the link and confirm. If this address already has a place, the link takes you to it.
@@ -605,7 +631,10 @@ message-closed-button = See the details
 message-closed-short = { $shop }: the waitlist for { $sale } has closed, with no more offers.
 message-order-subject = Order { $code } is confirmed: { $sale }
 message-order =
-    Your order of { $sale } is confirmed: { $items }, for { $total } in total.
+    Your order of { $sale } is confirmed: { $items }, for { $total } in total.{ $tickets ->
+        [yes] {" "}Your tickets are on the order’s page.
+       *[no] {""}
+    }
 
     Its code is { $code }. Give it if you talk to the shop.
 message-order-button = See my order
@@ -641,3 +670,74 @@ message-trial =
     If you can read it, this channel works. There is nothing to do.
 message-trial-button = Open the test link
 message-trial-short = { $shop }: this is a test of the waitlist messages.
+
+## Lots and tickets
+
+lot-until = until { $time }
+lot-until-or-gone = until { $time }, or until it sells out
+lot-until-gone = until it sells out
+lot-next = Next: { $name }, at { $price }
+lot-next-from = Next: { $name }, from { $price }
+notice-price-changed = The price has gone up since this page showed it. Check the new total before you go on.
+new-price-button = Go on for { $total }
+new-price-other = Or choose again
+form-mix = How many of each? Up to { $count } in all
+form-mix-help = You get an offer when all of them are free together.
+form-error-mix = Give a quantity for 1 to 8 of the options.
+tickets-title = { $count ->
+    [one] Your ticket
+    *[other] Your tickets
+}
+tickets-help = Show the code at the door. Each lets one person in, so send a picture of it only to whoever will use it.
+ticket-qr = The ticket’s QR code
+ticket-of = { $number } of { $count }
+ticket-used = used
+
+## Raffles
+
+raffle-join = Enter the draw
+raffle-at = The draw is on { $time }.
+raffle-help = Entering early gives no better chance. You pay only if you are drawn.
+raffle-button = Enter the draw
+raffle-over = The draw has been made. If you join now, you go behind those who took part.
+raffle-unconfirmed = You are in the draw only once you open the link and confirm.
+raffle-confirm = Confirm before { $time } to take part in the draw.
+raffle-entered = You are in the draw
+raffle-entered-help = The result will show here too.
+raffle-number = Your entry’s number
+raffle-not-yet = The draw has been made, and others came before you. Units that they don’t pay for go down the list.
+offer-drawn = You were drawn, and we have set this aside for you.
+entry-duplicate-title = You have already entered
+entry-duplicate = Each person has one entry, and your first one still counts. Use its link, which is in our messages, to see or change it.
+
+## The public audit
+
+fairness-link = Check that it is fair
+receipt-link = Save a receipt of my number
+fairness-title = Was it fair?
+fairness-clean = The audit checked { $events } records. Nothing was oversold, and nobody was passed over without a reason on record.
+fairness-findings = Problems that the audit found: { $count }. Ask the shop about them.
+fairness-interventions = Times that the shop stepped in, as by changing settings or marking orders: { $count }. Each is on record.
+fairness-later = The audit’s result will show here when the sale is over.
+fairness-running = The audit is running. This page reloads by itself.
+fairness-number-place = Your number in the line
+fairness-number-entry = Your entry’s number
+fairness-check = Check
+fairness-position = In the draw, this number came out at position { $position } of { $count }.
+fairness-not-drawn = This number was not in the draw: it came later, had left, or was not confirmed.
+fairness-served-place = It got a turn.
+fairness-unserved-place = It has had no turn.
+fairness-served-entry = It got an offer.
+fairness-unserved-entry = It has had no offer.
+fairness-no-number = Nobody had this number when the audit was made.
+fairness-draw = The draw
+fairness-draw-to-come = A secret seed is already fixed, and will decide the order. Keep its fingerprint: after the draw, it must be the same.
+fairness-draw-made = This seed decided the order. Its fingerprint was public before the draw, so it could not be changed.
+fairness-hash = Fingerprint (SHA-256)
+fairness-seed = Seed
+fairness-formula = The number with the lowest SHA-256 of “seed:{ $last }:number” came first.
+fairness-record = The record
+fairness-record-help = The shop’s own server made this page. For proof that does not depend on it, save your receipt while you wait. With it, anyone can check that the record which the shop exports was not rewritten.
+fairness-head = The record’s last hash
+fairness-key = The key that signs receipts
+fairness-back = Back to the sale

@@ -527,6 +527,32 @@ message-confirm =
 message-confirm-button = Confirmar mi lugar
 message-confirm-short = { $shop }: confirma tu lugar en la lista de espera de { $sale }.
 
+message-confirm-draw-subject = Confirma tu inscripción en el sorteo de { $sale }
+message-confirm-draw = Para participar en el sorteo de { $sale } ({ $item }), abre el enlace y confirma. El sorteo será el { $draw }.
+
+    Si no lo pediste tú, ignora este mensaje.
+message-confirm-draw-button = Confirmar mi inscripción
+message-confirm-draw-short = { $shop }: confirma para participar en el sorteo de { $sale }.
+message-entered-subject = Estás en el sorteo de { $sale }
+message-entered = Estás en el sorteo de { $sale } ({ $item }), que será el { $draw }.
+
+    Si sales, lo apartamos por un tiempo limitado y te avisamos. No necesitas dejar ninguna página abierta.
+
+    El enlace es solo tuyo, así que no lo compartas.
+message-entered-button = Ver mi inscripción
+message-entered-short = { $shop }: ya participas en el sorteo de { $sale }, el { $draw }.
+message-drawn-subject = Resultado del sorteo de { $sale }
+message-drawn = El sorteo de { $sale } se hizo, y otras personas quedaron antes que tú. Estás en el puesto { $position } de la lista de espera ({ $item }).
+
+    Las unidades que no se paguen pasan a los siguientes de la lista. Si te llega una, te avisamos.
+message-drawn-button = Ver mi lugar
+message-drawn-short = { $shop }: no saliste en el sorteo de { $sale }, y tienes el puesto { $position } en la lista de espera.
+message-near-subject = Tu turno está cerca: { $sale }
+message-near = La fila de { $sale } abrió, y tu turno está cerca.
+
+    Abre el enlace ahora y deja la página abierta. La fila avanza mientras no estás, y las unidades pueden agotarse.
+message-near-button = Ir a la fila
+message-near-short = { $shop }: falta poco para tu turno en { $sale }.
 message-verify-subject = Confirma tu correo para { $sale }
 message-verify =
     Para conservar tu lugar en la fila de { $sale }, abre el enlace y confirma. Si esta dirección ya tiene un lugar, el enlace te lleva a él.
@@ -605,7 +631,10 @@ message-closed-button = Ver los detalles
 message-closed-short = { $shop }: la lista de espera de { $sale } se ha cerrado, sin nuevas ofertas.
 message-order-subject = Pedido { $code } confirmado: { $sale }
 message-order =
-    Tu pedido de { $sale } está confirmado: { $items }, por un total de { $total }.
+    Tu pedido de { $sale } está confirmado: { $items }, por un total de { $total }.{ $tickets ->
+        [yes] {" "}Tus entradas están en la página del pedido.
+       *[no] {""}
+    }
 
     Su código es { $code }. Indícalo si hablas con la tienda.
 message-order-button = Ver mi pedido
@@ -641,3 +670,74 @@ message-trial =
     Si puedes leerla, este canal funciona. No tienes que hacer nada.
 message-trial-button = Abrir el enlace de prueba
 message-trial-short = { $shop }: esta es una prueba de los mensajes de la lista de espera.
+
+## Lots and tickets
+
+lot-until = hasta { $time }
+lot-until-or-gone = hasta { $time }, o hasta agotarse
+lot-until-gone = hasta agotarse
+lot-next = Después: { $name }, por { $price }
+lot-next-from = Después: { $name }, desde { $price }
+notice-price-changed = El precio subió desde que esta página lo mostró. Revisa el nuevo total antes de seguir.
+new-price-button = Seguir por { $total }
+new-price-other = O elige de nuevo
+form-mix = ¿Cuántos de cada uno? Hasta { $count } en total
+form-mix-help = Recibes una oferta cuando todos estén libres a la vez.
+form-error-mix = Indica la cantidad de 1 a 8 de las opciones.
+tickets-title = { $count ->
+    [one] Tu entrada
+    *[other] Tus entradas
+}
+tickets-help = Muestra el código en la puerta. Cada uno vale para una persona, así que envía su imagen solo a quien lo vaya a usar.
+ticket-qr = Código QR de la entrada
+ticket-of = { $number } de { $count }
+ticket-used = usada
+
+## Raffles
+
+raffle-join = Participa en el sorteo
+raffle-at = El sorteo será el { $time }.
+raffle-help = Inscribirse antes no da más posibilidades. Solo pagas si sales en el sorteo.
+raffle-button = Participar en el sorteo
+raffle-over = El sorteo ya se hizo. Si te anotas ahora, quedas detrás de quienes participaron.
+raffle-unconfirmed = Solo participas en el sorteo después de abrir el enlace y confirmar.
+raffle-confirm = Confirma antes del { $time } para participar en el sorteo.
+raffle-entered = Estás en el sorteo
+raffle-entered-help = El resultado también aparecerá aquí.
+raffle-number = Número de tu inscripción
+raffle-not-yet = El sorteo se hizo, y otras personas quedaron antes que tú. Las unidades que no paguen pasan a los siguientes de la lista.
+offer-drawn = Saliste en el sorteo, y apartamos esto para ti.
+entry-duplicate-title = Ya tienes una inscripción
+entry-duplicate = Cada persona tiene una inscripción, y la primera sigue valiendo. Usa su enlace, que está en nuestros mensajes, para verla o cambiarla.
+
+## The public audit
+
+fairness-link = Comprobar que es justo
+receipt-link = Guardar un comprobante de mi número
+fairness-title = ¿Fue justo?
+fairness-clean = La auditoría revisó { $events } registros. No se vendió de más, y nadie fue saltado sin un motivo registrado.
+fairness-findings = Problemas que encontró la auditoría: { $count }. Pregunta a la tienda por ellos.
+fairness-interventions = Veces que intervino la tienda, por ejemplo al cambiar ajustes o marcar pedidos: { $count }. Todas están registradas.
+fairness-later = El resultado de la auditoría aparecerá aquí cuando termine la venta.
+fairness-running = La auditoría está en curso. Esta página se actualiza sola.
+fairness-number-place = Tu número en la fila
+fairness-number-entry = Número de tu inscripción
+fairness-check = Comprobar
+fairness-position = En el sorteo, este número salió en el puesto { $position } de { $count }.
+fairness-not-drawn = Este número no estaba en el sorteo: llegó después, había salido o no se confirmó.
+fairness-served-place = Tuvo su turno.
+fairness-unserved-place = No ha tenido turno.
+fairness-served-entry = Recibió una oferta.
+fairness-unserved-entry = No ha recibido oferta.
+fairness-no-number = Nadie tenía este número cuando se hizo la auditoría.
+fairness-draw = El sorteo
+fairness-draw-to-come = Ya hay una semilla secreta, que decidirá el orden. Guarda su huella: después del sorteo debe ser la misma.
+fairness-draw-made = Esta semilla decidió el orden. Su huella era pública antes del sorteo, así que no se podía cambiar.
+fairness-hash = Huella (SHA-256)
+fairness-seed = Semilla
+fairness-formula = Quedó primero el número con el menor SHA-256 de “semilla:{ $last }:número”.
+fairness-record = El registro
+fairness-record-help = Esta página la hace el servidor de la propia tienda. Para tener una prueba que no dependa de él, guarda tu comprobante mientras esperas. Con él, cualquiera puede comprobar que el registro que exporta la tienda no fue reescrito.
+fairness-head = Último hash del registro
+fairness-key = Clave que firma los comprobantes
+fairness-back = Volver a la venta

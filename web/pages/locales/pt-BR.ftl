@@ -527,6 +527,32 @@ message-confirm =
 message-confirm-button = Confirmar meu lugar
 message-confirm-short = { $shop }: confirme seu lugar na lista de espera de { $sale }.
 
+message-confirm-draw-subject = Confirme sua inscrição no sorteio de { $sale }
+message-confirm-draw = Para participar do sorteio de { $sale } ({ $item }), abra o link e confirme. O sorteio será em { $draw }.
+
+    Se não foi você quem pediu, ignore esta mensagem.
+message-confirm-draw-button = Confirmar minha inscrição
+message-confirm-draw-short = { $shop }: confirme para participar do sorteio de { $sale }.
+message-entered-subject = Você está no sorteio de { $sale }
+message-entered = Você está no sorteio de { $sale } ({ $item }), que será em { $draw }.
+
+    Se você for sorteado, separamos o item por tempo limitado e avisamos. Não precisa deixar nenhuma página aberta.
+
+    O link é só seu, então não o compartilhe.
+message-entered-button = Ver minha inscrição
+message-entered-short = { $shop }: seu nome entrou no sorteio de { $sale }, em { $draw }.
+message-drawn-subject = Resultado do sorteio de { $sale }
+message-drawn = O sorteio de { $sale } foi feito, e outras pessoas ficaram à sua frente. Você está em { $position }º lugar na lista de espera ({ $item }).
+
+    As unidades que não forem pagas vão para os próximos da lista. Se chegar a sua vez, avisamos.
+message-drawn-button = Ver meu lugar
+message-drawn-short = { $shop }: no sorteio de { $sale }, seu nome ficou na lista de espera, no lugar { $position }.
+message-near-subject = Sua vez está perto: { $sale }
+message-near = A fila de { $sale } abriu, e a sua vez está perto.
+
+    Abra o link agora e deixe a página aberta. A fila anda enquanto você está fora, e as unidades podem acabar.
+message-near-button = Ir para a fila
+message-near-short = { $shop }: falta pouco para a sua vez em { $sale }.
 message-verify-subject = Confirme o seu e-mail para { $sale }
 message-verify =
     Para manter o seu lugar na fila de { $sale }, abra o link e confirme. Se este endereço já tem um lugar, o link leva até ele.
@@ -605,7 +631,10 @@ message-closed-button = Ver os detalhes
 message-closed-short = { $shop }: a lista de espera de { $sale } foi encerrada, sem novas ofertas.
 message-order-subject = Pedido { $code } confirmado: { $sale }
 message-order =
-    Seu pedido de { $sale } está confirmado: { $items }, no total de { $total }.
+    Seu pedido de { $sale } está confirmado: { $items }, no total de { $total }.{ $tickets ->
+        [yes] {" "}Seus ingressos estão na página do pedido.
+       *[no] {""}
+    }
 
     O código é { $code }. Informe-o se precisar falar com a loja.
 message-order-button = Ver meu pedido
@@ -641,3 +670,74 @@ message-trial =
     Se você está lendo, este canal funciona. Não precisa fazer nada.
 message-trial-button = Abrir o link de teste
 message-trial-short = { $shop }: este é um teste das mensagens da lista de espera.
+
+## Lots and tickets
+
+lot-until = até { $time }
+lot-until-or-gone = até { $time }, ou até esgotar
+lot-until-gone = até esgotar
+lot-next = Depois: { $name }, por { $price }
+lot-next-from = Depois: { $name }, a partir de { $price }
+notice-price-changed = O preço subiu desde que esta página o mostrou. Confira o novo total antes de continuar.
+new-price-button = Continuar por { $total }
+new-price-other = Ou escolha de novo
+form-mix = Quantos de cada? Até { $count } no total
+form-mix-help = Você recebe uma oferta quando todos estiverem livres ao mesmo tempo.
+form-error-mix = Informe a quantidade de 1 a 8 das opções.
+tickets-title = { $count ->
+    [one] Seu ingresso
+    *[other] Seus ingressos
+}
+tickets-help = Mostre o código na entrada. Cada um vale para uma pessoa, então só envie a imagem a quem for usá-lo.
+ticket-qr = QR Code do ingresso
+ticket-of = { $number } de { $count }
+ticket-used = usado
+
+## Raffles
+
+raffle-join = Participe do sorteio
+raffle-at = O sorteio será em { $time }.
+raffle-help = Inscrever-se antes não aumenta a chance. Você só paga se for sorteado.
+raffle-button = Participar do sorteio
+raffle-over = O sorteio já foi feito. Se você entrar agora, fica atrás de quem participou.
+raffle-unconfirmed = Você só participa do sorteio depois de abrir o link e confirmar.
+raffle-confirm = Confirme antes de { $time } para participar do sorteio.
+raffle-entered = Você está no sorteio
+raffle-entered-help = O resultado também vai aparecer aqui.
+raffle-number = Número da sua inscrição
+raffle-not-yet = O sorteio foi feito, e outras pessoas ficaram à sua frente. As unidades que elas não pagarem vão para os próximos da lista.
+offer-drawn = Você foi sorteado, e separamos isto para você.
+entry-duplicate-title = Você já tem uma inscrição
+entry-duplicate = Cada pessoa tem uma inscrição, e a sua primeira continua valendo. Use o link dela, que está nas nossas mensagens, para ver ou alterar.
+
+## The public audit
+
+fairness-link = Conferir se é justo
+receipt-link = Salvar comprovante do meu número
+fairness-title = Foi justo?
+fairness-clean = A auditoria conferiu { $events } registros. Nada foi vendido além do estoque, e ninguém foi passado para trás sem um motivo registrado.
+fairness-findings = Problemas encontrados pela auditoria: { $count }. Pergunte à loja sobre eles.
+fairness-interventions = Vezes em que a loja interveio, por exemplo ao mudar configurações ou marcar pedidos: { $count }. Todas estão registradas.
+fairness-later = O resultado da auditoria aparece aqui quando a venda terminar.
+fairness-running = A auditoria está em andamento. Esta página se atualiza sozinha.
+fairness-number-place = Sua senha da fila
+fairness-number-entry = Número da sua inscrição
+fairness-check = Conferir
+fairness-position = No sorteio, este número saiu na posição { $position } de { $count }.
+fairness-not-drawn = Este número não estava no sorteio: chegou depois, tinha saído ou não foi confirmado.
+fairness-served-place = A vez dele chegou.
+fairness-unserved-place = A vez dele não chegou.
+fairness-served-entry = Ele recebeu uma oferta.
+fairness-unserved-entry = Ele não recebeu oferta.
+fairness-no-number = Ninguém tinha este número quando a auditoria foi feita.
+fairness-draw = O sorteio
+fairness-draw-to-come = Uma semente secreta já está definida, e vai decidir a ordem. Guarde a impressão digital dela: depois do sorteio, precisa ser a mesma.
+fairness-draw-made = Esta semente decidiu a ordem. A impressão digital dela era pública antes do sorteio, então não podia ser trocada.
+fairness-hash = Impressão digital (SHA-256)
+fairness-seed = Semente
+fairness-formula = Ficou em primeiro o número com o menor SHA-256 de “semente:{ $last }:número”.
+fairness-record = O registro
+fairness-record-help = Esta página é feita pelo servidor da própria loja. Para ter uma prova que não dependa dele, salve seu comprovante enquanto espera. Com ele, qualquer pessoa pode conferir que o registro exportado pela loja não foi reescrito.
+fairness-head = Último hash do registro
+fairness-key = Chave que assina os comprovantes
+fairness-back = Voltar para a venda

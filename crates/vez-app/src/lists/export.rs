@@ -72,6 +72,7 @@ fn row(order: usize, view: &EntryView, person: Person) -> Row {
         phone,
         cpf,
         wants: view.wants.iter().map(|label| label.id.clone()).collect(),
+        mix: view.mix.iter().map(|(label, quantity)| (label.id.clone(), *quantity)).collect(),
         quantity: view.quantity,
         min_quantity: Some(view.min_quantity),
         priority: view.standing.priority(),

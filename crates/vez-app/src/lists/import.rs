@@ -4,7 +4,7 @@ use bytes::Bytes;
 use tokio::sync::{Semaphore, SemaphorePermit, watch};
 use utoipa::IntoParams;
 use vez_contact::Person;
-use vez_core::{Application, Medium, Moment, Refusal, Settings};
+use vez_core::{Application, Medium, Moment, Refusal, Settings, Wish};
 use vez_engine::SaleHandle;
 
 use crate::App;
@@ -154,6 +154,7 @@ fn applicant(row: Row) -> Applicant {
         phone,
         cpf,
         wants,
+        mix,
         quantity,
         min_quantity,
         priority,
@@ -176,9 +177,11 @@ fn applicant(row: Row) -> Applicant {
             ..Person::default()
         },
         application: Application {
-            wants,
-            quantity,
-            min_quantity,
+            wish: if mix.is_empty() {
+                Wish::AnyOf { wants, quantity, min_quantity }
+            } else {
+                Wish::Mix(mix)
+            },
             priority,
             ..Application::default()
         },

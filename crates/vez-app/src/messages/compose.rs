@@ -43,7 +43,7 @@ impl Composer for App {
                 .filter(|letter| letter.to.reach().has(notice.medium))
                 .map(|letter| Message::Letter(Box::new(letter)));
         }
-        if notice.topic == Topic::PlaceUnverified
+        if matches!(notice.topic, Topic::PlaceUnverified | Topic::TurnNear)
             && letter.is_none()
             && notice.medium == Medium::Webhook
         {
@@ -86,7 +86,7 @@ impl App {
             hold,
             refund: notice.refund.as_ref(),
         });
-        let (url, thread) = match (entry, notice.unverified) {
+        let (url, thread) = match (entry, notice.place) {
             (Some(entry), _) => {
                 let link = EntryLink { kind: link_kind(notice, &to), ..EntryLink::to(sale, entry) };
                 let token = self.tokens().entry_token(link);
@@ -108,7 +108,7 @@ impl App {
             thread,
             settings: &notice.sale.settings,
             entry,
-            amount: notice.offer.as_ref().map(|(_, item, quantity)| (&**item, *quantity)),
+            offered: notice.offer.as_ref().map_or(&[], |(_, items)| items),
             was_accepted: notice
                 .offer
                 .as_ref()
@@ -188,7 +188,7 @@ impl Site {
             url,
             settings,
             entry: None,
-            amount: None,
+            offered: &[],
             was_accepted: false,
             order: None,
             now,

@@ -6,7 +6,9 @@ use fluent_bundle::FluentArgs;
 use serde::Serialize;
 use vez_config::Language;
 use vez_contact::Person;
-use vez_core::{Claim, EntryView, HoldView, Label, Moment, RefundView, Settings, Span, Topic};
+use vez_core::{
+    Claim, EntryView, HoldView, Label, Moment, RefundView, Settings, Shared, Span, Topic,
+};
 use vez_notify::Letter;
 
 use crate::Brand;
@@ -26,8 +28,8 @@ pub struct Draft<'a> {
     pub thread: String,
     pub settings: &'a Settings,
     pub entry: Option<&'a EntryView>,
-    /// The item and quantity of the offer that the message is about.
-    pub amount: Option<(&'a Label, u32)>,
+    /// The items of the offer that the message is about.
+    pub offered: &'a [(Shared<Label>, u32)],
     /// Whether that offer had become a hold.
     pub was_accepted: bool,
     pub order: Option<OrderNews<'a>>,
@@ -43,10 +45,8 @@ pub struct OrderNews<'a> {
 
 impl OrderNews<'_> {
     fn add_to(&self, arguments: &mut FluentArgs<'_>, language: Language) {
-        let items =
-            self.hold.items.iter().map(|(label, quantity)| format!("{quantity} × {}", label.name));
         arguments.set("code", self.code.clone());
-        arguments.set("items", Vec::from_iter(items).join(", "));
+        arguments.set("items", listed(&self.hold.items));
         let Some(order) = &self.hold.order else { return };
         let written = |amount| money(language, order.currency, amount);
         arguments.set("total", written(order.total));
@@ -90,12 +90,22 @@ impl Draft<'_> {
 
     /// No message includes the name: a visitor typed it, and the address may be a stranger's.
     pub fn try_writing(self, site: &Site) -> (Letter, Result<String, minijinja::Error>) {
-        let Self { id, topic, to, url, thread, settings, entry, amount, was_accepted, order, now } =
+        let Self { id, topic, to, url, thread, settings, entry, offered, was_accepted, order, now } =
             self;
         let language = to.locale.as_deref().and_then(negotiate).unwrap_or(site.config.locale);
-        let wanted = entry.map(|entry| (&*entry.wants[0], entry.quantity));
-        let (item, quantity) =
-            amount.or(wanted).map_or(("Vez", 1), |(item, quantity)| (&item.name, quantity));
+        let items = match entry {
+            Some(entry) if offered.is_empty() && entry.mix.is_empty() => {
+                &[(entry.wants[0].clone(), entry.quantity)]
+            }
+            Some(entry) if offered.is_empty() => &entry.mix[..],
+            _ => offered,
+        };
+        let (item, quantity) = match items {
+            [] => ("Vez".to_owned(), 1),
+            [(label, quantity)] => (label.name.clone(), *quantity),
+            mix => (listed(mix), mix.iter().map(|(_, quantity)| quantity).sum()),
+        };
+        let draw_at = entry.and_then(|entry| entry.sale.draw_at);
         let expires_at = entry
             .and_then(|entry| entry.offer.as_ref())
             .filter(|_| topic.is_some_and(Topic::is_urgent))
@@ -112,19 +122,24 @@ impl Draft<'_> {
         let mut arguments = FluentArgs::from_iter([
             ("shop", shop),
             ("sale", sale),
-            ("item", item),
+            ("item", &item),
+            ("tickets", yes_or_no(settings.has_tickets())),
             ("stays", yes_or_no(stays)),
             ("last", yes_or_no(entry.is_some_and(|entry| entry.last_chance))),
             ("accepted", yes_or_no(was_accepted)),
         ]);
         arguments.set("quantity", quantity);
+        arguments.set(
+            "draw",
+            draw_at.map(|at| date_and_time(language, &settings.zone(), at)).unwrap_or_default(),
+        );
         arguments.set("position", position.unwrap_or(0));
         arguments.set("deadline", deadline.clone().unwrap_or_default());
         order.iter().for_each(|order| order.add_to(&mut arguments, language));
         let text =
             |id: &str| site.theme.translations.text(language, id, &arguments).unwrap_or_default();
         let [body, subject, button, short] = ["", "-subject", "-button", "-short"]
-            .map(|part| text(&format!("message-{}{part}", name_of(topic))));
+            .map(|part| text(&format!("message-{}{part}", name_of(topic, draw_at.is_some()))));
         let subject = subject.replace(char::is_control, " ");
         let (footer, unsubscribe) =
             (entry.map(|_| text("message-footer")), text("message-unsubscribe"));
@@ -156,7 +171,7 @@ impl Draft<'_> {
             time_left: Duration::from_millis(expires_at.map_or(ROUTINE_LIFE, |at| at.since(now)).0),
             shop: shop.to_owned(),
             sale: sale.to_owned(),
-            item: item.to_owned(),
+            item: item.clone(),
             id,
             topic,
             to,
@@ -175,8 +190,12 @@ impl Draft<'_> {
 }
 
 /// The topic's name in translation ids, such as `offer` in `message-offer-subject`.
-fn name_of(topic: Option<Topic>) -> &'static str {
+fn name_of(topic: Option<Topic>, awaits_draw: bool) -> &'static str {
     match topic {
+        Some(Topic::EntryJoined) if awaits_draw => "entered",
+        Some(Topic::EntryUnconfirmed) if awaits_draw => "confirm-draw",
+        Some(Topic::EntryDrawn) => "drawn",
+        Some(Topic::TurnNear) => "near",
         Some(Topic::EntryJoined) => "joined",
         Some(Topic::EntryUnconfirmed) => "confirm",
         Some(Topic::PlaceUnverified) => "verify",
@@ -191,4 +210,9 @@ fn name_of(topic: Option<Topic>) -> &'static str {
         Some(Topic::OrderRefund) => "refund",
         _ => "trial",
     }
+}
+
+fn listed(items: &[(Shared<Label>, u32)]) -> String {
+    Vec::from_iter(items.iter().map(|(label, quantity)| format!("{quantity} × {}", label.name)))
+        .join(", ")
 }

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use vez_contact::Person;
 use vez_core::{
-    Application, EntryNumber, EntryView, Label, Moment, Obstacle, OfferNumber, Origin, Priority,
+    Amount, Application, EntryNumber, EntryView, Label, Obstacle, OfferNumber, OfferView, Origin,
+    Priority, RequestedItems, Shared, Wish,
 };
 use vez_engine::SaleHandle;
 
@@ -14,6 +15,7 @@ use super::buyer::BuyerDetails;
 use super::enums::EntryState;
 use super::hold::Hold;
 use super::time::Time;
+use super::{Cause, by_id};
 use crate::App;
 use crate::EntryLink;
 use crate::Error;
@@ -24,12 +26,15 @@ use crate::{Applicant, Contacts, JoinDetails, fcm_token};
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct EntryRequest {
-    /// Item ids, best first.
-    wants: Vec<String>,
+    /// Item ids, best first. This or `items` is required.
+    wants: Option<Vec<String>>,
     /// Default: 1.
     quantity: Option<u32>,
     /// The fewest that would do. Default: `quantity`.
     min_quantity: Option<u32>,
+    /// Quantities by item id, in place of the three above: all of them, offered together.
+    #[schema(value_type = Option<BTreeMap<String, u32>>)]
+    items: Option<RequestedItems>,
     name: Option<String>,
     /// This or `phone` is required.
     email: Option<String>,
@@ -76,9 +81,7 @@ impl EntryRequest {
         let Person { account, cpf, .. } =
             BuyerDetails::identity(self.account, self.cpf).check("")?.unwrap_or_default();
         let application = Application {
-            wants: self.wants,
-            quantity: self.quantity.unwrap_or(1),
-            min_quantity: self.min_quantity,
+            wish: wish_of(self.wants, self.quantity, self.min_quantity, self.items)?,
             ..Application::default()
         };
         Ok(Applicant {
@@ -89,9 +92,29 @@ impl EntryRequest {
     }
 }
 
+pub(crate) fn wish_of(
+    wants: Option<Vec<String>>,
+    quantity: Option<u32>,
+    min_quantity: Option<u32>,
+    items: Option<RequestedItems>,
+) -> Result<Wish, Error> {
+    match (wants, items) {
+        (Some(wants), None) => {
+            Ok(Wish::AnyOf { wants, quantity: quantity.unwrap_or(1), min_quantity })
+        }
+        (None, None) => Err(Error::invalid("wants", "is required")),
+        (None, Some(items)) if quantity.or(min_quantity).is_none() => Ok(Wish::Mix(items)),
+        (_, Some(_)) => {
+            Err(Error::invalid("items", "cannot go with wants, quantity or min_quantity"))
+        }
+    }
+}
+
 #[derive(Serialize, ToSchema)]
 pub struct Entry<'a> {
     id: String,
+    /// Its number in a draw, a receipt and an audit.
+    number: u32,
     /// The credential for this entry. Only in the replies that make and change it, as is `url`.
     #[serde(skip_serializing_if = "Option::is_none")]
     token: Option<String>,
@@ -102,7 +125,11 @@ pub struct Entry<'a> {
     wants: Vec<&'a str>,
     quantity: u32,
     min_quantity: u32,
-    /// Among those who want its first choice. Only while `waiting`.
+    /// Only if it wants all of these together.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    #[schema(value_type = Option<BTreeMap<String, u32>>)]
+    items: BTreeMap<&'a str, u32>,
+    /// Among those who want its first choice. Only while `waiting`, and not before a raffle's draw.
     position: Option<u32>,
     /// From the pace of earlier offers; null without evidence.
     eta_seconds: Option<u64>,
@@ -132,6 +159,9 @@ pub struct Offer<'a> {
     items: BTreeMap<&'a str, u32>,
     /// Until a message about it is delivered, this may still move later.
     expires_at: Option<Time>,
+    /// The total at this moment, in minor units. Only while it stands, in a sale with prices.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    amount: Option<Amount>,
 }
 
 impl<'a> Offer<'a> {
@@ -139,31 +169,28 @@ impl<'a> Offer<'a> {
         app: &App,
         sale: &SaleHandle,
         (entry, offer): (EntryNumber, OfferNumber),
-        (item, quantity): (&'a Label, u32),
-        expires_at: Option<Moment>,
+        items: &'a [(Shared<Label>, u32)],
+        standing: Option<&OfferView>,
     ) -> Self {
         let id = app.tokens().offer_id(sale.incarnation(), entry, offer);
         Self {
             id,
-            items: BTreeMap::from([(item.id.as_str(), quantity)]),
-            expires_at: expires_at.map(Time),
+            items: by_id(items),
+            expires_at: standing.map(|offer| Time(offer.expires_at)),
+            amount: standing.and_then(|offer| offer.total),
         }
     }
 }
 
 impl<'a> Entry<'a> {
     pub fn new(app: &App, sale: &'a SaleHandle, view: &'a EntryView) -> Self {
-        let offer = |offer: &'a vez_core::OfferView| {
-            Offer::new(
-                app,
-                sale,
-                (view.number, offer.number),
-                (&offer.item, offer.quantity),
-                Some(offer.expires_at),
-            )
+        let offer = |offer: &'a OfferView| {
+            Offer::new(app, sale, (view.number, offer.number), &offer.items, Some(offer))
         };
         Self {
             id: app.tokens().entry_id(sale.incarnation(), view.number),
+            number: view.number.0,
+            items: by_id(&view.mix),
             token: None,
             url: None,
             state: view.status.into(),
@@ -201,6 +228,8 @@ pub struct ShopEntry<'a> {
     entry: Entry<'a>,
     sale: &'a str,
     source: EntrySource,
+    /// Why it has no offer. Only while `waiting`.
+    waits_for: Option<Cause>,
     joined_at: Time,
     #[schema(value_type = i16)]
     priority: Priority,
@@ -235,6 +264,7 @@ impl<'a> ShopEntry<'a> {
                 Origin::Shop => EntrySource::Shop,
                 Origin::Import => EntrySource::Import,
             },
+            waits_for: view.wait_reason.clone().map(Into::into),
             joined_at: Time(view.joined_at),
             priority: view.standing.priority(),
             person: view.person.map(|id| hex::encode(id.0)),

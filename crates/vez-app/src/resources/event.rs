@@ -41,7 +41,7 @@ struct EventData<'a> {
     refund: Option<Refund>,
     #[serde(skip_serializing_if = "Option::is_none")]
     entry: Option<ShopEntry<'a>>,
-    /// The address that `place.unverified` is to go to.
+    /// The address that `place.unverified` or `place.turn_near` is to go to.
     #[serde(skip_serializing_if = "Option::is_none")]
     email: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -71,15 +71,9 @@ impl<'a> WebhookEvent<'a> {
         letter: Option<&'a Letter>,
     ) -> Self {
         let (entry, cancellation) = (notice.entry.as_ref(), notice.cancellation.as_ref());
-        let offer = notice.offer.as_ref().zip(entry).map(|((number, item, quantity), entry)| {
+        let offer = notice.offer.as_ref().zip(entry).map(|((number, items), entry)| {
             let standing = entry.offer.as_ref().filter(|offer| offer.number == *number);
-            Offer::new(
-                app,
-                sale,
-                (entry.number, *number),
-                (item, *quantity),
-                standing.map(|offer| offer.expires_at),
-            )
+            Offer::new(app, sale, (entry.number, *number), items, standing)
         });
         let data = EventData {
             sale: sale.id(),
@@ -87,7 +81,7 @@ impl<'a> WebhookEvent<'a> {
             items: cancellation.map(|cancellation| by_id(&cancellation.items)),
             no_show: cancellation.map(|cancellation| cancellation.no_show),
             refund: notice.refund.clone().map(|refund| Refund::new(app, sale, refund)),
-            email: notice.unverified.and_then(|_| person.as_ref()?.email.clone()),
+            email: notice.place.and_then(|_| person.as_ref()?.email.clone()),
             entry: entry.map(|entry| ShopEntry::new(app, sale, entry, person.unwrap_or_default())),
             offer,
             alert: notice.alert.clone().map(Into::into),

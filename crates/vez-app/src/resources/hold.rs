@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use utoipa::ToSchema;
 use vez_contact::Person;
-use vez_core::{Amount, HoldView, Label, Shared};
+use vez_core::{Amount, HoldView, Label, Shared, TicketView};
 use vez_engine::SaleHandle;
 
 use super::buyer::Buyer;
@@ -39,6 +39,41 @@ pub struct Hold<'a> {
     code: String,
     /// The order's page, if it is paid for in Vez's own checkout. Whoever has it can see the order.
     order_url: Option<String>,
+    /// Only once it is sold, in a sale with tickets.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schema(required = false)]
+    tickets: Vec<Ticket<'a>>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Ticket<'a> {
+    id: String,
+    /// The text of its QR code. Whoever has it can come in.
+    url: String,
+    item: &'a str,
+    admissions: Vec<TicketAdmission<'a>>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct TicketAdmission<'a> {
+    at: Time,
+    /// The id of the door's quota. Null for a door that stands for all.
+    door: Option<&'a str>,
+}
+
+impl<'a> Ticket<'a> {
+    fn new(app: &App, sale: &SaleHandle, view: &'a TicketView) -> Self {
+        let admissions = view
+            .admissions
+            .iter()
+            .map(|(at, door)| TicketAdmission { at: Time(*at), door: door.as_deref() });
+        Self {
+            id: app.tokens().ticket_id(sale.incarnation(), view.ticket),
+            url: app.ticket_url(sale.incarnation(), view.ticket),
+            item: &view.label.id,
+            admissions: admissions.collect(),
+        }
+    }
 }
 
 impl<'a> Hold<'a> {
@@ -54,6 +89,7 @@ impl<'a> Hold<'a> {
             cancelled_items: by_id(&view.cancelled),
             expires_at: view.expires_at.map(Time),
             late: view.late,
+            tickets: view.tickets.iter().map(|ticket| Ticket::new(app, sale, ticket)).collect(),
             amount: view.order.as_ref().map(|order| order.total),
             currency: view.order.as_ref().map(|order| order.currency.code()),
             code: order_code(sale.incarnation(), view.number),

@@ -10,6 +10,7 @@ mod place;
 mod refund;
 mod sale;
 mod stats;
+mod stock;
 mod time;
 
 pub use buyer::*;
@@ -22,4 +23,5 @@ pub use place::*;
 pub use refund::*;
 pub use sale::*;
 pub use stats::*;
+pub use stock::*;
 pub use time::*;

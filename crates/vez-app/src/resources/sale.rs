@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use utoipa::ToSchema;
-use vez_core::{Amount, Currency, SaleView, Settings, Units};
+use vez_core::{Amount, Currency, Lot, LotView, QuotaSettings, SaleView, Units};
 
 use super::enums::{Availability, SaleState};
 use super::time::Time;
@@ -23,6 +23,61 @@ pub struct Sale {
     /// Only in a sale that has them.
     #[serde(skip_serializing_if = "Option::is_none")]
     prices: Option<Prices>,
+    /// Only in a raffle that is still to be drawn.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    draw_at: Option<Time>,
+    /// Only in a sale that has lots: one for each quota that is in one.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schema(required = false)]
+    lots: Vec<CurrentLot>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct CurrentLot {
+    quota: String,
+    #[serde(flatten)]
+    pub lot: PublicLot,
+    pub next: Option<PublicLot>,
+}
+
+/// Prices are for one unit, in minor units, without the fee.
+#[derive(Serialize, ToSchema)]
+pub struct PublicLot {
+    pub name: String,
+    pub until: Option<Time>,
+    /// Whether it can also end by selling out.
+    pub is_limited: bool,
+    pub lowest: Amount,
+    pub highest: Amount,
+}
+
+impl CurrentLot {
+    pub fn all(view: &SaleView) -> Vec<Self> {
+        let public = |quota: &QuotaSettings, lot: &Lot| {
+            let (currency, settings) = (view.settings.currency?, &view.settings);
+            let priced = quota.items.iter().filter(|id| quota.prices(id));
+            let prices = Vec::from_iter(
+                priced
+                    .filter_map(|id| lot.prices.get(id).copied().or(settings.item(id)?.price))
+                    .map(|price| currency.amount(price)),
+            );
+            Some(PublicLot {
+                name: lot.name.clone(),
+                until: lot.until.map(Time),
+                is_limited: lot.size.is_some(),
+                lowest: *prices.iter().min()?,
+                highest: *prices.iter().max()?,
+            })
+        };
+        let current = |lots: &LotView| {
+            Some(Self {
+                quota: lots.quota.id.clone(),
+                lot: public(&lots.quota, lots.current()?)?,
+                next: lots.next().and_then(|lot| public(&lots.quota, lot)),
+            })
+        };
+        view.lots.iter().filter_map(current).collect()
+    }
 }
 
 /// In minor units, such as centavos.
@@ -41,10 +96,16 @@ pub struct Prices {
 }
 
 impl Prices {
-    pub fn of(settings: &Settings) -> Option<Self> {
+    pub fn of(view: &SaleView) -> Option<Self> {
+        let settings = &view.settings;
         let unit = settings.currency?;
-        let prices =
-            || settings.items.iter().filter_map(|item| item.price).map(|price| unit.amount(price));
+        let prices = || {
+            settings
+                .items
+                .iter()
+                .filter_map(|item| view.price_of(item))
+                .map(|price| unit.amount(price))
+        };
         let [fee, shipping] = [settings.fee, settings.shipping]
             .map(|price| price.map_or(0, |price| unit.amount(price)));
         Some(Self {
@@ -70,7 +131,9 @@ impl Sale {
             waiting: view.waiting,
             availability: view.availability.into(),
             message: view.message.as_deref().cloned(),
-            prices: Prices::of(&view.settings),
+            prices: Prices::of(view),
+            draw_at: view.draw_at.map(Time),
+            lots: CurrentLot::all(view),
         }
     }
 }

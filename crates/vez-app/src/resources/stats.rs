@@ -10,6 +10,7 @@ use vez_engine::{EngineError, SaleHandle};
 use super::enums::{Brake, EntryState, PlaceState};
 use super::sale::{ItemUnits, Sale};
 use super::time::Time;
+use super::{ItemSupply, Quota};
 
 /// Shares run from 0 to 1, and like durations are null while there is nothing to measure.
 #[derive(Serialize, ToSchema)]
@@ -17,6 +18,15 @@ pub struct Stats {
     sale: Sale,
     held_back_by: Brake,
     items: BTreeMap<String, ItemUnits>,
+    /// By item id.
+    supply: BTreeMap<String, ItemSupply>,
+    quotas: BTreeMap<String, Quota>,
+    /// The units that can still be sold. One that several items share is counted once.
+    unsold: u64,
+    /// How often tickets have been let in. Null in a sale without tickets.
+    admissions: Option<u64>,
+    /// Waiting entries that get no offers, and are in no draw, until they are confirmed.
+    unconfirmed: u64,
     /// Every place ever given, by state.
     #[schema(value_type = BTreeMap<String, u64>)]
     places: BTreeMap<PlaceState, u64>,
@@ -231,9 +241,22 @@ impl Stats {
             held_back_by: metrics.bottleneck.into(),
             items: stats
                 .items
-                .into_iter()
-                .map(|(label, units)| (label.id.clone(), units.into()))
+                .iter()
+                .map(|item| (item.label.id.clone(), item.units.into()))
                 .collect(),
+            supply: stats
+                .items
+                .into_iter()
+                .map(|item| (item.label.id.clone(), item.into()))
+                .collect(),
+            quotas: stats
+                .quotas
+                .into_iter()
+                .map(|quota| (quota.settings.id.clone(), quota.into()))
+                .collect(),
+            unsold: stats.unsold,
+            admissions: view.settings.has_tickets().then_some(stats.admissions),
+            unconfirmed: stats.unconfirmed,
             places: stats
                 .places
                 .into_iter()

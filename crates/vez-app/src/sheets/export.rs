@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
-use vez_core::{Amount, Currency, Moment};
+use vez_core::{Amount, Currency, Moment, RequestedItems};
 
 use super::sheet::Row;
 
@@ -70,7 +70,7 @@ impl Export {
                 text(row.phone),
                 row.cpf.as_deref().map(vez_contact::cpf_with_punctuation).unwrap_or_default(),
                 text(row.account),
-                guarded(row.wants.join(" | ")),
+                guarded(wants_of(&row.wants, &row.mix)),
                 row.quantity.to_string(),
                 row.min_quantity.unwrap_or(row.quantity).to_string(),
                 row.priority.to_string(),
@@ -119,4 +119,11 @@ pub(super) fn needs_guard(text: &str) -> bool {
         && text.chars().all(|c| c.is_numeric() || " .,-/:eE+".contains(c));
     text.starts_with(['=', '+', '-', '@', '\t', '\r', '\'', '＝', '＋', '－', '＠'])
         || (looks_numeric && !is_plain_number)
+}
+
+fn wants_of(wants: &[String], mix: &RequestedItems) -> String {
+    if mix.is_empty() {
+        return wants.join(" | ");
+    }
+    Vec::from_iter(mix.iter().map(|(id, quantity)| format!("{quantity} x {id}"))).join(" + ")
 }

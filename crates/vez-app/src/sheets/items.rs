@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use vez_core::RequestedItems;
+
 use super::sheet::{Context, plain, quoted, without_zero_decimals};
 
 /// How many of the sale's items a problem lists.
@@ -52,6 +54,17 @@ impl<'a> Items<'a> {
             }
         };
         Ok(ids.into_iter().map(str::to_owned).collect())
+    }
+
+    /// Reads `2 x full + 1 x half`, as an export writes a mix. `None` for any other text.
+    pub fn mix(&self, text: &str) -> Option<RequestedItems> {
+        let part = |part: &str| {
+            let (quantity, item) = part.split_once(" x ")?;
+            Some((self.find(item.trim()).ok()??.to_owned(), quantity.trim().parse().ok()?))
+        };
+        let parts = text.contains(" + ").then(|| text.split(" + "))?;
+        let mix: RequestedItems = parts.clone().map(part).collect::<Option<_>>()?;
+        Some(mix).filter(|mix| mix.len() == parts.count() && self.find(text) == Ok(None))
     }
 
     fn one(&mut self, text: &str) -> Result<&'a str, String> {

@@ -83,6 +83,16 @@ impl<'a> Cells<'a> {
     fn row(&mut self, context: &Context, items: &mut Items<'_>) -> Option<(Option<u64>, Row)> {
         let problems = self.sheet.problems.len();
         let order = self.read(Field::Order, |text| whole(text.trim_end_matches(['º', 'ª', '°'])));
+        let item = self.cell(Field::Item);
+        let mix = item.and_then(|text| items.mix(text)).unwrap_or_default();
+        let wants = if mix.is_empty() {
+            items.wants(item, self.cell(Field::Variant))
+        } else {
+            Ok(Vec::new())
+        };
+        let wants = wants
+            .map_err(|cause| self.sheet.problems.push(Remark::at(self.line.number, cause)))
+            .unwrap_or_default();
         let row = Row {
             line: self.line.number,
             name: self.name(),
@@ -94,12 +104,8 @@ impl<'a> Cells<'a> {
             account: self.read(Field::Account, |text| {
                 vez_contact::name(text).map(|_| text.to_owned()).map_err(cause)
             }),
-            wants: items.wants(self.cell(Field::Item), self.cell(Field::Variant)).unwrap_or_else(
-                |cause| {
-                    self.sheet.problems.push(Remark::at(self.line.number, cause));
-                    Vec::new()
-                },
-            ),
+            wants,
+            mix,
             quantity: self.read(Field::Quantity, whole).unwrap_or(1),
             min_quantity: self.read(Field::MinQuantity, whole),
             priority: self.read(Field::Priority, whole).unwrap_or(0),

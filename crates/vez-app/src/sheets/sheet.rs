@@ -3,6 +3,7 @@
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use vez_contact::Country;
+use vez_core::RequestedItems;
 
 /// Enough for [`MAX_ROWS`] rows of an export.
 pub const MAX_BYTES: usize = 48 << 20;
@@ -37,6 +38,8 @@ pub struct Row {
     pub account: Option<String>,
     /// Item ids, best first.
     pub wants: Vec<String>,
+    /// If it is not empty, the row wants all of these together, and not `wants`.
+    pub mix: RequestedItems,
     pub quantity: u32,
     pub min_quantity: Option<u32>,
     pub priority: i16,

@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 
 use vez_journal::{
     Ending, EntryNumber, Event, HoldNumber, ItemIndex, ItemQuantity, Items, Moment, Number,
-    OfferEnding, Origin, Party, PassReason, Phase, Source,
+    OfferEnding, Origin, Party, PassReason, Phase, Source, Wants,
 };
 
 use super::line::Stage;
 use super::recording::Books;
-use super::stock::Usage;
+use super::stock::{Limit, Usage};
 use super::time::Time;
 use crate::Kind::{Contradiction, CutShort, QueueJump};
 use crate::report::Fault;
@@ -55,7 +55,13 @@ impl Books {
             Event::HoldMade { hold, .. } if self.stock.holds.contains_key(hold) => {
                 Err(Contradiction.because(format!("hold {hold} was made twice")))
             }
-            Event::HoldMade { source, items, .. } => self.check_hold(now, source, items),
+            Event::HoldMade { hold, source, items, bill, replaces, .. } => self
+                .check_hold(now, source, items)
+                .and(self.check_bill(at, *hold, items, bill.as_deref(), *replaces)),
+            Event::LotChanged { lot } => self.check_lot_change(at, *lot),
+            Event::TicketChecked { ticket, admitted: true, .. } => {
+                self.check_hold_is(ticket.hold, Some(Usage::Sold))
+            }
             Event::HoldLapsed { hold } => {
                 self.check_hold_is(*hold, Some(Usage::Held)).and_then(|()| {
                     CutShort.unless(self.stock.holds[hold].until <= now, || {
@@ -68,8 +74,9 @@ impl Books {
                 self.check_hold_is(*hold, (!late).then_some(Usage::Held))
             }
             Event::HoldCancelled { hold, .. } => self.check_hold_is(*hold, Some(Usage::Sold)),
-            Event::OfferMade { entry, amount, .. } | Event::UnitsSaved { entry, amount, .. } => {
-                self.check_offer(*entry, amount)
+            Event::OfferMade { entry, amount, more, .. }
+            | Event::UnitsSaved { entry, amount, more, .. } => {
+                self.check_offer(*entry, &amount.with(more))
             }
             Event::OfferEnded { entry, ending: OfferEnding::Missed | OfferEnding::Undelivered } => {
                 CutShort.unless(
@@ -136,9 +143,10 @@ impl Books {
     }
 
     fn check_serving(&self, who: impl Fn() -> String) -> Checked {
-        QueueJump.unless(self.phase == Some(Phase::Open) && !self.is_paused, || {
-            format!("{} was served while the sale was paused or not open", who())
-        })
+        QueueJump.unless(
+            self.phase == Some(Phase::Open) && !self.is_paused && !self.awaits_raffle(),
+            || format!("{} was served while the sale was paused, not open or not yet drawn", who()),
+        )
     }
 
     fn check_turn(&self, number: Number, reserved: Option<&ItemQuantity>) -> Checked {
@@ -169,11 +177,7 @@ impl Books {
                 self.line.at_rank(better)
             )));
         }
-        match self
-            .waitlist
-            .best_servable(|item| self.stock.free(item))
-            .filter(|_| self.settings.waitlist.enabled)
-        {
+        match self.waitlist.best_servable(&self.stock).filter(|_| self.settings.waitlist.enabled) {
             Some((standing, entry)) if standing < (Reverse(0), place.rank) => Err(QueueJump
                 .because(format!(
                     "number {number} got a turn ahead of entry {entry}, with no reason on record"
@@ -240,10 +244,7 @@ impl Books {
             Source::Waitlist(number) => {
                 let entry = self.waitlist.get(number)?;
                 let was_offered = |(&item, &quantity): (&ItemIndex, &u32)| {
-                    entry
-                        .reserved
-                        .as_ref()
-                        .is_some_and(|amount| amount.item == item && quantity <= amount.quantity)
+                    entry.reserved.get(&item).is_some_and(|&offered| quantity <= offered)
                 };
                 let may = entry.is_offered
                     && entry.until.is_none_or(|until| now < until)
@@ -252,35 +253,53 @@ impl Books {
                     format!("entry {number} held units that it was not being offered")
                 })
             }
-            Source::Direct => {
-                items.iter().try_for_each(|(&item, &quantity)| self.check_direct(item, quantity))
-            }
+            Source::Direct => self.check_direct(items),
         }
     }
 
     /// Too few free units is not reported here. The stock check reports that.
-    fn check_direct(&self, item: ItemIndex, quantity: u32) -> Checked {
-        let free = self.stock.free(item);
-        let Some(spare) =
-            free.checked_sub(quantity).map(u64::from).filter(|_| self.phase == Some(Phase::Open))
-        else {
-            return Ok(());
-        };
-        let mut claimed = self.line.claims(item, free, u32::MAX, self.settings.per_person);
-        for entry in self
-            .waitlist
-            .fitting(item, free)
-            .filter(|_| self.settings.waitlist.enabled)
-            .take(spare as usize + 1)
+    fn check_direct(&self, items: &Items) -> Checked {
+        QueueJump.unless(!self.awaits_raffle(), || {
+            "the shop held units directly before their draw".to_owned()
+        })?;
+        for limit in
+            self.stock.limits_of(items).into_iter().filter(|_| self.phase == Some(Phase::Open))
         {
-            claimed = claimed.saturating_add(entry.party.wants.quantity.into());
+            let Some(spare) = limit.free.checked_sub(limit.count(items)) else { continue };
+            let of_entries = |item| {
+                let entries = self
+                    .waitlist
+                    .fitting(&self.stock, item)
+                    .filter(|_| self.settings.waitlist.enabled);
+                let wanted =
+                    |wants: &Wants| wants.mix.as_ref().map_or(wants.quantity, |mix| mix[&item]);
+                entries
+                    .take(spare as usize + 1)
+                    .map(|entry| u64::from(wanted(&entry.party.wants)))
+                    .sum()
+            };
+            QueueJump.unless(
+                self.claims_under(&limit, u32::MAX, of_entries) <= spare.into(),
+                || {
+                    format!(
+                        "the shop held {:?} directly while others were waiting for it",
+                        self.stock.name(limit.items[0])
+                    )
+                },
+            )?;
         }
-        QueueJump.unless(claimed <= spare, || {
-            format!(
-                "the shop held {:?} directly while others were waiting for it",
-                self.stock.name(item)
-            )
-        })
+        Ok(())
+    }
+
+    /// The units of a limit that the places up to `last_rank` could take, with `more` for each item.
+    fn claims_under(&self, limit: &Limit, last_rank: u32, more: impl Fn(ItemIndex) -> u64) -> u64 {
+        let of_item = |&item: &ItemIndex| {
+            let free = self.stock.free(item);
+            self.line.claims(item, free, last_rank, 0).saturating_add(more(item)).min(free.into())
+        };
+        // With no item to fit, only the places without wants are counted.
+        let undecided = self.line.claims(ItemIndex(0), 0, last_rank, self.settings.per_person);
+        limit.items.iter().map(of_item).fold(undecided, u64::saturating_add)
     }
 
     fn check_hold_is(&self, hold: HoldNumber, usage: Option<Usage>) -> Checked {
@@ -288,19 +307,31 @@ impl Books {
         Contradiction.unless(is_so, || format!("hold {hold} was not in a state that allows this"))
     }
 
-    fn check_offer(&self, number: EntryNumber, amount: &ItemQuantity) -> Checked {
-        let (entry, free) = (self.waitlist.get(number)?, self.stock.free(amount.item));
+    /// `items` are all that the entry has afterwards.
+    fn check_offer(&self, number: EntryNumber, items: &Items) -> Checked {
+        let entry = self.waitlist.get(number)?;
         self.check_serving(|| format!("entry {number}"))?;
-        let was_wanted = entry.open_wants().any(|item| item == amount.item)
-            && amount.quantity <= entry.party.wants.quantity;
-        QueueJump.unless(entry.is_eligible && was_wanted, || {
+        let wants = &entry.party.wants;
+        let was_wanted = |(&item, &quantity): (&ItemIndex, &u32)| {
+            let most = wants
+                .mix
+                .as_ref()
+                .map_or(Some(wants.quantity).filter(|_| items.len() == 1), |mix| {
+                    mix.get(&item).copied()
+                });
+            entry.open_wants().any(|open| open == item) && Some(quantity) <= most
+        };
+        QueueJump.unless(entry.is_eligible && items.iter().all(was_wanted), || {
             format!("entry {number} was given units that it was not waiting for")
         })?;
-        if let Some((_, better)) = self
-            .waitlist
-            .best_fitting(amount.item, free)
-            .filter(|(standing, _)| *standing < entry.standing)
-        {
+        let mut new = items.clone();
+        new.retain(|item, quantity| {
+            *quantity = quantity.saturating_sub(entry.reserved.get(item).copied().unwrap_or(0));
+            *quantity > 0
+        });
+        let rivals = new.keys().flat_map(|&item| self.stock.rivals(item));
+        let best = rivals.filter_map(|item| self.waitlist.best_fitting(&self.stock, item)).min();
+        if let Some((_, better)) = best.filter(|(standing, _)| *standing < entry.standing) {
             return Err(QueueJump.because(format!(
                 "entry {number} was given units ahead of entry {better}, with no reason on record"
             )));
@@ -310,16 +341,13 @@ impl Books {
             (Reverse(0), rank) => rank.saturating_sub(1),
             _ => u32::MAX,
         };
-        let saved = entry
-            .reserved
-            .as_ref()
-            .filter(|saved| saved.item == amount.item)
-            .map_or(0, |saved| saved.quantity);
-        let Some(left) = free.checked_sub(amount.quantity.saturating_sub(saved)) else {
-            return Ok(());
+        let leaves_enough = |limit: &Limit| {
+            limit
+                .free
+                .checked_sub(limit.count(&new))
+                .is_none_or(|left| self.claims_under(limit, last_ahead, |_| 0) <= left.into())
         };
-        let claimed = self.line.claims(amount.item, free, last_ahead, self.settings.per_person);
-        QueueJump.unless(claimed <= left.into(), || {
+        QueueJump.unless(self.stock.limits_of(&new).iter().all(leaves_enough), || {
             format!("entry {number} was given units that places ahead of it were waiting for")
         })
     }

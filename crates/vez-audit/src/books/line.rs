@@ -157,8 +157,8 @@ impl Line {
         .fold(0, u64::saturating_add)
     }
 
-    /// Reassigns the lobby's ranks in the order of the draw. Returns the number of places.
-    pub(crate) fn end_lobby(&mut self, draw: Option<&Draw>, now: Time) -> u64 {
+    /// Reassigns the lobby's ranks in the order of the draw. Returns the places in that order.
+    pub(crate) fn end_lobby(&mut self, draw: Option<&Draw>, now: Time) -> Vec<u32> {
         let mut lobby = Vec::from_iter(
             self.places
                 .iter()
@@ -193,7 +193,7 @@ impl Line {
             let delay = place.delay.map(|(length, _)| (length, Some(now)));
             self.add(number, Place { rank, stage: Stage::Waiting, delay, ..place });
         }
-        lobby.len() as u64
+        lobby.into_iter().map(|number| number.0).collect()
     }
 
     fn index(&mut self, number: Number, place: &Place, is_member: bool) {

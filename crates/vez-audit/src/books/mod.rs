@@ -2,8 +2,10 @@
 //!
 //! The simulation reads the books too, for the checks that need a live sale.
 
+mod draws;
 mod fairness;
 mod line;
+mod prices;
 mod recording;
 mod stock;
 mod time;

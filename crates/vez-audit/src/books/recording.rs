@@ -4,16 +4,15 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use vez_journal::{
-    Draw, Ending, EntryNumber, Event, HoldNumber, Items, LobbyOrder, Moment, Number, OfferEnding,
-    PersonId, Phase, Seed, Settings, Source,
+    Bill, Ending, EntryNumber, Event, HoldNumber, Items, Moment, Number, OfferEnding, PersonId,
+    Phase, Seed, Settings, Source,
 };
 
 use super::line::{Line, Place, Stage};
 use super::stock::{Hold, Stock, Usage, items_in};
 use super::time::Time;
 use super::waitlist::{Entry, Waitlist};
-use crate::hash::sha256;
-use crate::report::{CheckedDraw, Fault, Kind, Report};
+use crate::report::{Fault, Report};
 
 #[derive(Debug, Default)]
 pub struct Books {
@@ -28,6 +27,8 @@ pub struct Books {
     pub(super) opened_at: Time,
     pub(super) downtime_ms: i128,
     pub(super) last_number: u32,
+    pub(super) last_entry: u32,
+    pub(super) is_raffle_drawn: bool,
     pub(super) last_rank: u32,
     /// The number and rank of a place that has ended in order to become the next entry.
     pub(super) moving: Option<(Number, u32)>,
@@ -58,8 +59,9 @@ impl Books {
             Event::Paused => self.is_paused = true,
             Event::Resumed => self.is_paused = false,
             Event::Recovered { skipped } => {
-                (self.is_paused, self.last_number) =
-                    (true, self.last_number.saturating_add(*skipped))
+                self.is_paused = true;
+                [self.last_number, self.last_entry] =
+                    [self.last_number, self.last_entry].map(|last| last.saturating_add(*skipped));
             }
             Event::Outage { gap, .. } => self.downtime_ms += i128::from(gap.0),
             Event::Restocked { amount } => {
@@ -67,9 +69,22 @@ impl Books {
             }
             Event::Returned { amount } => self.stock.take_back(amount)?,
             Event::StockSet { item, stock } => self.stock.item(*item)?.stock = (*stock).into(),
-            Event::LobbyEnded { draw } => self.end_lobby(at, draw.as_ref(), report)?,
-            Event::TurnGiven { .. } => report.turns += 1,
-            Event::OfferMade { .. } => report.offers += 1,
+            Event::LotChanged { lot } => self
+                .stock
+                .quotas
+                .get_mut(usize::from(lot.quota.0))
+                .into_iter()
+                .for_each(|quota| quota.lot = lot.index.into()),
+            Event::EntriesDrawn { draw } => self.draw_entries(at, draw, report)?,
+            Event::LobbyEnded { draw, .. } => self.end_lobby(at, draw.as_ref(), report)?,
+            Event::TurnGiven { place, .. } => {
+                report.turns += 1;
+                report.served.places.insert(place.0);
+            }
+            Event::OfferMade { entry, .. } => {
+                report.offers += 1;
+                report.served.entries.insert(entry.0);
+            }
             _ => {}
         }
         self.record_for_place(at, event)
@@ -79,31 +94,7 @@ impl Books {
 
     fn configure(&mut self, settings: &Settings) -> Recorded {
         self.settings = settings.clone();
-        self.stock.configure(&settings.items)
-    }
-
-    /// The auditor sorts the lobby itself, so turns in any other order are reported as queue jumps.
-    fn end_lobby(&mut self, at: Moment, draw: Option<&Draw>, report: &mut Report) -> Recorded {
-        let places = self.line.end_lobby(draw, self.time(at));
-        let Some(draw) = draw else {
-            return Kind::Draw.unless(self.settings.line.order != LobbyOrder::Draw, || {
-                "the lobby ended without its draw".to_owned()
-            });
-        };
-        let secret = self.secret.map(Seed::text).unwrap_or_default();
-        let (promised, seed) =
-            (sha256(&[format!("{secret}:{}", report.draws.len()).as_bytes()]), draw.seed.text());
-        report.draws.push(CheckedDraw {
-            hash: hex::encode(sha256(&[seed.as_bytes()])),
-            seed,
-            places,
-        });
-        Kind::Draw.unless(draw.seed.0 == promised, || {
-            "its seed is not the one that was fixed beforehand".to_owned()
-        })?;
-        Kind::Draw.unless(draw.last.0 == self.last_number, || {
-            format!("it ends at number {}, and the lobby at {}", draw.last, self.last_number)
-        })
+        self.stock.configure(&settings.items).and(self.stock.configure_quotas(&settings.quotas))
     }
 
     fn record_for_place(&mut self, at: Moment, event: &Event) -> Recorded {
@@ -173,9 +164,9 @@ impl Books {
                 let ended = Vec::from_iter(
                     places.iter().map(Number).filter_map(|place| self.line.remove(place).ok()),
                 );
-                ended
-                    .iter()
-                    .try_for_each(|place| self.stock.reserve(place.reserved(), None, String::new))
+                ended.iter().try_for_each(|place| {
+                    self.stock.reserve(&items_in(place.reserved()), &Items::new(), String::new)
+                })
             }
             _ => Ok(()),
         }
@@ -183,17 +174,17 @@ impl Books {
 
     /// Changes a place's stage, and updates the stock for the units that it has reserved.
     fn stage(&mut self, number: Number, stage: Stage) -> Recorded {
-        let before = self.line.get(number)?.reserved().cloned();
+        let before = items_in(self.line.get(number)?.reserved());
         self.line.change(number, |place| place.stage = stage)?;
-        self.stock.reserve(before.as_ref(), self.line.get(number)?.reserved(), || {
+        self.stock.reserve(&before, &items_in(self.line.get(number)?.reserved()), || {
             format!("number {number}")
         })
     }
 
     fn record_for_hold(&mut self, at: Moment, event: &Event) -> Recorded {
         match event {
-            Event::HoldMade { hold, source, items, until, replaces, .. } => {
-                self.make_hold(at, *hold, (source, *replaces), items, *until)
+            Event::HoldMade { hold, source, items, until, replaces, bill } => {
+                self.make_hold(at, *hold, (source, *replaces), (items, bill), *until)
             }
             Event::BuyerNamed { hold, buyer } => {
                 self.change_hold(*hold, |hold| hold.people = [&hold.identity[..], buyer].concat())
@@ -226,7 +217,7 @@ impl Books {
         at: Moment,
         number: HoldNumber,
         (source, replaces): (&Source, Option<HoldNumber>),
-        items: &Items,
+        (items, bill): (&Items, &Option<Box<Bill>>),
         until: Moment,
     ) -> Recorded {
         let (mut given, people, claimed) = match *source {
@@ -248,7 +239,7 @@ impl Books {
                 let entry = self.waitlist.remove(number)?;
                 self.count_offer(&entry, -1);
                 let own = (
-                    (Usage::Reserved, items_in(entry.reserved.as_ref())),
+                    (Usage::Reserved, entry.reserved.clone()),
                     entry.party.identity.clone(),
                     entry.party.claimed(),
                 );
@@ -256,7 +247,7 @@ impl Books {
                     number,
                     Entry {
                         is_eligible: false,
-                        reserved: None,
+                        reserved: Items::new(),
                         is_offered: false,
                         until: None,
                         ..entry
@@ -277,6 +268,7 @@ impl Books {
             identity: people.clone(),
             claimed,
             typed: Vec::new(),
+            bill: bill.clone(),
             people,
         };
         self.stock.holds.insert(number, hold);
@@ -300,7 +292,18 @@ impl Books {
     }
 
     fn count_hold(&mut self, number: HoldNumber, sign: i64) -> Recorded {
-        let hold = self.stock.hold(number)?;
+        self.stock.hold(number)?;
+        let hold = &self.stock.holds[&number];
+        for line in hold
+            .bill
+            .iter()
+            .filter(|_| hold.usage.is_some())
+            .flat_map(|bill| bill.lines_of(&hold.items))
+        {
+            line.lot.into_iter().for_each(|lot| {
+                *self.stock.in_lots.entry(lot).or_default() += sign * i64::from(line.quantity)
+            });
+        }
         let units: i64 = hold
             .items
             .values()
@@ -318,23 +321,23 @@ impl Books {
     }
 
     fn count_offer(&mut self, entry: &Entry, sign: i64) {
-        let Some(amount) = entry.reserved.as_ref().filter(|_| entry.is_offered) else { return };
-        entry.party.proved().into_iter().for_each(|person| {
-            *self.owned.entry(person).or_default() += sign * i64::from(amount.quantity)
-        });
+        let units: i64 = entry.reserved.values().map(|&quantity| i64::from(quantity)).sum();
+        for person in entry.is_offered.then(|| entry.party.proved()).into_iter().flatten() {
+            *self.owned.entry(person).or_default() += sign * units;
+        }
     }
 
     fn record_for_entry(&mut self, event: &Event) -> Recorded {
         let clear = |is_eligible| {
             move |entry: &mut Entry| {
                 (entry.is_eligible, entry.reserved, entry.is_offered, entry.until) =
-                    (is_eligible, None, false, None)
+                    (is_eligible, Items::new(), false, None)
             }
         };
         match event {
             Event::EntryMade { entry, party, rank, priority, confirm_by, .. } => {
                 let (party, standing) = (party.clone(), (Reverse(*priority), rank.0));
-                self.moving = None;
+                (self.moving, self.last_entry) = (None, self.last_entry.max(entry.0));
                 self.last_rank = self.last_rank.max(rank.0);
                 self.waitlist.add(
                     *entry,
@@ -343,8 +346,9 @@ impl Books {
                         standing,
                         is_eligible: confirm_by.is_none(),
                         is_at_limit: false,
+                        is_unconfirmed: confirm_by.is_some(),
                         missed: Vec::new(),
-                        reserved: None,
+                        reserved: Items::new(),
                         is_offered: false,
                         until: None,
                     },
@@ -354,6 +358,7 @@ impl Books {
             Event::EntryConfirmed { entry } | Event::EntryResumed { entry } => {
                 self.change_entry(*entry, |entry| {
                     clear(true)(entry);
+                    entry.is_unconfirmed = false;
                     if !std::mem::take(&mut entry.is_at_limit) {
                         entry.missed.clear();
                     }
@@ -366,7 +371,11 @@ impl Books {
             }),
             Event::ItemRenewed { item } => {
                 self.waitlist.that_missed(*item).into_iter().try_for_each(|entry| {
-                    self.change_entry(entry, |entry| entry.missed.retain(|missed| missed != item))
+                    self.change_entry(entry, |entry| {
+                        entry
+                            .missed
+                            .retain(|missed| missed != item && entry.party.wants.mix.is_none())
+                    })
                 })
             }
             Event::EntryWantsChanged { entry, wants, min_quantity } => {
@@ -380,6 +389,7 @@ impl Books {
                     entry.party = party.clone();
                     if confirm_by.is_some() {
                         clear(false)(entry);
+                        entry.is_unconfirmed = true;
                     }
                 })
             }
@@ -393,15 +403,15 @@ impl Books {
             Event::OfferEnded { entry, ending } => {
                 self.change_entry(*entry, clear(*ending != OfferEnding::Undelivered))
             }
-            Event::UnitsSaved { entry, amount, until } => {
+            Event::UnitsSaved { entry, amount, until, more } => {
                 let until = Some(self.time(*until));
                 self.change_entry(*entry, |entry| {
-                    (entry.reserved, entry.until) = (Some(*amount), until)
+                    (entry.reserved, entry.until) = (amount.with(more), until)
                 })
             }
-            Event::OfferMade { entry, amount, .. } => self.change_entry(*entry, |entry| {
+            Event::OfferMade { entry, amount, more, .. } => self.change_entry(*entry, |entry| {
                 (entry.is_eligible, entry.reserved, entry.is_offered, entry.until) =
-                    (false, Some(*amount), true, None)
+                    (false, amount.with(more), true, None)
             }),
             Event::OfferSent { entry, until, .. }
             | Event::OfferStarted { entry, until, .. }
@@ -412,7 +422,10 @@ impl Books {
             Event::EntrySentBack { entry, rank, missed } => {
                 self.last_rank = self.last_rank.max(rank.0);
                 self.change_entry(*entry, |entry| {
-                    entry.missed.extend(missed);
+                    match entry.party.wants.mix {
+                        Some(_) => entry.missed.clone_from(&entry.party.wants.items),
+                        None => entry.missed.extend(missed),
+                    }
                     (entry.standing, entry.is_eligible) =
                         ((entry.standing.0.max(Reverse(0)), rank.0), true)
                 })
@@ -439,13 +452,11 @@ impl Books {
     /// Changes an entry, and updates the stock for the units that it has reserved.
     fn change_entry(&mut self, number: EntryNumber, change: impl FnOnce(&mut Entry)) -> Recorded {
         let mut entry = self.waitlist.remove(number)?;
-        let before = entry.reserved;
+        let before = entry.reserved.clone();
         self.count_offer(&entry, -1);
         change(&mut entry);
         self.count_offer(&entry, 1);
-        let reserved = self
-            .stock
-            .reserve(before.as_ref(), entry.reserved.as_ref(), || format!("entry {number}"));
+        let reserved = self.stock.reserve(&before, &entry.reserved, || format!("entry {number}"));
         self.waitlist.add(number, entry);
         reserved
     }

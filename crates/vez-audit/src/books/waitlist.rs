@@ -3,9 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use vez_journal::{EntryNumber, ItemIndex, ItemQuantity, Party};
+use vez_journal::{Draw, EntryNumber, ItemIndex, Items, Party};
 
+use super::Stock;
 use super::time::Time;
+use crate::hash::sha256;
 use crate::report::{Fault, Kind};
 
 /// The order of service, as priority and rank. The least is served first. Places have priority 0.
@@ -18,10 +20,11 @@ pub struct Entry {
     /// Whether nothing in the journal prevents this entry from getting units.
     pub is_eligible: bool,
     pub is_at_limit: bool,
+    pub is_unconfirmed: bool,
     /// The items whose free units it has missed.
     pub missed: Vec<ItemIndex>,
     /// The units that are offered to the entry, or saved for it.
-    pub reserved: Option<ItemQuantity>,
+    pub reserved: Items,
     pub is_offered: bool,
     /// When its offer, its saving or its delay ends.
     pub until: Option<Time>,
@@ -39,6 +42,8 @@ pub struct Waitlist {
     entries: HashMap<EntryNumber, Entry>,
     /// The eligible entries, by wanted item and minimum quantity.
     eligible: BTreeMap<(ItemIndex, u32), BTreeSet<(Standing, EntryNumber)>>,
+    /// The same, for those that want a mix.
+    mixes: BTreeMap<Items, BTreeSet<(Standing, EntryNumber)>>,
     missed: BTreeMap<ItemIndex, BTreeSet<EntryNumber>>,
 }
 
@@ -56,7 +61,11 @@ impl Waitlist {
             .missed
             .iter()
             .for_each(|&item| _ = self.missed.entry(item).or_default().insert(number));
-        for item in entry.open_wants().filter(|_| entry.is_eligible) {
+        let mix = entry.party.wants.mix.as_deref();
+        if let Some(mix) = mix.filter(|_| entry.is_eligible && entry.missed.is_empty()) {
+            self.mixes.entry(mix.clone()).or_default().insert((entry.standing, number));
+        }
+        for item in entry.open_wants().filter(|_| entry.is_eligible && mix.is_none()) {
             self.eligible
                 .entry((item, entry.party.min_quantity))
                 .or_default()
@@ -71,6 +80,13 @@ impl Waitlist {
             .missed
             .iter()
             .for_each(|&item| _ = self.missed.entry(item).or_default().remove(&number));
+        entry
+            .party
+            .wants
+            .mix
+            .as_deref()
+            .and_then(|mix| self.mixes.get_mut(mix))
+            .map(|queue| queue.remove(&(entry.standing, number)));
         for &item in &entry.party.wants.items {
             self.eligible
                 .get_mut(&(item, entry.party.min_quantity))
@@ -83,42 +99,80 @@ impl Waitlist {
         self.missed.get(&item).cloned().unwrap_or_default()
     }
 
-    /// The eligible entries for which `free` units of `item` are enough, in no particular order.
-    pub fn fitting(&self, item: ItemIndex, free: u32) -> impl Iterator<Item = &Entry> {
-        self.eligible
-            .range((item, 0)..=(item, free))
-            .flat_map(|(_, queue)| queue)
-            .map(|(_, number)| &self.entries[number])
+    /// The eligible entries that want `item`, and for which the free units are enough, in no
+    /// particular order.
+    pub fn fitting(&self, stock: &Stock, item: ItemIndex) -> impl Iterator<Item = &Entry> {
+        self.fitting_queues(stock, item).flatten().map(|(_, number)| &self.entries[number])
     }
 
     /// The standing and number of the first entry among [`Self::fitting`].
-    pub fn best_fitting(&self, item: ItemIndex, free: u32) -> Option<(Standing, EntryNumber)> {
-        self.eligible
-            .range((item, 0)..=(item, free))
-            .filter_map(|(_, queue)| queue.first())
-            .min()
-            .copied()
+    pub fn best_fitting(&self, stock: &Stock, item: ItemIndex) -> Option<(Standing, EntryNumber)> {
+        self.fitting_queues(stock, item).filter_map(BTreeSet::first).min().copied()
     }
 
     /// Like [`Self::best_fitting`], across all items.
-    pub fn best_servable(
-        &self,
-        free: impl Fn(ItemIndex) -> u32,
-    ) -> Option<(Standing, EntryNumber)> {
-        self.eligible
+    pub fn best_servable(&self, stock: &Stock) -> Option<(Standing, EntryNumber)> {
+        let plain = self
+            .eligible
             .iter()
-            .filter(|((item, least), _)| *least <= free(*item))
-            .filter_map(|(_, queue)| queue.first())
-            .min()
-            .copied()
+            .filter(|((item, least), _)| *least <= stock.free(*item))
+            .map(|(_, queue)| queue);
+        let mixes = self
+            .mixes
+            .iter()
+            .filter(|(mix, queue)| !queue.is_empty() && stock.fits(mix))
+            .map(|(_, queue)| queue);
+        plain.chain(mixes).filter_map(BTreeSet::first).min().copied()
     }
 
     /// How many entries are eligible for `item` ahead of `standing`.
     pub fn count_ahead(&self, item: ItemIndex, standing: Standing) -> usize {
-        self.eligible
-            .range((item, 0)..=(item, u32::MAX))
-            .map(|(_, queue)| queue.range(..(standing, EntryNumber(0))).count())
-            .sum()
+        let plain = self.eligible.range((item, 0)..=(item, u32::MAX)).map(|(_, queue)| queue);
+        let mixes =
+            self.mixes.iter().filter(|(mix, _)| mix.contains_key(&item)).map(|(_, queue)| queue);
+        plain.chain(mixes).map(|queue| queue.range(..(standing, EntryNumber(0))).count()).sum()
+    }
+
+    /// Gives the live entries their ranks again, in the order of the draw. Returns the drawn ones.
+    pub(crate) fn draw(&mut self, draw: &Draw) -> Vec<u32> {
+        let mut numbers = Vec::from_iter(self.entries.keys().copied());
+        numbers.sort_unstable();
+        let mut ranks = Vec::from_iter(self.entries.values().map(|entry| entry.standing.1));
+        ranks.sort_unstable();
+        let (left_out, drawn): (Vec<_>, Vec<_>) =
+            numbers.into_iter().partition(|number| self.entries[number].is_unconfirmed);
+        // Entries of one person all use the number of the first.
+        let mut firsts = HashMap::new();
+        let mut hashed = Vec::from_iter(drawn.into_iter().map(|number| {
+            let claims = self.entries[&number].party.claims.as_deref().copied().unwrap_or_default();
+            let person = [claims.cpf, claims.proved_contact(), claims.email, claims.phone]
+                .into_iter()
+                .flatten()
+                .next();
+            let first = person.map_or(number, |person| *firsts.entry(person).or_insert(number));
+            (sha256(&[format!("{}:{}:{first}", draw.seed.text(), draw.last).as_bytes()]), number)
+        }));
+        hashed.sort_unstable();
+        let order = hashed.iter().map(|&(_, number)| number);
+        for (number, rank) in order.clone().chain(left_out).zip(ranks) {
+            if let Ok(entry) = self.remove(number) {
+                self.add(number, Entry { standing: (entry.standing.0, rank), ..entry });
+            }
+        }
+        order.map(|number| number.0).collect()
+    }
+
+    fn fitting_queues(
+        &self,
+        stock: &Stock,
+        item: ItemIndex,
+    ) -> impl Iterator<Item = &BTreeSet<(Standing, EntryNumber)>> {
+        let plain =
+            self.eligible.range((item, 0)..=(item, stock.free(item))).map(|(_, queue)| queue);
+        let mixes = self.mixes.iter().filter(move |(mix, queue)| {
+            !queue.is_empty() && mix.contains_key(&item) && stock.fits(mix)
+        });
+        plain.chain(mixes.map(|(_, queue)| queue))
     }
 }
 

@@ -4,7 +4,8 @@ use jiff::tz::TimeZone;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use vez_core::limits::*;
-use vez_core::{Health, ItemSettings, Question};
+use vez_core::limits::{MAX_LOTS, MAX_QUOTAS};
+use vez_core::{Health, ItemSettings, Lot, Question, QuotaSettings};
 
 use super::switch::Switch;
 use super::written::{DetailKind, IdentityKind, Written};
@@ -136,9 +137,8 @@ impl Written<Vec<ItemSettings>> for Vec<ItemSpec> {
                 let cause = format!("{:?} is already the id of an earlier item", item.id);
                 return Err(Invalid::new(format!("[{index}].id"), cause));
             }
-            if item.sold > item.stock {
-                let cause =
-                    format!("is more than the stock of {}, which includes sold units", item.stock);
+            if let Some(stock) = item.stock.filter(|&stock| item.sold > stock) {
+                let cause = format!("is more than the stock of {stock}, which includes sold units");
                 return Err(Invalid::new(format!("[{index}].sold"), cause));
             }
             items.push(item);
@@ -154,25 +154,56 @@ impl Written<Vec<ItemSettings>> for Vec<ItemSpec> {
 /// An answer is stored under its question's label, so two questions cannot share one.
 impl Written<Vec<Question>> for Vec<QuestionSpec> {
     fn apply(&self, questions: &mut Vec<Question>, zone: &TimeZone) -> Result<(), Invalid> {
-        if self.len() > MAX_QUESTIONS {
-            return Err(Invalid::new("", format!("a form has at most {MAX_QUESTIONS} questions")));
-        }
-        questions.clear();
-        for (index, spec) in self.iter().enumerate() {
-            let mut question = Question::default();
-            spec.apply(&mut question, zone)?;
-            if questions.iter().any(|earlier| earlier.label == question.label) {
-                return Err(Invalid::new(
-                    format!("[{index}].label"),
-                    "is already the label of an earlier question",
-                ));
-            }
-            questions.push(question);
-        }
+        *questions = read_list(self, zone, MAX_QUESTIONS, ("label", |question| &question.label))?;
         Ok(())
     }
 
     fn of(questions: &Vec<Question>) -> Option<Self> {
         questions.iter().map(QuestionSpec::of).collect()
     }
+}
+
+impl Written<Vec<QuotaSettings>> for Vec<QuotaSpec> {
+    fn apply(&self, quotas: &mut Vec<QuotaSettings>, zone: &TimeZone) -> Result<(), Invalid> {
+        *quotas = read_list(self, zone, MAX_QUOTAS, ("id", |quota| &quota.id))?;
+        Ok(())
+    }
+
+    fn of(quotas: &Vec<QuotaSettings>) -> Option<Self> {
+        quotas.iter().map(QuotaSpec::of).collect()
+    }
+}
+
+impl Written<Vec<Lot>> for Vec<LotSpec> {
+    fn apply(&self, lots: &mut Vec<Lot>, zone: &TimeZone) -> Result<(), Invalid> {
+        *lots = read_list(self, zone, MAX_LOTS, ("name", |lot| &lot.name))?;
+        Ok(())
+    }
+
+    fn of(lots: &Vec<Lot>) -> Option<Self> {
+        lots.iter().map(LotSpec::of).collect()
+    }
+}
+
+/// Reads a list of at most `most` groups, of which no two have the same value under `key`.
+fn read_list<T: Default>(
+    specs: &[impl Written<T>],
+    zone: &TimeZone,
+    most: usize,
+    (key, value): (&str, fn(&T) -> &str),
+) -> Result<Vec<T>, Invalid> {
+    if specs.len() > most {
+        return Err(Invalid::new("", format!("may list at most {most}")));
+    }
+    let mut list: Vec<T> = Vec::new();
+    for (index, spec) in specs.iter().enumerate() {
+        let mut group = T::default();
+        spec.apply(&mut group, zone).map_err(|invalid| invalid.within(&format!("[{index}]")))?;
+        if list.iter().any(|earlier| value(earlier) == value(&group)) {
+            let cause = format!("{:?} is already the {key} of an earlier one", value(&group));
+            return Err(Invalid::new(format!("[{index}].{key}"), cause));
+        }
+        list.push(group);
+    }
+    Ok(list)
 }

@@ -1,5 +1,7 @@
 //! Converts each kind of written value to the stored setting, and back.
 
+use std::collections::BTreeMap;
+
 use jiff::tz::TimeZone;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -39,6 +41,15 @@ macro_rules! converts {
 
 converts! {
     bool => bool: |value, _| Ok(value), Some;
+    bool => Option<bool>: |value, _| Ok(Some(value)), |value| value;
+    Vec<ItemId> => Vec<String>:
+        |ids, _| Ok(ids.into_iter().map(|id| id.0).collect()),
+        |ids| Some(ids.into_iter().map(ItemId).collect());
+    BTreeMap<ItemId, Money> => BTreeMap<String, Price>:
+        |prices, _| Ok(prices.into_iter().map(|(id, money)| (id.0, money.0)).collect()),
+        |prices| Some(prices.into_iter().map(|(id, price)| (ItemId(id), Money(price))).collect());
+    {const MIN: u32, const MAX: u32} Count<MIN, MAX> => Option<u32>:
+        |count, _| Ok(Some(count.0)), |count| count.map(Count);
     Text => String: |text, _| Ok(text.0), |text| Some(Text(text));
     ItemId => String: |id, _| Ok(id.0), |id| Some(ItemId(id));
     WebUrl => String: |url, _| Ok(url.to_string()), |url| url.parse().ok();

@@ -28,7 +28,7 @@ impl FromStr for SaleId {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct ItemId(pub String);
 
 impl FromStr for ItemId {

@@ -24,13 +24,13 @@ pub(crate) fn set_in_group<K: Copy + Ord>(
 }
 
 /// Adds `amount` to the count under `key`, or subtracts it. A count of zero is removed.
-pub(crate) fn count_in<K: Copy + Ord>(
+pub(crate) fn count_in<K: Clone + Ord>(
     counts: &mut BTreeMap<K, u64>,
     key: K,
     amount: u64,
     member: bool,
 ) {
-    let count = counts.entry(key).or_default();
+    let count = counts.entry(key.clone()).or_default();
     *count = if member { *count + amount } else { *count - amount };
     if *count == 0 {
         counts.remove(&key);

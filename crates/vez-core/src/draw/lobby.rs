@@ -23,11 +23,15 @@ impl Sale {
             last: Number(next.0 - 1),
         });
         (self.schedule.phase == Phase::Lobby || !lobby.is_empty())
-            .then_some(Event::LobbyEnded { draw })
+            .then(|| Event::LobbyEnded { draw, to_call: self.lobby_to_call() })
     }
 
     /// Whether a draw is still to come. Its seed must stay secret until then.
     pub fn awaits_draw(&self) -> bool {
+        self.awaits_lobby_draw() || (self.awaits_raffle() && self.schedule.phase != Phase::Closed)
+    }
+
+    fn awaits_lobby_draw(&self) -> bool {
         let line = &self.settings.line;
         matches!(self.schedule.phase, Phase::Scheduled | Phase::Lobby)
             && line.enabled

@@ -1,9 +1,12 @@
 //! The order that a draw gives. `docs/draw.md` publishes this algorithm, so it never changes.
 
+use std::collections::BTreeMap;
+
 use ring::digest::{SHA256, digest};
-use vez_journal::{Draw, Number, Seed};
+use vez_journal::{Draw, EntryNumber, Number, Seed};
 
 use crate::line::Line;
+use crate::waitlist::Waitlist;
 
 /// The lobby's places in the order of service. Without a draw, that is their order of arrival.
 ///
@@ -12,14 +15,39 @@ use crate::line::Line;
 pub(crate) fn lobby_order(line: &Line, draw: Option<Draw>) -> Vec<Number> {
     let mut order: Vec<Number> = line.index().lobby.iter().map(Number).collect();
     if let Some(draw) = draw {
-        let start = format!("{}:{}:", draw.seed.text(), draw.last);
-        order.sort_by_cached_key(|&number| {
-            let hash = sha256(&format!("{start}{}", drawn_as(line, number)));
-            // Half of the hash is enough to order the places, and sorts much faster.
-            u128::from_be_bytes(*hash.first_chunk().expect("it has 32 bytes"))
-        });
+        shuffle(&mut order, draw, |number| drawn_as(line, number).0);
     }
     order
+}
+
+/// A raffle's entries in the order of service, with the same hash as a lobby's places.
+///
+/// Entries of one person use the number of the first, so more entries give no more chances. Those
+/// that are not confirmed come last. Otherwise their owner could confirm whichever drew best.
+pub(crate) fn raffle_order(waitlist: &Waitlist, draw: Draw) -> Vec<EntryNumber> {
+    let live =
+        waitlist.records().iter().filter(|(_, entry)| entry.is_live()).map(|(number, _)| number);
+    let (unconfirmed, mut order): (Vec<_>, Vec<_>) =
+        live.partition(|&number| waitlist[number].is_unconfirmed());
+    let person = |number: EntryNumber| {
+        let claims = waitlist[number].party.claims.as_ref()?;
+        claims.cpf.or(claims.proved_contact()).or(claims.email).or(claims.phone)
+    };
+    let firsts = BTreeMap::from_iter(
+        order.iter().rev().filter_map(|&number| Some((person(number)?, number))),
+    );
+    shuffle(&mut order, draw, |number| person(number).map_or(number, |person| firsts[&person]).0);
+    order.extend(unconfirmed);
+    order
+}
+
+fn shuffle<T: Copy>(order: &mut [T], draw: Draw, drawn_as: impl Fn(T) -> u32) {
+    let start = format!("{}:{}:", draw.seed.text(), draw.last);
+    order.sort_by_cached_key(|&number| {
+        let hash = sha256(&format!("{start}{}", drawn_as(number)));
+        // Half of the hash is enough to give an order, and sorts much faster.
+        u128::from_be_bytes(*hash.first_chunk().expect("it has 32 bytes"))
+    });
 }
 
 /// The hash that is published before the draw.

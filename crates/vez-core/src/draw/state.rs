@@ -12,11 +12,13 @@ pub(crate) struct Draws {
     #[n(0)] secret: Seed,
     #[n(1)] made: u32,
     #[n(2)] pub latest: Option<Draw>,
+    /// Once a raffle is drawn: the last entry that has been told the result, and the draw's last.
+    #[n(3)] pub raffle: Option<(u32, u32)>,
 }
 
 impl Draws {
     pub fn new(secret: Seed) -> Self {
-        Self { secret, made: 0, latest: None }
+        Self { secret, made: 0, latest: None, raffle: None }
     }
 
     pub fn next_seed(&self) -> Seed {
@@ -25,8 +27,15 @@ impl Draws {
 
     pub fn apply(&mut self, event: &Event) {
         match *event {
-            Event::LobbyEnded { draw: Some(draw) } => {
+            Event::LobbyEnded { draw: Some(draw), .. } => {
                 (self.made, self.latest) = (self.made + 1, Some(draw))
+            }
+            Event::EntriesDrawn { draw } => {
+                (self.made, self.latest, self.raffle) =
+                    (self.made + 1, Some(draw), Some((0, draw.last.0)))
+            }
+            Event::DrawAnnounced { through, .. } => {
+                self.raffle = self.raffle.map(|(_, last)| (through.0, last))
             }
             Event::Reseeded { secret } => self.secret = secret,
             _ => {}

@@ -1,7 +1,7 @@
 //! When an alert is raised and cleared. The threshold for clearing differs a little from the one
 //! for raising, so that a figure near the threshold does not raise the alert again and again.
 
-use vez_journal::{Alert, Event, ItemIndex, Moment, Phase, Span};
+use vez_journal::{Alert, Event, Moment, Phase, Span};
 
 use crate::Sale;
 
@@ -112,12 +112,17 @@ impl Sale {
 
     /// The oversold units. Counted from the holds, so that an error in the stock counts shows.
     pub(crate) fn oversold(&self) -> u64 {
-        let beyond = |item: &ItemIndex| {
-            let (units, in_holds) = (self.stock.units(*item), self.holds.index().units.get(item));
-            (in_holds.unwrap_or(&0) + u64::from(units.sold_before))
-                .saturating_sub(units.stock.into())
+        let in_use = |item| {
+            self.holds.index().units.get(&item).unwrap_or(&0)
+                + u64::from(self.stock.units(item).sold_before)
         };
-        self.stock.listed().iter().map(beyond).sum()
+        let items =
+            self.stock.listed().iter().map(|&item| (in_use(item), self.stock.units(item).stock));
+        let quotas = self
+            .stock
+            .quotas()
+            .map(|(_, quota)| (quota.items.iter().copied().map(in_use).sum(), quota.units.stock));
+        items.chain(quotas).map(|(in_use, stock)| in_use.saturating_sub(stock.into())).sum()
     }
 
     /// 1.5 times the 90th percentile of the time to answer an offer, rounded up to minutes.

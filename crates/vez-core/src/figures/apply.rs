@@ -83,7 +83,8 @@ impl Figures {
                 for listed in &settings.items {
                     sale.stock
                         .find(&listed.id)
-                        .inspect(|&item| self.count_raise(sale, item, listed.stock));
+                        .zip(listed.stock)
+                        .inspect(|&(item, stock)| self.count_raise(sale, item, stock));
                 }
             }
             Event::NoticeReported { notice, delivery } => {

@@ -1,15 +1,14 @@
 //! What an operator sees: the figures, the alerts, and the line's bottleneck.
 
-use vez_journal::{Alert, Medium, Moment, Phase, Shared, Span};
+use vez_journal::{Alert, Medium, Moment, Phase, Span};
 
 use super::apply::FiguresContext;
 use super::durations::{Durations, Spread};
 use super::history::Sample;
 use super::state::{BANDS, Counts};
-use crate::Sale;
 use crate::line::{PlaceState, PlaceStatus};
 use crate::{EntryStatus, Obstacle, Standing};
-use crate::{Label, Units};
+use crate::{ItemView, QuotaView, Sale};
 
 /// Why the next person has no turn at this moment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -75,11 +74,17 @@ pub struct AlertView {
 
 #[derive(Clone, Debug)]
 pub struct Stats {
-    pub items: Vec<(Shared<Label>, Units)>,
+    pub items: Vec<ItemView>,
+    pub quotas: Vec<QuotaView>,
+    /// The units that can still be sold. One that several items share is counted once.
+    pub unsold: u64,
+    /// How often tickets have been let in.
+    pub admissions: u64,
     pub places: [(PlaceStatus, u64); 10],
     pub entries: [(EntryStatus, u64); 7],
     /// Entries that get no offers, because their last offer could not be delivered.
     pub unreachable: usize,
+    pub unconfirmed: u64,
     pub notices_owed: u64,
     pub notices_failed: u64,
     /// Choosers and open holds: what `max_active` limits.
@@ -98,9 +103,13 @@ impl Sale {
     pub fn stats(&self) -> Stats {
         Stats {
             items: self.stock.listed().iter().map(|&item| self.item(item)).collect(),
+            quotas: self.quotas(),
+            unsold: self.supply().total_unsold(),
+            admissions: self.holds.index().admissions,
             places: PlaceStatus::ALL.map(|status| (status, self.line.count(status))),
             entries: EntryStatus::ALL.map(|status| (status, self.waitlist.count(status))),
             unreachable: self.waitlist.index().passed_over(Obstacle::Unreachable).count(),
+            unconfirmed: self.waitlist.index().unconfirmed,
             notices_owed: self.outbox.index().owed.len(),
             notices_failed: self.outbox.index().failed.len(),
             active: self.active(),

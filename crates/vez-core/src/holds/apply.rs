@@ -5,6 +5,7 @@ use vez_journal::{Event, HoldNumber, Items, Source};
 use super::hold::{Hold, HoldState, Refund};
 use super::order::Order;
 use super::state::Holds;
+use super::tickets::Admission;
 use crate::clock::{EventTime, SaleTime};
 use crate::line::Line;
 use crate::stock::{Stock, Usage, items_of};
@@ -30,7 +31,7 @@ impl Holds {
                             place.people().to_vec(),
                             Vec::from_iter(place.claimed()),
                             Some(number),
-                            place.reserved(),
+                            items_of(place.reserved()),
                         )
                     }
                     Source::Waitlist(number) => {
@@ -42,7 +43,7 @@ impl Holds {
                             entry.reserved(),
                         )
                     }
-                    Source::Direct => (Vec::new(), Vec::new(), None, None),
+                    Source::Direct => (Vec::new(), Vec::new(), None, Items::new()),
                 };
                 let mut hold = Hold {
                     source,
@@ -62,13 +63,14 @@ impl Holds {
                     made_at: at.moment,
                     sold_at: None,
                     delivered: false,
+                    admissions: Vec::new(),
                 };
                 if let Some(old) = replaces {
                     let old = self.update(old, |old| old.state = HoldState::Released { at: time });
                     (hold.since, hold.swaps) = (old.since, old.swaps + 1);
                     stock.exchange((Usage::Held, &old.items), (Usage::Held, items));
                 } else {
-                    stock.exchange((Usage::Reserved, &items_of(reserved)), (Usage::Held, items));
+                    stock.exchange((Usage::Reserved, &reserved), (Usage::Held, items));
                 }
                 self.add(number, hold);
             }
@@ -114,6 +116,16 @@ impl Holds {
                 self.update(hold, |hold| {
                     let refund = &mut hold.refunds[index as usize];
                     (refund.failed, refund.resolved) = (true, false);
+                });
+            }
+            Event::TicketChecked { ticket, door, admitted } => {
+                self.update(ticket.hold, |hold| {
+                    hold.admissions.retain(|known| !known.covers(ticket, door));
+                    hold.admissions.extend(admitted.then_some(Admission {
+                        ticket,
+                        door,
+                        at: at.moment,
+                    }));
                 });
             }
             Event::DeliveryMarked { hold, delivered } => {

@@ -6,6 +6,7 @@ use vez_journal::{
 };
 
 use super::order::Order;
+use super::tickets::Admission;
 use crate::clock::SaleTime;
 use crate::limits::MAX_PROVIDER_WAIT;
 use crate::stock::unit_count;
@@ -35,6 +36,7 @@ pub(crate) struct Hold {
     #[n(14)] pub made_at: Moment,
     #[n(15)] pub sold_at: Option<Moment>,
     #[n(16)] pub delivered: bool,
+    #[n(17)] pub admissions: Vec<Admission>,
 }
 
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]

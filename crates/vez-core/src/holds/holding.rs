@@ -1,8 +1,8 @@
 //! Making, swapping and releasing holds.
 
 use vez_journal::{
-    Ending, EntryEnding, Event, HoldNumber, ItemIndex, ItemQuantity, Items, Leftovers, Moment,
-    Number, Outcome, PersonId, Phase, Source,
+    Amount, Ending, EntryEnding, Event, HoldNumber, Items, Leftovers, Moment, Number, Outcome,
+    PersonId, Phase, Source,
 };
 
 use super::hold::{Hold, HoldState, Owner};
@@ -11,7 +11,7 @@ use crate::Sale;
 use crate::command::{Decision, RequestedItems};
 use crate::limits::MAX_SWAPS;
 use crate::line::PlaceState;
-use crate::stock::unit_count;
+use crate::stock::{Taker, items_of, unit_count};
 
 impl Sale {
     pub(crate) fn hold_for_place(
@@ -19,6 +19,7 @@ impl Sale {
         now: Moment,
         number: Number,
         requested: &RequestedItems,
+        max_amount: Option<Amount>,
     ) -> Decision {
         let place = self.line.live(number)?;
         let replaces = match place.state {
@@ -41,8 +42,9 @@ impl Sale {
             let given_up = given_up.map_or(0, |hold| hold.units_against(owner));
             self.require_within_per_person(self.owned_by(owner) - given_up + unit_count(&items))?;
         }
-        self.require_available(&items, |item| self.supply().for_place(place, item))?;
-        let (hold, bill) = (self.next_hold_number()?, self.bill_for(&items));
+        self.require_available(&items, Taker::Place(place))?;
+        let (hold, bill) =
+            (self.next_hold_number()?, self.agreed_bill(now, &items, given_up, max_amount)?);
         Ok((
             Outcome::Held(hold),
             vec![Event::HoldMade {
@@ -78,9 +80,12 @@ impl Sale {
             self.schedule.require_open()?;
         }
         self.require_owners_within_limit(buyer.iter().copied().map(Owner::Person), &items)?;
-        self.require_available(&items, |item| self.supply().unclaimed(item))?;
+        if self.awaits_raffle() {
+            return Err(Refusal::NotOpen("the units are kept for the draw"));
+        }
+        self.require_available(&items, Taker::Unranked)?;
         let (hold, until) = (self.next_hold_number()?, now + self.settings.checkout.hold_time);
-        let bill = self.bill_for(&items);
+        let bill = self.bill_for(now, &items, None);
         let made =
             Event::HoldMade { hold, source: Source::Direct, items, until, replaces: None, bill };
         let named = (!buyer.is_empty()).then(|| Event::BuyerNamed { hold, buyer: buyer.to_vec() });
@@ -113,26 +118,25 @@ impl Sale {
         self.holds.next_number().ok_or(Refusal::limit("the number of holds in a sale", u32::MAX))
     }
 
-    pub(crate) fn require_available(
-        &self,
-        items: &Items,
-        available: impl Fn(ItemIndex) -> u32,
-    ) -> Result<(), Refusal> {
-        match items.iter().find(|&(&item, &quantity)| quantity > available(item)) {
-            Some((&item, _)) => Err(Refusal::OutOfStock {
-                item: self.stock.label(item).id.clone(),
-                available: available(item),
-            }),
-            None => Ok(()),
-        }
+    pub(crate) fn require_available(&self, items: &Items, taker: Taker<'_>) -> Result<(), Refusal> {
+        self.supply().shortage(taker, items).map_or(Ok(()), |left| {
+            Err(Refusal::OutOfStock {
+                item: self.stock.label(left.item).id.clone(),
+                available: left.quantity,
+            })
+        })
     }
 
     /// The units that a hold's place or entry has reserved now.
-    pub(crate) fn reserved_for(&self, source: Source) -> Option<ItemQuantity> {
+    pub(crate) fn reserved_for(&self, source: Source) -> Items {
         match source {
-            Source::Line(place) => self.line.get(place)?.reserved(),
-            Source::Waitlist(entry) => self.waitlist.get(entry)?.reserved(),
-            Source::Direct => None,
+            Source::Line(place) => {
+                items_of(self.line.get(place).and_then(|place| place.reserved()))
+            }
+            Source::Waitlist(entry) => {
+                self.waitlist.get(entry).map(|entry| entry.reserved()).unwrap_or_default()
+            }
+            Source::Direct => Items::new(),
         }
     }
 }

@@ -31,14 +31,15 @@ impl Sale {
     /// An item that places can stop yielding: others had their turn, or nobody else can take it.
     pub(crate) fn yield_to_end(&self) -> Option<ItemIndex> {
         let index = self.line.index();
+        let is_wanted = |item| {
+            index.units_wanted(item, self.supply().free(item))
+                + self.supply().wanted_on_waitlist(item, None)
+                > 0
+        };
         let done = self.line.yields().iter().find(|&(item, turns)| {
-            let free = self.supply().free(item);
             turns == 0
-                || free == 0
-                || index.present_without_wants()
-                    + index.units_wanted(item, free)
-                    + self.supply().wanted_on_waitlist(item, None)
-                    == 0
+                || self.supply().free(item) == 0
+                || (index.present_without_wants() == 0 && !self.stock.rivals(item).any(is_wanted))
         });
         done.map(|(item, _)| item)
     }

@@ -1,11 +1,13 @@
 //! The sums and the lists of work that are derived from the holds' orders.
 
+use std::collections::BTreeMap;
+
 use roaring::RoaringBitmap;
-use vez_journal::{Amount, Way};
+use vez_journal::{Amount, LotId, Way};
 
 use super::hold::{Hold, HoldState};
 use super::order::Claim;
-use crate::collections::set_in;
+use crate::collections::{count_in, set_in};
 
 /// A sale's money, over the holds that are in memory.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -34,6 +36,8 @@ pub(crate) struct OrderIndex {
     pub to_follow: RoaringBitmap,
     /// The holds that have a charge at a provider.
     pub charged: RoaringBitmap,
+    /// The units that are held or sold at each lot's prices.
+    pub in_lots: BTreeMap<LotId, u64>,
 }
 
 impl OrderIndex {
@@ -59,6 +63,13 @@ impl OrderIndex {
                 &mut takings.refunds_to_make,
                 (!refund.resolved && order.refunds_through(refund).is_none()).into(),
             );
+        }
+        if is_open || matches!(hold.state, HoldState::Sold { .. }) {
+            let remaining = (!hold.cancelled.is_empty()).then(|| hold.remaining());
+            for line in order.bill.lines_of(remaining.as_ref().unwrap_or(&hold.items)) {
+                line.lot
+                    .inspect(|&lot| count_in(&mut self.in_lots, lot, line.quantity.into(), member));
+            }
         }
         if hold.needs_provider() {
             set_in(&mut self.to_follow, number, member);

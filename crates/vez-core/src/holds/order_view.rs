@@ -1,7 +1,7 @@
 //! Orders and their charges, for the buyer, the operator and the worker that calls providers.
 
 use vez_journal::{
-    Amount, ChargeIndex, Currency, HoldNumber, ItemIndex, Moment, PaymentRef, PersonId, Shared, Way,
+    Amount, BillLine, ChargeIndex, Currency, HoldNumber, Moment, PaymentRef, PersonId, Shared, Way,
 };
 
 use super::hold::Hold;
@@ -14,8 +14,7 @@ use crate::{Label, RefundView, Sale};
 #[derive(Clone, Debug)]
 pub struct OrderView {
     pub currency: Currency,
-    /// Each item, its quantity, and the price of one unit.
-    pub lines: Vec<(Shared<Label>, u32, Amount)>,
+    pub lines: Vec<OrderLine>,
     /// For all the units together.
     pub fees: Amount,
     pub shipping: Amount,
@@ -30,6 +29,16 @@ pub struct OrderView {
     pub statement_lines: Vec<PaymentRef>,
     pub claim: Claim,
     pub refunds: Vec<RefundView>,
+}
+
+#[derive(Clone, Debug)]
+pub struct OrderLine {
+    pub label: Shared<Label>,
+    pub quantity: u32,
+    /// Of one unit.
+    pub price: Amount,
+    /// The name of its lot.
+    pub lot: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -114,8 +123,11 @@ impl Sale {
 
     pub(super) fn order_view(&self, number: HoldNumber, hold: &Hold) -> Option<Box<OrderView>> {
         let order = hold.order.as_ref()?;
-        let line = |(item, &quantity): (&ItemIndex, &u32)| {
-            (self.stock.label(*item).clone(), quantity, order.bill.prices[item])
+        let line = |line: &BillLine| OrderLine {
+            label: self.stock.label(line.item).clone(),
+            quantity: line.quantity,
+            price: line.price,
+            lot: line.lot.and_then(|lot| self.lot_name(lot)),
         };
         let transfers = order
             .payments
@@ -123,7 +135,7 @@ impl Sale {
             .filter(|payment| payment.charge.is_none() && !payment.is_untraced());
         Some(Box::new(OrderView {
             currency: order.bill.currency,
-            lines: hold.items.iter().map(line).collect(),
+            lines: order.bill.lines.iter().map(line).collect(),
             fees: order.bill.fee * unit_count(&hold.items),
             shipping: order.bill.shipping,
             total: order.bill.total(&hold.items),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use vez_journal::{Bill, Event, HoldNumber, Items, Moment, Outcome, PaymentRef, PersonId, Way};
+use vez_journal::{Event, HoldNumber, Moment, Outcome, PaymentRef, PersonId, Way};
 
 use super::hold::{Hold, HoldState, Owner};
 use super::order::{ChargeState, Claim, Order, Payment};
@@ -20,15 +20,6 @@ pub struct TypedBuyer {
 }
 
 impl Sale {
-    /// The prices of these items now, if the sale has prices.
-    pub(crate) fn bill_for(&self, items: &Items) -> Option<Box<Bill>> {
-        let currency = self.settings.currency?;
-        let prices = items.keys().map(|&item| Some((item, self.price_of(item)?)));
-        let [fee, shipping] = [self.settings.fee, self.settings.shipping]
-            .map(|price| price.map_or(0, |price| currency.amount(price)));
-        Some(Box::new(Bill { currency, prices: prices.collect::<Option<_>>()?, fee, shipping }))
-    }
-
     pub(crate) fn order_of(&self, number: HoldNumber) -> Result<(&Hold, &Order), Refusal> {
         let hold = self.holds.known(number)?;
         Ok((hold, hold.order.as_deref().ok_or(Refusal::NotOpen("the hold has no price"))?))

@@ -11,7 +11,7 @@ use crate::Sale;
 use crate::command::{Decision, RequestedItems};
 use crate::limits::MAX_PAYMENT_REF;
 use crate::line::PlaceState;
-use crate::stock::unit_count;
+use crate::stock::{Taker, unit_count};
 use crate::waitlist::EntryState;
 
 impl Sale {
@@ -106,22 +106,20 @@ impl Sale {
 
     fn can_sell_late(&self, hold: &Hold) -> bool {
         let own = self.reserved_for(hold.source);
-        let available = |item| self.supply().for_late_payment(item, own);
+
         let entry = hold.entry().and_then(|entry| self.waitlist.get(entry));
         let own_offer = |owner| {
             let entry = entry.filter(|entry| {
                 matches!(owner, Owner::Person(id) | Owner::Claim(id) if entry.party.proved().contains(&id))
             });
-            entry
-                .and_then(|entry| entry.offer())
-                .map_or(0, |offer| u64::from(offer.amount.quantity))
+            entry.and_then(|entry| entry.offer()).map_or(0, |offer| unit_count(&offer.items))
         };
         let owned = |owner| self.owned_by(owner) - own_offer(owner);
         let most_owned = hold.owners().map(owned).max();
         let place = hold.place().and_then(|place| self.line.get(place));
         let given_back = place.filter(|place| place.invite_in_use().is_none());
         let invite = given_back.and_then(|place| place.extras.as_ref()?.invite);
-        self.require_available(&hold.items, available).is_ok()
+        self.require_available(&hold.items, Taker::WithReserved(&own)).is_ok()
             && invite.is_none_or(|invite| self.invites.has_uses_left(invite))
             && most_owned.is_none_or(|owned| {
                 self.require_within_per_person(owned + unit_count(&hold.items)).is_ok()

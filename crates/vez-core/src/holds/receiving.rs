@@ -223,7 +223,10 @@ impl Sale {
             return events;
         };
         let items = hold.remaining();
-        let cancels = amount == hold.revenue() && !hold.delivered && !items.is_empty();
+        let cancels = amount == hold.revenue()
+            && !hold.delivered
+            && hold.admissions.is_empty()
+            && !items.is_empty();
         events.extend(cancels.then_some(Event::HoldCancelled {
             hold: number,
             items,
@@ -247,11 +250,12 @@ impl Sale {
         let Some((order, payment)) = hold.order.as_ref().zip(hold.own_purchase()) else {
             return Ok(None);
         };
-        let value = if *items == hold.remaining() {
-            order.bill.total(items)
-        } else {
-            order.bill.value_of(items)
-        };
+        let mut after = hold.remaining();
+        after.retain(|item, left| {
+            *left -= items.get(item).unwrap_or(&0);
+            *left > 0
+        });
+        let value = order.bill.total(&hold.remaining()) - order.bill.total(&after);
         let amount = Some(value.min(hold.revenue())).filter(|&amount| amount > 0);
         amount
             .map(|amount| {

@@ -39,6 +39,8 @@ pub(crate) struct HoldIndex {
     /// Units held or bought, by item.
     pub units: BTreeMap<ItemIndex, u64>,
     pub orders: OrderIndex,
+    /// How often tickets have been let in.
+    pub admissions: u64,
 }
 
 impl HoldIndex {
@@ -57,6 +59,9 @@ impl HoldIndex {
             self.open = if member { self.open + 1 } else { self.open - 1 };
         }
         self.orders.set(number, hold, member);
+        let admitted = hold.admissions.len() as u64;
+        self.admissions =
+            if member { self.admissions + admitted } else { self.admissions - admitted };
         let awaits_refund = hold.refunds.iter().any(|refund| !refund.resolved);
         if awaits_refund {
             set_in(&mut self.awaiting_refund, number, member);

@@ -7,8 +7,8 @@ use vez_journal::{
 use super::hold::{Hold, HoldState};
 use super::order::Claim;
 use super::order_view::OrderView;
-use crate::Label;
 use crate::Sale;
+use crate::{Label, TicketView};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum HoldStatus {
@@ -43,6 +43,8 @@ pub struct HoldView {
     pub made_at: Moment,
     pub sold_at: Option<Moment>,
     pub delivered: bool,
+    /// Empty unless the hold is sold, in a sale that has tickets.
+    pub tickets: Vec<TicketView>,
 }
 
 impl HoldView {
@@ -120,6 +122,7 @@ impl Sale {
             made_at: hold.made_at,
             sold_at: hold.sold_at,
             delivered: hold.delivered,
+            tickets: self.tickets_of(number, hold),
             settings: self.settings.clone(),
         })
     }

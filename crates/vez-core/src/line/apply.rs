@@ -7,6 +7,7 @@ use super::state::Line;
 use crate::clock::{EventTime, SaleTime};
 use crate::draw::lobby_order;
 use crate::holds::Holds;
+use crate::limits::MAX_STOCK;
 use crate::notices::{LinkStatus, Outbox};
 use crate::stock::{Stock, Usage, items_of};
 
@@ -36,7 +37,20 @@ impl Line {
                     self.update(place, |place| place.extras_mut().first_place = first_place);
                 }
             }
-            Event::LobbyEnded { draw } => self.end_lobby(time, lobby_order(self, draw)),
+            Event::LobbyEnded { draw, ref to_call } => {
+                self.end_lobby(time, lobby_order(self, draw));
+                to_call.iter().for_each(|places| {
+                    self.update_all(places, |place| place.extras_mut().to_call = true)
+                });
+            }
+            // The silence of someone who is away counts from the call.
+            Event::PlacesCalled { ref places } => {
+                self.pace.called_at = Some(time);
+                self.update_all(places, |place| {
+                    place.extras_mut().to_call = false;
+                    place.heard_at = if place.away { time } else { place.heard_at };
+                });
+            }
             Event::WantsNamed { place, ref wants } => self.update(place, |place| {
                 place.set_wants(wants.clone());
                 place.hear(time);
@@ -130,7 +144,7 @@ impl Line {
                     self.pace.reached.advance(time);
                 }
                 self.pace.turns.spend(time, self.pace.rate(&sale.settings.line, stock));
-                self.yields.count_turn(reserved);
+                self.yields.count_turn(reserved.map(|reserved| reserved.item), stock);
                 stock.take(Usage::Reserved, &items_of(reserved));
                 let turn = Turn { since: time, until: at.clock.time(until), reserved };
                 self.update(place, |place| place.state = PlaceState::Choosing(Box::new(turn)));
@@ -150,7 +164,10 @@ impl Line {
                     _ => panic!("only a running turn is renewed"),
                 })
             }
-            Event::OfferMade { amount, .. } => self.yields.count_turn(Some(amount)),
+            Event::OfferMade { amount, ref more, .. } => amount
+                .with(more)
+                .into_keys()
+                .for_each(|item| self.yields.count_turn(Some(item), stock)),
             _ => {}
         }
     }
@@ -216,7 +233,8 @@ impl Line {
                 if settings.line.admit_rate != before.line.admit_rate {
                     pace.reached.restart();
                 }
-                let stocks = || settings.items.iter().map(|item| u64::from(item.stock));
+                let stocks =
+                    || settings.items.iter().map(|item| u64::from(item.stock.unwrap_or(MAX_STOCK)));
                 let new =
                     pace.rate_for(&settings.line, || stocks().reduce(|sum, stock| sum + stock));
                 pace.turns.change_rate(time, pace.rate(&before.line, stock), new);

@@ -36,6 +36,8 @@ pub(crate) struct LineIndex {
     pub turns: Timers,
     pub ended: Timers,
     pub delays: Timers,
+    /// The ranks of the places that wait for a turn, and for the message that it is near.
+    pub to_call: RoaringBitmap,
     /// Live places, under each of their verified identities.
     verified: BTreeSet<(PersonId, Number)>,
     /// Live places, under their own record and under their unverified e-mail address.
@@ -63,6 +65,11 @@ impl LineIndex {
 
     pub fn present_without_wants(&self) -> u64 {
         self.demand.get(&None).copied().unwrap_or(0)
+    }
+
+    /// Whether no present place has named its wants.
+    pub fn has_no_wants(&self) -> bool {
+        self.demand.last_key_value().is_none_or(|(want, _)| want.is_none())
     }
 
     /// The units of `item` that present places want. Wants above `free` units are not counted.
@@ -142,8 +149,16 @@ impl LineIndex {
             place.status(),
             PlaceStatus::Lobby | PlaceStatus::Waiting | PlaceStatus::Standby
         ) {
-            let timers = if place.away { &mut self.away } else { &mut self.present };
-            timers.set(place.heard_at, number, member);
+            let to_call = place.extras.as_ref().is_some_and(|extras| extras.to_call);
+            if to_call {
+                set_in(&mut self.to_call, place.rank.0, member);
+            }
+            match place.away {
+                false => self.present.set(place.heard_at, number, member),
+                // Its visitor was promised a message, so it does not expire yet.
+                true if to_call => {}
+                true => self.away.set(place.heard_at, number, member),
+            }
         }
     }
 

@@ -1,6 +1,7 @@
 //! The waiting line: joining, presence, turns and the gate.
 
 mod apply;
+mod calling;
 mod gate;
 mod index;
 mod joining;

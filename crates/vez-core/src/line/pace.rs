@@ -3,6 +3,7 @@
 use minicbor::{Decode, Encode};
 use vez_journal::{AdmitRate, LineSettings, Span};
 
+use crate::clock::SaleTime;
 use crate::rate::{QueueProgress, RefillRate, TokenBucket};
 use crate::stock::Stock;
 
@@ -21,6 +22,8 @@ pub(crate) struct Pace {
     #[n(2)] mean_checkout: Span,
     /// How much of `admit_rate` the shop's health allows.
     #[n(3)] pub percent: u8,
+    /// When places were last told that their turn is near.
+    #[n(4)] pub called_at: Option<SaleTime>,
 }
 
 impl Default for Pace {
@@ -30,6 +33,7 @@ impl Default for Pace {
             reached: QueueProgress::default(),
             mean_checkout: FIRST_MEAN_CHECKOUT,
             percent: 100,
+            called_at: None,
         }
     }
 }

@@ -41,6 +41,8 @@ pub(crate) struct Extras {
     #[n(8)] pub links: (u8, LinkStatus),
     /// How often the e-mail address has changed. A link is valid only for its own version.
     #[n(9)] pub address_version: u8,
+    /// Whether its visitor is still to be told that their turn is near.
+    #[n(10)] pub to_call: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Encode, Decode)]

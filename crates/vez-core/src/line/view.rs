@@ -5,13 +5,14 @@ use vez_journal::{Ending, EntryNumber, Moment, Number, PersonId, Shared, Span};
 use super::place::{Holder, Place, PlaceState, PlaceStatus};
 use crate::Sale;
 use crate::clock::SaleTime;
+use crate::stock::Taker;
 use crate::{Availability, Choice, Label};
 use crate::{HoldView, LinkStatus};
 use crate::{SaleState, SaleView};
 
 /// Up to about 70% of a line gives up. So a place is unlikely to get a unit if its position is more
 /// than this many times the number of unsold units.
-const UNLIKELY_DEPTH: u64 = 3;
+pub(super) const UNLIKELY_DEPTH: u64 = 3;
 
 /// Polls come this often at the front of the line.
 const FASTEST_POLL: Span = Span::seconds(1);
@@ -169,7 +170,7 @@ impl Sale {
         }
         view.can_wait = self.has_waitlist() && self.require_may_wait(time, place).is_ok();
         view.choices = (!self.stock.is_plain_room() && self.sees_items(time, place))
-            .then(|| self.choices(|item| self.supply().for_place(place, item)));
+            .then(|| self.choices(|item| self.supply().available(Taker::Place(place), item)));
         if let Some(wants) = place.wants() {
             view.wants = wants.items.iter().map(|&item| self.stock.label(item).clone()).collect();
             view.quantity = wants.quantity;

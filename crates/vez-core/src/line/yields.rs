@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use minicbor::{Decode, Encode};
-use vez_journal::{ItemIndex, ItemQuantity};
+use vez_journal::ItemIndex;
+
+use crate::stock::Stock;
 
 /// For each item, how many turns must go to others before the places whose hold lapsed are served
 /// again. Otherwise their better rank would give them the same units again at once.
@@ -25,15 +27,17 @@ impl Yields {
         self.0.remove(&item);
     }
 
-    /// Counts a turn or an offer for the item that it reserved. A turn with no reservation counts
-    /// for the first item that still needs turns.
-    pub(super) fn count_turn(&mut self, reserved: Option<ItemQuantity>) {
-        let turns = match reserved {
-            Some(reserved) => self.0.get_mut(&reserved.item),
-            None => self.0.values_mut().find(|turns| **turns > 0),
+    /// Counts a turn or an offer for the item that it reserved, or else for one that shares a quota
+    /// with it. A turn with no reservation counts for the first item that still needs turns.
+    pub(super) fn count_turn(&mut self, reserved: Option<ItemIndex>, stock: &Stock) {
+        let needs_turns = |item: &ItemIndex| self.0.get(item).is_some_and(|&turns| turns > 0);
+        let item = match reserved {
+            _ if self.0.is_empty() => None,
+            Some(item) => stock.rivals(item).find(needs_turns),
+            None => self.0.keys().copied().find(needs_turns),
         };
-        if let Some(turns) = turns {
-            *turns = turns.saturating_sub(1);
+        if let Some(turns) = item.and_then(|item| self.0.get_mut(&item)) {
+            *turns -= 1;
         }
     }
 }

@@ -49,7 +49,10 @@ impl Sale {
         // A link that verifies an e-mail address proves nothing if it also goes to a phone.
         let verifies_email = self.settings.identity.email && !self.settings.line.enabled;
         let reach = match news.topic {
-            topic if topic == Topic::PlaceUnverified || topic.is_about_an_order() => {
+            topic
+                if matches!(topic, Topic::PlaceUnverified | Topic::TurnNear)
+                    || topic.is_about_an_order() =>
+            {
                 Reach::from_iter([Medium::Email])
             }
             Topic::EntryUnconfirmed if verifies_email => Reach::from_iter([Medium::Email]),

@@ -1,8 +1,8 @@
 //! Which events people and the shop are told about.
 
 use vez_journal::{
-    About, EntryEnding, EntryNumber, Event, HoldNumber, ItemQuantity, News, OfferEnding, Origin,
-    Phase, RefundReason, Topic,
+    About, EntryEnding, EntryNumber, Event, HoldNumber, News, Number, OfferEnding, Origin, Phase,
+    RefundReason, Topic,
 };
 
 use crate::stock::unit_count;
@@ -83,6 +83,10 @@ impl Sale {
             Event::Identified { place, identity } if identity.email.is_some() => {
                 vec![news(Topic::PlaceUnverified, About::Place(*place))]
             }
+            Event::PlacesCalled { places } => places
+                .iter()
+                .map(|place| news(Topic::TurnNear, About::Place(Number(place))))
+                .collect(),
             Event::AlertRaised { alert } => vec![news(Topic::AlertRaised, About::Alert(*alert))],
             Event::PhaseChanged { phase: Phase::Closed } => {
                 vec![news(Topic::SaleClosed, About::Sale)]
@@ -94,18 +98,17 @@ impl Sale {
     /// A hold that lapses is a miss for its entry, so the person is told as for a missed offer.
     fn missed_by_lapse(&self, hold: HoldNumber) -> Option<News> {
         let entry = self.entry_in_checkout(hold)?;
-        let (&item, &quantity) = self.holds[hold].items.first_key_value()?;
-        let (offer, amount) =
-            (self.waitlist[entry].offer_number(), ItemQuantity { item, quantity });
-        Some(News { topic: Topic::OfferMissed, about: About::Offer { entry, offer, amount } })
+        let about =
+            About::offer(entry, self.waitlist[entry].offer_number(), &self.holds[hold].items);
+        Some(News { topic: Topic::OfferMissed, about })
     }
 
     fn waitlist_news_in(&self, event: &Event) -> Vec<News> {
         let of_entry = |topic, entry| News { topic, about: About::Entry(entry) };
         let of_offer = |topic, entry| {
             let record = &self.waitlist[entry];
-            let amount = record.offer().expect("an event names a standing offer").amount;
-            News { topic, about: About::Offer { entry, offer: record.offer_number(), amount } }
+            let offer = record.offer().expect("an event names a standing offer");
+            News { topic, about: About::offer(entry, record.offer_number(), &offer.items) }
         };
         vec![match *event {
             Event::EntryMade { ref party, .. } if party.origin == Origin::Import => {
@@ -133,6 +136,12 @@ impl Sale {
             // When an offer is sent again, its own rule chooses the channels.
             Event::OfferSent { entry, .. } if self.waitlist[entry].deadline().is_none() => {
                 of_offer(Topic::OfferMade, entry)
+            }
+            Event::DrawAnnounced { ref entries, .. } => {
+                return entries
+                    .iter()
+                    .map(|entry| of_entry(Topic::EntryDrawn, EntryNumber(entry)))
+                    .collect();
             }
             Event::OfferReminded { entry } => of_offer(Topic::OfferReminder, entry),
             Event::OfferEnded { entry, ending: OfferEnding::Declined } => {

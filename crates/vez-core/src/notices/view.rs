@@ -4,11 +4,11 @@ use vez_journal::{
     About, Failure, Medium, Moment, NoticeNumber, Number, OfferNumber, PersonId, Shared, Topic,
 };
 
-use crate::AlertView;
 use crate::EntryView;
 use crate::Label;
 use crate::Sale;
 use crate::SaleView;
+use crate::{AlertView, EntryStatus};
 use crate::{HoldView, RefundView};
 
 /// A notice, with the current state of everything that it refers to.
@@ -28,10 +28,10 @@ pub struct NoticeView {
     pub failure: Option<Failure>,
     pub sale: SaleView,
     pub entry: Option<EntryView>,
-    /// The notice's place, the version of its address and its person, while it is not verified.
-    pub unverified: Option<(Number, u8, PersonId)>,
+    /// The notice's place, the version of its address and its person, while the news is still true.
+    pub place: Option<(Number, u8, PersonId)>,
     /// The offer that the notice is about. It may have ended.
-    pub offer: Option<(OfferNumber, Shared<Label>, u32)>,
+    pub offer: Option<(OfferNumber, Vec<(Shared<Label>, u32)>)>,
     pub hold: Option<HoldView>,
     pub cancellation: Option<CancellationView>,
     pub refund: Option<RefundView>,
@@ -42,7 +42,7 @@ impl NoticeView {
     /// The record with the personal details of the notice's entry or place.
     pub fn person(&self) -> Option<PersonId> {
         let entrant = self.entry.as_ref().and_then(|entry| entry.person);
-        entrant.or(self.unverified.map(|(.., person)| person))
+        entrant.or(self.place.map(|(.., person)| person))
     }
 
     /// Whether the entry's person should still get the notice, given the current state.
@@ -56,6 +56,7 @@ impl NoticeView {
                 false
             }
             Topic::EntryJoined | Topic::EntryLink => entry.status.is_live(),
+            Topic::EntryDrawn => entry.status == EntryStatus::Waiting,
             Topic::OfferMade | Topic::OfferReminder => {
                 entry.offer.as_ref().map(|offer| offer.number)
                     == self.offer.as_ref().map(|&(number, ..)| number)
@@ -98,15 +99,15 @@ impl Sale {
             sale: self.overview(),
             entry: about.entry().and_then(|entry| self.entry(now, entry)),
             offer: None,
-            unverified: None,
+            place: None,
             hold: about.hold().and_then(|hold| self.hold(hold)),
             cancellation: None,
             refund: None,
             alert: None,
         };
         match about {
-            About::Offer { offer, amount, .. } => {
-                view.offer = Some((*offer, self.stock.label(amount.item).clone(), amount.quantity))
+            About::Offer { offer, amount, more, .. } => {
+                view.offer = Some((*offer, self.stock.labelled(&amount.with(more))))
             }
             About::Cancellation { items, no_show, .. } => {
                 view.cancellation =
@@ -116,9 +117,11 @@ impl Sale {
                 view.refund = self.refunds_of(*hold).nth(*index as usize)
             }
             About::Place(number) => {
-                let place =
-                    self.line.live(*number).ok().filter(|place| place.unverified_email().is_some());
-                view.unverified = place.and_then(|place| {
+                let place = self.line.live(*number).ok().filter(|place| match notice.news.topic {
+                    Topic::TurnNear => place.hold().is_none(),
+                    _ => place.unverified_email().is_some(),
+                });
+                view.place = place.and_then(|place| {
                     Some((*number, place.address_version(), *place.people().first()?))
                 });
             }

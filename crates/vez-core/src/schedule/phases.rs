@@ -84,9 +84,10 @@ impl Sale {
     /// After the line ends, lists all live places except those in checkout, which may finish.
     pub(crate) fn places_to_close(&self) -> impl Iterator<Item = u32> {
         let index = self.line.index();
-        let live = self
-            .line_has_ended()
-            .then(|| index.turns.all().chain(index.present.all()).chain(index.away.all()));
+        let live = self.line_has_ended().then(|| {
+            let to_call = index.to_call.iter().map(|rank| self.line.at_rank(rank).0);
+            index.turns.all().chain(index.present.all()).chain(index.away.all()).chain(to_call)
+        });
         live.into_iter().flatten()
     }
 

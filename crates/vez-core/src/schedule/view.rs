@@ -1,10 +1,10 @@
 //! The sale as a whole, for the public and for the operator.
 
-use vez_journal::{Phase, Settings, Shared};
+use vez_journal::{ItemSettings, Moment, Phase, Price, Settings, Shared};
 
-use crate::Availability;
 use crate::PlaceStatus;
 use crate::Sale;
+use crate::{Availability, LotView};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum SaleState {
@@ -25,7 +25,21 @@ pub struct SaleView {
     pub waiting: u64,
     pub availability: Availability,
     pub has_waitlist: bool,
+    /// When the raffle is drawn, until it is.
+    pub draw_at: Option<Moment>,
+    /// One for each quota that has lots.
+    pub lots: Vec<LotView>,
     pub message: Option<Shared<String>>,
+}
+
+impl SaleView {
+    /// The price of the item's next unit, without the fee.
+    pub fn price_of(&self, item: &ItemSettings) -> Option<Price> {
+        let in_lot = |lots: &LotView| {
+            lots.current().or(lots.quota.lots.last())?.prices.get(&item.id).copied()
+        };
+        self.lots.iter().find_map(in_lot).or(item.price)
+    }
 }
 
 impl Sale {
@@ -44,6 +58,8 @@ impl Sale {
                 + self.line.index().count(PlaceStatus::Waiting),
             availability: self.supply().availability(),
             has_waitlist: self.has_waitlist(),
+            draw_at: self.settings.waitlist.draw_at.filter(|_| self.awaits_raffle()),
+            lots: self.lots(),
             message: self.schedule.message.clone(),
         }
     }

@@ -1,12 +1,13 @@
 //! Changing what is on sale: settings, restocks, returns and cuts.
 
-use vez_journal::{Event, ItemQuantity, Outcome, Settings, Shared};
+use vez_journal::{Event, ItemIndex, ItemQuantity, Lot, Outcome, QuotaSettings, Settings, Shared};
 
+use super::quota::{Quota, capacity};
 use super::state::Units;
 use crate::Refusal;
 use crate::Sale;
 use crate::command::Decision;
-use crate::limits::{MAX_ITEMS, MAX_ITEMS_EVER, MAX_STOCK};
+use crate::limits::{MAX_ITEMS, MAX_ITEMS_EVER, MAX_QUOTAS_EVER, MAX_STOCK};
 
 impl Sale {
     /// The current settings, with each item's live `stock` and `sold`.
@@ -14,7 +15,7 @@ impl Sale {
         let mut settings = (*self.settings).clone();
         for (item, &index) in settings.items.iter_mut().zip(self.stock.listed()) {
             let units = self.stock.units(index);
-            (item.stock, item.sold) = (units.stock, units.sold_before);
+            (item.stock, item.sold) = (item.stock.and(Some(units.stock)), units.sold_before);
         }
         settings
     }
@@ -32,10 +33,16 @@ impl Sale {
                 "cannot change once the sale has holds with a price",
             ));
         }
+        self.require_draw_stays(&settings)?;
+        self.require_quotas_fit(&settings)?;
         let mut delisted = 0;
         for (label, units) in self.stock.ever_listed() {
             if let Some(item) = settings.item(&label.id) {
-                let after = Units { stock: item.stock, sold_before: item.sold, ..*units };
+                let after = Units {
+                    stock: item.stock.unwrap_or(MAX_STOCK),
+                    sold_before: item.sold,
+                    ..*units
+                };
                 refuse_new_deficit(&label.id, units, &after)?;
             } else {
                 // An item with a deficit cannot be removed, because that would hide the deficit.
@@ -53,8 +60,47 @@ impl Sale {
         Ok((Outcome::Sale, vec![Event::Configured { settings: Shared::new(settings) }]))
     }
 
+    /// A quota cannot be cut below its units in use, and a lot that has begun keeps its position.
+    fn require_quotas_fit(&self, settings: &Settings) -> Result<(), Refusal> {
+        let mut ever = self.stock.ever_listed_quotas().count();
+        for (position, new) in settings.quotas.iter().enumerate() {
+            let units = new.items.iter().filter_map(|id| settings.item(id)).map(|item| {
+                let known = self.stock.find(&item.id).map(|item| *self.stock.units(item));
+                Units { sold_before: item.sold, ..known.unwrap_or_default() }
+            });
+            let after = Units::sum(capacity(new), units);
+            if after.deficit() > 0 {
+                let (quota, committed) = (new.id.clone(), after.committed());
+                return Err(Refusal::QuotaCommitted { quota, committed, size: after.stock });
+            }
+            let mut known = self.stock.ever_listed_quotas().map(|(_, quota)| quota);
+            match known.find(|quota| quota.settings.id == new.id) {
+                Some(old) if !keeps_begun_lots(old, new) => {
+                    let cause =
+                        "a lot that has begun cannot be removed or moved, though it can be changed";
+                    return Err(Refusal::invalid(format!("quotas[{position}].lots"), cause));
+                }
+                Some(_) => {}
+                None => ever += 1,
+            }
+        }
+        if ever > MAX_QUOTAS_EVER {
+            return Err(Refusal::limit(
+                "the number of quota ids that a sale ever uses",
+                MAX_QUOTAS_EVER as u64,
+            ));
+        }
+        Ok(())
+    }
+
+    fn require_own_stock(&self, item: ItemIndex) -> Result<(), Refusal> {
+        let cause = "has no stock of its own; change the size of its quota in the settings";
+        self.stock.has_own_stock(item).then_some(()).ok_or_else(|| Refusal::invalid("item", cause))
+    }
+
     pub(crate) fn restock(&self, id: &str, quantity: u32) -> Decision {
         let amount = self.amount(id, quantity)?;
+        self.require_own_stock(amount.item)?;
         if self.stock.units(amount.item).stock.saturating_add(quantity) > MAX_STOCK {
             return Err(Refusal::invalid(
                 "quantity",
@@ -78,6 +124,7 @@ impl Sale {
 
     pub(crate) fn set_stock(&self, id: &str, stock: u32, force: bool) -> Decision {
         let item = self.stock.item_named("item", id)?;
+        self.require_own_stock(item)?;
         if stock > MAX_STOCK {
             return Err(Refusal::invalid("stock", format!("must be at most {MAX_STOCK}")));
         }
@@ -109,4 +156,15 @@ fn refuse_new_deficit(id: &str, before: &Units, after: &Units) -> Result<(), Ref
         });
     }
     Ok(())
+}
+
+/// Lots are counted by their position. A quota may also stop having lots.
+fn keeps_begun_lots(old: &Quota, new: &QuotaSettings) -> bool {
+    let begun = old.settings.lots.iter().take(usize::from(old.lot) + 1).enumerate();
+    let stays = |(position, lot): (usize, &Lot)| {
+        let now_at = new.lots.iter().position(|new| new.name == lot.name);
+        position < new.lots.len() && now_at.is_none_or(|now_at| now_at == position)
+    };
+    let is_unused = old.lot == 0 && old.units.held + old.units.sold_here == 0;
+    new.lots.is_empty() || is_unused || begun.into_iter().all(stays)
 }

@@ -1,12 +1,16 @@
-//! What is on sale: the items, their units, and how many can be taken.
+//! What is on sale: the items, their units, the quotas that they share, and how many can be taken.
 
 mod changing;
+mod lots;
+mod quota;
 mod state;
 mod supply;
 mod view;
 
+pub use lots::LotView;
+pub(crate) use quota::Limit;
 pub use state::{Label, Units};
-pub(crate) use state::{Stock, Usage, items_of, quantity_of, unit_count};
+pub(crate) use state::{Stock, Usage, items_of, unit_count};
 pub use supply::Availability;
-pub(crate) use supply::less;
-pub use view::Choice;
+pub(crate) use supply::{Taker, less};
+pub use view::{Choice, ItemView, QuotaView, Shortage};

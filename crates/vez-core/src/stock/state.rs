@@ -1,10 +1,15 @@
 //! How many units of each item there are, and how they are used.
 
 use minicbor::{Decode, Encode};
-use vez_journal::{Event, ItemIndex, ItemQuantity, ItemSettings, Items, Price, Shared};
+use vez_journal::{
+    Event, ItemIndex, ItemQuantity, ItemSettings, Items, Price, QuotaIndex, QuotaSettings,
+    Settings, Shared,
+};
 
+use super::quota::{Limit, Quota, capacity};
 use crate::Refusal;
 use crate::RequestedItems;
+use crate::limits::{MAX_QUOTAS_EVER, MAX_STOCK};
 
 #[derive(Debug, PartialEq, Eq, Encode, Decode)]
 pub struct Label {
@@ -50,6 +55,17 @@ impl Units {
         self.stock.saturating_sub(self.sold())
     }
 
+    /// The units of several items under one `stock`. Settings whose sum does not fit are refused.
+    pub(super) fn sum(stock: u32, items: impl Iterator<Item = Self>) -> Self {
+        items.fold(Self { stock, ..Self::default() }, |sum, units| Self {
+            stock,
+            reserved: sum.reserved + units.reserved,
+            held: sum.held + units.held,
+            sold_here: sum.sold_here + units.sold_here,
+            sold_before: sum.sold_before.saturating_add(units.sold_before).min(MAX_STOCK + 1),
+        })
+    }
+
     fn count(&mut self, usage: Usage) -> &mut u32 {
         match usage {
             Usage::Reserved => &mut self.reserved,
@@ -68,11 +84,15 @@ pub(crate) enum Usage {
 }
 
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
+#[rustfmt::skip]
 struct Item {
-    #[n(0)]
-    label: Shared<Label>,
-    #[n(1)]
-    units: Units,
+    #[n(0)] label: Shared<Label>,
+    /// Without a stock of its own, `stock` is `MAX_STOCK`, which no quota exceeds.
+    #[n(1)] units: Units,
+    #[n(2)] has_own_stock: bool,
+    #[n(3)] quotas: Vec<QuotaIndex>,
+    /// The quota whose lots set its price.
+    #[n(4)] priced_by: Option<QuotaIndex>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
@@ -83,12 +103,14 @@ pub(crate) struct Stock {
     /// The items on sale, in the order in which they are shown.
     #[n(1)] listed: Vec<ItemIndex>,
     #[n(2)] one_has_run_out: bool,
+    /// Every quota ever listed.
+    #[n(3)] quotas: Vec<Quota>,
 }
 
 impl Stock {
-    pub fn new(items: &[ItemSettings]) -> Self {
+    pub fn new(settings: &Settings) -> Self {
         let mut stock = Self::default();
-        stock.configure(items);
+        stock.configure(settings);
         stock
     }
 
@@ -118,7 +140,99 @@ impl Stock {
 
     /// Rules must use `Supply` instead.
     pub(super) fn free(&self, item: ItemIndex) -> u32 {
-        self.units(item).free()
+        self.least(item, |limit| self.under(limit).free())
+    }
+
+    pub fn has_own_stock(&self, item: ItemIndex) -> bool {
+        self.item(item).has_own_stock
+    }
+
+    pub fn priced_by(&self, item: ItemIndex) -> Option<QuotaIndex> {
+        self.item(item).priced_by
+    }
+
+    pub fn quota(&self, quota: QuotaIndex) -> &Quota {
+        &self.quotas[usize::from(quota.0)]
+    }
+
+    /// The quotas that are listed now.
+    pub fn quotas(&self) -> impl Iterator<Item = (QuotaIndex, &Quota)> {
+        self.ever_listed_quotas().filter(|(_, quota)| !quota.items.is_empty())
+    }
+
+    pub fn ever_listed_quotas(&self) -> impl Iterator<Item = (QuotaIndex, &Quota)> {
+        (0..).map(QuotaIndex).zip(&self.quotas)
+    }
+
+    pub fn limits_of(&self, item: ItemIndex) -> impl Iterator<Item = Limit> {
+        let quotas = self.item(item).quotas.iter().copied().map(Limit::Quota);
+        [Limit::Stock(item)].into_iter().chain(quotas)
+    }
+
+    /// The lowest figure among the item's limits.
+    pub fn least(&self, item: ItemIndex, figure: impl FnMut(Limit) -> u32) -> u32 {
+        self.limits_of(item).map(figure).fold(u32::MAX, u32::min)
+    }
+
+    pub fn under(&self, limit: Limit) -> Units {
+        match limit {
+            Limit::Stock(item) => *self.units(item),
+            Limit::Quota(quota) => self.quota(quota).on_sale(),
+        }
+    }
+
+    pub fn items_under(&self, limit: Limit) -> impl Iterator<Item = ItemIndex> {
+        let (own, shared): (_, &[ItemIndex]) = match limit {
+            Limit::Stock(item) => (Some(item), &[]),
+            Limit::Quota(quota) => (None, &self.quota(quota).items),
+        };
+        own.into_iter().chain(shared.iter().copied())
+    }
+
+    /// The item, and those that share a quota with it. An item may come more than once.
+    pub fn rivals(&self, item: ItemIndex) -> impl Iterator<Item = ItemIndex> {
+        self.limits_of(item).flat_map(|limit| self.items_under(limit))
+    }
+
+    /// How many of these units count against the limit.
+    pub fn count<'a>(
+        &self,
+        limit: Limit,
+        items: impl IntoIterator<Item = (&'a ItemIndex, &'a u32)>,
+    ) -> u32 {
+        let is_under = |item: ItemIndex| match limit {
+            Limit::Stock(own) => own == item,
+            Limit::Quota(quota) => self.item(item).quotas.contains(&quota),
+        };
+        let under = items.into_iter().filter(|&(&item, _)| is_under(item));
+        under.fold(0, |sum, (_, &quantity)| sum.saturating_add(quantity))
+    }
+
+    /// How many units could be taken in all, if each limit leaves `figure`. A unit that several
+    /// items could be is counted once.
+    pub(super) fn takeable(&self, figure: impl Fn(&Units) -> u32) -> u64 {
+        if self.quotas.is_empty() {
+            return self.total(figure);
+        }
+        let mut left = [0; MAX_QUOTAS_EVER];
+        left.iter_mut()
+            .zip(&self.quotas)
+            .for_each(|(left, quota)| *left = figure(&quota.on_sale()));
+        // An item in several quotas uses up more, so it goes last.
+        let items = |in_several| {
+            self.items.iter().filter(move |item| (item.quotas.len() > 1) == in_several)
+        };
+        let take = |item: &Item| {
+            let quotas = || item.quotas.iter().map(|quota| usize::from(quota.0));
+            let units = quotas().map(|quota| left[quota]).fold(figure(&item.units), u32::min);
+            quotas().for_each(|quota| left[quota] -= units);
+            u64::from(units)
+        };
+        items(false).chain(items(true)).map(take).sum()
+    }
+
+    fn item(&self, item: ItemIndex) -> &Item {
+        &self.items[usize::from(item.0)]
     }
 
     /// One figure, summed over all items.
@@ -131,12 +245,38 @@ impl Stock {
         self.one_has_run_out
     }
 
-    fn configure(&mut self, settings: &[ItemSettings]) {
+    fn configure(&mut self, settings: &Settings) {
         for item in &mut self.items {
             (item.units.stock, item.units.sold_before) = (0, 0);
+            (item.quotas, item.priced_by) = (Vec::new(), None);
         }
-        self.listed = settings.iter().map(|settings| self.list(settings)).collect();
+        self.quotas.iter_mut().for_each(|quota| quota.items.clear());
+        self.listed = settings.items.iter().map(|settings| self.list(settings)).collect();
+        settings.quotas.iter().for_each(|settings| self.list_quota(settings));
         self.one_has_run_out = self.listed.iter().any(|&item| self.free(item) == 0);
+    }
+
+    fn list_quota(&mut self, settings: &QuotaSettings) {
+        let items = Vec::from_iter(settings.items.iter().filter_map(|id| self.find(id)));
+        let units = Units::sum(capacity(settings), items.iter().map(|&item| *self.units(item)));
+        let position = self.quotas.iter().position(|quota| quota.settings.id == settings.id);
+        let index = position.unwrap_or(self.quotas.len());
+        for item in &items {
+            let (item, quota) = (
+                &mut self.items[usize::from(item.0)],
+                QuotaIndex(u16::try_from(index).expect("MAX_QUOTAS_EVER fits an index")),
+            );
+            item.quotas.push(quota);
+            item.priced_by = settings.prices(&item.label.id).then_some(quota).or(item.priced_by);
+        }
+        let mut quota = Quota { settings: Shared::new(settings.clone()), items, units, lot: 0 };
+        match self.quotas.get_mut(index) {
+            Some(known) => {
+                quota.lot = known.lot;
+                *known = quota;
+            }
+            None => self.quotas.push(quota),
+        }
     }
 
     fn list(&mut self, settings: &ItemSettings) -> ItemIndex {
@@ -147,12 +287,14 @@ impl Stock {
         });
         let known = self.items.iter().position(|item| item.label.id == settings.id);
         let index = known.unwrap_or_else(|| {
-            self.items.push(Item { label: label.clone(), units: Units::default() });
+            let (units, has_own_stock, quotas, priced_by) = Default::default();
+            self.items.push(Item { label: label.clone(), units, has_own_stock, quotas, priced_by });
             self.items.len() - 1
         });
         let item = &mut self.items[index];
-        item.label = label;
-        (item.units.stock, item.units.sold_before) = (settings.stock, settings.sold);
+        (item.label, item.has_own_stock) = (label, settings.stock.is_some());
+        (item.units.stock, item.units.sold_before) =
+            (settings.stock.unwrap_or(MAX_STOCK), settings.sold);
         ItemIndex(u16::try_from(index).expect("MAX_ITEMS_EVER fits an index"))
     }
 
@@ -161,9 +303,9 @@ impl Stock {
     ///
     /// This is the only way to take a unit. It panics rather than oversell.
     pub fn exchange(&mut self, given: (Usage, &Items), taken: (Usage, &Items)) {
-        for (&item, &quantity) in taken.1 {
-            let own = given.1.get(&item).copied().unwrap_or(0);
-            assert!(quantity <= self.free(item) + own, "item {} would be oversold", item.0);
+        for limit in taken.1.keys().flat_map(|&item| self.limits_of(item)) {
+            let room = self.under(limit).free() + self.count(limit, given.1);
+            assert!(self.count(limit, taken.1) <= room, "{limit:?} would be oversold");
         }
         self.give_back(given.0, given.1);
         for (&item, &quantity) in taken.1 {
@@ -181,10 +323,17 @@ impl Stock {
         }
     }
 
-    fn change(&mut self, item: ItemIndex, change: impl FnOnce(&mut Units)) {
-        let units = &mut self.items[usize::from(item.0)].units;
-        change(units);
-        self.one_has_run_out |= units.free() == 0;
+    /// Changes the item's units, and those of its quotas in the same way.
+    fn change(&mut self, index: ItemIndex, change: impl Fn(&mut Units)) {
+        let item = &mut self.items[usize::from(index.0)];
+        change(&mut item.units);
+        for quota in &item.quotas {
+            let units = &mut self.quotas[usize::from(quota.0)].units;
+            let capacity = units.stock;
+            change(units);
+            units.stock = capacity;
+        }
+        self.one_has_run_out = self.one_has_run_out || self.free(index) == 0;
     }
 
     /// The item with this id, which the caller gave in `field`.
@@ -213,7 +362,8 @@ impl Stock {
     /// units, through [`Self::exchange`].
     pub fn apply(&mut self, event: &Event) {
         match *event {
-            Event::Configured { ref settings } => self.configure(&settings.items),
+            Event::Configured { ref settings } => self.configure(settings),
+            Event::LotChanged { lot } => self.quotas[usize::from(lot.quota.0)].lot = lot.index,
             Event::Restocked { amount } => {
                 self.change(amount.item, |units| units.stock += amount.quantity)
             }
@@ -233,9 +383,4 @@ pub(crate) fn items_of(amount: Option<ItemQuantity>) -> Items {
 
 pub(crate) fn unit_count(items: &Items) -> u64 {
     items.values().copied().map(u64::from).sum()
-}
-
-/// How many units of `item` a reservation has.
-pub(crate) fn quantity_of(reserved: Option<ItemQuantity>, item: ItemIndex) -> u32 {
-    reserved.filter(|reserved| reserved.item == item).map_or(0, |reserved| reserved.quantity)
 }

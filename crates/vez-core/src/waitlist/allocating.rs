@@ -1,20 +1,23 @@
 //! Which entry gets a free unit.
 //!
-//! A free unit goes to the place or entry with the best standing that can take it. An entry is
-//! served at once, and the line waits for that. Places are served at the line's rate, so an entry
-//! behind them gets only the units that they could not take.
+//! A free unit goes to the place or entry with the best standing that can take it, whichever item
+//! of a quota it wants. An entry is served at once, and the line waits for that. Places are served
+//! at the line's rate, so an entry behind them gets only the units that they could not take.
 
-use vez_journal::{EntryNumber, Event, ItemIndex, ItemQuantity, Moment};
+use std::collections::BTreeSet;
 
-use super::entry::{EntryState, Standing};
+use vez_journal::{EntryNumber, Event, ItemIndex, ItemQuantity, Items, Moment};
+
+use super::{EntryState, Standing};
 use crate::Sale;
-use crate::stock::quantity_of;
+use crate::stock::{Taker, unit_count};
 
 /// Units for an entry. They are offered if they are enough, and otherwise saved for it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Allocation {
     entry: EntryNumber,
-    amount: ItemQuantity,
+    /// With those that were saved before.
+    items: Items,
 }
 
 impl Sale {
@@ -30,75 +33,101 @@ impl Sale {
         }
         self.items_in_demand().filter_map(|item| self.allocation_of(item)).min_by_key(
             |allocation| {
-                let (entry, amount) = (&self.waitlist[allocation.entry], allocation.amount);
-                let choice = entry.party.wants.items.iter().position(|&item| item == amount.item);
-                (entry.standing(), amount.quantity < entry.party.min_quantity, choice)
+                let (entry, items) = (&self.waitlist[allocation.entry], &allocation.items);
+                let choice =
+                    entry.party.wants.items.iter().position(|item| items.contains_key(item));
+                (entry.standing(), unit_count(items) < entry.party.min_quantity.into(), choice)
             },
         )
     }
 
     fn allocation_of(&self, item: ItemIndex) -> Option<Allocation> {
-        let free = self.supply().free(item);
-        let fitting = self.waitlist.index().best_fitting(item, free);
-        let standing = fitting
-            .into_iter()
-            .chain(self.waitlist.party_to_save_for(item, self.settings.waitlist.max_skips))
-            .min()?;
+        let fitting = self.supply().best_fitting(item);
+        let saver = self.waitlist.party_to_save_for(item, self.settings.waitlist.max_skips);
+        let standing = fitting.into_iter().chain(saver).min()?;
         let number = self.waitlist.at(standing);
         let entry = &self.waitlist[number];
         let goes_first = self.next_place().is_none_or(|rank| standing < Standing::new(0, rank));
-        let share = self.supply().for_entry(item, goes_first);
-        let saved = quantity_of(entry.reserved(), item);
-        let least = if fitting == Some(standing) {
-            entry.party.min_quantity.saturating_sub(saved)
-        } else {
-            1
-        };
-        let amount =
-            ItemQuantity { item, quantity: (saved + share).min(entry.party.wants.quantity) };
-        (share >= least).then_some(Allocation { entry: number, amount })
+        let share = self.supply().share(Taker::Entry { goes_first }, &entry.lacking(item));
+        let rivals =
+            share.keys().flat_map(|&item| self.stock.rivals(item)).filter(|&rival| rival != item);
+        if share.is_empty()
+            || rivals
+                .filter_map(|rival| self.supply().best_fitting(rival))
+                .any(|best| best < standing)
+        {
+            return None;
+        }
+        let mut items = entry.reserved();
+        items.retain(|&saved, _| saved == item || entry.party.wants.mix.is_some());
+        share.into_iter().for_each(|(item, quantity)| *items.entry(item).or_default() += quantity);
+        let is_enough = unit_count(&items) >= entry.party.min_quantity.into();
+        (is_enough || fitting != Some(standing)).then_some(Allocation { entry: number, items })
     }
 
     pub(crate) fn allocate(
         &self,
         now: Moment,
-        Allocation { entry: number, mut amount }: Allocation,
+        Allocation { entry: number, items }: Allocation,
     ) -> Event {
         let entry = &self.waitlist[number];
         let room = self.room_under_limit(&entry.party);
         if room < entry.party.min_quantity {
             return Event::EntryPassedOver { entry: number };
         }
-        if amount.quantity >= entry.party.min_quantity {
+        let is_enough = unit_count(&items) >= entry.party.min_quantity.into();
+        let (mut amount, more) = ItemQuantity::split(items);
+        if is_enough {
             amount.quantity = amount.quantity.min(room);
-            return Event::OfferMade { entry: number, amount, quiet_until: self.quiet_until(now) };
+            return Event::OfferMade {
+                entry: number,
+                amount,
+                quiet_until: self.quiet_until(now),
+                more,
+            };
         }
         let until = entry
             .deadline()
             .map_or(now + self.settings.waitlist.offer_time, |until| self.moment(until));
-        Event::UnitsSaved { entry: number, amount, until }
+        Event::UnitsSaved { entry: number, amount, until, more }
     }
 
     /// Whether the line must wait for an entry that is ahead of `standing` and could be served.
     pub(crate) fn has_entry_ahead_of(&self, standing: Standing) -> bool {
-        let best = |item| self.waitlist.index().best_fitting(item, self.supply().free(item));
-        self.items_in_demand().filter_map(best).any(|best| best < standing)
+        self.items_in_demand()
+            .filter_map(|item| self.supply().best_fitting(item))
+            .any(|best| best < standing)
     }
 
-    /// Counts a skip for the first entry in the item's queue, if `taker` gets units that were too
-    /// few for that entry. `taker` is `None` for a direct hold.
-    pub(crate) fn skip(
+    /// Counts a skip for the first entry in each queue that these units were too few for. Their
+    /// `taker` is `None` for a direct hold, and had `reserved` some of them before.
+    pub(crate) fn skips(
         &self,
-        item: ItemIndex,
-        available: u32,
+        taken: &Items,
+        reserved: &Items,
         taker: Option<Standing>,
-    ) -> Option<Event> {
-        let first = self.waitlist.index().by_item.get(&item)?.first()?;
-        let number = self.waitlist.at(first);
-        let entry = &self.waitlist[number];
-        let passed =
-            taker.is_none_or(|taker| first < taker) && entry.party.min_quantity > available;
-        (passed && entry.state == EntryState::Waiting && self.supply().entries_have_a_claim())
-            .then_some(Event::EntrySkipped { entry: number })
+    ) -> Vec<Event> {
+        let queues = &self.waitlist.index().by_item;
+        if queues.is_empty() || !self.supply().entries_have_a_claim() {
+            return Vec::new();
+        }
+        let skipped = |item: ItemIndex| {
+            let first = queues
+                .get(&item)?
+                .first()
+                .filter(|&first| taker.is_none_or(|taker| first < taker))?;
+            let (number, before) = (self.waitlist.at(first), Taker::WithReserved(reserved));
+            let (entry, available) =
+                (&self.waitlist[number], self.supply().available(before, item));
+            let were_too_few = match &entry.party.wants.mix {
+                Some(mix) => self.supply().shortage(before, mix).is_some(),
+                None => entry.party.min_quantity > available,
+            };
+            (available > 0 && were_too_few && entry.state == EntryState::Waiting).then_some(number)
+        };
+        let entries = BTreeSet::from_iter(
+            taken.keys().flat_map(|&item| self.stock.rivals(item)).filter_map(skipped),
+        );
+        entries.into_iter().map(|entry| Event::EntrySkipped { entry }).collect()
     }
 }

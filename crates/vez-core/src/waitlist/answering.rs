@@ -1,7 +1,7 @@
 //! Accepting and declining an offer. Both can be repeated.
 
 use vez_journal::{
-    EntryEnding, EntryNumber, Event, ItemQuantity, Moment, OfferEnding, OfferNumber, Outcome,
+    Amount, EntryEnding, EntryNumber, Event, Items, Moment, OfferEnding, OfferNumber, Outcome,
     Phase, Source, Span,
 };
 
@@ -10,7 +10,6 @@ use crate::Refusal;
 use crate::Sale;
 use crate::command::Decision;
 use crate::holds::HoldState;
-use crate::stock::items_of;
 
 /// A deferred accept can be repeated for this long after its slot.
 const SLOT_GRACE: Span = Span::minutes(1);
@@ -22,6 +21,7 @@ impl Sale {
         number: EntryNumber,
         named: OfferNumber,
         quantity: Option<u32>,
+        max_amount: Option<Amount>,
     ) -> Decision {
         let entry = self.waitlist.known(number)?;
         if let Some((_, hold)) = entry.history.accepted.filter(|&(offer, _)| offer == named) {
@@ -33,12 +33,18 @@ impl Sale {
             };
         }
         let offer = self.standing_offer(entry, named)?;
-        let (least, most) = (entry.party.min_quantity, offer.amount.quantity);
+        let (least, most) = (entry.party.min_quantity, offer.quantity());
         let quantity = quantity.unwrap_or(most);
         if !(least..=most).contains(&quantity) {
             return Err(Refusal::invalid("quantity", format!("must be from {least} to {most}")));
         }
         self.require_room_to_accept(&entry.party, quantity, most)?;
+        // A mix is taken whole, so no quantity in it is above this one.
+        let items = Items::from_iter(
+            offer.items.iter().map(|(&item, &offered)| (item, offered.min(quantity))),
+        );
+        self.agreed_bill(now, &offer.items, None, max_amount)?;
+        let bill = self.bill_for(now, &items, None);
         let allowed =
             || self.waitlist.pace().accepts.next_at(self.settings.waitlist.accept_rate.into());
         let slot = self.moment(offer.slot.unwrap_or_else(allowed));
@@ -52,13 +58,13 @@ impl Sale {
             return Ok((Outcome::Deferred(slot.since(now)), Vec::from_iter(deferred)));
         }
         let (hold, until) = (self.next_hold_number()?, now + self.settings.checkout.hold_time);
-        let items = items_of(Some(ItemQuantity { quantity, ..offer.amount }));
+
         let mut buyer = entry.party.proved();
         buyer.retain(|id| entry.party.people.contains(id) || !entry.party.identity.contains(id));
         let made = Event::HoldMade {
             hold,
             source: Source::Waitlist(number),
-            bill: self.bill_for(&items),
+            bill,
             items,
             until,
             replaces: None,
@@ -71,7 +77,7 @@ impl Sale {
         if entry.history.declined == Some(named) {
             return Ok((Outcome::Entry(number), Vec::new()));
         }
-        let item = self.standing_offer(entry, named)?.amount.item;
+        let item = self.standing_offer(entry, named)?.first_item();
         let fate = if stay {
             self.miss(number, item)
         } else {

@@ -7,9 +7,10 @@ use vez_journal::{
 use super::entry::{Entry, EntryState, History, Obstacle, Offer, Stage};
 use super::state::Waitlist;
 use crate::clock::{EventTime, SaleTime};
+use crate::draw::raffle_order;
 use crate::limits::CONFIRM_TIME;
 use crate::notices::Outbox;
-use crate::stock::{Stock, Usage, items_of};
+use crate::stock::{Stock, Usage};
 
 impl Waitlist {
     /// `settings` are as they were before the event.
@@ -42,7 +43,8 @@ impl Waitlist {
             Event::ItemRenewed { item } => {
                 for entry in self.index().missed.get(&item).cloned().unwrap_or_default() {
                     self.update(EntryNumber(entry), |entry| {
-                        entry.history.missed.retain(|&missed| missed != item)
+                        let is_mix = entry.party.wants.mix.is_some();
+                        entry.history.missed.retain(|&missed| missed != item && !is_mix)
                     });
                 }
             }
@@ -76,9 +78,10 @@ impl Waitlist {
                 self.set_state(entry, EntryState::PassedOver(Obstacle::AtLimit), stock)
             }
             Event::EntrySkipped { entry } => self.update(entry, |entry| entry.history.skips += 1),
-            Event::UnitsSaved { entry, amount, until } => self.set_state(
+            Event::EntriesDrawn { draw } => self.reorder(&raffle_order(self, draw)),
+            Event::UnitsSaved { entry, amount, until, ref more } => self.set_state(
                 entry,
-                EntryState::Saving { amount, until: clock.time(until) },
+                EntryState::Saving { items: amount.with(more), until: clock.time(until) },
                 stock,
             ),
             Event::SavingEnded { entry } => {
@@ -93,7 +96,10 @@ impl Waitlist {
                 (entry.state, entry.rank) = (EntryState::Waiting, rank);
                 entry.priority = entry.priority.min(0);
                 entry.history.misses += 1;
-                entry.history.missed.extend(missed);
+                match entry.party.wants.mix {
+                    Some(_) => entry.history.missed = entry.party.wants.items.clone(),
+                    None => entry.history.missed.extend(missed),
+                }
             }),
             Event::EntriesEnded { ref entries, ending } => {
                 for entry in entries.iter() {
@@ -142,12 +148,18 @@ impl Waitlist {
     ) {
         let (time, clock) = (at.time, at.clock);
         match *event {
-            Event::OfferMade { entry, amount, quiet_until } => {
+            Event::OfferMade { entry, amount, quiet_until, ref more } => {
                 for quantity in 1..=amount.quantity {
                     self.pace.offered.entry((amount.item, quantity)).or_default().advance(time);
                 }
                 let stage = Stage::Queued { shown: quiet_until.is_some() };
-                let offer = Offer { amount, stage, slot: None, since: time, bounced: false };
+                let offer = Offer {
+                    items: amount.with(more),
+                    stage,
+                    slot: None,
+                    since: time,
+                    bounced: false,
+                };
                 self.set_state(entry, EntryState::Offered(Box::new(offer)), stock);
                 self.update(entry, |entry| {
                     entry.history.offers += 1;
@@ -240,12 +252,9 @@ impl Waitlist {
 
     /// Frees the units that the old state reserved, and reserves those of the new one.
     fn set_state(&mut self, number: EntryNumber, state: EntryState, stock: &mut Stock) {
-        let before = items_of(self[number].reserved());
+        let before = self[number].reserved();
         self.update(number, |entry| entry.state = state);
-        stock.exchange(
-            (Usage::Reserved, &before),
-            (Usage::Reserved, &items_of(self[number].reserved())),
-        );
+        stock.exchange((Usage::Reserved, &before), (Usage::Reserved, &self[number].reserved()));
     }
 
     fn update_offer(&mut self, number: EntryNumber, change: impl FnOnce(&mut Offer)) {

@@ -13,10 +13,20 @@ use crate::holds::HoldState;
 use crate::limits::MAX_PRIORITY;
 
 impl Sale {
-    pub(crate) fn confirm_entry(&self, number: EntryNumber) -> Decision {
+    /// In a raffle, a second entry of one person ends, and the link of the first is sent again.
+    pub(crate) fn confirm_entry(&self, now: Moment, number: EntryNumber) -> Decision {
         let confirmed =
             self.waitlist.known(number)?.is_unconfirmed() && self.schedule.phase != Phase::Closed;
-        changed(number, confirmed.then_some(Event::EntryConfirmed { entry: number }))
+        match confirmed.then(|| self.other_entry_in_raffle(number)) {
+            Some(Some(other)) => changed(
+                number,
+                [Event::entry_ended(number, EntryEnding::Duplicate)]
+                    .into_iter()
+                    .chain(self.enter_again(now, other).1),
+            ),
+            Some(None) => changed(number, [Event::EntryConfirmed { entry: number }]),
+            None => changed(number, None),
+        }
     }
 
     pub(crate) fn retry_entry(&self, number: EntryNumber) -> Decision {

@@ -3,22 +3,16 @@
 use vez_journal::{Claims, Contact, EntryNumber, Event, Moment, Origin, Outcome, Party};
 
 use super::entry::{Entry, EntryState, Obstacle};
-use crate::Refusal;
 use crate::Sale;
 use crate::command::{Application, Decision};
 use crate::limits::{CONFIRM_TIME, MAX_CONTACT_CHANGES, MAX_RESENDS};
+use crate::{Refusal, Wish};
 
 impl Sale {
-    pub(crate) fn change_wants(
-        &self,
-        number: EntryNumber,
-        ids: &[String],
-        quantity: u32,
-        min_quantity: Option<u32>,
-    ) -> Decision {
+    pub(crate) fn change_wants(&self, number: EntryNumber, wish: &Wish) -> Decision {
         let entry = self.waiting_entry(number)?;
         self.schedule.require_open()?;
-        let (wants, min_quantity) = self.entry_wants(ids, quantity, min_quantity)?;
+        let (wants, min_quantity) = self.entry_wants(wish)?;
         if (&wants, min_quantity) == (&entry.party.wants, entry.party.min_quantity) {
             return Ok((Outcome::Entry(number), Vec::new()));
         }

@@ -11,8 +11,9 @@ use crate::admission::AcceptedJoin;
 use crate::clock::SaleTime;
 use crate::command::{Application, Decision};
 use crate::holds::Owner;
-use crate::limits::{CONFIRM_TIME, MAX_ENTRIES, MAX_PARTY, MAX_PRIORITY, MAX_RESENDS};
+use crate::limits::{CONFIRM_TIME, MAX_ENTRIES, MAX_PRIORITY, MAX_RESENDS};
 use crate::line::{Place, PlaceState};
+use crate::stock::Taker;
 
 impl Sale {
     /// Where there is a line, the entry takes over the visitor's place and its rank.
@@ -47,11 +48,15 @@ impl Sale {
         if let Some(entry) = self.waitlist.live_entry_of(&party) {
             return Ok(self.enter_again(now, entry));
         }
-        self.refuse_in_stock(&party.wants, |item| match place {
-            Some((_, place)) if place.turn().is_some() => self.supply().for_place(place, item),
-            Some(_) => 0,
-            None => self.supply().unclaimed(item),
-        })?;
+        match place {
+            Some((_, place)) if place.turn().is_some() => {
+                self.refuse_in_stock(&party.wants, Taker::Place(place))?
+            }
+            None if !self.settings.sells_only_by_offer() => {
+                self.refuse_in_stock(&party.wants, Taker::Unranked)?
+            }
+            _ => {}
+        }
         let asks = self.asks_to_confirm(application.reach)? || self.verifies_email_of(party.origin);
         let rank = place.map_or(self.line.next_rank(), |(_, place)| place.rank);
         let (outcome, made) =
@@ -132,7 +137,7 @@ impl Sale {
     }
 
     /// A repeated request is not given the link. The link goes to the entry's own contacts.
-    fn enter_again(&self, now: Moment, entry: EntryNumber) -> (Outcome, Vec<Event>) {
+    pub(super) fn enter_again(&self, now: Moment, entry: EntryNumber) -> (Outcome, Vec<Event>) {
         let allowed = self.waitlist[entry].resends_so_far(self.time(now)).0 < MAX_RESENDS;
         (
             Outcome::AlreadyEntered(entry),
@@ -207,8 +212,8 @@ impl Sale {
         origin: Origin,
         application: &Application,
     ) -> Result<Party, Refusal> {
-        let Application { people, wants, quantity, min_quantity, priority, .. } = application;
-        let (wants, min_quantity) = self.entry_wants(wants, *quantity, *min_quantity)?;
+        let Application { people, wish, priority, .. } = application;
+        let (wants, min_quantity) = self.entry_wants(wish)?;
         require_priority(*priority)?;
         Ok(Party {
             people: people.clone(),
@@ -220,35 +225,12 @@ impl Sale {
         })
     }
 
-    /// Checks what an entry asks for. Returns the wants, and the fewest units that would do.
-    pub(crate) fn entry_wants(
-        &self,
-        ids: &[String],
-        quantity: u32,
-        min_quantity: Option<u32>,
-    ) -> Result<(Wants, u32), Refusal> {
-        let wants = self
-            .wants_in(ids, quantity)?
-            .ok_or_else(|| Refusal::invalid("wants", "must name at least one item"))?;
-        if quantity > MAX_PARTY {
-            return Err(Refusal::limit("the number of units that an entry waits for", MAX_PARTY));
-        }
-        let min_quantity = min_quantity.unwrap_or(quantity);
-        if !(1..=quantity).contains(&min_quantity) {
-            return Err(Refusal::invalid(
-                "min_quantity",
-                format!("must be from 1 to the quantity, {quantity}"),
-            ));
-        }
-        Ok((wants, min_quantity))
-    }
-
-    fn refuse_in_stock(
-        &self,
-        wants: &Wants,
-        available: impl Fn(ItemIndex) -> u32,
-    ) -> Result<(), Refusal> {
-        match wants.items.iter().find(|&&item| available(item) >= wants.quantity) {
+    fn refuse_in_stock(&self, wants: &Wants, taker: Taker<'_>) -> Result<(), Refusal> {
+        let is_in_stock = |&&item: &&ItemIndex| match &wants.mix {
+            Some(mix) => self.supply().shortage(taker, mix).is_none(),
+            None => self.supply().available(taker, item) >= wants.quantity,
+        };
+        match wants.items.iter().find(is_in_stock) {
             Some(&item) => Err(Refusal::InStock { item: self.stock.label(item).id.clone() }),
             None => Ok(()),
         }

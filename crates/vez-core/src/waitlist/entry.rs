@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 
 use minicbor::{Decode, Encode};
 use vez_journal::{
-    EntryEnding, HoldNumber, ItemIndex, ItemQuantity, Moment, OfferNumber, Party, Priority, Rank,
-    Reach, Span,
+    EntryEnding, HoldNumber, ItemIndex, Items, Moment, OfferNumber, Party, Priority, Rank, Reach,
+    Span,
 };
 
 use crate::clock::SaleTime;
@@ -76,6 +76,8 @@ pub(crate) struct History {
     #[n(9)] pub link: LinkStatus,
     /// The media on which the last message could not go to this person's address.
     #[n(10)] pub bounced: Reach,
+    /// Whether it took part in a raffle's draw.
+    #[n(11)] pub was_drawn: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
@@ -86,7 +88,7 @@ pub(crate) enum EntryState {
     #[n(1)] Waiting,
     #[n(2)] PassedOver(#[n(0)] Obstacle),
     /// Waiting, with some units reserved, but fewer than the entry needs.
-    #[n(3)] Saving { #[n(0)] amount: ItemQuantity, #[n(1)] until: SaleTime },
+    #[n(3)] Saving { #[n(0)] items: Items, #[n(1)] until: SaleTime },
     #[n(4)] Offered(#[n(0)] Box<Offer>),
     #[n(5)] Checkout,
     #[n(6)] Ended { #[n(0)] ending: EntryEnding, #[n(1)] at: SaleTime },
@@ -97,7 +99,7 @@ pub(crate) enum EntryState {
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
 #[rustfmt::skip]
 pub(crate) struct Offer {
-    #[n(0)] pub amount: ItemQuantity,
+    #[n(0)] pub items: Items,
     #[n(1)] pub stage: Stage,
     /// The time from which a deferred accept is allowed.
     #[n(2)] pub slot: Option<SaleTime>,
@@ -117,6 +119,16 @@ pub(crate) enum Stage {
     /// withdrawn or sent again, and is then `overdue`.
     #[n(1)] Sent { #[n(0)] length: Span, #[n(1)] until: SaleTime, #[n(2)] overdue: bool },
     #[n(2)] Running { #[n(0)] until: SaleTime, #[n(1)] remind_at: Option<SaleTime> },
+}
+
+impl Offer {
+    pub fn quantity(&self) -> u32 {
+        self.items.values().sum()
+    }
+
+    pub fn first_item(&self) -> ItemIndex {
+        *self.items.keys().next().expect("an offer has items")
+    }
 }
 
 impl Entry {
@@ -155,11 +167,23 @@ impl Entry {
     }
 
     /// The units that it is offered or that are being saved for it.
-    pub fn reserved(&self) -> Option<ItemQuantity> {
+    pub fn reserved(&self) -> Items {
         match &self.state {
-            EntryState::Saving { amount, .. } => Some(*amount),
-            _ => Some(self.offer()?.amount),
+            EntryState::Saving { items, .. } => items.clone(),
+            _ => self.offer().map(|offer| offer.items.clone()).unwrap_or_default(),
         }
+    }
+
+    /// The units that would still fill the entry: those of its mix, or else of this item.
+    pub fn lacking(&self, item: ItemIndex) -> Items {
+        let (wants, saved) = (&self.party.wants, self.reserved());
+        let mut lacking =
+            wants.mix.as_deref().cloned().unwrap_or_else(|| Items::from([(item, wants.quantity)]));
+        lacking.retain(|item, quantity| {
+            *quantity = quantity.saturating_sub(saved.get(item).copied().unwrap_or(0));
+            *quantity > 0
+        });
+        lacking
     }
 
     pub fn hold(&self) -> Option<HoldNumber> {
@@ -224,7 +248,7 @@ impl From<EntryEnding> for EntryStatus {
     fn from(ending: EntryEnding) -> Self {
         match ending {
             EntryEnding::Bought => Self::Done,
-            EntryEnding::Left | EntryEnding::Removed => Self::Left,
+            EntryEnding::Left | EntryEnding::Removed | EntryEnding::Duplicate => Self::Left,
             EntryEnding::Misses | EntryEnding::Unconfirmed => Self::Expired,
             EntryEnding::Closed => Self::Closed,
         }

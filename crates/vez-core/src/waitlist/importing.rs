@@ -7,6 +7,7 @@ use vez_journal::{EntryNumber, Event, ItemIndex, Moment, Origin, Outcome, Party,
 use crate::Refusal;
 use crate::Sale;
 use crate::command::{Application, Decision};
+use crate::stock::Taker;
 
 /// What an import would do. Rows are counted from 0.
 #[derive(Debug, Default)]
@@ -31,8 +32,12 @@ impl Sale {
     pub fn plan_import(&self, applications: &[Application]) -> Result<ImportPlan, Refusal> {
         self.require_waitlist()?;
         let (mut plan, mut seen) = (ImportPlan::default(), BTreeSet::<PersonId>::new());
-        let mut spare: BTreeMap<ItemIndex, u32> =
-            self.stock.listed().iter().map(|&item| (item, self.supply().unclaimed(item))).collect();
+        let mut spare: BTreeMap<ItemIndex, u32> = self
+            .stock
+            .listed()
+            .iter()
+            .map(|&item| (item, self.supply().available(Taker::Unranked, item)))
+            .collect();
         for (row, application) in applications.iter().enumerate() {
             let is_known = |party: &Party| {
                 party.people.iter().any(|id| seen.contains(id) || self.has_had_entry(*id, party))
@@ -45,7 +50,9 @@ impl Sale {
                     if let Some(&item) =
                         party.wants.items.iter().find(|item| spare[item] >= party.min_quantity)
                     {
-                        spare.insert(item, spare[&item].saturating_sub(party.wants.quantity));
+                        for rival in BTreeSet::from_iter(self.stock.rivals(item)) {
+                            spare.insert(rival, spare[&rival].saturating_sub(party.wants.quantity));
+                        }
                         plan.offers += 1;
                     }
                     plan.added.push((row, party));

@@ -4,10 +4,11 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use roaring::RoaringBitmap;
-use vez_journal::{EntryNumber, ItemIndex, PersonId, Priority, Rank};
+use vez_journal::{EntryNumber, ItemIndex, Items, PersonId, Priority, Rank};
 
 use super::entry::{Entry, EntryState, EntryStatus, Obstacle, Stage, Standing};
 use crate::collections::{Timers, count_in, set_in_group, set_pair, with_key};
+use crate::stock::unit_count;
 
 /// Entries in the order of service.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -50,11 +51,15 @@ pub(crate) struct WaitlistIndex {
     pub all: Queue,
     /// Live entries that are not in checkout. Closing the sale ends these.
     pub open: Queue,
-    /// Eligible entries, under each of their wants.
+    /// Eligible entries that want any one item, under each of their wants.
     by_want: BTreeMap<Want, Queue>,
+    /// Eligible entries that want a mix, under each of its items.
+    by_mix: BTreeMap<(ItemIndex, Items), Queue>,
+    /// How many live entries want each mix.
+    pub mixes: BTreeMap<Items, u64>,
     pub by_item: BTreeMap<ItemIndex, Queue>,
-    /// Units of an item are saved for one entry at a time.
-    pub savers: BTreeMap<ItemIndex, EntryNumber>,
+    /// The entries for which units are being saved, under each item that they still lack.
+    pub savers: BTreeMap<ItemIndex, Queue>,
     passed_over: BTreeMap<Obstacle, RoaringBitmap>,
     /// The entries that are passed over for `per_person`, under each of their people.
     at_limit: BTreeSet<(PersonId, EntryNumber)>,
@@ -62,6 +67,7 @@ pub(crate) struct WaitlistIndex {
     pub missed: BTreeMap<ItemIndex, RoaringBitmap>,
     /// How many offers are waiting for a channel to work.
     pub overdue: u64,
+    pub unconfirmed: u64,
     /// The units in each person's offers.
     offered: BTreeMap<PersonId, u64>,
     /// Offers that are not sent yet.
@@ -88,14 +94,16 @@ impl WaitlistIndex {
         self.offered.get(&person).copied().unwrap_or(0)
     }
 
-    /// The queues of eligible entries that need at most `free` units, with minimum and maximum.
-    pub fn fitting(&self, item: ItemIndex, free: u32) -> impl Iterator<Item = (u32, u32, &Queue)> {
+    /// The queues of eligible entries that need at most `free` units, with the most that they take.
+    pub fn fitting(&self, item: ItemIndex, free: u32) -> impl Iterator<Item = (u32, &Queue)> {
         let queues = self.by_want.range((item, 0, 0)..=(item, free, u32::MAX));
-        queues.map(|(&(_, least, most), queue)| (least, most, queue))
+        queues.map(|(&(.., most), queue)| (most, queue))
     }
 
-    pub fn best_fitting(&self, item: ItemIndex, free: u32) -> Option<Standing> {
-        self.fitting(item, free).filter_map(|(.., queue)| queue.first()).min()
+    pub fn mixes_with(&self, item: ItemIndex) -> impl Iterator<Item = (&Items, &Queue)> {
+        let queues =
+            self.by_mix.range((item, Items::new())..).take_while(move |((own, _), _)| *own == item);
+        queues.map(|((_, mix), queue)| (mix, queue))
     }
 
     /// Adds an entry to every set that it belongs to, or removes it from them.
@@ -109,18 +117,20 @@ impl WaitlistIndex {
         if let Some(deadline) = entry.deadline() {
             self.deadlines.set(deadline, number.0, member);
         }
+        if let Some(mix) = entry.party.wants.mix.as_deref().filter(|_| entry.is_live()) {
+            count_in(&mut self.mixes, mix.clone(), 1, member);
+        }
         self.set_people(number, entry, member);
         for &item in entry.history.missed.iter().filter(|_| entry.is_live()) {
             set_in_group(&mut self.missed, item, number.0, member);
         }
         match &entry.state {
             EntryState::Waiting => self.set_wants(entry, member),
-            EntryState::Saving { amount, .. } => {
+            EntryState::Saving { items, .. } => {
                 self.set_wants(entry, member);
-                if member {
-                    self.savers.insert(amount.item, number);
-                } else {
-                    self.savers.remove(&amount.item);
+                let first = *items.keys().next().expect("units are saved");
+                for item in entry.lacking(first).into_keys() {
+                    set_in_queue(&mut self.savers, item, standing, member);
                 }
             }
             EntryState::Offered(offer) => match offer.stage {
@@ -137,7 +147,10 @@ impl WaitlistIndex {
             EntryState::PassedOver(obstacle) => {
                 set_in_group(&mut self.passed_over, *obstacle, number.0, member)
             }
-            EntryState::Unconfirmed { .. } | EntryState::Delayed { .. } | EntryState::Checkout => {}
+            EntryState::Unconfirmed { .. } => {
+                self.unconfirmed = if member { self.unconfirmed + 1 } else { self.unconfirmed - 1 }
+            }
+            EntryState::Delayed { .. } | EntryState::Checkout => {}
         }
     }
 
@@ -145,7 +158,7 @@ impl WaitlistIndex {
         let party = &entry.party;
         if let Some(offer) = entry.offer() {
             for person in party.proved() {
-                count_in(&mut self.offered, person, offer.amount.quantity.into(), member);
+                count_in(&mut self.offered, person, unit_count(&offer.items), member);
             }
         } else if entry.state == EntryState::PassedOver(Obstacle::AtLimit) {
             for person in party.proved().into_iter().chain(party.claimed()) {
@@ -158,20 +171,25 @@ impl WaitlistIndex {
         let party = &entry.party;
         for item in entry.open_wants() {
             let want = (item, party.min_quantity, party.wants.quantity);
-            set_in_queue(&mut self.by_want, want, entry.standing(), member);
+            match party.wants.mix.as_deref() {
+                Some(mix) => {
+                    set_in_queue(&mut self.by_mix, (item, mix.clone()), entry.standing(), member)
+                }
+                None => set_in_queue(&mut self.by_want, want, entry.standing(), member),
+            }
             set_in_queue(&mut self.by_item, item, entry.standing(), member);
         }
     }
 }
 
 /// A queue that becomes empty is removed.
-fn set_in_queue<K: Copy + Ord>(
+fn set_in_queue<K: Clone + Ord>(
     queues: &mut BTreeMap<K, Queue>,
     key: K,
     standing: Standing,
     member: bool,
 ) {
-    let queue = queues.entry(key).or_default();
+    let queue = queues.entry(key.clone()).or_default();
     queue.set(standing, member);
     if queue.0.is_empty() {
         queues.remove(&key);

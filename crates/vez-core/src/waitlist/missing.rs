@@ -1,5 +1,7 @@
 //! Misses: a declined offer, an offer that runs out, and a hold that lapses.
 
+use std::collections::BTreeSet;
+
 use vez_journal::{EntryEnding, EntryNumber, Event, ItemIndex, ItemSettings};
 
 use crate::Sale;
@@ -17,28 +19,42 @@ impl Sale {
     /// An entry is not offered the units that it missed, or one unit would use up all its misses.
     /// It can have the item again when the stock changes, or when a sale leaves none of it free.
     pub(crate) fn items_renewed_by(&self, event: &Event) -> Vec<Event> {
-        let mut items = match event {
-            _ if self.waitlist.index().missed.is_empty() => Vec::new(),
-            Event::Restocked { amount } | Event::Returned { amount } => vec![amount.item],
+        let missed = &self.waitlist.index().missed;
+        let changed = match event {
+            _ if missed.is_empty() => return Vec::new(),
+            Event::Restocked { amount } => vec![amount.item],
             Event::StockSet { item, .. } => vec![*item],
-            Event::HoldCancelled { items, .. } => items.keys().copied().collect(),
+            Event::Returned { amount } => self.stock.rivals(amount.item).collect(),
+            Event::HoldCancelled { items, .. } => {
+                items.keys().flat_map(|&item| self.stock.rivals(item)).collect()
+            }
             Event::HoldSold { hold, late, .. } => {
-                let takes_last = |(&item, &quantity): (&ItemIndex, &u32)| {
-                    (self.supply().free(item) <= if *late { quantity } else { 0 }).then_some(item)
+                let sold = &self.holds[*hold].items;
+                let left = |limit| {
+                    self.stock.under(limit).free().saturating_sub(if *late {
+                        self.stock.count(limit, sold)
+                    } else {
+                        0
+                    })
                 };
-                self.holds[*hold].items.iter().filter_map(takes_last).collect()
+                let rivals = sold.keys().flat_map(|&item| self.stock.rivals(item));
+                rivals.filter(|&item| self.stock.least(item, left) == 0).collect()
             }
             Event::Configured { settings } => {
-                let changes = |new: &ItemSettings| {
-                    let item = self.stock.find(&new.id)?;
-                    let old = self.stock.units(item);
-                    ((new.stock, new.sold) != (old.stock, old.sold_before)).then_some(item)
-                };
-                settings.items.iter().filter_map(changes).collect()
+                let old = self.settings();
+                let counts = |item: &ItemSettings| (item.stock, item.sold);
+                let items = settings
+                    .items
+                    .iter()
+                    .filter(|new| old.item(&new.id).map(counts) != Some(counts(new)));
+                let quotas = settings.quotas.iter().filter(|new| !old.quotas.contains(new));
+                let ids = items.map(|item| &item.id).chain(quotas.flat_map(|quota| &quota.items));
+                ids.filter_map(|id| self.stock.find(id)).collect()
             }
-            _ => Vec::new(),
+            _ => return Vec::new(),
         };
-        items.retain(|item| self.waitlist.index().missed.contains_key(item));
+        let items =
+            BTreeSet::from_iter(changed.into_iter().filter(|item| missed.contains_key(item)));
         items.into_iter().map(|item| Event::ItemRenewed { item }).collect()
     }
 }

@@ -14,9 +14,14 @@ mod offering;
 mod quiet_hours;
 mod state;
 mod view;
+mod wait_reason;
+mod wish;
 
 pub(crate) use entry::{Entry, EntryState, Stage};
 pub use entry::{EntryStatus, Obstacle, Standing};
 pub use importing::ImportPlan;
+pub(crate) use index::Queue;
 pub(crate) use state::{EntryRecords, OfferPace, Waitlist};
 pub use view::{EntryView, OfferView};
+pub use wait_reason::WaitReason;
+pub use wish::Wish;

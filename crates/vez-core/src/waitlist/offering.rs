@@ -90,7 +90,7 @@ impl Sale {
             EntryState::Offered(offer) => {
                 vec![
                     Event::OfferEnded { entry, ending: OfferEnding::Missed },
-                    self.miss(entry, offer.amount.item),
+                    self.miss(entry, offer.first_item()),
                 ]
             }
             EntryState::Delayed { .. } => vec![Event::EntryResumed { entry }],
@@ -114,8 +114,7 @@ impl Sale {
                 && self.outbox.owing_urgent(number).all(|owing| owing != index)
         };
         let channels = Vec::from_iter(all.iter().copied().filter(has_given_up));
-        let about =
-            About::Offer { entry: number, offer: entry.offer_number(), amount: offer.amount };
+        let about = About::offer(number, entry.offer_number(), &offer.items);
         let owed = (!channels.is_empty()).then(|| Event::NoticesOwed {
             first: self.outbox.next_number(),
             news: News { topic: Topic::OfferMade, about },

@@ -32,7 +32,11 @@ pub(crate) struct EntryRecords {
 
 impl EntryRecords {
     pub fn iter(&self) -> impl Iterator<Item = (EntryNumber, &Entry)> {
-        self.entries.iter_from(0).map(|(number, entry)| (EntryNumber(number), entry))
+        self.iter_from(0)
+    }
+
+    pub fn iter_from(&self, first: u32) -> impl Iterator<Item = (EntryNumber, &Entry)> {
+        self.entries.iter_from(first).map(|(number, entry)| (EntryNumber(number), entry))
     }
 }
 
@@ -139,6 +143,22 @@ impl Waitlist {
         }
     }
 
+    /// Gives these entries' ranks to them again, in this `order`.
+    pub(super) fn reorder(&mut self, order: &[EntryNumber]) {
+        let mut ranks = Vec::from_iter(order.iter().map(|&number| self[number].rank));
+        ranks.sort_unstable();
+        // Queues are sets of ranks, so every entry must leave them before any comes back.
+        for &number in order {
+            self.index.set(number, self.records.entries.get(number.0).expect("it is live"), false);
+        }
+        for (&number, rank) in order.iter().zip(ranks) {
+            let entry = self.records.entries.get_mut(number.0).expect("it is live");
+            (entry.rank, entry.history.was_drawn) = (rank, !entry.is_unconfirmed());
+            self.index.set(number, entry, true);
+            self.by_rank.insert(rank.0, number);
+        }
+    }
+
     /// Like [`Self::update`], for a change of the entry's people.
     pub(super) fn update_people(&mut self, number: EntryNumber, change: impl FnOnce(&mut Entry)) {
         self.set_ties(number, &self[number].clone(), false);
@@ -193,8 +213,8 @@ impl Waitlist {
     /// the item's queue, once it has been skipped `max_skips` times. After a failed saving, it must
     /// be skipped at least once more, or the units would be saved forever.
     pub fn party_to_save_for(&self, item: ItemIndex, max_skips: u32) -> Option<Standing> {
-        if let Some(&saver) = self.index.savers.get(&item) {
-            return Some(self[saver].standing());
+        if let Some(savers) = self.index.savers.get(&item) {
+            return savers.first();
         }
         let first = self.index.by_item.get(&item)?.first()?;
         let entry = &self[self.at(first)];

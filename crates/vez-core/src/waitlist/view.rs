@@ -6,10 +6,10 @@ use vez_journal::{
 };
 
 use super::entry::{Entry, EntryState, EntryStatus, Obstacle, Standing};
-use crate::HoldView;
 use crate::SaleView;
 use crate::holds::Owner;
-use crate::stock::items_of;
+use crate::stock::Taker;
+use crate::{HoldView, WaitReason, Wish};
 use crate::{Label, LinkStatus};
 use crate::{Refusal, Sale};
 
@@ -24,7 +24,8 @@ const SLOWEST_POLL: Span = Span::seconds(30);
 #[derive(Clone, Debug)]
 pub struct OfferView {
     pub number: OfferNumber,
-    pub item: Shared<Label>,
+    pub items: Vec<(Shared<Label>, u32)>,
+    /// Of all the items together.
     pub quantity: u32,
     /// This can move later until the offer is delivered. It never moves earlier.
     pub expires_at: Moment,
@@ -60,6 +61,12 @@ pub struct EntryView {
     pub wants: Vec<Shared<Label>>,
     pub quantity: u32,
     pub min_quantity: u32,
+    /// Empty unless it wants all of these together.
+    pub mix: Vec<(Shared<Label>, u32)>,
+    /// Whether it took part in a raffle's draw.
+    pub was_drawn: bool,
+    /// Only while waiting.
+    pub wait_reason: Option<WaitReason>,
     pub unconfirmed: bool,
     pub obstacle: Option<Obstacle>,
     pub misses: u32,
@@ -73,7 +80,8 @@ pub struct EntryView {
     pub room: u32,
     /// The last offer that became a hold.
     pub accepted: Option<OfferNumber>,
-    /// The position among the eligible entries for its first choice. Only while waiting.
+    /// The position among the eligible entries for its first choice. Only while waiting, and not
+    /// before a raffle is drawn.
     pub position: Option<u32>,
     pub estimate: Option<Span>,
     /// When to ask again, before jitter. `None` once it has ended.
@@ -88,6 +96,16 @@ pub struct EntryView {
 }
 
 impl EntryView {
+    pub fn wish(&self) -> Wish {
+        if !self.mix.is_empty() {
+            return Wish::Mix(
+                self.mix.iter().map(|(label, quantity)| (label.id.clone(), *quantity)).collect(),
+            );
+        }
+        let wants = self.wants.iter().map(|label| label.id.clone()).collect();
+        Wish::AnyOf { wants, quantity: self.quantity, min_quantity: Some(self.min_quantity) }
+    }
+
     /// Whether nothing but its rank, the stock or a pause stands between the entry and an offer.
     pub fn gets_offers(&self) -> bool {
         self.sale.has_waitlist && !self.unconfirmed && !self.off_sale && self.obstacle.is_none()
@@ -106,11 +124,15 @@ impl Sale {
             _ => Some(EntryEnding::Closed),
         };
         let status = ending.map_or(entry.status(), EntryStatus::from);
-        let position = (status == EntryStatus::Waiting).then(|| self.position(entry));
+        let is_waiting = status == EntryStatus::Waiting;
+        let position = (is_waiting && !self.awaits_raffle()).then(|| self.position(entry));
         let (party, history) = (&entry.party, &entry.history);
         // Offers of single units say nothing about when a party's units will be free together.
         let trend = self.waitlist.pace().offered.get(&(party.wants.items[0], party.min_quantity));
-        let has_free_units = |&item| self.supply().unclaimed(item) >= party.min_quantity;
+        let has_free_units = |&item| match &party.wants.mix {
+            Some(mix) => self.supply().shortage(Taker::Unranked, mix).is_none(),
+            None => self.supply().available(Taker::Unranked, item) >= party.min_quantity,
+        };
         let (bounced, media): (Vec<Medium>, Vec<Medium>) = self
             .channels_for(Topic::OfferMade, entry.reach)
             .map(|(_, channel)| channel.medium)
@@ -139,6 +161,9 @@ impl Sale {
                 .collect(),
             quantity: entry.party.wants.quantity,
             min_quantity: entry.party.min_quantity,
+            mix: party.wants.mix.as_ref().map(|mix| self.stock.labelled(mix)).unwrap_or_default(),
+            was_drawn: history.was_drawn,
+            wait_reason: is_waiting.then(|| self.wait_reason(entry)),
             unconfirmed: ending.is_none() && entry.is_unconfirmed(),
             obstacle: match entry.state {
                 EntryState::PassedOver(obstacle) if ending.is_none() => Some(obstacle),
@@ -164,10 +189,7 @@ impl Sale {
             accepted: history.accepted.map(|(offer, _)| offer),
             position,
             estimate: position.and_then(|position| trend?.estimate(self.time(now), position)),
-            poll_after: status.is_live().then(|| {
-                (FASTEST_POLL + Span(POLL_STEP.0 * u64::from(position.unwrap_or(1) - 1)))
-                    .min(SLOWEST_POLL)
-            }),
+            poll_after: status.is_live().then(|| self.entry_poll(now, position)),
             media,
             bounced: !bounced.is_empty(),
             offer: self.offer_view(now, entry).filter(|_| status == EntryStatus::Offered),
@@ -192,6 +214,13 @@ impl Sale {
         entries.filter(move |entry| entry.person == Some(person))
     }
 
+    fn entry_poll(&self, now: Moment, position: Option<u32>) -> Span {
+        let draw = self.settings.waitlist.draw_at.filter(|_| self.awaits_raffle());
+        let wait = draw
+            .map_or(Span(POLL_STEP.0 * u64::from(position.unwrap_or(1) - 1)), |at| at.since(now));
+        (FASTEST_POLL + wait).min(SLOWEST_POLL)
+    }
+
     fn position(&self, entry: &Entry) -> u32 {
         let queue = self.waitlist.index().by_item.get(&entry.party.wants.items[0]);
         // An entry whose offer is not sent yet has already left the queue.
@@ -203,18 +232,18 @@ impl Sale {
 
     fn offer_view(&self, now: Moment, entry: &Entry) -> Option<OfferView> {
         let offer = entry.offer()?;
-        let items = items_of(Some(offer.amount));
+
         Some(OfferView {
-            total: self.bill_for(&items).map(|bill| bill.total(&items)),
+            total: self.bill_for(now, &offer.items, None).map(|bill| bill.total(&offer.items)),
             number: entry.offer_number(),
-            item: self.stock.label(offer.amount.item).clone(),
-            quantity: offer.amount.quantity,
+            items: self.stock.labelled(&offer.items),
+            quantity: offer.quantity(),
             expires_at: self.offer_deadline(now, offer),
             accept_in: offer.slot.map(|slot| slot.since(self.time(now))),
             needs_proof: self.require_room_to_accept(
                 &entry.party,
                 entry.party.min_quantity,
-                offer.amount.quantity,
+                offer.quantity(),
             ) == Err(Refusal::ContactUsed),
         })
     }

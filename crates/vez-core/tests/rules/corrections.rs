@@ -69,12 +69,7 @@ fn another_size_or_contact_keeps_the_rank() {
     let mut story = Story::new(&[("41", 0), ("42", 0)], |sale| sale.line.enabled = false);
     let entry = story.enters_with(None, application(1, &["41"], 1));
     story.enters(2);
-    story.does(Command::ChangeWants {
-        entry,
-        wants: vec!["42".into()],
-        quantity: 1,
-        min_quantity: None,
-    });
+    story.does(Command::ChangeWants { entry, wish: Wish::any_of(vec!["42".into()], 1) });
     story.does(Command::ChangeContacts { entry, application: claiming(3, 50) });
     assert_eq!(story.sale.require_link(entry, 0), Err(Refusal::LinkReplaced));
     story.does(Command::Restock { item: "42".into(), quantity: 1 });

@@ -45,7 +45,10 @@ fn every_event() -> Vec<Event> {
         Event::KeysForgotten { count: 9 },
         Event::BriefKeysForgotten { count: 9 },
         Event::Joined { place, rank, ready_at: until, first_place: None },
-        Event::WantsNamed { place, wants: Some(Wants { items: vec![item], quantity: 5 }) },
+        Event::WantsNamed {
+            place,
+            wants: Some(Wants { items: vec![item], quantity: 5, mix: None }),
+        },
         Event::WantsNamed { place, wants: None },
         Event::Heard { places: places.clone() },
         Event::WentAway { places: places.clone() },
@@ -168,6 +171,50 @@ fn every_event() -> Vec<Event> {
     }));
     events.extend(every_fairness_event());
     events.extend(every_order_event());
+    events.extend(every_ticket_event());
+    events
+}
+
+fn every_ticket_event() -> Vec<Event> {
+    let (item, entry, numbers) = (ItemIndex(4), EntryNumber(6), Numbers::from_iter([1, 9]));
+    let (amount, more) =
+        (ItemQuantity { item, quantity: 5 }, Some(Items::from([(ItemIndex(7), 1)])));
+    let mut festival = settings(&[("a", 1)]);
+    let lot = Lot {
+        name: "l".into(),
+        size: Some(2),
+        until: Some(START),
+        prices: [("a".into(), Price(3))].into(),
+    };
+    festival.quotas =
+        vec![QuotaSettings { id: "q".into(), size: 9, items: vec!["a".into()], lots: vec![lot] }];
+    (festival.items[0].stock, festival.tickets, festival.waitlist.draw_at) =
+        (None, Some(false), Some(START));
+    let wants = Wants { items: vec![item], quantity: 6, mix: Some(Box::new(amount.with(&more))) };
+    let news =
+        |topic| News { topic, about: About::offer(entry, OfferNumber(1), &amount.with(&more)) };
+    let mut events = Vec::from([Topic::EntryDrawn, Topic::TurnNear].map(|topic| {
+        Event::NoticesOwed { first: NoticeNumber(1), news: news(topic), channels: vec![] }
+    }));
+    events.extend([
+        Event::Configured { settings: Shared::new(festival) },
+        Event::EntryWantsChanged { entry, wants, min_quantity: 6 },
+        Event::UnitsSaved { entry, amount, until: START, more: more.clone() },
+        Event::OfferMade { entry, amount, quiet_until: None, more },
+        Event::LobbyEnded { draw: None, to_call: Some(numbers.clone()) },
+        Event::PlacesCalled { places: numbers.clone() },
+        Event::LotChanged { lot: LotId { quota: QuotaIndex(1), index: 2 } },
+        Event::EntriesDrawn {
+            draw: Draw { seed: Seed([1; 32]), first: Number(1), last: Number(9) },
+        },
+        Event::DrawAnnounced { entries: numbers, through: entry },
+        Event::TicketChecked {
+            ticket: Ticket { hold: HoldNumber(3), item, unit: 1 },
+            door: Some(QuotaIndex(1)),
+            admitted: true,
+        },
+        Event::entry_ended(entry, EntryEnding::Duplicate),
+    ]);
     events
 }
 
@@ -182,11 +229,16 @@ fn every_order_event() -> Vec<Event> {
         vec![Question { label: "l".into(), options: vec!["o".into()], optional: true }];
     let bill = Some(Box::new(Bill {
         currency: Currency::BRL,
-        prices: [(item, 89_990)].into(),
+        lines: vec![BillLine {
+            item,
+            quantity: 5,
+            price: 89_990,
+            lot: Some(LotId { quota: QuotaIndex(1), index: 2 }),
+        }],
         fee: 1,
         shipping: 2,
     }));
-    let only = Some(Topic::ALL[20..].to_vec());
+    let only = Some(Topic::ALL[20..24].to_vec());
     let mut events = vec![
         Event::Configured { settings: Shared::new(priced) },
         Event::HoldMade {
@@ -234,7 +286,7 @@ fn every_order_event() -> Vec<Event> {
 fn every_fairness_event() -> Vec<Event> {
     let (place, entry, item, rank) = (Number(2), EntryNumber(6), ItemIndex(4), Rank(2));
     let [email, phone, cpf] = [1, 2, 3].map(|person| Some(PersonId([person; 16])));
-    let wants = Wants { items: vec![item], quantity: 5 };
+    let wants = Wants { items: vec![item], quantity: 5, mix: None };
     let party = Party {
         people: vec![],
         identity: vec![],
@@ -279,8 +331,9 @@ fn every_admission_event() -> Vec<Event> {
     vec![
         Event::LobbyEnded {
             draw: Some(Draw { seed: Seed([9; 32]), first: place, last: Number(2) }),
+            to_call: None,
         },
-        Event::LobbyEnded { draw: None },
+        Event::LobbyEnded { draw: None, to_call: None },
         Event::Delayed { place, delay: secs(30) },
         Event::DelaysServed { places: Numbers::from_iter([1]) },
         Event::Identified {
@@ -314,9 +367,9 @@ fn every_waitlist_event() -> Vec<Event> {
         Event::EntryPassedOver { entry },
         Event::EntryResumed { entry },
         Event::EntrySkipped { entry },
-        Event::UnitsSaved { entry, amount, until },
+        Event::UnitsSaved { entry, amount, until, more: None },
         Event::SavingEnded { entry },
-        Event::OfferMade { entry, amount, quiet_until: Some(until) },
+        Event::OfferMade { entry, amount, quiet_until: Some(until), more: None },
         Event::OfferSent { entry, length: secs(9), until },
         Event::OfferStarted { entry, until, remind_at: Some(until - secs(1)) },
         Event::OfferReminded { entry },
@@ -337,7 +390,7 @@ fn every_waitlist_event() -> Vec<Event> {
     ];
     events.extend([Origin::Place(Number(1)), Origin::Visitor, Origin::Shop, Origin::Import].map(
         |origin| {
-            let wants = Wants { items: vec![amount.item], quantity: 5 };
+            let wants = Wants { items: vec![amount.item], quantity: 5, mix: None };
             let party = Party {
                 identity: vec![PersonId([6; 16])],
                 people: vec![PersonId([7; 16])],
@@ -392,6 +445,7 @@ fn every_notice_event() -> Vec<Event> {
             entry,
             offer: OfferNumber(1),
             amount: ItemQuantity { item: ItemIndex(4), quantity: 5 },
+            more: None,
         },
         About::Hold(hold),
         About::Cancellation { hold, items: Items::from([(ItemIndex(4), 5)]), no_show: true },

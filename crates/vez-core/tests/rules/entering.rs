@@ -124,8 +124,8 @@ fn bad_applications_name_their_field() {
         ("wants", application(1, &[], 1)),
         ("wants", application(1, &["43"], 1)),
         ("quantity", application(1, &["42"], 0)),
-        ("min_quantity", Application { min_quantity: Some(3), ..good() }),
-        ("min_quantity", Application { min_quantity: Some(0), ..good() }),
+        ("min_quantity", down_to(3, good())),
+        ("min_quantity", down_to(0, good())),
         ("priority", Application { priority: 1_001, ..good() }),
     ] {
         assert!(

@@ -222,7 +222,7 @@ fn units_count_as_freed_however_the_stock_is_raised() {
     story.does(Command::Restock { item: "42".into(), quantity: 1 });
     story.does(Command::SetStock { item: "42".into(), stock: 1_003, force: false });
     let (old, mut new) = (Box::new(story.sale.settings()), Box::new(story.sale.settings()));
-    new.items[0].stock = 1_007;
+    new.items[0].stock = Some(1_007);
     story.does(Command::Amend { old, new });
     assert_eq!(metrics(&story).counts.freed, 7);
 }

@@ -92,20 +92,14 @@ fn an_unverified_place_keeps_its_rank_and_blocks_nobody() {
     let slow = story.joins_with(with_email(1, 50));
     let [second, third] = [(); 2].map(|()| story.joins());
     assert_eq!((story.status(slow), story.place(slow).unverified), (Standby, true));
-    assert_eq!(
-        (story.owed("mail")[0].unverified, story.owed("sms").len()),
-        (Some((slow, 0, id(1))), 0)
-    );
+    assert_eq!((story.owed("mail")[0].place, story.owed("sms").len()), (Some((slow, 0, id(1))), 0));
 
     assert_eq!(
         story.does(Command::Verify { place: slow, version: 0, own: None }),
         Outcome::Place(slow)
     );
     story.buys(second, "42");
-    assert_eq!(
-        (story.choosers(&[slow, third]), story.owed("mail")[0].unverified),
-        (vec![slow], None)
-    );
+    assert_eq!((story.choosers(&[slow, third]), story.owed("mail")[0].place), (vec![slow], None));
 }
 
 #[test]

@@ -15,6 +15,8 @@ mod notices;
 mod offers;
 mod orders;
 mod payments;
+mod quotas;
+mod raffles;
 mod recovery;
 mod sessions;
 mod settings;

@@ -86,13 +86,16 @@ fn with_no_skips_allowed_a_saving_in_vain_still_lets_a_unit_go() {
 #[test]
 fn a_party_takes_what_there_is_down_to_its_least() {
     let mut story = Story::sold_out(|sale| sale.per_person = 4);
-    let entry = story
-        .enters_with(None, Application { min_quantity: Some(2), ..application(100, &["42"], 4) });
+    let entry = story.enters_with(None, down_to(2, application(100, &["42"], 4)));
     let single = story.enters(1);
     story.frees(3);
     assert_eq!((story.offered(), story.entry(entry).offer.unwrap().quantity), (vec![entry], 3));
-    let accept =
-        |quantity| Command::Accept { entry, offer: OfferNumber(1), quantity: Some(quantity) };
+    let accept = |quantity| Command::Accept {
+        entry,
+        offer: OfferNumber(1),
+        quantity: Some(quantity),
+        max_amount: None,
+    };
     assert!(story.tries(accept(1)).is_err() && story.tries(accept(4)).is_err());
     story.does(accept(2));
     assert_eq!(story.offered(), [single]);

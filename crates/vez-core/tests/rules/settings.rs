@@ -38,7 +38,7 @@ fn settings_cannot_cut_or_remove_committed_units() {
     let mut story = Story::new(&[("41", 1), ("42", 1)], |_| {});
     story.newcomer_holds();
     let changes: [fn(&mut Settings); 3] = [
-        |sale| sale.items[1].stock = 0,
+        |sale| sale.items[1].stock = Some(0),
         |sale| sale.items[1].sold = 1,
         |sale| sale.items.truncate(1),
     ];

@@ -28,7 +28,7 @@ pub fn settings(stock: &[(&str, u32)]) -> Settings {
         settings.items.push(ItemSettings {
             id: id.into(),
             name: id.into(),
-            stock,
+            stock: Some(stock),
             ..ItemSettings::default()
         });
     }
@@ -160,7 +160,7 @@ impl Story {
         place: Number,
         items: &[(&str, u32)],
     ) -> Result<Outcome, Refusal> {
-        self.tries(Command::Hold { place, requested: order(items) })
+        self.tries(Command::Hold { place, requested: order(items), max_amount: None })
     }
 
     #[track_caller]
@@ -238,10 +238,13 @@ impl Story {
         among.iter().copied().filter(|&place| self.status(place) == Choosing).collect()
     }
 
+    pub fn item(&self, id: &str) -> ItemView {
+        self.sale.stats().items.into_iter().find(|item| item.label.id == id).unwrap()
+    }
+
     /// Free, reserved, held, sold and deficit.
     pub fn units(&self, id: &str) -> [u32; 5] {
-        let (_, units) =
-            self.sale.stats().items.into_iter().find(|(label, _)| label.id == id).unwrap();
+        let units = self.item(id).units;
         [units.free(), units.reserved, units.held, units.sold(), units.deficit()]
     }
 

@@ -9,11 +9,17 @@ pub fn mins(minutes: u64) -> Span {
 pub fn application(person: u8, wants: &[&str], quantity: u32) -> Application {
     Application {
         people: vec![PersonId([person; 16])],
-        wants: wants.iter().map(|&id| id.to_owned()).collect(),
-        quantity,
+        wish: Wish::any_of(wants.iter().map(|&id| id.to_owned()).collect(), quantity),
         reach: Reach::from_iter([Medium::Email]),
         ..Application::default()
     }
+}
+
+pub fn down_to(fewest: u32, mut application: Application) -> Application {
+    if let Wish::AnyOf { min_quantity, .. } = &mut application.wish {
+        *min_quantity = Some(fewest);
+    }
+    application
 }
 
 impl Story {
@@ -76,7 +82,12 @@ impl Story {
     }
 
     pub fn tries_accepting(&mut self, entry: EntryNumber, offer: u32) -> Result<Outcome, Refusal> {
-        self.tries(Command::Accept { entry, offer: OfferNumber(offer), quantity: None })
+        self.tries(Command::Accept {
+            entry,
+            offer: OfferNumber(offer),
+            quantity: None,
+            max_amount: None,
+        })
     }
 
     #[track_caller]

@@ -48,7 +48,7 @@ struct Draw {
     last: Option<u32>,
 }
 
-/// Read the lobby's draw
+/// Read the draw of a lobby or a raffle
 #[utoipa::path(get, path = "/v1/sales/{sale}/draw", tag = "visitors", responses((status = 200, description = "The draw that is to come, or else the last one. Cacheable for a second", body = Draw)))]
 async fn get_draw(VisitorSale(sale): VisitorSale) -> Reply {
     let draw = sale

@@ -24,12 +24,14 @@ const AT_ONCE: usize = 8;
 
 /// Each metric's name, its path in `/stats`, and its help text. In a path, `{label}` matches every
 /// key of an object, and `[label]` matches every item of a list, labelled by that field.
-const METRICS: [(&str, &str, &str); 40] = [
+const METRICS: [(&str, &str, &str); 42] = [
     ("sale_up", "up", "Whether the sale is being served"),
     ("sale_state", "sale/state={state}", "1 for the state that the sale is in"),
     ("held_back", "held_back_by={by}", "1 for what is holding the line back"),
     ("unreconciled", "unreconciled", "Whether the sale awaits reconciling"),
     ("units", "items/{item}/{state}", "Units; stock + deficit = free + reserved + held + sold"),
+    ("quota_units", "quotas/{quota}/units/{state}", "The same, for the items of a quota together"),
+    ("admissions", "admissions", "Tickets that have been let in"),
     ("oversold_units", "oversold", "Units held or sold beyond the stock, counted from the holds"),
     ("places", "places/{state}", "Places"),
     ("entries", "entries/{state}", "Entries on the waitlist"),

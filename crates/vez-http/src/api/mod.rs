@@ -1,6 +1,7 @@
 //! The JSON API. Each route is declared together with its entry in `/openapi.json`.
 
 mod admission;
+mod door;
 mod entries;
 mod export;
 mod gate;
@@ -17,6 +18,7 @@ mod paging;
 mod paying;
 mod payments;
 mod people;
+mod receipts;
 mod replies;
 mod service;
 mod shop;
@@ -48,6 +50,8 @@ pub(crate) fn router() -> Router<App> {
         notices::routes(),
         orders::routes(),
         paying::routes(),
+        door::routes(),
+        receipts::routes(),
         payments::routes(),
         people::routes(),
         service::routes(),

@@ -150,6 +150,8 @@ struct HoldRequest {
     /// Quantities by item id.
     #[schema(value_type = std::collections::BTreeMap<String, u32>)]
     items: RequestedItems,
+    /// The total that the buyer saw, in minor units. If it is now higher, the answer is `price_changed`.
+    max_amount: Option<u64>,
 }
 
 /// Hold items during a turn
@@ -165,7 +167,11 @@ async fn take_hold(
     Payload(request, idempotency): Payload<HoldRequest>,
 ) -> Reply {
     let key = idempotency.key(&app, &format!("place {}", place_token.holder.number.0));
-    let command = Command::Hold { place: place_token.holder.number, requested: request.items };
+    let command = Command::Hold {
+        place: place_token.holder.number,
+        requested: request.items,
+        max_amount: request.max_amount,
+    };
     let (view, is_new) = run_on_hold(&sale, command, key).await?;
     made(is_new, &Hold::new(&app, &sale, &view))
 }

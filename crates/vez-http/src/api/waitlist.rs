@@ -111,6 +111,8 @@ struct AcceptRequest {
     offer: String,
     /// No fewer than the entry's `min_quantity`. Default: all that is offered.
     quantity: Option<u32>,
+    /// The offer's `amount` as the buyer saw it. If it is now higher, the answer is `price_changed`.
+    max_amount: Option<u64>,
 }
 
 /// Accept an offer
@@ -126,7 +128,7 @@ async fn accept_offer(
     Payload(request, idempotency): Payload<AcceptRequest>,
 ) -> Reply {
     let (offer, key) = (holder.offer(&app, &request.offer)?, key_of(&app, &holder, &idempotency));
-    let (view, is_new) = holder.accept(offer, request.quantity, key).await?;
+    let (view, is_new) = holder.accept(offer, (request.quantity, request.max_amount), key).await?;
     made(is_new, &Hold::new(&app, &holder.sale, &view))
 }
 

@@ -1,9 +1,11 @@
 //! The forms of a sale's page. Each answers with a redirect, so a reload never repeats it.
 
+use std::collections::BTreeMap;
+
 use axum::body::Body;
 use axum::response::Response;
 use vez_app::Code;
-use vez_core::{Command, Holder, Refusal, RequestedItems};
+use vez_core::{Amount, Command, Holder, Refusal, RequestedItems};
 
 use super::notices::notice_for;
 use super::render::redirect;
@@ -52,46 +54,72 @@ async fn name_wants(visit: &SaleVisit, body: Body) -> Result<Option<&'static str
     Ok(notice)
 }
 
+/// What the form for choosing items sends.
+struct Chosen {
+    items: RequestedItems,
+    /// The total that its page showed. A shop's own template may not send it.
+    max_amount: Option<Amount>,
+}
+
 /// A refused choice goes back to the page with its quantities, so that they need not be retyped.
 pub(super) async fn hold(visit: SaleVisit, body: Body) -> Response {
-    let order = match order_in(body).await {
-        Ok(order) => order,
+    let chosen = match chosen_in(body).await {
+        Ok(chosen) => chosen,
         Err(problem) => return redirect_after(&visit, Err(problem)),
     };
-    match take_hold(&visit, order.clone()).await {
-        Err(problem) if matches!(problem.code, Code::OutOfStock | Code::LimitReached) => {
-            let typed = order.iter().take(MAX_KEPT_QUANTITIES);
-            let typed = Vec::from_iter(
-                typed.map(|(id, quantity)| (format!("quantity.{id}"), quantity.to_string())),
+    match take_hold(&visit, &chosen).await {
+        Err(problem)
+            if matches!(
+                problem.code,
+                Code::OutOfStock | Code::LimitReached | Code::PriceChanged
+            ) =>
+        {
+            let quantities = chosen
+                .items
+                .iter()
+                .take(MAX_KEPT_QUANTITIES)
+                .map(|(id, quantity)| (format!("quantity.{id}"), quantity.to_string()));
+            let kept = Vec::from_iter(
+                quantities
+                    .chain(problem.amount.map(|amount| ("total".to_owned(), amount.to_string()))),
             );
             let mut parameters = vec![("notice", notice_for(&problem))];
-            parameters.extend(typed.iter().map(|(name, value)| (name.as_str(), value.as_str())));
+            parameters.extend(kept.iter().map(|(name, value)| (name.as_str(), value.as_str())));
             redirect(&visit.request.link_with(&visit.path(), &parameters))
         }
         result => redirect_after(&visit, result),
     }
 }
 
-async fn order_in(body: Body) -> Result<RequestedItems, Problem> {
-    let mut order = RequestedItems::new();
+/// The form has either the `total` that the buyer agreed to, or each `price` and the `shipping`.
+async fn chosen_in(body: Body) -> Result<Chosen, Problem> {
+    let (mut items, mut shown) = (RequestedItems::new(), BTreeMap::<String, Amount>::new());
     for (name, value) in fields(&read_body(body, MAX_BODY_BYTES).await?) {
         if name == "item" {
-            order.insert(value, 1);
+            items.insert(value, 1);
         } else if let Some(id) = name.strip_prefix("quantity.").filter(|_| !value.is_empty()) {
-            order.insert(id.to_owned(), amount(&value)?);
+            items.insert(id.to_owned(), amount(&value)?);
+        } else {
+            shown.extend(value.parse().ok().map(|amount| (name, amount)));
         }
     }
-    order.retain(|_, quantity| *quantity > 0);
-    Ok(order)
+    items.retain(|_, quantity| *quantity > 0);
+    let add = |sum: Amount, (id, &quantity): (&String, &u32)| {
+        Some(sum.saturating_add(shown.get(&format!("price.{id}"))?.saturating_mul(quantity.into())))
+    };
+    let from_prices =
+        shown.get("shipping").and_then(|&shipping| items.iter().try_fold(shipping, add));
+    Ok(Chosen { max_amount: shown.get("total").copied().or(from_prices), items })
 }
 
 /// Returns the shop's checkout URL, so that no hold time is spent on another Vez page.
-async fn take_hold(visit: &SaleVisit, order: RequestedItems) -> Result<Option<String>, Problem> {
+async fn take_hold(visit: &SaleVisit, chosen: &Chosen) -> Result<Option<String>, Problem> {
     let place = holder_of(visit)?.number;
-    let held =
-        visit.sale.run(Command::Hold { place, requested: order }, None, move |sale, now, _| {
-            sale.place(now, place).hold
-        });
+    let held = visit.sale.run(
+        Command::Hold { place, requested: chosen.items.clone(), max_amount: chosen.max_amount },
+        None,
+        move |sale, now, _| sale.place(now, place).hold,
+    );
     Ok(held.await?.and_then(|hold| links_in_line(visit, &hold).checkout_url))
 }
 

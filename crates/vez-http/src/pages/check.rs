@@ -8,17 +8,19 @@ use vez_config::{Invalid, Language};
 use vez_contact::Person;
 use vez_core::{
     Application, Command, Currency, EntryNumber, ItemSettings, Moment, Number, Price,
-    RequestedItems, Sale, Seed, Settings, Span, Topic,
+    RequestedItems, Sale, Seed, Settings, Span, Topic, Wish,
 };
 
 use super::context::{Context, MoveLink, Signed};
+use super::fairness::Fairness;
 use super::form_context::{CredentialFields, Form};
 use super::notices::NOTICES;
 use super::order_context::Order;
 use super::request::PageRequest;
 use super::scene::{PageState, Scene};
 
-const SCENES: [Scene; 34] = [
+const SCENES: [Scene; 35] = [
+    Scene::Fairness,
     Scene::OrderForm,
     Scene::OrderPay,
     Scene::OrderReview,
@@ -68,6 +70,7 @@ pub fn check_templates(site: &Arc<Site>) -> Result<(), Invalid> {
             account: None,
             notice: None,
             quantities: BTreeMap::new(),
+            total: None,
         };
         let broken = |error: minijinja::Error| Invalid::new("templates", innermost(&error));
         let render =
@@ -83,6 +86,7 @@ pub fn check_templates(site: &Arc<Site>) -> Result<(), Invalid> {
                 form,
                 credentials: Some(CredentialFields::default()),
                 link: Some(MoveLink::default()),
+                fairness: Some(Fairness::default()),
                 order: state
                     .hold()
                     .and_then(|hold| Some(Order::new(&request, hold, hold.order.as_ref()?, None))),
@@ -100,7 +104,7 @@ pub fn check_templates(site: &Arc<Site>) -> Result<(), Invalid> {
             thread,
             settings,
             entry,
-            amount: None,
+            offered: &[],
             was_accepted: false,
             order: None,
             now: state.now,
@@ -117,7 +121,7 @@ fn sample() -> PageState {
         items: vec![ItemSettings {
             id: "42".to_owned(),
             name: "42".to_owned(),
-            stock: 2,
+            stock: Some(2),
             sold: 0,
             price: Some(Price(100)),
         }],
@@ -129,11 +133,14 @@ fn sample() -> PageState {
     let mut step = sale.step(now);
     for command in [
         Command::join(),
-        Command::Hold { place, requested: RequestedItems::from([("42".to_owned(), 1)]) },
+        Command::Hold {
+            place,
+            requested: RequestedItems::from([("42".to_owned(), 1)]),
+            max_amount: None,
+        },
         Command::EnterFor {
             application: Application {
-                wants: vec!["42".to_owned()],
-                quantity: 1,
+                wish: Wish::any_of(vec!["42".to_owned()], 1),
                 ..Application::default()
             },
         },

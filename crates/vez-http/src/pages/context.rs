@@ -11,10 +11,12 @@ use vez_contact::Person;
 use vez_core::{LobbyOrder, SaleState};
 
 use super::entry_context::Entry;
+use super::fairness::Fairness;
 use super::form_context::{CredentialFields, Form};
 use super::notices::true_notice;
-use super::order_context::{Order, PriceTag};
+use super::order_context::Order;
 use super::place_context::{Hold, HoldLinks, Place};
+use super::price_context::{Lot, NewPrice, PriceTag};
 use super::qr::Qr;
 use super::request::PageRequest;
 use super::scene::{PageState, Scene};
@@ -41,7 +43,9 @@ impl From<Person> for Contact {
 }
 
 /// The names in `urls`, and what each adds to the path of a sale's page or an entry's.
-const URLS: [(&str, &str); 20] = [
+const URLS: [(&str, &str); 22] = [
+    ("receipt", "/receipt"),
+    ("fairness", "/fairness"),
     ("pay", "/pay"),
     ("paid", "/paid"),
     ("back", ""),
@@ -77,6 +81,8 @@ pub(super) struct Context<'a> {
     pub entry: Option<Entry<'a>>,
     pub entry_url: Option<String>,
     pub order: Option<Order<'a>>,
+    pub new_price: Option<NewPrice>,
+    pub fairness: Option<Fairness<'a>>,
     pub form: Option<Form>,
     #[serde(rename = "papers")]
     pub credentials: Option<CredentialFields>,
@@ -134,6 +140,10 @@ pub(super) struct Sale<'a> {
     kept_minutes: u64,
     /// Only if the lobby's order is decided by a draw.
     draw_url: Option<String>,
+    /// When the raffle is drawn, until it is.
+    draw_at: Option<String>,
+    is_raffle: bool,
+    lots: Vec<Lot>,
 }
 
 #[derive(Serialize)]
@@ -157,6 +167,8 @@ impl<'a> Context<'a> {
             entry: None,
             entry_url: None,
             order: None,
+            new_price: None,
+            fairness: None,
             form: None,
             credentials: None,
             link: None,
@@ -228,6 +240,7 @@ impl<'a> Context<'a> {
                 .as_ref()
                 .map(|entry| Entry::new(request.language, entry, &status, offer_id, push_key)),
             notice: true_notice(request, state),
+            new_price: NewPrice::of(request, state),
             is_live: state.is_live(),
             has_turn: state.has_turn(),
             room: state.room(),
@@ -263,12 +276,13 @@ impl<'a> Sale<'a> {
             lobby_opens_at: settings.lobby_opens_at.filter(|_| state.awaits_lobby()).map(written),
             in_lobby: view.state == SaleState::Lobby,
             takes_people: state.takes_people(),
-            price: PriceTag::of(request.language, settings),
+            price: PriceTag::of(request.language, view),
+            draw_at: view.draw_at.map(written),
+            is_raffle: settings.waitlist.draw_at.is_some(),
+            lots: Lot::all(request.language, view),
             kept_minutes: (settings.line.place_ttl.0 / 60_000).max(1),
-            draw_url: path
-                .strip_prefix("/s/")
-                .filter(|_| draws)
-                .map(|id| format!("{}/v1/sales/{id}/draw", request.site.prefix())),
+            draw_url: (draws && path.starts_with("/s/"))
+                .then(|| request.link(&format!("{path}/fairness"), None)),
         }
     }
 }

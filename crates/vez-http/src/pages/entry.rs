@@ -9,7 +9,7 @@ use axum::http::StatusCode;
 use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
 use vez_app::{App, Code, EntryHolder, EntryLink, LinkKind, Subscription};
-use vez_core::{Command, EntryView, Medium, Reach};
+use vez_core::{Amount, Command, EntryView, Medium, OfferNumber, Reach};
 
 use super::actions::amount;
 use super::context::{Context, Signed};
@@ -49,6 +49,14 @@ impl FromRequestParts<App> for EntryVisit {
     }
 }
 
+/// What an offer's forms send.
+struct Answer {
+    offer: OfferNumber,
+    quantity: Option<u32>,
+    max_amount: Option<Amount>,
+    stay: bool,
+}
+
 impl EntryVisit {
     pub async fn page_state(&self) -> Result<PageState, Problem> {
         let (entry, now) = self.holder.read().await?;
@@ -85,20 +93,18 @@ impl EntryVisit {
         finish(&self.request, &self.path, result.await.map(|_| None), notice)
     }
 
-    async fn answer(
-        &self,
-        body: Body,
-    ) -> Result<(vez_core::OfferNumber, Option<u32>, bool), Problem> {
-        let (mut offer, mut quantity, mut stay) = (String::new(), None, true);
+    async fn answer(&self, body: Body) -> Result<Answer, Problem> {
+        let (mut offer, mut quantity, mut max_amount, mut stay) = (String::new(), None, None, true);
         for (name, value) in fields(&read_body(body, MAX_BODY_BYTES).await?) {
             match name.as_str() {
                 "offer" => offer = value,
                 "quantity" => quantity = Some(amount(&value)?),
+                "total" => max_amount = value.parse().ok(),
                 "stay" => stay = value != "no",
                 _ => {}
             }
         }
-        Ok((self.holder.offer(&self.app, &offer)?, quantity, stay))
+        Ok(Answer { offer: self.holder.offer(&self.app, &offer)?, quantity, max_amount, stay })
     }
 }
 
@@ -120,7 +126,12 @@ pub(super) async fn page(visit: EntryVisit) -> Response {
     if let Some(entry) = &mut context.entry {
         entry.by_own_link = matches!(visit.holder.link.kind, LinkKind::Confirms(Some(_)));
     }
-    context.urls.insert("line", request.link(&format!("/s/{}", visit.holder.sale.id()), None));
+    let (sale, number) =
+        (format!("/s/{}", visit.holder.sale.id()), visit.holder.link.entry.to_string());
+    context.urls.insert("line", request.link(&sale, None));
+    context
+        .urls
+        .insert("fairness", request.link(&format!("{sale}/fairness"), Some(("entry", &number))));
     render(request, StatusCode::OK, &context)
 }
 
@@ -136,8 +147,8 @@ pub(super) async fn back_to_page(visit: EntryVisit) -> Response {
 pub(super) async fn accept(visit: EntryVisit, body: Body) -> Response {
     let (app, holder) = (&visit.app, &visit.holder);
     let accepted = async {
-        let (offer, quantity, _) = visit.answer(body).await?;
-        match holder.accept(offer, quantity, None).await {
+        let Answer { offer, quantity, max_amount, .. } = visit.answer(body).await?;
+        match holder.accept(offer, (quantity, max_amount), None).await {
             Ok((hold, _)) => Ok(links_of(app, &holder.sale, &hold).checkout_url),
             Err(error) if error.code == Code::SlowDown => Ok(None),
             Err(error) => Err(error.into()),
@@ -152,7 +163,12 @@ pub(super) async fn accept(visit: EntryVisit, body: Body) -> Response {
 
 pub(super) async fn decline(visit: EntryVisit, body: Body) -> Response {
     let (entry, answer) = (visit.holder.link.entry, visit.answer(body).await);
-    visit.press(answer.map(|(offer, _, stay)| Command::Decline { entry, offer, stay }), None).await
+    visit
+        .press(
+            answer.map(|Answer { offer, stay, .. }| Command::Decline { entry, offer, stay }),
+            None,
+        )
+        .await
 }
 
 pub(super) async fn leave(visit: EntryVisit) -> Response {

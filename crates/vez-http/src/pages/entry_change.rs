@@ -1,11 +1,13 @@
 //! The page on which a person corrects their own entry, or has its link sent again.
 
+use std::collections::BTreeMap;
+
 use axum::body::Body;
 use axum::http::StatusCode;
 use axum::response::Response;
 use vez_app::{Code, EntryChange, EntryLink};
 use vez_contact::Person;
-use vez_core::{EntryStatus, EntryView};
+use vez_core::{EntryStatus, EntryView, Wish};
 
 use super::context::{Context, Signed};
 use super::entry::EntryVisit;
@@ -59,16 +61,22 @@ pub(super) async fn resend(visit: EntryVisit, Client(client): Client) -> Respons
 }
 
 fn change_in(form: &Form, old: &Person) -> Result<EntryChange, FormError> {
-    let application = form.application()?;
+    let wish = match form.wish()? {
+        Wish::AnyOf { wants, quantity, min_quantity } => EntryChange {
+            wants: Some(wants),
+            quantity: Some(quantity),
+            min_quantity,
+            ..EntryChange::default()
+        },
+        Wish::Mix(items) => EntryChange { items: Some(items), ..EntryChange::default() },
+    };
     let if_new = |typed: &String, old: &Option<String>| {
         Some(typed.clone()).filter(|typed| typed != old.as_deref().unwrap_or_default())
     };
     Ok(EntryChange {
-        wants: Some(application.wants),
-        quantity: Some(application.quantity),
-        min_quantity: application.min_quantity,
         email: if_new(&form.email, &old.email),
         phone: if_new(&form.phone, &old.phone),
+        ..wish
     })
 }
 
@@ -112,6 +120,7 @@ fn form_of(entry: &EntryView, person: Person) -> Form {
     let mut wants = entry.wants.iter().map(|label| label.id.clone());
     let fewest = Some(entry.min_quantity).filter(|&fewest| fewest < entry.quantity);
     Form {
+        mix: mix_of(entry),
         first: wants.next(),
         also: wants.collect(),
         quantity: entry.quantity.to_string(),
@@ -120,4 +129,13 @@ fn form_of(entry: &EntryView, person: Person) -> Form {
         phone: person.phone.unwrap_or_default(),
         ..Form::default()
     }
+}
+
+/// An entry for a fixed number of one item is a mix too. One with alternatives is not.
+fn mix_of(entry: &EntryView) -> BTreeMap<String, String> {
+    let items = match &entry.wants[..] {
+        [only] if entry.min_quantity == entry.quantity => &[(only.clone(), entry.quantity)],
+        _ => &entry.mix[..],
+    };
+    items.iter().map(|(label, quantity)| (label.id.clone(), quantity.to_string())).collect()
 }

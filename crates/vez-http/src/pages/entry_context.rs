@@ -3,13 +3,17 @@
 use serde::Serialize;
 use vez_app::theme::translations::money;
 use vez_config::Language;
-use vez_core::{EntryEnding, EntryView, LinkStatus, Medium, Obstacle};
+use vez_core::{Amount, EntryEnding, EntryView, Label, LinkStatus, Medium, Obstacle, Shared};
 
 use super::place_context::link_name;
 use super::scene::Status;
 
 #[derive(Serialize)]
 pub(super) struct Entry<'a> {
+    number: u32,
+    was_drawn: bool,
+    /// Empty unless it wants all of these together.
+    mix: Vec<Part<'a>>,
     position: Option<String>,
     eta: Option<String>,
     wants: Vec<Want<'a>>,
@@ -40,10 +44,20 @@ struct Want<'a> {
 }
 
 #[derive(Serialize)]
-struct Offer<'a> {
-    id: Option<String>,
+struct Part<'a> {
     name: &'a str,
     quantity: u32,
+}
+
+#[derive(Serialize)]
+struct Offer<'a> {
+    id: Option<String>,
+    /// Of the first item.
+    name: &'a str,
+    quantity: u32,
+    items: Vec<Part<'a>>,
+    /// `total` in minor units, for the form that accepts.
+    amount: Option<Amount>,
     wait_seconds: Option<u64>,
     needs_proof: bool,
     /// With fees and shipping, for all that is offered.
@@ -65,6 +79,9 @@ impl<'a> Entry<'a> {
             ("push", &[Medium::WebPush, Medium::Fcm]),
         ];
         Self {
+            number: view.number.0,
+            was_drawn: view.was_drawn,
+            mix: parts(&view.mix),
             position: status.position.clone(),
             eta: status.eta.clone(),
             wants: view
@@ -88,6 +105,7 @@ impl<'a> Entry<'a> {
             reason: view.ending.and_then(|ending| match ending {
                 EntryEnding::Left => Some("left"),
                 EntryEnding::Removed => Some("removed"),
+                EntryEnding::Duplicate => Some("duplicate"),
                 EntryEnding::Misses => Some("misses"),
                 EntryEnding::Unconfirmed => Some("unconfirmed"),
                 EntryEnding::Bought | EntryEnding::Closed => None,
@@ -100,7 +118,9 @@ impl<'a> Entry<'a> {
             push_key,
             offer: view.offer.as_ref().map(|offer| Offer {
                 id: offer_id,
-                name: &offer.item.name,
+                name: &offer.items[0].0.name,
+                items: parts(&offer.items),
+                amount: offer.total,
                 quantity: offer.quantity,
                 needs_proof: offer.needs_proof,
                 total: view
@@ -113,4 +133,8 @@ impl<'a> Entry<'a> {
             }),
         }
     }
+}
+
+fn parts(items: &[(Shared<Label>, u32)]) -> Vec<Part<'_>> {
+    items.iter().map(|(label, quantity)| Part { name: &label.name, quantity: *quantity }).collect()
 }

@@ -1,5 +1,7 @@
 //! The templates' variables for forms. `docs/pages.md` lists the names.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 use vez_app::ChallengeKind;
 
@@ -35,6 +37,11 @@ pub(super) struct Form {
     pub first: Option<String>,
     #[serde(skip)]
     pub also: Vec<String>,
+    /// The quantities as typed, by item id.
+    #[serde(skip)]
+    pub mix: BTreeMap<String, String>,
+    /// Whether the form asks how many of each item, and not for a first choice.
+    pub asks_mix: bool,
     pub quantity: String,
     pub min_quantity: String,
     pub name: String,
@@ -59,6 +66,7 @@ pub(super) struct FormChoice {
     pub name: String,
     pub available: bool,
     pub first: bool,
+    pub quantity: String,
     pub also: bool,
 }
 

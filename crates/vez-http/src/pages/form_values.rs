@@ -2,7 +2,7 @@
 
 use vez_app::{Applicant, Code, Contacts, JoinDetails};
 use vez_core::limits::MAX_WANTS;
-use vez_core::{Application, Choice, Medium, Reach};
+use vez_core::{Application, Choice, Medium, Reach, RequestedItems, Wish};
 use vez_engine::SaleHandle;
 
 use super::credentials::field_named;
@@ -35,14 +35,17 @@ impl Form {
                 "email" => form.email = value,
                 "phone" => form.phone = value,
                 "consent" => form.consent = value == "yes",
-                _ => {}
+                _ => form.mix.extend(name.strip_prefix("mix.").map(|id| (id.to_owned(), value))),
             }
         }
         form
     }
 
     /// The items and the quantities that the form asks for.
-    pub fn application(&self) -> Result<Application, FormError> {
+    pub fn wish(&self) -> Result<Wish, FormError> {
+        if !self.mix.is_empty() {
+            return self.mixed_wish();
+        }
         let mut wants = vec![self.first.clone().ok_or(FormError::of("first"))?];
         wants.extend(self.also.iter().filter(|&id| Some(id) != self.first.as_ref()).cloned());
         if wants.len() > MAX_WANTS {
@@ -57,11 +60,25 @@ impl Form {
         };
         let (quantity, min_quantity) =
             (amount(&self.quantity)?.unwrap_or(1), amount(&self.min_quantity)?);
-        Ok(Application { wants, quantity, min_quantity, ..Application::default() })
+        Ok(Wish::AnyOf { wants, quantity, min_quantity })
+    }
+
+    fn mixed_wish(&self) -> Result<Wish, FormError> {
+        let typed = self.mix.iter().filter(|(_, text)| !text.trim().is_empty());
+        let items = typed
+            .map(|(id, text)| Some((id.clone(), text.trim().parse().ok()?)))
+            .collect::<Option<RequestedItems>>();
+        let mut items = items.ok_or(FormError::of("mix"))?;
+        items.retain(|_, quantity| *quantity > 0);
+        if (1..=MAX_WANTS).contains(&items.len()) {
+            Ok(Wish::Mix(items))
+        } else {
+            Err(FormError::of("mix"))
+        }
     }
 
     pub fn applicant(&self, visit: &SaleVisit) -> Result<Applicant, FormError> {
-        let application = self.application()?;
+        let application = Application { wish: self.wish()?, ..Application::default() };
         let contacts = Contacts {
             name: Some(&self.name),
             email: Some(&self.email),
@@ -95,13 +112,21 @@ impl Form {
             let mut wants = place.wants.iter().map(|label| label.id.clone());
             (self.first, self.also, self.quantity) =
                 (wants.next(), wants.collect(), place.quantity.to_string());
+            self.mix.extend(self.first.clone().map(|first| (first, self.quantity.clone())));
         }
+        // Items that share a quota are kinds of one thing, such as full and half tickets.
+        let settings = &state.sale.settings;
+        let suits_mix = !settings.quotas.is_empty() && settings.per_person > 1 && choices.len() > 1;
+        self.asks_mix =
+            self.mix.len() > 1 || (suits_mix && (self.first.is_none() || !self.mix.is_empty()));
+        let can_buy = can_buy && !settings.sells_only_by_offer();
         let choice = |Choice { label, available, .. }: &Choice| FormChoice {
             id: label.id.clone(),
             name: label.name.clone(),
             available: *available && can_buy,
             first: self.first.as_ref() == Some(&label.id),
             also: self.also.contains(&label.id),
+            quantity: self.mix.get(&label.id).cloned().unwrap_or_default(),
         };
         self.choices = choices.iter().map(choice).collect();
         self.buy_now = self.choices.iter().any(|choice| choice.available);

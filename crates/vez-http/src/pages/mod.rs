@@ -8,6 +8,7 @@ mod credentials;
 mod entry;
 mod entry_change;
 mod entry_context;
+mod fairness;
 mod files;
 mod form;
 mod form_context;
@@ -18,6 +19,7 @@ mod notices;
 mod order;
 mod order_context;
 mod place_context;
+mod price_context;
 mod qr;
 mod render;
 mod request;
@@ -54,6 +56,8 @@ pub(crate) fn router() -> Router<App> {
         .route("/s/{sale}/move", get(handover::offer))
         .route("/s/{sale}/take/{token}", get(handover::ask_to_take).post(handover::take))
         .route("/s/{sale}/verify/{token}", get(handover::ask_to_verify).post(handover::verify))
+        .route("/s/{sale}/fairness", get(fairness::page))
+        .route("/s/{sale}/receipt", get(fairness::place_receipt))
         .route("/s/{sale}/staff", get(staff::show).post(staff::submit))
         .merge(entry_router().merge(order_router()).layer(map_response(keep_secret)))
         .route("/static/{name}", get(files::built_in))
@@ -73,6 +77,7 @@ fn entry_router() -> Router<App> {
         .route("/w/{token}/change", get(entry_change::show).post(entry_change::submit))
         .route("/w/{token}/resend", action(post(entry_change::resend)))
         .route("/w/{token}/unsubscribe", action(post(entry::unsubscribe)))
+        .route("/w/{token}/receipt", get(fairness::entry_receipt))
         .route("/w/{token}/push", post(entry::push))
 }
 

@@ -6,11 +6,11 @@ use vez_app::Code;
 use vez_core::{EntryStatus, LinkStatus, PlaceStatus, SaleState};
 
 use super::request::PageRequest;
-use super::scene::PageState;
+use super::scene::{PageState, Scene};
 use crate::problem::Problem;
 
 /// The notices that a link may ask for. Any other text in a link is never shown.
-pub(super) const NOTICES: [&str; 24] = [
+pub(super) const NOTICES: [&str; 25] = [
     "notice-account",
     "notice-already-bought",
     "notice-changed",
@@ -27,6 +27,7 @@ pub(super) const NOTICES: [&str; 24] = [
     "notice-other-account",
     "notice-out-of-stock",
     "notice-payment-started",
+    "notice-price-changed",
     "notice-resent",
     "notice-staff",
     "notice-staff-wrong",
@@ -46,6 +47,7 @@ pub(super) fn notice_for(problem: &Problem) -> &'static str {
         Code::LimitReached if problem.field.as_deref() == Some("per_person") => "already-bought",
         Code::LimitReached => "limit-reached",
         Code::PaymentStarted => "payment-started",
+        Code::PriceChanged => "price-changed",
         Code::OfferGone => "offer-gone",
         Code::SlowDown => "wait",
         _ => "invalid-request",
@@ -72,6 +74,7 @@ pub(super) fn true_notice(request: &PageRequest, state: &PageState) -> Option<&'
             entry.is_some_and(|entry| entry.status == EntryStatus::Waiting && entry.gets_offers())
         }
         "moved" => place.is_some(),
+        "price-changed" => state.has_turn() || state.scene == Scene::Checkout,
         "not-open" => state.sale.state != SaleState::Open || !state.sale.settings.line.enabled,
         "not-your-turn" => place.is_none_or(|place| {
             !matches!(place.status, PlaceStatus::Choosing | PlaceStatus::Checkout)

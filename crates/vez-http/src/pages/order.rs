@@ -82,6 +82,7 @@ impl OrderVisit {
         let signed = Signed { hold: links_of(app, sale, hold), ..Signed::default() };
         let mut context = Context::new(request, path, &state, None, signed);
         context.urls.insert("line", request.link(&format!("/s/{}", sale.id()), None));
+        context.urls.insert("fairness", request.link(&format!("/s/{}/fairness", sale.id()), None));
         if is_editing {
             context.set_path(request, &format!("{path}/change"));
         }

@@ -1,45 +1,15 @@
-//! The templates' `order` and `sale.price` variables. `docs/pages.md` lists the names.
+//! The templates' `order` variable. `docs/pages.md` lists the names.
 
 use serde::Serialize;
 use vez_app::orders::{Instructions, OrderDetails};
-use vez_app::resources::Prices;
 use vez_app::theme::translations::{date_and_time, money};
-use vez_config::Language;
 use vez_core::{
     AskedDetails, ChargeState, Claim, HoldView, OrderView, Question, RefundReason, RefundView,
-    Settings, Source, Way,
+    Source, Way,
 };
 
 use super::qr::Qr;
 use super::request::PageRequest;
-
-/// What one unit costs, for the top of every page.
-#[derive(Serialize)]
-pub(super) struct PriceTag {
-    lowest: String,
-    /// Whether some item costs more.
-    varies: bool,
-    is_free: bool,
-    fee: Option<String>,
-    shipping: Option<String>,
-    /// The cheapest order, if the fee or the shipping adds to it.
-    total: Option<String>,
-}
-
-impl PriceTag {
-    pub fn of(language: Language, settings: &Settings) -> Option<Self> {
-        let Prices { unit, lowest, highest, fee, shipping, .. } = Prices::of(settings)?;
-        let if_any = |amount| (amount > 0).then(|| money(language, unit, amount));
-        Some(Self {
-            lowest: money(language, unit, lowest),
-            varies: lowest != highest,
-            is_free: highest == 0,
-            fee: if_any(fee),
-            shipping: if_any(shipping),
-            total: if_any(lowest + fee + shipping).filter(|_| fee + shipping > 0),
-        })
-    }
-}
 
 #[derive(Serialize)]
 pub(super) struct Order<'a> {
@@ -75,6 +45,7 @@ pub(super) struct Order<'a> {
 #[derive(Serialize)]
 struct Line<'a> {
     name: &'a str,
+    lot: Option<&'a str>,
     quantity: u32,
     amount: String,
 }
@@ -131,10 +102,11 @@ impl<'a> Order<'a> {
             lines: order
                 .lines
                 .iter()
-                .map(|(label, quantity, price)| Line {
-                    name: &label.name,
-                    quantity: *quantity,
-                    amount: written(price * u64::from(*quantity)),
+                .map(|line| Line {
+                    name: &line.label.name,
+                    lot: line.lot.as_deref(),
+                    quantity: line.quantity,
+                    amount: written(line.price * u64::from(line.quantity)),
                 })
                 .collect(),
             fees: (order.fees > 0).then(|| written(order.fees)),

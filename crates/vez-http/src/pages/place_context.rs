@@ -5,8 +5,11 @@ use vez_app::orders::OrderState;
 use vez_app::resources::{HoldState, Prices};
 use vez_app::theme::translations;
 use vez_config::Language;
-use vez_core::{Ending, HoldStatus, HoldView, Label, LinkStatus, PlaceView, Shared, StandbyReason};
+use vez_core::{
+    Amount, Ending, HoldStatus, HoldView, Label, LinkStatus, PlaceView, Shared, StandbyReason,
+};
 
+use super::qr::Qr;
 use super::request::PageRequest;
 use super::scene::Status;
 
@@ -37,6 +40,8 @@ struct Choice<'a> {
     units: u32,
     /// Only if the items have different prices.
     price: Option<String>,
+    /// With the fee, in minor units, for the form that takes a hold.
+    amount: Option<Amount>,
     typed: Option<u32>,
     preference: Option<usize>,
     reserved: u32,
@@ -70,8 +75,7 @@ impl<'a> Place<'a> {
             .iter()
             .flatten()
             .filter(|choice| view.wants.iter().any(|want| want.id == choice.label.id));
-        let prices =
-            Prices::of(&view.sale.settings).filter(|prices| prices.lowest != prices.highest);
+        let prices = Prices::of(&view.sale);
         let reason = match (view.standby_reason, view.ending) {
             (Some(StandbyReason::NoWantFree), _) => Some("wants"),
             (Some(StandbyReason::Lapsed), _) => Some("lapsed"),
@@ -91,7 +95,9 @@ impl<'a> Place<'a> {
             available: choice.available,
             sold_out: choice.sold_out,
             units: choice.units,
+            amount: prices.zip(choice.price).map(|(prices, price)| price + prices.fee),
             price: prices
+                .filter(|prices| prices.lowest != prices.highest)
                 .zip(choice.price)
                 .map(|(prices, price)| translations::money(request.language, prices.unit, price)),
             typed: request.quantities.get(&choice.label.id).copied(),
@@ -135,6 +141,15 @@ pub(super) struct HoldLinks {
     /// Where to pay, while the hold is open.
     pub checkout_url: Option<String>,
     pub order_url: Option<String>,
+    pub tickets: Vec<Ticket>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Ticket {
+    pub name: String,
+    pub was_used: bool,
+    #[serde(flatten)]
+    pub qr: Qr,
 }
 
 impl Hold {

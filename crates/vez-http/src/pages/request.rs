@@ -8,6 +8,7 @@ use axum::http::request::Parts;
 use vez_app::Site;
 use vez_app::theme::negotiate;
 use vez_config::Language;
+use vez_core::Amount;
 
 use crate::cookies;
 use crate::extract::fields;
@@ -28,11 +29,13 @@ pub(super) struct PageRequest {
     pub notice: Option<String>,
     /// The quantities of a refused choice, by item id, so that the form shows them again.
     pub quantities: BTreeMap<String, u32>,
+    /// What those would now cost, if a higher price was the cause.
+    pub total: Option<Amount>,
 }
 
 impl PageRequest {
     pub fn new(site: Arc<Site>, parts: &Parts) -> Self {
-        let (mut chosen, mut return_to, mut notice) = (None, None, None);
+        let (mut chosen, mut return_to, mut notice, mut total) = (None, None, None, None);
         let (mut invite, mut account, mut quantities) = (None, None, BTreeMap::new());
         for (name, value) in fields(parts.uri.query().unwrap_or_default().as_bytes()) {
             match name.as_str() {
@@ -40,6 +43,7 @@ impl PageRequest {
                 // A visitor cannot fix a bad link, so an invalid `return_to` is ignored.
                 "return_to" => return_to = site.return_to(&value).ok(),
                 "notice" => notice = Some(value),
+                "total" => total = value.parse().ok(),
                 "invite" => invite = Some(value).filter(|code| code.len() <= MAX_INVITE_BYTES),
                 "account" => account = Some(value),
                 _ => quantities.extend(
@@ -62,6 +66,7 @@ impl PageRequest {
             account,
             notice,
             quantities,
+            total,
         }
     }
 

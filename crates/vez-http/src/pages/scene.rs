@@ -62,6 +62,7 @@ pub(super) enum Scene {
     Take,
     Verify,
     Staff,
+    Fairness,
     Error,
 }
 
@@ -347,15 +348,28 @@ impl PageState {
                     order.refunds.iter().map(|refund| (refund.resolved, refund.automatic));
                 (order.claim, Vec::from_iter(charges), Vec::from_iter(refunds))
             });
-            (hold.number.0, hold.status, hold.refund_required, cancelled, hold.delivered, order)
+            (
+                hold.number.0,
+                hold.status,
+                hold.refund_required,
+                cancelled,
+                hold.delivered,
+                order,
+                Vec::from_iter(hold.tickets.iter().map(|ticket| ticket.admissions.len())),
+            )
         });
         let entry = self.entry.as_ref().map(|entry| {
-            let offer = entry
-                .offer
-                .as_ref()
-                .map(|offer| (offer.number.0, offer.accept_in.is_some(), offer.needs_proof));
+            let offer = entry.offer.as_ref().map(|offer| {
+                (offer.number.0, offer.accept_in.is_some(), offer.needs_proof, offer.total)
+            });
             let wants = Vec::from_iter(entry.wants.iter().map(|label| &label.id));
-            let news = (entry.link, entry.bounced, entry.missed_free_units, entry.off_sale);
+            let news = (
+                entry.link,
+                entry.bounced,
+                entry.missed_free_units,
+                entry.off_sale,
+                entry.was_drawn,
+            );
             (
                 entry.obstacle.map(|obstacle| obstacle as u8),
                 entry.misses,
@@ -368,13 +382,19 @@ impl PageState {
         // An offer's deadline moves until its message is delivered, and the status carries that.
         let deadline =
             self.deadline().filter(|_| self.scene != Scene::EntryOffer).map(|deadline| deadline.0);
-        let prices = Prices::of(&self.sale.settings)
+        let prices = Prices::of(&self.sale)
             .map(|prices| (prices.lowest, prices.highest, prices.fee, prices.shipping));
         fingerprint((
             (self.scene, self.has_moved, self.sale.message.as_deref()),
             self.sale.state,
             self.sale.availability,
             (self.sale.settings.per_person, self.sale.has_waitlist, self.room(), prices),
+            (
+                Vec::from_iter(
+                    self.sale.lots.iter().map(|lots| lots.current().map(|lot| &lot.name)),
+                ),
+                self.sale.draw_at.map(|at| at.0),
+            ),
             crowd,
             deadline,
             place,

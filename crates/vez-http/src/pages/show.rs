@@ -4,14 +4,15 @@ use axum::response::Response;
 use vez_app::orders::order_code;
 use vez_app::resources::checkout_url;
 use vez_app::{App, with_query};
-use vez_core::{HoldView, PlaceView};
+use vez_core::{HoldView, PlaceView, TicketView};
 use vez_engine::SaleHandle;
 
 use super::context::{Context, Signed};
 use super::credentials::Refused;
 use super::form;
 use super::form_context::CredentialFields;
-use super::place_context::HoldLinks;
+use super::place_context::{HoldLinks, Ticket};
+use super::qr::Qr;
 use super::render::{error_page, redirect};
 use super::scene::Scene;
 use super::sign_in::sign_in;
@@ -81,7 +82,19 @@ pub(super) fn links_of(app: &App, sale: &SaleHandle, hold: &HoldView) -> HoldLin
     let order_url = token.map(|token| format!("{}/o/{token}", app.site().prefix()));
     let at_shop = || app.hold_pass(sale, &id, hold).and_then(|pass| checkout_url(hold, &id, &pass));
     let checkout_url = hold.expires_at.and_then(|_| order_url.clone().or_else(at_shop));
-    HoldLinks { code: order_code(sale.incarnation(), hold.number), id, checkout_url, order_url }
+    let ticket = |view: &TicketView| Ticket {
+        name: view.label.name.clone(),
+        was_used: !view.admissions.is_empty(),
+        qr: Qr::of(&app.ticket_url(sale.incarnation(), view.ticket)),
+    };
+    let tickets = hold.tickets.iter().map(ticket).collect();
+    HoldLinks {
+        code: order_code(sale.incarnation(), hold.number),
+        id,
+        checkout_url,
+        order_url,
+        tickets,
+    }
 }
 
 /// Where a plain waiting room leads: to `checkout_url` with a pass, or else to `return_to`.

@@ -2,6 +2,8 @@
 //!
 //! The journal stores them whole, so a later change of defaults cannot alter a sale's past.
 
+use std::collections::BTreeMap;
+
 mod stored;
 mod table;
 
@@ -27,7 +29,23 @@ impl Settings {
     }
 
     pub fn item(&self, id: &str) -> Option<&ItemSettings> {
-        find(&self.items, id)
+        self.items.iter().find(|item| item.id == id)
+    }
+
+    /// Whether a visitor's only way to buy is an entry, even while units are free.
+    pub fn sells_only_by_offer(&self) -> bool {
+        !self.line.enabled && (self.waitlist.draw_at.is_some() || self.takes_payments())
+    }
+
+    pub fn has_tickets(&self) -> bool {
+        self.tickets.unwrap_or(!self.quotas.is_empty())
+    }
+}
+
+impl QuotaSettings {
+    /// Whether its lots set this item's price. Only such items count towards a lot's size.
+    pub fn prices(&self, item: &str) -> bool {
+        self.lots.iter().any(|lot| lot.prices.contains_key(item))
     }
 }
 
@@ -100,6 +118,8 @@ impl Setting for AskedDetails {}
 impl Setting for Currency {}
 impl Setting for Price {}
 impl Setting for Vec<Question> {}
+impl Setting for Vec<Lot> {}
+impl Setting for BTreeMap<String, Price> {}
 impl Setting for bool {}
 impl Setting for u32 {}
 impl Setting for [u8; 3] {}
@@ -112,17 +132,9 @@ impl Setting for AdmitRate {}
 impl Setting for QuietHours {}
 impl Setting for IdentitySettings {}
 
-/// Items are matched by id. An item added or removed during the sale stays added or removed.
 impl Setting for Vec<ItemSettings> {
     fn amended(&self, old: &Self, new: &Self) -> Self {
-        let listed = new.iter().filter_map(|new| match (find(self, &new.id), find(old, &new.id)) {
-            (Some(live), Some(old)) => Some(live.amended(old, new)),
-            (None, Some(old)) if old == new => None,
-            _ => Some(new.clone()),
-        });
-        let added_live =
-            self.iter().filter(|live| find(old, &live.id).or(find(new, &live.id)).is_none());
-        listed.chain(added_live.cloned()).collect()
+        amended_by_id([self, old, new], |item| &item.id)
     }
 
     fn format(&self) -> Format {
@@ -130,6 +142,20 @@ impl Setting for Vec<ItemSettings> {
     }
 }
 
-fn find<'a>(items: &'a [ItemSettings], id: &str) -> Option<&'a ItemSettings> {
-    items.iter().find(|item| item.id == id)
+impl Setting for Vec<QuotaSettings> {
+    fn amended(&self, old: &Self, new: &Self) -> Self {
+        amended_by_id([self, old, new], |quota| &quota.id)
+    }
+}
+
+/// One that was added or removed during the sale stays added or removed.
+fn amended_by_id<T: Setting>([live, old, new]: [&[T]; 3], id: fn(&T) -> &str) -> Vec<T> {
+    let find = |list: &[T], wanted: &T| list.iter().find(|one| id(one) == id(wanted)).cloned();
+    let listed = new.iter().filter_map(|new| match (find(live, new), find(old, new)) {
+        (Some(live), Some(old)) => Some(live.amended(&old, new)),
+        (None, Some(old)) if old == *new => None,
+        _ => Some(new.clone()),
+    });
+    let added_live = live.iter().filter(|live| find(old, live).or(find(new, live)).is_none());
+    listed.chain(added_live.cloned()).collect()
 }

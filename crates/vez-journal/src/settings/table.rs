@@ -73,6 +73,10 @@ macro_rules! settings_table {
                 /// What is on sale. Without items, the sale is a plain waiting room.
                 8 items: Vec<ItemSettings> = Vec::new(),
                     written #[schemars(length(max = MAX_ITEMS))] Vec<ItemSpec>;
+                /// Capacity that several items share, with its price lots. Default: none.
+                25 quotas: Vec<QuotaSettings> = Vec::<QuotaSettings>::new(), written #[schemars(length(max = MAX_QUOTAS))] Vec<QuotaSpec>, since 4;
+                /// Whether each unit that is sold has a ticket to show at the door. Default: true if the sale has quotas.
+                26 tickets: Option<bool> = None, written bool, since 4, exported false;
                 /// The waiting line, or `false` for direct holds only.
                 9 line: LineSettings = LineSettings::default(), written Switch<LineSpec>;
                 /// How long a hold lasts.
@@ -107,12 +111,34 @@ macro_rules! settings_table {
                 0 id: String = String::new(), required ItemId;
                 /// What visitors see. Default: the id.
                 1 name: String = String::new(), written Text;
-                /// All units ever put on sale, sold ones included.
-                2 stock: u32 = 0, required Count<0, MAX_STOCK>;
+                /// All units ever put on sale, sold ones included. An item in a quota needs none.
+                2 stock: Option<u32> = None, written Count<0, MAX_STOCK>;
                 /// Units of that stock that were sold before Vez. Default: 0.
                 3 sold: u32 = 0, written Count<0, MAX_STOCK>;
-                /// Of one unit, such as 899.90. With a `currency`, every item needs one.
+                /// Of one unit, such as 899.90. With a `currency`, every item needs one, here or in its lots.
                 4 price: Option<Price> = None, written Money, since 4;
+            }
+
+            QuotaSettings, written QuotaSpec as "QuotaSettings", expecting "a quota, such as { id: floor, size: 500, items: [full, half] }" {
+                /// The quota's name in the dashboard and the API.
+                0 id: String = String::new(), required ItemId;
+                /// The most units of its items together, sold ones included.
+                1 size: u32 = 0, required Count<0, MAX_STOCK>;
+                /// The ids of the items that share it.
+                2 items: Vec<String> = Vec::new(), required Vec<ItemId>;
+                /// The prices, one lot after the other. Default: the items' own prices.
+                3 lots: Vec<Lot> = Vec::new(), written #[schemars(length(max = MAX_LOTS))] Vec<LotSpec>;
+            }
+
+            Lot, written LotSpec as "Lot", expecting "a lot, such as { name: First lot, size: 100, prices: { full: 200 } }" {
+                /// What visitors see.
+                0 name: String = String::new(), required Text;
+                /// The lot ends when this many of its units are held or sold. Default: no limit.
+                1 size: Option<u32> = None, written Count<1, MAX_STOCK>;
+                /// The lot ends at this time, in `time_zone` or RFC 3339. Default: never.
+                2 until: Option<Moment> = None, written Time;
+                /// Of one unit, by item id. An item that is left out has its own price.
+                3 prices: std::collections::BTreeMap<String, Price> = Default::default(), required std::collections::BTreeMap<ItemId, Money>;
             }
 
             LineSettings, written LineSpec as "LineSettings", expecting "keys such as admit_rate" {
@@ -181,7 +207,7 @@ macro_rules! settings_table {
 
             WaitlistSettings, written WaitlistSpec as "WaitlistSettings", expecting "keys such as offer_time" {
                 0 enabled: bool = true;
-                /// How long an offer lasts, from its delivery. Default: 15m.
+                /// How long an offer lasts, from its delivery. Default: 15m, and up to 24h in a raffle.
                 1 offer_time: Span = Span::minutes(15), written AboveZero;
                 /// The same, while someone waits in line or within two hours of `closes_at`. Default: 5m.
                 2 short_offer_time: Span = Span::minutes(5), written AboveZero;
@@ -197,12 +223,14 @@ macro_rules! settings_table {
                 7 quiet_hours: Option<QuietHours> = None, written Hours;
                 /// After the close, whether the shop can still hold free units (`door`). Default: stock.
                 8 leftovers: Leftovers = Leftovers::Stock, written Leftovers;
-                /// Whether a visitor must confirm by a link before getting offers. Default: false.
+                /// Whether a visitor must confirm by a link before getting offers. Default: false, and true in a raffle.
                 9 confirm: bool = false, written bool;
                 /// With more no-shows than this, a person ranks behind everyone else. Default: 2.
                 10 max_no_shows: u32 = 2, written Count<0, 1_000_000>;
                 /// How long a no-show counts. Default: 180d.
                 11 no_show_memory: Span = Span::days(180), written Duration;
+                /// Makes the sale a raffle: people enter until this time, and are then drawn. Default: no draw.
+                12 draw_at: Option<Moment> = None, written Time, since 4;
             }
 
             BotSettings, written BotSpec as "BotSettings", expecting "keys such as challenge" {

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use vez_core::{Bottleneck, Counts, Moment, Sale, Sample, Settings, Span, Spread};
+use vez_core::{Amount, Bottleneck, Counts, Moment, Sale, Sample, Span, Spread};
 
 /// The report gives the time that it took to sell each of these percentages of the units.
 pub(crate) const MILESTONES: [u64; 3] = [50, 90, 100];
 
-/// Times count from the opening.
+/// Times count from the opening, or from the draw of a raffle.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Measurements {
     pub opening: Moment,
@@ -25,6 +25,11 @@ pub struct Measurements {
     /// Buyers who came to pay after their hold had lapsed.
     pub too_slow: u64,
     pub refunds: u64,
+    /// Each lot after the first, and when it began.
+    pub lots: Vec<(String, Span)>,
+    /// The entries in a raffle's draw.
+    pub drawn: Option<u32>,
+    pub revenue: Amount,
     /// People who were still waiting when the sale closed.
     pub shut_out: u64,
     /// Offers that quiet hours held back before the sell-out.
@@ -42,14 +47,11 @@ pub struct Measurements {
 }
 
 impl Measurements {
-    pub(crate) fn new(settings: &Settings, opening: Moment) -> Self {
-        let total = |units: fn(&vez_core::ItemSettings) -> u32| {
-            settings.items.iter().map(|item| u64::from(units(item))).sum()
-        };
+    pub(crate) fn new(sale: &Sale, opening: Moment) -> Self {
         Self {
             opening,
-            units: total(|item| item.stock.saturating_sub(item.sold)),
-            sold_before: total(|item| item.sold),
+            units: sale.stats().unsold,
+            sold_before: sale.sample(opening).sold,
             ..Self::default()
         }
     }
@@ -101,6 +103,7 @@ impl Measurements {
         self.waits.sort_unstable();
         Self {
             unsold: self.units.saturating_sub(last.sold),
+            revenue: sale.takings().revenue,
             counts: metrics.counts,
             checkouts: metrics.checkouts,
             ..self

@@ -7,7 +7,7 @@ use fastrand::Rng;
 use vez_core::{
     Application, Availability, Command, Ending, EntryNumber, Event, EventBatch, HoldNumber, Moment,
     Number, Numbers, Outcome, PaymentRef, PersonId, PlaceStatus, RequestedItems, Sale, Seed,
-    Settings, Source, Span, Step,
+    Settings, Source, Span, Step, Wish,
 };
 
 use super::crowd::Crowd;
@@ -61,6 +61,8 @@ struct People<'a> {
     /// Visitor number `n` is at index `n - 1`.
     visitors: Vec<Visitor>,
     polling: Vec<u32>,
+    /// Each item is wanted in proportion to the units that it can have.
+    weights: Vec<u64>,
     to_come: u32,
     measurements: Measurements,
 }
@@ -69,7 +71,16 @@ impl<'a, R: FnMut(Moment, &EventBatch)> Play<'a, R> {
     pub fn new(settings: Settings, crowd: &'a Crowd, seed: u64, mut record: R) -> Self {
         let mut rng = Rng::with_seed(seed);
         let opening = settings.opens_at.unwrap_or_else(|| {
-            settings.closes_at.map_or(SOME_MORNING, |close| SOME_MORNING.min(close - LONGEST))
+            let first_lot_end = settings
+                .quotas
+                .iter()
+                .flat_map(|quota| &quota.lots)
+                .filter_map(|lot| lot.until)
+                .min();
+            let dates = [settings.closes_at, settings.waitlist.draw_at, first_lot_end]
+                .into_iter()
+                .flatten();
+            dates.map(|at| at - LONGEST).fold(SOME_MORNING, Moment::min)
         });
         let now = settings.lobby_opens_at.unwrap_or(opening);
         let (sale, events) = Sale::create(
@@ -79,8 +90,15 @@ impl<'a, R: FnMut(Moment, &EventBatch)> Play<'a, R> {
             Seed(std::array::from_fn(|_| rng.u8(..))),
         );
         record(now, &events);
-        let measurements = Measurements::new(&settings, opening);
+        let measurements = Measurements::new(&sale, settings.waitlist.draw_at.unwrap_or(opening));
+        let weights = sale
+            .stats()
+            .items
+            .iter()
+            .map(|item| u64::from(item.available + item.units.sold()).max(1))
+            .collect();
         let mut people = People {
+            weights,
             settings,
             crowd,
             rng,
@@ -93,7 +111,9 @@ impl<'a, R: FnMut(Moment, &EventBatch)> Play<'a, R> {
         };
         for _ in 0..crowd.size {
             let is_early = now < opening && people.chance(0.8);
-            let at = if is_early {
+            let at = if let Some(draw_at) = people.settings.waitlist.draw_at {
+                now + Span(people.rng.u64(..draw_at.since(now).0.max(1)))
+            } else if is_early {
                 now + Span(people.rng.u64(..opening.since(now).0))
             } else {
                 opening + people.any_time(crowd.arrival)
@@ -137,7 +157,9 @@ impl<'a, R: FnMut(Moment, &EventBatch)> Play<'a, R> {
             .map(|Reverse((at, _))| *at + Span(BATCH.0 - 1 - at.0.unsigned_abs() % BATCH.0));
         let is_settled = || {
             let stats = self.sale.stats();
-            stats.active == 0 && stats.items.iter().all(|(_, units)| units.reserved == 0)
+            stats.active == 0
+                && !self.sale.awaits_draw()
+                && stats.items.iter().all(|item| item.units.reserved == 0)
         };
         let deadline = self.sale.next_deadline().filter(|_| task.is_some() || !is_settled());
         task.into_iter().chain(deadline).min().map(|at| at.max(self.people.now))
@@ -220,7 +242,9 @@ impl People<'_> {
             )
             .is_ok()
         };
-        if self.chance(self.crowd.take_hold) && !wants.iter().any(holds) {
+        if self.settings.waitlist.draw_at.is_some()
+            || self.chance(self.crowd.take_hold) && !wants.iter().any(holds)
+        {
             self.maybe_enter(step, number, None);
         }
     }
@@ -238,12 +262,11 @@ impl People<'_> {
     }
 
     fn maybe_enter(&mut self, step: &mut Step, number: u32, place: Option<Number>) {
-        if self.chance(self.crowd.join_waitlist) {
+        if self.settings.waitlist.draw_at.is_some() || self.chance(self.crowd.join_waitlist) {
             let people = vec![PersonId(u128::from(number).to_be_bytes())];
             let application = Application {
                 people,
-                wants: self.wants_of(number),
-                quantity: 1,
+                wish: Wish::any_of(self.wants_of(number), 1),
                 ..Application::default()
             };
             step.run(&Command::Enter { place, application }, None).ok();
@@ -269,8 +292,15 @@ impl People<'_> {
     fn hold(&mut self, step: &mut Step, number: u32) {
         let (place, wants) = (Number(number), self.wants_of(number));
         if !wants.into_iter().any(|id| {
-            step.run(&Command::Hold { place, requested: RequestedItems::from([(id, 1)]) }, None)
-                .is_ok()
+            step.run(
+                &Command::Hold {
+                    place,
+                    requested: RequestedItems::from([(id, 1)]),
+                    max_amount: None,
+                },
+                None,
+            )
+            .is_ok()
         }) {
             self.visitor(number).is_there = false;
             self.maybe_enter(step, number, Some(place));
@@ -282,9 +312,10 @@ impl People<'_> {
             return;
         };
         if offer.accept_in.is_some() || self.chance(self.crowd.accept) {
-            if let Ok(Outcome::Deferred(wait)) =
-                step.run(&Command::Accept { entry, offer: offer.number, quantity: None }, None)
-            {
+            if let Ok(Outcome::Deferred(wait)) = step.run(
+                &Command::Accept { entry, offer: offer.number, quantity: None, max_amount: None },
+                None,
+            ) {
                 self.agenda.push(Reverse((self.now + wait, Task::Answer(entry))));
             }
         } else if self.chance(0.25) {
@@ -321,6 +352,14 @@ impl People<'_> {
                 }
                 self.measurements.unused_turns +=
                     if ending == Ending::TurnOver { places.len() as u64 } else { 0 };
+            }
+            Event::EntriesDrawn { draw } => self.measurements.drawn = Some(draw.last.0),
+            Event::LotChanged { lot } => {
+                let began =
+                    self.settings.quotas[usize::from(lot.quota.0)].lots.get(usize::from(lot.index));
+                self.measurements.lots.extend(
+                    began.map(|lot| (lot.name.clone(), self.now.since(self.measurements.opening))),
+                );
             }
             Event::TurnUnseen { .. } => self.measurements.unused_turns += 1,
             Event::RefundRequired { .. } => self.measurements.refunds += 1,
@@ -360,9 +399,8 @@ impl People<'_> {
         items.map(|item| item.id.clone()).collect()
     }
 
-    /// Each item is wanted in proportion to its stock.
     fn any_item(&mut self) -> u16 {
-        let stocks = self.settings.items.iter().map(|item| u64::from(item.stock).max(1));
+        let stocks = self.weights.iter().copied();
         let mut unit = self.rng.u64(..stocks.clone().sum::<u64>().max(1));
         stocks
             .take_while(|&stock| unit.checked_sub(stock).map(|rest| unit = rest).is_some())

@@ -40,7 +40,7 @@ impl Report {
                 }
             ),
             caveat: CAVEAT,
-            figures: figures(measurements, sells),
+            figures: figures(settings, measurements, sells),
             advice: advise(settings, crowd, measurements),
             assumptions: assumptions(crowd),
             charts: charts(measurements, sells),
@@ -73,7 +73,11 @@ impl Report {
     }
 }
 
-fn figures(measurements: &Measurements, sells: bool) -> Vec<(&'static str, String)> {
+fn figures(
+    settings: &Settings,
+    measurements: &Measurements,
+    sells: bool,
+) -> Vec<(&'static str, String)> {
     let counts = &measurements.counts;
     let time =
         |span: Option<Span>| span.map_or_else(|| format!("over {}", length(LONGEST)), length);
@@ -95,7 +99,19 @@ fn figures(measurements: &Measurements, sells: bool) -> Vec<(&'static str, Strin
     let rounds = (counts.filled > 0).then(|| {
         format!(", so {:.1} rounds for each", counts.offers as f64 / counts.filled as f64)
     });
+    let lots =
+        measurements.lots.iter().map(|(name, after)| format!("{name} after {}", length(*after)));
+    let revenue = settings
+        .currency
+        .map(|currency| format!("{} {}", currency.code(), currency.decimal(measurements.revenue)));
     let rows = [
+        (
+            measurements.drawn.is_some(),
+            "Entries in the draw",
+            format!("{}; times count from the draw", count(measurements.drawn.unwrap_or(0).into())),
+        ),
+        (!measurements.lots.is_empty(), "Lots", Vec::from_iter(lots).join(", ")),
+        (revenue.is_some(), "Revenue", revenue.unwrap_or_default()),
         (
             sells,
             "Time to sell out",

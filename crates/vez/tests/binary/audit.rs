@@ -45,7 +45,7 @@ async fn an_export_is_the_stored_chain_and_rebuilds_the_sale_and_tells_a_story()
     let journal = exported(&server).await;
     let mut sale = Sale::begin(journal[0].0, &journal[0].1).unwrap();
     journal[1..].iter().for_each(|(at, event)| sale.apply(*at, event));
-    let (units, stats) = (sale.stats().items[0].1, server.stats().await);
+    let (units, stats) = (sale.stats().items[0].units, server.stats().await);
     assert_eq!(
         json!([units.stock, units.free(), units.sold()]),
         json!(["stock", "free", "sold"].map(|key| &stats["items"]["42"][key]))

@@ -107,7 +107,7 @@ fn journals_and_their_exports() {
     let mut rng = fastrand::Rng::with_seed(1);
     fuzz(3_000, &samples, |bytes| {
         let ((mut exporter, mut export), before) =
-            (vez_audit::Exporter::begin("a", [0; 8]), rng.usize(..batches.len()));
+            (vez_audit::Exporter::begin("a", [0; 8], None), rng.usize(..batches.len()));
         for (index, (at, events)) in batches.iter().enumerate() {
             if index == before {
                 let Ok(line) = exporter.batch(*at, bytes) else {

@@ -1,0 +1,72 @@
+//! The operator's routes for tickets at the door.
+
+use axum::extract::State;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+use vez_app::resources::ShopHold;
+use vez_app::{Admission, App};
+use vez_engine::SaleHandle;
+
+use super::replies::{Reply, SHOP, ok};
+use crate::access::AdminSale;
+use crate::extract::Payload;
+
+pub(super) fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new().routes(routes!(admit_ticket)).routes(routes!(undo_admission))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct TicketRequest {
+    /// The ticket's id, or the text of its QR code.
+    ticket: String,
+    /// The id of a quota, for a door that takes only its items. Default: a door for all.
+    door: Option<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct CheckedTicket<'a> {
+    result: Admission,
+    /// The ticket's id.
+    ticket: String,
+    /// Its order. Unless the ticket is void, it is among the `tickets`.
+    hold: ShopHold<'a>,
+}
+
+/// Let a ticket in
+///
+/// Of several requests for one ticket, only one gets `admitted`. Send an `Idempotency-Key`, so that a
+/// repeat after a lost answer gets it too.
+#[utoipa::path(post, path = "/v1/admin/sales/{sale}/tickets/admit", tag = "operator", request_body = TicketRequest, responses((status = 200, description = "Whether its holder may come in", body = CheckedTicket)))]
+async fn admit_ticket(
+    State(app): State<App>,
+    AdminSale(sale): AdminSale,
+    payload: Payload<TicketRequest>,
+) -> Reply {
+    check(&app, &sale, payload, true).await
+}
+
+/// Undo a ticket's admission
+#[utoipa::path(post, path = "/v1/admin/sales/{sale}/tickets/undo", tag = "operator", request_body = TicketRequest, responses((status = 200, description = "The ticket can be used again", body = CheckedTicket)))]
+async fn undo_admission(
+    State(app): State<App>,
+    AdminSale(sale): AdminSale,
+    payload: Payload<TicketRequest>,
+) -> Reply {
+    check(&app, &sale, payload, false).await
+}
+
+async fn check(
+    app: &App,
+    sale: &SaleHandle,
+    Payload(request, idempotency): Payload<TicketRequest>,
+    admit: bool,
+) -> Reply {
+    let (result, ticket, hold) = app
+        .check_ticket(sale, &request.ticket, (request.door, admit), idempotency.key(app, SHOP))
+        .await?;
+    let ticket = app.tokens().ticket_id(sale.incarnation(), ticket);
+    ok(&CheckedTicket { result, ticket, hold: ShopHold::one(app, sale, &hold).await? })
+}
