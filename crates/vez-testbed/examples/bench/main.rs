@@ -6,6 +6,7 @@ mod growth;
 mod node;
 mod operator;
 mod overload;
+mod quotas;
 mod rates;
 mod stores;
 
@@ -15,8 +16,9 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 const ROUNDS: usize = 5;
 const SECONDS: u32 = 5;
 
-const PARTS: [(&str, fn()); 9] = [
+const PARTS: [(&str, fn()); 10] = [
     ("rates", rates::beside_nginx),
+    ("quotas", quotas::costs),
     ("growth", growth::to_ten_million),
     ("overload", overload::threefold),
     ("soak", growth::soak),
