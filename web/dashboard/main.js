@@ -1,4 +1,5 @@
 // Starts the dashboard, and shows the view that the address names.
+import { doorView } from "./door/view.js";
 import { isSignedIn, onSignOut, signIn } from "./lib/api.js";
 import { byId } from "./lib/dom.js";
 import { loadWords } from "./lib/words.js";
@@ -17,17 +18,17 @@ function show(refusal) {
   visit.abort();
   visit = new AbortController();
   for (const dialog of document.querySelectorAll("dialog")) dialog.remove();
-  const [section = "", id = "", tab = "live"] = location.hash.split("/").slice(1);
+  const [section = "", id = "", tab = "live", detail = ""] = location.hash.split("/").slice(1);
   drawBar(section, () => show());
-  byId("view").replaceChildren(isSignedIn() ? viewOf(section, id, tab) : signInView(refusal, () => show()));
+  byId("view").replaceChildren(isSignedIn() ? viewOf(section, id, tab, detail) : signInView(refusal, () => show(), tab === "door" ? detail : null));
   (document.getElementById("key") ?? byId("view")).focus({ preventScroll: true });
 }
 
-/** @param {string} section @param {string} id @param {string} tab */
-function viewOf(section, id, tab) {
+/** @param {string} section @param {string} id @param {string} tab @param {string} detail */
+function viewOf(section, id, tab, detail) {
   if (section === "people") return peopleView();
   if (section === "new") return newSaleView();
-  if (section === "sales" && /^[\w-]+$/.test(id)) return saleView(id, tab, visit.signal);
+  if (section === "sales" && /^[\w-]+$/.test(id)) return tab === "door" ? doorView(id, detail, visit.signal) : saleView(id, tab, visit.signal);
   return salesView(visit.signal);
 }
 

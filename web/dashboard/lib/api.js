@@ -1,4 +1,5 @@
 // Calls to the API, and the session that they carry. Paths are relative, for a Vez under a prefix.
+import { stored } from "./storage.js";
 
 const SESSION = "vez.session";
 
@@ -20,16 +21,8 @@ export class Problem extends Error {
   }
 }
 
-/** Where storage is blocked, the session lasts until a reload. @param {(storage: Storage) => string | null | void} use */
-function stored(use) {
-  try {
-    return use(sessionStorage) ?? null;
-  } catch {
-    return null;
-  }
-}
-
-let token = stored((storage) => storage.getItem(SESSION));
+/** Where storage is blocked, the session lasts until a reload. */
+let token = stored("sessionStorage", (storage) => storage.getItem(SESSION)) ?? stored("localStorage", (storage) => storage.getItem(SESSION));
 
 /** @type {(refusal?: Problem) => void} */
 let signedOut = () => {};
@@ -41,21 +34,25 @@ export function onSignOut(listener) {
   signedOut = listener;
 }
 
-/** Trades the admin key for a session's token, which is all that is kept. @param {string} key */
-export async function signIn(key) {
+/** Trades the admin key for a session's token, which is all that is kept. @param {string} key @param {boolean} [forEveryTab] */
+export async function signIn(key, forEveryTab) {
   // No key has other characters, and a header could not carry them.
   if (!/^[!-~]+$/.test(key)) throw new Problem({ code: "unauthorized" });
   const session = await (await send("POST", "v1/admin/session", key, {})).json();
   token = session.token;
-  stored((storage) => storage.setItem(SESSION, session.token));
+  stored(forEveryTab ? "localStorage" : "sessionStorage", (storage) => storage.setItem(SESSION, session.token));
 }
 
 /** @param {Problem} [refusal] */
 export function signOut(refusal) {
   token = null;
-  stored((storage) => storage.removeItem(SESSION));
+  stored("sessionStorage", (storage) => storage.removeItem(SESSION));
+  stored("localStorage", (storage) => storage.removeItem(SESSION));
   signedOut(refusal);
 }
+
+// Tabs that share a session sign out together.
+addEventListener("storage", ({ key, oldValue, newValue }) => key === SESSION && oldValue === token && newValue === null && signOut());
 
 /** @param {string} id */
 export const salePath = (id) => `v1/admin/sales/${encodeURIComponent(id)}`;

@@ -14,9 +14,11 @@ const PATHS = {
   people: "M9 4a4 4 0 1 0 0 8 4 4 0 0 0 0-8zM2 20c1-6 13-6 14 0M16 4.5c4 1 4 6 0 7m3 4.5c1.5.8 2.6 2 3 4",
   play: "M7 5v14l12-7z",
   plus: "M12 5v14M5 12h14",
+  scan: "M4 8V4h4m8 0h4v4m0 8v4h-4m-8 0H4v-4m0-4h16",
   search: "M11 4a7 7 0 1 0 0 14 7 7 0 0 0 0-14zm5 12 5 5",
   stock: "M12 3l8 4.5v9L12 21l-8-4.5v-9zM4 7.5l8 4.5 8-4.5M12 12v9",
   stop: `${CIRCLE}M5.6 5.6l12.8 12.8`,
+  ticket: "M3 6h18v4a2 2 0 0 0 0 4v4H3v-4a2 2 0 0 0 0-4zM14 6v12",
   upload: "M12 15V4M8 8l4-4 4 4M5 20h14",
 };
 

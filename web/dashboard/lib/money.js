@@ -14,6 +14,12 @@ export function money(amount, currency) {
   return format.format(/** @type {`${number}`} */ (`${amount}e-${places}`));
 }
 
+/** A price of the settings, as money. @param {string} price Such as `899.90`. @param {string | undefined} currency */
+export function priceMoney(price, currency) {
+  const [whole, cents = ""] = price.split(".");
+  return money(Number(WITHOUT_CENTS.includes(currency ?? "") ? whole : whole + cents.padEnd(2, "0")), currency);
+}
+
 /** A price of the settings, with the operator's decimal mark. @param {string} [price] Such as `899.90`. */
 export const priceText = (price = "") => ((0.5).toLocaleString(locale).includes(",") ? price.replace(".", ",") : price);
 

@@ -11,11 +11,13 @@ const TONES = {
   open: "good",
   done: "good",
   sold: "good",
+  current: "good",
   paid: "good",
   paused: "warn",
   to_check: "warn",
   halted: "bad",
   lobby: "info",
+  to_come: "info",
   scheduled: "info",
   offered: "info",
   checkout: "info",
@@ -33,7 +35,7 @@ export function button(label, action, { icon: name, about, ...attributes } = {})
   return h("button", { type: "button", "aria-label": about && `${label}: ${about}`, onclick, ...attributes }, name && icon(name), label);
 }
 
-/** @param {"state" | "entry" | "hold" | "place" | "order"} kind @param {string} state */
+/** @param {"state" | "entry" | "hold" | "place" | "order" | "lot"} kind @param {string} state */
 export const badge = (kind, state) => h("span", { class: `badge ${TONES[state] ?? ""}` }, t(`${kind}.${state}`));
 
 /** @param {{title: string, help?: string, id?: string, tools?: Child[]}} head @param {(Child | Child[])[]} content */
@@ -68,11 +70,12 @@ export function table(headings, rows) {
   return h("table", {}, h("thead", {}, head), h("tbody", {}, body));
 }
 
-/** @param {import("./types.js").Units[]} items */
-export function totalUnits(items) {
+/** Units that several items share are counted once. @param {import("./types.js").Stats} stats */
+export function totalUnits({ items, quotas, unsold }) {
   const total = { stock: 0, free: 0, reserved: 0, held: 0, sold: 0, deficit: 0 };
-  for (const units of items) for (const part of /** @type {(keyof typeof total)[]} */ (Object.keys(total))) total[part] += units[part];
-  return total;
+  for (const units of Object.values(items)) for (const part of /** @type {(keyof typeof total)[]} */ (Object.keys(total))) total[part] += units[part];
+  if (Object.keys(quotas).length === 0) return total;
+  return { ...total, stock: total.sold + unsold, free: Math.max(0, unsold - total.held - total.reserved) };
 }
 
 export const UNIT_STATES = /** @type {const} */ (["sold", "held", "reserved", "free"]);

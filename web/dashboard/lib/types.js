@@ -10,10 +10,15 @@
  * @property {string | null} opens_at
  * @property {string | null} closes_at
  * @property {string | null} message
+ * @property {string} [draw_at] Only in a raffle that is still to be drawn.
  * @property {string} [halted] In a list of sales; such a one has nothing else but its id.
  */
 
 /** @typedef {{stock: number, free: number, reserved: number, held: number, sold: number, deficit: number}} Units */
+/** @typedef {{code: string, quota: string | null}} Cause */
+/** @typedef {{available: number, has_own_stock: boolean, unavailable: Cause | null, entries: number, price: number | null}} Supply */
+/** @typedef {{name: string, state: string, size: number | null, until: string | null, taken: number}} LotFigures */
+/** @typedef {{units: Units, items: string[], lots: LotFigures[]}} QuotaFigures */
 /** @typedef {{count: number, mean: number, p50: number, p90: number, p99: number}} Seconds */
 /** @typedef {{code: string, setting: string, channel: string | null, advice: string, since: string | null}} Alert */
 
@@ -32,6 +37,11 @@
  * @property {Sale} sale
  * @property {string} held_back_by
  * @property {Record<string, Units>} items
+ * @property {Record<string, Supply>} supply
+ * @property {Record<string, QuotaFigures>} quotas
+ * @property {number} unsold
+ * @property {number | null} admissions Null in a sale without tickets.
+ * @property {number} unconfirmed
  * @property {Record<string, number>} places
  * @property {Record<string, number>} entries
  * @property {number} joins
@@ -56,14 +66,17 @@
 
 /** @typedef {"in_line" | "choosing" | "checkout" | "sold" | "waitlist" | "joins" | "turns"} Measure */
 /** @typedef {{at: string} & Record<Measure, number>} Sample */
-/** @typedef {{id: string, name?: string, stock: number, sold?: number, price?: string}} Item */
+/** @typedef {{id: string, name?: string, stock?: number, sold?: number, price?: string}} Item */
+/** @typedef {{name: string, size?: number, until?: string, prices: Record<string, string>}} Lot */
+/** @typedef {{id: string, size: number, items: string[], lots?: Lot[]}} Quota */
 /** @typedef {{label: string, options?: string[], optional?: boolean}} Question */
 
 /**
  * @typedef {object} Settings
  * @property {Item[]} items
+ * @property {Quota[]} [quotas]
  * @property {false | {admit_rate: string, max_active: number}} line
- * @property {false | {offer_time: string}} waitlist
+ * @property {false | {offer_time: string, draw_at?: string}} waitlist
  * @property {string} time_zone
  * @property {string} [currency]
  * @property {string} [checkout_url]
@@ -78,6 +91,8 @@
  * @property {string} state
  * @property {string[]} wants
  * @property {number} quantity
+ * @property {Record<string, number>} [items] If it wants all of these together.
+ * @property {Cause | null} waits_for
  * @property {number} priority
  * @property {number | null} position
  * @property {string | null} passed_over
@@ -106,6 +121,9 @@
  * @property {boolean} resolved
  */
 
+/** @typedef {{at: string, door: string | null}} Admission */
+/** @typedef {{id: string, item: string, admissions: Admission[]}} Ticket */
+
 /**
  * @typedef {object} OrderFacts
  * @property {string} code
@@ -114,9 +132,12 @@
  * @property {Record<string, number>} cancelled_items
  * @property {string | null} expires_at
  * @property {string | null} order_url
+ * @property {Ticket[]} [tickets]
  * @property {Details & {address?: Address, answers?: Record<string, string>} | null} buyer
  */
 
+/** @typedef {Hold & OrderFacts} TicketHold */
+/** @typedef {{result: string, ticket: string, item: string, hold: TicketHold}} Checked */
 /** @typedef {{state: string, made_at: string, paid_at: string | null, method: string | null, refunds: Refund[], hold: Hold & OrderFacts}} Order */
 /** @typedef {{id: string, code: string, name: string | null}} Candidate */
 /** @typedef {{line: number, text: string, amount: number | null, reference: string, reason: string, orders: Candidate[]}} Doubtful */

@@ -69,3 +69,6 @@ export function time(at, style = { dateStyle: "medium", timeStyle: "short" }) {
   const date = new Date(at);
   return Number.isNaN(date.getTime()) ? String(at) : date.toLocaleString(locale, style);
 }
+
+/** A moment as `2027-03-01T10:00` in a zone. Swedish happens to write dates that way. @param {string} at @param {string} timeZone */
+export const wallClock = (at, timeZone) => new Date(at).toLocaleString("sv-SE", { timeZone, dateStyle: "short", timeStyle: "short" }).replace(" ", "T");

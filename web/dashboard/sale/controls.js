@@ -1,11 +1,12 @@
 // Steering a sale: pause, pace, restock, message and close.
 /** @import { Settings, Watched } from "../lib/types.js" */
-import { call, idempotencyKey, read } from "../lib/api.js";
+import { call, read } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { toast } from "../lib/feedback.js";
-import { ask, field, select, tick } from "../lib/forms.js";
+import { ask, field, tick } from "../lib/forms.js";
 import { button } from "../lib/parts.js";
 import { t } from "../lib/words.js";
+import { askToRestock } from "./restock.js";
 
 const MAX_MESSAGE_LENGTH = 280;
 
@@ -70,22 +71,6 @@ function perMinute(rate) {
   const [, count, length, unit] = rate.match(/^([\d.]+)\/([\d.]*)([smh])$/) ?? [];
   const seconds = { s: 1, m: 60, h: 3600 }[unit];
   return seconds && Math.max(0.01, Math.round((6000 * Number(count)) / (Number(length || 1) * seconds)) / 100);
-}
-
-/** @param {Watched} sale @param {string} [itemId] By default, the item with the fewest free units. */
-export function askToRestock(sale, itemId) {
-  const { items } = sale.settings;
-  const free = (/** @type {{id: string}} */ { id }) => sale.stats.items[id]?.free ?? 0;
-  const chosen = itemId ?? [...items].sort((one, other) => free(one) - free(other))[0].id;
-  const item = select({ name: "item" }, items.map((item) => [item.id, `${item.name} · ${t("stock.free", { count: free(item) })}`]), chosen);
-  const quantity = h("input", { name: "quantity", type: "number", min: 1, required: true, autofocus: true });
-  const once = idempotencyKey();
-  const content = [field(t("column.item"), item), field(t("restock.quantity"), quantity)];
-  ask({ title: t("restock.button"), help: t("restock.help"), confirm: t("restock.confirm") }, content, async () => {
-    const count = quantity.valueAsNumber;
-    await call("POST", `v1/sales/${sale.id}/items/${encodeURIComponent(item.value)}/restock`, { body: { quantity: count }, once });
-    await done(sale, t("restock.done", { count, item: items[item.selectedIndex].name ?? item.value }));
-  });
 }
 
 /** @param {Watched} sale */

@@ -6,6 +6,7 @@ import { toast } from "../lib/feedback.js";
 import { ask, field } from "../lib/forms.js";
 import { badge, button, table } from "../lib/parts.js";
 import { number, t, time } from "../lib/words.js";
+import { causeText } from "./causes.js";
 import { timelineButton } from "./timeline.js";
 
 const MAX_PRIORITY = 1_000;
@@ -25,18 +26,26 @@ export function personCell(person) {
  */
 export function entryTable(entries, changed, items) {
   const itemName = (/** @type {string} */ id) => items?.find((item) => item.id === id)?.name ?? id;
+  const wish = (/** @type {Entry} */ { items: mix, quantity, wants }) =>
+    mix ? Object.entries(mix).map(([id, count]) => `${number(count)} × ${itemName(id)}`).join(" + ") : `${number(quantity)} × ${wants.map(itemName).join(" / ")}`;
   const rows = entries.map((entry) => ({
     key: entry.id,
     cells: [
       [...personCell(entry), !items && h("a", { href: `#/sales/${entry.sale}/waitlist` }, entry.sale)],
-      [`${number(entry.quantity)} × ${entry.wants.map(itemName).join(" / ")}`, h("small", {}, time(entry.joined_at))],
-      [badge("entry", entry.state), entry.passed_over && h("small", { class: "alarming" }, t(`passed_over.${entry.passed_over}`))],
+      [wish(entry), h("small", {}, time(entry.joined_at))],
+      [badge("entry", entry.state), whyNoOffer(entry)],
       entry.position === null ? "–" : number(entry.position),
       number(entry.priority),
     ],
     actions: actions(entry, changed),
   }));
   return table([t("column.person"), t("column.wants"), t("column.state"), t("column.position"), t("priority.button")], rows);
+}
+
+/** @param {Entry} entry */
+function whyNoOffer({ passed_over, waits_for }) {
+  if (passed_over) return h("small", { class: "alarming" }, t(`passed_over.${passed_over}`));
+  return waits_for && h("small", {}, causeText(waits_for));
 }
 
 /** @param {Entry} entry @param {(entry: Entry) => unknown} changed */

@@ -91,6 +91,7 @@ function heading(sale) {
     h("span", { class: "pulse" }, t("sale.updated", { time: time(Date.now(), { timeStyle: "medium" }) })),
     closes_at && state !== "closed" && h("span", {}, t("sale.closes", { time: time(closes_at) })),
     h("a", { href: `s/${sale.id}`, target: "_blank" }, t("sale.page")),
+    h("a", { href: `s/${sale.id}/fairness`, target: "_blank" }, t("sale.fairness")),
   );
   return h("div", { class: "page-head" }, h("div", {}, h("div", { class: "title", id: "title" }, h("h1", {}, title), badge("state", state)), about), controls(sale));
 }
@@ -107,5 +108,8 @@ function tabs(sale, current, refunds) {
   };
   const link = (/** @type {string} */ name) =>
     h("a", { href: `#/sales/${sale.id}/${name}`, id: `tab-${name}`, "aria-current": name === current && "page" }, t(`tab.${name}`), counts[name] && h("span", { class: "count" }, counts[name]));
-  return h("nav", { class: "tabs", "aria-label": t("sale.tabs") }, [...TABS.keys()].map(link));
+  const names = [...TABS.keys()];
+  // The door is a page of its own, without this heading.
+  if (sale.stats.admissions !== null) names.splice(names.indexOf("orders") + 1, 0, "door");
+  return h("nav", { class: "tabs", "aria-label": t("sale.tabs") }, names.map(link));
 }

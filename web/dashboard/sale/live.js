@@ -1,14 +1,14 @@
-// The live view: the funnel, the revenue, the units, the charts, and the figures of checkouts and offers.
-/** @import { Stats, Tab, Takings, Units, Watched } from "../lib/types.js" */
+// The live view: the funnel, the revenue, the units, the quotas, the charts, and the figures of checkouts and offers.
+/** @import { Stats, Tab, Takings, Watched } from "../lib/types.js" */
 import { read } from "../lib/api.js";
 import { h, redraw } from "../lib/dom.js";
 import { money } from "../lib/money.js";
-import { UNIT_STATES, button, card, empty, facts, meter, totalUnits } from "../lib/parts.js";
+import { card, facts, totalUnits } from "../lib/parts.js";
 import { duration, number, percent, t } from "../lib/words.js";
 import { charts } from "./charts.js";
-import { askToRestock } from "./controls.js";
 import { channelsCard } from "./notices.js";
 import { statusNotes } from "./status.js";
+import { quotaCards, raffleCard, stockCard } from "./stock.js";
 import { waitlistFacts } from "./waitlist.js";
 
 /** The server takes a sample no more often. */
@@ -17,16 +17,19 @@ const HISTORY_EVERY_MS = 2_000;
 /** @param {Watched} sale @returns {Tab} */
 export function liveTab(sale) {
   const [notes, steps, stock, more] = [h("div", { class: "stack tight", id: "status" }), h("div", { id: "funnel" }), h("div"), h("div", { class: "thirds" })];
-  const takings = h("section", { class: "card tiles", id: "money", "aria-label": t("money.revenue"), hidden: true });
+  const takings = h("section", { class: "card tiles", id: "money", "aria-label": t("live.totals"), hidden: true });
+  const supply = h("div", { id: "quotas", class: "halves" });
   const history = charts(sale.settings.line !== false);
   let historyDue = 0;
   return {
-    element: h("div", { class: "stack" }, notes, steps, takings, h("div", { class: "charts-and-stock" }, history.element, stock), more),
+    element: h("div", { class: "stack" }, notes, steps, takings, supply, h("div", { class: "charts-and-stock" }, history.element, stock), more),
     async update() {
       redraw(notes, statusNotes(sale));
       redraw(steps, funnel(sale));
-      takings.hidden = !sale.stats.money;
-      redraw(takings, sale.stats.money && moneyFacts(sale.stats.money));
+      const totals = [...moneyFacts(sale.stats.money), ...admissionFacts(sale.stats)];
+      takings.hidden = totals.length === 0;
+      redraw(takings, facts(totals));
+      redraw(supply, raffleCard(sale), quotaCards(sale));
       redraw(stock, stockCard(sale));
       redraw(more, checkoutCard(sale.stats), card({ title: t("measure.waitlist") }, waitlistFacts(sale)), channelsCard(sale.stats));
       if (Date.now() < historyDue) return;
@@ -39,7 +42,7 @@ export function liveTab(sale) {
 /** @param {Watched} sale */
 function funnel({ stats, settings }) {
   const { places, entries } = stats;
-  const units = totalUnits(Object.values(stats.items));
+  const units = totalUnits(stats);
   const step = (/** @type {string} */ measure, /** @type {number} */ count, /** @type {string} */ detail) =>
     h("div", { class: `step is-${measure}` }, h("span", { class: "key" }, t(`measure.${measure}`)), h("b", { id: `count-${measure}` }, number(count)), h("small", {}, detail));
   const waiting = settings.line
@@ -60,34 +63,21 @@ function funnel({ stats, settings }) {
   ];
 }
 
-/** @param {Takings} takings */
-function moneyFacts({ currency, revenue, orders, refunds_due, refunded }) {
-  return facts([
+/** @typedef {Parameters<typeof facts>[0]} Facts */
+
+/** @param {Stats} stats @returns {Facts} */
+const admissionFacts = ({ admissions }) => (admissions === null ? [] : [[t("ticket.admissions"), number(admissions), { id: "admissions" }]]);
+
+/** @param {Takings | null} takings @returns {Facts} */
+function moneyFacts(takings) {
+  if (!takings) return [];
+  const { currency, revenue, orders, refunds_due, refunded } = takings;
+  return [
     [t("money.revenue"), money(revenue, currency), { id: "revenue" }],
     [t("money.orders"), number(orders)],
     [t("money.refunds_due"), money(refunds_due, currency), { class: refunds_due > 0 && "alarming" }],
     [t("money.refunded"), money(refunded, currency)],
-  ]);
-}
-
-/** @param {Watched} sale */
-function stockCard(sale) {
-  const rows = sale.settings.items.flatMap(({ id, name = id }) => {
-    const units = sale.stats.items[id];
-    if (!units) return [];
-    const taken = [units.held > 0 && t("stock.held", { count: units.held }), units.reserved > 0 && t("stock.reserved", { count: units.reserved })];
-    const figures = h("small", {}, [t("stock.sold", { sold: units.sold, stock: units.stock }), ...taken.filter(Boolean)].join(" · "));
-    const restock = button(t("stock.add"), () => askToRestock(sale, id), { icon: "plus", class: "small", about: name });
-    return h("li", { "data-key": id }, h("div", {}, h("div", { class: "spread" }, h("strong", {}, name), whatIsLeft(units)), meter(units), figures), restock);
-  });
-  const legend = h("div", { class: "legend" }, UNIT_STATES.map((state) => h("span", { class: `key is-${state}` }, t(`units.${state}`))));
-  return card({ title: t("stock.title"), id: "stock" }, rows.length ? [legend, h("ul", {}, rows)] : empty("stock", t("stock.none")));
-}
-
-/** @param {Units} units */
-function whatIsLeft({ deficit, sold, stock, free }) {
-  if (deficit > 0) return h("span", { class: "badge bad" }, t("stock.deficit", { count: deficit }));
-  return sold >= stock ? h("span", { class: "badge" }, t("stock.sold_out")) : h("b", {}, t("stock.free", { count: free }));
+  ];
 }
 
 /** @param {Stats} stats */

@@ -7,12 +7,16 @@ import { dialogEnd, openDialog } from "../lib/forms.js";
 import { money } from "../lib/money.js";
 import { badge, button } from "../lib/parts.js";
 import { number, t, time } from "../lib/words.js";
+import { admissionText } from "./tickets.js";
 import { timelineButton } from "./timeline.js";
 
 /** The reference of a payment that the operator marked. */
 export const BY_HAND = "manual";
 
-/** @param {Watched} sale @param {string[][]} query @returns {Promise<{data: Order[], next: string | null}>} */
+/** The server takes 300 bytes. */
+export const MAX_SEARCH_LENGTH = 100;
+
+/** @param {Pick<Watched, "path">} sale @param {string[][]} query @returns {Promise<{data: Order[], next: string | null}>} */
 export const readOrders = (sale, query) => read(`${sale.path}/orders?${new URLSearchParams(query)}`);
 
 /** @param {Watched} sale @param {string[][]} query */
@@ -34,7 +38,7 @@ export async function readOrder(sale, code) {
   return order;
 }
 
-/** A shop's own checkout may have told Vez nothing about the buyer. @param {Order} order */
+/** A shop's own checkout may have told Vez nothing about the buyer. @param {Pick<Order, "hold">} order */
 export function buyerName({ hold: { buyer } }) {
   return buyer?.name ?? buyer?.email ?? buyer?.phone ?? buyer?.account ?? buyer?.cpf ?? t("orders.no_name");
 }
@@ -42,10 +46,12 @@ export function buyerName({ hold: { buyer } }) {
 /** @param {Order} order */
 export const totalOf = ({ hold }) => hold.amount !== null && money(hold.amount, hold.currency);
 
+/** @param {Pick<Watched, "settings">} sale @param {string} id */
+export const itemName = (sale, id) => sale.settings.items.find((item) => item.id === id)?.name ?? id;
+
 /** @param {Watched} sale @param {Record<string, number>} items */
 export function itemsText(sale, items) {
-  const nameOf = (/** @type {string} */ id) => sale.settings.items.find((item) => item.id === id)?.name ?? id;
-  return Object.entries(items).map(([id, count]) => `${number(count)} × ${nameOf(id)}`).join(", ");
+  return Object.entries(items).map(([id, count]) => `${number(count)} × ${itemName(sale, id)}`).join(", ");
 }
 
 /** The units that are still to be handed over. A cancelled order shows those that it had. @param {Order} order */
@@ -89,6 +95,7 @@ export function showOrder(sale, order, actions) {
       [t("orders.paid_at"), paid_at && time(paid_at)],
       [t("column.payment"), hold.payment && paymentText(hold.payment)],
     ]),
+    details(t("ticket.title"), (hold.tickets ?? []).map(({ item, admissions }) => [itemName(sale, item), admissions.map(admissionText).join("\n") || t("ticket.not_in")])),
     refunds.length > 0 && h("section", {}, h("h3", {}, t("tab.refunds")), h("ul", { class: "remarks" }, refunds.map(refundRow))),
     h("div", { class: "buttons" }, timelineButton(sale.id, { hold: hold.id }, hold.code), hold.order_url && h("a", { href: hold.order_url, target: "_blank" }, t("orders.page"))),
     dialogEnd(...(actions?.(close) ?? []), button(t("dismiss"), close)),

@@ -9,8 +9,9 @@ import { pager } from "../lib/pager.js";
 import { badge, button, card, empty, loading } from "../lib/parts.js";
 import { t, time } from "../lib/words.js";
 import { markOrders, marksFor, sumOf } from "./marking.js";
-import { buyerName, itemsText, readEveryOrder, showOrder, totalOf, unitsOf } from "./order.js";
+import { MAX_SEARCH_LENGTH, buyerName, itemsText, readEveryOrder, showOrder, totalOf, unitsOf } from "./order.js";
 import { askForStatement } from "./statement.js";
+import { admittedText } from "./tickets.js";
 
 const STATES = ["to_check", "awaiting_payment", "paid", "delivered", "cancelled", "expired"];
 
@@ -23,9 +24,6 @@ const EVERY_MS = 2_000;
 const REST_FACTOR = 5;
 
 const TYPING_PAUSE_MS = 250;
-
-/** The server takes 300 bytes. */
-const MAX_SEARCH_LENGTH = 100;
 
 /** @param {Watched} sale @returns {Tab} */
 export function ordersTab(sale) {
@@ -90,7 +88,7 @@ export function ordersTab(sale) {
 
   /** @param {Order} order */
   function row(order) {
-    const [{ id, code, buyer }, name, step] = [order.hold, buyerName(order), NEXT_STEP[order.state]];
+    const [{ id, code, buyer, tickets }, name, step] = [order.hold, buyerName(order), NEXT_STEP[order.state]];
     const open = () => showOrder(sale, order, (close) => marksFor([order]).map((mark) => markButton([order], mark, {}, close)));
     const small = { class: "small", about: `${name}, ${code}` };
     return h(
@@ -100,7 +98,7 @@ export function ordersTab(sale) {
       h("div", { class: "who" }, h("strong", {}, name), h("small", {}, h("code", {}, code), buyer?.email && buyer.email !== name && ` · ${buyer.email}`)),
       h("div", { class: "what" }, itemsText(sale, unitsOf(order)), h("small", {}, time(order.made_at, { dateStyle: "short", timeStyle: "short" }))),
       h("b", { class: "total" }, totalOf(order)),
-      h("div", { class: "standing" }, badge("order", order.state), order.refunds.some(({ resolved }) => !resolved) && h("small", { class: "alarming" }, t("orders.refund_due"))),
+      h("div", { class: "standing" }, badge("order", order.state), tickets && h("small", {}, admittedText(tickets)), order.refunds.some(({ resolved }) => !resolved) && h("small", { class: "alarming" }, t("orders.refund_due"))),
       h("div", { class: "buttons" }, button(t("orders.details"), open, small), step && markButton([order], step, small)),
     );
   }

@@ -1,13 +1,14 @@
 // The fields of a sale's settings, for making a sale and for editing one.
-/** @import { Item, Settings } from "../lib/types.js" */
+/** @import { QuotaFigures, Settings } from "../lib/types.js" */
 import { Problem } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { field, select, tick } from "../lib/forms.js";
 import { CURRENCIES, priceAttributes, priceText, typedPrice } from "../lib/money.js";
 import { card } from "../lib/parts.js";
-import { language, t } from "../lib/words.js";
+import { language, t, wallClock } from "../lib/words.js";
 import { itemFields } from "./item-fields.js";
 import { questionFields } from "./question-fields.js";
+import { quotaFields } from "./quota-fields.js";
 
 /**
  * Each card's settings by their paths, with the kind of each or its choices. A `switch` that has
@@ -18,10 +19,12 @@ const CARDS = {
   basics: { title: "text", description: "text", checkout_url: "url", per_person: "count", "brand.name": "text", "brand.color": "text" },
   money: { currency: "currency", fee: "price", shipping: "price", payments: "names" },
   order_form: {},
+  tickets: { tickets: "switch" },
   schedule: { lobby_opens_at: "time", opens_at: "time", closes_at: "time", time_zone: "text" },
   line: { line: "switch", "line.admit_rate": "text", "line.max_active": "count", "line.choose_time": "span", "line.reveal_delay": "span", "line.order": ["draw", "arrival"], "line.health.url": "url" },
   checkout: { "checkout.hold_time": "span", "checkout.payment_time": "span", "checkout.max_payment_time": "span", "checkout.review_time": "span" },
   waitlist: { waitlist: "switch", "waitlist.offer_time": "span", "waitlist.short_offer_time": "span", "waitlist.offer_rate": "text", "waitlist.quiet_hours": "text", "waitlist.confirm": "switch" },
+  raffle: { "waitlist.draw_at": "time" },
   access: { bots: "switch", invite_only: "switch", account_url: "url" },
 };
 
@@ -36,10 +39,11 @@ const NO_NAMES = "[]";
 /** The switches that are on when they are an object, even an empty one. */
 const SECTIONS = ["line", "waitlist", "bots"];
 
-/** @param {Settings | null} settings Null for a new sale. @param {HTMLElement} [firstField] */
-export function settingsFields(settings, firstField) {
+/** @param {Settings | null} settings Null for a new sale. @param {Record<string, QuotaFigures>} figures @param {HTMLElement} [firstField] */
+export function settingsFields(settings, figures, firstField) {
   const controls = Object.entries(CARDS).flatMap(([group, kinds]) => Object.entries(kinds).map(([path, kind]) => controlFor(group, path, kind, settings)));
-  const items = itemFields(settings?.items ?? null);
+  const items = itemFields(settings?.items ?? null, () => quotas.follow());
+  const quotas = quotaFields(settings?.quotas ?? [], figures, items.rows, settings?.time_zone);
   const [identity, asked] = [detailTicks("identity", ["cpf", "email", "account"], settings), detailTicks("checkout.ask", ["cpf", "phone", "address"], settings)];
   const questions = questionFields(valueAt(settings, "checkout.questions") ?? []);
   /** @type {Record<string, HTMLElement[]>} */
@@ -57,25 +61,29 @@ export function settingsFields(settings, firstField) {
     const elements = controls.filter((control) => control.group === group).map(({ element }) => element);
     return card({ title: t(`settings.${group}`), help: t(`settings.${group}.help`) }, h("div", { class: "fields" }, group === "basics" && firstField, elements, extras[group]));
   });
-  cards.splice(1, 0, items.card);
+  cards.splice(1, 0, items.card, quotas.card);
 
   /** The server checks this too, but says so in English. */
-  function requireWholePrices() {
-    const hasCurrency = controls.some(({ kind, control }) => kind === "currency" && control.value);
-    const prices = [...items.prices(), ...controls.filter(({ kind }) => kind === "price").map(({ control }) => control)];
-    const unpriced = items.prices().find(({ value }) => !value.trim());
-    if (hasCurrency && unpriced) throw new Problem({ code: "no_price", field: unpriced.name });
-    if (!hasCurrency && prices.some(({ value }) => value.trim())) throw new Problem({ code: "no_currency", field: "currency" });
+  function check() {
+    const typed = (/** @type {string} */ path) => controls.find((control) => control.path === path && !control.control.disabled)?.control.value;
+    const unlimited = items.rows().find((item) => !item.inputs.stock.value && !quotas.holds(item));
+    if (unlimited) throw new Problem({ code: "no_stock", field: unlimited.inputs.stock.name });
+    quotas.check();
+    const prices = [...items.rows().map(({ inputs }) => inputs.price), ...controls.filter(({ kind }) => kind === "price").map(({ control }) => control)];
+    const unpriced = items.rows().find((item) => !item.inputs.price.value.trim() && !quotas.prices(item));
+    if (typed("currency") && unpriced) throw new Problem({ code: "no_price", field: unpriced.inputs.price.name });
+    if (!typed("currency") && (quotas.hasLots() || prices.some(({ value }) => value.trim()))) throw new Problem({ code: "no_currency", field: "currency" });
+    if (typed("waitlist.draw_at") && typed("line") !== "false") throw new Problem({ code: "raffle_line", field: "line" });
   }
 
-  /** What was changed, as a merge patch. For a new sale, that is its settings. @param {Item[]} liveItems */
-  function changes(liveItems) {
-    requireWholePrices();
+  /** What was changed, as a merge patch. For a new sale, that is its settings. @param {Pick<Settings, "items" | "quotas">} live */
+  function changes(live) {
+    check();
     /** @type {Record<string, any>} */
     const patch = {};
     const changed = controls.filter(({ control, initial }) => !control.disabled && control.value.trim() !== initial);
-    // In another zone, the times on screen are other moments.
-    if (changed.some(({ path }) => path === "time_zone")) changed.push(...controls.filter(({ kind, control }) => kind === "time" && control.value));
+    // In another zone, the times on screen are other moments. A draw keeps its moment, which people have been told.
+    if (changed.some(({ path }) => path === "time_zone")) changed.push(...controls.filter(({ group, kind, control }) => group === "schedule" && kind === "time" && control.value));
     for (const { path, kind, control } of changed) {
       const text = control.value.trim();
       if (path === "line.health.url" && !text) setAt(patch, "line.health", null);
@@ -86,7 +94,7 @@ export function settingsFields(settings, firstField) {
     }
     const lists = { identity: identity.changed(), "checkout.ask": asked.changed(), "checkout.questions": questions.changed() };
     for (const [path, list] of Object.entries(lists)) if (list) setAt(patch, path, list);
-    return { ...patch, items: items.changed(liveItems) };
+    return { ...patch, items: items.changed(live.items), quotas: quotas.changed(live.quotas ?? []) };
   }
 
   return { cards, changes };
@@ -133,6 +141,3 @@ function setAt(patch, path, value) {
   if (rest.length === 0) patch[key] = value;
   else setAt((patch[key] ??= {}), rest.join("."), value);
 }
-
-/** A moment as `2027-03-01T10:00` in a zone. Swedish happens to write dates that way. @param {string} at @param {string} timeZone */
-const wallClock = (at, timeZone) => new Date(at).toLocaleString("sv-SE", { timeZone, dateStyle: "short", timeStyle: "short" }).replace(" ", "T");

@@ -14,9 +14,9 @@ export function settingsTab(sale) {
 
   /** @param {Settings} settings */
   function draw(settings) {
-    const fields = settingsFields(settings);
+    const fields = settingsFields(settings, sale.stats.quotas);
     const submit = async () => {
-      const saved = await call("PATCH", sale.path, { body: fields.changes((await read(sale.path)).items) });
+      const saved = await call("PATCH", sale.path, { body: fields.changes(await read(sale.path)) });
       toast(t("settings.done"));
       draw(saved);
       save.focus({ preventScroll: true });

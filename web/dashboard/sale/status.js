@@ -6,7 +6,8 @@ import { h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { button } from "../lib/parts.js";
 import { duration, hasWords, percent, t, time } from "../lib/words.js";
-import { askForMessage, askForPace, askToRestock, pauseButton, postMessage } from "./controls.js";
+import { askForMessage, askForPace, pauseButton, postMessage } from "./controls.js";
+import { askToRestock } from "./restock.js";
 
 /** @type {Record<string, {tone: string, icon: Icon, setting?: string}>} */
 const BRAKES = {
@@ -33,12 +34,20 @@ export function statusNotes(sale) {
   const { alerts, unreconciled, sale: { message } } = sale.stats;
   const messageButtons = [button(t("edit"), () => askForMessage(sale)), button(t("message.remove"), () => postMessage(sale, ""))];
   return [
-    brakeNote(sale),
+    drawNote(sale) || brakeNote(sale),
     ...moneyNotes(sale),
     unreconciled && note({ key: "unreconciled", tone: "bad", icon: "alert", title: t("unreconciled.title") }, t("unreconciled.help")),
     ...alerts.map((alert) => alertNote(sale, alert)),
     message && note({ key: "message", tone: "", icon: "message", title: t("message.showing") }, message, ...messageButtons),
   ];
+}
+
+/** Until its draw, that is what holds a raffle back. @param {Watched} sale */
+function drawNote(sale) {
+  const { draw_at, state } = sale.stats.sale;
+  if (!draw_at || state === "closed") return null;
+  const setting = "waitlist.draw_at";
+  return note({ key: "brake", tone: "info", icon: "clock", setting, title: t("raffle.at", { time: time(draw_at) }) }, t("raffle.until_then"), remedyFor(sale, setting));
 }
 
 /** @param {Watched} sale */

@@ -31,7 +31,7 @@ export function waitlistTab(sale) {
         sale.stats.unreachable > 0 && button(t("waitlist.retry_all"), retryAll),
       ];
       const list = rows.length ? entryTable(rows, sale.refresh, sale.settings.items) : empty("people", t(isOn ? "waitlist.none" : "waitlist.off"));
-      redraw(element, isOn && h("div", { class: "card tiles" }, waitlistFacts(sale)), card({ title: t("waitlist.entries"), help: t("waitlist.help"), id: "entries", tools }, list, turner));
+      redraw(element, isOn && h("div", { class: "card tiles" }, waitlistFacts(sale)), card({ title: t("waitlist.entries"), help: t(sale.stats.sale.draw_at ? "waitlist.help_raffle" : "waitlist.help"), id: "entries", tools }, list, turner));
     },
   };
 }
@@ -39,9 +39,10 @@ export function waitlistTab(sale) {
 /** @param {Watched} sale */
 export function waitlistFacts(sale) {
   if (!hasWaitlist(sale)) return empty("people", t("waitlist.off"));
-  const { entries, offers, unreachable } = sale.stats;
+  const { entries, offers, unreachable, unconfirmed } = sale.stats;
   return facts([
     [t("entry.waiting"), number(entries.waiting)],
+    [t("waitlist.unconfirmed"), number(unconfirmed), { hidden: unconfirmed === 0 }],
     [t("waitlist.offers"), `${number(entries.offered)} / ${number(offers.made)}`],
     [t("waitlist.acceptance"), percent(offers.acceptance)],
     [t("waitlist.decide"), duration(offers.time_to_decide?.p50)],

@@ -9,11 +9,11 @@ import { settingsFields } from "../sale/settings-fields.js";
 
 export function newSaleView() {
   const id = h("input", { name: "sale", required: true, pattern: "[A-Za-z0-9_\\-]+", autocapitalize: "none", placeholder: "tenis-2027" });
-  const fields = settingsFields(null, field(t("new.id"), id, t("new.id_help")));
+  const fields = settingsFields(null, {}, field(t("new.id"), id, t("new.id_help")));
   const submit = async () => {
     // A PUT would replace that sale's settings, stock and all.
     if ((await readSales()).some((sale) => sale.id === id.value)) throw new Problem({ code: "id_taken", field: "sale" });
-    await call("PUT", salePath(id.value), { body: fields.changes([]) });
+    await call("PUT", salePath(id.value), { body: fields.changes({ items: [] }) });
     toast(t("new.done"));
     location.hash = `#/sales/${id.value}`;
   };

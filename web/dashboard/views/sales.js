@@ -41,10 +41,12 @@ function saleCard(sale, stats) {
 }
 
 /** @param {Stats} stats */
-function figuresOf({ sale, items, entries, alerts, held_back_by }) {
-  const units = totalUnits(Object.values(items));
+function figuresOf(stats) {
+  const { sale, entries, alerts, held_back_by } = stats;
+  const units = totalUnits(stats);
   let summary = t(`brake.${held_back_by}`);
   if (held_back_by === "not_open" && sale.opens_at) summary = t("sales.opens", { time: time(sale.opens_at) });
+  else if (sale.draw_at && sale.state !== "closed") summary = t("raffle.at", { time: time(sale.draw_at) });
   else if (sale.state === "open" && sale.availability === "sold_out") summary = t("stock.sold_out");
   return [
     facts([

@@ -2,19 +2,24 @@
 import { Problem, signIn } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { explain } from "../lib/feedback.js";
-import { field, form, submitButton } from "../lib/forms.js";
+import { field, form, submitButton, tick } from "../lib/forms.js";
 import { icon } from "../lib/icons.js";
 import { pageHead } from "../lib/parts.js";
 import { t } from "../lib/words.js";
 
-/** @param {unknown} refusal Of an earlier try, if any. @param {() => void} signedIn */
-export function signInView(refusal, signedIn) {
+/**
+ * @param {unknown} refusal Of an earlier try, if any. @param {() => void} signedIn
+ * @param {string | null} ticket Null, unless this is the way to the door. Empty if that is without a ticket.
+ */
+export function signInView(refusal, signedIn, ticket) {
   const key = h("input", { id: "key", type: "password", required: true, autocomplete: "current-password" });
+  // A camera app opens each ticket in a new tab, which would ask for the key each time.
+  const stay = h("input", { type: "checkbox", checked: Boolean(ticket) });
   const note = h("div", { role: "alert" });
   const refused = (/** @type {unknown} */ error) => note.replaceChildren(h("div", { class: "note bad" }, icon("alert"), reason(error)));
   const submit = () => {
     note.replaceChildren();
-    return signIn(key.value.trim()).then(signedIn, (error) => {
+    return signIn(key.value.trim(), stay.checked).then(signedIn, (error) => {
       refused(error);
       key.select();
     });
@@ -24,8 +29,8 @@ export function signInView(refusal, signedIn) {
     "section",
     { class: "card stack", id: "sign-in" },
     h("img", { src: "admin/icon.svg", alt: "", width: 44, height: 44 }),
-    pageHead(t("sign_in.title"), t("sign_in.help")),
-    form([field(t("sign_in.key"), key, t("sign_in.key_help")), note], [submitButton(t("sign_in.submit"))], submit),
+    pageHead(t("sign_in.title"), t(ticket ? "sign_in.ticket" : "sign_in.help")),
+    form([field(t("sign_in.key"), key, t("sign_in.key_help")), ticket !== null && tick(t("sign_in.stay"), stay), note], [submitButton(t("sign_in.submit"))], submit),
   );
 }
 
