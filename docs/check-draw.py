@@ -1,7 +1,9 @@
 #!/usr/bin/env python3
 """Recomputes a draw, with nothing of Vez's: curl -s URL/v1/sales/SALE/draw | ./check-draw.py [HASH]
 
-HASH is the one that was published before the draw. Prints the numbers in the order of service.
+HASH is the one that was published before the draw. Prints the numbers in the order of service:
+those of a lobby's places, or of a raffle's entries. The list also has the numbers that took no part,
+because they had left or were not confirmed. Those were skipped, and the others kept this order.
 """
 
 import hashlib

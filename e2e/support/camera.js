@@ -1,9 +1,9 @@
 // A phone's camera.
 import jsQR from "jsqr";
 
-/** Reads the QR code on the screen, as a camera would. */
-export async function scan({ page }) {
-  const png = (await page.screenshot()).toString("base64");
+/** Reads the QR code on the screen, or in the part that `selector` names, as a camera would. */
+export async function scan({ page }, selector) {
+  const png = (await (selector ? page.locator(selector) : page).screenshot()).toString("base64");
   const { pixels, width, height } = await page.evaluate(async (png) => {
     const picture = await createImageBitmap(new Blob([Uint8Array.from(atob(png), (byte) => byte.charCodeAt(0))]));
     const { width, height } = picture;

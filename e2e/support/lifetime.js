@@ -7,6 +7,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 /** How long anything may take. Only a failing test waits this long, so it can suit a busy machine. */
 export const PATIENCE_MS = 60_000;
 
+/** A time for a sale's settings. */
+export const fromNow = (seconds) => new Date(Date.now() + seconds * 1000).toISOString();
+
 /** Gives the first truthy result of `check`. */
 export async function until(what, check) {
   const deadline = performance.now() + PATIENCE_MS;

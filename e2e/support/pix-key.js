@@ -20,6 +20,9 @@ export const priced = (stock, price = "899.90") => Object.entries(stock).map(([i
 /** Matches an amount in reais, such as "899,90", whatever space follows the symbol. */
 export const reais = (amount) => new RegExp(`R\\$\\s${amount.replaceAll(".", "\\.")}`);
 
+/** The link in an e-mail. */
+export const linkIn = (mail) => mail.text.match(/http:\S+/)[0];
+
 /** With `mails`, the shop has a mail server. */
 export async function startPixShop(t, settings, { mails = false } = {}) {
   const smtp = mails ? await startSmtp(t) : null;

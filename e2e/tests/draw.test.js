@@ -1,14 +1,8 @@
 // The draw, as an outsider checks it: with the script in the docs, which shares no code with Vez.
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
-import { join } from "node:path";
 import { test } from "node:test";
-import { REPOSITORY } from "../support/programs.js";
+import { recompute } from "../support/audit.js";
 import { sizes, startVez } from "../support/vez.js";
-
-function recompute(draw, hash) {
-  return spawnSync("python3", [join(REPOSITORY, "docs/check-draw.py"), hash], { input: JSON.stringify(draw), encoding: "utf8" });
-}
 
 test("anyone can recompute the draw from what is published, across crashes", async (t) => {
   const vez = await startVez(t, { items: sizes({ 42: 0 }), lobby_opens_at: "2020-01-01 09:30", opens_at: "2090-01-01 10:00" });
@@ -23,10 +17,10 @@ test("anyone can recompute the draw from what is published, across crashes", asy
   await vez.change((sale) => (sale.opens_at = "2020-01-01 10:00"));
   await vez.crash().then(() => vez.start());
   const draw = await call("GET", "draw");
-  const order = recompute(draw, promise.hash).stdout.trim().split("\n").map(Number);
+  const { order } = recompute(draw, promise.hash);
   const served = [];
   for (const { token, number } of places) served[(await call("GET", "place", token)).position - 1] = number;
   assert.deepEqual(served, order);
   assert.notDeepEqual(order, places.map(({ number }) => number));
-  assert.match(recompute(draw, "0".repeat(64)).stderr, /not the one that was promised/);
+  assert.match(recompute(draw, "0".repeat(64)).complaint, /not the one that was promised/);
 });

@@ -3,10 +3,8 @@ import { createHash } from "node:crypto";
 import { describe, test } from "node:test";
 import { visit } from "../support/browser.js";
 import { range } from "../support/channels.js";
-import { until } from "../support/lifetime.js";
+import { fromNow, until } from "../support/lifetime.js";
 import { sizes, startVez } from "../support/vez.js";
-
-const fromNow = (seconds) => new Date(Date.now() + seconds * 1000).toISOString();
 
 /** The lobby is open, and the line opens in an hour. It then gives one turn at a time. */
 const startLobby = (t, { line, ...settings } = {}) =>
@@ -52,8 +50,10 @@ describe("the lobby", { concurrency: 2 }, () => {
     await ana.sees("#draw", "same chance");
     await ana.sees(`#countdown:not(:text-is("${await ana.text("#countdown")}"))`, /^5\d:\d\d$/);
     await ana.want(42);
-    const promise = await vez.call("GET", await ana.page.getAttribute("#draw a", "href"));
-    assert.deepEqual([typeof promise.hash, promise.seed], ["string", null]);
+    const record = await ana.newTab(vez.url + (await ana.page.getAttribute("#draw a", "href")));
+    await record.sees("#draw-hash", (await vez.call("GET", "/v1/sales/drop/draw")).hash);
+    await record.seesNo("#seed");
+    await record.page.close();
 
     let loads = 0;
     ana.page.on("load", () => loads++);

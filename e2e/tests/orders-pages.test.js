@@ -5,7 +5,7 @@ import { parsePix } from "pix-utils";
 import { scan } from "../support/camera.js";
 import { until } from "../support/lifetime.js";
 import { startShop } from "../support/neighbours.js";
-import { ADDRESS, ANA, BRUNO, PIX_KEY, addressFields, priced, reais, sendForm, startPixShop } from "../support/pix-key.js";
+import { ADDRESS, ANA, BRUNO, PIX_KEY, addressFields, linkIn, priced, reais, sendForm, startPixShop } from "../support/pix-key.js";
 
 const CPF = "529.982.247-25";
 const QUESTIONS = [
@@ -13,8 +13,6 @@ const QUESTIONS = [
   { label: "Recado", optional: true },
 ];
 const NO_SCRIPT = { javaScriptEnabled: false };
-
-const linkIn = (mail) => mail.text.match(/http:\S+/)[0];
 
 describe("an order paid by Pix key", { concurrency: 2 }, () => {
   test("a buyer sees the total from the first page, pays the frozen price, and is told by page and by e-mail", async (t) => {

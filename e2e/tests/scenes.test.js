@@ -79,6 +79,9 @@ test("every scene passes axe and fits a 320 px screen", async (t) => {
   await inspect("done", "cancelled");
 
   await vez.close();
+  await ana.follow("#to-fairness");
+  await ana.sees("#outcome");
+  await inspect("fairness");
   await ana.page.context().clearCookies();
   for (const [sale, scene] of Object.entries({ drop: "closed", later: "scheduled", direct: "no_line", room: "admitted", nothing: "error" })) {
     await open(sale);

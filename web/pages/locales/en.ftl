@@ -53,6 +53,7 @@ lobby-draw-proof = See the draw’s record
 lobby-arrival = When the line opens, the lobby is served in order of arrival.
 lobby-number = This number is not your position. The draw decides that.
 lobby-kept = You can lock your screen. If your turn comes while you are away, you get it back, but return within { $minutes } min of the opening.
+lobby-called = You can close this page. We will e-mail you when your turn is near, and you then have { $minutes } min to come back.
 lobby-leave = Leave the lobby
 lobby-leave-warning = You will lose your place. You can enter the lobby again until the line opens.
 lobby-leave-confirm = Yes, leave the lobby
@@ -569,7 +570,11 @@ message-link =
 message-link-button = See my place
 message-link-short = { $shop }: here is the link to your place on the waitlist for { $sale }.
 
-message-offer-subject = It’s your turn: { $sale }
+message-offer-subject =
+    { $drawn ->
+        [yes] Your entry was drawn: { $sale }
+       *[no] It’s your turn: { $sale }
+    }
 message-offer =
     { $quantity ->
         [one] We set aside { $sale } ({ $item }) for you.
@@ -678,12 +683,13 @@ lot-until-or-gone = until { $time }, or until it sells out
 lot-until-gone = until it sells out
 lot-next = Next: { $name }, at { $price }
 lot-next-from = Next: { $name }, from { $price }
-notice-price-changed = The price has gone up since this page showed it. Check the new total before you go on.
+notice-price-changed = The total is higher than this page showed. Check it before you go on.
+new-price-lots = When a lot ends, the next lot’s price applies, even in the middle of an order.
 new-price-button = Go on for { $total }
 new-price-other = Or choose again
 form-mix = How many of each? Up to { $count } in all
 form-mix-help = You get an offer when all of them are free together.
-form-error-mix = Give a quantity for 1 to 8 of the options.
+form-error-mix = Say how many you want of at least one option, and of 8 at most.
 tickets-title = { $count ->
     [one] Your ticket
     *[other] Your tickets
@@ -697,16 +703,28 @@ ticket-used = used
 
 raffle-join = Enter the draw
 raffle-at = The draw is on { $time }.
-raffle-help = Entering early gives no better chance. You pay only if you are drawn.
+raffle-help = Entering early gives no better chance. You pay only if you win.
+raffle-consent = The shop may keep these details and message me about this draw. I can leave at any time.
 raffle-button = Enter the draw
 raffle-over = The draw has been made. If you join now, you go behind those who took part.
-raffle-unconfirmed = You are in the draw only once you open the link and confirm.
+raffle-unconfirmed = You are in the draw only if you open the link and confirm before { $time }.
+raffle-confirm-title = Confirm your entry
 raffle-confirm = Confirm before { $time } to take part in the draw.
+raffle-confirm-button = Confirm my entry
+raffle-confirmed = Your entry is confirmed.
 raffle-entered = You are in the draw
 raffle-entered-help = The result will show here too.
 raffle-number = Your entry’s number
+raffle-change-help = Your chance in the draw stays the same. A new contact gets a new link, and the old link stops working.
+raffle-changed = Your entry is changed.
+raffle-leave = Leave the draw
+raffle-leave-warning = Your entry is cancelled. You can enter again until the draw.
+raffle-leave-confirm = Yes, leave the draw
+raffle-left-title = You are not in the draw
+raffle-again = You can enter again until the draw.
 raffle-not-yet = The draw has been made, and others came before you. Units that they don’t pay for go down the list.
-offer-drawn = You were drawn, and we have set this aside for you.
+raffle-too-late = The draw was made before your entry counted, so you are behind those who took part.
+offer-drawn = Your entry was drawn, and we have set this aside for you.
 entry-duplicate-title = You have already entered
 entry-duplicate = Each person has one entry, and your first one still counts. Use its link, which is in our messages, to see or change it.
 
@@ -715,20 +733,22 @@ entry-duplicate = Each person has one entry, and your first one still counts. Us
 fairness-link = Check that it is fair
 receipt-link = Save a receipt of my number
 fairness-title = Was it fair?
+fairness-title-before = How to check that it is fair
 fairness-clean = The audit checked { $events } records. Nothing was oversold, and nobody was passed over without a reason on record.
 fairness-findings = Problems that the audit found: { $count }. Ask the shop about them.
 fairness-interventions = Times that the shop stepped in, as by changing settings or marking orders: { $count }. Each is on record.
-fairness-later = The audit’s result will show here when the sale is over.
+fairness-later = The audit’s result will show here when the sale is sold out or over.
+fairness-after-draw = The audit’s result will show here after the draw.
 fairness-running = The audit is running. This page reloads by itself.
 fairness-number-place = Your number in the line
 fairness-number-entry = Your entry’s number
 fairness-check = Check
 fairness-position = In the draw, this number came out at position { $position } of { $count }.
 fairness-not-drawn = This number was not in the draw: it came later, had left, or was not confirmed.
-fairness-served-place = It got a turn.
-fairness-unserved-place = It has had no turn.
-fairness-served-entry = It got an offer.
-fairness-unserved-entry = It has had no offer.
+fairness-served-place = This number got a turn.
+fairness-unserved-place = This number has had no turn.
+fairness-served-entry = This entry got an offer.
+fairness-unserved-entry = This entry has had no offer.
 fairness-no-number = Nobody had this number when the audit was made.
 fairness-draw = The draw
 fairness-draw-to-come = A secret seed is already fixed, and will decide the order. Keep its fingerprint: after the draw, it must be the same.

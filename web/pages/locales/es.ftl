@@ -53,6 +53,7 @@ lobby-draw-proof = Ver el registro del sorteo
 lobby-arrival = Cuando abra la fila, quienes estén en la sala serán atendidos por orden de llegada.
 lobby-number = Este número no es tu posición: eso lo decide el sorteo.
 lobby-kept = Puedes bloquear la pantalla. Si tu turno llega mientras no estás, lo recuperas, pero vuelve antes de que pasen { $minutes } min desde la apertura.
+lobby-called = Puedes cerrar esta página. Te avisamos por correo cuando tu turno esté cerca, y entonces tienes { $minutes } min para volver.
 lobby-leave = Salir de la sala de espera
 lobby-leave-warning = Perderás tu lugar. Puedes volver a entrar en la sala hasta que abra la fila.
 lobby-leave-confirm = Sí, salir de la sala
@@ -569,7 +570,11 @@ message-link =
 message-link-button = Ver mi lugar
 message-link-short = { $shop }: este es el enlace a tu lugar en la lista de espera de { $sale }.
 
-message-offer-subject = Es tu turno: { $sale }
+message-offer-subject =
+    { $drawn ->
+        [yes] Tu inscripción salió en el sorteo: { $sale }
+       *[no] Es tu turno: { $sale }
+    }
 message-offer =
     { $quantity ->
         [one] Apartamos { $sale } ({ $item }) para ti.
@@ -678,12 +683,13 @@ lot-until-or-gone = hasta { $time }, o hasta agotarse
 lot-until-gone = hasta agotarse
 lot-next = Después: { $name }, por { $price }
 lot-next-from = Después: { $name }, desde { $price }
-notice-price-changed = El precio subió desde que esta página lo mostró. Revisa el nuevo total antes de seguir.
+notice-price-changed = El total es mayor que el que mostró esta página. Revísalo antes de seguir.
+new-price-lots = Cuando un lote se acaba, vale el precio del siguiente, incluso a mitad de un pedido.
 new-price-button = Seguir por { $total }
 new-price-other = O elige de nuevo
 form-mix = ¿Cuántos de cada uno? Hasta { $count } en total
 form-mix-help = Recibes una oferta cuando todos estén libres a la vez.
-form-error-mix = Indica la cantidad de 1 a 8 de las opciones.
+form-error-mix = Indica cuántos quieres de al menos una opción, y de 8 como máximo.
 tickets-title = { $count ->
     [one] Tu entrada
     *[other] Tus entradas
@@ -697,16 +703,28 @@ ticket-used = usada
 
 raffle-join = Participa en el sorteo
 raffle-at = El sorteo será el { $time }.
-raffle-help = Inscribirse antes no da más posibilidades. Solo pagas si sales en el sorteo.
+raffle-help = Inscribirse antes no da más posibilidades. Solo pagas si ganas.
+raffle-consent = La tienda puede guardar estos datos y enviarme mensajes sobre este sorteo. Puedo salir cuando quiera.
 raffle-button = Participar en el sorteo
 raffle-over = El sorteo ya se hizo. Si te anotas ahora, quedas detrás de quienes participaron.
-raffle-unconfirmed = Solo participas en el sorteo después de abrir el enlace y confirmar.
+raffle-unconfirmed = Solo participas en el sorteo si abres el enlace y confirmas antes del { $time }.
+raffle-confirm-title = Confirma tu inscripción
 raffle-confirm = Confirma antes del { $time } para participar en el sorteo.
+raffle-confirm-button = Confirmar mi inscripción
+raffle-confirmed = Tu inscripción está confirmada.
 raffle-entered = Estás en el sorteo
 raffle-entered-help = El resultado también aparecerá aquí.
 raffle-number = Número de tu inscripción
+raffle-change-help = Tu posibilidad en el sorteo no cambia. Un contacto nuevo recibe un enlace nuevo, y el anterior deja de valer.
+raffle-changed = Tu inscripción se cambió.
+raffle-leave = Salir del sorteo
+raffle-leave-warning = Tu inscripción se cancela. Puedes inscribirte de nuevo hasta el sorteo.
+raffle-leave-confirm = Sí, salir del sorteo
+raffle-left-title = No estás en el sorteo
+raffle-again = Puedes inscribirte de nuevo hasta el sorteo.
 raffle-not-yet = El sorteo se hizo, y otras personas quedaron antes que tú. Las unidades que no paguen pasan a los siguientes de la lista.
-offer-drawn = Saliste en el sorteo, y apartamos esto para ti.
+raffle-too-late = El sorteo se hizo antes de que tu inscripción contara, así que quedas detrás de quienes participaron.
+offer-drawn = Tu inscripción salió en el sorteo, y apartamos esto para ti.
 entry-duplicate-title = Ya tienes una inscripción
 entry-duplicate = Cada persona tiene una inscripción, y la primera sigue valiendo. Usa su enlace, que está en nuestros mensajes, para verla o cambiarla.
 
@@ -715,20 +733,22 @@ entry-duplicate = Cada persona tiene una inscripción, y la primera sigue valien
 fairness-link = Comprobar que es justo
 receipt-link = Guardar un comprobante de mi número
 fairness-title = ¿Fue justo?
+fairness-title-before = Cómo comprobar que es justo
 fairness-clean = La auditoría revisó { $events } registros. No se vendió de más, y nadie fue saltado sin un motivo registrado.
 fairness-findings = Problemas que encontró la auditoría: { $count }. Pregunta a la tienda por ellos.
 fairness-interventions = Veces que intervino la tienda, por ejemplo al cambiar ajustes o marcar pedidos: { $count }. Todas están registradas.
-fairness-later = El resultado de la auditoría aparecerá aquí cuando termine la venta.
+fairness-later = El resultado de la auditoría aparecerá aquí cuando la venta se agote o termine.
+fairness-after-draw = El resultado de la auditoría aparecerá aquí después del sorteo.
 fairness-running = La auditoría está en curso. Esta página se actualiza sola.
 fairness-number-place = Tu número en la fila
 fairness-number-entry = Número de tu inscripción
 fairness-check = Comprobar
 fairness-position = En el sorteo, este número salió en el puesto { $position } de { $count }.
 fairness-not-drawn = Este número no estaba en el sorteo: llegó después, había salido o no se confirmó.
-fairness-served-place = Tuvo su turno.
-fairness-unserved-place = No ha tenido turno.
-fairness-served-entry = Recibió una oferta.
-fairness-unserved-entry = No ha recibido oferta.
+fairness-served-place = Este número tuvo su turno.
+fairness-unserved-place = Este número no ha tenido turno.
+fairness-served-entry = Esta inscripción recibió una oferta.
+fairness-unserved-entry = Esta inscripción no ha recibido oferta.
 fairness-no-number = Nadie tenía este número cuando se hizo la auditoría.
 fairness-draw = El sorteo
 fairness-draw-to-come = Ya hay una semilla secreta, que decidirá el orden. Guarda su huella: después del sorteo debe ser la misma.

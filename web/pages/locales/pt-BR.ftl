@@ -53,6 +53,7 @@ lobby-draw-proof = Ver o registro do sorteio
 lobby-arrival = Quando a fila abrir, quem estiver na sala será atendido por ordem de chegada.
 lobby-number = A senha não é a sua posição: quem decide é o sorteio.
 lobby-kept = Pode bloquear a tela. Se a sua vez chegar enquanto você estiver fora, ela volta para você, mas retorne em até { $minutes } min depois da abertura.
+lobby-called = Você pode fechar esta página. Avisamos por e-mail quando a sua vez estiver perto, e então você tem { $minutes } min para voltar.
 lobby-leave = Sair da sala de espera
 lobby-leave-warning = Você perde o seu lugar. Dá para entrar de novo na sala até a fila abrir.
 lobby-leave-confirm = Sim, sair da sala
@@ -536,7 +537,7 @@ message-confirm-draw-short = { $shop }: confirme para participar do sorteio de {
 message-entered-subject = Você está no sorteio de { $sale }
 message-entered = Você está no sorteio de { $sale } ({ $item }), que será em { $draw }.
 
-    Se você for sorteado, separamos o item por tempo limitado e avisamos. Não precisa deixar nenhuma página aberta.
+    Se a sua inscrição for sorteada, separamos o item por tempo limitado e avisamos. Não precisa deixar nenhuma página aberta.
 
     O link é só seu, então não o compartilhe.
 message-entered-button = Ver minha inscrição
@@ -569,7 +570,11 @@ message-link =
 message-link-button = Ver meu lugar
 message-link-short = { $shop }: este é o link do seu lugar na lista de espera de { $sale }.
 
-message-offer-subject = É a sua vez: { $sale }
+message-offer-subject =
+    { $drawn ->
+        [yes] Sua inscrição foi sorteada: { $sale }
+       *[no] É a sua vez: { $sale }
+    }
 message-offer =
     { $quantity ->
         [one] Separamos { $sale } ({ $item }) para você.
@@ -678,18 +683,19 @@ lot-until-or-gone = até { $time }, ou até esgotar
 lot-until-gone = até esgotar
 lot-next = Depois: { $name }, por { $price }
 lot-next-from = Depois: { $name }, a partir de { $price }
-notice-price-changed = O preço subiu desde que esta página o mostrou. Confira o novo total antes de continuar.
+notice-price-changed = O total é maior do que esta página mostrou. Confira antes de continuar.
+new-price-lots = Quando um lote acaba, vale o preço do seguinte, mesmo no meio de um pedido.
 new-price-button = Continuar por { $total }
 new-price-other = Ou escolha de novo
 form-mix = Quantos de cada? Até { $count } no total
 form-mix-help = Você recebe uma oferta quando todos estiverem livres ao mesmo tempo.
-form-error-mix = Informe a quantidade de 1 a 8 das opções.
+form-error-mix = Informe quantos você quer de pelo menos uma opção, e de no máximo 8.
 tickets-title = { $count ->
     [one] Seu ingresso
     *[other] Seus ingressos
 }
 tickets-help = Mostre o código na entrada. Cada um vale para uma pessoa, então só envie a imagem a quem for usá-lo.
-ticket-qr = QR Code do ingresso
+ticket-qr = QR code do ingresso
 ticket-of = { $number } de { $count }
 ticket-used = usado
 
@@ -697,16 +703,28 @@ ticket-used = usado
 
 raffle-join = Participe do sorteio
 raffle-at = O sorteio será em { $time }.
-raffle-help = Inscrever-se antes não aumenta a chance. Você só paga se for sorteado.
+raffle-help = Inscrever-se antes não aumenta a chance. Você só paga se ganhar.
+raffle-consent = A loja pode guardar estes dados e me enviar mensagens sobre este sorteio. Posso sair quando quiser.
 raffle-button = Participar do sorteio
 raffle-over = O sorteio já foi feito. Se você entrar agora, fica atrás de quem participou.
-raffle-unconfirmed = Você só participa do sorteio depois de abrir o link e confirmar.
+raffle-unconfirmed = Você só participa do sorteio se abrir o link e confirmar antes de { $time }.
+raffle-confirm-title = Confirme a sua inscrição
 raffle-confirm = Confirme antes de { $time } para participar do sorteio.
+raffle-confirm-button = Confirmar minha inscrição
+raffle-confirmed = Sua inscrição está confirmada.
 raffle-entered = Você está no sorteio
 raffle-entered-help = O resultado também vai aparecer aqui.
 raffle-number = Número da sua inscrição
+raffle-change-help = Sua chance no sorteio não muda. Um novo contato recebe um novo link, e o antigo deixa de valer.
+raffle-changed = Sua inscrição foi alterada.
+raffle-leave = Sair do sorteio
+raffle-leave-warning = Sua inscrição é cancelada. Dá para se inscrever de novo até o sorteio.
+raffle-leave-confirm = Sim, sair do sorteio
+raffle-left-title = Você não está no sorteio
+raffle-again = Dá para se inscrever de novo até o sorteio.
 raffle-not-yet = O sorteio foi feito, e outras pessoas ficaram à sua frente. As unidades que elas não pagarem vão para os próximos da lista.
-offer-drawn = Você foi sorteado, e separamos isto para você.
+raffle-too-late = O sorteio foi feito antes de a sua inscrição valer, então você fica atrás de quem participou.
+offer-drawn = Sua inscrição foi sorteada, e separamos isto para você.
 entry-duplicate-title = Você já tem uma inscrição
 entry-duplicate = Cada pessoa tem uma inscrição, e a sua primeira continua valendo. Use o link dela, que está nas nossas mensagens, para ver ou alterar.
 
@@ -715,20 +733,22 @@ entry-duplicate = Cada pessoa tem uma inscrição, e a sua primeira continua val
 fairness-link = Conferir se é justo
 receipt-link = Salvar comprovante do meu número
 fairness-title = Foi justo?
+fairness-title-before = Como conferir se é justo
 fairness-clean = A auditoria conferiu { $events } registros. Nada foi vendido além do estoque, e ninguém foi passado para trás sem um motivo registrado.
 fairness-findings = Problemas encontrados pela auditoria: { $count }. Pergunte à loja sobre eles.
 fairness-interventions = Vezes em que a loja interveio, por exemplo ao mudar configurações ou marcar pedidos: { $count }. Todas estão registradas.
-fairness-later = O resultado da auditoria aparece aqui quando a venda terminar.
+fairness-later = O resultado da auditoria aparece aqui quando a venda esgotar ou terminar.
+fairness-after-draw = O resultado da auditoria aparece aqui depois do sorteio.
 fairness-running = A auditoria está em andamento. Esta página se atualiza sozinha.
 fairness-number-place = Sua senha da fila
 fairness-number-entry = Número da sua inscrição
 fairness-check = Conferir
 fairness-position = No sorteio, este número saiu na posição { $position } de { $count }.
 fairness-not-drawn = Este número não estava no sorteio: chegou depois, tinha saído ou não foi confirmado.
-fairness-served-place = A vez dele chegou.
-fairness-unserved-place = A vez dele não chegou.
-fairness-served-entry = Ele recebeu uma oferta.
-fairness-unserved-entry = Ele não recebeu oferta.
+fairness-served-place = A vez desta senha chegou.
+fairness-unserved-place = A vez desta senha não chegou.
+fairness-served-entry = Esta inscrição recebeu uma oferta.
+fairness-unserved-entry = Esta inscrição não recebeu oferta.
 fairness-no-number = Ninguém tinha este número quando a auditoria foi feita.
 fairness-draw = O sorteio
 fairness-draw-to-come = Uma semente secreta já está definida, e vai decidir a ordem. Guarde a impressão digital dela: depois do sorteio, precisa ser a mesma.

@@ -154,6 +154,9 @@
     if (moved && data.scene === "error") return location.replace(next.getAttribute("data-page") || pageUrl());
     const notice = $("notice");
     if (notice && !moved && !acted && !page.querySelector('#notice, [data-link="failed"], #news-bounced, #news-link-failed')) panel.prepend(notice.cloneNode(true));
+    // The server asks about a higher total only once, and the question must outlast an update.
+    const [question, choice] = [$("new-price"), page.getElementById("choose")];
+    if (question && choice && !moved) choice.before(question.cloneNode(true));
     const known = news();
     const focused = document.activeElement;
     patch(main, next);
