@@ -50,6 +50,11 @@ func TestStockEntriesPlacesAndRefusals(t *testing.T) {
 	entry := NewEntry{Buyer: Buyer{Email: "ana@loja.example"}, Wants: []string{"gone"}}
 	equal(t, must(c.CreateEntry(ctx, "drop", entry)).Position, 1)
 
+	mix := Items{"full": 1, "half": 1}
+	sold := must(c.Confirm(ctx, must(c.CreateHold(ctx, "show", mix, nil)).ID, "pix-1")).Hold
+	equal(t, []any{sold.Amount, sold.Currency, sold.Tickets[1].Item}, []any{int64(30000), "BRL", "half"})
+	equal(t, must(c.CreateEntry(ctx, "show", NewEntry{Buyer: entry.Buyer, Items: mix})).Items, mix)
+
 	var place Place
 	joined := must(http.Post(url+"/v1/sales/room/place", "", nil))
 	defer joined.Body.Close()

@@ -46,6 +46,17 @@ type Hold struct {
 	Source         string    `json:"source"`
 	Payment        string    `json:"payment"`
 	Buyer          *Buyer    `json:"buyer"`
+	// Amount is the total to charge, in minor units of Currency.
+	Amount   int64    `json:"amount"`
+	Currency string   `json:"currency"`
+	Tickets  []Ticket `json:"tickets"`
+}
+
+// Ticket is one sold unit. URL is the text of its QR code.
+type Ticket struct {
+	ID   string `json:"id"`
+	URL  string `json:"url"`
+	Item string `json:"item"`
 }
 
 // Confirmation says what a payment bought.
@@ -55,10 +66,12 @@ type Confirmation struct {
 	Hold   Hold   `json:"hold"`
 }
 
-// NewEntry is someone to put on the waitlist. It needs Wants, and Email or Phone.
+// NewEntry is someone to put on the waitlist. It needs Wants or Items, and Email or Phone.
+// Items is a mix: all of them, offered together.
 type NewEntry struct {
 	Buyer
-	Wants       []string `json:"wants"`
+	Wants       []string `json:"wants,omitempty"`
+	Items       Items    `json:"items,omitempty"`
 	Quantity    int      `json:"quantity,omitempty"`
 	MinQuantity int      `json:"min_quantity,omitempty"`
 	Locale      string   `json:"locale,omitempty"`
@@ -72,6 +85,7 @@ type Entry struct {
 	Wants       []string `json:"wants"`
 	Quantity    int      `json:"quantity"`
 	MinQuantity int      `json:"min_quantity"`
+	Items       Items    `json:"items"`
 	Position    int      `json:"position"`
 	Token       string   `json:"token"`
 	URL         string   `json:"url"`

@@ -12,7 +12,7 @@ const MAX_ACCOUNT_BYTES = 254;
 const MAX_ACCOUNT_LIFE_SECONDS = 86_400;
 
 const BUYER_FIELDS = ["account", "name", "email", "phone", "cpf", "id"] as const;
-const ENTRY_FIELDS = ["wants", "quantity", "min_quantity", "locale", "fcm_token", ...BUYER_FIELDS] as const;
+const ENTRY_FIELDS = ["wants", "items", "quantity", "min_quantity", "locale", "fcm_token", ...BUYER_FIELDS] as const;
 
 export interface ClientOptions {
   /** Where this server reaches Vez. */

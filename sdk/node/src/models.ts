@@ -42,6 +42,17 @@ export interface Hold {
   source?: Open<"line" | "waitlist" | "direct">;
   payment?: string | null;
   buyer?: (Buyer & { id: string }) | null;
+  /** The total to charge, in minor units of `currency`. */
+  amount?: number | null;
+  currency?: string | null;
+  tickets?: Ticket[];
+}
+
+/** One sold unit. `url` is the text of its QR code. */
+export interface Ticket {
+  id: string;
+  url: string;
+  item: string;
 }
 
 /** What a payment bought. */
@@ -50,9 +61,11 @@ export interface Confirmation {
   hold: Hold;
 }
 
-/** Someone to put on the waitlist. It needs `email` or `phone`. */
+/** Someone to put on the waitlist. It needs `wants` or `items`, and `email` or `phone`. */
 export interface NewEntry extends Buyer {
-  wants: string[];
+  wants?: string[];
+  /** A mix: all of these, offered together. */
+  items?: Items;
   quantity?: number;
   min_quantity?: number;
   locale?: string;
@@ -66,6 +79,8 @@ export interface Entry {
   wants: string[];
   quantity: number;
   min_quantity: number;
+  /** Only if it wants a mix. */
+  items?: Items;
   position?: number | null;
   token?: string | null;
   url?: string | null;

@@ -31,6 +31,10 @@ describe("the client", { concurrency: true }, () => {
     assert.deepEqual([await restock(), await restock()], [7, 7]);
     assert.equal((await client.returnUnits("drop", ITEM, 1)).free, 7);
     assert.equal((await client.createEntry("drop", { wants: ["gone"], email: "ana@loja.example" })).position, 1);
+    const items = { full: 1, half: 1 };
+    const { hold } = await client.confirm((await client.createHold("show", items)).id, "pix-1");
+    assert.deepEqual([hold.amount, hold.currency, hold.tickets.map(({ item }) => item)], [30000, "BRL", ["full", "half"]]);
+    assert.deepEqual((await client.createEntry("show", { items, email: "ana@loja.example" })).items, items);
     const { number } = await (await fetch(`${url}/v1/sales/room/place`, { method: "POST" })).json();
     assert.deepEqual(await client.revokePlace("room", number), { number, state: "left" });
     await assert.rejects(client.createHold("drop", { 50: 1 }), { status: 400, code: "invalid_request", field: "items", detail: /no item/ });

@@ -54,6 +54,15 @@ def test_stock_entries_and_places(client: vez.Client, server: str) -> None:
     assert client.revoke_place("room", number) == vez.Place(number=number, state="left")
 
 
+def test_prices_tickets_and_a_mix(client: vez.Client) -> None:
+    mix = {"full": 1, "half": 1}
+    hold = client.create_hold("show", mix)
+    assert (hold.amount, hold.currency, hold.tickets) == (30000, "BRL", [])
+    tickets = client.confirm(hold.id, "pix-1").hold.tickets
+    assert [ticket.item for ticket in tickets] == ["full", "half"]
+    assert client.create_entry("show", mix, {"email": "ana@loja.example"}).items == mix
+
+
 def test_a_dict_is_a_buyer(client: vez.Client) -> None:
     buyer = {"email": "ana@loja.example", "phone": None, "id": "never sent"}
     hold = client.create_hold("drop", {ITEM: 1}, buyer=buyer)

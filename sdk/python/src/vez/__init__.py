@@ -14,6 +14,7 @@ from ._models import (
     Place,
     Refund,
     Sale,
+    Ticket,
     Units,
 )
 from ._passes import PassVerifier
@@ -39,6 +40,7 @@ __all__ = [
     "Sale",
     "SendError",
     "SendResult",
+    "Ticket",
     "Units",
     "VezError",
     "WSGIGate",

@@ -121,7 +121,7 @@ class Client:
     def create_entry(
         self,
         sale: str,
-        wants: Sequence[str],
+        wants: Sequence[str] | Mapping[str, int],
         buyer: BuyerLike,
         *,
         quantity: int | None = None,
@@ -130,11 +130,14 @@ class Client:
         fcm_token: str | None = None,
         idempotency_key: str | None = None,
     ) -> Entry:
-        """Puts someone on the waitlist. `buyer` needs an e-mail address or a phone."""
+        """Puts someone on the waitlist. `buyer` needs an e-mail address or a phone.
+
+        `wants` lists item ids, best first. Or it gives quantities by id, to be offered together.
+        """
         if isinstance(wants, str):
             raise TypeError("wants is a list of item ids")
         body = {
-            "wants": list(wants),
+            **({"items": dict(wants)} if isinstance(wants, Mapping) else {"wants": list(wants)}),
             "quantity": quantity,
             "min_quantity": min_quantity,
             "locale": locale,

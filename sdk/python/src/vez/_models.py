@@ -1,10 +1,10 @@
 """The API's resources. States are plain strings, since a newer server may have more of them."""
 
-from dataclasses import dataclass, is_dataclass
+from dataclasses import dataclass, field, is_dataclass
 from datetime import datetime
 from functools import cache
 from types import UnionType
-from typing import Any, TypeVar, get_args, get_type_hints
+from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
 T = TypeVar("T")
 
@@ -35,8 +35,20 @@ class Buyer:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Ticket:
+    """One sold unit. `url` is the text of its QR code."""
+
+    id: str
+    url: str
+    item: str
+
+
+@dataclass(frozen=True, kw_only=True)
 class Hold:
-    """Units set aside. `state` is held, paying, sold, lapsed, released or cancelled."""
+    """Units set aside. `state` is held, paying, sold, lapsed, released or cancelled.
+
+    `amount` is the total to charge, in minor units of `currency`.
+    """
 
     id: str
     sale: str
@@ -50,6 +62,9 @@ class Hold:
     source: str | None = None
     payment: str | None = None
     buyer: Buyer | None = None
+    amount: int | None = None
+    currency: str | None = None
+    tickets: list[Ticket] = field(default_factory=list)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,13 +86,14 @@ class Offer:
 
 @dataclass(frozen=True, kw_only=True)
 class Entry:
-    """Someone on the waitlist. `token` and `url` come only when it is made."""
+    """Someone on the waitlist. `token` and `url` come only when it is made; `items` is a mix."""
 
     id: str
     state: str
     wants: list[str]
     quantity: int
     min_quantity: int
+    items: dict[str, int] | None = None
     position: int | None = None
     token: str | None = None
     url: str | None = None
@@ -158,6 +174,8 @@ def parse(model: type[T], data: Any) -> T:
             value = datetime.fromisoformat(value)
         elif isinstance(kind, type) and is_dataclass(kind):
             value = parse(kind, value)
+        elif get_origin(kind) is list and is_dataclass(get_args(kind)[0]):
+            value = [parse(get_args(kind)[0], one) for one in value]
         values[name] = value
     return model(**values)
 
