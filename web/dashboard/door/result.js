@@ -36,7 +36,7 @@ export function ticketFacts(sale, { result, ticket, item, hold }) {
   return [
     result !== "admitted" && admissions.map((admission) => h("p", { class: "large" }, admissionText(admission))),
     result === "wrong_door" && h("p", { class: "large" }, t("door.go_to", { doors: doors.join(", ") || t("door.all") })),
-    h("div", {}, h("p", { class: "large" }, itemName(sale, item)), h("p", {}, buyerName({ hold })), h("p", {}, [hold.code, tickets.length > 1 && admittedText(tickets)].filter(Boolean).join(" · "))),
+    h("div", {}, h("p", { class: "large" }, itemName(sale, item)), h("p", {}, buyerName({ hold })), h("small", {}, [hold.code, tickets.length > 1 && admittedText(tickets)].filter(Boolean).join(" · "))),
   ].flat();
 }
 

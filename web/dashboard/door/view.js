@@ -50,6 +50,8 @@ export function doorView(id, ticket, signal) {
 function door(sale, linked, signal) {
   const ask = ticketRequests(sale.path);
   const choice = doorChoice(sale);
+  const warning = h("p", { class: "note warn", id: "door-warning" }, t("door.passes"));
+  const warn = () => (warning.hidden = choice.value !== "" || !hasPasses(sale.settings));
   const result = h("div", { id: "result", role: "status" });
   const camera = scanner(signal, scanned);
   const search = ticketSearch(sale, () => choice.value, act);
@@ -114,11 +116,13 @@ function door(sale, linked, signal) {
   }
 
   choice.addEventListener("change", () => {
+    warn();
     search.draw();
     if (reading) void act({ action: "read", ticket: reading, door: choice.value });
   });
   search.input.addEventListener("input", () => isBusy || result.replaceChildren());
   document.addEventListener("click", allowSound, { signal });
+  warn();
 
   // A link only reads its ticket, so that a preview or a reload lets nobody in.
   camera.element.hidden = Boolean(linked);
@@ -127,7 +131,13 @@ function door(sale, linked, signal) {
   else show("unknown");
 
   const modes = h("div", { class: "modes" }, button(t("people.search"), () => switchTo(false), { icon: "search" }), button(t("door.scan"), () => switchTo(true), { icon: "scan" }));
-  return [choice, camera.element, search.element, h("div", { class: "door-end stack tight" }, result, modes)];
+  return [choice, warning, camera.element, search.element, h("div", { class: "door-end stack tight" }, result, modes)];
+}
+
+/** Whether an item is in several quotas, and so could come in at several doors. @param {Settings} settings */
+function hasPasses({ quotas = [] }) {
+  const items = quotas.flatMap((quota) => quota.items);
+  return new Set(items).size < items.length;
 }
 
 /** It is kept on the phone, since a camera app opens each ticket in a new tab. @param {Pick<Watched, "id" | "settings">} sale */

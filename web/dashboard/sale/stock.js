@@ -18,12 +18,10 @@ export function stockCard(sale) {
 /** @param {Watched} sale @param {Item} item */
 function itemRow(sale, { id, name = id }) {
   const [units, { available, has_own_stock, unavailable, price }] = [sale.stats.items[id], sale.stats.supply[id]];
-  // Its own stock may have units that its quotas do not allow, and that its quotas' other items hold.
   const isSoldOut = has_own_stock && units.sold >= units.stock;
-  const title = h("span", {}, h("strong", {}, name), price !== null && h("span", { class: "help" }, ` · ${money(price, sale.settings.currency)}`));
   const sold = has_own_stock ? t("stock.sold", { sold: units.sold, stock: units.stock }) : t("stock.sold_shared", { sold: units.sold });
   const cause = unavailable && !isSoldOut && unavailable.code !== "draw" && h("small", { class: "cause" }, causeText(unavailable));
-  const content = h("div", {}, h("div", { class: "spread" }, title, whatIsLeft(units, available, isSoldOut)), meter({ ...units, free: available }), takenText(units, sold), cause);
+  const content = h("div", {}, h("div", { class: "spread" }, h("strong", {}, name), whatIsLeft(units, available, isSoldOut)), meter({ ...units, free: available }), takenText(units, price !== null && money(price, sale.settings.currency), sold), cause);
   return h("li", { "data-key": id }, content, button(t("stock.add"), () => askToRestock(sale, { item: id }), { icon: "plus", class: "small", about: name }));
 }
 
@@ -33,9 +31,9 @@ function whatIsLeft({ deficit }, free, isSoldOut) {
   return isSoldOut ? h("span", { class: "badge" }, t("stock.sold_out")) : h("b", {}, t("stock.free", { count: free }));
 }
 
-/** @param {Units} units @param {string} sold */
-function takenText({ held, reserved }, sold) {
-  return h("small", {}, [sold, held > 0 && t("stock.held", { count: held }), reserved > 0 && t("stock.reserved", { count: reserved })].filter(Boolean).join(" · "));
+/** @param {Units} units @param {(string | false)[]} first */
+function takenText({ held, reserved }, ...first) {
+  return h("small", {}, [...first, held > 0 && t("stock.held", { count: held }), reserved > 0 && t("stock.reserved", { count: reserved })].filter(Boolean).join(" · "));
 }
 
 /** @param {Watched} sale */
@@ -65,7 +63,7 @@ function lotRow(sale, quota, { name, state, size, until, taken }) {
     { class: `lot-${state}` },
     h("div", { class: "spread" }, h("div", { class: "title" }, h("strong", {}, name), badge("lot", state)), h("b", {}, size === null ? t("lot.taken", { taken }) : t("lot.taken_of", { taken, size }))),
     h("small", {}, prices.map(([id, price]) => `${itemName(sale, id)} ${priceMoney(price, sale.settings.currency)}`).join(" · ")),
-    until && h("small", {}, t("lot.ends", { time: time(until) })),
+    until && (state !== "ended" || Date.parse(until) < Date.now()) && h("small", {}, t("lot.ends", { time: time(until) })),
   );
 }
 
