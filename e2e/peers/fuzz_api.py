@@ -30,6 +30,8 @@ BUYER = {"name": "Ana", "email": EMAIL}
 PAY = {"method": "pix", "buyer": BUYER}
 # The operations whose sale has prices, and is paid for by Pix key.
 PRICED = ("pay_", "claim_", "record_payment", "import_statement")
+# The operations whose sale also has a quota with lots, which their replies show.
+WITH_LOTS = ("get_stats", "get_sale", "list_orders")
 CHECKS = (
     "not_a_server_error",
     "status_code_conformance",
@@ -77,13 +79,19 @@ class Scene:
             "import_invites": {"invite_only": True},
             "enter": {"line": False},
             "resend_place_link": {"identity": ["email"]},
+            "admit_ticket": {"tickets": True},
+            "undo_admission": {"tickets": True},
         }
         self.settings |= special.get(operation, {})
         is_priced = operation.startswith(PRICED) or operation.endswith(("_orders", "_person"))
-        if is_priced or operation in ("get_stats", "list_refunds"):
+        if is_priced or operation in (*WITH_LOTS, "list_refunds"):
             self.settings |= {"currency": "BRL", "shipping": "25.00"}
             for item in self.settings["items"]:
                 item["price"] = "899.90"
+        if operation in WITH_LOTS:
+            lots = [{"name": name, "size": 50, "prices": {"40": "899.90"}} for name in "AB"]
+            quota = {"id": "floor", "size": 200, "items": ["40", "41"], "lots": lots}
+            self.settings["quotas"] = [quota]
         call("PUT", self.admin, ADMIN, self.settings)
         # The operator's reports should have something in them.
         if operation.startswith(("list_", "export_", "audit_", "erase_", "get_stats")):
@@ -130,6 +138,10 @@ class Scene:
     def sold(self) -> Any:
         call("POST", f"/v1/holds/{self.hold}/confirm", SHOP, {"payment": "first"})
         return self.hold
+
+    @cached_property
+    def ticket(self) -> Any:
+        return call("GET", f"/v1/holds/{self.sold}", SHOP)["tickets"][0]["id"]
 
     @cached_property
     def refund(self) -> Any:
@@ -196,6 +208,8 @@ class Scene:
                 return {"orders": [self.order["id"]], "as": "paid"}
             case "record_payment":
                 return {"reference": "line-1", "amount": self.order["amount"]}
+            case "admit_ticket" | "undo_admission":
+                return {"ticket": self.ticket}
             case "set_priority":
                 return {"priority": 5}
             case "set_stock":

@@ -100,6 +100,9 @@ verify-title = Confirm your email
 verify = One more tap to confirm. You can then follow your place on this device too.
 verify-replaces = This device has a place under another address (number { $number }). If you confirm here, this device loses it. To keep both, open this link on another device.
 verify-button = Confirm and see my place
+return-title = Go back to your place
+return = Your e-mail address is already confirmed. Tap the button to follow your place on this device.
+return-button = See my place
 notice-verified = Your email is confirmed.
 notice-link-gone = That link has been used, has expired, or is for a place that has ended.
 
@@ -686,7 +689,7 @@ lot-next-from = Next: { $name }, from { $price }
 notice-price-changed = The total is higher than this page showed. Check it before you go on.
 new-price-lots = When a lot ends, the next lot’s price applies, even in the middle of an order.
 new-price-button = Go on for { $total }
-new-price-other = Or choose again
+new-price-other = Or change your choice below.
 form-mix = How many of each? Up to { $count } in all
 form-mix-help = You get an offer when all of them are free together.
 form-error-mix = Say how many you want of at least one option, and of 8 at most.
@@ -694,10 +697,10 @@ tickets-title = { $count ->
     [one] Your ticket
     *[other] Your tickets
 }
-tickets-help = Show the code at the door. Each lets one person in, so send a picture of it only to whoever will use it.
+tickets-help = Show the QR code at the door. Each lets one person in, so send a picture of it only to whoever will use it.
 ticket-qr = The ticket’s QR code
 ticket-of = { $number } of { $count }
-ticket-used = used
+ticket-used = checked in
 
 ## Raffles
 
@@ -715,6 +718,7 @@ raffle-confirmed = Your entry is confirmed.
 raffle-entered = You are in the draw
 raffle-entered-help = The result will show here too.
 raffle-number = Your entry’s number
+raffle-media = If your entry is drawn, we will tell you by { $media }.
 raffle-change-help = Your chance in the draw stays the same. A new contact gets a new link, and the old link stops working.
 raffle-changed = Your entry is changed.
 raffle-leave = Leave the draw
@@ -726,7 +730,7 @@ raffle-not-yet = The draw has been made, and others came before you. Units that 
 raffle-too-late = The draw was made before your entry counted, so you are behind those who took part.
 offer-drawn = Your entry was drawn, and we have set this aside for you.
 entry-duplicate-title = You have already entered
-entry-duplicate = Each person has one entry, and your first one still counts. Use its link, which is in our messages, to see or change it.
+entry-duplicate = Each person has one entry, and your other one still counts. To see or change it, use its link, which is in our messages.
 
 ## The public audit
 
@@ -755,7 +759,7 @@ fairness-draw-to-come = A secret seed is already fixed, and will decide the orde
 fairness-draw-made = This seed decided the order. Its fingerprint was public before the draw, so it could not be changed.
 fairness-hash = Fingerprint (SHA-256)
 fairness-seed = Seed
-fairness-formula = The number with the lowest SHA-256 of “seed:{ $last }:number” came first.
+fairness-formula = Of those who took part, the number with the lowest SHA-256 of “seed:{ $last }:number” came first.
 fairness-record = The record
 fairness-record-help = The shop’s own server made this page. For proof that does not depend on it, save your receipt while you wait. With it, anyone can check that the record which the shop exports was not rewritten.
 fairness-head = The record’s last hash

@@ -100,6 +100,9 @@ verify-title = Confirma tu correo
 verify = Solo falta un toque para confirmar. Después podrás seguir tu lugar también en este dispositivo.
 verify-replaces = Este dispositivo tiene un lugar con otra dirección (número { $number }). Si confirmas aquí, este dispositivo lo pierde. Para conservar los dos, abre este enlace en otro dispositivo.
 verify-button = Confirmar y ver mi lugar
+return-title = Vuelve a tu lugar
+return = Tu correo ya está confirmado. Toca el botón para seguir tu lugar en este dispositivo.
+return-button = Ver mi lugar
 notice-verified = Tu correo está confirmado.
 notice-link-gone = Ese enlace ya se usó, venció o es de un lugar que ya no está en la fila.
 
@@ -686,7 +689,7 @@ lot-next-from = Después: { $name }, desde { $price }
 notice-price-changed = El total es mayor que el que mostró esta página. Revísalo antes de seguir.
 new-price-lots = Cuando un lote se acaba, vale el precio del siguiente, incluso a mitad de un pedido.
 new-price-button = Seguir por { $total }
-new-price-other = O elige de nuevo
+new-price-other = O cambia tu elección abajo.
 form-mix = ¿Cuántos de cada uno? Hasta { $count } en total
 form-mix-help = Recibes una oferta cuando todos estén libres a la vez.
 form-error-mix = Indica cuántos quieres de al menos una opción, y de 8 como máximo.
@@ -694,10 +697,10 @@ tickets-title = { $count ->
     [one] Tu entrada
     *[other] Tus entradas
 }
-tickets-help = Muestra el código en la puerta. Cada uno vale para una persona, así que envía su imagen solo a quien lo vaya a usar.
+tickets-help = Muestra el código QR en la puerta. Cada uno vale para una persona, así que envía su imagen solo a quien lo vaya a usar.
 ticket-qr = Código QR de la entrada
 ticket-of = { $number } de { $count }
-ticket-used = usada
+ticket-used = ingreso registrado
 
 ## Raffles
 
@@ -715,6 +718,7 @@ raffle-confirmed = Tu inscripción está confirmada.
 raffle-entered = Estás en el sorteo
 raffle-entered-help = El resultado también aparecerá aquí.
 raffle-number = Número de tu inscripción
+raffle-media = Si tu inscripción sale en el sorteo, te avisamos por { $media }.
 raffle-change-help = Tu posibilidad en el sorteo no cambia. Un contacto nuevo recibe un enlace nuevo, y el anterior deja de valer.
 raffle-changed = Tu inscripción se cambió.
 raffle-leave = Salir del sorteo
@@ -726,7 +730,7 @@ raffle-not-yet = El sorteo se hizo, y otras personas quedaron antes que tú. Las
 raffle-too-late = El sorteo se hizo antes de que tu inscripción contara, así que quedas detrás de quienes participaron.
 offer-drawn = Tu inscripción salió en el sorteo, y apartamos esto para ti.
 entry-duplicate-title = Ya tienes una inscripción
-entry-duplicate = Cada persona tiene una inscripción, y la primera sigue valiendo. Usa su enlace, que está en nuestros mensajes, para verla o cambiarla.
+entry-duplicate = Cada persona tiene una inscripción, y la otra sigue valiendo. Para verla o cambiarla, usa su enlace, que está en nuestros mensajes.
 
 ## The public audit
 
@@ -755,7 +759,7 @@ fairness-draw-to-come = Ya hay una semilla secreta, que decidirá el orden. Guar
 fairness-draw-made = Esta semilla decidió el orden. Su huella era pública antes del sorteo, así que no se podía cambiar.
 fairness-hash = Huella (SHA-256)
 fairness-seed = Semilla
-fairness-formula = Quedó primero el número con el menor SHA-256 de “semilla:{ $last }:número”.
+fairness-formula = Entre los participantes, quedó primero el número con el menor SHA-256 de “semilla:{ $last }:número”.
 fairness-record = El registro
 fairness-record-help = Esta página la hace el servidor de la propia tienda. Para tener una prueba que no dependa de él, guarda tu comprobante mientras esperas. Con él, cualquiera puede comprobar que el registro que exporta la tienda no fue reescrito.
 fairness-head = Último hash del registro

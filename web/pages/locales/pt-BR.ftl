@@ -100,6 +100,9 @@ verify-title = Confirme o seu e-mail
 verify = Só mais um toque para confirmar. Depois, você acompanha o seu lugar também neste aparelho.
 verify-replaces = Este aparelho tem um lugar com outro e-mail (nº { $number } da fila). Se você confirmar aqui, este aparelho perde esse lugar. Para manter os dois, abra este link em outro aparelho.
 verify-button = Confirmar e ver meu lugar
+return-title = Volte para o seu lugar
+return = Seu e-mail já está confirmado. Toque no botão para acompanhar o seu lugar neste aparelho.
+return-button = Ver meu lugar
 notice-verified = Seu e-mail foi confirmado.
 notice-link-gone = Esse link já foi usado, expirou ou é de um lugar que não está mais na fila.
 
@@ -686,7 +689,7 @@ lot-next-from = Depois: { $name }, a partir de { $price }
 notice-price-changed = O total é maior do que esta página mostrou. Confira antes de continuar.
 new-price-lots = Quando um lote acaba, vale o preço do seguinte, mesmo no meio de um pedido.
 new-price-button = Continuar por { $total }
-new-price-other = Ou escolha de novo
+new-price-other = Ou mude a sua escolha abaixo.
 form-mix = Quantos de cada? Até { $count } no total
 form-mix-help = Você recebe uma oferta quando todos estiverem livres ao mesmo tempo.
 form-error-mix = Informe quantos você quer de pelo menos uma opção, e de no máximo 8.
@@ -694,10 +697,10 @@ tickets-title = { $count ->
     [one] Seu ingresso
     *[other] Seus ingressos
 }
-tickets-help = Mostre o código na entrada. Cada um vale para uma pessoa, então só envie a imagem a quem for usá-lo.
+tickets-help = Mostre o QR code na entrada. Cada um vale para uma pessoa, então só envie a imagem a quem for usá-lo.
 ticket-qr = QR code do ingresso
 ticket-of = { $number } de { $count }
-ticket-used = usado
+ticket-used = entrada registrada
 
 ## Raffles
 
@@ -715,6 +718,7 @@ raffle-confirmed = Sua inscrição está confirmada.
 raffle-entered = Você está no sorteio
 raffle-entered-help = O resultado também vai aparecer aqui.
 raffle-number = Número da sua inscrição
+raffle-media = Se a sua inscrição for sorteada, avisamos por { $media }.
 raffle-change-help = Sua chance no sorteio não muda. Um novo contato recebe um novo link, e o antigo deixa de valer.
 raffle-changed = Sua inscrição foi alterada.
 raffle-leave = Sair do sorteio
@@ -726,7 +730,7 @@ raffle-not-yet = O sorteio foi feito, e outras pessoas ficaram à sua frente. As
 raffle-too-late = O sorteio foi feito antes de a sua inscrição valer, então você fica atrás de quem participou.
 offer-drawn = Sua inscrição foi sorteada, e separamos isto para você.
 entry-duplicate-title = Você já tem uma inscrição
-entry-duplicate = Cada pessoa tem uma inscrição, e a sua primeira continua valendo. Use o link dela, que está nas nossas mensagens, para ver ou alterar.
+entry-duplicate = Cada pessoa tem uma inscrição, e a sua outra continua valendo. Para ver ou alterar, use o link dela, que está nas nossas mensagens.
 
 ## The public audit
 
@@ -740,7 +744,7 @@ fairness-interventions = Vezes em que a loja interveio, por exemplo ao mudar con
 fairness-later = O resultado da auditoria aparece aqui quando a venda esgotar ou terminar.
 fairness-after-draw = O resultado da auditoria aparece aqui depois do sorteio.
 fairness-running = A auditoria está em andamento. Esta página se atualiza sozinha.
-fairness-number-place = Sua senha da fila
+fairness-number-place = Número da sua senha na fila
 fairness-number-entry = Número da sua inscrição
 fairness-check = Conferir
 fairness-position = No sorteio, este número saiu na posição { $position } de { $count }.
@@ -755,7 +759,7 @@ fairness-draw-to-come = Uma semente secreta já está definida, e vai decidir a 
 fairness-draw-made = Esta semente decidiu a ordem. A impressão digital dela era pública antes do sorteio, então não podia ser trocada.
 fairness-hash = Impressão digital (SHA-256)
 fairness-seed = Semente
-fairness-formula = Ficou em primeiro o número com o menor SHA-256 de “semente:{ $last }:número”.
+fairness-formula = Entre os participantes, ficou em primeiro o número com o menor SHA-256 de “semente:{ $last }:número”.
 fairness-record = O registro
 fairness-record-help = Esta página é feita pelo servidor da própria loja. Para ter uma prova que não dependa dele, salve seu comprovante enquanto espera. Com ele, qualquer pessoa pode conferir que o registro exportado pela loja não foi reescrito.
 fairness-head = Último hash do registro
