@@ -11,6 +11,8 @@ use crate::{App, Error};
 #[derive(Clone, Copy, Debug, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Admission {
+    /// It would be admitted.
+    Valid,
     Admitted,
     AlreadyAdmitted,
     Undone,
@@ -31,22 +33,55 @@ impl App {
         scanned: &str,
         (door, admit): (Option<String>, bool),
         key: Option<IdempotencyKey>,
-    ) -> Result<(Admission, Ticket, HoldView), Error> {
+    ) -> Result<TicketCheck, Error> {
+        let ticket = self.ticket_in(sale, scanned)?;
+        let command = Command::CheckTicket { ticket, door, admitted: admit };
+        let done = if admit { Admission::Admitted } else { Admission::Undone };
+        checked(sale, ticket, sale.run(command, key, move |_, _, _| done).await).await
+    }
+
+    /// Like [`Self::check_ticket`], but it changes nothing.
+    pub async fn read_ticket(
+        &self,
+        sale: &SaleHandle,
+        scanned: &str,
+        door: Option<String>,
+    ) -> Result<TicketCheck, Error> {
+        let ticket = self.ticket_in(sale, scanned)?;
+        let command = Command::CheckTicket { ticket, door, admitted: true };
+        let decided = sale
+            .read(move |sale, now| sale.decide(now, &command).map(|_| Admission::Valid))
+            .await?;
+        checked(sale, ticket, decided.map_err(Into::into)).await
+    }
+
+    fn ticket_in(&self, sale: &SaleHandle, scanned: &str) -> Result<Ticket, Error> {
         let id = scanned.trim().rsplit('/').next().unwrap_or_default();
         let found = self.tokens().read_ticket_id(id).filter(|&(own, _)| own == sale.incarnation());
-        let (_, ticket) = found.ok_or_else(|| Error::not_found("ticket in this sale"))?;
-        let result = match sale
-            .run(Command::CheckTicket { ticket, door, admitted: admit }, key, |_, _, _| ())
-            .await
-        {
-            Ok(()) if admit => Admission::Admitted,
-            Ok(()) => Admission::Undone,
-            Err(EngineError::Refused(Refusal::AlreadyAdmitted)) => Admission::AlreadyAdmitted,
-            Err(EngineError::Refused(Refusal::TicketVoid)) => Admission::Void,
-            Err(EngineError::Refused(Refusal::WrongDoor)) => Admission::WrongDoor,
-            Err(error) => return Err(error.into()),
-        };
-        let hold = sale.read(move |sale, _| sale.hold(ticket.hold)).await?;
-        Ok((result, ticket, hold.ok_or_else(|| Error::not_found("order"))?))
+        Ok(found.ok_or_else(|| Error::not_found("ticket in this sale"))?.1)
     }
+}
+
+pub struct TicketCheck {
+    pub result: Admission,
+    pub ticket: Ticket,
+    /// The id of its item.
+    pub item: String,
+    pub hold: HoldView,
+}
+
+async fn checked(
+    sale: &SaleHandle,
+    ticket: Ticket,
+    result: Result<Admission, EngineError>,
+) -> Result<TicketCheck, Error> {
+    let result = match result {
+        Err(EngineError::Refused(Refusal::AlreadyAdmitted)) => Admission::AlreadyAdmitted,
+        Err(EngineError::Refused(Refusal::TicketVoid)) => Admission::Void,
+        Err(EngineError::Refused(Refusal::WrongDoor)) => Admission::WrongDoor,
+        result => result?,
+    };
+    let found = sale.read(move |sale, _| sale.ticket(ticket)).await?;
+    let (label, hold) = found.ok_or_else(|| Error::not_found("order"))?;
+    Ok(TicketCheck { result, ticket, item: label.id.clone(), hold })
 }

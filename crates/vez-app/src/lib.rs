@@ -45,7 +45,7 @@ pub use app::App;
 pub use brand::{Brand, image_url};
 pub use checkout::{ChangedHold, run_on_hold, run_on_item};
 pub use corrections::EntryChange;
-pub use door::Admission;
+pub use door::{Admission, TicketCheck};
 pub use error::{Code, Error};
 pub use fairness::{NumberOutcome, PublicAudit};
 pub use keys::{ApiKeys, KeyDigest};

@@ -153,7 +153,7 @@ fn risks(
     now: Moment,
     no_origins: bool,
     takes_payments: bool,
-) -> [(&'static str, bool, &'static str); 12] {
+) -> [(&'static str, bool, &'static str); 14] {
     let (line, checkout, sells) = (&sale.line, &sale.checkout, !sale.items.is_empty());
     let no_checkout = line.enabled && sale.checkout_url.is_none() && !takes_payments;
     [
@@ -171,6 +171,16 @@ fn risks(
             "closes_at",
             sale.closes_at.is_some_and(|at| at <= now),
             "has passed, so the sale is closed",
+        ),
+        (
+            "waitlist.draw_at",
+            sale.waitlist.draw_at.is_some_and(|at| at <= now),
+            "has passed, so those who enter now are served in order of arrival",
+        ),
+        (
+            "quotas",
+            sale.quotas.iter().any(|quota| vez_core::capacity(quota) < quota.size),
+            "a quota's lots add up to less than its size, so the rest is never sold; leave out the last lot's size",
         ),
         (
             "items",

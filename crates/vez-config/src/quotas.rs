@@ -39,10 +39,12 @@ fn check_items(sale: &Settings, quota: &QuotaSettings) -> Result<(), Invalid> {
         };
         return Err(Invalid::new(format!("items[{index}]"), cause));
     }
-    if sold > quota.size.into() {
+    if sold > vez_core::capacity(quota).into() {
         return Err(Invalid::new(
             "size",
-            format!("is less than the {sold} units that its items have `sold`"),
+            format!(
+                "is less than the {sold} units that its items have `sold`, or its lots add up to less"
+            ),
         ));
     }
     Ok(())
@@ -68,6 +70,9 @@ fn check_lots(sale: &Settings, position: usize, quota: &QuotaSettings) -> Result
             () if lot.until.is_some() && earlier.iter().any(|earlier| earlier.until >= lot.until) => (".until", "must be later than that of an earlier lot".to_owned()),
             () if is_last && lot.size.is_some() && earlier.iter().any(|earlier| earlier.size.is_none()) => {
                 (".size", "cannot be set after a lot without one, since the last lot sells what the others leave".to_owned())
+            }
+            () if is_last && lot.size.is_some() && let Some(id) = quota.items.iter().find(|id| !quota.prices(id)) => {
+                (".size", format!("cannot be set, since {id:?} takes units of this quota and is in no lot"))
             }
             () => continue,
         };

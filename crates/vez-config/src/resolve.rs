@@ -18,8 +18,12 @@ const RAFFLE_OFFER_TIME: Span = Span::hours(24);
 const RAFFLE_ROUNDS: u64 = 4;
 
 /// The settings that [`Config::suited_defaults`] changes.
-const DEPENDENT_DEFAULTS: [(&str, &str); 3] =
-    [("checkout", "hold_time"), ("waitlist", "confirm"), ("waitlist", "offer_time")];
+const DEPENDENT_DEFAULTS: [(&str, &str); 4] = [
+    ("checkout", "hold_time"),
+    ("waitlist", "short_offer_time"),
+    ("waitlist", "confirm"),
+    ("waitlist", "offer_time"),
+];
 
 impl Config {
     /// The settings of sale `id` from a JSON body, on top of the file's `defaults`.
@@ -68,11 +72,12 @@ impl Config {
             defaults.checkout.hold_time = FORM_TIME;
         }
         if let Some(draw_at) = sale.waitlist.draw_at {
-            let round = sale
-                .closes_at
-                .map_or(RAFFLE_OFFER_TIME, |close| Span(close.since(draw_at).0 / RAFFLE_ROUNDS));
+            let round = sale.closes_at.map_or(RAFFLE_OFFER_TIME, |close| {
+                Span::minutes(close.since(draw_at).0 / RAFFLE_ROUNDS / Span::minutes(1).0)
+            });
             defaults.waitlist.offer_time =
                 round.min(RAFFLE_OFFER_TIME).max(WaitlistSettings::default().offer_time);
+            defaults.waitlist.short_offer_time = defaults.waitlist.offer_time;
             defaults.waitlist.confirm = true;
         }
         defaults

@@ -68,7 +68,9 @@ pub use sale::Sale;
 pub use schedule::{SaleState, SaleView};
 pub use snapshot::Snapshot;
 pub use step::Step;
-pub use stock::{Availability, Choice, ItemView, Label, LotView, QuotaView, Shortage, Units};
+pub use stock::{
+    Availability, Choice, ItemView, Label, LotView, QuotaView, Shortage, Units, capacity,
+};
 // The rules use these types, so callers do not need to depend on `vez-journal`.
 pub use vez_journal::*;
 pub use waitlist::{

@@ -80,6 +80,11 @@ impl Sale {
             event,
             FiguresContext { last_event_at, stock, line, holds, waitlist, outbox },
         );
+        if let Event::Configured { settings: new } = event
+            && new.waitlist.draw_at != settings.waitlist.draw_at
+        {
+            draws.forget_empty_raffle();
+        }
         invites.apply(event, line);
         holds.apply(at, event, line, waitlist, stock);
         line.apply(

@@ -89,7 +89,12 @@ impl Bench {
     async fn passes(&self, seconds: u32) {
         for _ in 0..seconds {
             self.clock.fetch_add(1_000, Ordering::SeqCst);
-            self.store.beat(5_000).await.unwrap();
+            // A beat that shares its commit with a failing append fails too.
+            let mut failures = 0;
+            while let Err(error) = self.store.beat(5_000).await {
+                failures += 1;
+                assert!(failures < 10, "{error}");
+            }
         }
     }
 

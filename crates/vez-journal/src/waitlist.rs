@@ -83,6 +83,8 @@ pub struct Claims {
     #[n(1)] pub phone: Option<PersonId>,
     #[n(2)] pub cpf: Option<PersonId>,
     #[n(3)] pub proved: Option<Contact>,
+    /// Only in a raffle. It is the same for every spelling of `email`, such as with a +tag.
+    #[n(4)] pub mailbox: Option<PersonId>,
 }
 
 impl Claims {
@@ -95,6 +97,11 @@ impl Claims {
 
     pub fn proved_contact(&self) -> Option<PersonId> {
         self.contact(self.proved?)
+    }
+
+    /// The same claims, with the mailbox in place of the e-mail address.
+    pub fn by_mailbox(&self) -> Self {
+        Self { email: self.mailbox.or(self.email), ..*self }
     }
 
     pub fn contacts(&self) -> impl Iterator<Item = PersonId> + use<> {

@@ -226,6 +226,7 @@ fn application(rng: &mut Rng, sale: &Sale) -> Application {
             Wish::AnyOf { wants, quantity, min_quantity: rng.bool().then(|| rng.u32(1..=quantity)) }
         },
         contacts: Claims {
+            mailbox: None,
             email: rng.bool().then(|| PersonId([rng.u8(..30); 16])),
             phone: rng.bool().then(|| PersonId([rng.u8(..30); 16])),
             ..Claims::default()

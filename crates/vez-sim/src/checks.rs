@@ -43,7 +43,7 @@ pub(crate) struct Checks {
     /// When the rate limit on turns last spent or lost its saved tokens.
     rate_used_at: Time,
     is_slowed: bool,
-    only_oversells: bool,
+    pub only_oversells: bool,
 }
 
 impl Checks {

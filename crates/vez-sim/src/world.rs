@@ -252,6 +252,9 @@ impl World {
 
     /// Checks that the auditor finds no problem, and ends with the same unit counts as the sale.
     fn check_audit(&self) -> Result<(), Violation> {
+        if self.checks.only_oversells {
+            return Ok(());
+        }
         let counted = crate::export::audit(&self.journal)?
             .items
             .into_iter()

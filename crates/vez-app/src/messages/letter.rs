@@ -127,6 +127,7 @@ impl Draft<'_> {
             ("stays", yes_or_no(stays)),
             ("last", yes_or_no(entry.is_some_and(|entry| entry.last_chance))),
             ("accepted", yes_or_no(was_accepted)),
+            ("drawn", yes_or_no(entry.is_some_and(|entry| entry.was_drawn))),
         ]);
         arguments.set("quantity", quantity);
         arguments.set(

@@ -13,7 +13,7 @@ use crate::resources::method_of;
 use crate::sheets::{Export, guarded};
 
 /// One column for each of the sale's questions comes after these.
-const HEADER: [&str; 23] = [
+const HEADER: [&str; 24] = [
     "code",
     "state",
     "paid_at",
@@ -37,6 +37,7 @@ const HEADER: [&str; 23] = [
     "payment",
     "account",
     "other_answers",
+    "prices",
 ];
 
 impl App {
@@ -137,8 +138,23 @@ fn row(
         text(hold.payment.clone().map(|payment| payment.0)),
         text(buyer.account),
         guarded(others.join(" | ")),
+        order.map(|order| prices(export, order)).unwrap_or_default(),
     ];
     cells.into_iter().chain(asked).collect()
+}
+
+/// The units as first ordered, each with its lot and its price, as in `2 x Full (First lot) 200.00`.
+fn prices(export: &Export, order: &OrderView) -> String {
+    let lines = order.lines.iter().map(|line| {
+        let lot = line.lot.as_ref().map(|lot| format!(" ({lot})")).unwrap_or_default();
+        format!(
+            "{} x {}{lot} {}",
+            line.quantity,
+            line.label.name,
+            export.money(order.currency, line.price)
+        )
+    });
+    guarded(Vec::from_iter(lines).join(" | "))
 }
 
 /// No spreadsheet reads `01310-100` as a number or a date, and label printers refuse an apostrophe.

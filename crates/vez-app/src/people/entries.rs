@@ -74,14 +74,18 @@ impl People<'_> {
         application: Application,
     ) -> Result<Application, EngineError> {
         let id = random_bytes();
-        let groups = self.store.add_person(sale.incarnation(), self.new_record(id, person)).await?;
+        let is_raffle = self.app.engine().settings_of(sale)?.waitlist.draw_at.is_some();
+        let (mut record, mailbox) =
+            (self.new_record(id, person), self.mailbox_key(person).filter(|_| is_raffle));
+        record.keys.extend(mailbox);
+        let mut groups = ids(self.store.add_person(sale.incarnation(), record).await?);
+        let mailbox = mailbox.and_then(|_| groups.pop());
         // The keys are in the order of `Person::identifiers`, which ends with the contacts.
-        let mut groups = ids(groups);
         let phone = person.phone.as_ref().and_then(|_| groups.pop());
         let email = person.email.as_ref().and_then(|_| groups.pop());
         Ok(Application {
             people: distinct([PersonId(id)].into_iter().chain(groups)),
-            contacts: Claims { email, phone, ..Claims::default() },
+            contacts: Claims { email, phone, mailbox, ..Claims::default() },
             reach: person.reach(),
             ..application
         })

@@ -20,8 +20,20 @@ pub struct Order<'a> {
     paid_at: Option<Time>,
     /// The method under `payments` that was used last. Null for the shop's own checkout.
     method: Option<&'a str>,
+    /// The units as first ordered. Empty in a sale without prices.
+    lines: Vec<OrderLine<'a>>,
     refunds: Vec<Refund>,
     hold: ShopHold<'a>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct OrderLine<'a> {
+    item: &'a str,
+    quantity: u32,
+    /// Of one unit, in minor units.
+    price: Amount,
+    /// The name of its lot.
+    lot: Option<&'a str>,
 }
 
 impl<'a> Order<'a> {
@@ -32,6 +44,17 @@ impl<'a> Order<'a> {
             made_at: Time(view.made_at),
             paid_at: view.sold_at.map(Time),
             method: view.order.as_deref().and_then(method_of),
+            lines: view
+                .order
+                .iter()
+                .flat_map(|order| &order.lines)
+                .map(|line| OrderLine {
+                    item: &line.label.id,
+                    quantity: line.quantity,
+                    price: line.price,
+                    lot: line.lot.as_deref(),
+                })
+                .collect(),
             refunds: refunds.map(|refund| Refund::new(app, sale, refund.clone())).collect(),
             hold: ShopHold::new(app, sale, view, Some(buyer)),
         }

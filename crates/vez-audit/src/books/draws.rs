@@ -30,13 +30,13 @@ impl Books {
     ) -> Result<(), Fault> {
         let is_due = self.awaits_raffle() && self.settings.waitlist.draw_at <= Some(at);
         let order = self.waitlist.draw(draw);
-        self.is_raffle_drawn = true;
+        self.drawn_raffle = Some(*draw);
         self.check_draw(draw, Numbered::Entry, order, report)?;
         Kind::Draw.unless(is_due, || "the raffle was drawn early, or a second time".to_owned())
     }
 
     pub fn awaits_raffle(&self) -> bool {
-        self.settings.waitlist.draw_at.is_some() && !self.is_raffle_drawn
+        self.settings.waitlist.draw_at.is_some() && self.drawn_raffle.is_none()
     }
 
     fn check_draw(

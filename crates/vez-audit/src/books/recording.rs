@@ -13,6 +13,7 @@ use super::stock::{Hold, Stock, Usage, items_in};
 use super::time::Time;
 use super::waitlist::{Entry, Waitlist};
 use crate::report::{Fault, Report};
+use vez_journal::Draw;
 
 #[derive(Debug, Default)]
 pub struct Books {
@@ -28,7 +29,7 @@ pub struct Books {
     pub(super) downtime_ms: i128,
     pub(super) last_number: u32,
     pub(super) last_entry: u32,
-    pub(super) is_raffle_drawn: bool,
+    pub(super) drawn_raffle: Option<Draw>,
     pub(super) last_rank: u32,
     /// The number and rank of a place that has ended in order to become the next entry.
     pub(super) moving: Option<(Number, u32)>,
@@ -51,7 +52,11 @@ impl Books {
                 self.secret = Some(*secret);
                 self.configure(settings)?;
             }
-            Event::Configured { settings } => self.configure(settings)?,
+            Event::Configured { settings } => {
+                let is_moved = settings.waitlist.draw_at != self.settings.waitlist.draw_at;
+                self.drawn_raffle.take_if(|draw| is_moved && draw.last.0 == 0);
+                self.configure(settings)?
+            }
             Event::Reseeded { secret } => self.secret = Some(*secret),
             Event::PhaseChanged { phase } => {
                 (self.phase, self.opened_at) = (Some(*phase), self.time(at))
@@ -420,11 +425,14 @@ impl Books {
                 self.change_entry(*entry, |entry| entry.until = Some(until))
             }
             Event::EntrySentBack { entry, rank, missed } => {
+                let rivals = missed.map(|item| self.stock.rivals(item)).unwrap_or_default();
                 self.last_rank = self.last_rank.max(rank.0);
                 self.change_entry(*entry, |entry| {
                     match entry.party.wants.mix {
                         Some(_) => entry.missed.clone_from(&entry.party.wants.items),
-                        None => entry.missed.extend(missed),
+                        None => entry.missed.extend(
+                            entry.party.wants.items.iter().filter(|want| rivals.contains(want)),
+                        ),
                     }
                     (entry.standing, entry.is_eligible) =
                         ((entry.standing.0.max(Reverse(0)), rank.0), true)

@@ -8,6 +8,7 @@ use vez_journal::{
 
 use super::time::Time;
 use crate::report::{Balance, Fault, Kind};
+use vez_journal::Lot;
 
 /// The `stock` of an item that only its quotas limit.
 const NO_OWN_STOCK: i64 = u32::MAX as i64;
@@ -169,7 +170,18 @@ impl Stock {
             };
             match self.quotas.iter_mut().find(|quota| quota.settings.id == settings.id) {
                 Some(known) => {
-                    new.lot = known.lot;
+                    // A lot that has ended comes back if it gets more units or more time.
+                    let limits = |lot: &Lot| {
+                        (lot.size.unwrap_or(u32::MAX), lot.until.map_or(i64::MAX, |at| at.0))
+                    };
+                    let mut lots = known
+                        .settings
+                        .lots
+                        .iter()
+                        .map(limits)
+                        .zip(settings.lots.iter().map(limits));
+                    let extended = lots.position(|(old, new)| new.0 > old.0 || new.1 > old.1);
+                    new.lot = known.lot.min(extended.unwrap_or(usize::MAX));
                     *known = new;
                 }
                 None => self.quotas.push(new),

@@ -139,12 +139,24 @@ impl Waitlist {
         numbers.sort_unstable();
         let mut ranks = Vec::from_iter(self.entries.values().map(|entry| entry.standing.1));
         ranks.sort_unstable();
-        let (left_out, drawn): (Vec<_>, Vec<_>) =
-            numbers.into_iter().partition(|number| self.entries[number].is_unconfirmed);
+        let mut contacts = BTreeSet::new();
+        let (left_out, drawn): (Vec<_>, Vec<_>) = numbers.into_iter().partition(|number| {
+            let entry = &self.entries[number];
+            let claims = entry.party.claims.as_deref().copied().unwrap_or_default().by_mailbox();
+            entry.is_unconfirmed
+                || (claims.email.or(claims.phone).is_some()
+                    && !contacts.insert((claims.email, claims.phone)))
+        });
         // Entries of one person all use the number of the first.
         let mut firsts = HashMap::new();
         let mut hashed = Vec::from_iter(drawn.into_iter().map(|number| {
-            let claims = self.entries[&number].party.claims.as_deref().copied().unwrap_or_default();
+            let claims = self.entries[&number]
+                .party
+                .claims
+                .as_deref()
+                .copied()
+                .unwrap_or_default()
+                .by_mailbox();
             let person = [claims.cpf, claims.proved_contact(), claims.email, claims.phone]
                 .into_iter()
                 .flatten()

@@ -1,6 +1,6 @@
 //! The order that a draw gives. `docs/draw.md` publishes this algorithm, so it never changes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use ring::digest::{SHA256, digest};
 use vez_journal::{Draw, EntryNumber, Number, Seed};
@@ -22,22 +22,28 @@ pub(crate) fn lobby_order(line: &Line, draw: Option<Draw>) -> Vec<Number> {
 
 /// A raffle's entries in the order of service, with the same hash as a lobby's places.
 ///
-/// Entries of one person use the number of the first, so more entries give no more chances. Those
-/// that are not confirmed come last. Otherwise their owner could confirm whichever drew best.
+/// Entries of one person use the number of the first, so more entries give no more chances. Repeats
+/// of a contact are not drawn, and come last. So do entries that are not confirmed: otherwise their
+/// owner could confirm whichever drew best.
 pub(crate) fn raffle_order(waitlist: &Waitlist, draw: Draw) -> Vec<EntryNumber> {
     let live =
         waitlist.records().iter().filter(|(_, entry)| entry.is_live()).map(|(number, _)| number);
-    let (unconfirmed, mut order): (Vec<_>, Vec<_>) =
-        live.partition(|&number| waitlist[number].is_unconfirmed());
+    let mut seen = BTreeSet::new();
+    let (left_out, mut order): (Vec<_>, Vec<_>) = live.partition(|&number| {
+        let claims = waitlist[number].party.claims.as_ref().map(|claims| claims.by_mailbox());
+        let contacts = claims.map(|claims| (claims.email, claims.phone));
+        let contacts = contacts.filter(|&contacts| contacts != (None, None));
+        waitlist[number].is_unconfirmed() || contacts.is_some_and(|contacts| !seen.insert(contacts))
+    });
     let person = |number: EntryNumber| {
-        let claims = waitlist[number].party.claims.as_ref()?;
+        let claims = waitlist[number].party.claims.as_ref()?.by_mailbox();
         claims.cpf.or(claims.proved_contact()).or(claims.email).or(claims.phone)
     };
     let firsts = BTreeMap::from_iter(
         order.iter().rev().filter_map(|&number| Some((person(number)?, number))),
     );
     shuffle(&mut order, draw, |number| person(number).map_or(number, |person| firsts[&person]).0);
-    order.extend(unconfirmed);
+    order.extend(left_out);
     order
 }
 

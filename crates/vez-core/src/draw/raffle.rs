@@ -62,9 +62,10 @@ impl Sale {
     /// Another live entry that this entry's person has confirmed. A contact that was only typed
     /// beside a different one says nothing, since it may be a stranger's.
     pub(crate) fn other_entry_in_raffle(&self, number: EntryNumber) -> Option<EntryNumber> {
-        let own = self.waitlist[number].party.claims.as_ref().filter(|_| self.is_raffle())?;
+        let typed = self.waitlist[number].party.claims.as_ref().filter(|_| self.is_raffle())?;
+        let (own, proved) = (typed.by_mailbox(), typed.proved_contact());
         let is_same_person = |entry: &Entry| {
-            entry.party.claims.as_ref().is_some_and(|other| {
+            entry.party.claims.as_ref().map(|other| other.by_mailbox()).is_some_and(|other| {
                 (other.email, other.phone) == (own.email, own.phone)
                     || own.proved_contact().is_some_and(|id| other.proved_contact() == Some(id))
             })
@@ -73,7 +74,7 @@ impl Sale {
             .contacts()
             .flat_map(|id| self.waitlist.claiming(id))
             .filter(|(_, entry)| is_same_person(entry));
-        let from_shop = own.proved_contact().and_then(|id| self.waitlist.live_of(id));
+        let from_shop = proved.and_then(|id| self.waitlist.live_of(id));
         let counts = |&other: &EntryNumber| {
             other != number
                 && self.waitlist[other].is_live()
@@ -82,12 +83,14 @@ impl Sale {
         typed.map(|(other, _)| other).chain(from_shop).find(counts)
     }
 
-    /// The operator can move a draw that is to come. They cannot repeat one, call one off that
+    /// The operator can move a draw that is to come. They cannot repeat one that had entries, call one off that
     /// people have entered, or add one to a sale that has served people in order.
     pub(crate) fn require_draw_stays(&self, new: &Settings) -> Result<(), Refusal> {
         let counts = &self.figures.counts;
+        let has_had_effect =
+            self.draws.raffle.is_some_and(|(_, last)| last > 0 || counts.offers > 0);
         let cause = match (self.settings.waitlist.draw_at, new.waitlist.draw_at) {
-            (old, Some(new)) if self.draws.raffle.is_some() && old != Some(new) => {
+            (old, Some(new)) if old != Some(new) && has_had_effect => {
                 "cannot change, since the draw has been made"
             }
             (Some(_), None)

@@ -21,6 +21,11 @@ impl Draws {
         Self { secret, made: 0, latest: None, raffle: None }
     }
 
+    /// A draw of no entries, such as after a mistyped year, can be set for another time.
+    pub fn forget_empty_raffle(&mut self) {
+        self.raffle.take_if(|&mut (_, last)| last == 0);
+    }
+
     pub fn next_seed(&self) -> Seed {
         Seed(sha256(&format!("{}:{}", self.secret.text(), self.made)))
     }

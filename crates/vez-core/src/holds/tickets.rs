@@ -53,7 +53,7 @@ impl Sale {
             let inside = hold
                 .admissions
                 .iter()
-                .filter(|known| known.ticket.item == ticket.item && known.door == door);
+                .filter(|known| known.ticket.item == ticket.item && known.counts_at(door));
             match earlier {
                 _ if ticket.unit >= valid => return Err(Refusal::TicketVoid),
                 Some(_) => return Err(Refusal::AlreadyAdmitted),

@@ -127,6 +127,12 @@ impl Sale {
         })
     }
 
+    /// The ticket's item and its order, even if it is void.
+    pub fn ticket(&self, ticket: vez_journal::Ticket) -> Option<(Shared<Label>, HoldView)> {
+        self.holds.get(ticket.hold)?.items.get(&ticket.item)?;
+        Some((self.stock.label(ticket.item).clone(), self.hold(ticket.hold)?))
+    }
+
     /// The holds from number `first` on, oldest first.
     pub fn holds_from(&self, first: HoldNumber) -> impl Iterator<Item = HoldView> {
         self.holds.numbers_from(first.0).filter_map(|number| self.hold(number))

@@ -7,7 +7,6 @@ use super::state::Line;
 use crate::clock::{EventTime, SaleTime};
 use crate::draw::lobby_order;
 use crate::holds::Holds;
-use crate::limits::MAX_STOCK;
 use crate::notices::{LinkStatus, Outbox};
 use crate::stock::{Stock, Usage, items_of};
 
@@ -233,10 +232,7 @@ impl Line {
                 if settings.line.admit_rate != before.line.admit_rate {
                     pace.reached.restart();
                 }
-                let stocks =
-                    || settings.items.iter().map(|item| u64::from(item.stock.unwrap_or(MAX_STOCK)));
-                let new =
-                    pace.rate_for(&settings.line, || stocks().reduce(|sum, stock| sum + stock));
+                let new = pace.rate_for(&settings.line, || Stock::new(settings).size());
                 pace.turns.change_rate(time, pace.rate(&before.line, stock), new);
             }
             _ => {}

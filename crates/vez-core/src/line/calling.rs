@@ -14,13 +14,19 @@ const BETWEEN_CALLS: Span = Span::minutes(2);
 impl Sale {
     /// The lobby's places that have a verified e-mail address, if a channel can tell them.
     pub(crate) fn lobby_to_call(&self) -> Option<Numbers> {
-        self.channels_for(Topic::TurnNear, Reach::from_iter([Medium::Email])).next()?;
-        let has_address = |&number: &u32| {
-            let place = &self.line[Number(number)];
-            place.email().is_some() && place.unverified_email().is_none()
-        };
-        Some(Numbers::from_iter(self.line.index().lobby.iter().filter(has_address)))
-            .filter(|places| !places.is_empty())
+        let called =
+            self.line.index().lobby.iter().filter(|&number| self.will_call(Number(number)));
+        Some(Numbers::from_iter(called)).filter(|places| !places.is_empty())
+    }
+
+    pub(super) fn will_call(&self, number: Number) -> bool {
+        let place = &self.line[number];
+        place.email().is_some()
+            && place.unverified_email().is_none()
+            && self
+                .channels_for(Topic::TurnNear, Reach::from_iter([Medium::Email]))
+                .next()
+                .is_some()
     }
 
     pub(crate) fn next_call(&self) -> Option<SaleTime> {

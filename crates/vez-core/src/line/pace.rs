@@ -50,9 +50,7 @@ impl Pace {
 
     /// The current rate of turns: `admit_rate`, lowered while the shop is unhealthy.
     pub fn rate(&self, settings: &LineSettings, stock: &Stock) -> RefillRate {
-        self.rate_for(settings, || {
-            (!stock.is_plain_room()).then(|| stock.total(|units| units.stock))
-        })
+        self.rate_for(settings, || stock.size())
     }
 
     /// `total_stock` gives `None` for a plain waiting room.

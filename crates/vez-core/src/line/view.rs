@@ -52,6 +52,8 @@ pub struct PlaceView {
     pub person: Option<PersonId>,
     /// Whether the place gets no turn until the link sent to its e-mail address is used.
     pub unverified: bool,
+    /// In the lobby: whether a message will say when the turn is near.
+    pub will_be_called: bool,
     /// What became of the message with that link.
     pub link: LinkStatus,
     /// Whether the unverified address can still be corrected.
@@ -108,6 +110,7 @@ impl Sale {
             device: 0,
             person: None,
             unverified: false,
+            will_be_called: false,
             link: LinkStatus::NotSent,
             can_change_address: false,
             room: self.room_of_place(number),
@@ -179,6 +182,7 @@ impl Sale {
         let (mut poll_after, mut news_in) = (STEADY_POLL, None);
         match &place.state {
             PlaceState::Lobby { ready_at } => {
+                view.will_be_called = self.will_call(view.number);
                 let opening =
                     self.settings.opens_at.map_or(Span::ZERO, |at| self.time(at).since(time));
                 let spread = Span(u64::from(view.number.0) * 37 % OPENING_SPREAD.0);

@@ -80,7 +80,17 @@ impl Sale {
                         "a lot that has begun cannot be removed or moved, though it can be changed";
                     return Err(Refusal::invalid(format!("quotas[{position}].lots"), cause));
                 }
+                Some(old) if let Some(id) = self.item_taken_out(old, new) => {
+                    let cause = format!(
+                        "must keep {id:?}, since units of it are in use. To stop selling it, set its stock"
+                    );
+                    return Err(Refusal::invalid(format!("quotas[{position}].items"), cause));
+                }
                 Some(_) => {}
+                None if self.restarts_lots(new) => {
+                    let cause = "cannot change once a lot has been in use, since the lots would start again";
+                    return Err(Refusal::invalid(format!("quotas[{position}].id"), cause));
+                }
                 None => ever += 1,
             }
         }
@@ -91,6 +101,22 @@ impl Sale {
             ));
         }
         Ok(())
+    }
+
+    /// An item that would take its units in use out of the quota, so that they could be sold again.
+    fn item_taken_out(&self, old: &Quota, new: &QuotaSettings) -> Option<&str> {
+        let in_use = old.items.iter().filter(|&&item| self.stock.units(item).committed() > 0);
+        in_use
+            .map(|&item| self.stock.label(item).id.as_str())
+            .find(|&id| new.items.iter().all(|kept| kept != id))
+    }
+
+    /// Whether a quota with a new id would price items whose lots are under way.
+    fn restarts_lots(&self, new: &QuotaSettings) -> bool {
+        self.stock.quotas().any(|(_, old)| {
+            old.units.held + old.units.sold_here > 0
+                && new.items.iter().any(|id| new.prices(id) && old.settings.prices(id))
+        })
     }
 
     fn require_own_stock(&self, item: ItemIndex) -> Result<(), Refusal> {

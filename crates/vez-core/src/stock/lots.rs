@@ -1,7 +1,7 @@
 //! Prices, and the lots that change them.
 //!
-//! A lot ends when its size is held or sold, or at its time, and never comes back. A lot limits
-//! only the price. The quota limits the units.
+//! A lot ends when its size is held or sold, or at its time, and comes back only if the operator
+//! extends it. A lot limits only the price. The quota limits the units.
 
 use vez_journal::{
     Amount, Bill, BillLine, Event, ItemIndex, Items, Lot, LotId, Moment, Price, QuotaIndex,

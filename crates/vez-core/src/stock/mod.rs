@@ -9,6 +9,7 @@ mod view;
 
 pub use lots::LotView;
 pub(crate) use quota::Limit;
+pub use quota::capacity;
 pub use state::{Label, Units};
 pub(crate) use state::{Stock, Usage, items_of, unit_count};
 pub use supply::Availability;

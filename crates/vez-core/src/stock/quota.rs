@@ -30,6 +30,18 @@ impl Quota {
         (1..=usize::from(self.lot)).contains(&self.settings.lots.len())
     }
 
+    /// The lot to go on from with `new` settings. One that has ended comes back if they extend it.
+    pub(super) fn lot_under(&self, new: &QuotaSettings) -> u8 {
+        fn is_raised<T: Ord>(old: Option<T>, new: Option<T>) -> bool {
+            old.is_some() && (new.is_none() || new > old)
+        }
+        let mut ended = (0..self.lot).zip(self.settings.lots.iter().zip(&new.lots));
+        let extended = ended.find(|(_, (old, new))| {
+            is_raised(old.size, new.size) || is_raised(old.until, new.until)
+        });
+        extended.map_or(self.lot, |(index, _)| index)
+    }
+
     /// The units as the rules count them. A quota that has ended has nothing more to give.
     pub fn on_sale(&self) -> Units {
         Units { stock: if self.has_ended() { 0 } else { self.units.stock }, ..self.units }
@@ -38,7 +50,7 @@ impl Quota {
 
 /// The quota's size, or what its lots add up to if that is less. The last lot also sells what the
 /// earlier ones left, and the units that come back.
-pub(super) fn capacity(quota: &QuotaSettings) -> u32 {
+pub fn capacity(quota: &QuotaSettings) -> u32 {
     let in_lots = quota.lots.iter().map(|lot| lot.size.unwrap_or(u32::MAX));
     in_lots.reduce(u32::saturating_add).map_or(quota.size, |sum| sum.min(quota.size))
 }

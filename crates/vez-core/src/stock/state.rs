@@ -57,12 +57,13 @@ impl Units {
 
     /// The units of several items under one `stock`. Settings whose sum does not fit are refused.
     pub(super) fn sum(stock: u32, items: impl Iterator<Item = Self>) -> Self {
+        let add = |sum: u32, units| sum.saturating_add(units).min(MAX_STOCK + 1);
         items.fold(Self { stock, ..Self::default() }, |sum, units| Self {
             stock,
-            reserved: sum.reserved + units.reserved,
-            held: sum.held + units.held,
-            sold_here: sum.sold_here + units.sold_here,
-            sold_before: sum.sold_before.saturating_add(units.sold_before).min(MAX_STOCK + 1),
+            reserved: add(sum.reserved, units.reserved),
+            held: add(sum.held, units.held),
+            sold_here: add(sum.sold_here, units.sold_here),
+            sold_before: add(sum.sold_before, units.sold_before),
         })
     }
 
@@ -235,6 +236,11 @@ impl Stock {
         &self.items[usize::from(item.0)]
     }
 
+    /// All the units that can be sold. `None` for a plain waiting room.
+    pub fn size(&self) -> Option<u64> {
+        (!self.is_plain_room()).then(|| self.takeable(|units| units.stock))
+    }
+
     /// One figure, summed over all items.
     pub fn total(&self, figure: impl Fn(&Units) -> u32) -> u64 {
         self.items.iter().map(|item| u64::from(figure(&item.units))).sum()
@@ -272,7 +278,7 @@ impl Stock {
         let mut quota = Quota { settings: Shared::new(settings.clone()), items, units, lot: 0 };
         match self.quotas.get_mut(index) {
             Some(known) => {
-                quota.lot = known.lot;
+                quota.lot = known.lot_under(settings);
                 *known = quota;
             }
             None => self.quotas.push(quota),

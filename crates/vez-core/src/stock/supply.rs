@@ -99,7 +99,7 @@ impl<'a> Supply<'a> {
             self.left_under(limit, taker).saturating_sub(stock.count(limit, taken.clone()))
         });
         match taker {
-            Taker::Entry { .. } => left.min(
+            Taker::Entry { .. } if self.0.line.index().choosers_without_wants > 0 => left.min(
                 taken.fold(self.left_by_choosers(), |left, (_, &units)| left.saturating_sub(units)),
             ),
             _ => left,

@@ -11,6 +11,7 @@ use crate::draw::raffle_order;
 use crate::limits::CONFIRM_TIME;
 use crate::notices::Outbox;
 use crate::stock::{Stock, Usage};
+use vez_journal::ItemIndex;
 
 impl Waitlist {
     /// `settings` are as they were before the event.
@@ -98,7 +99,21 @@ impl Waitlist {
                 entry.history.misses += 1;
                 match entry.party.wants.mix {
                     Some(_) => entry.history.missed = entry.party.wants.items.clone(),
-                    None => entry.history.missed.extend(missed),
+                    // The same unit could be offered again as another item of its quota.
+                    None => {
+                        let is_rival = |want: &ItemIndex| {
+                            missed.is_some_and(|missed| {
+                                stock.rivals(missed).any(|rival| rival == *want)
+                            })
+                        };
+                        let wants = entry.party.wants.items.iter().copied();
+                        let rivals = Vec::from_iter(wants.filter(|want| {
+                            Some(*want) != missed
+                                && is_rival(want)
+                                && !entry.history.missed.contains(want)
+                        }));
+                        entry.history.missed.extend(missed.into_iter().chain(rivals));
+                    }
                 }
             }),
             Event::EntriesEnded { ref entries, ending } => {

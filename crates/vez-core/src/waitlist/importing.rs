@@ -7,6 +7,7 @@ use vez_journal::{EntryNumber, Event, ItemIndex, Moment, Origin, Outcome, Party,
 use crate::Refusal;
 use crate::Sale;
 use crate::command::{Application, Decision};
+use crate::limits::MAX_MIXES;
 use crate::stock::Taker;
 
 /// What an import would do. Rows are counted from 0.
@@ -38,6 +39,7 @@ impl Sale {
             .iter()
             .map(|&item| (item, self.supply().available(Taker::Unranked, item)))
             .collect();
+        let mut mixes = BTreeSet::from_iter(self.waitlist.index().mixes.keys().cloned());
         for (row, application) in applications.iter().enumerate() {
             let is_known = |party: &Party| {
                 party.people.iter().any(|id| seen.contains(id) || self.has_had_entry(*id, party))
@@ -47,19 +49,31 @@ impl Sale {
                 Ok(party) if is_known(&party) => plan.known.push(row),
                 Ok(party) => {
                     seen.extend(&application.people);
-                    if let Some(&item) =
-                        party.wants.items.iter().find(|item| spare[item] >= party.min_quantity)
-                    {
+                    mixes.extend(party.wants.mix.as_deref().cloned());
+                    let first_free =
+                        party.wants.items.iter().find(|item| spare[item] >= party.min_quantity);
+                    let offer = match &party.wants.mix {
+                        Some(mix) => Some((**mix).clone())
+                            .filter(|mix| mix.iter().all(|(item, &units)| spare[item] >= units)),
+                        None => first_free.map(|&item| [(item, party.wants.quantity)].into()),
+                    };
+                    for (&item, &units) in offer.iter().flatten() {
                         for rival in BTreeSet::from_iter(self.stock.rivals(item)) {
-                            spare.insert(rival, spare[&rival].saturating_sub(party.wants.quantity));
+                            spare.insert(rival, spare[&rival].saturating_sub(units));
                         }
-                        plan.offers += 1;
                     }
+                    plan.offers += u32::from(offer.is_some());
                     plan.added.push((row, party));
                 }
             }
         }
         self.require_room_for_entries(plan.added.len())?;
+        if mixes.len() > MAX_MIXES {
+            return Err(Refusal::limit(
+                "the number of different mixes on the waitlist",
+                MAX_MIXES as u64,
+            ));
+        }
         Ok(plan)
     }
 

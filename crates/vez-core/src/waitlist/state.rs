@@ -228,7 +228,12 @@ fn ties(number: EntryNumber, entry: &Entry) -> impl Iterator<Item = (PersonId, E
 }
 
 fn claims(number: EntryNumber, entry: &Entry) -> impl Iterator<Item = (PersonId, EntryNumber)> {
-    entry.party.claims.iter().flat_map(|claims| claims.contacts()).map(move |id| (id, number))
+    entry
+        .party
+        .claims
+        .iter()
+        .flat_map(|claims| claims.contacts().chain(claims.mailbox))
+        .map(move |id| (id, number))
 }
 
 impl std::ops::Index<EntryNumber> for Waitlist {

@@ -293,7 +293,13 @@ fn every_fairness_event() -> Vec<Event> {
         wants: wants.clone(),
         min_quantity: 2,
         origin: Origin::Visitor,
-        claims: Some(Box::new(Claims { email, phone, cpf, proved: Some(Contact::Phone) })),
+        claims: Some(Box::new(Claims {
+            email,
+            phone,
+            cpf,
+            proved: Some(Contact::Phone),
+            mailbox: None,
+        })),
     };
     let alerts =
         [Alert::OffersWaiting, Alert::PaidMessages(ChannelIndex(2)), Alert::FileNotApplied];

@@ -234,3 +234,38 @@ fn nothing_is_sold_after_the_time_of_the_last_lot() {
     story.reconfigures(|sale| sale.quotas[0].lots[1].until = None).unwrap();
     assert_eq!((story.item("full").available, story.item("full").price), (2, Some(260)));
 }
+
+#[test]
+fn a_lot_that_is_extended_comes_back() {
+    let mut story = festival(20, 8, |sale| {
+        no_line(sale);
+        with_lots(sale);
+    });
+    story.sells(&[("full", 3)]);
+    story.reconfigures(|sale| sale.quotas[0].lots[0].size = Some(4)).unwrap();
+    let hold = story.sells(&[("full", 2)]);
+    assert_eq!(story.total(hold), 200 + 260);
+    assert_eq!(story.replayed(), story.sale);
+}
+
+#[test]
+fn no_edit_takes_sold_units_out_of_a_quota_or_starts_its_lots_again() {
+    let mut story = festival(20, 8, |sale| {
+        no_line(sale);
+        with_lots(sale);
+    });
+    story.sells(&[("half", 4)]);
+    assert!(story.reconfigures(|sale| sale.quotas[0].items.retain(|id| id != "half")).is_err());
+    assert!(story.reconfigures(|sale| sale.quotas[0].id = "other".into()).is_err());
+}
+
+#[test]
+fn a_declined_unit_is_not_offered_again_as_another_item() {
+    let mut story = festival(1, 1, no_line);
+    let hold = story.sells(&[("full", 1)]);
+    let entry = story.enters_with(None, application(1, &["full", "half"], 1));
+    story.takes_back(hold, &[("full", 1)]);
+    assert_eq!(story.offered(), [entry]);
+    story.passes(mins(60));
+    assert_eq!((story.offered(), story.entry(entry).status), (vec![], EntryStatus::Waiting));
+}

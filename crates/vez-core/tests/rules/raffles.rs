@@ -82,8 +82,7 @@ fn entries_with_one_address_have_one_chance() {
         }));
     story.passes(mins(60));
     let order = story.order_of_service();
-    let first = order.iter().position(|&entry| entry == entries[2]).unwrap();
-    assert!(order[first..first + 10].iter().all(|entry| entry.0 % 3 == 0));
+    assert_eq!(order[21..], Vec::from_iter(entries.into_iter().skip(5).step_by(3)));
 }
 
 #[test]
@@ -128,4 +127,30 @@ fn people_who_left_a_long_lobby_are_called_in_its_order_and_wait_for_that() {
     story.passes(secs(1));
     assert_eq!(story.choosers(&places), [places[11]]);
     assert_eq!(story.replayed(), story.sale);
+}
+
+#[test]
+fn a_draw_of_nobody_can_be_set_again() {
+    let mut story = raffle(1, false);
+    story.passes(mins(60));
+    story.reconfigures(|sale| sale.waitlist.draw_at = Some(DRAW_AT + mins(5))).unwrap();
+    story.list(3);
+    assert_eq!(story.offered(), []);
+    story.passes(mins(5));
+    assert_eq!(story.offered().len(), 1);
+    assert_eq!(story.replayed(), story.sale);
+}
+
+#[test]
+fn another_spelling_of_a_mailbox_is_the_same_person() {
+    let mut story = raffle(3, true);
+    let [_, second] = [1, 2].map(|record| {
+        let [email, mailbox] = [100 + record, 200].map(|id| Some(PersonId([id; 16])));
+        let contacts = Claims { email, mailbox, ..Claims::default() };
+        let entry =
+            story.enters_with(None, Application { contacts, ..application(record, &["42"], 1) });
+        story.confirms(entry);
+        entry
+    });
+    assert_eq!(story.entry(second).ending, Some(EntryEnding::Duplicate));
 }

@@ -1,20 +1,23 @@
 //! The operator's routes for tickets at the door.
 
-use axum::extract::State;
+use axum::extract::{RawQuery, State};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 use vez_app::resources::ShopHold;
-use vez_app::{Admission, App};
+use vez_app::{Admission, App, TicketCheck};
 use vez_engine::SaleHandle;
 
-use super::replies::{Reply, SHOP, ok};
+use super::replies::{Reply, SHOP, ok, only_parameter};
 use crate::access::AdminSale;
-use crate::extract::Payload;
+use crate::extract::{Parameter, Payload};
 
 pub(super) fn routes() -> OpenApiRouter<App> {
-    OpenApiRouter::new().routes(routes!(admit_ticket)).routes(routes!(undo_admission))
+    OpenApiRouter::new()
+        .routes(routes!(read_ticket))
+        .routes(routes!(admit_ticket))
+        .routes(routes!(undo_admission))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -31,8 +34,23 @@ struct CheckedTicket<'a> {
     result: Admission,
     /// The ticket's id.
     ticket: String,
+    /// The id of its item.
+    item: &'a str,
     /// Its order. Unless the ticket is void, it is among the `tickets`.
     hold: ShopHold<'a>,
+}
+
+/// Read a ticket
+#[utoipa::path(get, path = "/v1/admin/sales/{sale}/tickets/{ticket}", tag = "operator", params(
+    ("door" = Option<String>, Query, description = "The id of a quota, as for letting it in"),
+), responses((status = 200, description = "What letting it in would give, with `valid` for `admitted`", body = CheckedTicket)))]
+async fn read_ticket(
+    State(app): State<App>,
+    AdminSale(sale): AdminSale,
+    Parameter(ticket): Parameter<1>,
+    RawQuery(query): RawQuery,
+) -> Reply {
+    show(&app, &sale, app.read_ticket(&sale, &ticket, only_parameter("door", query)?).await?).await
 }
 
 /// Let a ticket in
@@ -64,9 +82,18 @@ async fn check(
     Payload(request, idempotency): Payload<TicketRequest>,
     admit: bool,
 ) -> Reply {
-    let (result, ticket, hold) = app
-        .check_ticket(sale, &request.ticket, (request.door, admit), idempotency.key(app, SHOP))
-        .await?;
-    let ticket = app.tokens().ticket_id(sale.incarnation(), ticket);
-    ok(&CheckedTicket { result, ticket, hold: ShopHold::one(app, sale, &hold).await? })
+    let key = idempotency.key(app, SHOP);
+    show(app, sale, app.check_ticket(sale, &request.ticket, (request.door, admit), key).await?)
+        .await
+}
+
+async fn show(app: &App, sale: &SaleHandle, check: TicketCheck) -> Reply {
+    let TicketCheck { result, ticket, item, hold } = &check;
+    let ticket = app.tokens().ticket_id(sale.incarnation(), *ticket);
+    ok(&CheckedTicket {
+        result: *result,
+        ticket,
+        item,
+        hold: ShopHold::one(app, sale, hold).await?,
+    })
 }

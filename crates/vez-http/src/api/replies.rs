@@ -29,15 +29,21 @@ pub(super) fn flag(name: &str, value: &str) -> Result<bool, Problem> {
     value.parse().map_err(|_| Problem::invalid(name, "must be true or false"))
 }
 
-/// Reads a query whose only parameter is this flag.
-pub(super) fn only_flag(flag_name: &str, query: Option<String>) -> Result<bool, Problem> {
-    fields(query.unwrap_or_default().as_bytes()).try_fold(false, |_, (name, value)| {
-        if name != flag_name {
-            let cause = format!("unknown parameter; the only one is {flag_name}");
-            return Err(Problem::invalid(&name, cause));
+/// Reads a query that can have only this parameter.
+pub(super) fn only_parameter(own: &str, query: Option<String>) -> Result<Option<String>, Problem> {
+    fields(query.unwrap_or_default().as_bytes()).try_fold(None, |_, (name, value)| {
+        if name != own {
+            return Err(Problem::invalid(
+                &name,
+                format!("unknown parameter; the only one is {own}"),
+            ));
         }
-        flag(&name, &value)
+        Ok(Some(value))
     })
+}
+
+pub(super) fn only_flag(name: &str, query: Option<String>) -> Result<bool, Problem> {
+    only_parameter(name, query)?.map_or(Ok(false), |value| flag(name, &value))
 }
 
 /// 201 if the request created the resource, otherwise 200.

@@ -80,7 +80,7 @@ pub fn check_templates(site: &Arc<Site>) -> Result<(), Invalid> {
             state.scene = scene;
             let choices =
                 state.place.as_ref().and_then(|place| place.choices.as_deref()).unwrap_or_default();
-            let form = Some(Form::default().complete(&state, choices, false, &[]));
+            let form = Some(Form::default().complete((&state, language), choices, false, &[]));
             render(&Context {
                 notice: Some(notice),
                 form,

@@ -106,7 +106,7 @@ async fn page(visit: &EntryVisit, refused: Option<Form>) -> Response {
     let status = if refused.is_some() { StatusCode::BAD_REQUEST } else { StatusCode::OK };
     let form = refused.unwrap_or_else(|| form_of(&entry, person));
     let state = PageState::of_entry(entry, holder.link.kind, now);
-    let form = Some(form.complete(&state, &choices, false, &media));
+    let form = Some(form.complete((&state, request.language), &choices, false, &media));
     let mut context = Context::new(request, path, &state, None, Signed::default());
     context.set_path(request, &format!("{path}/change"));
     render(

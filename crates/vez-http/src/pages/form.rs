@@ -91,7 +91,10 @@ async fn render(visit: SaleVisit, form: Form, refused: Refused) -> Response {
         _ => return back_to_page(visit).await,
     };
     let status = if form.error.is_some() { StatusCode::BAD_REQUEST } else { StatusCode::OK };
-    let form = Form { buy_url, ..form.complete(&state, &choices, can_buy, &media) };
+    let form = Form {
+        buy_url,
+        ..form.complete((&state, visit.request.language), &choices, can_buy, &media)
+    };
     state.scene = Scene::WaitlistForm;
     let mut context =
         Context::new(&visit.request, &visit.path(), &state, visit.return_to(), Signed::default());

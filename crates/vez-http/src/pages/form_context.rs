@@ -65,6 +65,8 @@ pub(super) struct FormChoice {
     pub id: String,
     pub name: String,
     pub available: bool,
+    /// Only if the items have different prices.
+    pub price: Option<String>,
     pub first: bool,
     pub quantity: String,
     pub also: bool,

@@ -11,6 +11,9 @@ use super::scene::PageState;
 use super::visit::SaleVisit;
 use crate::extract::fields;
 use crate::problem::Problem;
+use vez_app::resources::Prices;
+use vez_app::theme::translations::money;
+use vez_config::Language;
 
 /// The items as a buyer without a place sees them, and the media that carry offers.
 pub(super) async fn form_options(sale: &SaleHandle) -> Result<(Vec<Choice>, Vec<Medium>), Problem> {
@@ -103,7 +106,7 @@ impl Form {
     /// Fills in the fields that depend on the sale. A new form starts with the place's wants.
     pub fn complete(
         mut self,
-        state: &PageState,
+        (state, language): (&PageState, Language),
         choices: &[Choice],
         can_buy: bool,
         media: &[Medium],
@@ -120,7 +123,9 @@ impl Form {
         self.asks_mix =
             self.mix.len() > 1 || (suits_mix && (self.first.is_none() || !self.mix.is_empty()));
         let can_buy = can_buy && !settings.sells_only_by_offer();
-        let choice = |Choice { label, available, .. }: &Choice| FormChoice {
+        let prices = Prices::of(&state.sale).filter(|prices| prices.lowest != prices.highest);
+        let choice = |Choice { label, available, price, .. }: &Choice| FormChoice {
+            price: prices.zip(*price).map(|(prices, price)| money(language, prices.unit, price)),
             id: label.id.clone(),
             name: label.name.clone(),
             available: *available && can_buy,

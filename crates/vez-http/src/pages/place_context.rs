@@ -22,6 +22,7 @@ pub(super) struct Place<'a> {
     unlikely: bool,
     can_wait: bool,
     unverified: bool,
+    will_be_called: bool,
     link: &'static str,
     can_change_address: bool,
     /// The most units that a want has free, if that is some but too few.
@@ -120,6 +121,7 @@ impl<'a> Place<'a> {
             unlikely: view.unlikely,
             can_wait: view.can_wait,
             unverified: view.unverified,
+            will_be_called: view.will_be_called,
             link: link_name(view.link),
             can_change_address: view.can_change_address,
             too_few: wanted

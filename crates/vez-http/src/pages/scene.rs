@@ -333,7 +333,7 @@ impl PageState {
                 Vec::from_iter(wants),
                 place.quantity,
                 place.can_wait,
-                (place.unverified, place.link),
+                (place.unverified, place.link, place.will_be_called),
             )
         });
         let crowd = (self.scene == Scene::Join).then_some(self.sale.waiting);

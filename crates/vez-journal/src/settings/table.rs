@@ -209,7 +209,7 @@ macro_rules! settings_table {
                 0 enabled: bool = true;
                 /// How long an offer lasts, from its delivery. Default: 15m, and up to 24h in a raffle.
                 1 offer_time: Span = Span::minutes(15), written AboveZero;
-                /// The same, while someone waits in line or within two hours of `closes_at`. Default: 5m.
+                /// The same, while someone waits in line or within two hours of `closes_at`. Default: 5m, and longer in a raffle.
                 2 short_offer_time: Span = Span::minutes(5), written AboveZero;
                 /// How fast offers go out. Default: 10/s.
                 3 offer_rate: Rate = Rate::per_second(10), written FixedRate;

@@ -89,6 +89,7 @@ pub(crate) fn advise(
         ),
         (
             tail.is_some()
+                && measurements.drawn.is_none()
                 && measurements.quiet_offers == 0
                 && settings.checkout.payment_time.0 > 4 * crowd.paying.0,
             format!(
