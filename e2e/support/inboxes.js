@@ -64,7 +64,8 @@ function converse(socket, deliver) {
 
 /** The text is the first part of the message. */
 function plainText(data) {
-  const [, headers, body] = data.match(/(Content-Type: text\/plain.*?)\r\n\r\n(.*?)\r\n--/s);
+  const [, part] = data.split(`\r\n--${data.match(/boundary="(.+)"/)[1]}`);
+  const [, headers, body] = part.match(/(.*?)\r\n\r\n(.*)/s);
   if (headers.includes("base64")) return Buffer.from(body, "base64").toString();
   const unquoted = () => body.replaceAll("=\r\n", "").replace(/=([0-9A-F]{2})/g, (_, hex) => String.fromCharCode(parseInt(hex, 16)));
   return Buffer.from(headers.includes("quoted-printable") ? unquoted() : body, "latin1").toString();
