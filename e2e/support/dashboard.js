@@ -1,7 +1,13 @@
 // An operator at the dashboard.
-import { readFile } from "node:fs/promises";
+import assert from "node:assert/strict";
+import { readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { chromium } from "playwright-core";
 import { visit } from "./browser.js";
-import { Program, vezPath } from "./programs.js";
+import { PATIENCE_MS, atEnd, tempFolder } from "./lifetime.js";
+import { Program, chromiumPath, vezPath } from "./programs.js";
+import { Tab } from "./tab.js";
 
 export const LAPTOP = { width: 1366, height: 850 };
 
@@ -22,6 +28,33 @@ export async function operate(t, vez, route, options) {
   await operator.sees("#sign-out");
   await operator.page.goto(`${vez.url}/admin#/${route}`);
   return operator;
+}
+
+/**
+ * A Chromium of its own, with a fake camera that shows the JPEG last given to `show`. The camera reads it as it starts.
+ * `phone` signs in on a new phone, at the door.
+ */
+export async function startCamera(t, vez) {
+  const file = join(await tempFolder(t), "camera.mjpeg");
+  const args = ["--disable-background-networking", "--disable-component-update", "--disable-gpu", "--use-fake-device-for-media-stream", `--use-file-for-fake-video-capture=${file}`];
+  const browser = await chromium.launch({ executablePath: fileURLToPath(new URL("chromium.sh", import.meta.url)), env: { ...process.env, CHROMIUM: chromiumPath() }, args });
+  const problems = [];
+  atEnd(t, async () => {
+    await browser.close();
+    assert.deepEqual(problems, []);
+  });
+  async function phone() {
+    const context = await browser.newContext({ viewport: { width: 360, height: 640 }, locale: "en-US", reducedMotion: "reduce" });
+    context.setDefaultTimeout(PATIENCE_MS);
+    context.on("weberror", (error) => problems.push(error.error().stack));
+    context.on("console", (message) => message.type() === "error" && problems.push(message.text()));
+    const tab = await Tab.open(context, `${vez.url}/admin#key=${vez.env.VEZ_ADMIN_KEY}`);
+    await tab.sees("#sign-out");
+    await tab.page.goto(`${vez.url}/admin#/sales/drop/door`);
+    await tab.sees("#camera", "Tap Scan");
+    return tab;
+  }
+  return { phone, show: (jpeg) => writeFile(file, jpeg) };
 }
 
 /** The open dialog, or else the page. */

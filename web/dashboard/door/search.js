@@ -77,7 +77,7 @@ export function ticketSearch(sale, door, act) {
     const here = admissions.filter((admission) => !admission.door || !door() || admission.door === door()).at(-1);
     // Undo names the admission's own door, or it would also take back those at other doors.
     const action = here
-      ? button(t("door.undo"), () => act({ action: "undo", ticket: id, door: here.door ?? "" }), { about })
+      ? button(t("door.undo"), () => act({ action: "undo", ticket: id, door: here.door ?? "" }), { about, class: "undo" })
       : button(t("door.admit"), () => act({ action: "admit", ticket: id, door: door() }), { about, class: "primary" });
     return h("li", { class: "spread", "data-key": id }, h("div", {}, itemName(sale, item), admissions.map((admission) => h("small", { class: "alarming" }, admissionText(admission)))), action);
   }

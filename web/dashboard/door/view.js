@@ -20,6 +20,9 @@ const POLL_MS = 5_000;
 /** A result stays this long before the camera may replace it, so that it is seen. */
 const READING_MS = 1_200;
 
+/** Undo appears where Let in was, so for this long it ignores the second half of a double tap. */
+const SETTLING_MS = 600;
+
 /** Then an admission loses its green, so that it is not taken for that of the next person. */
 const FRESH_MS = 4_000;
 
@@ -93,15 +96,23 @@ function door(sale, linked, signal) {
     isBusy = false;
     if (request.action === "admit" && !signal.aborted) signalResult(checked?.result === "admitted");
     if (request.action !== "read") void sale.refresh();
+    else if (request.door !== choice.value) readAgain();
+  }
+
+  /** Whether a ticket is valid depends on the door. */
+  function readAgain() {
+    if (reading) void act({ action: "read", ticket: reading, door: choice.value });
   }
 
   /** @param {Checked} checked @param {Request} request */
   function showChecked(checked, request) {
     const { ticket } = request;
     const admit = ["valid", "undone"].includes(checked.result) && button(t("door.admit"), () => act({ action: "admit", ticket, door: choice.value }), { class: "primary" });
-    const undo = checked.result === "admitted" && button(t("door.undo"), () => act({ ...request, action: "undo" }), { class: "minor" });
+    const undo = checked.result === "admitted" && button(t("door.undo"), () => act({ ...request, action: "undo" }), { class: "undo" });
     show(checked.result, ticketFacts(sale, checked), admit, undo);
     search.update(checked.hold);
+    for (const part of [result, search.element]) part.classList.add("settling");
+    setTimeout(() => [result, search.element].forEach((part) => part.classList.remove("settling")), SETTLING_MS);
   }
 
   /** @param {boolean} isScanning */
@@ -118,7 +129,7 @@ function door(sale, linked, signal) {
   choice.addEventListener("change", () => {
     warn();
     search.draw();
-    if (reading) void act({ action: "read", ticket: reading, door: choice.value });
+    readAgain();
   });
   search.input.addEventListener("input", () => isBusy || result.replaceChildren());
   document.addEventListener("click", allowSound, { signal });

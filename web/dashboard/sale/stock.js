@@ -21,7 +21,7 @@ function itemRow(sale, { id, name = id }) {
   const isSoldOut = has_own_stock && units.sold >= units.stock;
   const sold = has_own_stock ? t("stock.sold", { sold: units.sold, stock: units.stock }) : t("stock.sold_shared", { sold: units.sold });
   const cause = unavailable && !isSoldOut && unavailable.code !== "draw" && h("small", { class: "cause" }, causeText(unavailable));
-  const content = h("div", {}, h("div", { class: "spread" }, h("strong", {}, name), whatIsLeft(units, available, isSoldOut)), meter({ ...units, free: available }), takenText(units, price !== null && money(price, sale.settings.currency), sold), cause);
+  const content = h("div", {}, h("div", { class: "spread" }, h("strong", {}, name), whatIsLeft(units, available, isSoldOut)), meter(units), takenText(units, price !== null && money(price, sale.settings.currency), sold), cause);
   return h("li", { "data-key": id }, content, button(t("stock.add"), () => askToRestock(sale, { item: id }), { icon: "plus", class: "small", about: name }));
 }
 
