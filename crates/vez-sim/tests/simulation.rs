@@ -101,10 +101,12 @@ fn a_planted_idle_unit_is_caught() {
 
 #[test]
 fn a_planted_oversell_of_a_quota_is_caught() {
-    let result = run(QUOTA_SEED, STEPS, Some(Planted::WiderQuota));
+    // Not every crowd is large enough to fill a quota.
+    let mut seeds = (QUOTA_SEED..80).step_by(4);
+    let caught = seeds.find_map(|seed| run(seed, STEPS, Some(Planted::WiderQuota)).err());
     assert!(
-        matches!(&result, Err(Violation::Oversold(what)) if what.contains("of quota")),
-        "{result:?}"
+        matches!(&caught, Some(Violation::Oversold(what)) if what.contains("of quota")),
+        "{caught:?}"
     );
 }
 

@@ -87,6 +87,8 @@ pub(super) struct Context<'a> {
     #[serde(rename = "papers")]
     pub credentials: Option<CredentialFields>,
     pub link: Option<MoveLink>,
+    /// On the page of a link to an e-mail address: whether that address is verified already.
+    pub is_verified: bool,
     pub contact: Contact,
     pub has_moved: bool,
     pub is_live: bool,
@@ -172,6 +174,7 @@ impl<'a> Context<'a> {
             form: None,
             credentials: None,
             link: None,
+            is_verified: false,
             contact: Contact::default(),
             has_moved: false,
             is_live: false,

@@ -50,13 +50,16 @@ pub(super) async fn ask_to_verify(visit: SaleVisit, Parameter(token): Parameter<
     let linked = visit.app.tokens().read_verify_token(visit.sale.incarnation(), &token);
     let Some((linked, _)) = linked else { return to_page(&visit, Some("link-gone")) };
     let own = visit.place_token.as_ref().map_or(linked, |own| own.holder.number);
-    let is_own =
-        match visit.sale.read_limited(move |sale, _| sale.share_an_address(own, linked)).await {
-            Ok(is_own) => is_own,
-            Err(error) => return redirect_after(&visit, Err(error.into())),
-        };
+    let read = visit.sale.read_limited(move |sale, now| {
+        (sale.share_an_address(own, linked), !sale.place(now, linked).unverified)
+    });
+    let (is_own, is_verified) = match read.await {
+        Ok(found) => found,
+        Err(error) => return redirect_after(&visit, Err(error.into())),
+    };
     side_page(&visit, Scene::Verify, &format!("/verify/{token}"), |page| {
-        _ = page.place.take_if(|_| is_own)
+        page.place.take_if(|_| is_own);
+        page.is_verified = is_verified;
     })
     .await
 }
