@@ -46,16 +46,18 @@ impl Sale {
         admitted: bool,
     ) -> Decision {
         let hold = self.holds.get(ticket.hold).ok_or(Refusal::TicketVoid)?;
+        let valid = self.ticket_count(hold, ticket.item);
+        if admitted && ticket.unit >= valid {
+            return Err(Refusal::TicketVoid);
+        }
         let door = door.map(|id| self.door_for(ticket.item, id)).transpose()?;
         let earlier = hold.admissions.iter().find(|known| known.covers(ticket, door));
         if admitted {
-            let valid = self.ticket_count(hold, ticket.item);
             let inside = hold
                 .admissions
                 .iter()
                 .filter(|known| known.ticket.item == ticket.item && known.counts_at(door));
             match earlier {
-                _ if ticket.unit >= valid => return Err(Refusal::TicketVoid),
                 Some(_) => return Err(Refusal::AlreadyAdmitted),
                 // Units were cancelled after their tickets had been used.
                 None if inside.count() >= valid.into() => return Err(Refusal::TicketVoid),
