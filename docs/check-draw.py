@@ -2,8 +2,8 @@
 """Recomputes a draw, with nothing of Vez's: curl -s URL/v1/sales/SALE/draw | ./check-draw.py [HASH]
 
 HASH is the one that was published before the draw. Prints the numbers in the order of service:
-those of a lobby's places, or of a raffle's entries. The list also has the numbers that took no part,
-because they had left or were not confirmed. Those were skipped, and the others kept this order.
+those of a lobby's places, or of a raffle's entries. The list also has the numbers that took no
+part, because they had left, were duplicates or were not confirmed. The others kept this order.
 """
 
 import hashlib

@@ -79,6 +79,7 @@ class Scene:
             "import_invites": {"invite_only": True},
             "enter": {"line": False},
             "resend_place_link": {"identity": ["email"]},
+            "read_ticket": {"tickets": True},
             "admit_ticket": {"tickets": True},
             "undo_admission": {"tickets": True},
         }
@@ -89,7 +90,8 @@ class Scene:
             for item in self.settings["items"]:
                 item["price"] = "899.90"
         if operation in WITH_LOTS:
-            lots = [{"name": name, "size": 50, "prices": {"40": "899.90"}} for name in "AB"]
+            prices = {"40": "899.90", "41": "449.95"}
+            lots = [{"name": name, "size": 100, "prices": prices} for name in "AB"]
             quota = {"id": "floor", "size": 200, "items": ["40", "41"], "lots": lots}
             self.settings["quotas"] = [quota]
         call("PUT", self.admin, ADMIN, self.settings)
@@ -164,6 +166,7 @@ class Scene:
             "/{sale}": lambda: self.sale,
             "/{item}": lambda: "40",
             "/{number}": lambda: self.place["number"],
+            "/{ticket}": lambda: self.ticket,
             "/entries/{id}": lambda: self.entry["id"],
             "/payments/{name}": lambda: "pix",
             "/orders/{id}": lambda: self.order["id"],

@@ -95,4 +95,13 @@ describe("receipts", { concurrency: 2 }, () => {
     assert.equal(status, 0, output);
     assert.match(output, /Entry 2:[^]*The export agrees with the receipt/);
   });
+
+  test("the public page says so if a raffle was closed before its draw", async (t) => {
+    const vez = await startVez(t, { items: sizes({ 42: 1 }), line: false, waitlist: { draw_at: fromNow(3600), confirm: false } });
+    await vez.enlist({ wants: ["42"], email: "bruno@example.com" });
+    await vez.close();
+    const stranger = await visit(t, `${vez.page}/fairness`, PORTUGUESE);
+    await stranger.sees("#no-draw", "sem que o sorteio");
+    await stranger.seesNo("#draw-hash");
+  });
 });
