@@ -118,7 +118,7 @@ class CrowdSale {
     await this.vez.start();
   }
 
-  /** The rows of the export of orders, with `items` as quantities by name and `total` in centavos. */
+  /** The rows of the export of orders, with `items` as quantities by name and `total` in centavos. Other cells stay text. */
   async exportedOrders() {
     const cells = (line) => [...`${line},`.matchAll(/(?:"((?:[^"]|"")*)"|([^,]*)),/g)].map(([, quoted, bare]) => bare ?? quoted.replaceAll('""', '"'));
     const [header, ...lines] = (await this.admin("GET", "/orders/export")).trim().split(/\r?\n/).map(cells);

@@ -153,6 +153,14 @@ function priceByTheRules(events) {
   return { sold, cameBack };
 }
 
+/** Reads an exported order's `prices`, such as "2 x meia (1º lote) 100.00 | 1 x meia (2º lote) 130.00". */
+function unitsOf({ prices }) {
+  return prices.split(" | ").flatMap((line) => {
+    const [, quantity, item, lot, price] = line.match(/^(\d+) x (\w+) \((.+)\) ([\d.]+)$/);
+    return range(Number(quantity)).map(() => ({ item, lot: LOTS.findIndex(({ name }) => name === lot), price: 100 * price }));
+  });
+}
+
 test(`a festival sells exactly its ${TICKETS} tickets, in three lots and through two crashes`, async (t) => {
   const sale = await startCrowdSale(t, SETTINGS);
   const crowd = new Crowd(sale);
@@ -199,8 +207,11 @@ test(`a festival sells exactly its ${TICKETS} tickets, in three lots and through
 
   await t.test("each lot sold its size at its prices, and units that came back were sold at later ones", async () => {
     const { sold, cameBack } = priceByTheRules(await sale.events());
-    for (const { email, payment, total } of orders) assert.equal(total, sum(sold.get(payment).map(({ price }) => price)), email);
-    const units = orders.flatMap(({ payment }) => sold.get(payment));
+    for (const order of orders) {
+      assert.deepEqual(unitsOf(order), sold.get(order.payment), order.email);
+      assert.equal(order.total, sum(unitsOf(order).map(({ price }) => price)), order.email);
+    }
+    const units = orders.flatMap(unitsOf);
     const counts = LOTS.map((_, index) => units.filter(({ lot }) => lot === index).length);
     assert.deepEqual([counts[0] + cameBack[0], counts[1] + cameBack[1]], [LOTS[0].size, LOTS[1].size]);
     assert.ok(cameBack[0] > 0 && cameBack[1] > 0);
