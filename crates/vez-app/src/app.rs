@@ -1,6 +1,6 @@
 //! The state that all use cases share.
 
-use std::sync::{Arc, RwLock};
+use std::sync::Arc;
 
 use ring::hmac;
 use vez_audit::ReceiptKey;
@@ -8,24 +8,32 @@ use vez_core::Span;
 use vez_engine::Engine;
 
 use crate::ApiKeys;
+use crate::Error;
 use crate::Site;
+use crate::documents::Document;
 use crate::fairness::PublicAudits;
 use crate::key_throttle::KeyThrottle;
 use crate::networks::NetworkCounter;
-use crate::signer::Signer;
+use crate::setup::{PassKeys, Pictures, Setup, Trials};
+use crate::team::{Links, Team};
 use crate::tokens::Tokens;
 use crate::writers::Writers;
 
 /// Each use case is a method of `App`, in the file of its feature. `App` is cheap to clone.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct App(Arc<Inner>);
 
-#[derive(Debug)]
 struct Inner {
     engine: Engine,
     keys: ApiKeys,
     tokens: Tokens,
-    signer: Signer,
+    links: Links,
+    is_first_start: bool,
+    setup: Setup,
+    team: Document<Team>,
+    pass_keys: Document<PassKeys>,
+    pictures: Document<Pictures>,
+    trials: Document<Trials>,
     receipt_key: ReceiptKey,
     public_audits: PublicAudits,
     /// Derived once, because an import hashes with it hundreds of thousands of times.
@@ -33,37 +41,49 @@ struct Inner {
     network_counter: NetworkCounter,
     paid_message_counter: NetworkCounter,
     key_throttle: KeyThrottle,
+    password_throttle: KeyThrottle,
     invite_throttle: KeyThrottle,
     writers: Writers,
-    site: RwLock<Arc<Site>>,
 }
 
 impl App {
-    pub fn new(engine: Engine, keys: ApiKeys, site: Arc<Site>) -> Self {
-        Self(Arc::new(Inner {
+    pub async fn start(engine: Engine, keys: ApiKeys, setup: Setup) -> Result<Self, Error> {
+        let store = engine.store();
+        let (links, is_first_start) = Links::open(store, &setup.vault).await?;
+        Ok(Self(Arc::new(Inner {
             keys,
             tokens: Tokens::new(&engine.secret("tokens")),
-            signer: Signer::new(&engine.secret("passes")),
+            links,
+            is_first_start,
+            setup,
+            team: Document::open(store, Team::NAME).await?,
+            pass_keys: Document::open(store, "pass_keys").await?,
+            pictures: Document::open(store, "pictures").await?,
+            trials: Document::open(store, "trials").await?,
             receipt_key: ReceiptKey::new(&engine.secret("receipts")),
             public_audits: PublicAudits::default(),
             people_secret: hmac::Key::new(hmac::HMAC_SHA256, &engine.secret("people")),
             network_counter: NetworkCounter::over(Span::minutes(10)),
             paid_message_counter: NetworkCounter::over(Span::days(1)),
             key_throttle: KeyThrottle::default(),
+            password_throttle: KeyThrottle::default(),
             invite_throttle: KeyThrottle::default(),
             writers: Writers::default(),
-            site: RwLock::new(site),
             engine,
-        }))
+        })))
     }
 
-    /// Serves later requests with a newly read configuration.
-    pub fn set_site(&self, site: Arc<Site>) {
-        *self.0.site.write().expect("no holder panics") = site;
+    /// Whether this store has never been served with accounts before.
+    pub fn is_first_start(&self) -> bool {
+        self.0.is_first_start
+    }
+
+    pub fn setup(&self) -> &Setup {
+        &self.0.setup
     }
 
     pub fn site(&self) -> Arc<Site> {
-        self.0.site.read().expect("no holder panics").clone()
+        self.0.setup.site()
     }
 
     pub fn engine(&self) -> &Engine {
@@ -74,8 +94,28 @@ impl App {
         &self.0.tokens
     }
 
-    pub fn signer(&self) -> &Signer {
-        &self.0.signer
+    pub(crate) fn links(&self) -> &Links {
+        &self.0.links
+    }
+
+    pub(crate) fn team(&self) -> &Document<Team> {
+        &self.0.team
+    }
+
+    pub(crate) fn pass_keys(&self) -> &Document<PassKeys> {
+        &self.0.pass_keys
+    }
+
+    pub(crate) fn pictures(&self) -> &Document<Pictures> {
+        &self.0.pictures
+    }
+
+    pub(crate) fn trials(&self) -> &Document<Trials> {
+        &self.0.trials
+    }
+
+    pub(crate) fn password_throttle(&self) -> &KeyThrottle {
+        &self.0.password_throttle
     }
 
     pub fn receipt_key(&self) -> &ReceiptKey {

@@ -170,7 +170,7 @@ pub(crate) async fn note_if_operator(
     action: Action,
     hold: Option<HoldNumber>,
 ) -> Result<(), EngineError> {
-    if sale.actor() == Actor::Operator {
+    if sale.actor().is_operator() {
         Box::pin(sale.run(Command::Note { action, hold }, None, |_, _, _| ())).await?;
     }
     Ok(())

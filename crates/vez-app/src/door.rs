@@ -6,6 +6,7 @@ use vez_core::{Command, HoldView, IdempotencyKey, Refusal, Ticket};
 use vez_engine::{EngineError, Incarnation, SaleHandle};
 
 use crate::{App, Error};
+use vez_contact::Person;
 
 /// `void`: the order was cancelled, whole or in part. `wrong_door`: its item is not in that quota.
 #[derive(Clone, Copy, Debug, Serialize, ToSchema)]
@@ -37,7 +38,7 @@ impl App {
         let ticket = self.ticket_in(sale, scanned)?;
         let command = Command::CheckTicket { ticket, door, admitted: admit };
         let done = if admit { Admission::Admitted } else { Admission::Undone };
-        checked(sale, ticket, sale.run(command, key, move |_, _, _| done).await).await
+        checked(self, sale, ticket, sale.run(command, key, move |_, _, _| done).await).await
     }
 
     /// Like [`Self::check_ticket`], but it changes nothing.
@@ -52,7 +53,7 @@ impl App {
         let decided = sale
             .read(move |sale, now| sale.decide(now, &command).map(|_| Admission::Valid))
             .await?;
-        checked(sale, ticket, decided.map_err(Into::into)).await
+        checked(self, sale, ticket, decided.map_err(Into::into)).await
     }
 
     fn ticket_in(&self, sale: &SaleHandle, scanned: &str) -> Result<Ticket, Error> {
@@ -68,9 +69,11 @@ pub struct TicketCheck {
     /// The id of its item.
     pub item: String,
     pub hold: HoldView,
+    pub buyer: Person,
 }
 
 async fn checked(
+    app: &App,
     sale: &SaleHandle,
     ticket: Ticket,
     result: Result<Admission, EngineError>,
@@ -83,5 +86,6 @@ async fn checked(
     };
     let found = sale.read(move |sale, _| sale.ticket(ticket)).await?;
     let (label, hold) = found.ok_or_else(|| Error::not_found("order"))?;
-    Ok(TicketCheck { result, ticket, item: label.id.clone(), hold })
+    let buyer = app.people().buyers(std::slice::from_ref(&hold)).await?.remove(0);
+    Ok(TicketCheck { result, ticket, item: label.id.clone(), hold, buyer })
 }

@@ -34,6 +34,9 @@ pub enum Code {
     StockCommitted,
     SaleInUse,
     DrawPending,
+    AlreadyExists,
+    SeveralPeople,
+    CodeRequired,
     TooLarge,
     KeyReused,
     SlowDown,
@@ -74,6 +77,14 @@ impl Error {
 
     pub fn not_found(what: &'static str) -> Self {
         Refusal::NotFound(what).into()
+    }
+
+    pub(crate) fn limit(what: &'static str, limit: usize) -> Self {
+        Refusal::LimitReached { what, limit: limit as u64 }.into()
+    }
+
+    pub(crate) fn about(self, field: &str) -> Self {
+        Self { field: Some(field.to_owned()), ..self }
     }
 
     pub(crate) fn slow_down(wait: Span, why: &str) -> Self {
@@ -157,5 +168,12 @@ impl From<EngineError> for Error {
                 "the request could not be stored, and may or may not have taken effect; repeat it with the same Idempotency-Key",
             ),
         }
+    }
+}
+
+impl From<StoreError> for Error {
+    fn from(error: StoreError) -> Self {
+        tracing::warn!(%error, "the store failed");
+        EngineError::from(error).into()
     }
 }

@@ -1,4 +1,4 @@
-//! Slows down clients that try to guess the admin key or an invite code.
+//! Slows down clients that try to guess the admin key, a password or an invite code.
 
 use std::collections::HashMap;
 use std::net::IpAddr;
@@ -19,8 +19,22 @@ const REMEMBERED: Span = Span::minutes(15);
 /// Beyond this many networks, new ones share one count.
 const MAX_NETWORKS: usize = 10_000;
 
+/// What guesses are counted for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Source {
+    Network(IpAddr),
+    /// An account whose password is already known to the guesser.
+    User(u32),
+}
+
+impl Source {
+    pub fn network(client: IpAddr) -> Self {
+        Self::Network(network_of(client))
+    }
+}
+
 #[derive(Debug, Default)]
-pub(crate) struct KeyThrottle(Mutex<HashMap<Option<IpAddr>, Guesser>>);
+pub(crate) struct KeyThrottle(Mutex<HashMap<Option<Source>, Guesser>>);
 
 #[derive(Debug)]
 struct Guesser {
@@ -31,9 +45,9 @@ struct Guesser {
 impl KeyThrottle {
     /// Counts a `wrong` key, or returns how long the network must wait. The right key waits too, or
     /// the reply would reveal it. A client that repeats the same wrong key is counted once.
-    pub fn check(&self, now: Moment, client: IpAddr, wrong: Option<KeyDigest>) -> Result<(), Span> {
+    pub fn check(&self, now: Moment, source: Source, wrong: Option<KeyDigest>) -> Result<(), Span> {
         let mut guessers = self.0.lock().expect("no holder panics");
-        let mut network = Some(network_of(client));
+        let mut network = Some(source);
         if guessers.len() >= MAX_NETWORKS && !guessers.contains_key(&network) {
             network = None;
         }
@@ -51,6 +65,13 @@ impl KeyThrottle {
         }
         Ok(())
     }
+
+    /// Takes back one count, for a slow check that was counted beforehand and has passed.
+    pub fn forgive(&self, source: Source) {
+        if let Some(guesser) = self.0.lock().expect("no holder panics").get_mut(&Some(source)) {
+            guesser.wrong = guesser.wrong.saturating_sub(1);
+        }
+    }
 }
 
 #[cfg(test)]
@@ -61,7 +82,7 @@ mod tests {
     fn a_guesser_gets_a_try_a_minute_and_its_neighbours_are_not_slowed() {
         let (throttle, [guesser, other]) = (
             KeyThrottle::default(),
-            ["192.0.2.1", "192.0.2.2"].map(|address| address.parse::<IpAddr>().unwrap()),
+            ["192.0.2.1", "192.0.2.2"].map(|address| Source::network(address.parse().unwrap())),
         );
         let guess = |second: u64| {
             throttle.check(

@@ -16,7 +16,7 @@ fn subject(sale: Incarnation, place: Number) -> String {
 
 impl App {
     pub fn turn_pass(&self, sale: &SaleHandle, place: Number, until: Moment) -> String {
-        self.signer().sign(&self.claims(
+        self.sign_pass(&self.claims(
             sale,
             PassKind::Turn,
             subject(sale.incarnation(), place),
@@ -37,12 +37,12 @@ impl App {
         claims.items = Some(
             hold.items.iter().map(|(label, quantity)| (label.id.clone(), *quantity)).collect(),
         );
-        Some(self.signer().sign(&claims))
+        Some(self.sign_pass(&claims))
     }
 
     /// Returns the claims if the pass is valid and its turn or hold is still running.
     pub async fn verify_pass(&self, pass: &str) -> Result<Option<Claims>, Error> {
-        let Some(claims) = self.signer().read(pass) else { return Ok(None) };
+        let Some(claims) = self.read_pass(pass) else { return Ok(None) };
         Ok(self.is_running(&claims).await?.then_some(claims))
     }
 

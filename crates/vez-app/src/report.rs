@@ -22,6 +22,22 @@ pub struct Report {
     pub(crate) problems: Vec<Remark>,
     pub(crate) note_count: usize,
     pub(crate) notes: Vec<Remark>,
+    /// Only with `preview=true`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) preview: Option<Preview>,
+}
+
+/// A waitlist's file, as it was read.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Preview {
+    pub(crate) columns: Vec<sheets::Column>,
+    /// The first 1,000 that would be added, in their order.
+    #[schema(value_type = Vec<Object>)]
+    pub(crate) rows: Vec<serde_json::Value>,
+    /// How many of the people would get no message, since no channel reaches them.
+    pub(crate) untold: usize,
+    /// Send it as `expect`, so that nothing is imported unless it is these rows.
+    pub(crate) digest: String,
 }
 
 #[derive(Debug, Serialize, ToSchema)]

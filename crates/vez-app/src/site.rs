@@ -25,6 +25,7 @@ pub struct Site {
     providers: BTreeMap<String, Arc<dyn Provider>>,
     turnstile: Option<Turnstile>,
     url: Url,
+    listen: SocketAddr,
 }
 
 impl Site {
@@ -50,7 +51,12 @@ impl Site {
             Ok((name.clone(), provider))
         });
         let providers = providers.collect::<Result<_, Invalid>>()?;
-        Ok(Arc::new(Self { config, theme, channels, providers, turnstile, url }))
+        Ok(Arc::new(Self { config, theme, channels, providers, turnstile, url, listen }))
+    }
+
+    /// The same server with another configuration.
+    pub fn with_config(&self, config: Config) -> Result<Arc<Self>, Invalid> {
+        Self::new(config, self.listen)
     }
 
     pub fn channels(&self) -> &[Arc<Channel>] {

@@ -25,6 +25,15 @@ pub struct PlaceToken {
     pub return_to: Option<String>,
 }
 
+/// The content of a session's token.
+#[derive(Clone, Copy)]
+pub(crate) struct SessionToken {
+    /// 0 for a session that was made with the admin key.
+    pub user: u32,
+    pub until: Moment,
+    pub random: [u8; 16],
+}
+
 /// The content of an entry's token.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct EntryLink {
@@ -124,14 +133,39 @@ impl Tokens {
         until.is_some_and(|until| now < until)
     }
 
-    /// Changing the `admin` key makes the token invalid.
-    pub fn session_token(&self, admin: KeyDigest, until: Moment) -> String {
-        self.stamp(b'S', &admin.0, &until.0.to_be_bytes())
+    /// The proof only spares the store from guesses. A session is valid while the store has it.
+    pub(crate) fn session_token(
+        &self,
+        SessionToken { user, until, random }: SessionToken,
+    ) -> String {
+        self.stamp(b'S', &[], &[&user.to_be_bytes()[..], &random, &until.0.to_be_bytes()].concat())
     }
 
-    /// Returns the session's expiry, which may be in the past.
-    pub fn read_session_token(&self, admin: KeyDigest, token: &str) -> Option<Moment> {
-        moment_in(&self.unstamp(b'S', &admin.0, token)?)
+    pub(crate) fn read_session_token(&self, token: &str) -> Option<SessionToken> {
+        let bytes = self.unstamp(b'S', &[], token)?;
+        let (user, rest) = bytes.split_first_chunk()?;
+        let (&random, until) = rest.split_first_chunk()?;
+        Some(SessionToken { user: u32::from_be_bytes(*user), random, until: moment_in(until)? })
+    }
+
+    /// A number that changes with the admin key, and reveals nothing of it.
+    pub(crate) fn admin_key_version(&self, admin: KeyDigest) -> u32 {
+        u32::from_be_bytes(self.hash(b'K', &[&admin.0]))
+    }
+
+    pub(crate) fn second_factor_secret(&self, salt: &str) -> [u8; 20] {
+        self.hash(b'2', &[salt.as_bytes()])
+    }
+
+    /// A token for a link that says something, and that expires.
+    pub(crate) fn link_token(&self, content: &[u8], until: Moment) -> String {
+        self.stamp(b'L', &[], &[content, &until.0.to_be_bytes()].concat())
+    }
+
+    pub(crate) fn read_link_token(&self, token: &str, now: Moment) -> Option<Vec<u8>> {
+        let bytes = self.unstamp(b'L', &[], token)?;
+        let (content, until) = bytes.split_last_chunk::<8>()?;
+        (now < moment_in(until)?).then(|| content.to_vec())
     }
 
     pub fn solution_id(&self, sale: Incarnation, solution: &str) -> [u8; 16] {
@@ -420,7 +454,11 @@ mod tests {
             tokens.verify_token(SALE, Number(7), 0),
             tokens.form_token(SALE, until),
             tokens.staff_token("key", until),
-            tokens.session_token(admin, until),
+            tokens.session_token(SessionToken {
+                user: tokens.admin_key_version(admin),
+                until,
+                random: [1; 16],
+            }),
             tokens.hold_id(SALE, HoldNumber(7)),
             tokens.entry_id(SALE, link.entry),
             tokens.entry_token(link),
@@ -434,7 +472,7 @@ mod tests {
                 tokens.read_verify_token(SALE, text).is_some(),
                 tokens.read_form_token(SALE, text).is_some(),
                 tokens.is_staff_token("key", text, Moment(0)),
-                tokens.read_session_token(admin, text).is_some(),
+                tokens.read_session_token(text).is_some(),
                 tokens.read_hold_id(text).is_some(),
                 tokens.read_entry_id(SALE, text).is_some(),
                 tokens.read_entry_token(text).is_some(),

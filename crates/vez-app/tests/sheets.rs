@@ -6,6 +6,7 @@ use vez_contact::Country;
 
 fn context() -> Context {
     Context {
+        columns: Default::default(),
         items: [("41", "Tamanho 41"), ("42", "Tamanho 42"), ("007", "Camarote")]
             .map(|(id, name)| (id.into(), name.into()))
             .to_vec(),

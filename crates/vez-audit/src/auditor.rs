@@ -2,7 +2,7 @@
 
 use std::io::BufRead;
 
-use vez_journal::{Event, Moment};
+use vez_journal::{Event, EventBatch, Moment};
 
 use crate::books::Books;
 use crate::export::{Next, Reader, Unreadable};
@@ -84,9 +84,12 @@ impl Auditor {
     }
 
     /// Audits the next batch. Findings refer to the batch by `line`.
-    pub fn read(&mut self, line: u64, at: Moment, events: &[Event]) {
+    pub fn read(&mut self, line: u64, at: Moment, events: &EventBatch) {
         self.report.batches += 1;
-        events.iter().for_each(|event| self.read_event(line, at, event));
+        for (actor, event) in events.with_actors() {
+            self.storyteller.actor = actor;
+            self.read_event(line, at, event);
+        }
         if let Err(fault) = self.money.end_batch() {
             self.note(line, fault);
         }

@@ -4,6 +4,7 @@ use roaring::RoaringBitmap;
 use serde::{Deserialize, Serialize};
 
 use crate::Totals;
+use vez_journal::Actor;
 
 /// Beyond this many, findings, interventions and story lines are counted but not listed.
 const MAX_LISTED: usize = 1_000;
@@ -103,6 +104,9 @@ pub struct Sentence {
     /// In the sale's time zone, with its offset.
     pub at: String,
     pub text: String,
+    /// Who caused it. Journals from before format 4 do not say.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub by: Option<Actor>,
 }
 
 /// The first items of a list that could be very long, and the total count.

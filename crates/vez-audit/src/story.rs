@@ -14,6 +14,7 @@ use crate::books::{Books, Stage, items_in};
 use crate::settings_diff::changes;
 use crate::translations::Translations;
 use crate::{Listed, Report, Sentence};
+use vez_journal::Actor;
 
 /// Whose story to tell. A place's story includes the entry that it becomes, and the holds of both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,8 +39,10 @@ pub(crate) struct Storyteller {
     entry: Option<EntryNumber>,
     holds: BTreeSet<HoldNumber>,
     /// In this batch: entries imported, and notices sent again. Each is one intervention.
-    imported: u64,
-    resent: u64,
+    imported: (u64, Option<Actor>),
+    resent: (u64, Option<Actor>),
+    /// Who caused the current event.
+    pub actor: Option<Actor>,
 }
 
 impl Storyteller {
@@ -49,8 +52,9 @@ impl Storyteller {
             place: None,
             entry: None,
             holds: BTreeSet::new(),
-            imported: 0,
-            resent: 0,
+            imported: (0, None),
+            resent: (0, None),
+            actor: None,
         };
         match subject {
             Some(Subject::Place(place)) => storyteller.place = Some(Number(place)),
@@ -64,8 +68,10 @@ impl Storyteller {
     /// Adds the sentences that need the books as they were before the event.
     pub fn before(&mut self, books: &Books, at: Moment, event: &Event, report: &mut Report) {
         match event {
-            Event::EntryMade { party, .. } if party.origin == Origin::Import => self.imported += 1,
-            Event::NoticeOwedAgain { .. } => self.resent += 1,
+            Event::EntryMade { party, .. } if party.origin == Origin::Import => {
+                self.imported = (self.imported.0 + 1, self.actor)
+            }
+            Event::NoticeOwedAgain { .. } => self.resent = (self.resent.0 + 1, self.actor),
             _ => {}
         }
         self.add(books, at, intervention(books, event), &mut report.interventions);
@@ -99,12 +105,14 @@ impl Storyteller {
     }
 
     pub fn end_batch(&mut self, books: &Books, at: Moment, report: &mut Report) {
-        let (imported, resent) =
+        let ((imported, importer), (resent, resender)) =
             (std::mem::take(&mut self.imported), std::mem::take(&mut self.resent));
         if imported > 0 {
+            self.actor = importer;
             self.add(books, at, message!("imported", count = imported), &mut report.interventions);
         }
         if resent > 0 {
+            self.actor = resender;
             self.add(
                 books,
                 at,
@@ -125,6 +133,7 @@ impl Storyteller {
         list.add(|| Sentence {
             at: time(books, at, "%Y-%m-%dT%H:%M:%S%:z"),
             text: self.translations.say(id, &values),
+            by: self.actor,
         });
     }
 

@@ -31,21 +31,24 @@ impl Config {
                 "has one of Cloudflare's test keys, which stop no bot",
             ));
         }
+        for (id, sale) in &self.sales {
+            let risks = self.sale_warnings(sale, now).into_iter();
+            warnings.extend(risks.map(|warning| warning.within(&format!("sales.{id}"))));
+        }
+        warnings
+    }
+
+    pub fn sale_warnings(&self, sale: &Settings, now: Moment) -> Vec<Warning> {
         // Under a path prefix, Vez shares its origin with the shop.
         let no_origins = self.allowed_origins.is_empty()
             && self.public_url.as_ref().is_none_or(|url| url.path() == "/");
-        for (id, sale) in &self.sales {
-            let risks = risks(sale, now, no_origins, !self.ways_to_pay(sale).is_empty())
-                .into_iter()
-                .chain(self.waitlist_risks(sale))
-                .chain(self.defence_risks(sale))
-                .chain(self.payment_risks(sale))
-                .filter(|(_, applies, _)| *applies);
-            warnings.extend(risks.map(|(field, _, cause)| {
-                Warning::new(field, cause).within(&format!("sales.{id}"))
-            }));
-        }
-        warnings
+        risks(sale, now, no_origins, !self.ways_to_pay(sale).is_empty())
+            .into_iter()
+            .chain(self.waitlist_risks(sale))
+            .chain(self.defence_risks(sale))
+            .chain(self.payment_risks(sale))
+            .filter_map(|(field, applies, cause)| applies.then(|| Warning::new(field, cause)))
+            .collect()
     }
 
     fn payment_risks(&self, sale: &Settings) -> [(&'static str, bool, &'static str); 3] {
@@ -81,7 +84,10 @@ impl Config {
         [
             (
                 "bots",
-                sale.bots.enabled && self.public_url.is_some() && self.trusted_proxies.is_empty(),
+                sale.bots.enabled
+                    && self.public_url.is_some()
+                    && self.trusted_proxies.is_empty()
+                    && !self.serves_https,
                 "trusted_proxies is not set, so behind a proxy all visitors count as one network",
             ),
             (

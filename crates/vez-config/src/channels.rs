@@ -91,6 +91,8 @@ pub struct Webhook {
     pub url: Secret,
     /// `whsec_` and base64. `vez channel keys` makes one.
     pub secret: Secret,
+    /// While you change the secret: messages are signed with this one too.
+    pub previous_secret: Option<Secret>,
 }
 
 /// E-mail over SMTP.
@@ -185,7 +187,7 @@ pub struct WebPush {
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename = "ChannelFcm", expecting = "service_account")]
 pub struct Fcm {
-    /// The service account's JSON file, relative to this file.
+    /// The service account's JSON file, relative to this file, or its content on one line.
     pub service_account: Secret,
     /// Default: https://fcm.googleapis.com
     pub base_url: Option<Secret>,
@@ -240,6 +242,10 @@ pub enum Mechanism {
 }
 
 impl ChannelSpec {
+    pub fn names_a_file(&self) -> bool {
+        self.fcm.as_ref().is_some_and(|fcm| !fcm.service_account.starts_with('{'))
+    }
+
     pub fn resolve(self, folder: &Path, paid: &PaidMessages) -> Result<ChannelConfig, Invalid> {
         let kinds = [
             self.webhook.map(ChannelKind::Webhook),
@@ -309,6 +315,9 @@ fn require_personal<'a>(
 }
 
 fn with_account(fcm: Fcm, folder: &Path) -> Result<ChannelKind, Invalid> {
+    if fcm.service_account.starts_with('{') {
+        return Ok(ChannelKind::Fcm(fcm.clone(), fcm.service_account));
+    }
     let file = folder.join(PathBuf::from(&*fcm.service_account));
     let bytes = read_file(&file).map_err(|cause| {
         Invalid::new("fcm.service_account", format!("cannot read the file: {cause}"))

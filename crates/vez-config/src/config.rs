@@ -66,6 +66,8 @@ pub struct Config {
     pub cookie_domain: Option<String>,
     pub allowed_origins: Vec<String>,
     pub trusted_proxies: Vec<IpNet>,
+    /// Whether Vez speaks HTTPS itself, and so needs no proxy. A flag sets it, not the file.
+    pub serves_https: bool,
     pub gate: Gate,
     pub turnstile: Option<Turnstile>,
     pub locale: Language,
@@ -81,6 +83,10 @@ pub struct Config {
     pub sales: BTreeMap<String, Settings>,
     pub(crate) defaults: Settings,
     pub(crate) written_defaults: Option<SaleSpec>,
+    pub(crate) written_sales: BTreeMap<String, Option<SaleSpec>>,
+    pub(crate) written_paid_messages: PaidMessagesSpec,
+    /// Those of `public_url`, `locale`, `country` and `time_zone` that the file gives.
+    pub written_keys: Vec<&'static str>,
 }
 
 impl Config {
@@ -100,6 +106,13 @@ impl Config {
     }
 
     fn from_spec(spec: FileSpec, folder: &Path) -> Result<Self, Invalid> {
+        let given = [
+            ("public_url", spec.public_url.is_some()),
+            ("locale", spec.locale.is_some()),
+            ("country", spec.country.is_some()),
+            ("time_zone", spec.time_zone.is_some()),
+        ];
+        let paid_messages = spec.paid_messages.unwrap_or_default();
         let locale = spec.locale.unwrap_or_default();
         let country = spec.country.map(|code| code.parse::<Country>()).transpose();
         let country = country.map_err(|cause| Invalid::new("country", cause.0))?;
@@ -120,11 +133,11 @@ impl Config {
                 .resolve()
                 .map_err(|invalid| invalid.within("gate"))?,
             turnstile: spec.turnstile,
+            serves_https: false,
             locale,
             country,
-            paid_messages: spec
-                .paid_messages
-                .unwrap_or_default()
+            paid_messages: paid_messages
+                .clone()
                 .resolve(country)
                 .map_err(|invalid| invalid.within("paid_messages"))?,
             channels: BTreeMap::new(),
@@ -147,6 +160,12 @@ impl Config {
             sales: BTreeMap::new(),
             defaults: Settings::default(),
             written_defaults: spec.defaults.clone(),
+            written_sales: BTreeMap::new(),
+            written_paid_messages: paid_messages,
+            written_keys: given
+                .into_iter()
+                .filter_map(|(key, is_given)| is_given.then_some(key))
+                .collect(),
         };
         config.check_address()?;
         for (name, channel) in spec.channels.into_iter().flatten() {
@@ -167,6 +186,7 @@ impl Config {
             .overlay(Settings { time_zone, ..Settings::default() }, spec.defaults)
             .map_err(|invalid| invalid.within("defaults"))?;
         for (id, sale) in spec.sales.into_iter().flatten() {
+            config.written_sales.insert(id.0.clone(), sale.clone());
             let settings = config
                 .resolve(&id.0, sale)
                 .map_err(|invalid| invalid.within(&format!("sales.{id}")))?;
@@ -188,7 +208,7 @@ impl Config {
         &self.defaults
     }
 
-    fn check_address(&self) -> Result<(), Invalid> {
+    pub(crate) fn check_address(&self) -> Result<(), Invalid> {
         let host = self.public_url.as_ref().and_then(Url::host_str).unwrap_or_default();
         if self.public_url.as_ref().is_some_and(|url| {
             url.query().is_some() || url.fragment().is_some() || url.path().contains("//")

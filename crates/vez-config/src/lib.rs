@@ -1,6 +1,7 @@
 //! Settings as people write them, in `vez.yaml` or to the API, and how they become the settings
 //! that the rules use. Every error names its field and its cause.
 
+mod additions;
 mod advice;
 mod assets;
 pub mod channels;
@@ -23,6 +24,7 @@ pub use config::Config;
 pub use error::{ConfigError, Invalid, abridged};
 pub use gate::Gate;
 pub use paid_messages::PaidMessages;
+pub use resolve::merge;
 pub use sale::SaleSpec;
 pub use turnstile::Turnstile;
 pub use values::{Language, SaleId, Secret, TopicName, parse_duration, parse_rate};

@@ -7,7 +7,7 @@ use vez_contact::Country;
 use crate::Invalid;
 
 /// Limits on SMS and WhatsApp messages.
-#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename = "PaidMessages", expecting = "keys such as countries")]
 pub(crate) struct PaidMessagesSpec {
     /// The countries that they may go to, such as [BR, PT], or [any]. Default: the shop's `country`.

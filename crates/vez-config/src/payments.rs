@@ -60,6 +60,15 @@ pub struct Stripe {
 }
 
 impl PaymentMethod {
+    /// The key for this kind of method in the configuration file.
+    pub fn key(&self) -> &'static str {
+        match self {
+            Self::PixKey(_) => "pix_key",
+            Self::MercadoPago(_) => "mercado_pago",
+            Self::Stripe(_) => "stripe",
+        }
+    }
+
     /// The ways in which it takes this currency, the usual one first.
     fn ways(&self, currency: Currency) -> &'static [Way] {
         match (self, currency.code()) {

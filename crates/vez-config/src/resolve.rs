@@ -239,3 +239,17 @@ fn read_as_yaml_would(json: &mut Value) {
         _ => {}
     }
 }
+
+/// JSON Merge Patch (RFC 7396).
+pub fn merge(target: &mut Value, patch: Value) {
+    let Value::Object(patch) = patch else { return *target = patch };
+    if !target.is_object() {
+        *target = Value::Object(serde_json::Map::new());
+    }
+    for (key, value) in patch {
+        match (value, target.as_object_mut()) {
+            (Value::Null, Some(target)) => drop(target.remove(&key)),
+            (value, _) => merge(&mut target[&key], value),
+        }
+    }
+}

@@ -5,6 +5,7 @@ use std::fmt;
 use minicbor::{Decode, Encode};
 use vez_journal::{Medium, Moment, Reach};
 
+use crate::without_accents;
 use crate::{Country, phone};
 
 /// The details that a shop gave for a buyer, or that came with one entry.
@@ -116,6 +117,26 @@ impl Person {
             ours.is_none() || theirs.is_none() || ours == theirs
         };
         agree(&self.account, &other.account) && agree(&self.cpf, &other.cpf)
+    }
+
+    /// Whether the details show two different people. A family may share a phone, so a shared phone
+    /// with another name or another e-mail address counts as that.
+    pub fn is_other_than(&self, other: &Self, country: Option<Country>) -> bool {
+        let matches = |detail: fn(&Self) -> &Option<String>| {
+            let (ours, theirs) = detail(self).as_ref().zip(detail(other).as_ref())?;
+            let [ours, theirs] = [ours, theirs].map(|text| without_accents(text).to_lowercase());
+            Some(ours == theirs)
+        };
+        if let Some(is_same) = matches(|it| &it.cpf).or_else(|| matches(|it| &it.account)) {
+            return !is_same;
+        }
+        let is_same = matches(|it| &it.email).or_else(|| matches(|it| &it.name));
+        is_same == Some(false) && self.shares_a_detail_with(other, country)
+    }
+
+    pub fn shares_a_detail_with(&self, other: &Self, country: Option<Country>) -> bool {
+        let ours = Vec::from_iter(self.identifiers(country));
+        other.identifiers(country).any(|theirs| ours.contains(&theirs))
     }
 
     pub fn or(self, older: Self) -> Self {

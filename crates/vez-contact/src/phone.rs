@@ -17,6 +17,11 @@ pub struct Country(Id);
 impl Country {
     pub const BRAZIL: Self = Self(Id::BR);
 
+    /// Such as `BR`.
+    pub fn code(&self) -> &str {
+        self.0.as_ref()
+    }
+
     /// Whether this country writes dates with the month first, so that `02/11` is in February.
     pub fn writes_month_first(self) -> bool {
         use Id::{AS, FM, GU, MH, MP, PH, PR, PW, US, VI};

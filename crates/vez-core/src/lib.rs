@@ -37,6 +37,7 @@ mod holds;
 mod idempotency;
 pub mod limits;
 mod line;
+mod losses;
 mod notices;
 mod rate;
 mod refusal;
@@ -49,6 +50,7 @@ mod stock;
 mod tasks;
 mod waitlist;
 
+pub use admission::InviteView;
 pub use admission::{JoinCredentials, is_too_fast, work_needed};
 pub use command::{Application, Command, RequestedItems};
 pub use draw::DrawView;
@@ -61,6 +63,7 @@ pub use line::{
     Attention, GateAccess, Holder, POLL_WRITE_DELAY, PlaceStatus, PlaceView, PollUrgency,
     StandbyReason,
 };
+pub use losses::HeadCount;
 pub use notices::{Backlog, CancellationView, LinkStatus, NoticeView};
 pub use refusal::Refusal;
 pub use retention::Records;

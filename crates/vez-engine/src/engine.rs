@@ -200,6 +200,20 @@ impl Engine {
         .await
     }
 
+    /// Like [`Self::put`], but returns `None` if a sale has this id.
+    pub async fn put_new(
+        &self,
+        id: String,
+        settings: Settings,
+        actor: Actor,
+    ) -> Result<Option<SaleHandle>, EngineError> {
+        self.exclusively(move |engine| async move {
+            engine.require_free_alias(&id, &settings)?;
+            engine.create(id, settings, actor).await
+        })
+        .await
+    }
+
     /// Removes the sale with its whole journal.
     pub async fn delete(&self, sale: SaleHandle) -> Result<(), EngineError> {
         self.exclusively(|engine| async move {

@@ -1,87 +1,55 @@
-//! Who is asking: the shop, the operator, or the holder of a place or an entry.
+//! Who is asking: someone with a permission, or the holder of a place or an entry.
 //!
-//! A handler gets its sale from one of these extractors. So it cannot forget to check the key, and
-//! the journal records who acted.
-
-use std::net::IpAddr;
+//! A handler gets its sale from one of these extractors, so that the journal records who acted.
 
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, header};
-use vez_app::{App, Code, EntryHolder, OperatorProof, PlaceToken};
-use vez_core::{Actor, HoldNumber};
+use vez_app::team::Caller;
+use vez_app::{App, Code, EntryHolder, PlaceToken};
+use vez_core::HoldNumber;
 use vez_engine::SaleHandle;
 
-use crate::client::{Client, Peer};
 use crate::extract::{Parameter, VisitorSale};
 use crate::problem::Problem;
 
-/// Proof that the request has the shop's key, or the operator's.
-pub(crate) struct Shop(pub Actor);
+/// The caller of a route that has a permission. `api/routes.rs` has checked it.
+pub(crate) struct Staff(pub Caller);
 
-impl FromRequestParts<App> for Shop {
+impl FromRequestParts<App> for Staff {
     type Rejection = Problem;
 
-    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Problem> {
-        let actor = app.require_shop(bearer(&parts.headers), || client_of(parts, app))?;
-        Peer::of(parts).activity.mark_trusted();
-        Ok(Self(actor))
+    async fn from_request_parts(parts: &mut Parts, _: &App) -> Result<Self, Problem> {
+        let caller = parts.extensions.get().cloned().map(Self);
+        caller.ok_or_else(|| Problem::new(Code::Forbidden, "this route lacks its permission"))
     }
 }
 
-/// The sale that the path names, for the shop or the operator.
-pub(crate) struct ShopSale(pub SaleHandle);
+/// The sale that the path names, for the caller of a route that has a permission.
+pub(crate) struct StaffSale(pub SaleHandle);
 
-impl FromRequestParts<App> for ShopSale {
+impl FromRequestParts<App> for StaffSale {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Problem> {
-        let Shop(actor) = Shop::from_request_parts(parts, app).await?;
-        Ok(Self(VisitorSale::from_request_parts(parts, app).await?.0.acting_as(actor)))
+        let Staff(caller) = Staff::from_request_parts(parts, app).await?;
+        Ok(Self(VisitorSale::from_request_parts(parts, app).await?.0.acting_as(caller.actor)))
     }
 }
 
-/// The hold that the path names, for the shop or the operator.
-pub(crate) struct ShopsHold(pub SaleHandle, pub HoldNumber);
+/// The hold that the path names, if the caller has its sale.
+pub(crate) struct StaffHold(pub SaleHandle, pub HoldNumber);
 
-impl FromRequestParts<App> for ShopsHold {
+impl FromRequestParts<App> for StaffHold {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Problem> {
-        let Shop(actor) = Shop::from_request_parts(parts, app).await?;
+        let Staff(caller) = Staff::from_request_parts(parts, app).await?;
         let Parameter(id) = Parameter::<0>::from_request_parts(parts, app).await?;
         let (sale, hold) = app.find_hold(&id).await?.ok_or_else(|| Problem::not_found("hold"))?;
-        Ok(Self(sale.acting_as(actor), hold))
+        caller.require_sale(Some(sale.id()))?;
+        Ok(Self(sale.acting_as(caller.actor), hold))
     }
-}
-
-/// Proof that the request has the admin key, or a session token created with it.
-pub(crate) struct Admin(pub OperatorProof);
-
-impl FromRequestParts<App> for Admin {
-    type Rejection = Problem;
-
-    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Problem> {
-        let proof = app.require_operator(bearer(&parts.headers), || client_of(parts, app))?;
-        Peer::of(parts).activity.mark_trusted();
-        Ok(Self(proof))
-    }
-}
-
-/// The sale that the path names, for the operator.
-pub(crate) struct AdminSale(pub SaleHandle);
-
-impl FromRequestParts<App> for AdminSale {
-    type Rejection = Problem;
-
-    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Problem> {
-        Admin::from_request_parts(parts, app).await?;
-        Ok(Self(VisitorSale::from_request_parts(parts, app).await?.0.acting_as(Actor::Operator)))
-    }
-}
-
-fn client_of(parts: &Parts, app: &App) -> IpAddr {
-    Client::of(parts, &app.site().config.trusted_proxies).0
 }
 
 /// The sale that the path names, and the request's place token if it is valid for this sale.

@@ -6,9 +6,10 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
 use std::time::Duration;
 
+use tokio::sync::Notify;
 use tokio::task::{AbortHandle, Id, JoinError, JoinSet};
 use tokio::time::Instant;
 
@@ -29,13 +30,21 @@ const MAX_IDLE_WHEN_FULL: Duration = Duration::from_secs(3);
 /// What one connection is doing.
 #[derive(Debug, Default)]
 pub(crate) struct Activity {
-    /// Incremented when a request starts and when it ends, so it is odd during a request.
+    /// Incremented when a request starts and when it ends, to show progress.
     steps: AtomicU64,
+    /// The requests in progress. HTTP/2 can have several.
+    running: AtomicU32,
     is_last_call: AtomicBool,
+    last_call: Notify,
     is_trusted: AtomicBool,
 }
 
 impl Activity {
+    /// Completes when the server begins to stop.
+    pub async fn last_call(&self) {
+        self.last_call.notified().await;
+    }
+
     /// Call after a valid shop or admin key. Its requests are then never cut off to make room.
     pub fn mark_trusted(&self) {
         self.is_trusted.store(true, Relaxed);
@@ -49,6 +58,7 @@ pub(crate) struct RequestGuard(Arc<Activity>);
 impl RequestGuard {
     pub fn begin(activity: &Arc<Activity>) -> Self {
         activity.steps.fetch_add(1, Relaxed);
+        activity.running.fetch_add(1, Relaxed);
         Self(activity.clone())
     }
 
@@ -61,6 +71,7 @@ impl RequestGuard {
 impl Drop for RequestGuard {
     fn drop(&mut self) {
         self.0.steps.fetch_add(1, Relaxed);
+        self.0.running.fetch_sub(1, Relaxed);
     }
 }
 
@@ -80,7 +91,7 @@ impl Connection {
     }
 
     fn is_busy(&self) -> bool {
-        self.seen.0 % 2 == 1
+        self.activity.running.load(Relaxed) > 0
     }
 
     fn is_protected(&self) -> bool {
@@ -155,6 +166,7 @@ impl Connections {
     pub async fn close(mut self, last_call: Duration, patience: Duration) -> bool {
         for connection in self.open.values_mut() {
             connection.activity.is_last_call.store(true, Relaxed);
+            connection.activity.last_call.notify_one();
             connection.look(Instant::now());
         }
         self.all_end_within(last_call).await;

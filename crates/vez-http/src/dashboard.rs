@@ -13,7 +13,7 @@ use crate::problem::Problem;
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../web/dashboard");
 
 /// The dashboard shows personal data, so it may load only our own files and cannot be framed.
-const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; \
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data: blob:; connect-src 'self'; frame-src 'self'; \
                       base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 pub(crate) fn router() -> Router<App> {

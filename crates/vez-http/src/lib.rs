@@ -13,12 +13,17 @@ mod dashboard;
 mod extract;
 mod pages;
 mod problem;
+mod qr;
+mod redirect;
 mod reply;
 mod router;
 mod server;
 mod spans;
+mod tls;
 mod unread;
 
 pub use pages::check_templates;
+pub use redirect::redirect_router;
 pub use router::router;
 pub use server::{bind, serve};
+pub use tls::Tls;

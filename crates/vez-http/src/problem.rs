@@ -74,7 +74,7 @@ impl<E: Into<Error>> From<E> for Problem {
 pub(crate) fn status_of(code: Code) -> StatusCode {
     match code {
         Code::InvalidRequest => StatusCode::BAD_REQUEST,
-        Code::Unauthorized => StatusCode::UNAUTHORIZED,
+        Code::Unauthorized | Code::CodeRequired => StatusCode::UNAUTHORIZED,
         Code::Forbidden => StatusCode::FORBIDDEN,
         Code::NotFound => StatusCode::NOT_FOUND,
         Code::MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
@@ -94,6 +94,8 @@ pub(crate) fn status_of(code: Code) -> StatusCode {
         | Code::PriceChanged
         | Code::SaleInUse
         | Code::DrawPending
+        | Code::AlreadyExists
+        | Code::SeveralPeople
         | Code::StockCommitted => StatusCode::CONFLICT,
         Code::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
         Code::KeyReused => StatusCode::UNPROCESSABLE_ENTITY,
@@ -107,7 +109,7 @@ impl IntoResponse for Problem {
         let mut response = json(status_of(self.code), &self);
         let headers = response.headers_mut();
         headers.insert(header::CONTENT_TYPE, HeaderValue::from_static("application/problem+json"));
-        if self.code == Code::Unauthorized {
+        if self.status == StatusCode::UNAUTHORIZED {
             headers.insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
         }
         if let Some(seconds) = self.retry_after {

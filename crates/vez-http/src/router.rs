@@ -7,7 +7,7 @@ use crate::problem::Problem;
 use crate::{api, dashboard, pages};
 
 pub fn router(app: &App) -> Router {
-    api::router()
+    api::router(app)
         .merge(pages::router())
         .merge(dashboard::router())
         .fallback(async || {

@@ -1,28 +1,34 @@
 //! Accepting connections, within limits, and stopping cleanly.
 
+use std::convert::Infallible;
 use std::io;
 use std::net::SocketAddr;
+use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Router;
 use axum::body::{Body, HttpBody};
-use axum::http::header::CONNECTION;
-use axum::http::{HeaderValue, Method, Request, StatusCode, Uri};
+use axum::http::header::{CONNECTION, HOST, STRICT_TRANSPORT_SECURITY};
+use axum::http::{HeaderValue, Method, Request, StatusCode, Uri, Version};
 use axum::response::Response;
 use futures_util::{FutureExt, TryFutureExt};
 use http_body_util::BodyExt;
 use hyper::body::Incoming;
-use hyper::server::conn::http1;
-use hyper_util::rt::TokioIo;
+use hyper::server::conn::{http1, http2};
+use hyper::service::service_fn;
+use hyper_util::rt::{TokioExecutor, TokioIo};
+use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
 use tokio::time::MissedTickBehavior;
+use tokio_rustls::Accept;
 use tower::{Layer, Service};
 use tracing::Instrument;
 use vez_app::App;
 
+use crate::Tls;
 use crate::client::Peer;
-use crate::connections::{Activity, Connections, RequestGuard};
+use crate::connections::{Connections, RequestGuard};
 use crate::cors;
 use crate::spans::request_span;
 use crate::unread::Unread;
@@ -32,6 +38,12 @@ const BACKLOG: u32 = 65_535;
 
 /// Room for a shop's own cookies beside ours.
 const MAX_HEAD_BYTES: usize = 64 * 1024;
+
+/// The most requests at once on one HTTP/2 connection.
+const MAX_STREAMS: u32 = 100;
+
+/// Browsers then use only HTTPS for this host, for half a year.
+const ONLY_HTTPS: &str = "max-age=15552000";
 
 /// When the server stops, open connections have this long to send one more request, whose reply
 /// closes them. Closing at once would lose the requests that are already on their way.
@@ -55,22 +67,22 @@ pub async fn serve(
     listener: TcpListener,
     app: App,
     router: Router,
+    tls: Option<Tls>,
     stop: impl Future<Output = ()>,
 ) {
     let (mut connections, mut has_failed) = (Connections::new(), false);
     let mut sweeps = tokio::time::interval(SWEEP_EVERY);
     sweeps.set_missed_tick_behavior(MissedTickBehavior::Delay);
+    let tls = tls.map(|tls| tls.acceptor());
     let take = |connections: &mut Connections, (stream, peer): (TcpStream, SocketAddr)| {
-        let activity = Arc::<Activity>::default();
-        connections.add(
-            activity.clone(),
-            serve_connection(
-                stream,
-                Peer { address: peer.ip(), activity },
-                app.clone(),
-                router.clone(),
-            ),
-        );
+        stream.set_nodelay(true).ok();
+        let peer = Peer { address: peer.ip(), activity: Arc::default() };
+        let (activity, app, router) = (peer.activity.clone(), app.clone(), router.clone());
+        let responder = Responder { peer, app, router, is_secure: tls.is_some() };
+        match &tls {
+            None => connections.add(activity, responder.serve_http1(stream)),
+            Some(tls) => connections.add(activity, responder.serve_tls(tls.accept(stream))),
+        }
     };
     tokio::pin!(stop);
     loop {
@@ -102,34 +114,85 @@ pub async fn serve(
     }
 }
 
-async fn serve_connection(stream: TcpStream, peer: Peer, app: App, router: Router) {
-    stream.set_nodelay(true).ok();
-    let service = hyper::service::service_fn(|request| {
-        let (busy, site) = (RequestGuard::begin(&peer.activity), app.site());
+/// Answers the requests of one connection. Phones often drop connections, so errors are not logged.
+struct Responder {
+    peer: Peer,
+    app: App,
+    router: Router,
+    is_secure: bool,
+}
+
+impl Responder {
+    async fn serve_tls(self, handshake: Accept<TcpStream>) {
+        let Ok(stream) = handshake.await else { return };
+        if stream.get_ref().1.alpn_protocol() == Some(b"h2") {
+            self.serve_http2(stream).await;
+        } else {
+            self.serve_http1(stream).await;
+        }
+    }
+
+    async fn serve_http1(self, stream: impl AsyncRead + AsyncWrite + Unpin) {
+        let mut http = http1::Builder::new();
+        // Replies are small, so copying the head and body together is faster than a vectored write.
+        http.header_read_timeout(None).max_buf_size(MAX_HEAD_BYTES).writev(false);
+        http.serve_connection(TokioIo::new(stream), service_fn(|request| self.respond(request)))
+            .await
+            .ok();
+    }
+
+    async fn serve_http2(self, stream: impl AsyncRead + AsyncWrite + Unpin) {
+        let mut http = http2::Builder::new(TokioExecutor::new());
+        http.max_concurrent_streams(MAX_STREAMS).max_header_list_size(MAX_HEAD_BYTES as u32);
+        let service = service_fn(|request| self.respond(with_host_header(request)));
+        let mut connection = pin!(http.serve_connection(TokioIo::new(stream), service));
+        tokio::select! {
+            _ = &mut connection => return,
+            () = self.peer.activity.last_call() => connection.as_mut().graceful_shutdown(),
+        }
+        connection.await.ok();
+    }
+
+    fn respond(
+        &self,
+        request: Request<Incoming>,
+    ) -> impl Future<Output = Result<Response, Infallible>> + use<> {
+        let (busy, site) = (RequestGuard::begin(&self.peer.activity), self.app.site());
         let mut request = without_prefix(request, site.prefix());
-        request.extensions_mut().insert(peer.clone());
+        request.extensions_mut().insert(self.peer.clone());
         let (cors, span) = (cors::policy_for(&request, &site), request_span(&request));
         let is_preflight = cors.is_some() && request.method() == Method::OPTIONS;
+        let (is_secure, can_close) = (self.is_secure, request.version() != Version::HTTP_2);
         let (request, unread) = Unread::of(request);
         let response = match cors {
-            None => router.clone().call(request).left_future(),
-            Some(cors) => cors.layer(router.clone()).call(request).right_future(),
+            None => self.router.clone().call(request).left_future(),
+            Some(cors) => cors.layer(self.router.clone()).call(request).right_future(),
         };
         let response = response.and_then(async move |mut response| {
             if is_preflight {
                 *response.status_mut() = StatusCode::NO_CONTENT;
             }
+            if is_secure {
+                response
+                    .headers_mut()
+                    .insert(STRICT_TRANSPORT_SECURITY, HeaderValue::from_static(ONLY_HTTPS));
+            }
             let is_last = !unread.discard().await || busy.is_last();
             tracing::debug!(status = response.status().as_u16(), "answered");
-            Ok(finish(response, busy, is_last))
+            Ok(finish(response, busy, is_last && can_close))
         });
         response.instrument(span)
-    });
-    let mut http = http1::Builder::new();
-    // Replies are small, so copying the head and body together is faster than a vectored write.
-    http.header_read_timeout(None).max_buf_size(MAX_HEAD_BYTES).writev(false);
-    // Phones often drop connections, so the error is not logged.
-    http.serve_connection(TokioIo::new(stream), service).await.ok();
+    }
+}
+
+/// HTTP/2 has the host in the address. Handlers look for it where HTTP/1 has it.
+fn with_host_header(mut request: Request<Incoming>) -> Request<Incoming> {
+    if let Some(host) =
+        request.uri().authority().and_then(|host| HeaderValue::from_str(host.as_str()).ok())
+    {
+        request.headers_mut().insert(HOST, host);
+    }
+    request
 }
 
 fn finish(mut response: Response, busy: RequestGuard, is_last: bool) -> Response {

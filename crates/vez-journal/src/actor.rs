@@ -19,4 +19,15 @@ pub enum Actor {
     #[n(3)] Operator,
     /// The configuration file, applied at a start or a reload.
     #[n(4)] File,
+    /// A member of the shop's team, by id.
+    #[n(5)] User(#[n(0)] u32),
+    /// A caller with a named API key, by id.
+    #[n(6)] Key(#[n(0)] u32),
+}
+
+impl Actor {
+    /// Whether this is someone who runs the sale, and not a program of the shop's.
+    pub fn is_operator(self) -> bool {
+        matches!(self, Self::Operator | Self::User(_))
+    }
 }

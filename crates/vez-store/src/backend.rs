@@ -160,7 +160,16 @@ pub(crate) struct Manifest {
 /// Data that belongs to the whole store, and not to one sale.
 #[async_trait]
 pub(crate) trait Metadata: Send + Sync {
-    async fn values(&self) -> Result<Vec<(String, Vec<u8>)>>;
+    /// The names of the values that start with `prefix`, in any order.
+    async fn value_names(&self, prefix: &str) -> Result<Vec<String>>;
+
+    /// The result has the same order as `names`.
+    async fn values(&self, names: &[String]) -> Result<Vec<Option<Vec<u8>>>>;
+
+    /// Sets the value to `new` if it is `old`. Returns whether it is `new` afterwards.
+    async fn swap_value(&self, name: &str, old: &[u8], new: &[u8]) -> Result<bool>;
+
+    async fn remove_values(&self, names: &[String]) -> Result<()>;
 
     /// Returns the value that is stored afterwards.
     async fn put_value(&self, name: &str, value: &[u8], replace: bool) -> Result<Vec<u8>>;

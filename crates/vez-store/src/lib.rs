@@ -30,7 +30,7 @@ mod sqlite;
 mod store;
 
 pub use backend::{Appended, Risk, SaleEntry};
-pub use backup::{Copied, Restoring, is_backup};
+pub use backup::{Copied, Restoring, SESSIONS, is_backup};
 pub use chain::{Batch, Head, Incarnation};
 pub use error::StoreError;
 pub use journal::{Cursor, JournalProblem, Lock, Tail};

@@ -6,18 +6,54 @@ use vez_journal::{FORMAT, Format};
 
 use crate::Store;
 use crate::StoreError;
-use crate::backend::Risk;
+use crate::backend::{PAGE, Risk};
 
 impl Store {
     pub async fn value(&self, name: &str) -> Result<Option<Vec<u8>>, StoreError> {
-        let mut values = self.metadata.values().await?.into_iter();
-        Ok(values.find_map(|(known, value)| (known == name).then_some(value)))
+        Ok(self.metadata.values(&[name.to_owned()]).await?.pop().flatten())
     }
 
-    /// The values whose names start with `prefix`.
+    /// The names of the values that start with `prefix`, sorted.
+    pub async fn value_names(&self, prefix: &str) -> Result<Vec<String>, StoreError> {
+        let mut names = self.metadata.value_names(prefix).await?;
+        names.sort_unstable();
+        Ok(names)
+    }
+
+    /// Those of these values that exist, each with its name, in the same order.
+    pub async fn values(&self, names: &[String]) -> Result<Vec<(String, Vec<u8>)>, StoreError> {
+        let mut found = Vec::new();
+        for names in names.chunks(PAGE as usize) {
+            let values = names.iter().zip(self.metadata.values(names).await?);
+            found.extend(values.filter_map(|(name, value)| Some((name.clone(), value?))));
+        }
+        Ok(found)
+    }
+
+    /// The values whose names start with `prefix`, sorted by name.
     pub async fn values_under(&self, prefix: &str) -> Result<Vec<Vec<u8>>, StoreError> {
-        let values = self.metadata.values().await?.into_iter();
-        Ok(values.filter_map(|(name, value)| name.starts_with(prefix).then_some(value)).collect())
+        let values = self.values(&self.value_names(prefix).await?).await?;
+        Ok(values.into_iter().map(|(_, value)| value).collect())
+    }
+
+    /// Stores `new`, unless the value is no longer `old`. Returns whether it is stored.
+    pub async fn swap_value(
+        &self,
+        name: &str,
+        old: Option<&[u8]>,
+        new: &[u8],
+    ) -> Result<bool, StoreError> {
+        match old {
+            Some(old) => self.metadata.swap_value(name, old, new).await,
+            None => Ok(self.metadata.put_value(name, new, false).await? == new),
+        }
+    }
+
+    pub async fn remove_values(&self, names: &[String]) -> Result<(), StoreError> {
+        for names in names.chunks(PAGE as usize) {
+            self.metadata.remove_values(names).await?;
+        }
+        Ok(())
     }
 
     pub async fn set_value(&self, name: &str, value: Vec<u8>) -> Result<(), StoreError> {

@@ -30,6 +30,7 @@ pub(crate) trait Source: Send + Sync + 'static {
 #[derive(Clone, Copy)]
 pub(crate) enum Purpose {
     Journals,
+    /// People's records, and named values.
     People,
     /// The heartbeat, leases and the list of changes.
     Housekeeping,

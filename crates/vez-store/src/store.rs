@@ -12,6 +12,7 @@ use crate::barrier::Barrier;
 use crate::clock::Clock;
 use crate::node::random_name;
 use crate::{postgres, redis, sqlite};
+use std::path::PathBuf;
 
 /// One node's handle on a database. It is closed when the last clone is dropped.
 #[derive(Clone)]
@@ -36,6 +37,14 @@ impl Store {
     /// Opens an existing store for reading. Another process may be serving it.
     pub async fn open_to_read(url: &str) -> Result<Self, StoreError> {
         Self::open_as(url, false).await
+    }
+
+    /// The database's file, if `url` is that of a SQLite store.
+    pub fn file_of(url: &str) -> Option<PathBuf> {
+        match Address::parse(url) {
+            Ok(Address::Sqlite(path)) => Some(path),
+            _ => None,
+        }
     }
 
     /// A store in memory, with no thread of its own, for simulations.

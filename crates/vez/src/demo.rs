@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde_json::json;
 use tracing::Level;
-use vez_app::{ApiKeys, App, KeyDigest, Site};
+use vez_app::{ApiKeys, App, KeyDigest, Site, Vault};
 use vez_config::Config;
 use vez_demo::Demo;
 use vez_engine::Engine;
@@ -16,6 +16,7 @@ use vez_store::Store;
 use crate::failure::Failure;
 use crate::keys;
 use crate::process::{self, DEFAULT_LISTEN, parse_address, print};
+use vez_app::setup::Setup;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -36,7 +37,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
 async fn serve(args: Args, store: &str) -> Result<(), Failure> {
     let store = Store::open(store).await.map_err(Failure::failed)?;
     let stop = process::stop_signal()?;
-    let (listener, address) = process::listen(args.listen)?;
+    let (listener, address) = process::listen(args.listen, "--listen")?;
     let secret = vez_notify::new_webhook_secret();
     let site = site(address, &secret)?;
     let (admin_key, shop_key) = (keys::generate(), keys::generate());
@@ -46,15 +47,13 @@ async fn serve(args: Args, store: &str) -> Result<(), Failure> {
         false => "/admin".to_owned(),
     };
     let demo = Demo::new(site.url(), &shop_key, &admin_key).map_err(Failure::failed)?;
+    let setup = Setup::open(&store, Vault::new(&keys::generate()), site.clone())
+        .await
+        .map_err(Failure::failed)?;
     let engine = Engine::start(store, site.described_channels()).await.map_err(Failure::failed)?;
-    let app = App::new(
-        engine.clone(),
-        ApiKeys { admin: KeyDigest::of(&admin_key), shop: KeyDigest::of(&shop_key) },
-        site.clone(),
-    );
-
+    let keys = ApiKeys { admin: KeyDigest::of(&admin_key), shop: KeyDigest::of(&shop_key) };
+    let app = App::start(engine.clone(), keys, setup).await.map_err(Failure::failed)?;
     let mut notifier = Notifier::new(engine.clone(), Arc::new(app.clone()));
-    notifier.use_channels(site.channels()).await;
 
     let show = async {
         demo.open_sales().await.map_err(Failure::failed)?;
@@ -66,7 +65,9 @@ async fn serve(args: Args, store: &str) -> Result<(), Failure> {
         Ok(())
     };
     let result = tokio::select! {
-        () = vez_http::serve(listener, app.clone(), vez_http::router(&app).merge(demo.shop(&secret, dashboard_url)), stop) => Ok(()),
+        () = vez_http::serve(listener, app.clone(), vez_http::router(&app).merge(demo.shop(&secret, dashboard_url)), None, stop) => Ok(()),
+        () = crate::serve::follow_channels(&app, &mut notifier) => Ok(()),
+        () = app.keep_watching_charges() => Ok(()),
         result = show => result,
         () = crate::health::watch(&engine) => Ok(()),
     };

@@ -27,6 +27,10 @@ pub struct GivenKeys {
 }
 
 impl GivenKeys {
+    pub fn has_admin_key(&self) -> bool {
+        self.admin.is_some()
+    }
+
     pub fn read() -> Result<Self, Failure> {
         let (admin, shop) = (ADMIN.given()?, SHOP.given()?);
         if admin.is_some() && admin == shop {

@@ -6,12 +6,15 @@ mod check;
 mod demo;
 mod failure;
 mod health;
+mod https;
 mod init;
 mod invites;
 mod keys;
 mod payments;
 mod process;
 mod rehearse;
+mod reset_password;
+mod secret_key;
 mod send;
 mod serve;
 mod server;
@@ -48,7 +51,9 @@ enum Command {
     /// Print the JSON Schema of the configuration file
     Schema,
     /// Run the server
-    Serve(serve::Args),
+    Serve(Box<serve::Args>),
+    /// Print a link that sets a new password for someone in the team
+    ResetPassword(reset_password::Args),
     /// Play a crowd against a sale's settings, in virtual time
     Rehearse(Box<rehearse::Args>),
     /// Export a running sale's history
@@ -89,7 +94,8 @@ fn main() -> ExitCode {
         Command::Init(args) => init::run(args),
         Command::Check(args) => check::run(&args),
         Command::Schema => process::print(vez_config::schema().trim_end()),
-        Command::Serve(args) => serve::run(args),
+        Command::Serve(args) => serve::run(*args),
+        Command::ResetPassword(args) => reset_password::run(args),
         Command::Rehearse(args) => rehearse::run(&args),
         Command::Journal(command) => audit::export(command),
         Command::Audit(args) => audit::run(&args),

@@ -37,13 +37,14 @@ pub fn log_as_json(default: Level) -> Result<(), Failure> {
         .with_writer(io::stderr)
         .log_internal_errors(false)
         .finish()
-        // The brokers' clients would log every failed attempt. The channel logs an outage once.
+        // The brokers' clients would log every failed attempt, and TLS every stranger's handshake.
         .with(
             Targets::new()
                 .with_default(level.min(Level::INFO))
                 .with_target("vez", level)
                 .with_targets(
-                    ["lapin", "amq_protocol", "krafka"].map(|name| (name, LevelFilter::OFF)),
+                    ["lapin", "amq_protocol", "krafka", "rustls"]
+                        .map(|name| (name, LevelFilter::OFF)),
                 ),
         )
         .init();
@@ -70,13 +71,19 @@ pub fn parse_address(text: &str) -> Result<SocketAddr, String> {
 }
 
 /// Also returns the bound address, which differs from `address` when its port is 0.
-pub fn listen(address: SocketAddr) -> Result<(TcpListener, SocketAddr), Failure> {
+pub fn listen(address: SocketAddr, flag: &str) -> Result<(TcpListener, SocketAddr), Failure> {
     raise_file_limit();
     let bound = vez_http::bind(address)
         .and_then(|listener| listener.local_addr().map(|address| (listener, address)));
     bound.map_err(|error| {
+        let is_denied = error.kind() == io::ErrorKind::PermissionDenied;
+        let allow = if is_denied {
+            "allow it with `sudo setcap cap_net_bind_service=+ep` on the program, or "
+        } else {
+            ""
+        };
         Failure::failed(format!(
-            "cannot listen on {address}: {error}; choose another address with --listen"
+            "cannot listen on {address}: {error}; {allow}choose another address with {flag}"
         ))
     })
 }

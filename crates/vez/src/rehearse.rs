@@ -88,11 +88,45 @@ fn parse_share(text: &str) -> Result<f64, &'static str> {
         .ok_or("expected from 0% to 100%, with the sign")
 }
 
+impl Args {
+    fn crowd(&self) -> Crowd {
+        let Behaviour {
+            arrival,
+            patience,
+            name_wants,
+            take_hold,
+            choosing,
+            checkout,
+            paying,
+            finish,
+            join_waitlist,
+            accept,
+            answering,
+            cancel,
+        } = self.behaviour;
+        Crowd {
+            size: self.crowd,
+            arrival,
+            patience,
+            name_wants,
+            take_hold,
+            choosing,
+            checkout,
+            paying,
+            finish,
+            join_waitlist,
+            accept,
+            answering,
+            cancel,
+        }
+    }
+}
+
 pub fn run(args: &Args) -> Result<(), Failure> {
     let site =
         check::read(&args.config, DEFAULT_LISTEN.parse().expect("the default is an address"))?;
     let sales = &site.config.sales;
-    let mut settings = sales.get(&args.sale).cloned().ok_or_else(|| {
+    let settings = sales.get(&args.sale).cloned().ok_or_else(|| {
         let known = if sales.is_empty() {
             "none".to_owned()
         } else {
@@ -104,39 +138,8 @@ pub fn run(args: &Args) -> Result<(), Failure> {
             args.sale
         ))
     })?;
-    // Assume that the whole crowd is honest and allowed to join, so turn off the checks.
-    (settings.bots.enabled, settings.identity, settings.invite_only) =
-        (false, Default::default(), false);
 
-    let Behaviour {
-        arrival,
-        patience,
-        name_wants,
-        take_hold,
-        choosing,
-        checkout,
-        paying,
-        finish,
-        join_waitlist,
-        accept,
-        answering,
-        cancel,
-    } = args.behaviour;
-    let crowd = Crowd {
-        size: args.crowd,
-        arrival,
-        patience,
-        name_wants,
-        take_hold,
-        choosing,
-        checkout,
-        paying,
-        finish,
-        join_waitlist,
-        accept,
-        answering,
-        cancel,
-    };
+    let crowd = args.crowd();
     let cannot_write =
         |path: &Path, error| Failure::failed(format!("cannot write {}: {error}", path.display()));
     let measurements = match &args.journal {
@@ -174,4 +177,17 @@ fn with_journal(
         .and_then(|()| file.write_all(&exporter.end()))
         .and_then(|()| file.flush())
         .map(|()| measurements)
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::{Args as _, Command, FromArgMatches};
+
+    use super::*;
+
+    #[test]
+    fn the_flags_assume_the_same_crowd_as_the_dashboard() {
+        let matches = Args::augment_args(Command::new("vez")).get_matches_from(["vez", "sale"]);
+        assert_eq!(Args::from_arg_matches(&matches).unwrap().crowd(), Crowd::typical(5_000));
+    }
 }

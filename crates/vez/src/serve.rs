@@ -17,24 +17,29 @@ use crate::check::{self, DEFAULT_FILE};
 use crate::failure::Failure;
 use crate::keys::GivenKeys;
 use crate::process::{self, DEFAULT_LISTEN, parse_address};
+use crate::reset_password::offer_first_owner_link;
 use crate::store::StoreFlag;
+use crate::{https, secret_key};
+use vez_app::setup::Setup;
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "VEZ_ADMIN_KEY and VEZ_SHOP_KEY give the keys. Those not given are generated at the first start, and shown once.\nVEZ_LOG=debug logs every request, step and delivery.\nSIGHUP applies what changed in the file; SIGTERM stops cleanly."
+    after_help = "VEZ_ADMIN_KEY and VEZ_SHOP_KEY give the keys. Those not given are generated at the first start, and shown once.\nVEZ_SECRET_KEY encrypts the secrets that are entered in the dashboard. With SQLite, the default is a file beside the store.\nVEZ_LOG=debug logs every request, step and delivery.\nSIGHUP applies what changed in the file; SIGTERM stops cleanly."
 )]
 pub struct Args {
     /// The configuration file [default: vez.yaml, if there is one]
     #[arg(long, env = "VEZ_CONFIG", value_name = "PATH")]
     config: Option<PathBuf>,
-    /// The address to listen on
-    #[arg(long, env = "VEZ_LISTEN", value_name = "ADDR", default_value = DEFAULT_LISTEN, value_parser = parse_address)]
-    listen: SocketAddr,
+    /// The address to listen on [default: 127.0.0.1:8080, or with HTTPS port 443 of every address]
+    #[arg(long, env = "VEZ_LISTEN", value_name = "ADDR", value_parser = parse_address)]
+    listen: Option<SocketAddr>,
     #[command(flatten)]
     store: StoreFlag,
     /// Start even on a Redis whose settings can lose sales, so that units may be sold twice
     #[arg(long, env = "VEZ_ACCEPT_DATA_LOSS", value_parser = clap::builder::BoolishValueParser::new())]
     accept_data_loss: bool,
+    #[command(flatten)]
+    https: https::Flags,
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
@@ -45,32 +50,49 @@ pub fn run(args: Args) -> Result<(), Failure> {
 async fn serve(args: Args) -> Result<(), Failure> {
     let (stop, hangups) = (process::stop_signal()?, process::on(SignalKind::hangup())?);
     // Find every usage error before the store is opened.
-    let keys = GivenKeys::read()?;
-    let (listener, address) = process::listen(args.listen)?;
-    let source = Source { file: args.config, address };
-    let site = source.read()?;
+    let (keys, given_vault) = (GivenKeys::read()?, secret_key::given()?);
+    let address = args.listen.or_else(|| args.https.default_address());
+    let address = address.unwrap_or_else(|| DEFAULT_LISTEN.parse().expect("it is an address"));
+    let (listener, address) = process::listen(address, "--listen")?;
+    let https = args.https.prepare(address)?;
+    let tls = https.as_ref().map(|https| https.tls.clone());
+    let https_url = https.as_ref().map(|https| https.url.clone());
+    let source = Source { file: args.config, address, https_url };
+    let file = source.read()?;
 
     let store = args.store.open().await?;
     require_durable(&store, args.accept_data_loss).await?;
+    let vault =
+        given_vault.map_or_else(|| secret_key::beside(args.store.file().as_deref(), true), Ok)?;
+    let setup = Setup::open(&store, vault.clone(), file).await.map_err(Failure::failed)?;
+    let site = setup.site();
     let engine =
         Engine::start(store.clone(), site.described_channels()).await.map_err(Failure::failed)?;
     let served = async {
         source.apply(&engine, &site, Occasion::Start).await?;
+        let has_admin_key = keys.has_admin_key();
         let keys =
             engine.alone("keys", keys.or_generated(&store)).await.map_err(Failure::failed)??;
-        let app = App::new(engine.clone(), keys, site.clone());
+        let app = App::start(engine.clone(), keys, setup).await.map_err(Failure::failed)?;
+        offer_first_owner_link(&app, has_admin_key).await?;
+        let https = match https {
+            Some(https) => Some(https.start(&app, vault).await?),
+            None => None,
+        };
         let mut notifier = Notifier::new(engine.clone(), Arc::new(app.clone()));
-        notifier.use_channels(site.channels()).await;
         tracing::info!(%address, url = site.url(), version = env!("CARGO_PKG_VERSION"), "listening");
         for id in site.config.sales.keys().filter(|id| engine.sale(id).is_some()) {
             tracing::info!(sale = id, page = format!("{}/s/{id}", site.url()), "serving the sale");
         }
         tokio::select! {
-            () = vez_http::serve(listener, app.clone(), vez_http::router(&app), stop) => {}
-            () = source.reload_on(hangups, &app, &mut notifier) => {}
+            () = vez_http::serve(listener, app.clone(), vez_http::router(&app), tls, stop) => {}
+            Some(()) = async { https?.await; None } => {}
+            () = source.reload_on(hangups, &app) => {}
+            () = follow_channels(&app, &mut notifier) => {}
             () = crate::health::watch(&engine) => {}
+            () = app.keep_following_setup() => {}
             () = app.keep_erasing_expired_details() => {}
-                () = app.keep_watching_charges() => {}
+            () = app.keep_watching_charges() => {}
         }
         notifier.stop().await;
         Ok(())
@@ -78,6 +100,16 @@ async fn serve(args: Args) -> Result<(), Failure> {
     let result = served.await;
     engine.stop().await;
     result.inspect(|()| tracing::info!("stopped"))
+}
+
+/// Keeps a worker running for each channel, as the file and the dashboard change them.
+pub async fn follow_channels(app: &App, notifier: &mut Notifier) {
+    let mut sites = app.setup().watch();
+    loop {
+        let site = sites.borrow_and_update().clone();
+        notifier.use_channels(site.channels()).await;
+        sites.changed().await.expect("the app outlives this");
+    }
 }
 
 async fn require_durable(store: &Store, accepts_loss: bool) -> Result<(), Failure> {
@@ -98,6 +130,8 @@ struct Source {
     /// The `--config` file. If `None`, the default file is used if it exists.
     file: Option<PathBuf>,
     address: SocketAddr,
+    /// The default `public_url`, if Vez speaks HTTPS itself.
+    https_url: Option<String>,
 }
 
 impl Source {
@@ -123,12 +157,26 @@ impl Source {
 
     fn read(&self) -> Result<Arc<Site>, Failure> {
         if self.file.is_some() || self.path().exists() {
-            return check::read(self.path(), self.address);
+            return self.with_https(check::read(self.path(), self.address)?);
         }
-        tracing::warn!(
-            "there is no {DEFAULT_FILE}, so sales are made only through the API; `vez init` writes one"
+        tracing::info!(
+            "there is no {DEFAULT_FILE}, so sales are made in the dashboard or through the API"
         );
-        Site::new(Config::default(), self.address).map_err(Failure::failed)
+        self.with_https(Site::new(Config::default(), self.address).map_err(Failure::failed)?)
+    }
+
+    fn with_https(&self, site: Arc<Site>) -> Result<Arc<Site>, Failure> {
+        let Some(url) = &self.https_url else { return Ok(site) };
+        let mut config = site.config.clone();
+        config.add_setting("public_url", url).map_err(Failure::usage)?;
+        if config.public_url.as_ref().is_some_and(|url| url.scheme() != "https") {
+            return Err(Failure::usage(
+                "public_url must begin with https://, since Vez serves HTTPS",
+            ));
+        }
+        config.serves_https = true;
+        config.written_keys.push("public_url");
+        site.with_config(config).map_err(Failure::usage)
     }
 
     async fn apply(&self, engine: &Engine, site: &Site, occasion: Occasion) -> Result<(), Failure> {
@@ -150,9 +198,9 @@ impl Source {
         Ok(())
     }
 
-    async fn reload_on(&self, mut hangups: Signal, app: &App, notifier: &mut Notifier) {
+    async fn reload_on(&self, mut hangups: Signal, app: &App) {
         while hangups.recv().await.is_some() {
-            match self.reload(app, notifier).await {
+            match self.reload(app).await {
                 Ok(()) => tracing::info!("reloaded the configuration"),
                 Err(failure) => {
                     tracing::error!(error = failure.message, "the configuration was not reloaded")
@@ -162,11 +210,10 @@ impl Source {
     }
 
     /// On a reload, a missing file is an error. It does not mean "use the defaults".
-    async fn reload(&self, app: &App, notifier: &mut Notifier) -> Result<(), Failure> {
-        let site = check::read(self.path(), self.address)?;
-        self.apply(app.engine(), &site, Occasion::Reload).await?;
-        app.set_site(site.clone());
-        notifier.use_channels(site.channels()).await;
+    async fn reload(&self, app: &App) -> Result<(), Failure> {
+        let file = self.with_https(check::read(self.path(), self.address)?)?;
+        self.apply(app.engine(), &app.setup().site_with(file.clone()), Occasion::Reload).await?;
+        app.use_file(file);
         Ok(())
     }
 }

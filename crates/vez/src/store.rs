@@ -9,6 +9,8 @@ use vez_store::{Copied, Store, StoreError};
 
 use crate::failure::Failure;
 use crate::process::{self, print};
+use crate::secret_key;
+use vez_app::setup::Setup;
 
 const DRAFT_SUFFIX: &str = ".partial";
 
@@ -28,6 +30,15 @@ pub struct StoreFlag {
 impl StoreFlag {
     pub async fn open(&self) -> Result<Store, Failure> {
         Store::open(&self.store).await.map_err(not_opened)
+    }
+
+    pub async fn open_to_read(&self) -> Result<Store, Failure> {
+        Store::open_to_read(&self.store).await.map_err(not_opened)
+    }
+
+    /// The database's file, if the store is SQLite.
+    pub fn file(&self) -> Option<PathBuf> {
+        Store::file_of(&self.store)
     }
 }
 
@@ -49,7 +60,7 @@ pub struct Args {
 /// The file appears whole or not at all, and only its owner can read it.
 pub fn backup(Args { file, store }: Args) -> Result<(), Failure> {
     process::block_on(async {
-        let store = Store::open_to_read(&store.store).await.map_err(not_opened)?;
+        let (database, store) = (store.file(), store.open_to_read().await?);
         let cannot_write = |error: std::io::Error| {
             Failure::failed(format!("cannot write {}: {}", file.display(), error.kind()))
         };
@@ -68,6 +79,16 @@ pub fn backup(Args { file, store }: Args) -> Result<(), Failure> {
         draft.persist(&file).map_err(|error| cannot_write(error.error))?;
         File::open(folder).and_then(|folder| folder.sync_all()).map_err(cannot_write)?;
         print(&format!("Backed up {} to {}.", summary(&copied), file.display()))?;
+        if Setup::has_secrets(&store).await.map_err(Failure::failed)? {
+            let file = database
+                .map(|database| secret_key::file_for(&database))
+                .filter(|file| file.exists());
+            let key =
+                file.map_or_else(|| "VEZ_SECRET_KEY".to_owned(), |file| file.display().to_string());
+            print(&format!(
+                "The secrets of its channels and payment methods open only with {key}. Keep a copy of that, apart from the backup."
+            ))?;
+        }
         report_troubles(&copied, "is in it only as far as its journal is whole")
     })
 }

@@ -9,6 +9,7 @@ use vez_engine::{RequestKind, SaleHandle};
 
 use crate::App;
 use crate::Error;
+use crate::key_throttle::Source;
 use crate::lists::is_generated;
 use crate::theme::known_locale;
 use crate::{JoinDetails, KeyDigest};
@@ -122,7 +123,7 @@ impl App {
             return Ok(());
         }
         let wrong = (!is_known).then(|| KeyDigest::of(code));
-        self.invite_throttle().check(self.engine().now(), client, wrong).map_err(|wait| {
+        self.invite_throttle().check(self.engine().now(), Source::network(client), wrong).map_err(|wait| {
             Error::slow_down(wait, "too many wrong invite codes have come from this address; try again after Retry-After")
         })
     }

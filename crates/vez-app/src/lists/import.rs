@@ -7,10 +7,11 @@ use vez_contact::Person;
 use vez_core::{Application, Medium, Moment, Refusal, Settings, Wish};
 use vez_engine::SaleHandle;
 
+use super::preview::shown;
 use crate::App;
 use crate::Error;
 use crate::Site;
-use crate::report::{Report, first_of};
+use crate::report::{Preview, Report, first_of};
 use crate::sheets::{self, Context, Row, Sheet};
 use crate::theme::known_locale;
 use crate::{Applicant, JoinDetails};
@@ -33,6 +34,13 @@ pub struct ImportOptions {
     /// Go ahead even if units are free, so that offers go out at once.
     #[param(required = false)]
     pub allow_offers: bool,
+    /// A dry run whose report also has the columns and the rows.
+    #[param(required = false)]
+    pub preview: bool,
+    /// A preview's `digest`. Nothing is imported if the rows to add differ from that preview's.
+    pub expect: Option<String>,
+    /// What columns are, by index from 0, such as `0:name,2:email,3:none`. Default: as their headings say.
+    pub columns: Option<String>,
 }
 
 /// The stage's name, the rows done, and the total rows.
@@ -48,9 +56,9 @@ impl App {
         progress: &watch::Sender<Progress>,
     ) -> Result<Report, Error> {
         let context =
-            context(&self.site(), &sale.read(|sale, _| sale.settings()).await?, options.item)?;
+            context(&self.site(), &sale.read(|sale, _| sale.settings()).await?, &options)?;
         let sheet = tokio::task::spawn_blocking(move || sheets::read(&file, &context)).await;
-        let Sheet { rows, skipped, mut problems, mut notes } =
+        let Sheet { rows, skipped, mut problems, mut notes, columns } =
             sheet.map_err(|_| Error::invalid("", "the file cannot be read"))?;
         let (lines, applicants): (Vec<u64>, Vec<Applicant>) =
             rows.into_iter().map(|row| (row.line, applicant(row))).unzip();
@@ -60,10 +68,25 @@ impl App {
                 _ = progress.send_replace(("checking", done, lines.len()))
             })
             .await?;
-        notes.extend(unreachable(sale, &applicants).await?.map(|row| sheets::Remark::at(lines[row], "no channel of this sale reaches this contact, so the person will not be told of an offer")));
-        drop(applicants);
+        let channels = Reached::of(sale).await?;
+        // With no channel for people, the shop tells them itself, so no row stands out.
+        let unreached = lines.iter().zip(&applicants).filter(|(_, applicant)| {
+            (channels.by_email || channels.by_phone) && !channels.reach(&applicant.person)
+        });
+        notes.extend(unreached.map(|(&line, _)| sheets::Remark::at(line, "no channel of this sale reaches this contact, so the person will not be told of an offer")));
 
         let plan = &import.plan;
+        let added = || plan.added().map(|row| (lines[row], &applicants[row]));
+        let (rows, digest) = if options.preview || options.expect.is_some() {
+            shown(added())
+        } else {
+            Default::default()
+        };
+        let untold = added().filter(|(_, applicant)| !channels.reach(&applicant.person)).count();
+        let is_unexpected = options.expect.is_some_and(|expected| expected != digest);
+        let preview = options.preview.then_some(Preview { columns, rows, untold, digest });
+        drop(applicants);
+
         problems.extend(
             plan.problems
                 .iter()
@@ -84,12 +107,19 @@ impl App {
             problems,
             note_count,
             notes,
+            preview,
         };
         if problem_count > 0 {
             return Err(Error::not_imported(report));
         }
-        if options.dry_run {
+        if options.dry_run || options.preview {
             return Ok(report);
+        }
+        if is_unexpected {
+            return Err(Error::invalid(
+                "expect",
+                "the rows to add are no longer those of the preview",
+            ));
         }
         if offers > 0 && !options.allow_offers {
             return Err(Error::from(Refusal::WouldOffer { offers }).with_report(report));
@@ -111,34 +141,46 @@ impl App {
     }
 }
 
-/// The indexes of rows that no channel can reach. Empty if no channel uses e-mail or phones.
-async fn unreachable(
-    sale: &SaleHandle,
-    applicants: &[Applicant],
-) -> Result<impl Iterator<Item = usize>, Error> {
-    let reached = |sale: &vez_core::Sale, media: &[Medium]| {
-        !sale.offer_channels(media.iter().copied().collect()).is_empty()
-    };
-    let (by_email, by_phone) = sale
-        .read(move |sale, _| {
-            (reached(sale, &[Medium::Email]), reached(sale, &[Medium::Sms, Medium::WhatsApp]))
-        })
-        .await?;
-    let is_reached = move |person: &Person| {
-        (by_email && person.email.is_some()) || (by_phone && person.phone.is_some())
-    };
-    Ok((0..applicants.len())
-        .filter(move |&row| (by_email || by_phone) && !is_reached(&applicants[row].person)))
+/// The contacts that a sale's channels can send an offer to.
+struct Reached {
+    by_email: bool,
+    by_phone: bool,
 }
 
-fn context(site: &Site, sale: &Settings, default_item: Option<String>) -> Result<Context, Error> {
-    if let Some(id) =
-        default_item.as_ref().filter(|&id| !sale.items.iter().any(|item| item.id == *id))
-    {
+impl Reached {
+    async fn of(sale: &SaleHandle) -> Result<Self, Error> {
+        let reached = |sale: &vez_core::Sale, media: &[Medium]| {
+            !sale.offer_channels(media.iter().copied().collect()).is_empty()
+        };
+        let read = sale.read(move |sale, _| Self {
+            by_email: reached(sale, &[Medium::Email]),
+            by_phone: reached(sale, &[Medium::Sms, Medium::WhatsApp]),
+        });
+        Ok(read.await?)
+    }
+
+    fn reach(&self, person: &Person) -> bool {
+        (self.by_email && person.email.is_some()) || (self.by_phone && person.phone.is_some())
+    }
+}
+
+fn context(site: &Site, sale: &Settings, options: &ImportOptions) -> Result<Context, Error> {
+    let default_item = options.item.clone();
+    if let Some(id) = default_item.as_ref().filter(|id| sale.item(id).is_none()) {
         return Err(Error::invalid("item", format!("the sale has no item {id:?}")));
     }
+    let column = |pair: &str| match pair.split_once(':')? {
+        (index, "none") => Some((index.parse().ok()?, None)),
+        (index, field) => {
+            Some((index.parse().ok()?, Some(serde_json::from_value(field.into()).ok()?)))
+        }
+    };
+    let columns =
+        options.columns.iter().flat_map(|text| text.split(',')).map(column).collect::<Option<_>>();
     Ok(Context {
         items: sale.items.iter().map(|item| (item.id.clone(), item.name.clone())).collect(),
+        columns: columns
+            .ok_or_else(|| Error::invalid("columns", "must be like 0:name,2:email,3:none"))?,
         default_item,
         zone: sale.zone(),
         country: site.config.country,

@@ -9,21 +9,81 @@ use crate::App;
 use crate::Error;
 use crate::Report;
 use crate::sheets::{self, Invitation, Remark};
+use serde::Serialize;
+use utoipa::ToSchema;
+use vez_core::{InviteView, PersonId, Sale};
 
 const MAX_CODES_AT_ONCE: u32 = 100_000;
 
 /// Omits 0, 1, I and O, which people misread. A code of twelve characters has 60 bits.
 const ALPHABET: &[u8; 32] = b"23456789ABCDEFGHJKLMNPQRSTUVWXYZ";
 
+#[derive(Serialize, ToSchema)]
+#[schema(as = Invite)]
+pub struct InviteRow {
+    /// From 1, in the order in which the invites were added. Vez does not keep the codes.
+    pub number: u32,
+    /// Null for a person. It is 0 once the invite is withdrawn.
+    uses: Option<u32>,
+    used: u32,
+    /// The e-mail address, account or CPF that was invited.
+    person: Option<String>,
+}
+
 impl App {
-    /// A repeat with the same `key` gives the same codes.
+    /// The invites after this `number`, or only the one with this `code`.
+    pub async fn invites(
+        &self,
+        sale: &SaleHandle,
+        code: Option<&str>,
+        (after, limit): (u32, usize),
+    ) -> Result<Vec<InviteRow>, Error> {
+        let wanted = code.map(|code| self.tokens().invite_id(code));
+        let read = sale.read(move |sale, _| match wanted {
+            Some(id) => Vec::from_iter(sale.invite(id)),
+            None => sale.invites_after(after).take(limit).collect(),
+        });
+        self.invite_rows(read.await?).await
+    }
+
+    /// Places that were taken with it stay.
+    pub async fn withdraw_invite(
+        &self,
+        sale: &SaleHandle,
+        number: u32,
+    ) -> Result<InviteRow, Error> {
+        let find = move |sale: &Sale| sale.invites_after(number.checked_sub(1)?).next();
+        let found = sale
+            .read(move |sale, _| find(sale))
+            .await?
+            .ok_or_else(|| Error::not_found("invite"))?;
+        let command =
+            Command::SetInvites { invites: vec![Invite { uses: Some(0), ..found.invite }] };
+        let withdrawn =
+            sale.run(command, None, move |sale, _, _| find(sale).unwrap_or(found)).await?;
+        Ok(self.invite_rows(vec![withdrawn]).await?.remove(0))
+    }
+
+    async fn invite_rows(&self, views: Vec<InviteView>) -> Result<Vec<InviteRow>, Error> {
+        // A person's invite has the id of their identity record.
+        let ids = Vec::from_iter(views.iter().map(|view| PersonId(view.invite.id.0)));
+        let row = |(InviteView { number, invite, used }, person): (InviteView, Person)| InviteRow {
+            number,
+            uses: invite.uses,
+            used,
+            person: person.email.or(person.account).or(person.cpf),
+        };
+        Ok(views.into_iter().zip(self.people().people(&ids).await?).map(row).collect())
+    }
+
+    /// Also returns the first code's number. A repeat with the same `key` gives the same codes.
     pub async fn make_invites(
         &self,
         sale: &SaleHandle,
         count: u32,
         uses: u32,
         key: Option<IdempotencyKey>,
-    ) -> Result<Vec<String>, Error> {
+    ) -> Result<(Vec<String>, Option<u32>), Error> {
         if !(1..=MAX_CODES_AT_ONCE).contains(&count) {
             return Err(Error::invalid("count", format!("must be from 1 to {MAX_CODES_AT_ONCE}")));
         }
@@ -41,8 +101,13 @@ impl App {
         let codes: Vec<String> = (0..count).map(code).collect();
         let invites =
             codes.iter().map(|code| Invite { id: self.tokens().invite_id(code), uses: Some(uses) });
-        sale.run(Command::SetInvites { invites: invites.collect() }, key, |_, _, _| ()).await?;
-        Ok(codes)
+        let (command, first) = (
+            Command::SetInvites { invites: invites.collect() },
+            self.tokens().invite_id(&codes[0]),
+        );
+        let first =
+            sale.run(command, key, move |sale, _, _| Some(sale.invite(first)?.number)).await?;
+        Ok((codes, first))
     }
 
     /// Imports all of the file's codes and people, or none.

@@ -89,7 +89,7 @@ fn row(
         items.iter().map(|(label, quantity)| format!("{quantity} x {}", label.name)),
     );
     let text = |text: Option<String>| text.map(guarded).unwrap_or_default();
-    let money = |amount: fn(&OrderView) -> Amount| {
+    let money = |amount: &dyn Fn(&OrderView) -> Amount| {
         order.map(|order| export.money(order.currency, amount(order))).unwrap_or_default()
     };
     let state = serde_json::json!(OrderState::of(hold));
@@ -124,10 +124,9 @@ fn row(
         guarded(address.district),
         guarded(address.city),
         guarded(address.state),
-        money(|order| order.total),
-        money(|order| {
-            order
-                .refunds
+        money(&|order| order.total),
+        money(&|_| {
+            hold.refunds
                 .iter()
                 .filter(|refund| refund.resolved)
                 .filter_map(|refund| refund.amount)

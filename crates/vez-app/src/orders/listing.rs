@@ -10,7 +10,7 @@ use super::order_code;
 use crate::App;
 
 /// Holds per read. Limits how long a search blocks its sale.
-const PAGE: usize = 500;
+pub(crate) const PAGE: usize = 500;
 
 /// `to_check`: the buyer says that they have paid. `expired`: the hold ended unpaid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, ToSchema)]
@@ -57,28 +57,35 @@ impl OrderFilter {
             .is_some_and(|state| self.states.is_empty() || self.states.contains(&state))
     }
 
-    /// Accents, case and a number's punctuation do not matter. Each word must be found.
-    fn takes_details(&self, sale: Incarnation, hold: &HoldView, buyer: &Person) -> bool {
-        let (wanted, code) = (folded(&self.text), order_code(sale, hold.number).to_lowercase());
-        let digits = wanted.replace(|c: char| " .-()+/".contains(c), "");
-        let numbers = [&buyer.cpf, &buyer.phone].into_iter().flatten();
-        let is_in_number = || {
-            digits.len() >= 4
-                && numbers.into_iter().any(|number| {
-                    number.replace(|c: char| !c.is_ascii_digit(), "").contains(&digits)
-                })
-        };
-        let texts = [
-            buyer.name.as_deref(),
-            buyer.email.as_deref(),
-            Some(&code),
-            hold.payment.as_ref().map(|payment| payment.0.as_str()),
-        ];
-        let text = folded(&Vec::from_iter(texts.into_iter().flatten()).join(" "));
+    pub(crate) fn takes_details(&self, sale: Incarnation, hold: &HoldView, buyer: &Person) -> bool {
+        let code = order_code(sale, hold.number);
+        let payments = hold.payment.iter().chain(hold.refunds.iter().map(|refund| &refund.payment));
+        let others = payments.map(|payment| payment.0.as_str()).chain([code.as_str()]);
         // A txid has the code in it.
+        self.text.to_uppercase().replace([' ', '-'], "").contains(&code)
+            || self.takes_person(buyer, others)
+    }
+
+    /// Accents, case and a number's punctuation do not matter. Each word must be found, in the
+    /// person's details or in the `others`.
+    pub(crate) fn takes_person<'a>(
+        &self,
+        person: &'a Person,
+        others: impl IntoIterator<Item = &'a str>,
+    ) -> bool {
+        let wanted = folded(&self.text);
+        let digits = wanted.replace(|c: char| " .-()+/".contains(c), "");
+        let mut numbers = [&person.cpf, &person.phone].into_iter().flatten();
+        let own = [&person.name, &person.email, &person.account]
+            .into_iter()
+            .flatten()
+            .map(String::as_str);
+        let text = folded(&Vec::from_iter(own.chain(others)).join(" "));
         wanted.split_whitespace().all(|word| text.contains(word))
-            || digits.contains(&code)
-            || is_in_number()
+            || (digits.len() >= 4
+                && numbers.any(|number| {
+                    number.replace(|c: char| !c.is_ascii_digit(), "").contains(&digits)
+                }))
     }
 }
 

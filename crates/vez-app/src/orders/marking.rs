@@ -61,11 +61,7 @@ impl App {
         let results = join_all(ids.iter().map(mark_one)).await;
         let result = |(id, marked): (String, Result<HoldView, Error>)| match marked {
             Ok(view) => {
-                let refund_due = view
-                    .order
-                    .iter()
-                    .flat_map(|order| &order.refunds)
-                    .any(|refund| !refund.resolved);
+                let refund_due = view.refunds.iter().any(|refund| !refund.resolved);
                 Ok(MarkResult { id, state: OrderState::of(&view), refund_due, error: None })
             }
             Err(error) if error.code == Code::Unavailable => Err(error),

@@ -245,7 +245,7 @@ fn may_be_known(hold: &HoldView, reference: &str, in_file: &BTreeSet<&str>) -> b
 }
 
 fn refund_count(hold: &HoldView) -> usize {
-    hold.order.as_ref().map_or(0, |order| order.refunds.len())
+    hold.refunds.len()
 }
 
 /// Gives each line the id under which the journal keeps it. A line has its payer's name, so the id

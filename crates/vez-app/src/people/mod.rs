@@ -3,9 +3,11 @@
 mod contacts;
 mod entries;
 mod expiry;
+mod grouping;
 mod joins;
 mod records;
 
 pub use contacts::{Contacts, Subscription, fcm_token};
 pub use entries::Applicant;
+pub(crate) use grouping::{Group, group};
 pub use joins::JoinDetails;

@@ -97,13 +97,9 @@ impl People<'_> {
     }
 
     /// Ends these people's places and entries, and removes their records from the store's files.
-    pub async fn erase(&self, people: &[PersonId]) -> Result<(), EngineError> {
-        self.tell_sales_of(
-            people,
-            Actor::Operator,
-            Command::RemovePeople { people: people.to_vec() },
-        )
-        .await?;
+    pub async fn erase(&self, people: &[PersonId], actor: Actor) -> Result<(), EngineError> {
+        self.tell_sales_of(people, actor, Command::RemovePeople { people: people.to_vec() })
+            .await?;
         let identity_records = self.identity_records_only_of(people).await?;
         self.store
             .erase_people(people.iter().chain(&identity_records).map(|id| id.0).collect())
@@ -160,10 +156,10 @@ impl People<'_> {
     }
 
     /// Notes in each of these people's sales that their details were exported.
-    pub async fn note_export(&self, people: &[PersonId]) -> Result<(), EngineError> {
+    pub async fn note_export(&self, people: &[PersonId], actor: Actor) -> Result<(), EngineError> {
         self.tell_sales_of(
             people,
-            Actor::Operator,
+            actor,
             Command::Note { action: Action::PersonExported, hold: None },
         )
         .await
@@ -219,7 +215,7 @@ impl People<'_> {
     }
 
     /// The country used to parse a buyer's phone. The default is Brazil, to match stored keys.
-    fn country(&self) -> Option<Country> {
+    pub(crate) fn country(&self) -> Option<Country> {
         self.app.site().config.country.or(Some(Country::BRAZIL))
     }
 }

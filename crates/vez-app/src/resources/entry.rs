@@ -230,7 +230,10 @@ pub struct ShopEntry<'a> {
     source: EntrySource,
     /// Why it has no offer. Only while `waiting`.
     waits_for: Option<Cause>,
+    /// Of an imported entry, the date in its row.
     joined_at: Time,
+    /// Whether any channel would carry a message to this person.
+    has_channel: bool,
     #[schema(value_type = i16)]
     priority: Priority,
     /// The id of the record with these details.
@@ -254,7 +257,8 @@ enum EntrySource {
 
 impl<'a> ShopEntry<'a> {
     pub fn new(app: &App, sale: &'a SaleHandle, view: &'a EntryView, person: Person) -> Self {
-        let Person { name, email, phone, cpf, account, locale, .. } = person;
+        let Person { name, email, phone, cpf, account, locale, consent_at, .. } = person;
+        let imported_at = consent_at.filter(|_| view.origin == Origin::Import);
         Self {
             entry: Entry::new(app, sale, view),
             sale: sale.id(),
@@ -265,7 +269,8 @@ impl<'a> ShopEntry<'a> {
                 Origin::Import => EntrySource::Import,
             },
             waits_for: view.wait_reason.clone().map(Into::into),
-            joined_at: Time(view.joined_at),
+            joined_at: Time(imported_at.unwrap_or(view.joined_at)),
+            has_channel: view.has_channel,
             priority: view.standing.priority(),
             person: view.person.map(|id| hex::encode(id.0)),
             name,

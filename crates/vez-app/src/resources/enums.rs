@@ -18,7 +18,7 @@ macro_rules! mirror {
 
 mirror!(
     /// Why the next person has no turn at this moment. With `nobody`, nothing is in anyone's way.
-    Brake from Bottleneck: NoLine, NotOpen, Closed, Paused, Nobody, MaxActive, Stock, Waitlist, RevealDelay, Health, Rate
+    Brake from Bottleneck: NoLine, NotOpen, Closed, Paused, Nobody, NoInvites, MaxActive, Stock, Waitlist, RevealDelay, Health, Rate
 );
 
 mirror!(EntryState from EntryStatus: Waiting, Offered, Checkout, Done, Left, Expired, Closed);

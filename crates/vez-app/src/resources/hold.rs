@@ -10,6 +10,7 @@ use vez_engine::SaleHandle;
 
 use super::buyer::Buyer;
 use super::enums::HoldState;
+use super::refund::Refund;
 use super::time::Time;
 use crate::App;
 use crate::Error;
@@ -118,6 +119,10 @@ pub struct ShopHold<'a> {
     /// The reference of the payment that bought it.
     payment: Option<&'a str>,
     buyer: Option<Buyer>,
+    /// Payments that go back, such as one that came too late. Absent if there is none.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schema(required = false)]
+    refunds: Vec<Refund>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -151,7 +156,32 @@ impl<'a> ShopHold<'a> {
                 vez_core::Source::Direct => Source::Direct,
             },
             payment: view.payment.as_ref().map(|payment| payment.0.as_str()),
+            refunds: view
+                .refunds
+                .iter()
+                .map(|refund| Refund::new(app, sale, refund.clone()))
+                .collect(),
             buyer: view.buyer.map(|id| Buyer::new(id, buyer.unwrap_or_default())),
+        }
+    }
+}
+
+/// An order as the door sees it. Of the buyer, it has only the name.
+#[derive(Serialize, ToSchema)]
+pub struct DoorOrder<'a> {
+    code: String,
+    state: HoldState,
+    name: Option<String>,
+    tickets: Vec<Ticket<'a>>,
+}
+
+impl<'a> DoorOrder<'a> {
+    pub fn new(app: &App, sale: &SaleHandle, view: &'a HoldView, buyer: &Person) -> Self {
+        Self {
+            code: order_code(sale.incarnation(), view.number),
+            state: view.status.into(),
+            name: buyer.name.clone(),
+            tickets: view.tickets.iter().map(|ticket| Ticket::new(app, sale, ticket)).collect(),
         }
     }
 }

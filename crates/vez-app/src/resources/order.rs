@@ -38,7 +38,7 @@ struct OrderLine<'a> {
 
 impl<'a> Order<'a> {
     pub fn new(app: &App, sale: &'a SaleHandle, view: &'a HoldView, buyer: Person) -> Self {
-        let refunds = view.order.iter().flat_map(|order| &order.refunds);
+        let refunds = view.refunds.iter();
         Self {
             state: OrderState::of(view),
             made_at: Time(view.made_at),

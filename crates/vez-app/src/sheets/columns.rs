@@ -4,13 +4,34 @@ use std::collections::BTreeMap;
 
 use super::grid::{Grid, Layout, Line};
 use super::headings::{Certainty, Field, meaning_of};
-use super::sheet::{Remark, plain};
+use super::sheet::{Column, Remark, plain};
 
 /// What form builders and people write in a cell that has no value, normalised by [`plain`].
 const PLACEHOLDERS: [&str; 9] =
     ["", "n a", "null", "none", "anonymous", "anonimo", "anonima", "nao tenho", "nao informado"];
 
+const SAMPLE_CHARS: usize = 100;
+
 pub(super) const WAITLIST: Layout = Layout { known_columns, needs: "email or phone (or celular)" };
+
+/// For a file whose headings mean nothing to Vez. The first of the widest lines is its header.
+pub(super) const UNKNOWN: Layout =
+    Layout { known_columns: |line| Some(line.cells.len()), ..WAITLIST };
+
+/// Every column that has a value. None is read yet.
+pub(super) fn listed(Grid { header, body, .. }: &Grid) -> Vec<Column> {
+    let column = |(index, heading): &(usize, String)| {
+        let sample =
+            body.iter().find_map(|line| line.cell(*index))?.chars().take(SAMPLE_CHARS).collect();
+        Some(Column {
+            index: *index,
+            heading: heading.chars().take(SAMPLE_CHARS).collect(),
+            field: None,
+            sample,
+        })
+    };
+    header.cells.iter().filter_map(column).collect()
+}
 
 /// The number of known headings in a line, if one of them is an e-mail or phone column.
 fn known_columns(line: &Line) -> Option<usize> {
@@ -36,13 +57,20 @@ pub(super) struct Columns {
 }
 
 impl Columns {
-    pub fn new(Grid { header, body }: &Grid, notes: &mut Vec<Remark>) -> Result<Self, Remark> {
+    pub fn new(
+        Grid { header, body, .. }: &Grid,
+        given: &BTreeMap<usize, Option<Field>>,
+        notes: &mut Vec<Remark>,
+    ) -> Result<Self, Remark> {
         let values = |column: usize, field| {
             body.iter().filter_map(move |line| value_in(line, column, field))
         };
         let is_pretix = header.cells.iter().any(|(_, heading)| plain(heading).contains("slug"));
         let mut candidates = Vec::from_iter(header.cells.iter().filter_map(|(column, heading)| {
-            let (field, certainty) = meaning_of(heading)?;
+            let (field, certainty) = match given.get(column) {
+                Some(&field) => (field?, Certainty::Chosen),
+                None => meaning_of(heading)?,
+            };
             let fits = |text: &str| match field {
                 Field::Email => text.contains('@'),
                 _ => !text.contains(|c: char| c.is_ascii_alphabetic()),
@@ -83,9 +111,10 @@ impl Columns {
             chosen.remove(&Field::TimeOfDay);
         }
         let unread = header.cells.iter().filter(|(column, heading)| {
-            chosen
-                .values()
-                .all(|(_, read, name)| read != column && !(is_pretix && *name == heading))
+            !given.contains_key(column)
+                && chosen
+                    .values()
+                    .all(|(_, read, name)| read != column && !(is_pretix && *name == heading))
                 && values(*column, Field::Name).next().is_some()
         });
         let unread = Vec::from_iter(unread.map(|(_, heading)| format!("{heading:?}")));
@@ -102,6 +131,10 @@ impl Columns {
             by_field: by_field.collect(),
             last: header.cells.last().map_or(0, |(column, _)| *column),
         })
+    }
+
+    pub fn field_of(&self, column: usize) -> Option<Field> {
+        self.by_field.iter().find_map(|(&field, (read, _))| (*read == column).then_some(field))
     }
 
     pub fn has(&self, field: Field) -> bool {

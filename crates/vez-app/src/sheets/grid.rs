@@ -54,6 +54,8 @@ pub(super) struct Layout {
 }
 
 pub(super) struct Grid {
+    /// Titles and notes.
+    pub above: Vec<Line>,
     pub header: Line,
     pub body: Vec<Line>,
 }
@@ -61,7 +63,7 @@ pub(super) struct Grid {
 impl Grid {
     pub fn new(mut lines: Vec<Line>, layout: Layout) -> Option<Self> {
         let body = lines.split_off(header_in(&lines, layout)?.1 + 1);
-        Some(Self { header: lines.pop()?, body })
+        Some(Self { header: lines.pop()?, above: lines, body })
     }
 }
 

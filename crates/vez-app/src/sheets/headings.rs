@@ -1,9 +1,14 @@
 //! What a column's heading means, in English, Portuguese or Spanish.
 
 use super::sheet::plain;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Field {
+/// What a column is read as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[schema(as = ColumnField)]
+pub enum Field {
     Name,
     FirstName,
     LastName,
@@ -69,6 +74,8 @@ pub(super) enum Certainty {
     Exact,
     /// It is the time at which a form was sent, so it outranks any date that the form asked for.
     Submission,
+    /// The operator has said so.
+    Chosen,
 }
 
 /// What the exports of Google Forms, Microsoft Forms, Typeform, Tally, Jotform and others call it.

@@ -68,7 +68,7 @@ pub fn invite_code(text: &str) -> String {
 
 /// Returns all the rows or, if there are problems, all the problems.
 pub fn read_invites(bytes: &[u8]) -> Result<Vec<Invitation>, Vec<Remark>> {
-    let Grid { header, body } =
+    let Grid { header, body, .. } =
         super::file::read(bytes, LAYOUT).map_err(|problem| vec![problem])?;
     let mut columns = BTreeMap::new();
     for (at, heading) in &header.cells {

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use jiff::tz::TimeZone;
 use vez_contact::Malformed;
 
-use super::columns::Columns;
+use super::columns::{Columns, listed};
 use super::dates;
 use super::grid::{Grid, Line};
 use super::headings::Field;
@@ -20,7 +20,12 @@ const NOT_WAITING: &str = "unconfirmed|checkout|done|left|expired|closed|voucher
     voucher atribuido|voucher resgatado|voucher expirado|cupom atribuido|cupom resgatado|cupom expirado|atendido|comprou|vendido|desistiu|cancelado|expirado";
 
 pub(super) fn read(grid: &Grid, context: &Context, sheet: &mut Sheet) -> Result<(), Remark> {
-    let columns = Columns::new(grid, &mut sheet.notes)?;
+    sheet.columns = listed(grid);
+    let columns = Columns::new(grid, &context.columns, &mut sheet.notes)?;
+    sheet.columns.iter_mut().for_each(|column| column.field = columns.field_of(column.index));
+    if !context.columns.is_empty() && !columns.has(Field::Email) && !columns.has(Field::Phone) {
+        return Err(Remark::on_file("say which column has the e-mail addresses or the phones"));
+    }
     let names_items = columns.has(Field::Item) || columns.has(Field::Variant);
     if !names_items
         && context.default_item.is_none()

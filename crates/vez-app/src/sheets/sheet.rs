@@ -1,7 +1,11 @@
 //! The input and output types for reading a file.
 
+use super::headings::Field;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
+use serde::Serialize;
+use std::collections::BTreeMap;
+use utoipa::ToSchema;
 use vez_contact::Country;
 use vez_core::RequestedItems;
 
@@ -23,6 +27,8 @@ pub struct Context {
     pub country: Option<Country>,
     /// Whether `02/11` is in November.
     pub day_first: bool,
+    /// What the operator says that a column is, by its index from 0. `None` leaves it out.
+    pub columns: BTreeMap<usize, Option<Field>>,
 }
 
 /// One person on the list. It has no `Debug`, so that it cannot reach a log.
@@ -73,6 +79,20 @@ pub struct Sheet {
     /// If there is any problem, nothing may be imported.
     pub problems: Vec<Remark>,
     pub notes: Vec<Remark>,
+    pub columns: Vec<Column>,
+}
+
+/// One of a file's columns that is not empty.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct Column {
+    /// From 0.
+    pub index: usize,
+    /// In a file without a header, the column's number in brackets.
+    pub heading: String,
+    /// Null if it is not read.
+    pub field: Option<Field>,
+    /// Its first value.
+    pub sample: String,
 }
 
 /// Normalises text for comparison: lower case, with no accents or punctuation.

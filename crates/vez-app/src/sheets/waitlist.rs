@@ -2,21 +2,42 @@
 
 use std::collections::HashMap;
 
+use super::grid::Grid;
 use super::sheet::{Context, Remark, Sheet};
-use super::{columns, rows};
+use super::{columns, file, rows};
 
 /// Reads an `.xlsx` workbook, or text with commas, semicolons or tabs.
 pub fn read(bytes: &[u8], context: &Context) -> Sheet {
     let mut sheet = Sheet::default();
-    if let Err(problem) = super::file::read(bytes, columns::WAITLIST)
-        .and_then(|grid| rows::read(&grid, context, &mut sheet))
-    {
-        sheet.problems.push(problem);
-    }
+    let read = match file::read(bytes, columns::WAITLIST) {
+        Ok(grid) => rows::read(&grid, context, &mut sheet),
+        Err(problem) => match file::read(bytes, columns::UNKNOWN).map(with_any_header) {
+            Ok(grid) if !context.columns.is_empty() => rows::read(&grid, context, &mut sheet),
+            grid => {
+                sheet.columns = grid.as_ref().map(columns::listed).unwrap_or_default();
+                Err(problem)
+            }
+        },
+    };
+    sheet.problems.extend(read.err());
     skip_repeats(&mut sheet);
     sheet.problems.sort();
     sheet.notes.sort();
     sheet
+}
+
+/// If the header has a contact in it, the file has no header. Its columns are then named by number.
+fn with_any_header(mut grid: Grid) -> Grid {
+    let is_contact =
+        |cell: &str| cell.contains('@') || cell.bytes().filter(u8::is_ascii_digit).count() >= 8;
+    if grid.header.cells.iter().any(|(_, cell)| is_contact(cell)) {
+        grid.body.splice(..0, grid.above.drain(..).chain([grid.header.clone()]));
+        let last =
+            grid.body.iter().filter_map(|line| Some(line.cells.last()?.0)).max().unwrap_or(0);
+        grid.header.cells =
+            (0..=last).map(|column| (column, format!("({})", column + 1))).collect();
+    }
+    grid
 }
 
 /// If a person is listed twice, keeps the row that ranks first.

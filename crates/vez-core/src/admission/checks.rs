@@ -92,6 +92,14 @@ impl Sale {
         self.invites.get(id).is_some()
     }
 
+    pub fn invite(&self, id: vez_journal::InviteId) -> Option<crate::InviteView> {
+        self.invites.view(id)
+    }
+
+    pub fn invites_after(&self, number: u32) -> impl Iterator<Item = crate::InviteView> {
+        self.invites.views_after(number)
+    }
+
     /// The outcome counts the invites that are new or changed.
     pub(crate) fn set_invites(&self, invites: &[Invite]) -> Decision {
         let known = |invite: &Invite| self.invites.get(invite.id).map(|(known, _)| known);

@@ -14,12 +14,27 @@ pub(crate) type InviteRecords = Table<(Invite, u32)>;
 pub(crate) struct Invites {
     records: InviteRecords,
     rows: BTreeMap<InviteId, u32>,
+    /// How many have uses left.
+    usable: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct InviteView {
+    /// From 1, in the order in which the invites were added.
+    pub number: u32,
+    pub invite: Invite,
+    pub used: u32,
+}
+
+fn is_usable(&(invite, used): &(Invite, u32)) -> bool {
+    invite.uses.is_none_or(|uses| used < uses)
 }
 
 impl Invites {
     pub fn restore(records: InviteRecords) -> Self {
         let rows = records.iter_from(0).map(|(row, (invite, _))| (invite.id, row)).collect();
-        Self { records, rows }
+        let usable = records.iter_from(0).filter(|(_, record)| is_usable(record)).count();
+        Self { records, rows, usable }
     }
 
     pub fn records(&self) -> &InviteRecords {
@@ -35,7 +50,23 @@ impl Invites {
     }
 
     pub fn has_uses_left(&self, id: InviteId) -> bool {
-        self.get(id).is_some_and(|(invite, used)| invite.uses.is_none_or(|uses| used < uses))
+        self.get(id).as_ref().is_some_and(is_usable)
+    }
+
+    pub fn usable(&self) -> usize {
+        self.usable
+    }
+
+    pub fn view(&self, id: InviteId) -> Option<InviteView> {
+        self.views_after(*self.rows.get(&id)?).next()
+    }
+
+    pub fn views_after(&self, number: u32) -> impl Iterator<Item = InviteView> {
+        self.records.iter_from(number).map(|(row, &(invite, used))| InviteView {
+            number: row + 1,
+            invite,
+            used,
+        })
     }
 
     /// `line` is as it was before the event.
@@ -64,12 +95,18 @@ impl Invites {
     fn set(&mut self, invite: Invite) {
         let next = u32::try_from(self.len()).expect("invites are limited");
         let row = *self.rows.entry(invite.id).or_insert(next);
-        self.records.insert(row, (invite, self.records.get(row).map_or(0, |&(_, used)| used)));
+        self.put(row, (invite, self.records.get(row).map_or(0, |&(_, used)| used)));
     }
 
     /// Counts one use, or takes it back.
     fn count(&mut self, id: InviteId, in_use: bool) {
-        let (_, used) = self.records.get_mut(self.rows[&id]).expect("a row has its record");
-        *used = if in_use { *used + 1 } else { *used - 1 };
+        let (invite, used) = self.get(id).expect("a row has its record");
+        self.put(self.rows[&id], (invite, if in_use { used + 1 } else { used - 1 }));
+    }
+
+    fn put(&mut self, row: u32, record: (Invite, u32)) {
+        self.usable += usize::from(is_usable(&record));
+        self.usable -= usize::from(self.records.get(row).is_some_and(is_usable));
+        self.records.insert(row, record);
     }
 }

@@ -19,6 +19,8 @@ pub enum Bottleneck {
     Paused,
     /// Nobody who could take a turn is waiting for one.
     Nobody,
+    /// Nobody is waiting, and nobody can join, since no invite has a use left.
+    NoInvites,
     MaxActive,
     Stock,
     /// An entry with a better rank is served first.
@@ -180,8 +182,12 @@ impl Sale {
     pub fn bottleneck(&self) -> Bottleneck {
         let index = self.line.index();
         let on_standby = !index.standby_for_any.is_empty() || !index.standby_for.is_empty();
+        let is_locked = self.settings.invite_only
+            && self.invites.usable() == 0
+            && index.count(PlaceStatus::Lobby) + index.count(PlaceStatus::Waiting) == 0;
         match self.schedule.phase {
             Phase::Closed => Bottleneck::Closed,
+            _ if is_locked && !on_standby => Bottleneck::NoInvites,
             _ if !self.settings.line.enabled => Bottleneck::NoLine,
             Phase::Scheduled | Phase::Lobby => Bottleneck::NotOpen,
             _ if self.schedule.paused => Bottleneck::Paused,

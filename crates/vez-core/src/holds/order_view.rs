@@ -28,7 +28,6 @@ pub struct OrderView {
     /// The lines of bank statements that are known to be for this hold.
     pub statement_lines: Vec<PaymentRef>,
     pub claim: Claim,
-    pub refunds: Vec<RefundView>,
 }
 
 #[derive(Clone, Debug)]
@@ -147,7 +146,6 @@ impl Sale {
                 .map(|payment| payment.line.as_ref().unwrap_or(&payment.reference).clone())
                 .collect(),
             claim: order.claim,
-            refunds: self.refunds_of(number).collect(),
         }))
     }
 }

@@ -38,6 +38,7 @@ pub struct HoldView {
     pub identity: Option<PersonId>,
     /// Whether any payment for this hold bought nothing.
     pub refund_required: bool,
+    pub refunds: Vec<RefundView>,
     pub settings: Shared<Settings>,
     pub order: Option<Box<OrderView>>,
     pub made_at: Moment,
@@ -118,6 +119,7 @@ impl Sale {
                 .refunds
                 .iter()
                 .any(|refund| Some(&refund.payment) != hold.purchase()),
+            refunds: self.refunds_of(number).collect(),
             order: self.order_view(number, hold),
             made_at: hold.made_at,
             sold_at: hold.sold_at,

@@ -57,6 +57,8 @@ pub struct EntryView {
     pub link: LinkStatus,
     pub origin: Origin,
     pub joined_at: Moment,
+    /// Whether any channel would carry a message to this person.
+    pub has_channel: bool,
     pub standing: Standing,
     pub wants: Vec<Shared<Label>>,
     pub quantity: u32,
@@ -151,6 +153,10 @@ impl Sale {
             link: history.link,
             origin: entry.party.origin,
             joined_at: entry.joined_at,
+            has_channel: self
+                .channels_for(vez_journal::Topic::EntryLink, entry.reach)
+                .next()
+                .is_some(),
             standing: entry.standing(),
             wants: entry
                 .party

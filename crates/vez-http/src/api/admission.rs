@@ -4,25 +4,26 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use serde::Serialize;
 use utoipa::ToSchema;
-use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 use vez_app::resources::{PlaceState, Time};
+use vez_app::team::Permission;
 use vez_app::{App, Challenge};
 use vez_core::{Command, Number};
 
 use super::replies::{EmptyBody, Reply, ok};
-use crate::access::{ShopSale, Visitor};
+use super::routes::Routes;
+use crate::access::{StaffSale, Visitor};
 use crate::client::Client;
 use crate::extract::{Parameter, Payload, VisitorSale};
 use crate::problem::Problem;
 use crate::reply::{cached, json};
 
-pub(super) fn routes() -> OpenApiRouter<App> {
-    OpenApiRouter::new()
-        .routes(routes!(get_challenge))
-        .routes(routes!(get_draw))
-        .routes(routes!(make_move_link))
-        .routes(routes!(revoke_place))
+pub(super) fn routes() -> Routes {
+    Routes::default()
+        .public(routes!(get_challenge))
+        .public(routes!(get_draw))
+        .public(routes!(make_move_link))
+        .with(Permission::Shop, routes!(revoke_place))
 }
 
 /// Get a challenge
@@ -92,7 +93,7 @@ struct Revoked {
 ///
 /// Its turn ends and its open hold is released, so the gate refuses it from now on.
 #[utoipa::path(delete, path = "/v1/sales/{sale}/places/{number}", tag = "shop", responses((status = 200, description = "The place, which has ended", body = Revoked)))]
-async fn revoke_place(ShopSale(sale): ShopSale, Parameter(number): Parameter<1>) -> Reply {
+async fn revoke_place(StaffSale(sale): StaffSale, Parameter(number): Parameter<1>) -> Reply {
     let place = Number(number.parse().map_err(|_| Problem::not_found("place"))?);
     let status = sale
         .run(Command::Revoke { place }, None, move |sale, now, _| sale.place(now, place).status);

@@ -3,21 +3,31 @@
 use axum::extract::{RawQuery, State};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
-use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
-use vez_app::resources::ShopHold;
+use vez_app::resources::DoorOrder;
+use vez_app::team::Permission;
 use vez_app::{Admission, App, TicketCheck};
 use vez_engine::SaleHandle;
 
-use super::replies::{Reply, SHOP, ok, only_parameter};
-use crate::access::AdminSale;
+use super::replies::{List, Reply, SHOP, ok, only_parameter, search_text};
+use super::routes::Routes;
+use crate::access::StaffSale;
 use crate::extract::{Parameter, Payload};
+use std::collections::BTreeMap;
+use vez_app::orders::{OrderFilter, OrderState};
+use vez_core::HoldNumber;
 
-pub(super) fn routes() -> OpenApiRouter<App> {
-    OpenApiRouter::new()
-        .routes(routes!(read_ticket))
-        .routes(routes!(admit_ticket))
-        .routes(routes!(undo_admission))
+const MAX_FOUND: usize = 20;
+
+pub(super) fn routes() -> Routes {
+    Routes::default()
+        .with(Permission::Door, routes!(read_ticket))
+        .with(Permission::Door, routes!(admit_ticket))
+        .not_in_activity()
+        .with(Permission::Door, routes!(undo_admission))
+        .not_in_activity()
+        .with(Permission::Door, routes!(get_door))
+        .with(Permission::Door, routes!(find_tickets))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -37,7 +47,7 @@ struct CheckedTicket<'a> {
     /// The id of its item.
     item: &'a str,
     /// Its order. Unless the ticket is void, it is among the `tickets`.
-    hold: ShopHold<'a>,
+    order: DoorOrder<'a>,
 }
 
 /// Read a ticket
@@ -46,11 +56,11 @@ struct CheckedTicket<'a> {
 ), responses((status = 200, description = "What letting it in would give, with `valid` for `admitted`", body = CheckedTicket)))]
 async fn read_ticket(
     State(app): State<App>,
-    AdminSale(sale): AdminSale,
+    StaffSale(sale): StaffSale,
     Parameter(ticket): Parameter<1>,
     RawQuery(query): RawQuery,
 ) -> Reply {
-    show(&app, &sale, app.read_ticket(&sale, &ticket, only_parameter("door", query)?).await?).await
+    show(&app, &sale, app.read_ticket(&sale, &ticket, only_parameter("door", query)?).await?)
 }
 
 /// Let a ticket in
@@ -60,7 +70,7 @@ async fn read_ticket(
 #[utoipa::path(post, path = "/v1/admin/sales/{sale}/tickets/admit", tag = "operator", request_body = TicketRequest, responses((status = 200, description = "Whether its holder may come in", body = CheckedTicket)))]
 async fn admit_ticket(
     State(app): State<App>,
-    AdminSale(sale): AdminSale,
+    StaffSale(sale): StaffSale,
     payload: Payload<TicketRequest>,
 ) -> Reply {
     check(&app, &sale, payload, true).await
@@ -70,7 +80,7 @@ async fn admit_ticket(
 #[utoipa::path(post, path = "/v1/admin/sales/{sale}/tickets/undo", tag = "operator", request_body = TicketRequest, responses((status = 200, description = "The ticket can be used again", body = CheckedTicket)))]
 async fn undo_admission(
     State(app): State<App>,
-    AdminSale(sale): AdminSale,
+    StaffSale(sale): StaffSale,
     payload: Payload<TicketRequest>,
 ) -> Reply {
     check(&app, &sale, payload, false).await
@@ -84,16 +94,64 @@ async fn check(
 ) -> Reply {
     let key = idempotency.key(app, SHOP);
     show(app, sale, app.check_ticket(sale, &request.ticket, (request.door, admit), key).await?)
-        .await
 }
 
-async fn show(app: &App, sale: &SaleHandle, check: TicketCheck) -> Reply {
-    let TicketCheck { result, ticket, item, hold } = &check;
+fn show(app: &App, sale: &SaleHandle, check: TicketCheck) -> Reply {
+    let TicketCheck { result, ticket, item, hold, buyer } = &check;
     let ticket = app.tokens().ticket_id(sale.incarnation(), *ticket);
     ok(&CheckedTicket {
         result: *result,
         ticket,
         item,
-        hold: ShopHold::one(app, sale, hold).await?,
+        order: DoorOrder::new(app, sale, hold, buyer),
     })
+}
+
+#[derive(Serialize, ToSchema)]
+struct Door<'a> {
+    title: &'a str,
+    time_zone: &'a str,
+    /// The ids of the quotas, each of which can have a door.
+    doors: Vec<&'a str>,
+    /// The items' names by id.
+    items: BTreeMap<&'a str, &'a str>,
+    /// The units that are sold.
+    sold: u64,
+    admissions: u64,
+}
+
+/// Read what the door needs to know of a sale
+#[utoipa::path(get, path = "/v1/admin/sales/{sale}/door", tag = "operator", responses((status = 200, description = "Its names and its counts", body = Door)))]
+async fn get_door(StaffSale(sale): StaffSale) -> Reply {
+    let read = sale.read(|sale, now| {
+        (sale.overview().settings, sale.sample(now).sold, sale.stats().admissions)
+    });
+    let (settings, sold, admissions) = read.await?;
+    ok(&Door {
+        title: &settings.title,
+        time_zone: &settings.time_zone,
+        doors: settings.quotas.iter().map(|quota| quota.id.as_str()).collect(),
+        items: settings.items.iter().map(|item| (item.id.as_str(), item.name.as_str())).collect(),
+        sold,
+        admissions,
+    })
+}
+
+/// Find tickets by their buyer or their order's code
+#[utoipa::path(get, path = "/v1/admin/sales/{sale}/tickets", tag = "operator", params(
+    ("q" = Option<String>, Query, description = "As for orders"),
+), responses((status = 200, description = "The first 20 orders that have been paid", body = List<DoorOrder>)))]
+async fn find_tickets(
+    State(app): State<App>,
+    StaffSale(sale): StaffSale,
+    RawQuery(query): RawQuery,
+) -> Reply {
+    let filter = OrderFilter {
+        states: vec![OrderState::Paid, OrderState::Delivered, OrderState::Cancelled],
+        text: search_text(only_parameter("q", query)?.unwrap_or_default())?,
+    };
+    let (orders, _) = app.find_orders(&sale, &filter, HoldNumber(0), MAX_FOUND).await?;
+    let orders =
+        orders.iter().take(MAX_FOUND).map(|(hold, buyer)| DoorOrder::new(&app, &sale, hold, buyer));
+    ok(&List { data: orders.collect() })
 }

@@ -4,31 +4,34 @@ use axum::extract::{FromRequestParts, State};
 use axum::http::request::Parts;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
-use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 use vez_app::App;
 use vez_app::resources::ShopEntry;
+use vez_app::team::Permission;
 use vez_core::{Action, Command, EntryNumber, EntryView, Rank, Standing};
 use vez_engine::SaleHandle;
 
 use super::paging::{Page, Paging};
 use super::replies::{EmptyBody, Reply, SHOP, ok};
-use crate::access::AdminSale;
+use super::routes::Routes;
+use crate::access::StaffSale;
 use crate::extract::{IdempotencyHeader, Parameter, Payload};
 use crate::problem::Problem;
 
-pub(super) fn routes() -> OpenApiRouter<App> {
-    OpenApiRouter::new()
-        .routes(routes!(list_entries))
-        .routes(routes!(read_entry, set_priority, remove_entry))
-        .routes(routes!(resend_link))
-        .routes(routes!(retry_entry))
-        .routes(routes!(retry_entries))
+pub(super) fn routes() -> Routes {
+    Routes::default()
+        .with(Permission::Support, routes!(list_entries))
+        .with(Permission::Support, routes!(read_entry))
+        .with(Permission::Manage, routes!(set_priority))
+        .with(Permission::Manage, routes!(remove_entry))
+        .with(Permission::Support, routes!(resend_link))
+        .with(Permission::Support, routes!(retry_entry))
+        .with(Permission::Support, routes!(retry_entries))
 }
 
 /// List a sale's entries
 #[utoipa::path(get, path = "/v1/admin/sales/{sale}/entries", tag = "operator", params(Paging), responses((status = 200, description = "In the order of service, ended ones included", body = Page<ShopEntry>)))]
-async fn list_entries(State(app): State<App>, AdminSale(sale): AdminSale, paging: Paging) -> Reply {
+async fn list_entries(State(app): State<App>, StaffSale(sale): StaffSale, paging: Paging) -> Reply {
     let standing = |cursor: &str| {
         let (priority, rank) = cursor.split_once('.')?;
         Some(Standing::new(priority.parse().ok()?, Rank(rank.parse().ok()?)))
@@ -50,7 +53,7 @@ impl FromRequestParts<App> for OfEntry {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Problem> {
-        let AdminSale(sale) = AdminSale::from_request_parts(parts, app).await?;
+        let StaffSale(sale) = StaffSale::from_request_parts(parts, app).await?;
         let Parameter(id) = Parameter::<1>::from_request_parts(parts, app).await?;
         let entry = app
             .tokens()
@@ -153,7 +156,7 @@ struct Retried {
 #[utoipa::path(post, path = "/v1/admin/sales/{sale}/entries/retry", tag = "operator", responses((status = 200, description = "They are in the running again", body = Retried)))]
 async fn retry_entries(
     State(app): State<App>,
-    AdminSale(sale): AdminSale,
+    StaffSale(sale): StaffSale,
     Payload(_, idempotency): Payload<EmptyBody>,
 ) -> Reply {
     ok(&sale

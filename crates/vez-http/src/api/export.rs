@@ -1,15 +1,16 @@
 //! The route that exports a waitlist.
 
 use axum::extract::{RawQuery, State};
-use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 use vez_app::App;
+use vez_app::team::Permission;
 
 use super::replies::{Reply, download, only_flag};
-use crate::access::AdminSale;
+use super::routes::Routes;
+use crate::access::StaffSale;
 
-pub(super) fn routes() -> OpenApiRouter<App> {
-    OpenApiRouter::new().routes(routes!(export_entries))
+pub(super) fn routes() -> Routes {
+    Routes::default().with(Permission::Export, routes!(export_entries))
 }
 
 /// Export a waitlist
@@ -19,7 +20,7 @@ pub(super) fn routes() -> OpenApiRouter<App> {
 #[utoipa::path(get, path = "/v1/admin/sales/{sale}/entries/export", tag = "operator", params(("all" = Option<bool>, Query, description = "Include ended entries")), responses((status = 200, description = "In the order of service", body = String, content_type = "text/csv")))]
 async fn export_entries(
     State(app): State<App>,
-    AdminSale(sale): AdminSale,
+    StaffSale(sale): StaffSale,
     RawQuery(query): RawQuery,
 ) -> Reply {
     let all = only_flag("all", query)?;

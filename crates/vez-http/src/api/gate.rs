@@ -6,12 +6,12 @@ use axum::extract::State;
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, Method, StatusCode, header};
 use axum::response::{AppendHeaders, IntoResponse, Response};
-use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 use vez_app::{App, Code, GateRequest, GateVerdict, Site};
 use vez_engine::SaleHandle;
 
 use super::replies::Reply;
+use super::routes::Routes;
 use crate::access::bearer;
 use crate::client::Client;
 use crate::cookies;
@@ -20,8 +20,8 @@ use crate::problem::Problem;
 
 const NO_STORE: [(header::HeaderName, &str); 1] = [(header::CACHE_CONTROL, "no-store")];
 
-pub(super) fn routes() -> OpenApiRouter<App> {
-    OpenApiRouter::new().routes(routes!(check_gate)).routes(routes!(check_gate_or_redirect))
+pub(super) fn routes() -> Routes {
+    Routes::default().public(routes!(check_gate)).public(routes!(check_gate_or_redirect))
 }
 
 /// Ask whether a request may go on to the shop

@@ -8,20 +8,21 @@ use http_body_util::Channel;
 use serde_json::json;
 use tokio::sync::watch;
 use tracing::Instrument;
-use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
+use vez_app::team::Permission;
 use vez_app::{App, ImportOptions, Report, import_permit};
 use vez_engine::EngineError;
 
 use super::replies::{Reply, flag, ok};
-use crate::access::AdminSale;
+use super::routes::Routes;
+use crate::access::StaffSale;
 use crate::extract::{fields, read_body};
 use crate::problem::Problem;
 
 const NDJSON: &str = "application/x-ndjson";
 
-pub(super) fn routes() -> OpenApiRouter<App> {
-    OpenApiRouter::new().routes(routes!(import_entries))
+pub(super) fn routes() -> Routes {
+    Routes::default().with(Permission::Manage, routes!(import_entries))
 }
 
 /// Import a waitlist
@@ -32,7 +33,7 @@ pub(super) fn routes() -> OpenApiRouter<App> {
 #[utoipa::path(post, path = "/v1/admin/sales/{sale}/entries/import", tag = "operator", params(ImportOptions), request_body(content = String, content_type = "application/octet-stream"), responses((status = 200, description = "What was done, or in a dry run what would be", body = Report)))]
 async fn import_entries(
     State(app): State<App>,
-    AdminSale(sale): AdminSale,
+    StaffSale(sale): StaffSale,
     RawQuery(query): RawQuery,
     headers: HeaderMap,
     body: Body,
@@ -42,11 +43,14 @@ async fn import_entries(
         match name.as_str() {
             "dry_run" => options.dry_run = flag(&name, &value)?,
             "allow_offers" => options.allow_offers = flag(&name, &value)?,
+            "preview" => options.preview = flag(&name, &value)?,
+            "expect" => options.expect = Some(value),
+            "columns" => options.columns = Some(value),
             "item" => options.item = Some(value),
             _ => {
                 return Err(Problem::invalid(
                     &name,
-                    "unknown parameter; the choices are dry_run, item, allow_offers",
+                    "unknown parameter; the choices are dry_run, item, allow_offers, preview, expect, columns",
                 ));
             }
         }

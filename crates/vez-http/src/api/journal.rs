@@ -1,18 +1,23 @@
 //! The routes that export and audit a sale's journal.
 use axum::extract::{RawQuery, State};
-use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 use vez_app::App;
-use vez_audit::{Language, Subject};
+use vez_app::team::Permission;
+use vez_audit::{Language, Report, Subject};
 use vez_engine::SaleHandle;
 
 use super::replies::{Reply, download, ok};
-use crate::access::AdminSale;
+use super::routes::Routes;
+use crate::access::StaffSale;
 use crate::extract::fields;
 use crate::problem::Problem;
+use serde::Serialize;
+use std::collections::BTreeMap;
 
-pub(super) fn routes() -> OpenApiRouter<App> {
-    OpenApiRouter::new().routes(routes!(export_journal)).routes(routes!(audit_journal))
+pub(super) fn routes() -> Routes {
+    Routes::default()
+        .with(Permission::Export, routes!(export_journal))
+        .with(Permission::Support, routes!(audit_journal))
 }
 
 /// Export a sale's journal
@@ -20,13 +25,22 @@ pub(super) fn routes() -> OpenApiRouter<App> {
 /// `vez audit` checks it. If the export fails midway, the connection is cut and the last line is missing.
 /// It is refused while a draw is still to come.
 #[utoipa::path(get, path = "/v1/admin/sales/{sale}/journal", tag = "operator", responses((status = 200, description = "JSON Lines: a header, each batch, and the count", body = String, content_type = "application/jsonl")))]
-async fn export_journal(State(app): State<App>, AdminSale(sale): AdminSale) -> Reply {
+async fn export_journal(State(app): State<App>, StaffSale(sale): StaffSale) -> Reply {
     download(
         format!("{}-journal.jsonl", sale.id()),
         "application/jsonl",
         app.export_journal(&sale).await?,
     )
     .await
+}
+
+#[derive(Serialize)]
+struct NamedReport {
+    #[serde(flatten)]
+    report: Report,
+    /// The names of the people and keys in it, by id.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    names: BTreeMap<u32, String>,
 }
 
 /// Audit a sale
@@ -40,11 +54,13 @@ async fn export_journal(State(app): State<App>, AdminSale(sale): AdminSale) -> R
 ), responses((status = 200, description = "The findings, the interventions and the story", body = Object)))]
 async fn audit_journal(
     State(app): State<App>,
-    AdminSale(sale): AdminSale,
+    StaffSale(sale): StaffSale,
     RawQuery(query): RawQuery,
 ) -> Reply {
     let (subject, language) = asked(&app, &sale, &query.unwrap_or_default())?;
-    ok(&app.audit(&sale, subject, language).await?)
+    let report = app.audit(&sale, subject, language).await?;
+    let sentences = report.interventions.first.iter().chain(&report.story.first);
+    ok(&NamedReport { names: app.names_of(sentences.filter_map(|sentence| sentence.by)), report })
 }
 
 fn asked(

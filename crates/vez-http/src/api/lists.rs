@@ -1,33 +1,36 @@
 //! The operator's lists, a page at a time: sales, holds, and refunds to resolve.
 
-use axum::extract::State;
+use axum::extract::{RawQuery, State};
 use serde::Serialize;
 use utoipa::ToSchema;
-use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 use vez_app::App;
-use vez_app::resources::{Refund, Sale, ShopHold};
-use vez_core::{Command, HoldNumber, RefundView};
+use vez_app::resources::{Refund, Sale, ShopHold, Stats};
+use vez_app::team::Permission;
+use vez_core::{Command, HoldNumber};
 use vez_engine::{EngineError, SaleHandle};
 
 use super::paging::{Page, Paging};
-use super::replies::{EmptyBody, Reply, SHOP, ok};
-use crate::access::{Admin, AdminSale};
+use super::replies::{EmptyBody, Reply, SHOP, about, flag, ok, parameters, search_text, take};
+use super::routes::Routes;
+use crate::access::{Staff, StaffSale};
 use crate::extract::{Parameter, Payload};
 use crate::problem::Problem;
+use vez_app::orders::{ListedRefund, RefundFilter, order_code};
 
-pub(super) fn routes() -> OpenApiRouter<App> {
-    OpenApiRouter::new()
-        .routes(routes!(list_sales))
-        .routes(routes!(list_holds))
-        .routes(routes!(list_refunds))
-        .routes(routes!(resolve_refund))
+pub(super) fn routes() -> Routes {
+    Routes::default()
+        .with(Permission::Basic, routes!(list_sales))
+        .for_own_sales()
+        .with(Permission::Support, routes!(list_holds))
+        .with(Permission::Support, routes!(list_refunds))
+        .with(Permission::Support, routes!(resolve_refund))
 }
 
 #[derive(Serialize, ToSchema)]
 #[serde(untagged)]
 enum ListedSale {
-    Running(Sale),
+    Running(Box<RunningSale>),
     Halted {
         id: String,
         /// Why it cannot be served.
@@ -35,28 +38,62 @@ enum ListedSale {
     },
 }
 
+#[derive(Serialize, ToSchema)]
+struct RunningSale {
+    #[serde(flatten)]
+    sale: Sale,
+    time_zone: String,
+    has_tickets: bool,
+    /// Only with `stats=true`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stats: Option<Stats>,
+}
+
 /// List the sales
-#[utoipa::path(get, path = "/v1/admin/sales", tag = "operator", params(Paging), responses((status = 200, description = "In order of id", body = Page<ListedSale>)))]
-async fn list_sales(_: Admin, State(app): State<App>, paging: Paging) -> Reply {
+#[utoipa::path(get, path = "/v1/admin/sales", tag = "operator", params(
+    Paging,
+    ("stats" = Option<bool>, Query, description = "Add each sale's figures. It takes the permission `view`"),
+), responses((status = 200, description = "In order of id", body = Page<ListedSale>)))]
+async fn list_sales(
+    Staff(caller): Staff,
+    State(app): State<App>,
+    RawQuery(query): RawQuery,
+) -> Reply {
+    let mut query = parameters(query);
+    let with_stats = take(&mut query, "stats").map_or(Ok(false), |value| flag("stats", &value))?;
+    if with_stats {
+        caller.require(Permission::View)?;
+    }
+    let paging = Paging::read(query)?;
     app.engine().learn_of_new_sales().await?;
     let mut sales = app.engine().sales();
-    sales.retain(|sale| Some(sale.id()) > paging.after.as_deref());
+    sales.retain(|sale| Some(sale.id()) > paging.after.as_deref() && caller.has_sale(sale.id()));
     let next = paging.cut(&mut sales).map(|sale| sale.id().to_owned());
     let mut data = Vec::new();
     for sale in sales {
-        data.push(match sale.read(|sale, _| sale.overview()).await {
+        data.push(match running(&sale, with_stats).await {
             Err(EngineError::Halted(why)) => {
                 ListedSale::Halted { id: sale.id().to_owned(), halted: why.to_string() }
             }
-            view => ListedSale::Running(Sale::new(sale.id(), &view?)),
+            running => ListedSale::Running(Box::new(running?)),
         });
     }
     ok(&Page { data, next })
 }
 
+async fn running(sale: &SaleHandle, with_stats: bool) -> Result<RunningSale, EngineError> {
+    let view = sale.read(|sale, _| sale.overview()).await?;
+    Ok(RunningSale {
+        sale: Sale::new(sale.id(), &view),
+        time_zone: view.settings.time_zone.clone(),
+        has_tickets: view.settings.has_tickets(),
+        stats: if with_stats { Some(Stats::of(sale).await?) } else { None },
+    })
+}
+
 /// List a sale's holds
 #[utoipa::path(get, path = "/v1/admin/sales/{sale}/holds", tag = "operator", params(Paging), responses((status = 200, description = "Oldest first", body = Page<ShopHold>)))]
-async fn list_holds(State(app): State<App>, AdminSale(sale): AdminSale, paging: Paging) -> Reply {
+async fn list_holds(State(app): State<App>, StaffSale(sale): StaffSale, paging: Paging) -> Reply {
     let (after, limit) =
         (paging.after(|id| app.tokens().read_hold_id_in(sale.incarnation(), id))?, paging.limit);
     let first = HoldNumber(after.map_or(0, |hold| hold.0.saturating_add(1)));
@@ -67,20 +104,26 @@ async fn list_holds(State(app): State<App>, AdminSale(sale): AdminSale, paging: 
     ok(&Page { data: ShopHold::all(&app, &sale, &holds).await?, next })
 }
 
-/// List the refunds that are not resolved
-#[utoipa::path(get, path = "/v1/admin/sales/{sale}/refunds", tag = "operator", params(Paging), responses((status = 200, description = "In order of hold", body = Page<Refund>)))]
-async fn list_refunds(State(app): State<App>, AdminSale(sale): AdminSale, paging: Paging) -> Reply {
-    let (after, limit) = (paging.after(|id| refund_in(&app, &sale, id))?, paging.limit);
-    let views: Vec<RefundView> = sale
-        .read(move |sale, _| {
-            let open = sale.open_refunds_from(after.map_or(HoldNumber(0), |(hold, _)| hold));
-            open.filter(|refund| Some((refund.hold, refund.index)) > after)
-                .take(limit + 1)
-                .collect()
-        })
-        .await?;
-    let mut data = views.into_iter().map(|view| Refund::new(&app, &sale, view)).collect();
-    let next = paging.cut(&mut data).map(|refund| refund.id.clone());
+/// List a sale's refunds
+#[utoipa::path(get, path = "/v1/admin/sales/{sale}/refunds", tag = "operator", params(
+    Paging,
+    ("all" = Option<bool>, Query, description = "Also those that are resolved"),
+    ("q" = Option<String>, Query, description = "As for orders"),
+), responses((status = 200, description = "In order of hold", body = Page<ListedRefund>)))]
+async fn list_refunds(
+    State(app): State<App>,
+    StaffSale(sale): StaffSale,
+    RawQuery(query): RawQuery,
+) -> Reply {
+    let mut query = parameters(query);
+    let filter = RefundFilter {
+        with_resolved: take(&mut query, "all").map_or(Ok(false), |value| flag("all", &value))?,
+        text: search_text(take(&mut query, "q").unwrap_or_default())?,
+    };
+    let paging = Paging::read(query)?;
+    let after = paging.after(|id| refund_in(&app, &sale, id))?;
+    let mut data = app.find_refunds(&sale, filter, after, paging.limit + 1).await?;
+    let next = paging.cut(&mut data).map(|listed| listed.refund.id.clone());
     ok(&Page { data, next })
 }
 
@@ -88,7 +131,7 @@ async fn list_refunds(State(app): State<App>, AdminSale(sale): AdminSale, paging
 #[utoipa::path(post, path = "/v1/admin/sales/{sale}/refunds/{id}/resolve", tag = "operator", responses((status = 200, description = "The refund", body = Refund)))]
 async fn resolve_refund(
     State(app): State<App>,
-    AdminSale(sale): AdminSale,
+    StaffSale(sale): StaffSale,
     Parameter(id): Parameter<1>,
     Payload(_, idempotency): Payload<EmptyBody>,
 ) -> Reply {
@@ -98,7 +141,8 @@ async fn resolve_refund(
         idempotency.key(&app, SHOP),
         move |sale, _, _| sale.refunds_of(hold).nth(index as usize),
     );
-    ok(&Refund::new(&app, &sale, resolved.await?.ok_or_else(|| Problem::not_found("refund"))?))
+    let resolved = resolved.await?.ok_or_else(|| Problem::not_found("refund"))?;
+    about(order_code(sale.incarnation(), hold), ok(&Refund::new(&app, &sale, resolved)))
 }
 
 fn refund_in(app: &App, sale: &SaleHandle, id: &str) -> Option<(HoldNumber, u32)> {

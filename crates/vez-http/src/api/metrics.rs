@@ -11,13 +11,14 @@ use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::registry::Registry;
 use serde_json::{Value, json};
-use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 use vez_app::App;
 use vez_app::resources::Stats;
+use vez_app::team::Permission;
 
 use super::replies::Reply;
-use crate::access::Admin;
+use super::routes::Routes;
+use crate::access::Staff;
 
 /// How many sales are read at once. On a shared store, each read costs a round trip.
 const AT_ONCE: usize = 8;
@@ -111,15 +112,15 @@ const METRICS: [(&str, &str, &str); 42] = [
 
 type Labels = Vec<(&'static str, String)>;
 
-pub(super) fn routes() -> OpenApiRouter<App> {
-    OpenApiRouter::new().routes(routes!(get_metrics))
+pub(super) fn routes() -> Routes {
+    Routes::default().with(Permission::View, routes!(get_metrics))
 }
 
 /// Read every sale's figures, for Prometheus
 ///
 /// Every node gives the same figures for a sale, so do not add them up.
 #[utoipa::path(get, path = "/metrics", tag = "operator", responses((status = 200, description = "In the OpenMetrics format", body = String, content_type = "application/openmetrics-text")))]
-async fn get_metrics(_: Admin, State(app): State<App>) -> Reply {
+async fn get_metrics(State(app): State<App>) -> Reply {
     let read = |sale: vez_engine::SaleHandle| async move {
         let stats = Stats::of(&sale).await;
         let mut figures = stats.as_ref().map_or(Value::Null, |stats| json!(stats));

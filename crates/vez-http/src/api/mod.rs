@@ -1,7 +1,10 @@
 //! The JSON API. Each route is declared together with its entry in `/openapi.json`.
 
+mod account;
 mod admission;
+mod connections;
 mod door;
+mod drafts;
 mod entries;
 mod export;
 mod gate;
@@ -20,9 +23,12 @@ mod payments;
 mod people;
 mod receipts;
 mod replies;
+mod routes;
 mod service;
+mod setup;
 mod shop;
 mod stats;
+mod team;
 mod visitors;
 mod waitlist;
 
@@ -31,7 +37,7 @@ use axum::routing::get;
 use utoipa_axum::router::OpenApiRouter;
 use vez_app::App;
 
-pub(crate) fn router() -> Router<App> {
+pub(crate) fn router(app: &App) -> Router<App> {
     let routes = [
         visitors::routes(),
         admission::routes(),
@@ -54,10 +60,17 @@ pub(crate) fn router() -> Router<App> {
         receipts::routes(),
         payments::routes(),
         people::routes(),
+        account::routes(),
+        team::routes(),
+        setup::routes(),
+        connections::routes(),
+        drafts::routes(),
         service::routes(),
     ];
-    let (router, paths) =
-        routes.into_iter().fold(OpenApiRouter::new(), OpenApiRouter::merge).split_for_parts();
+    let (router, paths) = routes
+        .into_iter()
+        .fold(OpenApiRouter::new(), |router, routes| routes.add_to(router, app))
+        .split_for_parts();
     let document = std::sync::Arc::new(openapi::complete(paths));
     router.route("/openapi.json", get(move |app| openapi::serve(app, document.clone())))
 }

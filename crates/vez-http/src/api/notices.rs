@@ -3,24 +3,25 @@
 use axum::extract::State;
 use serde::Serialize;
 use utoipa::ToSchema;
-use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 use vez_app::App;
 use vez_app::resources::{Reason, Time};
+use vez_app::team::Permission;
 use vez_core::{Command, NoticeNumber, NoticeView};
 use vez_engine::SaleHandle;
 
 use super::paging::{Page, Paging};
 use super::replies::{EmptyBody, Reply, SHOP, ok};
-use crate::access::AdminSale;
+use super::routes::Routes;
+use crate::access::StaffSale;
 use crate::extract::{Parameter, Payload};
 use crate::problem::Problem;
 
-pub(super) fn routes() -> OpenApiRouter<App> {
-    OpenApiRouter::new()
-        .routes(routes!(list_failed))
-        .routes(routes!(resend_failed))
-        .routes(routes!(resend_notice))
+pub(super) fn routes() -> Routes {
+    Routes::default()
+        .with(Permission::Support, routes!(list_failed))
+        .with(Permission::Support, routes!(resend_failed))
+        .with(Permission::Support, routes!(resend_notice))
 }
 
 #[derive(Serialize, ToSchema)]
@@ -57,7 +58,7 @@ impl<'a> FailedNotice<'a> {
 
 /// List the notices that have failed
 #[utoipa::path(get, path = "/v1/admin/sales/{sale}/notices/failed", tag = "operator", params(Paging), responses((status = 200, description = "Oldest first", body = Page<FailedNotice>)))]
-async fn list_failed(State(app): State<App>, AdminSale(sale): AdminSale, paging: Paging) -> Reply {
+async fn list_failed(State(app): State<App>, StaffSale(sale): StaffSale, paging: Paging) -> Reply {
     let (after, limit) =
         (paging.after(|id| app.tokens().read_notice_id(sale.incarnation(), id))?, paging.limit);
     let first = NoticeNumber(after.map_or(0, |notice| notice.0.saturating_add(1)));
@@ -83,7 +84,7 @@ struct Resent {
 #[utoipa::path(post, path = "/v1/admin/sales/{sale}/notices/{id}/resend", tag = "operator", responses((status = 200, description = "It is owed again, and off the list", body = Resent)))]
 async fn resend_notice(
     State(app): State<App>,
-    AdminSale(sale): AdminSale,
+    StaffSale(sale): StaffSale,
     Parameter(id): Parameter<1>,
     Payload(_, idempotency): Payload<EmptyBody>,
 ) -> Reply {
@@ -100,7 +101,7 @@ async fn resend_notice(
 #[utoipa::path(post, path = "/v1/admin/sales/{sale}/notices/failed/resend", tag = "operator", responses((status = 200, description = "They are owed again", body = Resent)))]
 async fn resend_failed(
     State(app): State<App>,
-    AdminSale(sale): AdminSale,
+    StaffSale(sale): StaffSale,
     Payload(_, idempotency): Payload<EmptyBody>,
 ) -> Reply {
     ok(&sale.run(Command::ResendFailed, idempotency.key(&app, SHOP), resent).await?)

@@ -35,8 +35,8 @@ pub(super) fn complete(routes: utoipa::openapi::OpenApi) -> Value {
     document["components"]["securitySchemes"] = json!({
         "place_token": bearer("The `token` that came with the join"),
         "entry_token": bearer("The `token` that came with the entry, or the last part of its link"),
-        "shop_key": bearer("`VEZ_SHOP_KEY`"),
-        "admin_key": bearer("`VEZ_ADMIN_KEY`"),
+        "shop_key": bearer("`VEZ_SHOP_KEY`, or a named key with the scope `shop`"),
+        "admin_key": bearer("`VEZ_ADMIN_KEY`, or a named key or a session that has the route's `x-permission`"),
     });
     for (name, schema) in vez_config::openapi_schemas() {
         document["components"]["schemas"][name] = schema;
@@ -66,9 +66,9 @@ fn complete_operation(path: &str, method: &str, operation: &mut Value) {
         "description": "A problem",
         "content": { "application/problem+json": { "schema": { "$ref": "#/components/schemas/Problem" } } },
     });
-    match operation["tags"][0].as_str() {
+    match operation["x-permission"].as_str() {
         Some("shop") => operation["security"] = json!([{ "shop_key": [] }, { "admin_key": [] }]),
-        Some("operator") => operation["security"] = json!([{ "admin_key": [] }]),
-        _ => {}
+        Some(_) => operation["security"] = json!([{ "admin_key": [] }]),
+        None => {}
     }
 }

@@ -3,33 +3,38 @@
 use axum::extract::{RawQuery, State};
 use axum::http::StatusCode;
 use axum::response::IntoResponse;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::Value;
 use utoipa::ToSchema;
-use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
-use vez_app::resources::{ItemUnits, Sale, Time};
-use vez_app::{App, run_on_item, settings_of};
-use vez_core::{Actor, Command};
+use vez_app::resources::{ItemUnits, Sale};
+use vez_app::team::Permission;
+use vez_app::{App, Consequences, run_on_item, settings_of};
+use vez_core::Command;
 use vez_engine::SaleHandle;
 
-use super::replies::{EmptyBody, Reply, SHOP, made, ok, only_flag};
-use crate::access::{Admin, AdminSale};
+use super::replies::{EmptyBody, Reply, SHOP, about, made, ok, only_flag};
+use super::routes::Routes;
+use crate::access::{Staff, StaffSale};
 use crate::extract::{IdempotencyHeader, Parameter, Payload};
 
 /// The same limit as for the configuration file.
 const MAX_SETTINGS_BYTES: usize = 2 << 20;
 
-pub(super) fn routes() -> OpenApiRouter<App> {
-    OpenApiRouter::new()
-        .routes(routes!(put_settings, get_settings, patch_settings, delete_sale))
-        .routes(routes!(set_stock))
-        .routes(routes!(pause))
-        .routes(routes!(resume))
-        .routes(routes!(close))
-        .routes(routes!(recover))
-        .routes(routes!(post_message))
-        .routes(routes!(sign_in))
+pub(super) fn routes() -> Routes {
+    Routes::default()
+        .with(Permission::Manage, routes!(put_settings))
+        .with(Permission::View, routes!(get_settings))
+        .with(Permission::Manage, routes!(patch_settings))
+        .with(Permission::Delete, routes!(delete_sale))
+        .with(Permission::Manage, routes!(set_stock))
+        .with(Permission::Manage, routes!(pause))
+        .with(Permission::Manage, routes!(resume))
+        .with(Permission::Manage, routes!(close))
+        .with(Permission::Manage, routes!(recover))
+        .with(Permission::Manage, routes!(post_message))
+        .with(Permission::Manage, routes!(get_consequences))
+        .not_in_activity()
 }
 
 /// Make a sale, or replace its settings
@@ -40,12 +45,12 @@ pub(super) fn routes() -> OpenApiRouter<App> {
     (status = 200, description = "The sale's settings", body = ref("#/components/schemas/SaleSettings")),
 ))]
 async fn put_settings(
-    _: Admin,
+    Staff(caller): Staff,
     State(app): State<App>,
     Parameter(id): Parameter<0>,
     Payload(body, _): Payload<Value, MAX_SETTINGS_BYTES>,
 ) -> Reply {
-    let (sale, is_new) = app.put_sale(&id, body, Actor::Operator).await?;
+    let (sale, is_new) = app.put_sale(&id, body, caller.actor).await?;
     made(is_new, &settings_of(&sale).await?)
 }
 
@@ -58,18 +63,20 @@ async fn put_settings(
 ))]
 async fn patch_settings(
     State(app): State<App>,
-    AdminSale(sale): AdminSale,
+    StaffSale(sale): StaffSale,
     Payload(patch, _): Payload<Value, MAX_SETTINGS_BYTES>,
 ) -> Reply {
+    let keys = Vec::from_iter(patch.as_object().into_iter().flatten().map(|(key, _)| key.as_str()))
+        .join(", ");
     app.patch_sale(&sale, patch).await?;
-    ok(&settings_of(&sale).await?)
+    about(keys, ok(&settings_of(&sale).await?))
 }
 
 /// Read a sale's settings
 #[utoipa::path(get, path = "/v1/admin/sales/{sale}", tag = "operator", responses(
     (status = 200, description = "With every default filled in, and the live stock", body = ref("#/components/schemas/SaleSettings")),
 ))]
-async fn get_settings(AdminSale(sale): AdminSale) -> Reply {
+async fn get_settings(StaffSale(sale): StaffSale) -> Reply {
     ok(&settings_of(&sale).await?)
 }
 
@@ -85,7 +92,7 @@ async fn get_settings(AdminSale(sale): AdminSale) -> Reply {
 ))]
 async fn delete_sale(
     State(app): State<App>,
-    AdminSale(sale): AdminSale,
+    StaffSale(sale): StaffSale,
     RawQuery(query): RawQuery,
 ) -> Reply {
     let (force, settings) = (only_flag("force", query)?, settings_of(&sale).await);
@@ -105,7 +112,7 @@ struct StockRequest {
 /// Set an item's stock
 #[utoipa::path(patch, path = "/v1/admin/sales/{sale}/items/{item}", tag = "operator", request_body = StockRequest, responses((status = 200, description = "The item's units", body = ItemUnits)))]
 async fn set_stock(
-    AdminSale(sale): AdminSale,
+    StaffSale(sale): StaffSale,
     Parameter(item): Parameter<1>,
     Payload(request, _): Payload<StockRequest>,
 ) -> Reply {
@@ -120,7 +127,7 @@ async fn set_stock(
 #[utoipa::path(post, path = "/v1/admin/sales/{sale}/pause", tag = "operator", responses((status = 200, description = "The sale", body = Sale)))]
 async fn pause(
     State(app): State<App>,
-    AdminSale(sale): AdminSale,
+    StaffSale(sale): StaffSale,
     Payload(_, idempotency): Payload<EmptyBody>,
 ) -> Reply {
     run_and_show(&app, &sale, &idempotency, Command::Pause).await
@@ -130,7 +137,7 @@ async fn pause(
 #[utoipa::path(post, path = "/v1/admin/sales/{sale}/resume", tag = "operator", responses((status = 200, description = "The sale", body = Sale)))]
 async fn resume(
     State(app): State<App>,
-    AdminSale(sale): AdminSale,
+    StaffSale(sale): StaffSale,
     Payload(_, idempotency): Payload<EmptyBody>,
 ) -> Reply {
     run_and_show(&app, &sale, &idempotency, Command::Resume).await
@@ -142,7 +149,7 @@ async fn resume(
 #[utoipa::path(post, path = "/v1/admin/sales/{sale}/close", tag = "operator", responses((status = 200, description = "The sale", body = Sale)))]
 async fn close(
     State(app): State<App>,
-    AdminSale(sale): AdminSale,
+    StaffSale(sale): StaffSale,
     Payload(_, idempotency): Payload<EmptyBody>,
 ) -> Reply {
     run_and_show(&app, &sale, &idempotency, Command::Close).await
@@ -162,7 +169,7 @@ struct RecoverRequest {
 #[utoipa::path(post, path = "/v1/admin/sales/{sale}/recover", tag = "operator", request_body = Option<RecoverRequest>, responses((status = 200, description = "The sale", body = Sale)))]
 async fn recover(
     State(app): State<App>,
-    AdminSale(sale): AdminSale,
+    StaffSale(sale): StaffSale,
     Payload(request, _): Payload<RecoverRequest>,
 ) -> Reply {
     app.engine().recover(&sale, request.force == Some(true)).await?;
@@ -193,24 +200,28 @@ struct MessageRequest {
 #[utoipa::path(put, path = "/v1/admin/sales/{sale}/message", tag = "operator", request_body = MessageRequest, responses((status = 200, description = "The sale", body = Sale)))]
 async fn post_message(
     State(app): State<App>,
-    AdminSale(sale): AdminSale,
+    StaffSale(sale): StaffSale,
     Payload(request, idempotency): Payload<MessageRequest>,
 ) -> Reply {
     run_and_show(&app, &sale, &idempotency, Command::PostMessage { text: request.text }).await
 }
 
-#[derive(Serialize, ToSchema)]
-struct Session {
-    /// It does all that the admin key does, but for making another.
-    token: String,
-    expires_at: Time,
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct ConsequencesRequest {
+    /// As for `PATCH`. Without it, the question is about closing the sale.
+    #[schema(value_type = Option<Object>)]
+    settings: Option<serde_json::Map<String, Value>>,
 }
 
-/// Sign in
+/// Ask whose places a change would end
 ///
-/// So that a browser need not keep the admin key. A change of the key ends every session.
-#[utoipa::path(post, path = "/v1/admin/session", tag = "operator", responses((status = 201, description = "A token for twelve hours", body = Session)))]
-async fn sign_in(Admin(proof): Admin, State(app): State<App>, _: Payload<EmptyBody>) -> Reply {
-    let (token, until) = app.sign_in(proof)?;
-    made(true, &Session { token, expires_at: Time(until) })
+/// It changes nothing.
+#[utoipa::path(post, path = "/v1/admin/sales/{sale}/consequences", tag = "operator", request_body = Option<ConsequencesRequest>, responses((status = 200, description = "What would happen at once", body = Consequences)))]
+async fn get_consequences(
+    State(app): State<App>,
+    StaffSale(sale): StaffSale,
+    Payload(request, _): Payload<ConsequencesRequest, MAX_SETTINGS_BYTES>,
+) -> Reply {
+    ok(&app.consequences(&sale, request.settings.map(Value::from)).await?)
 }

@@ -4,28 +4,27 @@ use axum::body::Body;
 use axum::extract::{RawQuery, State};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
-use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
-use vez_app::orders::{Mark, MarkResult, OrderFilter, OrderState, StatementReport};
+use vez_app::orders::{Mark, MarkResult, OrderFilter, OrderState, StatementReport, order_code};
 use vez_app::resources::{Order, ShopHold};
+use vez_app::team::Permission;
 use vez_app::{App, import_permit};
 use vez_core::HoldNumber;
 
 use super::paging::{Page, Paging};
-use super::replies::{Reply, download, flag, ok};
-use crate::access::AdminSale;
+use super::replies::{Reply, about, download, flag, ok, search_text};
+use super::routes::Routes;
+use crate::access::StaffSale;
 use crate::extract::{Parameter, Payload, fields, read_body};
 use crate::problem::Problem;
 
-const MAX_SEARCH_BYTES: usize = 300;
-
-pub(super) fn routes() -> OpenApiRouter<App> {
-    OpenApiRouter::new()
-        .routes(routes!(list_orders))
-        .routes(routes!(export_orders))
-        .routes(routes!(mark_orders))
-        .routes(routes!(import_statement))
-        .routes(routes!(record_payment))
+pub(super) fn routes() -> Routes {
+    Routes::default()
+        .with(Permission::Support, routes!(list_orders))
+        .with(Permission::Export, routes!(export_orders))
+        .with(Permission::Support, routes!(mark_orders))
+        .with(Permission::Support, routes!(import_statement))
+        .with(Permission::Support, routes!(record_payment))
 }
 
 /// List a sale's orders
@@ -36,7 +35,7 @@ pub(super) fn routes() -> OpenApiRouter<App> {
 ), responses((status = 200, description = "Oldest first", body = Page<Order>)))]
 async fn list_orders(
     State(app): State<App>,
-    AdminSale(sale): AdminSale,
+    StaffSale(sale): StaffSale,
     RawQuery(query): RawQuery,
 ) -> Reply {
     let (filter, others) = filter_in(query)?;
@@ -62,7 +61,7 @@ async fn list_orders(
 ), responses((status = 200, description = "Oldest first", body = String, content_type = "text/csv")))]
 async fn export_orders(
     State(app): State<App>,
-    AdminSale(sale): AdminSale,
+    StaffSale(sale): StaffSale,
     RawQuery(query): RawQuery,
 ) -> Reply {
     let (mut filter, others) = filter_in(query)?;
@@ -100,17 +99,24 @@ struct Marked {
 #[utoipa::path(post, path = "/v1/admin/sales/{sale}/orders/mark", tag = "operator", request_body = MarkRequest, responses((status = 200, description = "What became of each", body = Marked)))]
 async fn mark_orders(
     State(app): State<App>,
-    AdminSale(sale): AdminSale,
+    StaffSale(sale): StaffSale,
     Payload(request, _): Payload<MarkRequest>,
 ) -> Reply {
-    ok(&Marked { data: app.mark_orders(&sale, request.orders, request.r#as).await? })
+    let holds =
+        request.orders.iter().filter_map(|id| app.tokens().read_hold_id_in(sale.incarnation(), id));
+    let codes = Vec::from_iter(holds.map(|hold| order_code(sale.incarnation(), hold)));
+    let subject = format!("{:?}", request.r#as).to_lowercase() + ": " + &codes.join(", ");
+    about(
+        subject,
+        ok(&Marked { data: app.mark_orders(&sale, request.orders, request.r#as).await? }),
+    )
 }
 
 /// Import a bank statement
 ///
 /// The body is an OFX, CSV or `.xlsx` file. Each line with an order's txid is recorded as its payment, once.
 #[utoipa::path(post, path = "/v1/admin/sales/{sale}/orders/statement", tag = "operator", request_body(content = String, content_type = "application/octet-stream"), responses((status = 200, description = "What was done, and what is in doubt", body = StatementReport)))]
-async fn import_statement(State(app): State<App>, AdminSale(sale): AdminSale, body: Body) -> Reply {
+async fn import_statement(State(app): State<App>, StaffSale(sale): StaffSale, body: Body) -> Reply {
     let _turn = import_permit().await;
     ok(&app.import_statement(&sale, read_body(body, vez_app::sheets::MAX_BYTES).await?).await?)
 }
@@ -130,7 +136,7 @@ struct TransferRequest {
 #[utoipa::path(post, path = "/v1/admin/sales/{sale}/orders/{id}/payments", tag = "operator", request_body = TransferRequest, responses((status = 200, description = "The hold", body = ShopHold)))]
 async fn record_payment(
     State(app): State<App>,
-    AdminSale(sale): AdminSale,
+    StaffSale(sale): StaffSale,
     Parameter(id): Parameter<1>,
     Payload(request, _): Payload<TransferRequest>,
 ) -> Reply {
@@ -138,12 +144,8 @@ async fn record_payment(
         .tokens()
         .read_hold_id_in(sale.incarnation(), &id)
         .ok_or_else(|| Problem::not_found("order"))?;
-    ok(&ShopHold::one(
-        &app,
-        &sale,
-        &app.record_transfer(&sale, hold, request.reference, request.amount).await?,
-    )
-    .await?)
+    let view = app.record_transfer(&sale, hold, request.reference, request.amount).await?;
+    about(order_code(sale.incarnation(), hold), ok(&ShopHold::one(&app, &sale, &view).await?))
 }
 
 /// Also returns the parameters that are not the filter's.
@@ -153,13 +155,7 @@ fn filter_in(query: Option<String>) -> Result<(OrderFilter, Vec<(String, String)
         fields(query.unwrap_or_default().as_bytes()).filter(|(_, value)| !value.is_empty())
     {
         match name.as_str() {
-            "q" if value.len() > MAX_SEARCH_BYTES => {
-                return Err(Problem::invalid(
-                    "q",
-                    format!("must be at most {MAX_SEARCH_BYTES} bytes long"),
-                ));
-            }
-            "q" => filter.text = value,
+            "q" => filter.text = search_text(value)?,
             "state" => filter.states.push(
                 serde_json::from_value(value.into())
                     .map_err(|cause| Problem::invalid("state", cause.to_string()))?,

@@ -5,7 +5,6 @@ use axum::extract::{RawQuery, State};
 use axum::http::HeaderMap;
 use serde::Deserialize;
 use utoipa::ToSchema;
-use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 use vez_app::orders::{OrderDetails, Webhook};
 use vez_app::resources::{Hold, Payment};
@@ -14,19 +13,20 @@ use vez_core::{Command, HoldNumber, Refusal};
 use vez_engine::SaleHandle;
 
 use super::replies::{EmptyBody, Reply, made, ok};
+use super::routes::Routes;
 use crate::access::{OwnEntry, Visitor};
 use crate::extract::{MAX_BODY_BYTES, Parameter, Payload, read_body};
 use crate::problem::Problem;
 
 const NO_HOLD: Refusal = Refusal::NotYourTurn("there is no hold to pay for yet");
 
-pub(super) fn routes() -> OpenApiRouter<App> {
-    OpenApiRouter::new()
-        .routes(routes!(pay_for_place))
-        .routes(routes!(pay_for_entry))
-        .routes(routes!(claim_for_place))
-        .routes(routes!(claim_for_entry))
-        .routes(routes!(take_webhook))
+pub(super) fn routes() -> Routes {
+    Routes::default()
+        .public(routes!(pay_for_place))
+        .public(routes!(pay_for_entry))
+        .public(routes!(claim_for_place))
+        .public(routes!(claim_for_entry))
+        .public(routes!(take_webhook))
 }
 
 #[derive(Deserialize, ToSchema)]

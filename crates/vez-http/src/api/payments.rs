@@ -3,18 +3,21 @@
 use axum::extract::State;
 use serde::Serialize;
 use utoipa::ToSchema;
-use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 use vez_app::resources::Time;
+use vez_app::team::Permission;
 use vez_app::{App, UnmatchedPayment};
 
 use super::paging::{Page, Paging};
 use super::replies::{EmptyBody, Reply, ok};
-use crate::access::Admin;
+use super::routes::Routes;
+use crate::access::Staff;
 use crate::extract::{Parameter, Payload};
 
-pub(super) fn routes() -> OpenApiRouter<App> {
-    OpenApiRouter::new().routes(routes!(list_unmatched)).routes(routes!(resolve_unmatched))
+pub(super) fn routes() -> Routes {
+    Routes::default()
+        .with(Permission::Support, routes!(list_unmatched))
+        .with(Permission::Support, routes!(resolve_unmatched))
 }
 
 #[derive(Serialize, ToSchema)]
@@ -50,7 +53,7 @@ impl From<UnmatchedPayment> for Unmatched {
 ///
 /// These were reported for a hold that is gone, or were still to be refunded when their sale was deleted.
 #[utoipa::path(get, path = "/v1/admin/payments/unmatched", tag = "operator", params(Paging), responses((status = 200, description = "Those that are not resolved, oldest first", body = Page<Unmatched>)))]
-async fn list_unmatched(_: Admin, State(app): State<App>, paging: Paging) -> Reply {
+async fn list_unmatched(State(app): State<App>, paging: Paging) -> Reply {
     let after = paging.after(|cursor| {
         let (at, id) = cursor.split_once('.')?;
         Some((at.parse::<i64>().ok()?, id.to_owned()))
@@ -65,7 +68,6 @@ async fn list_unmatched(_: Admin, State(app): State<App>, paging: Paging) -> Rep
 /// Take an unmatched payment off the list
 #[utoipa::path(post, path = "/v1/admin/payments/unmatched/{id}/resolve", tag = "operator", responses((status = 200, description = "The payment", body = Unmatched)))]
 async fn resolve_unmatched(
-    _: Admin,
     State(app): State<App>,
     Parameter(id): Parameter<0>,
     _: Payload<EmptyBody>,

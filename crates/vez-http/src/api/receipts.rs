@@ -1,16 +1,16 @@
 //! The routes that give a visitor a signed receipt for their number.
 
 use axum::extract::State;
-use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 use vez_app::App;
 use vez_audit::Numbered;
 
 use super::replies::{Reply, ok};
+use super::routes::Routes;
 use crate::access::{OwnEntry, Visitor};
 
-pub(super) fn routes() -> OpenApiRouter<App> {
-    OpenApiRouter::new().routes(routes!(get_place_receipt)).routes(routes!(get_entry_receipt))
+pub(super) fn routes() -> Routes {
+    Routes::default().public(routes!(get_place_receipt)).public(routes!(get_entry_receipt))
 }
 
 /// Get a receipt for a place's number

@@ -67,3 +67,42 @@ pub(super) async fn download<E: Into<Problem> + Into<axum::BoxError> + Send + 's
     ];
     Ok((headers, body).into_response())
 }
+
+/// What the activity says that a request was about.
+#[derive(Clone)]
+pub(super) struct Subject(pub String);
+
+/// `subject` must not be a buyer's personal detail.
+pub(super) fn about(subject: impl Into<String>, reply: Reply) -> Reply {
+    let mut response = reply?;
+    response.extensions_mut().insert(Subject(vez_config::abridged(subject.into())));
+    Ok(response)
+}
+
+pub(super) fn no_content() -> Reply {
+    Ok(StatusCode::NO_CONTENT.into_response())
+}
+
+/// A list that is always whole.
+#[derive(Serialize, utoipa::ToSchema)]
+pub(super) struct List<T> {
+    pub data: Vec<T>,
+}
+
+/// Takes the parameter with this name out of a query's. An empty one counts as absent.
+pub(super) fn take(parameters: &mut Vec<(String, String)>, wanted: &str) -> Option<String> {
+    let taken = parameters.extract_if(.., |(name, _)| name == wanted).last();
+    taken.map(|(_, value)| value).filter(|value| !value.is_empty())
+}
+
+pub(super) fn parameters(query: Option<String>) -> Vec<(String, String)> {
+    fields(query.unwrap_or_default().as_bytes()).collect()
+}
+
+pub(super) fn search_text(text: String) -> Result<String, Problem> {
+    const MAX_BYTES: usize = 300;
+    if text.len() > MAX_BYTES {
+        return Err(Problem::invalid("q", format!("must be at most {MAX_BYTES} bytes long")));
+    }
+    Ok(text)
+}

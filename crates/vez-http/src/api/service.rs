@@ -4,19 +4,16 @@ use axum::extract::State;
 use axum::response::Response;
 use serde::Serialize;
 use utoipa::ToSchema;
-use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 use vez_app::{App, Code, Jwk};
 
 use super::replies::{Reply, ok};
+use super::routes::Routes;
 use crate::problem::Problem;
 use crate::reply::cached;
 
-pub(super) fn routes() -> OpenApiRouter<App> {
-    OpenApiRouter::new()
-        .routes(routes!(is_alive))
-        .routes(routes!(is_ready))
-        .routes(routes!(get_keys))
+pub(super) fn routes() -> Routes {
+    Routes::default().public(routes!(is_alive)).public(routes!(is_ready)).public(routes!(get_keys))
 }
 
 #[derive(Serialize, ToSchema)]
@@ -48,5 +45,8 @@ struct Jwks {
 /// The public keys that sign passes
 #[utoipa::path(get, path = "/.well-known/jwks.json", tag = "service", responses((status = 200, description = "A JSON Web Key Set", body = Jwks)))]
 async fn get_keys(State(app): State<App>) -> Response {
-    cached("public, max-age=300", &Jwks { keys: vec![app.signer().jwk.clone()] })
+    cached(
+        "public, max-age=300",
+        &Jwks { keys: app.published_pass_keys().into_iter().map(|shown| shown.key).collect() },
+    )
 }

@@ -3,29 +3,37 @@
 use axum::extract::State;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
-use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 use vez_app::resources::{BuyerDetails, ItemUnits, PaymentResult, ShopHold, Time};
+use vez_app::team::Permission;
 use vez_app::{App, ChangedHold, Claims, run_on_item};
 use vez_core::{Command, RequestedItems};
 use vez_engine::SaleHandle;
 
 use super::replies::{EmptyBody, Reply, SHOP, made, ok};
-use crate::access::{Shop, ShopSale, ShopsHold};
+use super::routes::Routes;
+use crate::access::{Staff, StaffHold, StaffSale};
 use crate::extract::{Parameter, Payload};
 use crate::problem::Problem;
 
-pub(super) fn routes() -> OpenApiRouter<App> {
-    OpenApiRouter::new()
-        .routes(routes!(hold_directly))
-        .routes(routes!(get_hold))
-        .routes(routes!(start_payment))
-        .routes(routes!(confirm))
-        .routes(routes!(release))
-        .routes(routes!(cancel))
-        .routes(routes!(restock))
-        .routes(routes!(return_units))
-        .routes(routes!(verify_pass))
+pub(super) fn routes() -> Routes {
+    Routes::default()
+        .with(Permission::Shop, routes!(hold_directly))
+        .with(Permission::Shop, routes!(get_hold))
+        .for_own_sales()
+        .with(Permission::Shop, routes!(start_payment))
+        .for_own_sales()
+        .with(Permission::Shop, routes!(confirm))
+        .for_own_sales()
+        .with(Permission::Shop, routes!(release))
+        .for_own_sales()
+        .with(Permission::Shop, routes!(cancel))
+        .for_own_sales()
+        .with(Permission::Shop, routes!(restock))
+        .with(Permission::Shop, routes!(return_units))
+        .with(Permission::Shop, routes!(verify_pass))
+        .for_own_sales()
+        .not_in_activity()
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -44,7 +52,7 @@ struct DirectHoldRequest {
 #[utoipa::path(post, path = "/v1/sales/{sale}/holds", tag = "shop", request_body = DirectHoldRequest, responses((status = 201, description = "A new hold", body = ShopHold)))]
 async fn hold_directly(
     State(app): State<App>,
-    ShopSale(sale): ShopSale,
+    StaffSale(sale): StaffSale,
     Payload(request, idempotency): Payload<DirectHoldRequest>,
 ) -> Reply {
     let command = |buyer| Command::HoldDirect { requested: request.items, buyer };
@@ -58,7 +66,7 @@ async fn hold_directly(
 
 /// Read a hold
 #[utoipa::path(get, path = "/v1/holds/{id}", tag = "shop", responses((status = 200, description = "The hold", body = ShopHold)))]
-async fn get_hold(State(app): State<App>, ShopsHold(sale, hold): ShopsHold) -> Reply {
+async fn get_hold(State(app): State<App>, StaffHold(sale, hold): StaffHold) -> Reply {
     let view = sale
         .read(move |sale, _| sale.hold(hold))
         .await?
@@ -80,7 +88,7 @@ struct StartPaymentRequest {
 #[utoipa::path(post, path = "/v1/holds/{id}/start-payment", tag = "shop", request_body = Option<StartPaymentRequest>, responses((status = 200, description = "The hold, with a fresh pass", body = ShopHold)))]
 async fn start_payment(
     State(app): State<App>,
-    ShopsHold(sale, hold): ShopsHold,
+    StaffHold(sale, hold): StaffHold,
     Payload(request, idempotency): Payload<StartPaymentRequest>,
 ) -> Reply {
     let expires_at = request.expires_at.map(|time| time.0);
@@ -114,12 +122,17 @@ struct Confirmed<'a> {
 #[utoipa::path(post, path = "/v1/holds/{id}/confirm", tag = "shop", request_body = ConfirmRequest, responses((status = 200, description = "What became of the payment", body = Confirmed)))]
 async fn confirm(
     State(app): State<App>,
-    Shop(actor): Shop,
+    Staff(caller): Staff,
     Parameter(hold): Parameter<0>,
     Payload(request, idempotency): Payload<ConfirmRequest>,
 ) -> Reply {
-    let (sale, result, view) =
-        app.confirm_payment(actor, &hold, request.payment, idempotency.key(&app, SHOP)).await?;
+    if caller.sales().is_some() {
+        let found = app.find_hold(&hold).await?;
+        caller.require_sale(found.as_ref().map(|(sale, _)| sale.id()))?;
+    }
+    let (sale, result, view) = app
+        .confirm_payment(caller.actor, &hold, request.payment, idempotency.key(&app, SHOP))
+        .await?;
     ok(&Confirmed { result: result.into(), hold: ShopHold::one(&app, &sale, &view).await? })
 }
 
@@ -127,7 +140,7 @@ async fn confirm(
 #[utoipa::path(post, path = "/v1/holds/{id}/release", tag = "shop", responses((status = 200, description = "The hold, released unless it had already ended or been sold", body = ShopHold)))]
 async fn release(
     State(app): State<App>,
-    ShopsHold(sale, hold): ShopsHold,
+    StaffHold(sale, hold): StaffHold,
     Payload(_, idempotency): Payload<EmptyBody>,
 ) -> Reply {
     let command = |_| Command::Release { hold };
@@ -153,7 +166,7 @@ struct CancelRequest {
 #[utoipa::path(post, path = "/v1/holds/{id}/cancel", tag = "shop", request_body = Option<CancelRequest>, responses((status = 200, description = "The hold", body = ShopHold)))]
 async fn cancel(
     State(app): State<App>,
-    ShopsHold(sale, hold): ShopsHold,
+    StaffHold(sale, hold): StaffHold,
     Payload(request, idempotency): Payload<CancelRequest>,
 ) -> Reply {
     let no_show = request.no_show.unwrap_or(false);
@@ -171,7 +184,7 @@ struct QuantityRequest {
 #[utoipa::path(post, path = "/v1/sales/{sale}/items/{item}/restock", tag = "shop", request_body = QuantityRequest, responses((status = 200, description = "The item's units", body = ItemUnits)))]
 async fn restock(
     State(app): State<App>,
-    ShopSale(sale): ShopSale,
+    StaffSale(sale): StaffSale,
     Parameter(item): Parameter<1>,
     Payload(request, idempotency): Payload<QuantityRequest>,
 ) -> Reply {
@@ -183,7 +196,7 @@ async fn restock(
 #[utoipa::path(post, path = "/v1/sales/{sale}/items/{item}/return", tag = "shop", request_body = QuantityRequest, responses((status = 200, description = "The item's units", body = ItemUnits)))]
 async fn return_units(
     State(app): State<App>,
-    ShopSale(sale): ShopSale,
+    StaffSale(sale): StaffSale,
     Parameter(item): Parameter<1>,
     Payload(request, idempotency): Payload<QuantityRequest>,
 ) -> Reply {
@@ -210,11 +223,12 @@ struct Verdict {
 /// when an outage has extended it, and when its sale has been deleted.
 #[utoipa::path(post, path = "/v1/passes/verify", tag = "shop", request_body = VerifyRequest, responses((status = 200, description = "Whether the pass's turn or hold is running", body = Verdict)))]
 async fn verify_pass(
-    _: Shop,
+    Staff(caller): Staff,
     State(app): State<App>,
     Payload(request, _): Payload<VerifyRequest>,
 ) -> Reply {
-    let claims = app.verify_pass(&request.pass).await?;
+    let claims =
+        app.verify_pass(&request.pass).await?.filter(|claims| caller.has_sale(&claims.aud));
     ok(&Verdict { valid: claims.is_some(), claims })
 }
 

@@ -2,21 +2,24 @@
 
 use serde::Serialize;
 use utoipa::ToSchema;
-use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 use vez_app::App;
 use vez_app::resources::{Stats, Time};
+use vez_app::team::Permission;
 
 use super::replies::{Reply, ok};
-use crate::access::AdminSale;
+use super::routes::Routes;
+use crate::access::StaffSale;
 
-pub(super) fn routes() -> OpenApiRouter<App> {
-    OpenApiRouter::new().routes(routes!(get_stats)).routes(routes!(get_history))
+pub(super) fn routes() -> Routes {
+    Routes::default()
+        .with(Permission::View, routes!(get_stats))
+        .with(Permission::View, routes!(get_history))
 }
 
 /// Read a sale's figures
 #[utoipa::path(get, path = "/v1/admin/sales/{sale}/stats", tag = "operator", responses((status = 200, description = "The figures", body = Stats)))]
-async fn get_stats(AdminSale(sale): AdminSale) -> Reply {
+async fn get_stats(StaffSale(sale): StaffSale) -> Reply {
     ok(&Stats::of(&sale).await?)
 }
 
@@ -48,7 +51,7 @@ struct History {
 ///
 /// A sample for each two seconds in which something happened, thinned out towards the past.
 #[utoipa::path(get, path = "/v1/admin/sales/{sale}/history", tag = "operator", responses((status = 200, description = "Oldest first, up to now", body = History)))]
-async fn get_history(AdminSale(sale): AdminSale) -> Reply {
+async fn get_history(StaffSale(sale): StaffSale) -> Reply {
     let sample =
         |vez_core::Sample { at, in_line, choosing, checkout, sold, waitlist, joins, turns }| {
             Sample { at: Time(at), in_line, choosing, checkout, sold, waitlist, joins, turns }

@@ -3,25 +3,25 @@
 use axum::extract::State;
 use serde::Deserialize;
 use utoipa::ToSchema;
-use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 use vez_app::resources::{Hold, Place, Sale};
 use vez_app::{App, PlaceToken, TypedCredentials, run_on_hold};
 use vez_core::{Command, RequestedItems};
 
 use super::replies::{Reply, made, ok};
+use super::routes::Routes;
 use crate::access::{MaybeVisitor, Visitor};
 use crate::client::Client;
 use crate::extract::{Payload, VisitorSale};
 use crate::reply::cached;
 
-pub(super) fn routes() -> OpenApiRouter<App> {
-    OpenApiRouter::new()
-        .routes(routes!(get_sale))
-        .routes(routes!(join, get_place, leave))
-        .routes(routes!(name_wants))
-        .routes(routes!(resend_place_link))
-        .routes(routes!(take_hold, release_own_hold))
+pub(super) fn routes() -> Routes {
+    Routes::default()
+        .public(routes!(get_sale))
+        .public(routes!(join, get_place, leave))
+        .public(routes!(name_wants))
+        .public(routes!(resend_place_link))
+        .public(routes!(take_hold, release_own_hold))
 }
 
 /// Read a sale

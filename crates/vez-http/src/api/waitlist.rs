@@ -3,26 +3,27 @@
 use axum::extract::State;
 use serde::Deserialize;
 use utoipa::ToSchema;
-use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 use vez_app::resources::{Entry, EntryRequest, Hold};
+use vez_app::team::Permission;
 use vez_app::{App, EntryChange, EntryHolder, Subscription, already_joined, fcm_token};
 use vez_core::{Command, IdempotencyKey};
 
 use super::replies::{EmptyBody, Reply, SHOP, made, ok};
-use crate::access::{MaybeVisitor, OwnEntry, ShopSale};
+use super::routes::Routes;
+use crate::access::{MaybeVisitor, OwnEntry, StaffSale};
 use crate::client::Client;
 use crate::extract::{IdempotencyHeader, Payload};
 
-pub(super) fn routes() -> OpenApiRouter<App> {
-    OpenApiRouter::new()
-        .routes(routes!(enter, get_entry, change_entry, leave_waitlist))
-        .routes(routes!(resend_own_link))
-        .routes(routes!(accept_offer))
-        .routes(routes!(decline_offer))
-        .routes(routes!(confirm_entry))
-        .routes(routes!(set_push))
-        .routes(routes!(enter_for))
+pub(super) fn routes() -> Routes {
+    Routes::default()
+        .public(routes!(enter, get_entry, change_entry, leave_waitlist))
+        .public(routes!(resend_own_link))
+        .public(routes!(accept_offer))
+        .public(routes!(decline_offer))
+        .public(routes!(confirm_entry))
+        .public(routes!(set_push))
+        .with(Permission::Shop, routes!(enter_for))
 }
 
 /// Get on the waitlist
@@ -52,7 +53,7 @@ async fn enter(
 #[utoipa::path(post, path = "/v1/sales/{sale}/entries", tag = "shop", request_body = EntryRequest, responses((status = 201, description = "A new entry, with its token", body = Entry)))]
 async fn enter_for(
     State(app): State<App>,
-    ShopSale(sale): ShopSale,
+    StaffSale(sale): StaffSale,
     Payload(request, idempotency): Payload<EntryRequest>,
 ) -> Reply {
     let view = app.enter_for(&sale, request.check(&app)?, idempotency.key(&app, SHOP)).await?;

@@ -17,9 +17,9 @@ use super::notices::true_notice;
 use super::order_context::Order;
 use super::place_context::{Hold, HoldLinks, Place};
 use super::price_context::{Lot, NewPrice, PriceTag};
-use super::qr::Qr;
 use super::request::PageRequest;
 use super::scene::{PageState, Scene};
+use crate::qr::Qr;
 
 /// What the templates get as `link`.
 #[derive(Default, Serialize)]

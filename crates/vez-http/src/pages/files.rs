@@ -1,4 +1,4 @@
-//! The files that a page loads: its own, and the shop's assets.
+//! The files that a page loads: its own, and the shop's assets and pictures.
 
 use axum::body::Bytes;
 use axum::extract::State;
@@ -38,6 +38,19 @@ pub(super) async fn asset(
     let (media_type, bytes) =
         site.config.assets.get(&name).ok_or_else(|| Problem::not_found("file"))?;
     Ok(reply(media_type, "public, max-age=600", Bytes::from_owner(bytes.clone())))
+}
+
+pub(super) async fn picture(
+    State(app): State<App>,
+    Parameter(name): Parameter<0>,
+) -> Result<Response, Problem> {
+    let media_type = match name.rsplit('.').next() {
+        Some("jpeg") => "image/jpeg",
+        Some("png") => "image/png",
+        Some("webp") => "image/webp",
+        _ => "image/gif",
+    };
+    Ok(reply(media_type, "public, max-age=31536000, immutable", app.picture(&name).await?))
 }
 
 fn reply(media_type: &'static str, caching: &'static str, body: Bytes) -> Response {

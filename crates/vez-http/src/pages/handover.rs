@@ -6,11 +6,11 @@ use vez_app::Code;
 use vez_core::Holder;
 
 use super::context::MoveLink;
-use super::qr::Qr;
 use super::scene::Scene;
 use super::visit::{SaleVisit, redirect_after, side_page, to_page};
 use crate::extract::Parameter;
 use crate::problem::Problem;
+use crate::qr::Qr;
 
 pub(super) async fn offer(visit: SaleVisit) -> Response {
     let Some(place_token) = &visit.place_token else { return to_page(&visit, None) };

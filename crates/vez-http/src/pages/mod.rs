@@ -19,8 +19,8 @@ mod notices;
 mod order;
 mod order_context;
 mod place_context;
+mod preview;
 mod price_context;
-mod qr;
 mod render;
 mod request;
 mod scene;
@@ -62,6 +62,8 @@ pub(crate) fn router() -> Router<App> {
         .merge(entry_router().merge(order_router()).layer(map_response(keep_secret)))
         .route("/static/{name}", get(files::built_in))
         .route("/assets/{name}", get(files::asset))
+        .route("/pictures/{name}", get(files::picture))
+        .route("/preview/{token}", get(preview::page))
 }
 
 fn entry_router() -> Router<App> {

@@ -8,8 +8,8 @@ use vez_core::{
     Source, Way,
 };
 
-use super::qr::Qr;
 use super::request::PageRequest;
+use crate::qr::Qr;
 
 #[derive(Serialize)]
 pub(super) struct Order<'a> {
@@ -124,14 +124,14 @@ impl<'a> Order<'a> {
             charge_failed: last.is_some_and(|charge| charge.state == ChargeState::Closed),
             can_claim: had_pix_key
                 && order.claim == Claim::None
-                && (hold.expires_at.is_some() || order.refunds.is_empty()),
+                && (hold.expires_at.is_some() || hold.refunds.is_empty()),
             was_rejected: order.claim == Claim::Rejected,
             kept_until: hold
                 .expires_at
                 .map(|at| date_and_time(request.language, &hold.settings.zone(), at)),
             from_line: matches!(hold.source, Source::Line(_)),
             delivered: hold.delivered,
-            refunds: order.refunds.iter().map(refund).collect(),
+            refunds: hold.refunds.iter().map(refund).collect(),
         }
     }
 }

@@ -9,9 +9,9 @@ use vez_core::{
     Amount, Ending, HoldStatus, HoldView, Label, LinkStatus, PlaceView, Shared, StandbyReason,
 };
 
-use super::qr::Qr;
 use super::request::PageRequest;
 use super::scene::Status;
+use crate::qr::Qr;
 
 #[derive(Serialize)]
 pub(super) struct Place<'a> {

@@ -344,8 +344,7 @@ impl PageState {
                     .charges
                     .iter()
                     .map(|charge| (charge.state, charge.instructions.is_empty()));
-                let refunds =
-                    order.refunds.iter().map(|refund| (refund.resolved, refund.automatic));
+                let refunds = hold.refunds.iter().map(|refund| (refund.resolved, refund.automatic));
                 (order.claim, Vec::from_iter(charges), Vec::from_iter(refunds))
             });
             (

@@ -12,12 +12,12 @@ use super::credentials::Refused;
 use super::form;
 use super::form_context::CredentialFields;
 use super::place_context::{HoldLinks, Ticket};
-use super::qr::Qr;
 use super::render::{error_page, redirect};
 use super::scene::Scene;
 use super::sign_in::sign_in;
 use super::visit::{SaleVisit, page_state, respond};
 use crate::problem::Problem;
+use crate::qr::Qr;
 use crate::reply::json;
 
 /// Opening the page changes nothing, so a link preview or a mail scanner takes no place.

@@ -25,33 +25,30 @@ pub fn new_webhook_secret() -> String {
 pub(super) struct Webhook {
     client: Client,
     url: Url,
-    key: hmac::Key,
+    /// The receiver accepts a message if it knows any of them.
+    keys: Vec<hmac::Key>,
 }
 
 impl Webhook {
     pub fn new(spec: &channels::Webhook) -> Result<Self, Invalid> {
-        let secret = BASE64.decode(spec.secret.strip_prefix(PREFIX).unwrap_or(&spec.secret)).ok();
-        let secret = secret.filter(|secret| secret.len() >= MIN_SECRET_BYTES).ok_or_else(|| {
-            Invalid::new("secret", format!("must be {PREFIX} and at least {MIN_SECRET_BYTES} bytes in base64; `vez channel keys` makes one"))
-        })?;
-        let url = web_url("url", &spec.url)?;
-        Ok(Self {
-            client: client(Some(&url))?,
-            url,
-            key: hmac::Key::new(hmac::HMAC_SHA256, &secret),
-        })
+        let secrets =
+            [("secret", Some(&spec.secret)), ("previous_secret", spec.previous_secret.as_ref())];
+        let keys = secrets.into_iter().filter_map(|(field, secret)| Some(key_from(field, secret?)));
+        let (keys, url) = (keys.collect::<Result<_, _>>()?, web_url("url", &spec.url)?);
+        Ok(Self { client: client(Some(&url))?, url, keys })
     }
 
     pub async fn send(&self, id: &str, json: &str) -> SendResult {
         let timestamp = jiff::Timestamp::now().as_second();
-        let signature = hmac::sign(&self.key, format!("{id}.{timestamp}.{json}").as_bytes());
+        let signed = format!("{id}.{timestamp}.{json}");
+        let sign = |key| format!("v1,{}", BASE64.encode(hmac::sign(key, signed.as_bytes())));
         let request = self
             .client
             .post(self.url.clone())
             .header(CONTENT_TYPE, "application/json")
             .header("webhook-id", id)
             .header("webhook-timestamp", timestamp)
-            .header("webhook-signature", format!("v1,{}", BASE64.encode(signature)));
+            .header("webhook-signature", Vec::from_iter(self.keys.iter().map(sign)).join(" "));
         let answer = exchange(request.body(json.to_owned())).await?;
         let tried = match answer.status.as_u16() {
             410 => AttemptResult {
@@ -70,4 +67,12 @@ impl Webhook {
         };
         Ok(tried.with_answer(answer, None))
     }
+}
+
+fn key_from(field: &str, secret: &str) -> Result<hmac::Key, Invalid> {
+    let secret = BASE64.decode(secret.strip_prefix(PREFIX).unwrap_or(secret)).ok();
+    let secret = secret.filter(|secret| secret.len() >= MIN_SECRET_BYTES).ok_or_else(|| {
+        Invalid::new(field, format!("must be {PREFIX} and at least {MIN_SECRET_BYTES} bytes in base64; `vez channel keys` makes one"))
+    })?;
+    Ok(hmac::Key::new(hmac::HMAC_SHA256, &secret))
 }

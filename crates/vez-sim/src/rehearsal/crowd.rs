@@ -3,7 +3,7 @@
 use vez_core::Span;
 
 /// Who comes, and how they behave. Times are means, and shares run from 0 to 1.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Crowd {
     pub size: u32,
     /// Time from the opening to the arrival. If there is a lobby, four in five come during it.
@@ -26,4 +26,25 @@ pub struct Crowd {
     pub answering: Span,
     /// The share of buyers who cancel within a day.
     pub cancel: f64,
+}
+
+impl Crowd {
+    /// What a rehearsal assumes unless it is told otherwise.
+    pub fn typical(size: u32) -> Self {
+        Self {
+            size,
+            arrival: Span::minutes(1),
+            patience: Span::minutes(15),
+            name_wants: 0.8,
+            take_hold: 0.85,
+            choosing: Span::seconds(10),
+            checkout: Span::seconds(45),
+            paying: Span::minutes(1),
+            finish: 0.8,
+            join_waitlist: 0.3,
+            accept: 0.6,
+            answering: Span::minutes(3),
+            cancel: 0.03,
+        }
+    }
 }

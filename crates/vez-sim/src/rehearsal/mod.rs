@@ -18,10 +18,13 @@ use vez_core::{EventBatch, Moment, Settings};
 
 /// `record` is given each batch of the journal. The same `seed` always gives the same result.
 pub fn rehearse(
-    settings: Settings,
+    mut settings: Settings,
     crowd: &Crowd,
     seed: u64,
     record: impl FnMut(Moment, &EventBatch),
 ) -> Measurements {
+    // The whole crowd is assumed to be honest and allowed to join.
+    (settings.bots.enabled, settings.identity, settings.invite_only) =
+        (false, Default::default(), false);
     play::Play::new(settings, crowd, seed, record).run()
 }

@@ -18,6 +18,10 @@ const ITEM_BYTES: usize = 16 << 20;
 /// The stored value that has the backup's checksum during a restore, and is empty afterwards.
 const RESTORING: &str = "restoring";
 
+/// The names of sessions start with this. A backup leaves them out, so that a restore cannot bring
+/// back one that has ended.
+pub const SESSIONS: &str = "session:";
+
 /// A summary of what a backup contains.
 #[derive(Debug, Default)]
 pub struct Copied {
@@ -51,8 +55,9 @@ impl Store {
         file.write(FIRST_LINE)?;
         let format = require_readable(self.metadata.format().await?)?;
         file.put(&Item::Format(format))?;
-        for (name, value) in self.metadata.values().await? {
-            if name != RESTORING {
+        for name in self.value_names("").await? {
+            let is_copied = name != RESTORING && !name.starts_with(SESSIONS);
+            if is_copied && let Some(value) = self.value(&name).await? {
                 file.put(&Item::Value(name, value.into()))?;
             }
         }
@@ -120,9 +125,9 @@ impl Store {
     /// continues when it is given the same file again.
     pub async fn restore(&self, mut file: impl Read + Seek) -> Result<Restoring> {
         let (format, checksum) = check(&mut file)?;
-        let values = self.metadata.values().await?;
-        let goes_on = values.iter().any(|(name, value)| name == RESTORING && *value == checksum);
-        if !goes_on && (!values.is_empty() || !self.sales().await?.is_empty()) {
+        let goes_on = self.value(RESTORING).await?.as_ref() == Some(&checksum);
+        if !goes_on && (!self.value_names("").await?.is_empty() || !self.sales().await?.is_empty())
+        {
             return Err(unusable(
                 "the store is not empty; restore into a new file, database or namespace",
             ));

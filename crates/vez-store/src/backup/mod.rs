@@ -3,5 +3,5 @@
 mod copy;
 mod file;
 
-pub use copy::{Copied, Restoring};
+pub use copy::{Copied, Restoring, SESSIONS};
 pub use file::is_backup;

@@ -7,17 +7,29 @@ use super::Postgres;
 use super::migrate::{migrate, stored_format};
 use crate::backend::{Beat, Metadata, Result, Risk};
 use crate::barrier::LIVE_FOR_MS;
-use crate::pool::Purpose::Housekeeping;
+use crate::pool::Purpose::{Housekeeping, People};
 
 #[async_trait]
 impl Metadata for Postgres {
-    async fn values(&self) -> Result<Vec<(String, Vec<u8>)>> {
+    async fn value_names(&self, prefix: &str) -> Result<Vec<String>> {
         Ok(self
-            .query(Housekeeping, "values", &[])
+            .query(People, "value_names", &[&prefix])
             .await?
             .iter()
-            .map(|row| (row.get(0), row.get(1)))
+            .map(|row| row.get(0))
             .collect())
+    }
+
+    async fn values(&self, names: &[String]) -> Result<Vec<Option<Vec<u8>>>> {
+        Ok(self.query(People, "values", &[&names]).await?.iter().map(|row| row.get(0)).collect())
+    }
+
+    async fn swap_value(&self, name: &str, old: &[u8], new: &[u8]) -> Result<bool> {
+        Ok(!self.query(People, "swap_value", &[&name, &old, &new]).await?.is_empty())
+    }
+
+    async fn remove_values(&self, names: &[String]) -> Result<()> {
+        self.query(People, "remove_values", &[&names]).await.map(drop)
     }
 
     async fn put_value(&self, name: &str, value: &[u8], replace: bool) -> Result<Vec<u8>> {

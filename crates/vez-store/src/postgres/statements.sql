@@ -90,8 +90,18 @@ DELETE FROM snapshot_chunks
 WHERE ctid = ANY (ARRAY(SELECT ctid FROM snapshot_chunks WHERE incarnation = $1 AND position < $2 LIMIT 32))
 RETURNING chunk;
 
+-- name: value_names
+SELECT name FROM named_values WHERE starts_with(name, $1);
+
 -- name: values
-SELECT name, value FROM named_values;
+SELECT value FROM unnest($1::text[]) WITH ORDINALITY AS asked (name, position)
+LEFT JOIN named_values USING (name) ORDER BY position;
+
+-- name: swap_value
+UPDATE named_values SET value = $3 WHERE name = $1 AND value IN ($2, $3) RETURNING true;
+
+-- name: remove_values
+DELETE FROM named_values WHERE name = ANY($1);
 
 -- name: put_value
 INSERT INTO named_values AS old (name, value) VALUES ($1, $2)

@@ -75,8 +75,32 @@ function operations.migrate()
   migrate(take(1))
 end
 
+function operations.value_names()
+  local start, names = take(1), {}
+  for _, name in ipairs(call("HKEYS", prefix .. "values")) do
+    if name:sub(1, #start) == start then
+      names[#names + 1] = name
+    end
+  end
+  return names
+end
+
 function operations.values()
-  return call("HGETALL", prefix .. "values")
+  return call("HMGET", prefix .. "values", take(#ARGV - taken))
+end
+
+function operations.swap_value()
+  local name, old, new = take(3)
+  local value = call("HGET", prefix .. "values", name)
+  if value ~= old and value ~= new then
+    return 0
+  end
+  call("HSET", prefix .. "values", name, new)
+  return 1
+end
+
+function operations.remove_values()
+  call("HDEL", prefix .. "values", take(#ARGV - taken))
 end
 
 function operations.put_value()

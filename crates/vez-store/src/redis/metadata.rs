@@ -11,17 +11,27 @@ use super::Redis;
 use crate::StoreError;
 use crate::backend::{Beat, Metadata, Result, Risk};
 use crate::barrier::LIVE_FOR_MS;
-use crate::pool::Purpose::Housekeeping;
+use crate::pool::Purpose::{Housekeeping, People};
 
 /// The first long-term release with `LPOS`.
 const OLDEST_VERSION: [u32; 2] = [6, 2];
 
 #[async_trait]
 impl Metadata for Redis {
-    async fn values(&self) -> Result<Vec<(String, Vec<u8>)>> {
-        let values: BTreeMap<String, Vec<u8>> =
-            self.read(Housekeeping, "values", None::<u8>).await?;
-        Ok(values.into_iter().collect())
+    async fn value_names(&self, prefix: &str) -> Result<Vec<String>> {
+        self.read(People, "value_names", prefix).await
+    }
+
+    async fn values(&self, names: &[String]) -> Result<Vec<Option<Vec<u8>>>> {
+        self.read(People, "values", names).await
+    }
+
+    async fn swap_value(&self, name: &str, old: &[u8], new: &[u8]) -> Result<bool> {
+        self.write(People, "swap_value", (name, old, new)).await
+    }
+
+    async fn remove_values(&self, names: &[String]) -> Result<()> {
+        self.write(People, "remove_values", names).await
     }
 
     async fn put_value(&self, name: &str, value: &[u8], replace: bool) -> Result<Vec<u8>> {

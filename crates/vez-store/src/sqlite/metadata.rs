@@ -1,7 +1,7 @@
 //! Named values and the heartbeat. There is only one process, so it gets every lease.
 
 use async_trait::async_trait;
-use rusqlite::params;
+use rusqlite::{OptionalExtension, params};
 use vez_journal::{FORMAT, Format};
 
 use super::Sqlite;
@@ -9,9 +9,36 @@ use crate::backend::{Beat, Metadata, Result, Risk};
 
 #[async_trait]
 impl Metadata for Sqlite {
-    async fn values(&self) -> Result<Vec<(String, Vec<u8>)>> {
-        let sql = "SELECT name, value FROM named_values";
-        self.writer.run(|db| db.prepare(sql)?.query_map([], |row| row.try_into())?.collect()).await
+    async fn value_names(&self, prefix: &str) -> Result<Vec<String>> {
+        let sql = "SELECT name FROM named_values WHERE substr(name, 1, length(?1)) = ?1";
+        let prefix = prefix.to_owned();
+        self.writer
+            .run(move |db| db.prepare(sql)?.query_map([prefix], |row| row.get(0))?.collect())
+            .await
+    }
+
+    async fn values(&self, names: &[String]) -> Result<Vec<Option<Vec<u8>>>> {
+        let names = names.to_vec();
+        let values = self.writer.run(move |db| {
+            let mut select = db.prepare_cached("SELECT value FROM named_values WHERE name = ?1")?;
+            names.iter().map(|name| select.query_one([name], |row| row.get(0)).optional()).collect()
+        });
+        values.await
+    }
+
+    async fn swap_value(&self, name: &str, old: &[u8], new: &[u8]) -> Result<bool> {
+        let sql = "UPDATE named_values SET value = ?3 WHERE name = ?1 AND value IN (?2, ?3)";
+        let values = (name.to_owned(), old.to_vec(), new.to_vec());
+        Ok(self.writer.run(move |db| db.execute(sql, values)).await? == 1)
+    }
+
+    async fn remove_values(&self, names: &[String]) -> Result<()> {
+        let names = names.to_vec();
+        let removed = self.writer.run(move |db| {
+            let mut delete = db.prepare_cached("DELETE FROM named_values WHERE name = ?1")?;
+            names.iter().try_for_each(|name| delete.execute([name]).map(drop))
+        });
+        removed.await
     }
 
     async fn put_value(&self, name: &str, value: &[u8], replace: bool) -> Result<Vec<u8>> {

@@ -74,6 +74,7 @@ fn imports() {
         include_bytes!("../../../vez-app/tests/files/list.xlsx"),
     ];
     let setting = vez_app::sheets::Context {
+        columns: Default::default(),
         items: ["41", "42"].map(|id| (id.to_owned(), format!("Tamanho {id}"))).to_vec(),
         default_item: None,
         zone: jiff::tz::TimeZone::UTC,

@@ -6,7 +6,7 @@ use qrcodegen::{QrCode, QrCodeEcc};
 use serde::Serialize;
 
 #[derive(Default, Serialize)]
-pub(super) struct Qr {
+pub(crate) struct Qr {
     /// The dark modules.
     pub qr_path: String,
     /// The number of modules on each side. It is 0 if the text is too long for a code.

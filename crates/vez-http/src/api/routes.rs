@@ -1,0 +1,138 @@
+//! The list of routes. Each is added with its permission, or as public: there is no third way.
+
+use std::sync::Arc;
+
+use axum::extract::{RawPathParams, Request, State};
+use axum::http::Method;
+use axum::middleware::{Next, from_fn_with_state};
+use axum::response::Response;
+use serde_json::json;
+use tracing::Instrument;
+use utoipa_axum::router::{OpenApiRouter, UtoipaMethodRouter};
+use vez_app::App;
+use vez_app::team::{Caller, Permission};
+use vez_core::Actor;
+use vez_engine::EngineError;
+
+use super::replies::{Reply, Subject};
+use crate::access::bearer;
+use crate::client::{Client, Peer};
+use crate::extract::fields;
+
+#[derive(Default)]
+pub(super) struct Routes(Vec<(UtoipaMethodRouter<App>, Option<Rule>)>);
+
+struct Rule {
+    permission: Permission,
+    /// Whether the handler itself leaves out the sales that the caller does not have.
+    filters_sales: bool,
+    is_in_activity: bool,
+    /// The `operationId` for each method.
+    actions: Vec<(Method, String)>,
+}
+
+impl Routes {
+    /// For anyone, or for a visitor whose token the handler checks.
+    pub fn public(mut self, route: UtoipaMethodRouter<App>) -> Self {
+        self.0.push((route, None));
+        self
+    }
+
+    /// The caller must also have the path's `{sale}`, or every sale if the path names none.
+    pub fn with(mut self, permission: Permission, route: UtoipaMethodRouter<App>) -> Self {
+        let rule =
+            Rule { permission, filters_sales: false, is_in_activity: true, actions: Vec::new() };
+        self.0.push((route, Some(rule)));
+        self
+    }
+
+    /// Opens the last route to callers who have only some sales. Its handler must respect that.
+    pub fn for_own_sales(self) -> Self {
+        self.change_last(|rule| rule.filters_sales = true)
+    }
+
+    /// Keeps the last route out of the activity, because it changes nothing or is used all the time.
+    pub fn not_in_activity(self) -> Self {
+        self.change_last(|rule| rule.is_in_activity = false)
+    }
+
+    fn change_last(mut self, change: impl FnOnce(&mut Rule)) -> Self {
+        change(self.0.last_mut().and_then(|(_, rule)| rule.as_mut()).expect("it has a permission"));
+        self
+    }
+
+    pub fn add_to(self, router: OpenApiRouter<App>, app: &App) -> OpenApiRouter<App> {
+        self.0.into_iter().fold(router, |router, ((schemas, mut paths, handlers), rule)| {
+            let Some(mut rule) = rule else { return router.routes((schemas, paths, handlers)) };
+            for item in paths.paths.values_mut() {
+                let operations = [
+                    (Method::GET, &mut item.get),
+                    (Method::POST, &mut item.post),
+                    (Method::PUT, &mut item.put),
+                    (Method::PATCH, &mut item.patch),
+                    (Method::DELETE, &mut item.delete),
+                ];
+                for (method, operation) in operations {
+                    let Some(operation) = operation else { continue };
+                    rule.actions.push((method, operation.operation_id.clone().unwrap_or_default()));
+                    operation
+                        .extensions
+                        .get_or_insert_default()
+                        .insert("x-permission".to_owned(), json!(rule.permission));
+                }
+            }
+            let guard = from_fn_with_state((app.clone(), Arc::new(rule)), guard);
+            router.routes((schemas, paths, handlers.route_layer(guard)))
+        })
+    }
+}
+
+impl Rule {
+    /// The name under which the activity lists this request, if it does.
+    fn action(&self, request: &Request, caller: &Caller) -> Option<String> {
+        let is_listed = match self.permission {
+            Permission::Export => true,
+            Permission::Shop if !matches!(caller.actor, Actor::User(_)) => false,
+            _ => self.is_in_activity && !request.method().is_safe(),
+        };
+        is_listed.then_some(())?;
+        let mut query = fields(request.uri().query().unwrap_or_default().as_bytes());
+        let is_dry = query
+            .any(|(name, value)| matches!(name.as_str(), "dry_run" | "preview") && value == "true");
+        let found = self.actions.iter().find(|(method, _)| method == request.method());
+        found.filter(|_| !is_dry).map(|(_, action)| action.clone())
+    }
+}
+
+async fn guard(
+    State((app, rule)): State<(App, Arc<Rule>)>,
+    path: Result<RawPathParams, axum::extract::rejection::RawPathParamsRejection>,
+    request: Request,
+    next: Next,
+) -> Reply {
+    let (mut parts, body) = request.into_parts();
+    let client = || Client::of(&parts, &app.site().config.trusted_proxies).0;
+    let caller = app.authorize(bearer(&parts.headers), client, rule.permission).await?;
+    let named =
+        |wanted| path.iter().flatten().find(|&(name, _)| name == wanted).map(|(_, value)| value);
+    if named("sale").is_some() || !rule.filters_sales {
+        caller.require_sale(named("sale"))?;
+    }
+    Peer::of(&parts).activity.mark_trusted();
+    parts.extensions.insert(caller.clone());
+    let request = Request::from_parts(parts, body);
+    let Some(action) = rule.action(&request, &caller) else { return Ok(next.run(request).await) };
+
+    let [sale, subject] =
+        [named("sale"), named("name").or(named("item"))].map(|text| text.map(str::to_owned));
+    let noted = async move {
+        let mut response: Response = next.run(request).await;
+        if response.status().is_success() {
+            let given = response.extensions_mut().remove().map(|Subject(subject)| subject);
+            app.note_activity(&caller, &action, sale, given.or(subject)).await;
+        }
+        response
+    };
+    // A separate task, so that a client cannot act unseen by disconnecting.
+    Ok(tokio::spawn(noted.in_current_span()).await.map_err(|_| EngineError::Interrupted)?)
+}

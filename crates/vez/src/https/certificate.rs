@@ -1,0 +1,32 @@
+//! Reading a certificate chain and its key from PEM.
+
+use std::time::SystemTime;
+
+use rustls::sign::CertifiedKey;
+use rustls_pki_types::pem::PemObject;
+use rustls_pki_types::{CertificateDer, PrivateKeyDer};
+use x509_cert::der::Decode;
+
+pub struct Certificate {
+    pub certified: CertifiedKey,
+    /// When two thirds of its life have passed.
+    pub renew_at: SystemTime,
+    pub expires_at: SystemTime,
+}
+
+impl Certificate {
+    pub fn from_pem(chain: &[u8], key: &[u8]) -> Result<Self, String> {
+        let chain: Vec<_> = CertificateDer::pem_slice_iter(chain).map_while(Result::ok).collect();
+        let first = chain.first().and_then(|first| x509_cert::Certificate::from_der(first).ok());
+        let validity = first.ok_or("there is no certificate in PEM")?.tbs_certificate.validity;
+        let key = PrivateKeyDer::from_pem_slice(key)
+            .map_err(|_| "there is no private key in PEM, or it has a password")?;
+        let config = rustls::ServerConfig::builder();
+        let certified = CertifiedKey::from_der(chain, key, config.crypto_provider())
+            .map_err(|error| format!("the key is not that of the first certificate: {error}"))?;
+        let (from, expires_at) =
+            (validity.not_before.to_system_time(), validity.not_after.to_system_time());
+        let renew_at = from + expires_at.duration_since(from).unwrap_or_default() * 2 / 3;
+        Ok(Self { certified, renew_at, expires_at })
+    }
+}
