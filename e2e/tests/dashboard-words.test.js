@@ -7,7 +7,7 @@ import { REPOSITORY } from "../support/programs.js";
 
 const FOLDER = join(REPOSITORY, "web/dashboard");
 const read = (name) => readFileSync(join(FOLDER, name), "utf8");
-const wordsOf = (language) => JSON.parse(read(`locales/${language}.json`));
+const wordsOf = (language) => Object.assign({}, ...readdirSync(join(FOLDER, "locales", language)).map((name) => JSON.parse(read(`locales/${language}/${name}`))));
 
 for (const language of ["pt-BR", "es"]) {
   test(`${language} has the keys that English has, each with the same placeholders`, () => {

@@ -3,6 +3,7 @@
 use std::sync::{Arc, RwLock};
 
 use rustls::ServerConfig;
+use rustls::crypto::CryptoProvider;
 use rustls::server::{ClientHello, ResolvesServerCert};
 use rustls::sign::CertifiedKey;
 use tokio_rustls::TlsAcceptor;
@@ -15,6 +16,11 @@ pub struct Tls(Arc<Current>);
 struct Current(RwLock<Option<Arc<CertifiedKey>>>);
 
 impl Tls {
+    /// The cryptography that the program has installed.
+    pub fn provider() -> Arc<CryptoProvider> {
+        CryptoProvider::get_default().expect("the program installs one at its start").clone()
+    }
+
     pub fn use_certificate(&self, certificate: CertifiedKey) {
         *self.0.0.write().expect("no holder panics") = Some(Arc::new(certificate));
     }
@@ -24,8 +30,11 @@ impl Tls {
     }
 
     pub(crate) fn acceptor(&self) -> TlsAcceptor {
-        let mut config =
-            ServerConfig::builder().with_no_client_auth().with_cert_resolver(self.0.clone());
+        let mut config = ServerConfig::builder_with_provider(Self::provider())
+            .with_safe_default_protocol_versions()
+            .expect("the provider has them")
+            .with_no_client_auth()
+            .with_cert_resolver(self.0.clone());
         config.alpn_protocols = vec![b"h2".to_vec(), b"http/1.1".to_vec()];
         Arc::new(config).into()
     }

@@ -2,6 +2,8 @@
 
 export const LANGUAGES = { "pt-BR": "Português", en: "English", es: "Español" };
 
+/** Each language has a file for each. */
+const AREAS = ["sales", "support", "team", "errors"];
 const CHOICE = "vez.language";
 const NOTHING = "–";
 
@@ -27,7 +29,8 @@ export async function loadWords(choice) {
   }
   const [best = "en"] = [wanted, ...navigator.languages].flatMap((tag) => Object.keys(LANGUAGES).filter((known) => isSameLanguage(known, tag)));
   if (best === language) return;
-  words = await (await fetch(`admin/locales/${best}.json`)).json();
+  const files = await Promise.all(AREAS.map(async (area) => (await fetch(`admin/locales/${best}/${area}.json`)).json()));
+  words = Object.assign({}, ...files);
   language = document.documentElement.lang = best;
   locale = navigator.languages.find((tag) => isSameLanguage(tag, best) && /^\w+(-\w+)?$/.test(tag)) ?? best;
 }

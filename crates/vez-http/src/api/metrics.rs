@@ -18,7 +18,6 @@ use vez_app::team::Permission;
 
 use super::replies::Reply;
 use super::routes::Routes;
-use crate::access::Staff;
 
 /// How many sales are read at once. On a shared store, each read costs a round trip.
 const AT_ONCE: usize = 8;

@@ -11,7 +11,6 @@ use vez_app::{App, UnmatchedPayment};
 use super::paging::{Page, Paging};
 use super::replies::{EmptyBody, Reply, ok};
 use super::routes::Routes;
-use crate::access::Staff;
 use crate::extract::{Parameter, Payload};
 
 pub(super) fn routes() -> Routes {

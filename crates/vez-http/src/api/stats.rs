@@ -3,7 +3,6 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
-use vez_app::App;
 use vez_app::resources::{Stats, Time};
 use vez_app::team::Permission;
 

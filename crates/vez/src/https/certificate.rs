@@ -21,8 +21,7 @@ impl Certificate {
         let validity = first.ok_or("there is no certificate in PEM")?.tbs_certificate.validity;
         let key = PrivateKeyDer::from_pem_slice(key)
             .map_err(|_| "there is no private key in PEM, or it has a password")?;
-        let config = rustls::ServerConfig::builder();
-        let certified = CertifiedKey::from_der(chain, key, config.crypto_provider())
+        let certified = CertifiedKey::from_der(chain, key, &vez_http::Tls::provider())
             .map_err(|error| format!("the key is not that of the first certificate: {error}"))?;
         let (from, expires_at) =
             (validity.not_before.to_system_time(), validity.not_after.to_system_time());
