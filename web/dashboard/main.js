@@ -1,6 +1,6 @@
 // Starts the dashboard, and shows the view that the address names.
 import { doorView } from "./door/view.js";
-import { isSignedIn, onSignOut, signIn } from "./lib/api.js";
+import { isSignedIn, onSignOut, readAccess, signInWithKey } from "./lib/api.js";
 import { byId } from "./lib/dom.js";
 import { loadWords } from "./lib/words.js";
 import { saleView } from "./sale/frame.js";
@@ -47,7 +47,8 @@ function takeKey() {
 async function arrive() {
   const key = takeKey();
   await loadWords();
-  show(key ? await signIn(key).catch((refusal) => refusal) : undefined);
+  const entering = key ? signInWithKey(key) : isSignedIn() ? readAccess() : undefined;
+  show(await entering?.catch((refusal) => refusal));
   scrollTo(0, 0);
 }
 

@@ -24,6 +24,11 @@ export class Problem extends Error {
 /** Where storage is blocked, the session lasts until a reload. */
 let token = stored("sessionStorage", (storage) => storage.getItem(SESSION)) ?? stored("localStorage", (storage) => storage.getItem(SESSION));
 
+/** @typedef {{id: number, name: string, email: string, role: string, sales: string[] | null, has_password: boolean, has_second_factor: boolean}} User */
+
+/** @type {{user: User | null, permissions: string[], sales: string[] | null} | null} */
+let access = null;
+
 /** @type {(refusal?: Problem) => void} */
 let signedOut = () => {};
 
@@ -34,25 +39,67 @@ export function onSignOut(listener) {
   signedOut = listener;
 }
 
+/** @param {string} permission */
+export const can = (permission) => access?.permissions.includes(permission) ?? false;
+
+/** False for someone who may work on only some sales. */
+export const hasAllSales = () => access?.sales === null;
+
+/** Null with the admin key. */
+export const ownAccount = () => access?.user ?? null;
+
+export const knowsAccess = () => access !== null;
+
+/** Asks what the caller may do, since an owner can change that at any time. */
+export async function readAccess() {
+  const used = token;
+  const fresh = await read("v1/admin/session");
+  if (token === used) access = fresh;
+}
+
 /** Trades the admin key for a session's token, which is all that is kept. @param {string} key @param {boolean} [forEveryTab] */
-export async function signIn(key, forEveryTab) {
+export async function signInWithKey(key, forEveryTab) {
   // No key has other characters, and a header could not carry them.
   if (!/^[!-~]+$/.test(key)) throw new Problem({ code: "unauthorized" });
-  const session = await (await send("POST", "v1/admin/session", key, {})).json();
-  token = session.token;
+  await keepSession(await (await send("POST", "v1/admin/session", key, {})).json(), forEveryTab);
+}
+
+/**
+ * @param {{token: string}} session
+ * @param {boolean} [forEveryTab] Default: as for the session that it replaces.
+ */
+export function keepSession(session, forEveryTab = token !== null && token === stored("localStorage", (storage) => storage.getItem(SESSION))) {
+  [token, access] = [session.token, null];
+  stored("sessionStorage", (storage) => storage.removeItem(SESSION));
   stored(forEveryTab ? "localStorage" : "sessionStorage", (storage) => storage.setItem(SESSION, session.token));
+  return readAccess();
+}
+
+/** Ends the session on the server. If that fails, this browser still forgets it. */
+export async function signOut() {
+  const used = token;
+  try {
+    if (used !== null) await send("DELETE", "v1/admin/session", used, { signal: AbortSignal.timeout(READ_TIMEOUT_MS) });
+  } catch (error) {
+    if (!(error instanceof Problem && error.code === "unauthorized")) return forgetSession(new Problem({ code: "session_kept" }));
+  }
+  forgetSession();
 }
 
 /** @param {Problem} [refusal] */
-export function signOut(refusal) {
-  token = null;
-  stored("sessionStorage", (storage) => storage.removeItem(SESSION));
-  stored("localStorage", (storage) => storage.removeItem(SESSION));
+function forgetSession(refusal) {
+  const used = token;
+  [token, access] = [null, null];
+  for (const kind of /** @type {const} */ (["sessionStorage", "localStorage"])) stored(kind, (storage) => void (storage.getItem(SESSION) === used && storage.removeItem(SESSION)));
   signedOut(refusal);
 }
 
-// Tabs that share a session sign out together.
-addEventListener("storage", ({ key, oldValue, newValue }) => key === SESSION && oldValue === token && newValue === null && signOut());
+// Tabs that share a session change it and sign out together.
+addEventListener("storage", ({ key, oldValue, newValue }) => {
+  if (key !== SESSION || token === null || oldValue !== token) return;
+  if (newValue === null) forgetSession();
+  else token = newValue;
+});
 
 /** @param {string} id */
 export const salePath = (id) => `v1/admin/sales/${encodeURIComponent(id)}`;
@@ -64,7 +111,13 @@ export const idempotencyKey = () => crypto.getRandomValues(new Uint32Array(4)).j
 
 /** @param {string} method @param {string} path @param {Options} [options] @returns {Promise<any>} */
 export async function call(method, path, options = {}) {
-  return (await sendSignedIn(method, path, options)).json().catch(lost);
+  const reply = await sendSignedIn(method, path, options);
+  return reply.status === 204 ? null : reply.json().catch(lost);
+}
+
+/** For the routes that come before a session. @param {string} path @param {object} body @returns {Promise<any>} */
+export async function postSignedOut(path, body) {
+  return (await send("POST", path, null, { body })).json().catch(lost);
 }
 
 /** @param {string} path */
@@ -95,14 +148,14 @@ async function sendSignedIn(method, path, options) {
     return await send(method, path, used, options);
   } catch (error) {
     if (!(error instanceof Problem && error.code === "unauthorized")) throw error;
-    if (token === used) signOut(ended);
+    if (token === used) forgetSession(ended);
     throw ended;
   }
 }
 
-/** @param {string} method @param {string} path @param {string} credential @param {Options} options */
+/** @param {string} method @param {string} path @param {string | null} credential @param {Options} options */
 async function send(method, path, credential, { body, once, signal }) {
-  const headers = { Authorization: `Bearer ${credential}`, ...(once && { "Idempotency-Key": once }) };
+  const headers = { ...(credential && { Authorization: `Bearer ${credential}` }), ...(once && { "Idempotency-Key": once }) };
   const reply = await fetch(path, { method, headers, signal, body: body instanceof Blob ? body : JSON.stringify(body) }).catch(lost);
   if (reply.ok) return reply;
   // A proxy's own error page is not a problem in JSON.

@@ -1,5 +1,5 @@
 // Signing in with the admin key.
-import { Problem, signIn } from "../lib/api.js";
+import { Problem, signInWithKey } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { explain } from "../lib/feedback.js";
 import { field, form, submitButton, tick } from "../lib/forms.js";
@@ -19,7 +19,7 @@ export function signInView(refusal, signedIn, ticket) {
   const refused = (/** @type {unknown} */ error) => note.replaceChildren(h("div", { class: "note bad" }, icon("alert"), reason(error)));
   const submit = () => {
     note.replaceChildren();
-    return signIn(key.value.trim(), stay.checked).then(signedIn, (error) => {
+    return signInWithKey(key.value.trim(), stay.checked).then(signedIn, (error) => {
       refused(error);
       key.select();
     });
