@@ -67,11 +67,20 @@ export function duration(seconds) {
   return `${value.toLocaleString(locale, { maximumFractionDigits: value < 10 ? 1 : 0 })}\u00a0${unit}`;
 }
 
-/** In the browser's time zone. @param {string | number} at @param {Intl.DateTimeFormatOptions} [style] */
-export function time(at, style = { dateStyle: "medium", timeStyle: "short" }) {
+/** @param {string | number} at @param {Intl.DateTimeFormatOptions} [style] @param {string} [zone] The sale's. Without it, the browser's. */
+export function time(at, style = { dateStyle: "medium", timeStyle: "short" }, zone = undefined) {
   const date = new Date(at);
-  return Number.isNaN(date.getTime()) ? String(at) : date.toLocaleString(locale, style);
+  return Number.isNaN(date.getTime()) ? String(at) : date.toLocaleString(locale, { ...(zone && { timeZone: zone }), ...style });
 }
+
+/** A time in a sale's zone, which is named if the browser's clock differs. @param {string | number} at @param {string} zone */
+export function zonedTime(at, zone) {
+  const text = time(at, undefined, zone);
+  return text === time(at) ? text : `${text} (${zoneName(zone)})`;
+}
+
+/** `Sao Paulo` for `America/Sao_Paulo`. @param {string} zone */
+export const zoneName = (zone) => zone.slice(zone.lastIndexOf("/") + 1).replaceAll("_", " ");
 
 /** A moment as `2027-03-01T10:00` in a zone. Swedish happens to write dates that way. @param {string} at @param {string} timeZone */
 export const wallClock = (at, timeZone) => new Date(at).toLocaleString("sv-SE", { timeZone, dateStyle: "short", timeStyle: "short" }).replace(" ", "T");

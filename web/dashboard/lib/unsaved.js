@@ -1,0 +1,31 @@
+// Keeping typed work from being dropped when the view or the language changes.
+import { ask } from "./forms.js";
+import { t } from "./words.js";
+
+/** @typedef {{element: Element, isUnsaved: () => boolean, save?: () => Promise<unknown>}} Work */
+
+/** @type {Work | undefined} */
+let work;
+
+const isUnsaved = () => Boolean(work?.element.isConnected && work.isUnsaved());
+
+/** Guards a form for as long as its `element` is on the page. One that has `save` is saved without a question. @param {Work} typed */
+export function guard(typed) {
+  work = typed;
+}
+
+/** False if there is unsaved work, and the operator wants to stay with it. @returns {Promise<boolean>} */
+export async function mayLeave() {
+  if (isUnsaved()) await work?.save?.().catch(() => {});
+  if (!isUnsaved()) return true;
+  return new Promise((resolve) => {
+    const words = { title: t("unsaved.title"), help: t("unsaved.help"), confirm: t("unsaved.drop"), decline: t("unsaved.stay"), grave: true };
+    const dialog = ask(words, [], () => {
+      work = undefined;
+      resolve(true);
+    });
+    dialog.addEventListener("close", () => resolve(false));
+  });
+}
+
+addEventListener("beforeunload", (event) => isUnsaved() && event.preventDefault());
