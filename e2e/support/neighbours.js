@@ -12,6 +12,18 @@ export async function listen(server) {
   return server.address().port;
 }
 
+/**
+ * Gives a function that makes new addresses. All have one port, which is held on 127.0.0.1 so that
+ * the system gives it to no other test.
+ */
+export async function spareAddresses(t) {
+  const placeholder = createServer().unref();
+  const port = await listen(placeholder);
+  atEnd(t, async () => placeholder.close());
+  let count = 0;
+  return () => `127.0.29.${++count}:${port}`;
+}
+
 /** A site on an origin of its own, with the same page at every path. Gives that origin. */
 export async function startShop(t) {
   const server = createServer((_, response) => {

@@ -30,6 +30,8 @@ export const traefikPath = () =>
 
 export const prometheusPath = () => find(["prometheus"], "Install Prometheus.");
 
+export const pebblePath = (name = "pebble") => find([name], "Install Pebble.");
+
 export const opensslPath = () => find(["openssl"], "Install OpenSSL.");
 
 function find(names, advice) {
@@ -57,10 +59,10 @@ export class Program {
   #closed;
   #hasEnded = false;
 
-  constructor(t, path, args, env = {}, { stdout = "pipe" } = {}) {
+  constructor(t, path, args, env = {}, { stdout = "pipe", cwd } = {}) {
     // A developer's own VEZ_ settings must not reach the server under test.
     const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("VEZ_"));
-    this.#child = spawn(path, args, { env: { ...Object.fromEntries(inherited), ...env }, stdio: ["ignore", stdout, "pipe"] });
+    this.#child = spawn(path, args, { cwd, env: { ...Object.fromEntries(inherited), ...env }, stdio: ["ignore", stdout, "pipe"] });
     for (const stream of ["stdout", "stderr"]) {
       this.#child[stream]?.setEncoding("utf8").on("data", (text) => (this[stream] += text));
     }

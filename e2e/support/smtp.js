@@ -1,8 +1,5 @@
 // A mail server: aiosmtpd, run by ../peers/mail_server.py.
-import assert from "node:assert/strict";
-import { join } from "node:path";
-import { tempFolder } from "./lifetime.js";
-import { Program, opensslPath } from "./programs.js";
+import { makeCertificate } from "./certificate.js";
 import { received } from "./provider.js";
 import { startPeer } from "./python.js";
 
@@ -44,17 +41,4 @@ export async function startSmtp(t, { login, tls, replies, dataReplies, refusedSe
     received: (count, matches) => received(server, count, matches),
   };
   return server;
-}
-
-async function makeCertificate(t) {
-  const folder = await tempFolder(t);
-  const [key, certificate] = [join(folder, "key.pem"), join(folder, "cert.pem")];
-  const openssl = new Program(t, opensslPath(), [
-    ..."req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1 -subj /CN=mail".split(" "),
-    // OpenSSL would mark it as an authority's, which rustls does not take from a server.
-    ...["-addext", "basicConstraints=critical,CA:FALSE", "-addext", "subjectAltName=IP:127.0.0.1,DNS:localhost"],
-    ...["-keyout", key, "-out", certificate],
-  ]);
-  assert.equal(await openssl.finished(), 0, openssl.stderr);
-  return { key, certificate };
 }

@@ -1,7 +1,7 @@
 // The real binary, and the API calls of its operator, the shop and other visitors.
 import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
-import { readFileSync, readdirSync } from "node:fs";
+import { existsSync, readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { tempFolder, until } from "./lifetime.js";
 import { Program, vezPath } from "./programs.js";
@@ -37,15 +37,25 @@ export async function startVez(t, settings, { config = {}, files = {}, env = {} 
   return vez;
 }
 
-class Vez {
+/** Runs `vez serve` in an empty folder, with no file. Set a key in `env` to `undefined` to have it generated. */
+export async function startEmptyVez(t, env = {}) {
+  const vez = new Vez(t, await tempFolder(t), env);
+  await vez.start();
+  return vez;
+}
+
+export class Vez {
   #test;
   #env;
   #programs = [];
   address = "127.0.0.1:0";
+  /** Further arguments of `vez serve`. */
+  flags = [];
 
   constructor(t, folder, env) {
     this.#test = t;
-    this.#env = { ...KEYS, ...env };
+    const file = join(folder, "vez.yaml");
+    this.#env = { ...KEYS, ...(existsSync(file) && { VEZ_CONFIG: file }), ...env };
     /** Holds vez.yaml and the store, vez.db. */
     this.folder = folder;
   }
@@ -55,9 +65,19 @@ class Vez {
     return this.#programs.map((program) => program.stderr).join("");
   }
 
+  /** What the server has printed for its operator, across restarts. */
+  get printed() {
+    return this.#programs.map((program) => program.stdout).join("");
+  }
+
+  /** The first one-time link that the server printed for the shop's owner. */
+  ownerLink() {
+    return until("the owner's link is printed", () => this.printed.match(/(\S+#link=\S+)\n/)?.[1]);
+  }
+
   /** The environment in which the command line reaches this server. */
   get env() {
-    return { ...this.#env, VEZ_URL: this.url, VEZ_CONFIG: join(this.folder, "vez.yaml") };
+    return { ...this.#env, VEZ_URL: this.url };
   }
 
   get url() {
@@ -71,12 +91,30 @@ class Vez {
 
   /** After a crash, this takes the same port and store again. */
   async start() {
-    const [store, config] = [`sqlite:${join(this.folder, "vez.db")}`, join(this.folder, "vez.yaml")];
-    const args = ["serve", "--listen", this.address, "--store", store, "--config", config];
-    const program = new Program(this.#test, vezPath(), args, this.#env);
+    const program = this.#launch(["serve", "--listen", this.address, ...this.flags], this.#env);
     this.#programs.push(program);
     const line = await program.ready(() => program.stderr.match(/.*"message":"listening".*\n/)?.[0]);
     this.address = JSON.parse(line).address;
+  }
+
+  #launch(args, env) {
+    return new Program(this.#test, vezPath(), args, { VEZ_STORE: `sqlite:${join(this.folder, "vez.db")}`, ...env }, { cwd: this.folder });
+  }
+
+  /** Stops it cleanly, and gives its exit status. */
+  async stop() {
+    await this.#programs.at(-1).stop();
+    return this.#programs.at(-1).finished();
+  }
+
+  /** Runs another command beside the server. Gives its `status`, `stdout` and `stderr`. */
+  async run(...args) {
+    const program = this.#launch(args, this.env);
+    return { status: await program.finished(), stdout: program.stdout, stderr: program.stderr };
+  }
+
+  fetch(path, options) {
+    return fetch(this.url + path, options);
   }
 
   crash() {
@@ -105,7 +143,7 @@ class Vez {
     const isJson = Array.isArray(body) || body?.constructor === Object;
     const sent = new Headers({ ...(isJson && { "Content-Type": "application/json" }), ...(key && { Authorization: `Bearer ${key}` }) });
     new Headers(headers).forEach((value, name) => sent.set(name, value));
-    const reply = await fetch(this.url + path, { method, headers: sent, body: isJson ? JSON.stringify(body) : body, redirect: "manual" });
+    const reply = await this.fetch(path, { method, headers: sent, body: isJson ? JSON.stringify(body) : body, redirect: "manual" });
     const text = await reply.text();
     const parses = text && /[/+]json\b/.test(reply.headers.get("Content-Type"));
     return { status: reply.status, headers: reply.headers, body: parses ? JSON.parse(text) : text };
@@ -113,7 +151,7 @@ class Vez {
 
   async call(method, path, key, body) {
     const headers = { "Content-Type": "application/json", ...(key && { Authorization: `Bearer ${key}` }) };
-    const reply = await fetch(this.url + path, { method, headers, body: JSON.stringify(body) });
+    const reply = await this.fetch(path, { method, headers, body: JSON.stringify(body) });
     const text = await reply.text();
     assert.ok(reply.ok, `${method} ${path} answered ${reply.status}: ${text}`);
     return JSON.parse(text);
