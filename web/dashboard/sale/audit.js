@@ -1,6 +1,8 @@
 // The journal: one place's timeline, a check of the whole, and its export for `vez audit`.
-/** @import { AuditedMoney, Sentences, Tab, Watched } from "../lib/types.js" */
-import { readFile } from "../lib/api.js";
+/** @import { AuditedMoney, Tab, Watched } from "../lib/types.js" */
+/** @import { Names, Sentences } from "./timeline.js" */
+import { can, readFile } from "../lib/api.js";
+import { causeElement } from "../lib/causes.js";
 import { h, redraw, save } from "../lib/dom.js";
 import { field, form, submitButton } from "../lib/forms.js";
 import { icon } from "../lib/icons.js";
@@ -17,28 +19,28 @@ export function auditTab(sale) {
   const fileName = `${sale.id}-journal.jsonl`;
   const tools = [
     button(t("audit.run"), async () => redraw(verdict, describe(await audit(sale.id))), { icon: "check", id: "audit" }),
-    button(t("audit.download"), async () => save(fileName, await readFile(`${sale.path}/journal`)), { icon: "download", id: "journal" }),
+    can("export") && button(t("audit.download"), async () => save(fileName, await readFile(`${sale.path}/journal`)), { icon: "download", id: "journal" }),
   ];
   const element = h(
     "div",
     { class: "halves" },
-    card({ title: t("audit.title"), help: t("audit.help") }, h("code", { class: "command" }, `vez audit ${fileName}`), h("div", { class: "buttons" }, tools), verdict),
+    card({ title: t("audit.title"), help: t(can("export") ? "audit.help" : "audit.help_short") }, can("export") && h("code", { class: "command" }, `vez audit ${fileName}`), h("div", { class: "buttons" }, tools), verdict),
     card({ title: t("audit.place"), help: t("audit.place_help") }, form([field(t("audit.number"), place)], [submitButton(t("audit.tell"))], tell)),
   );
   return { element };
 }
 
-/** @param {{events: number, turns: number, offers: number, findings: {first: {line: number, detail: string}[], count: number}, interventions: Sentences, money?: AuditedMoney}} report */
-function describe({ events, turns, offers, findings, interventions, money: totals }) {
+/** @param {{events: number, turns: number, offers: number, findings: {first: {line: number, detail: string}[], count: number}, interventions: Sentences, names?: Names, money?: AuditedMoney}} report */
+function describe({ events, turns, offers, findings, interventions, names, money: totals }) {
   const isClean = findings.count === 0;
-  const found = findings.first.map(({ line, detail }) => h("li", {}, h("strong", {}, `${t("line_number", { line })}: `), detail));
+  const found = findings.first.map(({ line, detail }) => h("li", {}, h("strong", {}, `${t("line_number", { line })}: `), causeElement(detail)));
   const summary = h("div", {}, h("strong", {}, isClean ? t("audit.clean") : t("audit.findings", { count: findings.count })), h("p", {}, t("audit.checked", { events, turns, offers })));
   return [
     h("div", { class: `note ${isClean ? "good" : "bad"}` }, icon(isClean ? "check" : "alert"), summary),
     !isClean && h("ul", { class: "remarks" }, found),
     totals && h("div", { id: "audited-money" }, h("h3", {}, t("audit.money")), moneyFacts(totals), h("small", {}, t("audit.money_help"))),
     h("h3", {}, t("audit.interventions")),
-    timeline(interventions, t("audit.no_interventions")),
+    timeline(interventions, names, t("audit.no_interventions")),
   ];
 }
 

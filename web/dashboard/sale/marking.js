@@ -1,14 +1,16 @@
 // Marking orders, one or many, and telling what became of each.
 /** @import { Child } from "../lib/dom.js" */
-/** @import { Order, Watched } from "../lib/types.js" */
+/** @import { Order } from "../lib/types.js" */
+/** @import { NamedSale } from "./order.js" */
 import { call } from "../lib/api.js";
+import { causeElement } from "../lib/causes.js";
 import { h } from "../lib/dom.js";
 import { toast } from "../lib/feedback.js";
 import { ask, dialogEnd, openDialog } from "../lib/forms.js";
 import { money } from "../lib/money.js";
 import { button } from "../lib/parts.js";
 import { t } from "../lib/words.js";
-import { buyerName, totalOf } from "./order.js";
+import { buyerName, paidTooLate, totalOf } from "./order.js";
 
 /** @typedef {keyof typeof MARKS} Mark */
 /** @typedef {{id: string, state: string | null, refund_due: boolean, error: string | null}} Result */
@@ -25,8 +27,16 @@ const MARKS = {
   cancelled: { from: ["paid", "delivered"], to: "cancelled" },
 };
 
+/** @param {Mark} mark @param {Order} order */
+function applies(mark, order) {
+  // That payment is recorded already.
+  if (mark === "paid" && paidTooLate(order)) return false;
+  // A hold that nobody began to pay for in Vez has no state, yet it may have been paid for.
+  return order.state ? MARKS[mark].from.includes(order.state) : mark === "paid";
+}
+
 /** The marks that apply to any of these orders. @param {Order[]} orders */
-export const marksFor = (orders) => /** @type {Mark[]} */ (Object.keys(MARKS)).filter((mark) => orders.some(({ state }) => MARKS[mark].from.includes(state)));
+export const marksFor = (orders) => /** @type {Mark[]} */ (Object.keys(MARKS)).filter((mark) => orders.some((order) => applies(mark, order)));
 
 /** @param {Order[]} orders */
 export function sumOf(orders) {
@@ -36,10 +46,10 @@ export function sumOf(orders) {
 
 /**
  * Marks those of `chosen` that the mark is for. It asks first, unless the mark can be undone.
- * @param {Watched} sale @param {Order[]} chosen @param {Mark} mark @param {(marked: Order[]) => Promise<void>} changed
+ * @param {NamedSale} sale @param {Order[]} chosen @param {Mark} mark @param {(marked: Order[]) => Promise<void>} changed
  */
 export async function markOrders(sale, chosen, mark, changed) {
-  const orders = chosen.filter(({ state }) => MARKS[mark].from.includes(state));
+  const orders = chosen.filter((order) => applies(mark, order));
   const send = async () => {
     /** @type {Result[]} */
     const results = [];
@@ -72,14 +82,14 @@ export async function markOrders(sale, chosen, mark, changed) {
   });
 }
 
-/** A toast if that says it all, and otherwise each order's outcome. @param {Watched} sale @param {Order[]} orders @param {Mark} mark @param {Result[]} results */
+/** A toast if that says it all, and otherwise each order's outcome. @param {NamedSale} sale @param {Order[]} orders @param {Mark} mark @param {Result[]} results */
 function report(sale, orders, mark, results) {
   const isAsAsked = (/** @type {Result} */ { state, error }) => !error && (state === MARKS[mark].to || (mark === "unpaid" && state === null));
   const owes = (/** @type {Result} */ { refund_due }) => refund_due && (mark === "paid" || mark === "cancelled");
   if (results.every((result) => isAsAsked(result) && !owes(result))) return toast(t(`mark.${mark}.done`, { count: results.length }));
 
   const outcome = (/** @type {Result} */ result) => {
-    if (result.error) return [t("mark.refused"), h("small", { lang: "en" }, result.error)];
+    if (result.error) return [t("mark.refused"), causeElement(result.error, "small")];
     if (isAsAsked(result)) return [t(`mark.${mark}.done`, { count: 1 }), owes(result) && ` ${t("mark.refund_due")}`];
     if (mark === "paid" && result.state === "expired" && result.refund_due) return [t("mark.too_late")];
     return [t("mark.otherwise", { state: t(`order.${result.state ?? "expired"}`) })];

@@ -5,7 +5,8 @@ import { h, redraw } from "../lib/dom.js";
 import { toast } from "../lib/feedback.js";
 import { pager } from "../lib/pager.js";
 import { button, card, empty, facts, loading, table } from "../lib/parts.js";
-import { duration, number, percent, t, time } from "../lib/words.js";
+import { duration, number, percent, t } from "../lib/words.js";
+import { saleTime } from "./order.js";
 
 /** @param {Watched} sale @returns {Tab} */
 export function noticesTab(sale) {
@@ -18,7 +19,7 @@ export function noticesTab(sale) {
   };
   const row = (/** @type {Notice} */ { id, type, channel, timestamp, reason, code }) => ({
     key: id,
-    cells: [h("code", {}, type), channel, [reason && t(`reason.${reason}`), code !== null && ` (${code})`], time(timestamp)],
+    cells: [h("code", {}, type), channel, [reason && t(`reason.${reason}`), code !== null && ` (${code})`], saleTime(sale, timestamp)],
     actions: [button(t("notices.resend"), () => resend(id), { class: "small", about: `${type}, ${channel}` })],
   });
   return {

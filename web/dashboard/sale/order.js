@@ -1,14 +1,17 @@
 // One order: how to find and name it, and the dialog with its details.
 /** @import { Child } from "../lib/dom.js" */
-/** @import { Address, Order, Refund, Watched } from "../lib/types.js" */
+/** @import { Address, Admission, Details, Order, Refund, Watched } from "../lib/types.js" */
 import { Problem, read } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { dialogEnd, openDialog } from "../lib/forms.js";
 import { money } from "../lib/money.js";
 import { badge, button } from "../lib/parts.js";
 import { number, t, time } from "../lib/words.js";
+import { cpfText, personUrl } from "../support/person.js";
 import { admissionText } from "./tickets.js";
 import { timelineButton } from "./timeline.js";
+
+/** @typedef {{id: string, path: string, settings: {items: {id: string, name?: string}[], time_zone: string}}} NamedSale As much of a sale as it takes to show its orders and entries. */
 
 /** The reference of a payment that the operator marked. */
 export const BY_HAND = "manual";
@@ -38,7 +41,7 @@ export async function readOrder(sale, code) {
   return order;
 }
 
-/** A shop's own checkout may have told Vez nothing about the buyer. @param {Pick<Order, "hold">} order */
+/** A shop's own checkout may have told Vez nothing about the buyer. @param {{hold: {buyer: Details | null}}} order */
 export function buyerName({ hold: { buyer } }) {
   return buyer?.name ?? buyer?.email ?? buyer?.phone ?? buyer?.account ?? buyer?.cpf ?? t("orders.no_name");
 }
@@ -46,10 +49,16 @@ export function buyerName({ hold: { buyer } }) {
 /** @param {Order} order */
 export const totalOf = ({ hold }) => hold.amount !== null && money(hold.amount, hold.currency);
 
-/** @param {Pick<Watched, "settings">} sale @param {string} id */
+/** @param {NamedSale} sale @param {string} at @param {Intl.DateTimeFormatOptions} [style] */
+export const saleTime = (sale, at, style) => time(at, style, sale.settings.time_zone);
+
+/** @param {NamedSale} sale */
+export const zoneText = (sale) => t("orders.zone", { zone: sale.settings.time_zone.replaceAll("_", " ") });
+
+/** @param {{settings: Pick<NamedSale["settings"], "items">}} sale @param {string} id */
 export const itemName = (sale, id) => sale.settings.items.find((item) => item.id === id)?.name ?? id;
 
-/** @param {Watched} sale @param {Record<string, number>} items */
+/** @param {NamedSale} sale @param {Record<string, number>} items */
 export function itemsText(sale, items) {
   return Object.entries(items).map(([id, count]) => `${number(count)} × ${itemName(sale, id)}`).join(", ");
 }
@@ -61,27 +70,45 @@ export function unitsOf({ state, hold }) {
   return Object.fromEntries(left.filter(([, count]) => count > 0));
 }
 
+/** @param {Order} order */
+export const paidTooLate = ({ state, refunds }) => state === "expired" && refunds.some(({ reason }) => reason === "too_late");
+
+/** An order that money came for is never shown as just not paid. @param {Order} order */
+export function orderBadge(order) {
+  const { state, refunds, hold } = order;
+  const reason = paidTooLate(order) ? "too_late" : state === "expired" && refunds.at(-1)?.reason;
+  if (reason) return h("span", { class: "badge warn" }, t(`refund.${reason}`));
+  return state ? badge("order", state) : badge("hold", hold.state);
+}
+
 /** @param {Refund} refund */
 export function refundBadge({ resolved, automatic }) {
   const [tone, word] = resolved ? ["good", "made"] : automatic ? ["info", "automatic"] : ["warn", "by_hand"];
   return h("span", { class: `badge ${tone}` }, t(`refund.${word}`));
 }
 
-/** @param {Watched} sale @param {Order} order @param {(close: () => void) => Child[]} [actions] */
+/** @param {NamedSale} sale @param {Order} order @param {(close: () => void) => Child[]} [actions] */
 export function showOrder(sale, order, actions) {
   const { hold, state, method, made_at, paid_at, refunds } = order;
   const { buyer } = hold;
   const isOpen = state === "awaiting_payment" || state === "to_check";
-  const refundRow = (/** @type {Refund} */ refund) =>
-    h("li", { class: "spread" }, h("div", {}, h("strong", {}, money(refund.amount, hold.currency)), refund.reason && h("small", {}, t(`refund.${refund.reason}`))), refundBadge(refund));
+  const refundRow = (/** @type {Refund} */ refund) => {
+    const about = [refund.reason && t(`refund.${refund.reason}`), paymentText(refund.payment), saleTime(sale, refund.required_at)].filter(Boolean).join(" · ");
+    return h("li", { class: "spread" }, h("div", {}, h("strong", {}, money(refund.amount, hold.currency)), h("small", {}, about)), refundBadge(refund));
+  };
+  const admissionsText = (/** @type {Admission[]} */ admissions) => admissions.map((admission) => admissionText(admission, sale.settings.time_zone)).join("\n") || t("ticket.not_in");
+  const links = [
+    !location.hash.startsWith("#/people") && h("a", { href: personUrl("hold", hold.id) }, t("orders.story")),
+    hold.order_url && h("a", { href: hold.order_url, target: "_blank" }, t("orders.page")),
+  ];
   openDialog(t("orders.one", { code: hold.code }), (close) => [
-    h("div", { class: "spread", tabindex: -1, autofocus: true }, badge("order", state), h("b", { class: "total" }, totalOf(order))),
+    h("div", { class: "spread", tabindex: -1, autofocus: true }, orderBadge(order), h("b", { class: "total" }, totalOf(order))),
     state === "to_check" && h("p", { class: "note warn" }, t(hold.expires_at ? "orders.claimed" : "orders.claimed_late")),
     details(t("orders.buyer"), [
-      [t("item.name"), buyer?.name],
+      [t("person.name"), buyer?.name],
       [t("person.email"), buyer?.email],
       [t("person.phone"), buyer?.phone],
-      [t("person.cpf"), buyer?.cpf?.replace(/^(\d{3})(\d{3})(\d{3})(\d\d)$/, "$1.$2.$3-$4")],
+      [t("person.cpf"), buyer?.cpf && cpfText(buyer.cpf)],
       [t("person.account"), buyer?.account],
       [t("person.address"), buyer?.address && addressText(buyer.address)],
     ]),
@@ -90,14 +117,15 @@ export function showOrder(sale, order, actions) {
       [t("column.items"), itemsText(sale, hold.items)],
       [t("orders.cancelled_items"), itemsText(sale, hold.cancelled_items)],
       [t("orders.method"), method ?? t("orders.own_checkout")],
-      [t("orders.made_at"), time(made_at)],
-      [t("orders.held_until"), isOpen && hold.expires_at && time(hold.expires_at)],
-      [t("orders.paid_at"), paid_at && time(paid_at)],
+      [t("orders.made_at"), saleTime(sale, made_at)],
+      [t("orders.held_until"), isOpen && hold.expires_at && saleTime(sale, hold.expires_at)],
+      [t("orders.paid_at"), paid_at && saleTime(sale, paid_at)],
       [t("column.payment"), hold.payment && paymentText(hold.payment)],
     ]),
-    details(t("ticket.title"), (hold.tickets ?? []).map(({ item, admissions }) => [itemName(sale, item), admissions.map(admissionText).join("\n") || t("ticket.not_in")])),
+    details(t("ticket.title"), (hold.tickets ?? []).map(({ item, admissions }) => [itemName(sale, item), admissionsText(admissions)])),
     refunds.length > 0 && h("section", {}, h("h3", {}, t("tab.refunds")), h("ul", { class: "remarks" }, refunds.map(refundRow))),
-    h("div", { class: "buttons" }, timelineButton(sale.id, { hold: hold.id }, hold.code), hold.order_url && h("a", { href: hold.order_url, target: "_blank" }, t("orders.page"))),
+    h("small", {}, zoneText(sale)),
+    h("div", { class: "buttons" }, timelineButton(sale.id, { hold: hold.id }, hold.code), links),
     dialogEnd(...(actions?.(close) ?? []), button(t("dismiss"), close)),
   ]);
 }
@@ -105,10 +133,10 @@ export function showOrder(sale, order, actions) {
 /** @param {string} reference */
 export const paymentText = (reference) => (reference === BY_HAND ? t("orders.by_hand") : reference);
 
-/** Rows with no value are left out. @param {string} title @param {[label: string, value: Child][]} rows */
-function details(title, rows) {
+/** Rows with no value are left out. @param {string | null} title @param {[label: string, value: Child][]} rows */
+export function details(title, rows) {
   const given = rows.filter(([, value]) => value).map(([label, value]) => h("div", {}, h("dt", {}, label), h("dd", {}, value)));
-  return given.length > 0 && h("section", {}, h("h3", {}, title), h("dl", { class: "details" }, given));
+  return given.length > 0 && h("section", {}, title && h("h3", {}, title), h("dl", { class: "details" }, given));
 }
 
 /** @param {Address} address */

@@ -1,15 +1,16 @@
 // A sale's orders: finding them, selecting them, and the spreadsheet to ship from.
 /** @import { Order, Tab, Watched } from "../lib/types.js" */
 /** @import { Mark } from "./marking.js" */
-import { readFile } from "../lib/api.js";
+import { can, readFile } from "../lib/api.js";
 import { h, redraw, save } from "../lib/dom.js";
 import { ask, field, select, tick } from "../lib/forms.js";
 import { icon } from "../lib/icons.js";
-import { pager } from "../lib/pager.js";
-import { badge, button, card, empty, loading } from "../lib/parts.js";
-import { t, time } from "../lib/words.js";
+import { button, card, empty, loading } from "../lib/parts.js";
+import { t } from "../lib/words.js";
+import { listing } from "../support/listing.js";
+import { personLink } from "../support/person.js";
 import { markOrders, marksFor, sumOf } from "./marking.js";
-import { MAX_SEARCH_LENGTH, buyerName, itemsText, readEveryOrder, showOrder, totalOf, unitsOf } from "./order.js";
+import { buyerName, itemsText, orderBadge, readEveryOrder, saleTime, showOrder, totalOf, unitsOf } from "./order.js";
 import { askForStatement } from "./statement.js";
 import { admittedText } from "./tickets.js";
 
@@ -18,48 +19,21 @@ const STATES = ["to_check", "awaiting_payment", "paid", "delivered", "cancelled"
 /** The mark that a row has a button for. The others are in its details. @type {Record<string, Mark>} */
 const NEXT_STEP = { to_check: "paid", paid: "delivered" };
 
-const EVERY_MS = 2_000;
-
-/** A search reads every order, so a slow one rests this many times as long as it took. */
-const REST_FACTOR = 5;
-
-const TYPING_PAUSE_MS = 250;
-
 /** @param {Watched} sale @returns {Tab} */
 export function ordersTab(sale) {
   // A note on the live view links here with a state.
-  const state = select({ name: "state", onchange: filterAnew }, [["", t("orders.all")], ...STATES.map((name) => [name, t(`order.${name}`)])], location.hash.split("/")[4]);
-  const search = h("input", { type: "search", name: "q", maxlength: MAX_SEARCH_LENGTH, placeholder: t("orders.search_hint"), autocomplete: "off", autocapitalize: "none", oninput: typed });
+  const state = select({ name: "state", onchange: chooseState }, [["", t("orders.all")], ...STATES.map((name) => [name, t(`order.${name}`)])], location.hash.split("/")[4]);
+  const { search, filter, filterAnew, reload, readIfDue } = listing(sale, `${sale.path}/orders`, () => [["state", state.value]]);
   const [toCheck, tools, list, bar] = [h("div", { id: "to-check" }), h("div", { class: "buttons" }), h("div", { class: "stack tight" }, loading()), h("div", { id: "selection" })];
 
   /** By id, each as last read. It outlasts searches and pages, so that orders can be gathered one by one. @type {Map<string, Order>} */
   const selected = new Map();
   /** @type {{rows: Order[], turner: HTMLElement | false} | undefined} */
   let page;
-  let filter = chosenFilter();
-  let readPage = pager(`${sale.path}/orders`, reload, filter);
-  let [due, typing, reloads] = [0, 0, 0];
 
-  function chosenFilter() {
-    return [["state", state.value], ["q", search.value.trim()]].filter(([, value]) => value);
-  }
-
-  function typed() {
-    clearTimeout(typing);
-    typing = setTimeout(() => search.isConnected && filterAnew(), TYPING_PAUSE_MS);
-  }
-
-  function filterAnew() {
+  function chooseState() {
     history.replaceState(null, "", `#/sales/${sale.id}/orders${state.value && `/${state.value}`}`);
-    filter = chosenFilter();
-    readPage = pager(`${sale.path}/orders`, reload, filter);
-    return reload();
-  }
-
-  function reload() {
-    due = 0;
-    reloads++;
-    return sale.refresh();
+    return filterAnew();
   }
 
   /** @param {Order[]} orders @param {boolean} isOn */
@@ -71,7 +45,7 @@ export function ordersTab(sale) {
     draw();
   }
 
-  const chooseEveryPage = async () => choose(await readEveryOrder(sale, filter), true);
+  const chooseEveryPage = async () => choose(await readEveryOrder(sale, filter()), true);
 
   /** @param {Order[]} orders @param {Mark} mark @param {{class?: string, about?: string}} [look] @param {() => void} [first] */
   function markButton(orders, mark, look, first) {
@@ -95,17 +69,17 @@ export function ordersTab(sale) {
       "li",
       { "data-key": id },
       h("label", { class: "tick" }, box([order], `${t("orders.select")}: ${small.about}`)),
-      h("div", { class: "who" }, h("strong", {}, name), h("small", {}, h("code", {}, code), buyer?.email && buyer.email !== name && ` · ${buyer.email}`)),
-      h("div", { class: "what" }, itemsText(sale, unitsOf(order)), h("small", {}, time(order.made_at, { dateStyle: "short", timeStyle: "short" }))),
+      h("div", { class: "who" }, personLink("hold", id, name), h("small", {}, h("code", {}, code), buyer?.email && buyer.email !== name && ` · ${buyer.email}`)),
+      h("div", { class: "what" }, itemsText(sale, unitsOf(order)), h("small", {}, saleTime(sale, order.made_at, { dateStyle: "short", timeStyle: "short" }))),
       h("b", { class: "total" }, totalOf(order)),
-      h("div", { class: "standing" }, badge("order", order.state), tickets && h("small", {}, admittedText(tickets)), order.refunds.some(({ resolved }) => !resolved) && h("small", { class: "alarming" }, t("orders.refund_due"))),
+      h("div", { class: "standing" }, orderBadge(order), tickets && h("small", {}, admittedText(tickets)), order.refunds.some(({ resolved }) => !resolved) && h("small", { class: "alarming" }, t("orders.refund_due"))),
       h("div", { class: "buttons" }, button(t("orders.details"), open, small), step && markButton([order], step, small)),
     );
   }
 
   function draw() {
     const waiting = sale.stats.money?.to_check ?? 0;
-    const showThem = () => (([state.value, search.value] = ["to_check", ""]), filterAnew());
+    const showThem = () => (([state.value, search.value] = ["to_check", ""]), chooseState());
     const showButton = state.value !== "to_check" && button(t("orders.show_to_check"), showThem);
     const words = h("div", {}, h("strong", {}, t("money.to_check", { count: waiting })), h("p", {}, t("money.to_check.help")));
     redraw(toCheck, waiting > 0 && h("div", { class: "note status warn" }, icon("clock"), words, h("div", { class: "buttons" }, showButton)));
@@ -114,7 +88,7 @@ export function ordersTab(sale) {
     redraw(
       tools,
       takesPix && button(t("statement.button"), () => askForStatement(sale, reload), { icon: "upload", id: "statement" }),
-      button(t("waitlist.export"), () => askToExport(sale, filter), { icon: "download", id: "export" }),
+      can("export") && button(t("waitlist.export"), () => askToExport(sale, filter()), { icon: "download", id: "export" }),
     );
 
     const orders = [...selected.values()];
@@ -125,7 +99,7 @@ export function ordersTab(sale) {
 
     if (!page) return;
     const { rows, turner } = page;
-    if (rows.length === 0) return redraw(list, filter.length ? empty("search", t("orders.no_match")) : empty("stock", t("orders.none")));
+    if (rows.length === 0) return redraw(list, filter().length ? empty("search", t("orders.no_match")) : empty("stock", t("orders.none")));
     const all = tick(t(turner ? "orders.select_page" : "orders.select_all"), box(rows));
     const head = h("div", { class: "buttons", "data-key": "head" }, all, turner && button(t("orders.select_pages"), chooseEveryPage, { class: "small" }));
     redraw(list, head, h("ul", { class: "orders" }, rows.map(row)), turner);
@@ -135,15 +109,9 @@ export function ordersTab(sale) {
   return {
     element: h("div", { class: "stack" }, toCheck, card({ title: t("tab.orders"), id: "orders", tools: [tools] }, finder, list), bar),
     async update() {
-      if (Date.now() >= due) {
-        const [started, asked] = [Date.now(), reloads];
-        const fresh = await readPage();
-        // The filter or the orders changed meanwhile, and another reading is on its way.
-        if (asked !== reloads) return;
-        page = fresh;
-        due = started + Math.max(EVERY_MS, REST_FACTOR * (Date.now() - started));
-        for (const order of page.rows) if (selected.has(order.hold.id)) selected.set(order.hold.id, order);
-      }
+      const fresh = await readIfDue();
+      page = fresh ?? page;
+      for (const order of fresh?.rows ?? []) if (selected.has(order.hold.id)) selected.set(order.hold.id, order);
       draw();
     },
   };

@@ -1,49 +1,67 @@
-// Money that has to go back to buyers: by the shop, or by Vez through a provider.
-/** @import { Refund, Tab, Watched } from "../lib/types.js" */
+// Money that goes back to buyers: by the shop, or by Vez through a provider.
+/** @import { Details, Refund, Tab, Watched } from "../lib/types.js" */
+/** @import { NamedSale } from "./order.js" */
 import { call } from "../lib/api.js";
 import { h, redraw } from "../lib/dom.js";
 import { toast } from "../lib/feedback.js";
-import { ask } from "../lib/forms.js";
+import { ask, field, select } from "../lib/forms.js";
 import { money } from "../lib/money.js";
-import { pager } from "../lib/pager.js";
 import { button, card, empty, loading, table } from "../lib/parts.js";
-import { t, time } from "../lib/words.js";
-import { paymentText, readOrder, refundBadge, showOrder } from "./order.js";
+import { t } from "../lib/words.js";
+import { listing } from "../support/listing.js";
+import { contactsOf, personLink } from "../support/person.js";
+import { buyerName, itemsText, paymentText, readOrder, refundBadge, saleTime, showOrder } from "./order.js";
+
+/** @typedef {Refund & {items: Record<string, number>, buyer: Details | null}} ListedRefund */
 
 /** @param {Watched} sale @returns {Tab} */
 export function refundsTab(sale) {
-  const element = h("div", {}, loading());
-  const readPage = pager(`${sale.path}/refunds`, sale.refresh);
-  const amountOf = (/** @type {Refund} */ { amount }) => money(amount, sale.settings.currency);
-  const askToResolve = (/** @type {Refund} */ refund) => {
-    const { id, code, payment } = refund;
-    const what = h("p", { class: "remarks spread" }, h("span", {}, paymentText(payment)), refund.amount !== null && h("b", {}, amountOf(refund)));
-    ask({ title: t("refunds.ask", { code }), help: t("refunds.ask_help"), confirm: t("refunds.resolve") }, [what], async () => {
-      await call("POST", `${sale.path}/refunds/${id}/resolve`);
-      toast(t("refunds.done", { code }));
-      await sale.refresh();
-    });
-  };
-  const row = (/** @type {Refund} */ refund) => ({
+  const which = select({ name: "all", onchange: () => filterAnew() }, [["true", t("refunds.all")], ["", t("refunds.open")]]);
+  const { search, filterAnew, reload, readIfDue } = listing(sale, `${sale.path}/refunds`, () => [["all", which.value]]);
+  const list = h("div", { class: "stack tight" }, loading());
+  const row = (/** @type {ListedRefund} */ refund) => ({
     key: refund.id,
     cells: [
-      [h("strong", {}, refund.code), h("small", {}, paymentText(refund.payment))],
-      h("b", {}, amountOf(refund)),
-      [refund.reason ? t(`refund.${refund.reason}`) : "–", h("small", {}, time(refund.required_at))],
+      [personLink("hold", refund.hold, buyerName({ hold: refund })), refund.buyer && h("small", {}, contactsOf(refund.buyer))],
+      [h("strong", {}, refund.code), h("small", {}, itemsText(sale, refund.items))],
+      [h("b", {}, money(refund.amount, sale.settings.currency)), h("small", {}, paymentText(refund.payment))],
+      [refund.reason ? t(`refund.${refund.reason}`) : "–", h("small", {}, saleTime(sale, refund.required_at))],
       refundBadge(refund),
     ],
     actions: [
       button(t("orders.details"), async () => showOrder(sale, await readOrder(sale, refund.code)), { class: "small", about: refund.code }),
-      // Marking an automatic one would stop Vez from asking the provider for it.
-      !refund.automatic && button(t("refunds.resolve"), () => askToResolve(refund), { class: "small primary", about: refund.code }),
+      resolveButton(sale, refund, sale.settings.currency, reload),
     ],
   });
+  const finder = h("div", { class: "finder" }, field(t("people.search"), search), field(t("column.state"), which));
   return {
-    element,
+    element: card({ title: t("tab.refunds"), help: t("refunds.help"), id: "refunds" }, finder, list),
     async update() {
-      const { rows, turner } = await readPage();
-      const list = rows.length ? table([t("column.order"), t("column.amount"), t("column.reason"), t("column.state")], rows.map(row)) : empty("check", t("refunds.none"));
-      redraw(element, card({ title: t("refunds.title"), help: t("refunds.help"), id: "refunds" }, list, turner));
+      const page = await readIfDue();
+      if (!page) return;
+      if (page.rows.length === 0) return redraw(list, search.value.trim() ? empty("search", t("refunds.no_match")) : empty("check", t("refunds.none")));
+      const headings = [t("column.person"), t("column.order"), t("column.payment"), t("column.reason"), t("column.state")];
+      const toMake = sale.stats.money?.refunds_to_make ?? 0;
+      const showThem = () => (([which.value, search.value] = ["", ""]), filterAnew());
+      // Those that are still to make may be on any page.
+      const note = page.turner && which.value && toMake > 0 && h("div", { class: "note warn spread" }, t("money.refunds_to_make", { count: toMake }), button(t("refunds.show_open"), showThem, { class: "small" }));
+      redraw(list, note, table(headings, page.rows.map(row)), page.turner);
     },
   };
+}
+
+/**
+ * Nothing for an automatic refund: marking it would stop Vez from asking the provider for it.
+ * @param {NamedSale} sale @param {Refund} refund @param {string | null | undefined} currency @param {() => Promise<void>} changed
+ */
+export function resolveButton(sale, { id, code, payment, amount, automatic, resolved }, currency, changed) {
+  const askToResolve = () => {
+    const what = h("p", { class: "remarks spread" }, h("span", {}, paymentText(payment)), amount !== null && h("b", {}, money(amount, currency)));
+    ask({ title: t("refunds.ask", { code }), help: t("refunds.ask_help"), confirm: t("refunds.resolve") }, [what], async () => {
+      await call("POST", `${sale.path}/refunds/${id}/resolve`);
+      toast(t("refunds.done", { code }));
+      await changed();
+    });
+  };
+  return !automatic && !resolved && button(t("refunds.resolve"), askToResolve, { class: "small primary", about: code });
 }

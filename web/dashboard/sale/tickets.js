@@ -2,10 +2,10 @@
 /** @import { Admission, Ticket } from "../lib/types.js" */
 import { t, time } from "../lib/words.js";
 
-/** @param {Admission} admission */
-export function admissionText({ at, door }) {
-  const isToday = new Date(at).toDateString() === new Date().toDateString();
-  const when = time(at, isToday ? { timeStyle: "medium" } : { dateStyle: "short", timeStyle: "short" });
+/** @param {Admission} admission @param {string} [zone] The sale's. */
+export function admissionText({ at, door }, zone) {
+  const dayOf = (/** @type {string | number} */ moment) => time(moment, { dateStyle: "short" }, zone);
+  const when = time(at, dayOf(at) === dayOf(Date.now()) ? { timeStyle: "medium" } : { dateStyle: "short", timeStyle: "short" }, zone);
   return door ? t("ticket.in_at_door", { time: when, door }) : t("ticket.in_at", { time: when });
 }
 

@@ -1,6 +1,6 @@
 // A sale's waitlist: its figures and its entries, with import and export.
 /** @import { Tab, Watched } from "../lib/types.js" */
-import { call, readFile } from "../lib/api.js";
+import { call, can, readFile } from "../lib/api.js";
 import { h, redraw, save } from "../lib/dom.js";
 import { toast } from "../lib/feedback.js";
 import { pager } from "../lib/pager.js";
@@ -25,12 +25,12 @@ export function waitlistTab(sale) {
       const { rows, turner } = await readPage();
       const isOn = hasWaitlist(sale);
       const tools = [
-        isOn && button(t("import.button"), () => askToImport(sale), { icon: "upload", id: "import" }),
-        button(t("waitlist.export"), () => download(""), { icon: "download", id: "export" }),
-        button(t("waitlist.export_all"), () => download("?all=true")),
+        isOn && can("manage") && button(t("import.button"), () => askToImport(sale), { icon: "upload", id: "import" }),
+        can("export") && button(t("waitlist.export"), () => download(""), { icon: "download", id: "export" }),
+        can("export") && button(t("waitlist.export_all"), () => download("?all=true")),
         sale.stats.unreachable > 0 && button(t("waitlist.retry_all"), retryAll),
       ];
-      const list = rows.length ? entryTable(rows, sale.refresh, sale.settings.items) : empty("people", t(isOn ? "waitlist.none" : "waitlist.off"));
+      const list = rows.length ? entryTable(sale, rows, sale.refresh) : empty("people", t(isOn ? "waitlist.none" : "waitlist.off"));
       redraw(element, isOn && h("div", { class: "card tiles" }, waitlistFacts(sale)), card({ title: t("waitlist.entries"), help: t(sale.stats.sale.draw_at ? "waitlist.help_raffle" : "waitlist.help"), id: "entries", tools }, list, turner));
     },
   };
