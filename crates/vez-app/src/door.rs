@@ -2,11 +2,14 @@
 
 use serde::Serialize;
 use utoipa::ToSchema;
-use vez_core::{Command, HoldView, IdempotencyKey, Refusal, Ticket};
+use vez_core::{Command, HoldNumber, HoldView, IdempotencyKey, Refusal, Ticket};
 use vez_engine::{EngineError, Incarnation, SaleHandle};
 
+use crate::orders::{OrderFilter, OrderState};
 use crate::{App, Error};
 use vez_contact::Person;
+
+const MAX_FOUND: usize = 20;
 
 /// `void`: the order was cancelled, whole or in part. `wrong_door`: its item is not in that quota.
 #[derive(Clone, Copy, Debug, Serialize, ToSchema)]
@@ -54,6 +57,26 @@ impl App {
             .read(move |sale, now| sale.decide(now, &command).map(|_| Admission::Valid))
             .await?;
         checked(self, sale, ticket, decided.map_err(Into::into)).await
+    }
+
+    /// The first orders that match. Those without tickets come only if no other does, to show why.
+    pub async fn find_tickets(
+        &self,
+        sale: &SaleHandle,
+        text: String,
+    ) -> Result<Vec<(HoldView, Person)>, Error> {
+        let mut filter = OrderFilter {
+            states: vec![OrderState::Paid, OrderState::Delivered],
+            text,
+            hides_details: true,
+        };
+        let (mut orders, _) = self.find_orders(sale, &filter, HoldNumber(0), MAX_FOUND).await?;
+        if orders.is_empty() {
+            filter.states.clear();
+            (orders, _) = self.find_orders(sale, &filter, HoldNumber(0), MAX_FOUND).await?;
+        }
+        orders.truncate(MAX_FOUND);
+        Ok(orders)
     }
 
     fn ticket_in(&self, sale: &SaleHandle, scanned: &str) -> Result<Ticket, Error> {

@@ -83,6 +83,10 @@ impl Error {
         Refusal::LimitReached { what, limit: limit as u64 }.into()
     }
 
+    pub(crate) fn rotation_runs() -> Self {
+        Self::new(Code::AlreadyExists, "a rotation is running; finish it first")
+    }
+
     pub(crate) fn about(self, field: &str) -> Self {
         Self { field: Some(field.to_owned()), ..self }
     }

@@ -1,7 +1,7 @@
 //! Tests with lists in the formats that shops use. The people are invented.
 
 use jiff::tz::TimeZone;
-use vez_app::sheets::{Context, Export, MAX_ROWS, Row, Sheet, read, read_statement};
+use vez_app::sheets::{Context, Export, Field, MAX_ROWS, Row, Sheet, read, read_statement};
 use vez_contact::Country;
 
 fn context() -> Context {
@@ -279,4 +279,19 @@ fn a_bank_statement_gives_the_same_credits_in_every_form() {
     assert_eq!(read_statement(b"valor;x\n1.899;a").unwrap()[0].amount, Err("1.899".to_owned()));
     assert!(read_statement(b"<OFX><STMTTRN><TRNAMT>1").unwrap_err().text.contains("ends inside"));
     assert!(read_statement(b"a,b\n1,2").unwrap_err().text.contains("valor"));
+}
+
+#[test]
+fn the_operator_can_say_which_column_is_which_with_or_without_a_header() {
+    let rows = "Ana;ana@loja.example;42\nBia;bia@loja.example;41\n";
+    let columns = [(0, Field::Name), (1, Field::Email), (2, Field::Item)];
+    let chosen =
+        Context { columns: columns.map(|(at, field)| (at, Some(field))).into(), ..context() };
+    let named = people(&sheet(format!("nome;email;item\n{rows}")));
+    for file in [format!("Quem;Onde;Qual\n{rows}"), rows.to_owned()] {
+        let unread = sheet(&file);
+        let samples = Vec::from_iter(unread.columns.iter().map(|column| column.sample.as_str()));
+        assert_eq!((unread.problems.len(), samples), (1, vec!["Ana", "ana@loja.example", "42"]));
+        assert_eq!(people(&read(file.as_bytes(), &chosen)), named);
+    }
 }

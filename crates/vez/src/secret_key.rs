@@ -30,6 +30,7 @@ pub fn beside(database: Option<&Path>, may_make: bool) -> Result<Vault, Failure>
     let Some(path) = database.map(file_for) else { return Ok(Vault::default()) };
     let key = match std::fs::read_to_string(&path) {
         Err(error) if error.kind() == ErrorKind::NotFound && may_make => make(&path),
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vault::default()),
         read => read,
     };
     let name = path.display().to_string();

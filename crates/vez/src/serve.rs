@@ -130,8 +130,8 @@ struct Source {
     /// The `--config` file. If `None`, the default file is used if it exists.
     file: Option<PathBuf>,
     address: SocketAddr,
-    /// The default `public_url`, if Vez speaks HTTPS itself.
-    https_url: Option<String>,
+    /// Set if Vez speaks HTTPS itself, with the default `public_url` if the certificate gives one.
+    https_url: Option<Option<String>>,
 }
 
 impl Source {
@@ -168,10 +168,12 @@ impl Source {
     fn with_https(&self, site: Arc<Site>) -> Result<Arc<Site>, Failure> {
         let Some(url) = &self.https_url else { return Ok(site) };
         let mut config = site.config.clone();
-        config.add_setting("public_url", url).map_err(Failure::usage)?;
-        if config.public_url.as_ref().is_some_and(|url| url.scheme() != "https") {
+        if let Some(url) = url {
+            config.add_setting("public_url", url).map_err(Failure::usage)?;
+        }
+        if config.public_url.as_ref().is_none_or(|url| url.scheme() != "https") {
             return Err(Failure::usage(
-                "public_url must begin with https://, since Vez serves HTTPS",
+                "Vez serves HTTPS, so it needs --domain, or a public_url that begins with https://",
             ));
         }
         config.serves_https = true;

@@ -49,6 +49,8 @@ pub struct OrderFilter {
     pub states: Vec<OrderState>,
     /// A part of a name, an e-mail address, a CPF, a phone, a code or a payment's reference.
     pub text: String,
+    /// Whether a contact or a CPF matches only when whole. Otherwise a search could spell one out.
+    pub hides_details: bool,
 }
 
 impl OrderFilter {
@@ -60,7 +62,10 @@ impl OrderFilter {
     pub(crate) fn takes_details(&self, sale: Incarnation, hold: &HoldView, buyer: &Person) -> bool {
         let code = order_code(sale, hold.number);
         let payments = hold.payment.iter().chain(hold.refunds.iter().map(|refund| &refund.payment));
-        let others = payments.map(|payment| payment.0.as_str()).chain([code.as_str()]);
+        let others = payments
+            .filter(|_| !self.hides_details)
+            .map(|payment| payment.0.as_str())
+            .chain([code.as_str()]);
         // A txid has the code in it.
         self.text.to_uppercase().replace([' ', '-'], "").contains(&code)
             || self.takes_person(buyer, others)
@@ -75,17 +80,19 @@ impl OrderFilter {
     ) -> bool {
         let wanted = folded(&self.text);
         let digits = wanted.replace(|c: char| " .-()+/".contains(c), "");
-        let mut numbers = [&person.cpf, &person.phone].into_iter().flatten();
-        let own = [&person.name, &person.email, &person.account]
-            .into_iter()
-            .flatten()
-            .map(String::as_str);
+        let numbers = [&person.cpf, &person.phone].into_iter().flatten();
+        let mut numbers = numbers.map(|number| number.replace(|c: char| !c.is_ascii_digit(), ""));
+        let details = [&person.email, &person.account].into_iter().flatten();
+        let details =
+            details.filter(|detail| !self.hides_details || folded(detail) == wanted.trim());
+        let own = person.name.iter().chain(details).map(String::as_str);
         let text = folded(&Vec::from_iter(own.chain(others)).join(" "));
-        wanted.split_whitespace().all(|word| text.contains(word))
-            || (digits.len() >= 4
-                && numbers.any(|number| {
-                    number.replace(|c: char| !c.is_ascii_digit(), "").contains(&digits)
-                }))
+        // A phone may be typed without its country's code.
+        let is_in = |number: String| match self.hides_details {
+            true => digits.len() >= 10 && number.ends_with(&digits),
+            false => digits.len() >= 4 && number.contains(&digits),
+        };
+        wanted.split_whitespace().all(|word| text.contains(word)) || numbers.any(is_in)
     }
 }
 

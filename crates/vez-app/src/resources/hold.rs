@@ -14,7 +14,7 @@ use super::refund::Refund;
 use super::time::Time;
 use crate::App;
 use crate::Error;
-use crate::orders::order_code;
+use crate::orders::{OrderState, order_code};
 use crate::with_query;
 
 #[derive(Serialize, ToSchema)]
@@ -170,7 +170,7 @@ impl<'a> ShopHold<'a> {
 #[derive(Serialize, ToSchema)]
 pub struct DoorOrder<'a> {
     code: String,
-    state: HoldState,
+    state: Option<OrderState>,
     name: Option<String>,
     tickets: Vec<Ticket<'a>>,
 }
@@ -179,7 +179,7 @@ impl<'a> DoorOrder<'a> {
     pub fn new(app: &App, sale: &SaleHandle, view: &'a HoldView, buyer: &Person) -> Self {
         Self {
             code: order_code(sale.incarnation(), view.number),
-            state: view.status.into(),
+            state: OrderState::of(view),
             name: buyer.name.clone(),
             tickets: view.tickets.iter().map(|ticket| Ticket::new(app, sale, ticket)).collect(),
         }

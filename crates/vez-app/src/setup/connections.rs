@@ -143,8 +143,11 @@ impl App {
             let (previous, secret) =
                 (webhook.remove("previous_secret"), begin.then(vez_notify::new_webhook_secret));
             if let Some(secret) = &secret {
+                if previous.is_some() {
+                    return Err(Error::rotation_runs());
+                }
                 let replaced = webhook.insert("secret".to_owned(), secret.clone().into());
-                webhook.insert("previous_secret".to_owned(), previous.or(replaced).into());
+                webhook.insert("previous_secret".to_owned(), replaced.into());
             }
             Ok((settings, SavedConnection { secret }))
         })

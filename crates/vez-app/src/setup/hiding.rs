@@ -49,7 +49,13 @@ pub(super) fn without_secrets(settings: Value) -> Value {
 fn without_credentials(url: &str) -> Option<String> {
     let mut url = Url::parse(url).ok()?;
     url.set_password(None).and(url.set_username("")).ok()?;
-    url.set_query(None);
+    // The path of a webhook is often its password. Of a query, only the choice of TLS is no secret.
+    if url.scheme().starts_with("http") {
+        return Some(url.origin().ascii_serialization());
+    }
+    let tls =
+        url.query_pairs().find(|(name, _)| name == "tls").map(|(_, value)| format!("tls={value}"));
+    url.set_query(tls.as_deref());
     url.set_fragment(None);
     Some(url.into())
 }

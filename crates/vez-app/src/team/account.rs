@@ -136,6 +136,10 @@ impl App {
         let is_right = check.await?;
         if is_right {
             throttle.forgive(source);
+        } else if throttle.check(self.engine().now(), source, None).is_err() {
+            tracing::warn!(
+                "many wrong passwords or codes have come from one source, which now has to wait"
+            );
         }
         Ok(is_right)
     }

@@ -90,11 +90,11 @@ impl App {
             for (_, value) in store.values(names).await? {
                 let activity: Activity = from_json(&value)?;
                 let id = match activity.by {
-                    Author::User { id, .. } | Author::Key { id, .. } => Some(id),
-                    Author::AdminKey => None,
+                    Author::User { id, .. } | Author::Key { id, .. } => id,
+                    Author::AdminKey => 0,
                 };
                 if (sale.is_none() || sale == activity.sale.as_deref())
-                    && (author.is_none() || author == id)
+                    && author.is_none_or(|author| author == id)
                 {
                     found.push(activity);
                 }

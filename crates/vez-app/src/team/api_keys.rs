@@ -78,22 +78,24 @@ impl App {
         Ok(ShownKey { secret: Some(secret), ..self.shown_key(id.await?, &key) })
     }
 
-    /// Gives the key a new secret. If an earlier rotation is not finished, the secret from before
-    /// that one stays, since it may still be in use.
+    /// Gives the key a new secret. It is refused during a rotation, when either secret may be in use.
     pub async fn rotate_api_key(&self, id: u32) -> Result<ShownKey, Error> {
         let ((secret, digest), now) = (new_secret(), self.engine().now());
         let rotated = self.change_key(id, |key| {
-            let replaced = std::mem::replace(&mut key.digest, digest.clone());
-            let running = key.previous.take().filter(|&(_, until)| now.0 < until);
-            key.previous = running.or(Some((replaced, (now + OVERLAP).0)));
+            if key.previous.as_ref().is_some_and(|&(_, until)| now.0 < until) {
+                return Err(Error::rotation_runs());
+            }
+            key.previous =
+                Some((std::mem::replace(&mut key.digest, digest.clone()), (now + OVERLAP).0));
             key.made_at = now.0;
+            Ok(())
         });
         Ok(ShownKey { secret: Some(secret), ..rotated.await? })
     }
 
     /// Stops the old secret.
     pub async fn finish_key_rotation(&self, id: u32) -> Result<ShownKey, Error> {
-        self.change_key(id, |key| key.previous = None).await
+        self.change_key(id, |key| Ok(_ = key.previous.take())).await
     }
 
     pub async fn remove_api_key(&self, id: u32) -> Result<ShownKey, Error> {
@@ -105,10 +107,14 @@ impl App {
         removed.await
     }
 
-    async fn change_key(&self, id: u32, change: impl Fn(&mut ApiKey)) -> Result<ShownKey, Error> {
+    async fn change_key(
+        &self,
+        id: u32,
+        change: impl Fn(&mut ApiKey) -> Result<(), Error>,
+    ) -> Result<ShownKey, Error> {
         let changed = self.team().change(|team| {
             let key = team.keys.get_mut(&id).ok_or_else(|| Error::not_found("key"))?;
-            change(key);
+            change(key)?;
             Ok(self.shown_key(id, key))
         });
         changed.await

@@ -19,6 +19,8 @@ use crate::tokens::Tokens;
 use crate::{App, Code, Error, Vault};
 
 const SECRET: &str = "link_secret";
+/// Shows a command whether it has the same key as the server.
+const KEY_CHECK: &str = "link_key_check";
 const INVITATION_LASTS: Span = Span::days(7);
 /// A link that a command prints may end up in a log.
 const PRINTED_LASTS: Span = Span::hours(24);
@@ -53,11 +55,17 @@ impl Links {
     pub(crate) async fn open(store: &Store, vault: &Vault) -> Result<(Self, bool), Error> {
         let new = random_bytes::<32>();
         let secret = store.value_or(SECRET, new.to_vec()).await?;
-        Ok((Self::new(&secret, vault), secret == new))
+        let links = Self::new(&secret, vault);
+        store.set_value(KEY_CHECK, links.key_check()).await?;
+        Ok((links, secret == new))
     }
 
     fn new(secret: &[u8], vault: &Vault) -> Self {
         Self(Tokens::new(&vault.mixed_with(secret)))
+    }
+
+    fn key_check(&self) -> Vec<u8> {
+        self.0.link_token(&[], Moment(0)).into_bytes()
     }
 
     /// For the command line: the path of a link for the person with this address. With no address,
@@ -70,6 +78,10 @@ impl Links {
         let secret = store.value(SECRET).await?;
         let secret =
             secret.ok_or_else(|| Error::invalid("", "start `vez serve` on this store first"))?;
+        let links = Self::new(&secret, vault);
+        if store.value(KEY_CHECK).await? != Some(links.key_check()) {
+            return Err(Error::invalid("", "run this with the same VEZ_SECRET_KEY as the server"));
+        }
         let team = Document::<Team>::open(store, Team::NAME).await?.cached();
         let (id, version) = match email.and_then(|email| team.by_email(email)) {
             Some((id, user)) => (id, user.version),
@@ -79,7 +91,7 @@ impl Links {
                 return Err(Error::invalid("", format!("name one of these: {}", known.join(", "))));
             }
         };
-        Ok(Self::new(&secret, vault).path(id, version, Moment(store.now()) + PRINTED_LASTS))
+        Ok(links.path(id, version, Moment(store.now()) + PRINTED_LASTS))
     }
 
     /// The token is in the fragment, which browsers send to no server.

@@ -78,3 +78,21 @@ fn a_sale_without_a_line_takes_only_direct_holds() {
     assert_eq!(story.tries(Command::join()), Err(Refusal::NotOpen("the sale has no line")));
     assert!(story.shop_holds(&[("42", 1)], &[]).is_ok());
 }
+
+#[test]
+fn the_head_count_of_a_change_has_the_turns_and_not_the_checkouts() {
+    let mut story = Story::new(&[("42", 3)], |_| {});
+    story.newcomer_holds();
+    (0..5).for_each(|_| _ = story.joins());
+    story.passes(secs(10));
+    let losses = |change: fn(&mut Settings)| {
+        let mut settings = Box::new(story.sale.settings());
+        change(&mut settings);
+        story.sale.clone().losses_from(story.now, &Command::Configure { settings }).unwrap()
+    };
+    let all = HeadCount { places: 5, turns: 2, entries: 0 };
+    assert_eq!(losses(|sale| sale.line.enabled = false), all);
+    assert_eq!(losses(|sale| sale.closes_at = Some(START)), all);
+    assert_eq!(losses(|sale| sale.per_person = 2), HeadCount::default());
+    assert_eq!(story.sale.clone().losses_from(story.now, &Command::Close), Ok(all));
+}

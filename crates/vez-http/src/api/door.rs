@@ -14,10 +14,6 @@ use super::routes::Routes;
 use crate::access::StaffSale;
 use crate::extract::{Parameter, Payload};
 use std::collections::BTreeMap;
-use vez_app::orders::{OrderFilter, OrderState};
-use vez_core::HoldNumber;
-
-const MAX_FOUND: usize = 20;
 
 pub(super) fn routes() -> Routes {
     Routes::default()
@@ -111,13 +107,21 @@ fn show(app: &App, sale: &SaleHandle, check: TicketCheck) -> Reply {
 struct Door<'a> {
     title: &'a str,
     time_zone: &'a str,
-    /// The ids of the quotas, each of which can have a door.
-    doors: Vec<&'a str>,
+    /// The quotas, each of which can have a door.
+    doors: Vec<QuotaDoor<'a>>,
     /// The items' names by id.
     items: BTreeMap<&'a str, &'a str>,
     /// The units that are sold.
     sold: u64,
-    admissions: u64,
+    /// Null in a sale without tickets.
+    admissions: Option<u64>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct QuotaDoor<'a> {
+    id: &'a str,
+    #[schema(value_type = Vec<String>)]
+    items: &'a [String],
 }
 
 /// Read what the door needs to know of a sale
@@ -130,28 +134,30 @@ async fn get_door(StaffSale(sale): StaffSale) -> Reply {
     ok(&Door {
         title: &settings.title,
         time_zone: &settings.time_zone,
-        doors: settings.quotas.iter().map(|quota| quota.id.as_str()).collect(),
+        doors: settings
+            .quotas
+            .iter()
+            .map(|quota| QuotaDoor { id: &quota.id, items: &quota.items })
+            .collect(),
         items: settings.items.iter().map(|item| (item.id.as_str(), item.name.as_str())).collect(),
         sold,
-        admissions,
+        admissions: settings.has_tickets().then_some(admissions),
     })
 }
 
 /// Find tickets by their buyer or their order's code
 #[utoipa::path(get, path = "/v1/admin/sales/{sale}/tickets", tag = "operator", params(
-    ("q" = Option<String>, Query, description = "As for orders"),
-), responses((status = 200, description = "The first 20 orders that have been paid", body = List<DoorOrder>)))]
+    ("q" = Option<String>, Query, description = "A part of a name, an order's code, or a whole e-mail address, phone or CPF"),
+), responses((status = 200, description = "The first 20 paid orders, or if there is none, the others", body = List<DoorOrder>)))]
 async fn find_tickets(
     State(app): State<App>,
     StaffSale(sale): StaffSale,
     RawQuery(query): RawQuery,
 ) -> Reply {
-    let filter = OrderFilter {
-        states: vec![OrderState::Paid, OrderState::Delivered, OrderState::Cancelled],
-        text: search_text(only_parameter("q", query)?.unwrap_or_default())?,
-    };
-    let (orders, _) = app.find_orders(&sale, &filter, HoldNumber(0), MAX_FOUND).await?;
-    let orders =
-        orders.iter().take(MAX_FOUND).map(|(hold, buyer)| DoorOrder::new(&app, &sale, hold, buyer));
-    ok(&List { data: orders.collect() })
+    let orders = app
+        .find_tickets(&sale, search_text(only_parameter("q", query)?.unwrap_or_default())?)
+        .await?;
+    ok(&List {
+        data: orders.iter().map(|(hold, buyer)| DoorOrder::new(&app, &sale, hold, buyer)).collect(),
+    })
 }

@@ -13,11 +13,12 @@ use vez_app::team::Permission;
 use vez_app::{App, ImportOptions, Report, import_permit};
 use vez_engine::EngineError;
 
-use super::replies::{Reply, flag, ok};
+use super::replies::{DryRun, Reply, flag, ok};
 use super::routes::Routes;
 use crate::access::StaffSale;
 use crate::extract::{fields, read_body};
 use crate::problem::Problem;
+use axum::Extension;
 
 const NDJSON: &str = "application/x-ndjson";
 
@@ -55,6 +56,7 @@ async fn import_entries(
             }
         }
     }
+    let dry_run = (options.dry_run || options.preview).then_some(Extension(DryRun));
     let turn = import_permit().await;
     let file = read_body(body, vez_app::sheets::MAX_BYTES).await?;
     let (progress, mut news) = watch::channel(("reading", 0, 0));
@@ -65,7 +67,7 @@ async fn import_entries(
     );
     let result = async { Ok::<_, Problem>(task.await.map_err(|_| EngineError::Interrupted)??) };
     if headers.get(header::ACCEPT).is_none_or(|accept| accept != NDJSON) {
-        return ok(&result.await?);
+        return Ok((dry_run, ok(&result.await?)?).into_response());
     }
     let (mut lines, body) = Channel::<Bytes>::new(1);
     tokio::spawn(async move {
@@ -81,6 +83,10 @@ async fn import_entries(
         let last = result.await.map_or_else(|problem| json!(problem), |report| json!(report));
         lines.send_data(format!("{last}\n").into()).await.ok();
     });
-    Ok(([(header::CONTENT_TYPE, NDJSON), (header::CACHE_CONTROL, "no-store")], Body::new(body))
+    Ok((
+        dry_run,
+        [(header::CONTENT_TYPE, NDJSON), (header::CACHE_CONTROL, "no-store")],
+        Body::new(body),
+    )
         .into_response())
 }

@@ -72,6 +72,10 @@ pub(super) async fn download<E: Into<Problem> + Into<axum::BoxError> + Send + 's
 #[derive(Clone)]
 pub(super) struct Subject(pub String);
 
+/// Marks a reply whose request changed nothing, so that the activity leaves it out.
+#[derive(Clone)]
+pub(super) struct DryRun;
+
 /// `subject` must not be a buyer's personal detail.
 pub(super) fn about(subject: impl Into<String>, reply: Reply) -> Reply {
     let mut response = reply?;

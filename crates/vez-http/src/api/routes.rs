@@ -14,10 +14,9 @@ use vez_app::team::{Caller, Permission};
 use vez_core::Actor;
 use vez_engine::EngineError;
 
-use super::replies::{Reply, Subject};
+use super::replies::{DryRun, Reply, Subject};
 use crate::access::bearer;
 use crate::client::{Client, Peer};
-use crate::extract::fields;
 
 #[derive(Default)]
 pub(super) struct Routes(Vec<(UtoipaMethodRouter<App>, Option<Rule>)>);
@@ -95,12 +94,8 @@ impl Rule {
             Permission::Shop if !matches!(caller.actor, Actor::User(_)) => false,
             _ => self.is_in_activity && !request.method().is_safe(),
         };
-        is_listed.then_some(())?;
-        let mut query = fields(request.uri().query().unwrap_or_default().as_bytes());
-        let is_dry = query
-            .any(|(name, value)| matches!(name.as_str(), "dry_run" | "preview") && value == "true");
-        let found = self.actions.iter().find(|(method, _)| method == request.method());
-        found.filter(|_| !is_dry).map(|(_, action)| action.clone())
+        let found = self.actions.iter().find(|(method, _)| is_listed && method == request.method());
+        found.map(|(_, action)| action.clone())
     }
 }
 
@@ -127,7 +122,7 @@ async fn guard(
         [named("sale"), named("name").or(named("item"))].map(|text| text.map(str::to_owned));
     let noted = async move {
         let mut response: Response = next.run(request).await;
-        if response.status().is_success() {
+        if response.status().is_success() && response.extensions().get::<DryRun>().is_none() {
             let given = response.extensions_mut().remove().map(|Subject(subject)| subject);
             app.note_activity(&caller, &action, sale, given.or(subject)).await;
         }

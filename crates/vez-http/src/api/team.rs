@@ -114,7 +114,7 @@ async fn finish_key_rotation(State(app): State<App>, Id(id): Id) -> Reply {
 /// List who did what
 ///
 /// It has the last 10,000 actions.
-#[utoipa::path(get, path = "/v1/admin/activity", tag = "operator", params(Paging, ("sale" = Option<String>, Query, description = "Only in this sale"), ("by" = Option<u32>, Query, description = "Only by the person or key with this id")), responses((status = 200, description = "Newest first", body = Page<Activity>)))]
+#[utoipa::path(get, path = "/v1/admin/activity", tag = "operator", params(Paging, ("sale" = Option<String>, Query, description = "Only in this sale"), ("by" = Option<u32>, Query, description = "Only by the person or key with this id. 0 is the admin key")), responses((status = 200, description = "Newest first", body = Page<Activity>)))]
 async fn list_activity(State(app): State<App>, RawQuery(query): RawQuery) -> Reply {
     let mut query = parameters(query);
     let (sale, by) = (take(&mut query, "sale"), take(&mut query, "by"));

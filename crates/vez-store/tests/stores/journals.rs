@@ -158,6 +158,19 @@ async fn the_first_value_stands_and_a_long_silence_is_downtime(database: Databas
     store.set_value("secret", vec![]).await.unwrap();
     assert_eq!(store.value("secret").await.unwrap(), Some(vec![]));
 
+    let swaps = [(None, 1), (None, 2), (Some(2), 3), (Some(1), 3), (Some(1), 3)];
+    let mut stored = Vec::new();
+    for (old, new) in swaps {
+        let old = old.as_ref().map(std::slice::from_ref);
+        stored.push(store.swap_value("a_%:2", old, &[new]).await.unwrap());
+    }
+    assert_eq!(stored, [true, false, false, true, true]);
+    for name in ["a_%:1", "a_%:3", "abc:4"] {
+        store.set_value(name, vec![7]).await.unwrap();
+    }
+    store.remove_values(&["a_%:3".into(), "absent".into()]).await.unwrap();
+    assert_eq!(store.values_under("a_%").await.unwrap(), [[7], [3]]);
+
     store.beat(0).await.unwrap();
     let (before, none) = store.beat(600_000).await.unwrap();
     tokio::time::sleep(std::time::Duration::from_millis(30)).await;

@@ -14,11 +14,13 @@ pub struct Files {
     paths: [PathBuf; 2],
     /// What they had when they were last read.
     contents: [Vec<u8>; 2],
+    /// See [`Certificate::name`].
+    pub name: Option<String>,
 }
 
 impl Files {
     pub fn load(chain: PathBuf, key: PathBuf, tls: &Tls) -> Result<Self, String> {
-        let mut files = Self { paths: [chain, key], contents: Default::default() };
+        let mut files = Self { paths: [chain, key], contents: Default::default(), name: None };
         files.read(tls).map(|()| files)
     }
 
@@ -51,7 +53,7 @@ impl Files {
         }
         tls.use_certificate(certificate.certified);
         tracing::info!("read the certificate");
-        self.contents = contents;
+        (self.contents, self.name) = (contents, certificate.name);
         Ok(())
     }
 }

@@ -50,7 +50,7 @@ pub struct Https {
     flags: Flags,
     pub tls: Tls,
     /// Where visitors reach it, unless the file has a `public_url`.
-    pub url: String,
+    pub url: Option<String>,
     plain: Option<TcpListener>,
     files: Option<Files>,
 }
@@ -95,8 +95,8 @@ impl Flags {
             }
             listening => Some(listening?.0),
         };
-        let url =
-            format!("https://{}:{}", self.domain.as_deref().unwrap_or("localhost"), address.port());
+        let name = self.domain.as_ref().or(files.as_ref().and_then(|files| files.name.as_ref()));
+        let url = name.map(|name| format!("https://{name}:{}", address.port()));
         Ok(Some(Https { flags: self, tls, url, plain, files }))
     }
 }

@@ -40,7 +40,8 @@ async fn the_file_from_init_passes_check_and_serves_with_keys_shown_once() {
     assert!(server.stop("TERM").await.success() && server.output("stderr").contains("stopped"));
 
     server.start_again().await;
-    assert_eq!(server.output("stdout"), "");
+    let shown = server.output("stdout");
+    assert!(!shown.contains("_KEY=") && shown.contains("/admin#link="), "{shown}");
     assert_eq!(server.get("/v1/admin/sales/tenis", key).await.is(200)["title"], "Tênis Aurora");
     assert_eq!(
         [server.get("/healthz", "").await.status, server.get("/readyz", "").await.status],

@@ -154,8 +154,17 @@ async fn every_route_takes_only_the_credentials_that_it_documents() {
                 !is_open
                     || matches!(operation["tags"][0].as_str(), Some("service" | "gate"))
                     || route == "/v1/sales/{sale}"
-                    || ["join", "enter", "get_challenge", "get_draw", "take_webhook"]
-                        .contains(&operation["operationId"].as_str().unwrap())
+                    || [
+                        "join",
+                        "enter",
+                        "get_challenge",
+                        "get_draw",
+                        "take_webhook",
+                        "sign_in_with_password",
+                        "read_link",
+                        "use_link"
+                    ]
+                    .contains(&operation["operationId"].as_str().unwrap())
             );
             let path = route.replace("{sale}", "drop").replace("{item}", "42").replace("{id}", "x");
             for (scheme, credential) in [
