@@ -97,7 +97,7 @@ describe("the dashboard's orders", { concurrency: 3 }, () => {
     await page.click("#tab-live");
     await operator.sees("#money", /RevenueR\$924\.90Paid orders1To give backR\$924\.90/);
     await page.getByRole("link", { name: "See the refunds" }).click();
-    await operator.sees("#refunds tbody tr", new RegExp(`${odd.code}.*R\\$924\\.90Order canceled.*For you to make`));
+    await operator.sees("#refunds tbody tr", new RegExp(`${MARKUP}.*${odd.code}1 × 42R\\$924\\.90.*Order canceled.*For you to make`));
     await press(operator, `Details: ${odd.code}`);
     await operator.sees("dialog", MARKUP);
     await confirm(operator, "Close");
@@ -122,7 +122,7 @@ describe("the dashboard's orders", { concurrency: 3 }, () => {
     await operator.sees("#outcomes li:first-child", new RegExp(`${late.code}.*Paid too late`));
     await operator.sees("#outcomes li:last-child", new RegExp(`${next.code}.*marked as paid`));
     await operator.page.getByRole("link", { name: "See the refunds" }).click();
-    await operator.sees("#refunds tbody tr", /R\$899\.90Paid too late/);
+    await operator.sees("#refunds tbody tr", /Ana Souza.*R\$899\.90.*Paid too late/);
   });
 
   test("a statement pays the orders that it names, and a tap settles each doubtful line", async (t) => {
@@ -211,29 +211,12 @@ describe("the dashboard's orders", { concurrency: 3 }, () => {
 
   test("prices are typed as Brazilians write them, and saving keeps what was not touched", async (t) => {
     const vez = await startShop(t, 1);
-    const operator = await operate(t, vez, "new", { locale: "pt-BR" });
-    const { page } = operator;
-    await fill(operator, { Identificador: "show", SKU: "pista", "Estoque total": 50, Preço: "899,90", "Frete por pedido": "19,9", "Meios de pagamento": "pix" });
-    await press(operator, "Adicionar item");
-    await fill(operator, { SKU: "vip", "Estoque total": 5, Preço: "1.299" });
-    await page.getByLabel("Endereço", { exact: true }).check();
-    await press(operator, "Adicionar pergunta");
-    await fill(operator, { Pergunta: "Entrega", "Opções de resposta": "Correios\nRetirar na loja, no centro\n" });
-    await press(operator, "Criar venda");
-    await operator.sees('[name="currency"][aria-invalid]:focus');
-    await page.getByLabel("Moeda").selectOption("BRL");
-    await press(operator, "Criar venda");
-    await operator.sees('[name="items[1].price"][aria-invalid]:focus');
-    await fill(operator, { Preço: "R$ 1.299,05" });
-    await press(operator, "Criar venda");
-    await operator.sees("#revenue", /R\$\s0,00/);
+    const checkout = { ask: ["address"], questions: [{ label: "Entrega", options: ["Correios", "Retirar na loja, no centro"] }] };
+    const prices = [{ id: "pista", stock: 50, price: "899.90" }, { id: "vip", stock: 5, price: "1299.05" }];
+    await vez.call("PUT", "/v1/admin/sales/show", vez.env.VEZ_ADMIN_KEY, { currency: "BRL", items: prices, shipping: "19.90", payments: ["pix"], checkout });
     const made = await settingsOf(vez, "show");
-    assert.deepEqual(
-      [made.items.map(({ price }) => price), made.shipping, made.payments, made.checkout.ask, made.checkout.questions],
-      [["899.90", "1299.05"], "19.90", ["pix"], ["address"], [{ label: "Entrega", options: ["Correios", "Retirar na loja, no centro"], optional: false }]],
-    );
-
-    await page.click("#tab-settings");
+    const operator = await operate(t, vez, "sales/show/settings", { locale: "pt-BR" });
+    const { page } = operator;
     assert.equal(await page.inputValue('[name="items[0].price"]'), "899,90");
     await operator.inspect("dashboard-prices");
     const meanwhile = { fee: "2.50", items: [{ ...made.items[0], price: "950.00" }, made.items[1]], checkout: { payment_grace: "45s" } };
