@@ -16,6 +16,21 @@ for (const language of ["pt-BR", "es"]) {
   });
 }
 
+test("no key is in two files", () => {
+  const keys = readdirSync(join(FOLDER, "locales/en")).flatMap((name) => Object.keys(JSON.parse(read(`locales/en/${name}`))));
+  assert.deepEqual(keys.filter((key, at) => keys.indexOf(key) !== at), []);
+});
+
+test("each of the server's error codes, and each kind of audit finding, has words", () => {
+  const keysOf = (prefix, file, name) => {
+    const [, variants] = readFileSync(join(REPOSITORY, "crates", file), "utf8").match(`pub enum ${name} \\{([^}]+)`);
+    return variants.match(/(?<=^ {4})\w+/gm).map((variant) => `${prefix}.${variant.replace(/\B[A-Z]/g, "_$&").toLowerCase()}`);
+  };
+  const english = wordsOf("en");
+  const keys = [...keysOf("error", "vez-app/src/error.rs", "Code"), ...keysOf("finding", "vez-audit/src/report.rs", "Kind")];
+  assert.deepEqual(keys.filter((key) => !(key in english)), []);
+});
+
 test("every key that the scripts spell out has words", () => {
   const scripts = readdirSync(FOLDER, { recursive: true }).filter((name) => name.endsWith(".js"));
   const keys = scripts.flatMap((name) => [...read(name).matchAll(/\bt\("([^"]+)"/g)].map(([, key]) => key));

@@ -1,5 +1,6 @@
 // Telling the operator how an action went.
 import { Problem } from "./api.js";
+import { causeElement } from "./causes.js";
 import { byId, h } from "./dom.js";
 import { icon } from "./icons.js";
 import { hasWords, t } from "./words.js";
@@ -7,11 +8,11 @@ import { hasWords, t } from "./words.js";
 const TOAST_MS = 5_000;
 const FAILURE_TOAST_MS = 15_000;
 
-/** An error in the operator's language, with the server's own English under it. @param {unknown} error */
+/** An error in the operator's language, with the server's cause under it. @param {unknown} error */
 export function explain(error) {
   const key = error instanceof Problem && hasWords(`error.${error.code}`) ? `error.${error.code}` : "error.other";
   const detail = error instanceof Error ? error.message : "";
-  return h("div", {}, h("strong", {}, t(key)), detail && h("small", { lang: "en" }, detail));
+  return h("div", {}, h("strong", {}, t(key)), detail && causeElement(detail, "small"));
 }
 
 /** @param {unknown} error */
