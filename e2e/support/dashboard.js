@@ -30,6 +30,50 @@ export async function operate(t, vez, route, options) {
   return operator;
 }
 
+export const PASSWORD = "a long enough password";
+
+/** Adds someone to the team through the API, with `PASSWORD`. Gives their `id`, `email` and a session's `token`. */
+export async function addMember(vez, name, role, sales) {
+  const email = `${name.toLowerCase()}@loja.example`;
+  const { id, link } = await vez.call("POST", "/v1/admin/users", vez.env.VEZ_ADMIN_KEY, { name, email, role, sales });
+  const { token } = await vez.call("POST", "/v1/admin/links/use", undefined, { token: link.split("#link=")[1], password: PASSWORD });
+  return { id, email, token };
+}
+
+/** Sends the sign-in form, in English. */
+export async function signIn(tab, email, password = PASSWORD) {
+  await fill(tab, { "E-mail": email, Password: password });
+  await press(tab, "Sign in");
+}
+
+/** Gives what a dialog shows only once, and closes it. */
+export async function takeSecret(tab) {
+  const dialog = tab.page.locator("dialog:has(.copy):not(:has(form))");
+  const secret = await dialog.locator("input").inputValue();
+  await dialog.locator("button.primary").click();
+  await dialog.waitFor({ state: "detached" });
+  return secret;
+}
+
+/** Checks that on a phone no text is under 12 px, and nothing to tap is under 44 px. */
+export async function suitsPhone({ page }, name) {
+  const original = page.viewportSize();
+  await page.setViewportSize({ width: 360, height: 740 });
+  assert.deepEqual(await page.evaluate(tooSmall), [], `${name} has parts that are too small`);
+  await page.setViewportSize(original);
+}
+
+/** Runs in the page. A box to tick is as large as its label. */
+function tooSmall() {
+  const shown = [...document.body.querySelectorAll("*")].filter((element) => element.checkVisibility() && !element.closest(".unseen"));
+  const hasText = (element) => element.matches("input, select, textarea") || [...element.childNodes].some((node) => node instanceof Text && node.data.trim());
+  const texts = shown.flatMap((element) => [hasText(element) && [element], element.dataset.label && [element, "::before"]]).filter(Boolean);
+  const sizes = texts.map(([element, part]) => [element, parseFloat(getComputedStyle(element, part).fontSize)]).filter(([, size]) => size < 12);
+  const boxes = shown.filter((element) => element.matches("a[href], button, input, select, textarea, summary")).map((element) => [element, (element.closest("label") ?? element).getBoundingClientRect()]);
+  const targets = boxes.map(([element, { width, height }]) => [element, Math.round(Math.min(width, height))]).filter(([, size]) => size < 44);
+  return [...sizes, ...targets].map(([element, size]) => `${size} px: ${element.outerHTML.slice(0, 120)}`);
+}
+
 /**
  * A Chromium of its own, with a fake camera that shows the JPEG last given to `show`. The camera reads it as it starts.
  * `phone` signs in on a new phone, at the door.

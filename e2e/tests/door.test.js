@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { visit } from "../support/browser.js";
-import { fill, operate, press, refusals, startCamera } from "../support/dashboard.js";
+import { addMember, fill, operate, press, refusals, signIn, startCamera, suitsPhone } from "../support/dashboard.js";
 import { until } from "../support/lifetime.js";
 import { startVez } from "../support/vez.js";
 
@@ -78,18 +78,18 @@ describe("the door", { concurrency: 3 }, () => {
     await winner.inspect("door-void");
   });
 
-  test("a ticket's link survives signing in, admits only on a tap, and needs no key in the next tab", async (t) => {
+  test("a ticket's link survives signing in, admits only on a tap, and needs no password in the next tab", async (t) => {
     const vez = await startFestival(t);
     const { tickets } = await buy(vez, "Ana <b>Lima</b>", { sat: 2 });
     const [first, second] = tickets.map(({ url }) => vez.url + new URL(url).pathname);
     const phone = await visit(t, first, { viewport: PHONE, tolerate: refusals(404) });
     await phone.sees("#sign-in", "show the code at the door");
-    await fill(phone, { "Admin key": vez.env.VEZ_ADMIN_KEY });
-    await press(phone, "Sign in");
+    await signIn(phone, (await addMember(vez, "Davi", "door")).email);
     await says(phone, "valid", /Saturday\s*Ana <b>Lima<\/b>/);
     await phone.page.reload();
     await says(phone, "valid");
     await phone.inspect("door-valid");
+    await suitsPhone(phone, "the door");
     assert.equal(await admissions(vez), 0);
     await press(phone, "Let in");
     await says(phone, "admitted", "Came in: 1 of 2");
@@ -104,6 +104,15 @@ describe("the door", { concurrency: 3 }, () => {
     await next.page.goto(`${vez.url}/admin#/sales/drop/door/t_madeUp`);
     await says(next, "unknown");
     assert.equal(await admissions(vez), 1);
+
+    // The role has only the door, so its first page is the only door that there is.
+    await next.tap("#bar .brand");
+    await next.page.waitForURL(/drop\/door$/);
+    await next.seesNo("#result .result");
+    await press(next, "Search");
+    await next.page.keyboard.type("lima");
+    await next.sees("#found", /Ana <b>Lima<\/b>.*Undo.*Let in/);
+    await suitsPhone(next, "the door's search");
 
     await press(next, "Sign out");
     await phone.sees("#sign-in");

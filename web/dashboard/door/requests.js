@@ -1,11 +1,15 @@
 // Asking the server about a ticket, over a network that may lose the answer.
-/** @import { Checked } from "../lib/types.js" */
+/** @import { Ticket } from "../lib/types.js" */
 import { Problem, call, idempotencyKey } from "../lib/api.js";
 
 /** People wait at the door, so a try is given up sooner than elsewhere. */
 const TRY_MS = 4_000;
 const TRIES = 3;
 const BETWEEN_TRIES_MS = 400;
+
+/** @typedef {{id: string, path: string, title: string, time_zone: string, doors: {id: string, items: string[]}[], items: Record<string, string>, admissions: number | null}} DoorSale */
+/** @typedef {{code: string, state: string | null, name: string | null, tickets: Ticket[]}} DoorOrder */
+/** @typedef {{result: string, ticket: string, item: string, order: DoorOrder}} Checked */
 
 /** An empty `door` is one for all tickets. @typedef {{action: "read" | "admit" | "undo", ticket: string, door: string}} Request */
 

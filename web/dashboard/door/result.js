@@ -1,11 +1,10 @@
 // What the door says about a ticket: in large words, in colour, and with a sound.
 /** @import { Child } from "../lib/dom.js" */
 /** @import { Icon } from "../lib/icons.js" */
-/** @import { Checked, Watched } from "../lib/types.js" */
+/** @import { Checked, DoorSale } from "./requests.js" */
 import { h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { hasWords, t } from "../lib/words.js";
-import { buyerName, itemName } from "../sale/order.js";
 import { admissionText, admittedText } from "../sale/tickets.js";
 
 /** @type {Record<string, [tone: string, icon: Icon]>} */
@@ -28,15 +27,15 @@ export function resultCard(result, ...content) {
   return h("div", { class: `result ${tone}`, "data-result": result }, h("h2", {}, icon(name), t(`result.${result}`)), help, ...content);
 }
 
-/** @param {Pick<Watched, "settings">} sale @param {Checked} checked */
-export function ticketFacts(sale, { result, ticket, item, hold }) {
-  const tickets = hold.tickets ?? [];
+/** @param {DoorSale} sale @param {Checked} checked */
+export function ticketFacts(sale, { result, ticket, item, order }) {
+  const { tickets } = order;
   const admissions = tickets.find(({ id }) => id === ticket)?.admissions ?? [];
-  const doors = (sale.settings.quotas ?? []).filter(({ items }) => items.includes(item)).map(({ id }) => id);
+  const doors = sale.doors.filter(({ items }) => items.includes(item)).map(({ id }) => id);
   return [
-    result !== "admitted" && admissions.map((admission) => h("p", { class: "large" }, admissionText(admission))),
+    result !== "admitted" && admissions.map((admission) => h("p", { class: "large" }, admissionText(admission, sale.time_zone))),
     result === "wrong_door" && h("p", { class: "large" }, t("door.go_to", { doors: doors.join(", ") || t("door.all") })),
-    h("div", {}, h("p", { class: "large" }, itemName(sale, item)), h("p", {}, buyerName({ hold })), h("small", {}, [hold.code, tickets.length > 1 && admittedText(tickets)].filter(Boolean).join(" · "))),
+    h("div", {}, h("p", { class: "large" }, sale.items[item] ?? item), h("p", {}, order.name ?? t("orders.no_name")), h("small", {}, [order.code, tickets.length > 1 && admittedText(tickets)].filter(Boolean).join(" · "))),
   ].flat();
 }
 

@@ -1,8 +1,7 @@
 // The door: a page for a phone, which lets each ticket in once.
 /** @import { Child } from "../lib/dom.js" */
-/** @import { Checked, Settings, Stats, Watched } from "../lib/types.js" */
-/** @import { Request } from "./requests.js" */
-import { read, salePath } from "../lib/api.js";
+/** @import { Checked, DoorSale, Request } from "./requests.js" */
+import { can, read, salePath } from "../lib/api.js";
 import { h, redraw } from "../lib/dom.js";
 import { explain, troubleNote } from "../lib/feedback.js";
 import { select } from "../lib/forms.js";
@@ -30,31 +29,31 @@ const FRESH_MS = 4_000;
 export function doorView(id, ticket, signal) {
   const path = salePath(id);
   const [head, trouble, body] = [h("div", { class: "spread" }), h("div", { role: "alert", id: "trouble" }), h("div", { class: "stack tight" }, loading())];
-  /** @type {Settings | undefined} */
-  let settings;
+  let isOpen = false;
 
   async function update() {
-    /** @type {[Stats, Settings]} */
-    const [{ admissions, sale }, fresh] = await Promise.all([read(`${path}/stats`), settings ?? read(path)]);
+    /** @type {DoorSale} */
+    const sale = { ...(await read(`${path}/door`)), id, path };
+    const { admissions } = sale;
     if (signal.aborted) return;
     document.title = `${t("tab.door")} · ${sale.title} · Vez`;
-    redraw(head, h("h1", {}, h("a", { href: `#/sales/${id}` }, sale.title)), admissions !== null && h("b", { id: "admissions" }, t("door.count", { count: admissions })));
-    if (settings) return;
-    if (admissions === null) return redraw(body, empty("ticket", t("door.no_tickets")));
-    settings = fresh;
-    body.replaceChildren(...door({ id, path, settings, refresh }, ticket, signal));
+    redraw(head, h("h1", {}, h("a", { href: can("view") ? `#/sales/${id}` : "#/" }, sale.title)), admissions !== null && h("b", { id: "admissions" }, t("door.count", { count: admissions })));
+    if (isOpen) return;
+    if (admissions === null) return redraw(body, empty("ticket", t(can("manage") ? "door.no_tickets" : "door.without_tickets")));
+    isOpen = true;
+    body.replaceChildren(...door(sale, refresh, ticket, signal));
   }
 
   const refresh = poll(signal, POLL_MS, update, (error) => redraw(trouble, troubleNote(error)));
   return h("div", { class: "stack tight", id: "door" }, head, trouble, body);
 }
 
-/** @param {Omit<Watched, "stats">} sale @param {string} linked @param {AbortSignal} signal */
-function door(sale, linked, signal) {
+/** @param {DoorSale} sale @param {() => Promise<void>} refresh @param {string} linked @param {AbortSignal} signal */
+function door(sale, refresh, linked, signal) {
   const ask = ticketRequests(sale.path);
   const choice = doorChoice(sale);
   const warning = h("p", { class: "note warn", id: "door-warning" }, t("door.passes"));
-  const warn = () => (warning.hidden = choice.value !== "" || !hasPasses(sale.settings));
+  const warn = () => (warning.hidden = choice.value !== "" || !hasPasses(sale));
   const result = h("div", { id: "result", role: "status" });
   const camera = scanner(signal, scanned);
   const search = ticketSearch(sale, () => choice.value, act);
@@ -95,7 +94,7 @@ function door(sale, linked, signal) {
     );
     isBusy = false;
     if (request.action === "admit" && !signal.aborted) signalResult(checked?.result === "admitted");
-    if (request.action !== "read") void sale.refresh();
+    if (request.action !== "read") void refresh();
     else if (request.door !== choice.value) readAgain();
   }
 
@@ -110,7 +109,7 @@ function door(sale, linked, signal) {
     const admit = ["valid", "undone"].includes(checked.result) && button(t("door.admit"), () => act({ action: "admit", ticket, door: choice.value }), { class: "primary" });
     const undo = checked.result === "admitted" && button(t("door.undo"), () => act({ ...request, action: "undo" }), { class: "undo" });
     show(checked.result, ticketFacts(sale, checked), admit, undo);
-    search.update(checked.hold);
+    search.update(checked.order);
     for (const part of [result, search.element]) part.classList.add("settling");
     setTimeout(() => [result, search.element].forEach((part) => part.classList.remove("settling")), SETTLING_MS);
   }
@@ -141,21 +140,21 @@ function door(sale, linked, signal) {
   else if (ticketIn(linked)) void act({ action: "read", ticket: linked, door: choice.value });
   else show("unknown");
 
-  const modes = h("div", { class: "modes" }, button(t("people.search"), () => switchTo(false), { icon: "search" }), button(t("door.scan"), () => switchTo(true), { icon: "scan" }));
+  const modes = h("div", { class: "modes" }, button(t("door.search"), () => switchTo(false), { icon: "search" }), button(t("door.scan"), () => switchTo(true), { icon: "scan" }));
   return [choice, warning, camera.element, search.element, h("div", { class: "door-end stack tight" }, result, modes)];
 }
 
-/** Whether an item is in several quotas, and so could come in at several doors. @param {Settings} settings */
-function hasPasses({ quotas = [] }) {
-  const items = quotas.flatMap((quota) => quota.items);
+/** Whether an item is in several quotas, and so could come in at several doors. @param {DoorSale} sale */
+function hasPasses({ doors }) {
+  const items = doors.flatMap((quota) => quota.items);
   return new Set(items).size < items.length;
 }
 
-/** It is kept on the phone, since a camera app opens each ticket in a new tab. @param {Pick<Watched, "id" | "settings">} sale */
-function doorChoice({ id, settings: { quotas = [] } }) {
+/** It is kept on the phone, since a camera app opens each ticket in a new tab. @param {DoorSale} sale */
+function doorChoice({ id, doors }) {
   const key = `vez.door.${id}`;
-  const options = [["", t("door.all")], ...quotas.map((quota) => [quota.id, t("door.only", { quota: quota.id })])];
+  const options = [["", t("door.all")], ...doors.map((quota) => [quota.id, t("door.only", { quota: quota.id })])];
   const remember = () => stored("localStorage", (storage) => storage.setItem(key, choice.value));
-  const choice = select({ id: "door-choice", "aria-label": t("door.choice"), hidden: quotas.length === 0, onchange: () => void remember() }, options, stored("localStorage", (storage) => storage.getItem(key)) ?? "");
+  const choice = select({ id: "door-choice", "aria-label": t("door.choice"), hidden: doors.length === 0, onchange: () => void remember() }, options, stored("localStorage", (storage) => storage.getItem(key)) ?? "");
   return choice;
 }

@@ -50,11 +50,14 @@ export const ownAccount = () => access?.user ?? null;
 
 export const knowsAccess = () => access !== null;
 
-/** Asks what the caller may do, since an owner can change that at any time. */
+/** Asks what the caller may do, and gives whether that has changed. */
 export async function readAccess() {
   const used = token;
   const fresh = await read("v1/admin/session");
-  if (token === used) access = fresh;
+  if (token !== used) return false;
+  const hasChanged = String([access?.permissions, access?.sales]) !== String([fresh.permissions, fresh.sales]);
+  access = fresh;
+  return hasChanged;
 }
 
 /** Trades the admin key for a session's token, which is all that is kept. @param {string} key @param {boolean} [forEveryTab] */
@@ -68,11 +71,11 @@ export async function signInWithKey(key, forEveryTab) {
  * @param {{token: string}} session
  * @param {boolean} [forEveryTab] Default: as for the session that it replaces.
  */
-export function keepSession(session, forEveryTab = token !== null && token === stored("localStorage", (storage) => storage.getItem(SESSION))) {
+export async function keepSession(session, forEveryTab = token !== null && token === stored("localStorage", (storage) => storage.getItem(SESSION))) {
   [token, access] = [session.token, null];
   stored("sessionStorage", (storage) => storage.removeItem(SESSION));
   stored(forEveryTab ? "localStorage" : "sessionStorage", (storage) => storage.setItem(SESSION, session.token));
-  return readAccess();
+  await readAccess();
 }
 
 /** Ends the session on the server. If that fails, this browser still forgets it. */

@@ -5,10 +5,13 @@ const CIRCLE = "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18z";
 
 const PATHS = {
   alert: "M12 4 2.5 20h19zM12 10v4m0 3v.01",
+  card: "M3 6h18v12H3zM3 10h18M7 15h3",
   check: `${CIRCLE}M8 12.5l3 3 5-6`,
   clock: `${CIRCLE}M12 7v5l3 2`,
+  copy: "M9 9h11v11H9zM15 5V4H4v11h1",
   download: "M12 4v11m-4-4 4 4 4-4M5 20h14",
   gauge: "M4.5 19a9 9 0 1 1 15 0M12 14l4-5",
+  key: "M8 11a4 4 0 1 0 0 8 4 4 0 0 0 0-8zm3 1 9-8m-4 3.5 3 3",
   message: "M4 5h16v11H10l-4 4v-4H4z",
   pause: "M9 5v14M15 5v14",
   people: "M9 4a4 4 0 1 0 0 8 4 4 0 0 0 0-8zM2 20c1-6 13-6 14 0M16 4.5c4 1 4 6 0 7m3 4.5c1.5.8 2.6 2 3 4",

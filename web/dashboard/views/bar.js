@@ -1,17 +1,25 @@
-// The bar at the top: the sections, the language, and signing out.
-import { isSignedIn, signOut } from "../lib/api.js";
+// The bar at the top: the sections that the role allows, the language, the account, and signing out.
+import { can, isSignedIn, ownAccount, signOut } from "../lib/api.js";
 import { byId, h } from "../lib/dom.js";
 import { toastFailure } from "../lib/feedback.js";
 import { select } from "../lib/forms.js";
 import { button } from "../lib/parts.js";
+import { mayLeave } from "../lib/unsaved.js";
 import { LANGUAGES, language, loadWords, t } from "../lib/words.js";
 
-/** @param {string} section @param {() => void} translated */
+/** Each with the permission that it needs. */
+const SECTIONS = [["people", "support"], ["setup", "setup"], ["team", "team"]];
+
+/** @param {string | null} section Null on a page that has nothing to do with the session. @param {() => void} translated */
 export function drawBar(section, translated) {
-  const link = (/** @type {string} */ href, /** @type {string} */ label, /** @type {boolean} */ isCurrent) => h("a", { href, "aria-current": isCurrent && "true" }, label);
+  const isIn = section !== null && isSignedIn();
+  const current = section === "account" || SECTIONS.some(([name]) => name === section) ? section : "";
+  const link = (/** @type {string} */ name, /** @type {string} */ label) => h("a", { href: `#/${name}`, "aria-current": name === current && "true" }, label);
+  const sections = SECTIONS.filter(([, permission]) => can(permission)).map(([name]) => link(name, t(`${name}.title`)));
   const languages = select({ id: "language", "aria-label": t("bar.language") }, Object.entries(LANGUAGES), language);
   languages.onchange = async () => {
-    await loadWords(languages.value).then(translated, toastFailure);
+    if (await mayLeave()) await loadWords(languages.value).then(translated, toastFailure);
+    else languages.value = language;
     byId("language").focus();
   };
   byId("bar").replaceChildren(
@@ -19,9 +27,10 @@ export function drawBar(section, translated) {
       "div",
       {},
       h("a", { class: "brand", href: "#/", "aria-label": "Vez" }, h("img", { src: "admin/icon.svg", alt: "", width: 28, height: 28 }), h("span", {}, "Vez")),
-      isSignedIn() && h("nav", { "aria-label": t("bar.sections") }, link("#/", t("sales.title"), section !== "people"), link("#/people", t("people.title"), section === "people")),
+      isIn && can("view") && h("nav", { "aria-label": t("bar.sections") }, link("", t("sales.title")), sections),
       languages,
-      isSignedIn() && button(t("bar.sign_out"), () => signOut(), { id: "sign-out" }),
+      isIn && ownAccount() && link("account", t("account.title")),
+      isIn && button(t("bar.sign_out"), async () => (await mayLeave()) && signOut(), { id: "sign-out" }),
     ),
   );
 }
