@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { confirm, fill, operate, press } from "../support/dashboard.js";
+import { until } from "../support/lifetime.js";
 import { startMailingSale } from "../support/mailing.js";
 import { sizes, startVez } from "../support/vez.js";
 
@@ -67,7 +68,7 @@ describe("the dashboard's quotas and raffles", { concurrency: 2 }, () => {
     await operator.inspect("dashboard-settings-quotas");
     const expected = await settingsOf(vez);
     await type(operator, "items[0].name", "Whole");
-    await type(operator, "time_zone", "Europe/Lisbon");
+    await operator.page.getByLabel("Time zone").selectOption("Europe/Lisbon");
     await save(operator);
     [expected.items[0].name, expected.time_zone] = ["Whole", "Europe/Lisbon"];
     assert.deepEqual(await settingsOf(vez), expected);
@@ -97,30 +98,39 @@ describe("the dashboard's quotas and raffles", { concurrency: 2 }, () => {
   test("a festival is made from nothing, and each mistake is pointed at", async (t) => {
     const vez = await startVez(t, {});
     const operator = await operate(t, vez, "new");
-    const isRefused = async (name, words) => {
-      await press(operator, "Create sale");
-      await operator.sees("form [role=alert]", words);
-      await operator.sees(`[name="${name}"][aria-invalid]:focus`);
+    const isMissing = async (name, words) => {
+      await operator.sees(`#missing [data-field="${name}"]`, words);
+      await operator.tap(`#missing [data-field="${name}"] button`);
+      await operator.sees(`[name="${name}"]:focus`);
     };
-    await fill(operator, { Id: "show", "Checkout address": SHOP.checkout_url, "Time zone": "America/Sao_Paulo", SKU: "inteira" });
-    await isRefused("items[0].stock", "or put it in a quota");
+    await operator.page.getByRole("radio", { name: "Tickets" }).check();
+    await fill(operator, { Title: "Show" });
+    await press(operator, "Start the draft");
+    await fill(operator, { Name: "inteira" });
+    await isMissing("items[0].stock", "or put it in a quota");
     await press(operator, "Add an item");
-    await fill(operator, { SKU: "mei", "Total stock": 40 });
+    await fill(operator, { Name: "mei", "Total stock": 40 });
     await press(operator, "Add a quota");
     await fill(operator, { "Quota’s id": "pista", Capacity: 100 });
     for (const name of ["inteira", "mei"]) await operator.page.getByRole("checkbox", { name }).check();
     await press(operator, "Add a lot");
-    await fill(operator, { "Lot’s name": "1º lote", "Price: inteira": 200, "Price: mei": 100, SKU: "meia" });
+    await fill(operator, { "Lot’s name": "1º lote", "Price: inteira": 200, "Price: mei": 100 });
     await press(operator, "Add a lot");
     await fill(operator, { "Lot’s name": "2º lote", "Price: inteira": "1.260,00" });
-    await isRefused("quotas[0].lots[0].size", "Every lot but the last");
+    await isMissing("quotas[0].lots[0].size", "Every lot but the last");
     await type(operator, "quotas[0].lots[0].until", "2099-03-01T00:00");
-    await isRefused("quotas[0].lots[1].prices.meia", "This lot needs a price here.");
-    await fill(operator, { "Price: meia": 130 });
-    await isRefused("currency", "Choose the currency");
-    await operator.page.selectOption('[name="currency"]', "BRL");
+    await isMissing("quotas[0].lots[1].prices.mei", "This lot needs a price here.");
+
+    // An item that is renamed after a reload keeps its quota and its prices.
+    await operator.page.reload();
+    await fill(operator, { Name: "meia", "Price: meia": 130 });
+    await operator.tap("#more summary");
+    await fill(operator, { "Checkout address": SHOP.checkout_url });
     await operator.page.getByLabel("Issue tickets").selectOption("No");
-    await press(operator, "Create sale");
+    await operator.sees("#missing", "Nothing is missing.");
+    await operator.inspectLayout("dashboard-draft-tickets");
+    await press(operator, "Publish");
+    await confirm(operator, "Publish");
     await operator.sees(".lot-current", "1º lote");
     await operator.seesNo("#tab-door");
     const { items, quotas, tickets } = await settingsOf(vez, "show");
@@ -149,5 +159,13 @@ describe("the dashboard's quotas and raffles", { concurrency: 2 }, () => {
     await operator.sees('tr:has-text("ana@")', "Waits for the draw");
     await operator.sees('tr:has-text("eva@")', "No offers: not confirmed");
     await operator.inspect("dashboard-raffle-entries");
+
+    await operator.tap("#tab-settings");
+    await fill(operator, { "Time of the draw": "2020-03-01T10:00" });
+    await press(operator, "Save changes");
+    await operator.sees("dialog", "This change makes the draw now");
+    assert.equal((await vez.stats()).sale.draw_at, "2099-03-01T10:00:00Z");
+    await confirm(operator, "Save and draw now");
+    await until("the draw is made", async () => !(await vez.stats()).sale.draw_at);
   });
 });

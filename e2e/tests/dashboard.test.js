@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { test } from "node:test";
 import { visit } from "../support/browser.js";
-import { LAPTOP, confirm, fill, operate, press, refreshes, refusals, startDemoWithKey } from "../support/dashboard.js";
+import { LAPTOP, addMember, confirm, download, fill, operate, press, refreshes, refusals, signIn, startDemoWithKey, suitsPhone } from "../support/dashboard.js";
 import { until } from "../support/lifetime.js";
 import { prepareNginx } from "../support/neighbours.js";
 import { startBucket } from "../support/receivers.js";
@@ -15,6 +15,7 @@ const settingsOf = async (vez, id = "drop") => (await vez.request("GET", `/v1/ad
 test("in the demo, the operator signs in, watches the figures move, pauses, restocks and resolves a refund", async (t) => {
   const demo = await startDemoWithKey(t);
   const operator = await visit(t, `${demo.url}/admin`, { viewport: LAPTOP });
+  await press(operator, "Use the admin key");
   await fill(operator, { "Admin key": demo.adminKey });
   await press(operator, "Sign in");
   await operator.sees("#sales", "Eclipse");
@@ -59,6 +60,7 @@ test("without signing in nothing is visible, and guessing the key is slowed", as
   assert.equal((await vez.request("GET", "/v1/admin/sales/drop/stats")).status, 401);
 
   const answers = [];
+  await press(stranger, "Use the admin key");
   await until("a guess has to wait", async () => {
     await fill(stranger, { "Admin key": `guess-${answers.length}` });
     await press(stranger, "Sign in");
@@ -119,7 +121,7 @@ test("it says what holds the line back, and the operator changes the rate, posts
   await operator.seesNo('[data-key="message"]');
 
   await press(operator, "Close");
-  await operator.sees("dialog", "2 in line");
+  await operator.sees("#losses", /4 people lose their place for good\s*Waiting in line\s*2\s*In their turn now\s*2/);
   await operator.page.keyboard.press("Enter");
   await operator.seesNo("dialog");
   assert.equal((await vez.stats()).sale.state, "open", "Enter alone cancels");
@@ -156,37 +158,119 @@ test("an alert names its setting, in the browser's language or the one chosen", 
   assert.equal(await operator.page.getAttribute("html", "lang"), "es");
 });
 
-test("a sale is made and edited, and an edit undoes no restock made meanwhile", async (t) => {
-  const vez = await startVez(t, {});
-  const operator = await operate(t, vez, "new", { tolerate: refusals(400) });
-  await fill(operator, { Id: "drop", Title: "Show", SKU: "pista", "Total stock": 50, "Sale opens": "2099-03-01T10:00", "Rate of turns": "fast" });
-  await press(operator, "Create sale");
-  await operator.sees("form", "There is already a sale with that id.");
-  await fill(operator, { Id: "show" });
-  await press(operator, "Create sale");
-  await operator.sees('[name="line.admit_rate"][aria-invalid]:focus');
-  await operator.inspect("dashboard-new");
-  await fill(operator, { "Rate of turns": "5/s" });
-  await press(operator, "Create sale");
-  await operator.sees("#title", "Scheduled");
-
-  await operator.page.click("#tab-settings");
+test("an edit undoes no restock made meanwhile, and is not dropped by a change of tab or language", async (t) => {
+  const vez = await startVez(t, { items: sizes({ 42: 50 }), opens_at: "2099-03-01T10:00", line: { admit_rate: "3/10s", choose_time: "1m" } });
+  const operator = await operate(t, vez, "sales/drop", { timezoneId: "Asia/Tokyo" });
+  await operator.sees('[data-key="brake"]', /Mar 1, 2099, 10:00/);
+  await operator.sees("#zone", "Sao Paulo");
+  await operator.tap("#tab-settings");
+  await operator.sees('.field:has([name="opens_at"]) .from-file');
+  await operator.seesNo('.field:has([name="closes_at"]) .from-file');
+  await operator.sees('#warnings [data-field="line.choose_time"]', "Time to choose");
   assert.equal(await operator.page.inputValue('[name="opens_at"]'), "2099-03-01T10:00");
-  await fill(operator, { Name: "Pista", "Time to start paying": "3m" });
+  const { admit_rate } = (await settingsOf(vez)).line;
+
+  await fill(operator, { Name: "Pista", "Time to start paying": "1.5" });
+  await operator.page.getByLabel("Unit: Time to start paying").selectOption("hours");
   await operator.page.getByLabel("Use a waitlist").selectOption("No");
-  await vez.request("POST", "/v1/sales/show/items/pista/restock", { as: "shop", body: { quantity: 5 } });
-  await refreshes(operator);
+  await operator.tap("#tab-live");
+  await confirm(operator, "Stay here");
+  await operator.page.selectOption("#language", "es");
+  await confirm(operator, "Stay here");
+  await vez.restock(42, 5);
   await press(operator, "Save changes");
   await operator.sees("#toasts", "The settings were saved.");
-  const { items, checkout, opens_at, line, waitlist } = await settingsOf(vez, "show");
-  assert.deepEqual(
-    [items, checkout.hold_time, opens_at, line.admit_rate, waitlist],
-    [[{ id: "pista", name: "Pista", stock: 55, sold: 0 }], "3m", "2099-03-01T13:00:00Z", "5/s", false],
-  );
+  const { items, checkout, opens_at, line, waitlist } = await settingsOf(vez);
+  assert.deepEqual([items, opens_at, line.admit_rate, waitlist], [[{ id: "42", name: "Pista", stock: 55, sold: 0 }], "2099-03-01T13:00:00Z", admit_rate, false]);
+  assert.match(checkout.hold_time, /^(90m|1h30m)$/);
 
   await operator.page.getByLabel("Use a waitlist").selectOption("Yes");
   await press(operator, "Save changes");
-  await until("the waitlist is on again", async () => (await settingsOf(vez, "show")).waitlist);
+  await until("the waitlist is on again", async () => (await settingsOf(vez)).waitlist);
+});
+
+test("a change that ends places asks first, with everyone counted", async (t) => {
+  const closes_at = new Date(Date.now() + 3_600_000).toISOString();
+  const vez = await startVez(t, { items: sizes({ 42: 2 }), time_zone: "UTC", closes_at });
+  await vez.rivals(5);
+  const places = { choosing: 2, waiting: 3 };
+  const operator = await operate(t, vez, "sales/drop/settings");
+  await until("two have their turn", async () => (await vez.places()).choosing === 2);
+  const everyone = /5 people lose their place for good\s*Waiting in line\s*3\s*In their turn now\s*2/;
+
+  await operator.page.getByLabel("Time zone").selectOption("Asia/Tokyo");
+  await press(operator, "Save changes");
+  await operator.sees("dialog", "This change closes the sale now");
+  await operator.sees("#losses", everyone);
+  await operator.inspectLayout("dashboard-losses");
+  await operator.page.keyboard.press("Enter");
+  await operator.seesNo("dialog");
+  assert.deepEqual([await vez.places(), (await settingsOf(vez)).time_zone], [places, "UTC"]);
+
+  await operator.page.getByLabel("Time zone").selectOption("UTC");
+  await operator.page.getByLabel("Use a line").selectOption("No");
+  await press(operator, "Save changes");
+  await operator.sees("#losses", everyone);
+  await confirm(operator, "Save and end their places");
+  await operator.sees("#toasts", "The settings were saved.");
+  assert.equal((await settingsOf(vez)).line, false);
+});
+
+test("invites are made, shown once, imported, found and withdrawn", async (t) => {
+  const vez = await startVez(t, { items: sizes({ 42: 5 }), invite_only: true });
+  const operator = await operate(t, vez, "sales/drop", { tolerate: refusals(400, 422) });
+  const join = async (invite) => (await vez.request("POST", "/v1/sales/drop/place", { body: { invite } })).status;
+  await operator.sees('[data-key="brake"]', "Nobody can join: there are no invites");
+  await operator.page.getByRole("link", { name: "Make invites" }).click();
+  await press(operator, "Make invites");
+  await fill(operator, { "How many codes": 3 });
+  await confirm(operator, "Make the codes");
+  await operator.tap("#tab-live");
+  await operator.sees("dialog", "You have not downloaded the new codes.");
+  await confirm(operator, "Stay here");
+  const rows = (await download(operator, "Download the codes")).text.trim().split("\r\n").slice(1).map((line) => line.split(","));
+  assert.deepEqual(rows, rows.map(([, code], index) => [String(index + 1), code, `${vez.page}?invite=${code}`]));
+  assert.equal(await join(rows[0][1]), 201);
+  await operator.sees('#invites [data-key="1"]', /1 of 1\s*Used/);
+  await operator.inspect("dashboard-invites");
+  await suitsPhone(operator, "the invites");
+
+  const choose = (text) => operator.page.getByLabel("File").setInputFiles({ name: "invites.csv", mimeType: "text/csv", buffer: Buffer.from(text) });
+  await press(operator, "Import invites");
+  await choose("code,uses\nFRIENDS-2099,many\n");
+  await press(operator, "Import");
+  await operator.sees("dialog .remarks", "Line 2");
+  await choose("code,uses\nFRIENDS-2099,50\n");
+  await confirm(operator, "Import");
+  await operator.sees('#invites [data-key="4"]', "0 of 50");
+
+  await fill(operator, { "Find by code or link": rows[1][2] });
+  await press(operator, "Find");
+  await operator.seesNo('#invites [data-key="1"]');
+  await press(operator, "Withdraw: No. 2");
+  await confirm(operator, "Withdraw");
+  await operator.sees("#invites tbody", "Withdrawn");
+  assert.deepEqual([await join(rows[1][1]), await join(rows[2][1])], [403, 201]);
+});
+
+test("every card of a long list has its figures and alerts, and support sees only what it may use", async (t) => {
+  const sales = Object.fromEntries(Array.from({ length: 101 }, (_, index) => [`a${index}`, { items: sizes({ 42: 7 }) }]));
+  const vez = await startVez(t, {}, { config: { sales: { ...sales, drop: { items: sizes({ 42: 2 }) } } } });
+  await vez.sell({ 42: 1 });
+  await vez.request("PATCH", "/v1/admin/sales/drop/items/42", { as: "admin", body: { stock: 0, force: true } });
+  const { email } = await addMember(vez, "Bia", "support");
+  const support = await visit(t, `${vez.url}/admin`, { viewport: LAPTOP });
+  await signIn(support, email);
+  await support.sees('#sales [data-key="drop"]', /1 \/ 0[^]*More is sold than there is stock/);
+  assert.equal(await support.page.locator(".sale-card .meter").count(), 102);
+  await support.seesNo('a[href="#/new"]');
+
+  await support.page.goto(`${vez.url}/admin#/sales/drop/settings`);
+  await support.sees('[data-key^="alert-oversold"]');
+  assert.deepEqual(await support.page.locator(".tabs a").allInnerTexts(), ["Live", "Orders", "Waitlist", "Refunds", "Notices", "Audit"]);
+  assert.deepEqual(await support.page.locator("main button").allInnerTexts(), []);
+  await support.sees("#chart-people .x-axis");
+  await suitsPhone(support, "the live view");
 });
 
 test("it says when the server is gone, shows why a sale is halted, and recovers it", async (t) => {

@@ -32,6 +32,8 @@ export const isListEdited = (rows, originals) => rows.length !== originals.lengt
  * @param {Row<Member>[]} rows @param {Member[]} originals The list when the form was opened. @param {Member[]} live @param {keyof Member} key
  */
 export function editedList(rows, originals, live, key) {
+  // A draft has no other editor, and its keys may be blank or repeated.
+  if (live === originals) return rows.map((row) => row.apply(row.original));
   const isGone = (/** @type {Member} */ original) => !live.some((member) => member[key] === original[key]);
   if (rows.some((row) => row.original && isGone(row.original) && row.isEdited())) throw new Problem({ code: "changed_elsewhere" });
   const kept = live.flatMap((member) => {

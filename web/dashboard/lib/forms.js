@@ -83,3 +83,9 @@ export function ask({ title, help, confirm, decline = t("cancel"), grave }, cont
     ];
   });
 }
+
+/** Asks in a dialog, and gives the answer once it has closed. @param {Parameters<typeof ask>[0]} words @param {Child[]} content @returns {Promise<boolean>} */
+export function confirmed(words, content) {
+  let isConfirmed = false;
+  return new Promise((resolve) => ask(words, content, () => (isConfirmed = true)).addEventListener("close", () => resolve(isConfirmed)));
+}

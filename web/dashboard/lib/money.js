@@ -21,7 +21,7 @@ export function priceMoney(price, currency) {
 }
 
 /** A price of the settings, with the operator's decimal mark. @param {string} [price] Such as `899.90`. */
-export const priceText = (price = "") => ((0.5).toLocaleString(locale).includes(",") ? price.replace(".", ",") : price);
+export const priceText = (price = "") => ((0.5).toLocaleString(locale).includes(",") ? String(price).replace(".", ",") : String(price));
 
 /** @param {string} [price] @param {string} [name] */
 export const priceAttributes = (price, name) => ({ name, inputmode: "decimal", autocomplete: "off", value: priceText(price) });
@@ -37,6 +37,15 @@ export function typedPrice(input) {
   const isClear = grouped ? grouped[1] !== mark && Boolean(mark || grouped[2] || !grouped[1].trim()) : /^\d+$/.test(whole);
   if (!isClear) throw new Problem({ code: "bad_price", field: input.name });
   return `${whole.replace(/\D/g, "")}.${cents.padEnd(2, "0")}`;
+}
+
+/** The price, or else what was typed, which a draft keeps too. @param {HTMLInputElement} input */
+export function priceOrText(input) {
+  try {
+    return typedPrice(input);
+  } catch {
+    return input.value.trim();
+  }
 }
 
 /** What was typed, in hundredths. @param {HTMLInputElement} input */

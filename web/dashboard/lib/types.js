@@ -80,6 +80,7 @@
  * @property {string} time_zone
  * @property {string} [currency]
  * @property {string} [checkout_url]
+ * @property {boolean} [invite_only]
  */
 
 /** @typedef {Record<"name" | "email" | "phone" | "cpf" | "account", string | null>} Details */

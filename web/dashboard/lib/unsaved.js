@@ -1,8 +1,8 @@
 // Keeping typed work from being dropped when the view or the language changes.
-import { ask } from "./forms.js";
+import { confirmed } from "./forms.js";
 import { t } from "./words.js";
 
-/** @typedef {{element: Element, isUnsaved: () => boolean, save?: () => Promise<unknown>}} Work */
+/** @typedef {{element: Element, isUnsaved: () => boolean, save?: () => Promise<unknown>, help?: string}} Work `help` says what leaving would lose. */
 
 /** @type {Work | undefined} */
 let work;
@@ -18,14 +18,13 @@ export function guard(typed) {
 export async function mayLeave() {
   if (isUnsaved()) await work?.save?.().catch(() => {});
   if (!isUnsaved()) return true;
-  return new Promise((resolve) => {
-    const words = { title: t("unsaved.title"), help: t("unsaved.help"), confirm: t("unsaved.drop"), decline: t("unsaved.stay"), grave: true };
-    const dialog = ask(words, [], () => {
-      work = undefined;
-      resolve(true);
-    });
-    dialog.addEventListener("close", () => resolve(false));
-  });
+  const leaves = await confirmed({ title: t("unsaved.title"), help: work?.help ?? t("unsaved.help"), confirm: t("unsaved.drop"), decline: t("unsaved.stay"), grave: true }, []);
+  if (leaves) dropWork();
+  return leaves;
+}
+
+export function dropWork() {
+  work = undefined;
 }
 
 addEventListener("beforeunload", (event) => isUnsaved() && event.preventDefault());

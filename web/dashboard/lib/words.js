@@ -82,5 +82,9 @@ export function zonedTime(at, zone) {
 /** `Sao Paulo` for `America/Sao_Paulo`. @param {string} zone */
 export const zoneName = (zone) => zone.slice(zone.lastIndexOf("/") + 1).replaceAll("_", " ");
 
-/** A moment as `2027-03-01T10:00` in a zone. Swedish happens to write dates that way. @param {string} at @param {string} timeZone */
-export const wallClock = (at, timeZone) => new Date(at).toLocaleString("sv-SE", { timeZone, dateStyle: "short", timeStyle: "short" }).replace(" ", "T");
+/** A time as `2027-03-01T10:00` in a zone. One without an offset is in that zone already. @param {string} at @param {string} timeZone */
+export function wallClock(at, timeZone) {
+  // Swedish happens to write dates that way.
+  const text = /(Z|[+-]\d\d:\d\d)$/i.test(at) ? new Date(at).toLocaleString("sv-SE", { timeZone, dateStyle: "short", timeStyle: "short" }) : at;
+  return text.replace(" ", "T");
+}

@@ -30,13 +30,13 @@ const CHARTS_WITHOUT_LINE = [
 
 /** @typedef {{times: number[], series: {measure: Measure, values: number[]}[]}} Plotted */
 
-/** @param {boolean} hasLine */
-export function charts(hasLine) {
+/** @param {boolean} hasLine @param {string} zone */
+export function charts(hasLine, zone) {
   const shown = hasLine ? CHARTS : CHARTS_WITHOUT_LINE;
   /** @type {Sample[]} */
   let samples = [];
   const range = select({ class: "small", "aria-label": t("chart.range"), onchange: draw }, Object.keys(RANGES).map((name) => [name, t(`chart.${name}`)]));
-  const figures = shown.map(({ name }) => figure(name));
+  const figures = shown.map(({ name }) => figure(name, zone));
 
   function draw() {
     if (samples.length > 0) shown.forEach((chart, index) => figures[index].show(resample(samples, RANGES[range.value], chart)));
@@ -73,14 +73,14 @@ function resample(samples, rangeMs, { measures, isPace }) {
   return { times, series: measures.map((measure) => ({ measure, values: times.map((at) => (isPace ? paceAt : valueAt)(measure, at)) })) };
 }
 
-/** One chart. Its legend gives the values under the pointer, or else the latest. @param {string} name */
-function figure(name) {
+/** One chart. Its legend gives the values under the pointer, or else the latest. @param {string} name @param {string} zone */
+function figure(name, zone) {
   const element = h("figure", { id: `chart-${name}` });
   /** @type {Plotted | undefined} */
   let plotted;
   /** @type {number | undefined} */
   let pointed;
-  const draw = () => plotted && redraw(element, caption(name, plotted, pointed), plot(name, plotted, pointed));
+  const draw = () => plotted && redraw(element, caption(name, plotted, pointed), plot(name, plotted, pointed, zone));
   element.onpointermove = ({ clientX }) => {
     const box = element.querySelector("svg")?.getBoundingClientRect();
     if (box) pointed = Math.round(POINTS * Math.min(1, Math.max(0, (clientX - box.left) / box.width)));
@@ -105,8 +105,8 @@ function caption(name, { series }, pointed) {
   return h("figcaption", { class: "legend" }, h("strong", {}, t(`chart.${name}`)), keys);
 }
 
-/** @param {string} name @param {Plotted} plotted @param {number | undefined} pointed */
-function plot(name, { times, series }, pointed) {
+/** @param {string} name @param {Plotted} plotted @param {number | undefined} pointed @param {string} zone */
+function plot(name, { times, series }, pointed, zone) {
   const peak = Math.max(...series.flatMap(({ values }) => values));
   const top = roundUp(peak * 1.05);
   const lines = series.map(({ measure, values }, index) => {
@@ -115,7 +115,7 @@ function plot(name, { times, series }, pointed) {
   });
   const grid = svg("path", { class: "grid", d: [0, 50, 100].map((y) => `M0 ${y}H${POINTS}`).join("") });
   const cursor = pointed !== undefined && svg("path", { class: "cursor", d: `M${pointed} 0V100` });
-  const label = t("chart.summary", { name: t(`chart.${name}`), since: time(times[0]), peak });
+  const label = t("chart.summary", { name: t(`chart.${name}`), since: time(times[0], undefined, zone), peak });
   const span = times[POINTS] - times[0];
   /** @type {Intl.DateTimeFormatOptions} */
   const style = span > DAY ? { day: "numeric", month: "short", hour: "numeric" } : { timeStyle: span > 10 * MINUTE ? "short" : "medium" };
@@ -125,7 +125,7 @@ function plot(name, { times, series }, pointed) {
     { class: "plot" },
     h("div", { class: "y-axis", "aria-hidden": "true" }, [top, top / 2, 0].map((value) => h("span", {}, compact(value)))),
     svg("svg", { viewBox: `0 0 ${POINTS} 100`, preserveAspectRatio: "none", role: "img", "aria-label": label }, grid, lines, cursor),
-    h("div", { class: "x-axis", "aria-hidden": "true" }, marks.map((index) => h("span", { style: `--at: ${(100 * index) / POINTS}%` }, time(times[index], style)))),
+    h("div", { class: "x-axis", "aria-hidden": "true" }, marks.map((index) => h("span", { style: `--at: ${(100 * index) / POINTS}%` }, time(times[index], style, zone)))),
   );
 }
 

@@ -1,17 +1,20 @@
 // Steering a sale: pause, pace, restock, message and close.
 /** @import { Settings, Watched } from "../lib/types.js" */
-import { call, read } from "../lib/api.js";
+import { call, can, read } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { toast } from "../lib/feedback.js";
 import { ask, field, tick } from "../lib/forms.js";
 import { button } from "../lib/parts.js";
 import { t } from "../lib/words.js";
 import { askToRestock } from "./restock.js";
+import { rateParts } from "./settings-controls.js";
+import { consequencesOf, headCount } from "./settings-losses.js";
 
 const MAX_MESSAGE_LENGTH = 280;
 
 /** @param {Watched} sale */
 export function controls(sale) {
+  if (!can("manage")) return null;
   const { state } = sale.stats.sale;
   const isLive = state !== "closed";
   return h(
@@ -68,9 +71,8 @@ export async function askForPace(sale) {
 
 /** The rate as it is set, which the shop's health may have lowered in the figures. @param {string} rate Such as `2/s` or `3/10s`. */
 function perMinute(rate) {
-  const [, count, length, unit] = rate.match(/^([\d.]+)\/([\d.]*)([smh])$/) ?? [];
-  const seconds = { s: 1, m: 60, h: 3600 }[unit];
-  return seconds && Math.max(0.01, Math.round((6000 * Number(count)) / (Number(length || 1) * seconds)) / 100);
+  const [count, unit] = rateParts(rate);
+  return count && Math.max(0.01, Math.round((6000 * count) / ({ s: 1, h: 3600 }[unit] ?? 60)) / 100);
 }
 
 /** @param {Watched} sale */
@@ -88,10 +90,10 @@ export async function postMessage(sale, text) {
 }
 
 /** @param {Watched} sale */
-function askToClose(sale) {
-  const { entries, sale: { title, waiting } } = sale.stats;
-  const affected = h("p", { class: "note warn" }, t("close.affected", { line: waiting, waitlist: entries.waiting + entries.offered }));
-  ask({ title: t("close.title", { title }), help: t("close.help"), confirm: t("close.confirm"), grave: true }, [affected], async () => {
+async function askToClose(sale) {
+  const { title, draw_at } = sale.stats.sale;
+  const content = [headCount(await consequencesOf(sale)), draw_at && h("p", { class: "note warn" }, t("close.no_draw"))];
+  ask({ title: t("close.title", { title }), help: t("close.help"), confirm: t("close.confirm"), grave: true }, content, async () => {
     await call("POST", `${sale.path}/close`);
     await done(sale, t("close.done"));
   });

@@ -1,14 +1,15 @@
 // One sale: its heading, controls and tabs, and the polling that feeds them.
 /** @import { Refund, Tab, Watched } from "../lib/types.js" */
-import { Problem, read, readSales, salePath } from "../lib/api.js";
+import { Problem, can, read, readSales, salePath } from "../lib/api.js";
 import { h, redraw } from "../lib/dom.js";
 import { troubleNote } from "../lib/feedback.js";
 import { badge, empty, loading, pageHead } from "../lib/parts.js";
 import { poll } from "../lib/poll.js";
-import { number, t, time } from "../lib/words.js";
+import { number, t, time, zoneName } from "../lib/words.js";
 import { auditTab } from "./audit.js";
 import { controls } from "./controls.js";
 import { haltedView } from "./halted.js";
+import { invitesTab } from "./invites.js";
 import { liveTab } from "./live.js";
 import { noticesTab } from "./notices.js";
 import { ordersTab } from "./orders.js";
@@ -24,8 +25,18 @@ const SETTINGS_EVERY_MS = 5_000;
 /** Past this, the tab's count says only that there are more. */
 const MAX_COUNTED_REFUNDS = 99;
 
-/** @type {Map<string, (sale: Watched) => Tab>} */
-const TABS = new Map(Object.entries({ live: liveTab, orders: ordersTab, waitlist: waitlistTab, refunds: refundsTab, notices: noticesTab, audit: auditTab, settings: settingsTab }));
+/** Each with the permission that it takes. The door is a page of its own, without this heading. @type {{name: string, takes: string, make?: (sale: Watched) => Tab}[]} */
+const TABS = [
+  { name: "live", takes: "view", make: liveTab },
+  { name: "orders", takes: "support", make: ordersTab },
+  { name: "door", takes: "door" },
+  { name: "waitlist", takes: "support", make: waitlistTab },
+  { name: "invites", takes: "manage", make: invitesTab },
+  { name: "refunds", takes: "support", make: refundsTab },
+  { name: "notices", takes: "support", make: noticesTab },
+  { name: "audit", takes: "support", make: auditTab },
+  { name: "settings", takes: "manage", make: settingsTab },
+];
 
 /** The heading last shown, which stays up while another tab of the same sale loads. */
 let lastHead = h("div");
@@ -33,6 +44,7 @@ let lastHead = h("div");
 /** @param {string} id @param {string} tabName @param {AbortSignal} signal */
 export function saleView(id, tabName, signal) {
   const path = salePath(id);
+  const { name: current, make = liveTab } = TABS.find(({ name, takes }) => name === tabName && can(takes)) ?? TABS[0];
   const head = lastHead.isConnected && lastHead.dataset.sale === id ? lastHead : h("div", { class: "stack", "data-sale": id });
   lastHead = head;
   const [trouble, body] = [h("div", { role: "alert", id: "trouble" }), h("div", {}, loading())];
@@ -55,15 +67,16 @@ export function saleView(id, tabName, signal) {
   async function update() {
     const known = Date.now() < settingsDue && shown?.sale.settings;
     if (!known) settingsDue = Date.now() + SETTINGS_EVERY_MS;
-    const [stats, refunds, settings] = await Promise.all([read(`${path}/stats`), read(`${path}/refunds?limit=${MAX_COUNTED_REFUNDS}`), known || read(path)]);
+    const openRefunds = can("support") ? read(`${path}/refunds?limit=${MAX_COUNTED_REFUNDS}`) : { data: [], next: null };
+    const [stats, refunds, settings] = await Promise.all([read(`${path}/stats`), openRefunds, known || read(path)]);
     if (signal.aborted) return;
     if (!shown) {
       const sale = { id, path, stats, settings, refresh };
-      shown = { sale, tab: (TABS.get(tabName) ?? liveTab)(sale) };
+      shown = { sale, tab: make(sale) };
       body.replaceChildren(shown.tab.element);
     }
     Object.assign(shown.sale, { stats, settings });
-    redraw(head, heading(shown.sale), tabs(shown.sale, tabName, refunds));
+    redraw(head, heading(shown.sale), tabs(shown.sale, current, refunds));
     await shown.tab.update?.();
   }
 
@@ -83,13 +96,14 @@ export function saleView(id, tabName, signal) {
 /** @param {Watched} sale */
 function heading(sale) {
   const { title, state, closes_at } = sale.stats.sale;
-  const alerts = sale.stats.alerts.length;
+  const [alerts, zone] = [sale.stats.alerts.length, sale.settings.time_zone];
   document.title = `${alerts ? `(${alerts}) ` : ""}${title} · Vez`;
   const about = h(
     "p",
     { class: "help about" },
-    h("span", { class: "pulse" }, t("sale.updated", { time: time(Date.now(), { timeStyle: "medium" }) })),
-    closes_at && state !== "closed" && h("span", {}, t("sale.closes", { time: time(closes_at) })),
+    h("span", { class: "pulse" }, t("sale.updated", { time: time(Date.now(), { timeStyle: "medium" }, zone) })),
+    h("span", { id: "zone" }, t("sale.zone", { zone: zoneName(zone) })),
+    closes_at && state !== "closed" && h("span", {}, t("sale.closes", { time: time(closes_at, undefined, zone) })),
     h("a", { href: `s/${sale.id}`, target: "_blank" }, t("sale.page")),
     h("a", { href: `s/${sale.id}/fairness`, target: "_blank" }, t("sale.fairness")),
   );
@@ -108,8 +122,6 @@ function tabs(sale, current, refunds) {
   };
   const link = (/** @type {string} */ name) =>
     h("a", { href: `#/sales/${sale.id}/${name}`, id: `tab-${name}`, "aria-current": name === current && "page" }, t(`tab.${name}`), counts[name] && h("span", { class: "count" }, counts[name]));
-  const names = [...TABS.keys()];
-  // The door is a page of its own, without this heading.
-  if (sale.stats.admissions !== null) names.splice(names.indexOf("orders") + 1, 0, "door");
+  const names = TABS.filter(({ name, takes }) => can(takes) && (name !== "door" || sale.stats.admissions !== null)).map(({ name }) => name);
   return h("nav", { class: "tabs", "aria-label": t("sale.tabs") }, names.map(link));
 }

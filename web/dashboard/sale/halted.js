@@ -1,10 +1,12 @@
 // A sale that was halted because its journal cannot be trusted.
-import { call, salePath } from "../lib/api.js";
+import { call, can, salePath } from "../lib/api.js";
+import { causeElement } from "../lib/causes.js";
 import { h } from "../lib/dom.js";
 import { toast } from "../lib/feedback.js";
 import { ask } from "../lib/forms.js";
 import { button, card } from "../lib/parts.js";
 import { t } from "../lib/words.js";
+import { deleteSale } from "./settings-actions.js";
 
 /** @param {string} id @param {string} reason @param {() => Promise<void>} refresh */
 export function haltedView(id, reason, refresh) {
@@ -14,6 +16,6 @@ export function haltedView(id, reason, refresh) {
       toast(t("recover.done"));
       await refresh();
     });
-  const tools = [button(t("recover.button"), recover, { class: "grave" })];
-  return card({ title: t("halted.title"), help: t("halted.help"), id: "halted", tools }, h("p", { class: "note bad", lang: "en" }, reason));
+  const tools = [can("manage") && button(t("recover.button"), recover, { class: "grave" }), can("delete") && button(t("delete.button"), () => deleteSale(id, id, []), { class: "grave" })];
+  return card({ title: t("halted.title"), help: t("halted.help"), id: "halted", tools }, h("p", { class: "note bad" }, causeElement(reason)));
 }

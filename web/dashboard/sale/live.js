@@ -19,7 +19,7 @@ export function liveTab(sale) {
   const [notes, steps, stock, more] = [h("div", { class: "stack tight", id: "status" }), h("div", { id: "funnel" }), h("div"), h("div", { class: "thirds" })];
   const takings = h("section", { class: "card tiles", id: "money", "aria-label": t("live.totals"), hidden: true });
   const supply = h("div", { id: "quotas", class: "halves" });
-  const history = charts(sale.settings.line !== false);
+  const history = charts(sale.settings.line !== false, sale.settings.time_zone);
   let historyDue = 0;
   return {
     element: h("div", { class: "stack" }, notes, steps, takings, supply, h("div", { class: "charts-and-stock" }, history.element, stock), more),

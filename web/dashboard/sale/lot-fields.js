@@ -6,7 +6,7 @@ import { Problem } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { editedList, editsIn, isEdited, isListEdited } from "../lib/edits.js";
 import { field } from "../lib/forms.js";
-import { priceAttributes, typedPrice } from "../lib/money.js";
+import { priceAttributes, priceOrText } from "../lib/money.js";
 import { badge, button } from "../lib/parts.js";
 import { t, wallClock } from "../lib/words.js";
 import { typedId, typedName } from "./item-fields.js";
@@ -46,9 +46,10 @@ export function lotFields(lots, figures, members, timeZone) {
   /** @param {ItemRow} item */
   const prices = (item) => members().includes(item) && rows.some((row) => row.priceFor(item).value.trim());
 
-  /** The server checks this too, but says so in English. */
+  /** Throws the first mistake. */
   function check() {
     for (const row of rows) {
+      if (!row.inputs.name.value.trim()) throw new Problem({ code: "blank_field", field: row.inputs.name.name });
       const blank = members().filter((item) => !row.priceFor(item).value.trim());
       const unpriced = blank.length === members().length ? blank[0] : blank.find((item) => prices(item) && !item.inputs.price.value.trim());
       if (unpriced) throw new Problem({ code: "lot_no_price", field: row.priceFor(unpriced).name });
@@ -64,10 +65,9 @@ export function lotFields(lots, figures, members, timeZone) {
     follow,
     check,
     prices,
-    count: () => rows.length,
     isEdited: () => isListEdited(rows, lots),
     /** @param {Lot[]} live @param {string[]} left The items that leave the quota. Their prices go with them. */
-    apply: (live, left) => editedList(rows, lots, live, "name").map((lot) => ({ ...lot, prices: Object.fromEntries(Object.entries(lot.prices).filter(([id, price]) => price !== undefined && !left.includes(id))) })),
+    apply: (live, left) => editedList(rows, lots, live, "name").map((lot) => ({ ...lot, prices: Object.fromEntries(Object.entries(lot.prices ?? {}).filter(([id, price]) => price !== undefined && !left.includes(id))) })),
   };
 }
 
@@ -91,6 +91,9 @@ function lotRow(lot, figures, members, timeZone, remove) {
 
   const priceInputs = () => Object.fromEntries(members().map((item) => [typedId(item), priceFor(item)]));
 
+  /** In a draft, an item's id can change. Its price follows it. */
+  const renamedPrices = () => Object.fromEntries(members().filter((item) => typedId(item) !== item.original?.id).map((item) => [typedId(item), priceOrText(priceFor(item)) || undefined]));
+
   /** @param {string} path */
   function follow(path) {
     for (const [key, control] of Object.entries({ ...inputs, prices: priceList })) control.name = `${path}.${key}`;
@@ -102,7 +105,7 @@ function lotRow(lot, figures, members, timeZone, remove) {
   const row = {
     original: lot,
     isEdited: () => [...Object.values(inputs), ...members().map(priceFor)].some(isEdited),
-    apply: (base) => /** @type {Lot} */ ({ ...base, ...editsIn(inputs), prices: { ...base?.prices, ...editsIn(priceInputs(), typedPrice) } }),
+    apply: (base) => /** @type {Lot} */ ({ ...base, ...editsIn(inputs), prices: { ...base?.prices, ...renamedPrices(), ...editsIn(priceInputs(), priceOrText) } }),
   };
   // The server counts lots by position, so the next one would take over the units of one that has begun.
   const hasBegun = figures && (figures.state === "ended" || figures.taken > 0);

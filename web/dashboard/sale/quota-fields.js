@@ -12,8 +12,8 @@ import { typedId, typedName } from "./item-fields.js";
 import { lotFields } from "./lot-fields.js";
 
 /**
- * @param {Quota[]} quotas @param {Record<string, QuotaFigures>} figures @param {() => ItemRow[]} items
- * @param {string} [timeZone] A new sale has none yet.
+ * @param {Quota[]} quotas @param {Record<string, QuotaFigures> | undefined} figures A draft has none.
+ * @param {() => ItemRow[]} items @param {string} timeZone
  */
 export function quotaFields(quotas, figures, items, timeZone) {
   const list = h("div", { class: "stack" });
@@ -25,7 +25,7 @@ export function quotaFields(quotas, figures, items, timeZone) {
 
   /** @param {Quota} [quota] */
   function add(quota) {
-    const row = quotaRow(quota, quota && figures[quota.id], items, timeZone, () => {
+    const row = quotaRow(quota, quota && figures?.[quota.id], items, timeZone, () => {
       rows = rows.filter((other) => other !== row);
       row.element.remove();
       follow();
@@ -47,7 +47,6 @@ export function quotaFields(quotas, figures, items, timeZone) {
     holds: (item) => rows.some((row) => row.members().includes(item)),
     /** @param {ItemRow} item */
     prices: (item) => rows.some((row) => row.lots.prices(item)),
-    hasLots: () => rows.some((row) => row.lots.count() > 0),
     /** The whole list, if it was edited. @param {Quota[]} live */
     changed: (live) => (isListEdited(rows, quotas) ? editedList(rows, quotas, live, "id") : undefined),
   };
@@ -56,7 +55,7 @@ export function quotaFields(quotas, figures, items, timeZone) {
 /** @param {Quota | undefined} quota @param {QuotaFigures | undefined} figures @param {() => ItemRow[]} items @param {string | undefined} timeZone @param {() => void} remove */
 function quotaRow(quota, figures, items, timeZone, remove) {
   const inputs = {
-    id: h("input", { required: true, value: quota?.id, readonly: Boolean(quota), autocapitalize: "none" }),
+    id: h("input", { required: true, value: quota?.id, readonly: Boolean(figures), autocapitalize: "none" }),
     size: h("input", { type: "number", min: 0, required: true, value: quota?.size }),
   };
   const ticks = h("fieldset", { class: "buttons", tabindex: -1 });
@@ -68,7 +67,7 @@ function quotaRow(quota, figures, items, timeZone, remove) {
 
   /** @param {ItemRow} item */
   function boxFor(item) {
-    const checked = Boolean(item.original && quota?.items.includes(item.original.id));
+    const checked = Boolean(item.original && quota?.items?.includes(item.original.id));
     const box = boxes.get(item) ?? h("input", { type: "checkbox", checked, onchange: () => lots.follow(path) });
     boxes.set(item, box);
     return box;
@@ -82,13 +81,15 @@ function quotaRow(quota, figures, items, timeZone, remove) {
     lots.follow(path);
   }
 
-  /** The server checks this too, but says so in English. */
+  /** Throws the first mistake. */
   function check() {
+    const blank = Object.values(inputs).find((input) => !input.value.trim());
+    if (blank) throw new Problem({ code: "blank_field", field: blank.name });
     if (members().length === 0) throw new Problem({ code: "quota_no_items", field: ticks.name });
     lots.check();
   }
 
-  const joined = () => members().filter((item) => !boxFor(item).defaultChecked).map(typedId);
+  const joined = () => members().map(typedId).filter((id) => !quota?.items?.includes(id));
   const left = () => (quota?.items ?? []).filter((id) => !members().some((item) => typedId(item) === id));
 
   /** @type {Row<Quota>} */

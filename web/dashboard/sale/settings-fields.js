@@ -1,138 +1,126 @@
-// The fields of a sale's settings, for making a sale and for editing one.
+// The fields of a sale's settings, for a draft and for a sale that is published.
 /** @import { QuotaFigures, Settings } from "../lib/types.js" */
+/** @import { Type } from "./settings-controls.js" */
 import { Problem } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { field, select, tick } from "../lib/forms.js";
-import { CURRENCIES, priceAttributes, priceText, typedPrice } from "../lib/money.js";
+import { typedPrice } from "../lib/money.js";
 import { card } from "../lib/parts.js";
-import { language, t, wallClock } from "../lib/words.js";
-import { itemFields } from "./item-fields.js";
+import { t } from "../lib/words.js";
+import { itemFields, typedId } from "./item-fields.js";
 import { questionFields } from "./question-fields.js";
 import { quotaFields } from "./quota-fields.js";
+import { SECTIONS, controlFor } from "./settings-controls.js";
 
 /**
- * Each card's settings by their paths, with the kind of each or its choices. A `switch` that has
- * settings under it, such as `line`, hides them while it is off.
- * @type {Record<string, Record<string, "text" | "url" | "count" | "time" | "span" | "switch" | "price" | "currency" | "names" | string[]>>}
+ * Each card's settings by their paths, with the type of each. A `switch` that has settings under it,
+ * such as `line`, hides them while it is off. The items and the quotas make their own cards.
+ * @type {Record<string, Record<string, Type>>}
  */
 const CARDS = {
-  basics: { title: "text", description: "text", checkout_url: "url", per_person: "count", "brand.name": "text", "brand.color": "text" },
-  money: { currency: "currency", fee: "price", shipping: "price", payments: "names" },
-  order_form: {},
-  tickets: { tickets: "switch" },
-  schedule: { lobby_opens_at: "time", opens_at: "time", closes_at: "time", time_zone: "text" },
-  line: { line: "switch", "line.admit_rate": "text", "line.max_active": "count", "line.choose_time": "span", "line.reveal_delay": "span", "line.order": ["draw", "arrival"], "line.health.url": "url" },
-  checkout: { "checkout.hold_time": "span", "checkout.payment_time": "span", "checkout.max_payment_time": "span", "checkout.review_time": "span" },
-  waitlist: { waitlist: "switch", "waitlist.offer_time": "span", "waitlist.short_offer_time": "span", "waitlist.offer_rate": "text", "waitlist.quiet_hours": "text", "waitlist.confirm": "switch" },
+  basics: { title: "text", description: "text", image: "picture", "brand.logo": "picture", checkout_url: "url" },
+  items: {},
+  quotas: {},
+  money: { currency: "currency", per_person: "count", fee: "price", shipping: "price", payments: "methods" },
   raffle: { "waitlist.draw_at": "time" },
-  access: { bots: "switch", invite_only: "switch", account_url: "url" },
+  schedule: { lobby_opens_at: "time", opens_at: "time", closes_at: "time", time_zone: "zone" },
+  look: { "brand.name": "text", "brand.color": "color" },
+  order_form: { "checkout.ask": "details" },
+  tickets: { tickets: "switch" },
+  line: { line: "switch", "line.admit_rate": "rate", "line.max_active": "count", "line.choose_time": "span", "line.reveal_delay": "span", "line.order": ["draw", "arrival"], "line.health.url": "url" },
+  checkout: { "checkout.hold_time": "span", "checkout.payment_time": "span", "checkout.max_payment_time": "span", "checkout.review_time": "span" },
+  waitlist: { waitlist: "switch", "waitlist.offer_time": "span", "waitlist.short_offer_time": "span", "waitlist.offer_rate": "rate", "waitlist.quiet_hours": "hours", "waitlist.confirm": "switch" },
+  access: { bots: "switch", invite_only: "switch", account_url: "url", identity: "details" },
 };
 
-const TYPES = { text: "text", span: "text", names: "text", url: "url", count: "number", time: "datetime-local" };
+/** @typedef {{defaults: Settings, payments: string[], in_force: {country: string | null, public_url: string | null}, settings: {public_url: string | null}, from_file: string[]}} Shop */
 
-/** @type {Record<string, string>} */
-const EXAMPLES = { payments: "pix, card", "line.admit_rate": "20/s, 90/m, auto", "waitlist.offer_rate": "10/s", "waitlist.quiet_hours": "22:00-08:00", "brand.color": "#cc420c", time_zone: "America/Sao_Paulo" };
-
-/** How an empty list of names is written, since a blank field means the default. */
-const NO_NAMES = "[]";
-
-/** The switches that are on when they are an object, even an empty one. */
-const SECTIONS = ["line", "waitlist", "bots"];
-
-/** @param {Settings | null} settings Null for a new sale. @param {Record<string, QuotaFigures>} figures @param {HTMLElement} [firstField] */
-export function settingsFields(settings, figures, firstField) {
-  const controls = Object.entries(CARDS).flatMap(([group, kinds]) => Object.entries(kinds).map(([path, kind]) => controlFor(group, path, kind, settings)));
-  const items = itemFields(settings?.items ?? null, () => quotas.follow());
-  const quotas = quotaFields(settings?.quotas ?? [], figures, items.rows, settings?.time_zone);
-  const [identity, asked] = [detailTicks("identity", ["cpf", "email", "account"], settings), detailTicks("checkout.ask", ["cpf", "phone", "address"], settings)];
+/**
+ * @param {Partial<Settings>} settings @param {Shop} shop
+ * @param {Record<string, QuotaFigures>} [figures] A draft has none.
+ */
+export function settingsFields(settings, shop, figures) {
+  const isDraft = !figures;
+  const context = { zone: settings.time_zone ?? shop.defaults.time_zone, methods: shop.payments };
+  const controls = Object.entries(CARDS).flatMap(([group, types]) =>
+    Object.entries(types).map(([path, type]) => {
+      const control = controlFor(path, type, valueAt(settings, path) ?? undefined, context);
+      return { ...control, group, path, type, initial: JSON.stringify(control.read()) };
+    }),
+  );
+  const originals = { items: settings.items ?? [], quotas: settings.quotas ?? [] };
+  const items = itemFields(originals.items, isDraft, () => quotas.follow());
+  const quotas = quotaFields(originals.quotas, figures, items.rows, context.zone);
   const questions = questionFields(valueAt(settings, "checkout.questions") ?? []);
-  /** @type {Record<string, HTMLElement[]>} */
-  const extras = { access: [identity.element], order_form: [asked.element, questions.element] };
+  /** @type {Record<string, HTMLElement>} */
+  const lists = { items: items.card, quotas: quotas.card };
 
-  for (const { path, control } of controls.filter(({ path }) => SECTIONS.includes(path))) {
+  /** What is typed for a setting that is not switched off. @param {string} path */
+  const typed = (path) => controls.find((control) => control.path === path && !control.element.hidden)?.read();
+
+  for (const { path, element, read } of controls.filter(({ path }) => SECTIONS.includes(path))) {
     const follow = () => {
-      for (const under of controls) if (under.path.startsWith(`${path}.`)) under.element.hidden = under.control.disabled = control.value === "false";
+      for (const under of controls.filter((control) => control.path.startsWith(`${path}.`))) {
+        under.element.hidden = read() === false;
+        for (const input of under.element.querySelectorAll("input")) input.disabled = read() === false;
+      }
     };
-    control.onchange = follow;
+    element.onchange = follow;
     follow();
   }
 
-  const cards = Object.keys(CARDS).map((group) => {
-    const elements = controls.filter((control) => control.group === group).map(({ element }) => element);
-    return card({ title: t(`settings.${group}`), help: t(`settings.${group}.help`) }, h("div", { class: "fields" }, group === "basics" && firstField, elements, extras[group]));
-  });
-  cards.splice(1, 0, items.card, quotas.card);
+  /** The cards, with only the settings that are wanted. @param {(path: string, group: string) => boolean} [isWanted] */
+  function cards(isWanted = () => true) {
+    return Object.keys(CARDS).flatMap((group) => {
+      if (lists[group]) return isWanted(group, group) ? [lists[group]] : [];
+      const elements = controls.filter((control) => control.group === group && isWanted(control.path, group)).map(({ element }) => element);
+      if (elements.length === 0) return [];
+      return [card({ title: t(`settings.${group}`), help: t(`settings.${group}.help`) }, h("div", { class: "fields" }, elements, group === "order_form" && questions.element))];
+    });
+  }
 
-  /** The server checks this too, but says so in English. */
+  /** Throws the first mistake. The server checks these too, but in the words of the configuration file. */
   function check() {
-    const typed = (/** @type {string} */ path) => controls.find((control) => control.path === path && !control.control.disabled)?.control.value;
+    const prices = [items.card, quotas.card, ...controls.map(({ element }) => element)].flatMap((part) => [...part.querySelectorAll("input")]).filter((input) => input.inputMode === "decimal" && input.value.trim());
+    const unnamed = items.rows().find((item) => !typedId(item));
+    if (unnamed) throw new Problem({ code: "no_item_name", field: unnamed.inputs.name.name });
     const unlimited = items.rows().find((item) => !item.inputs.stock.value && !quotas.holds(item));
     if (unlimited) throw new Problem({ code: "no_stock", field: unlimited.inputs.stock.name });
+    prices.forEach(typedPrice);
     quotas.check();
-    const prices = [...items.rows().map(({ inputs }) => inputs.price), ...controls.filter(({ kind }) => kind === "price").map(({ control }) => control)];
     const unpriced = items.rows().find((item) => !item.inputs.price.value.trim() && !quotas.prices(item));
     if (typed("currency") && unpriced) throw new Problem({ code: "no_price", field: unpriced.inputs.price.name });
-    if (!typed("currency") && (quotas.hasLots() || prices.some(({ value }) => value.trim()))) throw new Problem({ code: "no_currency", field: "currency" });
-    if (typed("waitlist.draw_at") && typed("line") !== "false") throw new Problem({ code: "raffle_line", field: "line" });
+    if (!typed("currency") && prices.length > 0) throw new Problem({ code: "no_currency", field: "currency" });
+    if (typed("waitlist.draw_at") && typed("line") !== false) throw new Problem({ code: "raffle_line", field: "line" });
   }
 
-  /** What was changed, as a merge patch. For a new sale, that is its settings. @param {Pick<Settings, "items" | "quotas">} live */
-  function changes(live) {
-    check();
+  /** What was changed, as a merge patch. @param {Pick<Settings, "items" | "quotas">} [live] The lists as they are on the server now. */
+  function changes(live = originals) {
     /** @type {Record<string, any>} */
     const patch = {};
-    const changed = controls.filter(({ control, initial }) => !control.disabled && control.value.trim() !== initial);
+    const changed = controls.filter(({ element, read, initial }) => !element.hidden && JSON.stringify(read()) !== initial);
     // In another zone, the times on screen are other moments. A draw keeps its moment, which people have been told.
-    if (changed.some(({ path }) => path === "time_zone")) changed.push(...controls.filter(({ group, kind, control }) => group === "schedule" && kind === "time" && control.value));
-    for (const { path, kind, control } of changed) {
-      const text = control.value.trim();
-      if (path === "line.health.url" && !text) setAt(patch, "line.health", null);
-      else if (kind === "switch") setAt(patch, path, text === "true" && (SECTIONS.includes(path) ? {} : true));
-      else if (kind === "price" && text) setAt(patch, path, typedPrice(control));
-      else if (kind === "names" && text) setAt(patch, path, text === NO_NAMES ? [] : text.split(/[\s,]+/).filter(Boolean));
-      else setAt(patch, path, text === "" ? null : kind === "count" ? Number(text) : text);
-    }
-    const lists = { identity: identity.changed(), "checkout.ask": asked.changed(), "checkout.questions": questions.changed() };
+    if (changed.some(({ path }) => path === "time_zone")) changed.push(...controls.filter(({ group, type, read }) => group === "schedule" && type === "time" && read()));
+    for (const { path, read } of changed) setAt(patch, path === "line.health.url" && !read() ? "line.health" : path, read());
+    const lists = { "checkout.questions": questions.changed(), items: items.changed(live.items), quotas: quotas.changed(live.quotas ?? []) };
     for (const [path, list] of Object.entries(lists)) if (list) setAt(patch, path, list);
-    return { ...patch, items: items.changed(live.items), quotas: quotas.changed(live.quotas ?? []) };
+    return patch;
   }
 
-  return { cards, changes };
-}
-
-/** A box for each detail that a setting may list. @param {string} path @param {string[]} details @param {Settings | null} settings */
-function detailTicks(path, details, settings) {
-  const boxes = details.map((value) => h("input", { type: "checkbox", value, checked: Boolean(valueAt(settings, path)?.includes(value)) }));
-  return {
-    element: h("fieldset", { class: "whole buttons" }, h("legend", {}, t(`setting.${path}`)), boxes.map((box) => tick(t(`person.${box.value}`), box))),
-    changed: () => boxes.some((box) => box.checked !== box.defaultChecked) && boxes.filter((box) => box.checked).map((box) => box.value),
-  };
-}
-
-/** @param {string} group @param {string} path @param {(typeof CARDS)[string][string]} kind @param {Settings | null} settings */
-function controlFor(group, path, kind, settings) {
-  const value = valueAt(settings, path);
-  let control;
-  if (kind === "switch" || Array.isArray(kind)) {
-    const choices = (kind === "switch" ? ["true", "false"] : kind).map((choice) => [choice, t(`choice.${choice}`)]);
-    const chosen = value === undefined ? "" : String(kind === "switch" ? Boolean(value) : value);
-    control = select({ name: path }, chosen ? choices : [["", t("choice.default")], ...choices], chosen);
-  } else if (kind === "currency") {
-    const names = new Intl.DisplayNames(language, { type: "currency" });
-    const codes = [...new Set([...CURRENCIES, value ?? "BRL"])];
-    control = select({ name: path }, [["", t("choice.no_currency")], ...codes.map((code) => [code, `${code} · ${names.of(code)}`])], value);
-  } else if (kind === "price") {
-    control = h("input", priceAttributes(value, path));
-  } else {
-    const text = kind === "time" && value && settings ? wallClock(value, settings.time_zone) : kind === "names" && value ? value.join(", ") || NO_NAMES : value;
-    control = h("input", { name: path, type: TYPES[kind], value: text, min: kind === "count" && 1, autocomplete: "off" });
+  /** @param {object} usual The defaults. @param {object | null} [resolved] The settings in force, which know the defaults that depend on other settings. */
+  function showDefaults(usual, resolved) {
+    for (const { path, read, showDefault } of controls) showDefault?.(valueAt(resolved && read() === null && path !== "title" ? resolved : usual, path));
   }
-  const example = kind === "span" ? "90s, 10m, 1h" : kind === "price" ? priceText("12.50") : EXAMPLES[path];
-  const element = field(t(`setting.${path}`), control, h("span", {}, h("code", {}, path), example && ` ${t("settings.example", { example })}`));
-  return { group, path, kind, control, element, initial: control.value.trim() };
+
+  /** @param {object} written What the configuration file gives. */
+  function markFromFile(written) {
+    const places = [...controls.map(({ path, element }) => ({ path, element })), ...Object.entries(lists).map(([path, element]) => ({ path, element: element.children[0] }))];
+    for (const { path, element } of places) if ((valueAt(written, path) ?? null) !== null) element.append(h("small", { class: "from-file" }, t("settings.from_file"), " ", h("code", {}, path)));
+  }
+
+  return { cards, check, changes, showDefaults, markFromFile };
 }
 
-/** @param {Settings | null} settings @param {string} path @returns {any} */
+/** @param {object} settings @param {string} path @returns {any} */
 const valueAt = (settings, path) => path.split(".").reduce((/** @type {any} */ parent, key) => parent?.[key], settings);
 
 /** @param {Record<string, any>} patch @param {string} path @param {unknown} value */

@@ -1,34 +1,61 @@
 // Editing a sale. Only what was changed is sent, so other changes made meanwhile are kept.
 /** @import { Settings, Tab, Watched } from "../lib/types.js" */
+/** @import { Gap } from "./settings-gaps.js" */
 import { call, read } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { toast } from "../lib/feedback.js";
 import { form, submitButton } from "../lib/forms.js";
+import { card, loading } from "../lib/parts.js";
+import { guard } from "../lib/unsaved.js";
 import { t } from "../lib/words.js";
+import { actionsCard } from "./settings-actions.js";
 import { settingsFields } from "./settings-fields.js";
+import { gapList, goToField } from "./settings-gaps.js";
+import { mayApply } from "./settings-losses.js";
 
 /** @param {Watched} sale @returns {Tab} */
 export function settingsTab(sale) {
-  const element = h("div", { class: "settings" });
+  const element = h("div", { class: "settings stack" }, loading());
   const save = submitButton(t("settings.save"));
+  let isDrawn = false;
 
   /** @param {Settings} settings */
-  function draw(settings) {
-    const fields = settingsFields(settings, sale.stats.quotas);
+  async function draw(settings) {
+    /** @type {[import("./settings-fields.js").Shop, {warnings: Gap[], from_file: object | null}]} */
+    const [shop, { warnings, from_file }] = await Promise.all([read("v1/admin/shop"), read(`${sale.path}/checklist`)]);
+    if (!element.isConnected) return;
+    const fields = settingsFields(settings, shop, sale.stats.quotas);
     const submit = async () => {
+      fields.check();
+      if (!(await mayApply(sale, fields.changes(await read(sale.path))))) return;
+      // The question may have been open for a while.
       const saved = await call("PATCH", sale.path, { body: fields.changes(await read(sale.path)) });
+      await draw(saved).catch(() => (isDrawn = false));
       toast(t("settings.done"));
-      draw(saved);
       save.focus({ preventScroll: true });
       await sale.refresh();
     };
-    element.replaceChildren(form(fields.cards, [save], submit));
+    const editor = form(fields.cards(), [save], submit);
+    if (from_file) fields.markFromFile(from_file);
+    const parts = [
+      warnings.length > 0 && card({ title: t("gaps.warnings"), id: "warnings" }, gapList(editor, warnings, "warn")),
+      from_file && h("p", { class: "note", id: "from-file" }, t("settings.in_file")),
+      editor,
+      actionsCard(sale),
+    ];
+    element.replaceChildren(...parts.filter((part) => part instanceof Node));
+    guard({ element: editor, isUnsaved: () => Object.keys(fields.changes()).length > 0 });
   }
 
-  draw(sale.settings);
-  // An alert links here with the name of its setting.
-  const named = location.hash.split("/")[4];
-  const control = named && [...element.querySelectorAll("input")].find(({ name }) => name.startsWith(named));
-  if (control) requestAnimationFrame(() => control.focus());
-  return { element };
+  return {
+    element,
+    async update() {
+      if (isDrawn) return;
+      await draw(sale.settings);
+      isDrawn = true;
+      // An alert links here with the name of its setting.
+      const named = location.hash.split("/")[4];
+      if (named) goToField(element, named);
+    },
+  };
 }

@@ -1,7 +1,9 @@
 // In words: what is holding the line back, the money that waits for the operator, the alerts, and the message that the line sees.
 /** @import { Child } from "../lib/dom.js" */
 /** @import { Icon } from "../lib/icons.js" */
-/** @import { Alert, Watched } from "../lib/types.js" */
+/** @import { Alert, Stats, Watched } from "../lib/types.js" */
+import { can } from "../lib/api.js";
+import { cause } from "../lib/causes.js";
 import { h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { button } from "../lib/parts.js";
@@ -16,6 +18,7 @@ const BRAKES = {
   stock: { tone: "warn", icon: "stock", setting: "items.stock" },
   health: { tone: "bad", icon: "alert", setting: "line.health" },
   paused: { tone: "warn", icon: "pause" },
+  no_invites: { tone: "bad", icon: "ticket", setting: "invite_only" },
   nobody: { tone: "good", icon: "check" },
   reveal_delay: { tone: "info", icon: "clock", setting: "line.reveal_delay" },
   waitlist: { tone: "info", icon: "people" },
@@ -32,7 +35,7 @@ const CHORES = /** @type {const} */ ([
 /** @param {Watched} sale */
 export function statusNotes(sale) {
   const { alerts, unreconciled, sale: { message } } = sale.stats;
-  const messageButtons = [button(t("edit"), () => askForMessage(sale)), button(t("message.remove"), () => postMessage(sale, ""))];
+  const messageButtons = can("manage") ? [button(t("edit"), () => askForMessage(sale)), button(t("message.remove"), () => postMessage(sale, ""))] : [];
   return [
     drawNote(sale) || brakeNote(sale),
     ...moneyNotes(sale),
@@ -42,12 +45,18 @@ export function statusNotes(sale) {
   ];
 }
 
+/** The titles of what needs the operator. @param {Stats} stats */
+export function troubles({ alerts, money, unreconciled }) {
+  const chores = CHORES.flatMap(({ count }) => (money?.[count] ? [t(`money.${count}`, { count: money[count] })] : []));
+  return [...(unreconciled ? [t("unreconciled.title")] : []), ...alerts.map(({ code, channel }) => t(`alert.${code}`, { channel: channel ?? "" })), ...chores];
+}
+
 /** Until its draw, that is what holds a raffle back. @param {Watched} sale */
 function drawNote(sale) {
   const { draw_at, state } = sale.stats.sale;
-  if (!draw_at || state === "closed") return null;
+  if (!draw_at || state === "closed" || sale.stats.held_back_by === "no_invites") return null;
   const setting = "waitlist.draw_at";
-  return note({ key: "brake", tone: "info", icon: "clock", setting, title: t("raffle.at", { time: time(draw_at) }) }, t("raffle.until_then"), remedyFor(sale, setting));
+  return note({ key: "brake", tone: "info", icon: "clock", setting, title: t("raffle.at", { time: time(draw_at, undefined, sale.settings.time_zone) }) }, t("raffle.until_then"), remedyFor(sale, setting));
 }
 
 /** @param {Watched} sale */
@@ -60,10 +69,10 @@ function brakeNote(sale) {
     active: stats.active,
     most: settings.line ? settings.line.max_active : 0,
     health: percent(stats.health_percent / 100),
-    time: stats.sale.opens_at ? time(stats.sale.opens_at) : "–",
+    time: stats.sale.opens_at ? time(stats.sale.opens_at, undefined, settings.time_zone) : "–",
   };
   const help = brake === "stock" && stats.sale.availability === "sold_out" ? "brake.stock.sold_out" : `brake.${brake}.help`;
-  const remedy = brake === "paused" ? pauseButton(sale) : remedyFor(sale, look.setting);
+  const remedy = brake === "paused" ? can("manage") && pauseButton(sale) : remedyFor(sale, look.setting);
   return note({ ...look, key: "brake", title: t(`brake.${brake}`) }, hasWords(help) ? t(help, values) : "", remedy);
 }
 
@@ -72,7 +81,7 @@ function moneyNotes({ id, stats: { money } }) {
   if (!money) return [];
   return CHORES.filter(({ count }) => money[count] > 0).map(({ count, icon, route, label }) => {
     const look = { key: count, tone: "warn", icon, title: t(`money.${count}`, { count: money[count] }) };
-    return note(look, t(`money.${count}.help`), h("a", { class: "button", href: `#/sales/${id}/${route}` }, t(label)));
+    return note(look, t(`money.${count}.help`), can("support") && h("a", { class: "button", href: `#/sales/${id}/${route}` }, t(label)), count === "without_charge" && setupLink("payments"));
   });
 }
 
@@ -87,18 +96,23 @@ function alertNote(sale, { code, setting, channel, advice }) {
     p90: duration(offers.time_to_decide?.p90),
     suggested: duration(offers.suggested_offer_seconds),
   };
-  const text = hasWords(`alert.${code}.help`) ? t(`alert.${code}.help`, values) : advice;
+  const text = hasWords(`alert.${code}.help`) ? t(`alert.${code}.help`, values) : cause(advice);
   const tone = ["oversold", "channel_errors", "offers_waiting"].includes(code) ? "bad" : "warn";
-  return note({ key: `alert-${code}-${channel ?? ""}`, tone, icon: "alert", title: t(`alert.${code}`, values), setting }, text, remedyFor(sale, setting));
+  return note({ key: `alert-${code}-${channel ?? ""}`, tone, icon: "alert", title: t(`alert.${code}`, values), setting }, text, remedyFor(sale, setting), setting.startsWith("channels") && setupLink("channels"));
 }
+
+/** @param {"channels" | "payments"} page */
+const setupLink = (page) => can("setup") && h("a", { class: "button", href: `#/setup/${page}` }, t(`fix.${page}`));
 
 /** The way to change a setting. @param {Watched} sale @param {string} [setting] */
 function remedyFor(sale, setting) {
   const link = (/** @type {string} */ tab, /** @type {string} */ label) => h("a", { class: "button", href: `#/sales/${sale.id}/${tab}` }, label);
+  if (setting?.startsWith("channels") || setting === "paid_messages") return can("support") && link("notices", t("alert.see_channels"));
+  if (!can("manage")) return undefined;
+  if (setting === "invite_only") return link("invites", t("invites.make"));
   if (setting === "line.admit_rate" || setting === "line.max_active") return button(t("pace.title"), () => askForPace(sale));
   if (setting === "items.stock") return sale.settings.items.length > 0 && button(t("restock.button"), () => askToRestock(sale));
   if (setting === "sales") return undefined;
-  if (setting?.startsWith("channels") || setting === "paid_messages") return link("notices", t("alert.see_channels"));
   return setting && link(`settings/${setting}`, t("alert.change"));
 }
 

@@ -1,5 +1,6 @@
 // The cards that show what is left: each item, each quota with its lots, and a raffle's entries.
 /** @import { Item, LotFigures, Quota, Units, Watched } from "../lib/types.js" */
+import { can } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { money, priceMoney } from "../lib/money.js";
 import { UNIT_STATES, badge, button, card, empty, meter } from "../lib/parts.js";
@@ -22,7 +23,7 @@ function itemRow(sale, { id, name = id }) {
   const sold = has_own_stock ? t("stock.sold", { sold: units.sold, stock: units.stock }) : t("stock.sold_shared", { sold: units.sold });
   const cause = unavailable && !isSoldOut && unavailable.code !== "draw" && h("small", { class: "cause" }, causeText(unavailable));
   const content = h("div", {}, h("div", { class: "spread" }, h("strong", {}, name), whatIsLeft(units, available, isSoldOut)), meter(units), takenText(units, price !== null && money(price, sale.settings.currency), sold), cause);
-  return h("li", { "data-key": id }, content, button(t("stock.add"), () => askToRestock(sale, { item: id }), { icon: "plus", class: "small", about: name }));
+  return h("li", { "data-key": id }, content, can("manage") && button(t("stock.add"), () => askToRestock(sale, { item: id }), { icon: "plus", class: "small", about: name }));
 }
 
 /** @param {Units} units @param {number} free @param {boolean} isSoldOut */
@@ -44,7 +45,7 @@ function quotaCard(sale, quota) {
   const { id } = quota;
   const { units, items, lots } = sale.stats.quotas[id];
   const hasEnded = lots.at(-1)?.state === "ended";
-  const add = button(t("stock.add"), () => askToRestock(sale, { quota: id }), { icon: "plus", class: "small", about: t("quota.one", { id }) });
+  const add = can("manage") && button(t("stock.add"), () => askToRestock(sale, { quota: id }), { icon: "plus", class: "small", about: t("quota.one", { id }) });
   const left = hasEnded ? h("span", { class: "badge" }, t("quota.ended")) : whatIsLeft(units, units.free, units.sold >= units.stock);
   const element = card(
     { title: t("quota.one", { id }), tools: [left, add] },
@@ -63,7 +64,7 @@ function lotRow(sale, quota, { name, state, size, until, taken }) {
     { class: `lot-${state}` },
     h("div", { class: "spread" }, h("div", { class: "title" }, h("strong", {}, name), badge("lot", state)), h("b", {}, size === null ? t("lot.taken", { taken }) : t("lot.taken_of", { taken, size }))),
     h("small", {}, prices.map(([id, price]) => `${itemName(sale, id)} ${priceMoney(price, sale.settings.currency)}`).join(" · ")),
-    until && (state !== "ended" || Date.parse(until) < Date.now()) && h("small", {}, t("lot.ends", { time: time(until) })),
+    until && (state !== "ended" || Date.parse(until) < Date.now()) && h("small", {}, t("lot.ends", { time: time(until, undefined, sale.settings.time_zone) })),
   );
 }
 

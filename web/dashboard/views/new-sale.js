@@ -1,22 +1,46 @@
-// Making a sale.
-import { Problem, call, readSales, salePath } from "../lib/api.js";
+// Starting a sale: its kind and its name make a draft.
+import { addressField, idFrom } from "../draft/address.js";
+import { KINDS, draftPath } from "../draft/kinds.js";
+import { Problem, call } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { toast } from "../lib/feedback.js";
 import { field, form, submitButton } from "../lib/forms.js";
+import { icon } from "../lib/icons.js";
 import { pageHead } from "../lib/parts.js";
 import { t } from "../lib/words.js";
-import { settingsFields } from "../sale/settings-fields.js";
+
+const BLANK = { kind: "drop", title: "", id: "" };
+
+/** It outlasts the view, so a change of language or a look elsewhere drops nothing. */
+let typed = { ...BLANK };
 
 export function newSaleView() {
-  const id = h("input", { name: "sale", required: true, pattern: "[A-Za-z0-9_\\-]+", autocapitalize: "none", placeholder: "tenis-2027" });
-  const fields = settingsFields(null, {}, field(t("new.id"), id, t("new.id_help")));
-  const submit = async () => {
-    // A PUT would replace that sale's settings, stock and all.
-    if ((await readSales()).some((sale) => sale.id === id.value)) throw new Problem({ code: "id_taken", field: "sale" });
-    await call("PUT", salePath(id.value), { body: fields.changes({ items: [] }) });
-    toast(t("new.done"));
-    location.hash = `#/sales/${id.value}`;
+  const address = addressField(typed.id);
+  const title = h("input", { name: "title", required: true, value: typed.title, autocomplete: "off" });
+  const kinds = Object.entries(KINDS).map(([kind, look]) => {
+    const box = h("input", { type: "radio", name: "kind", value: kind, checked: kind === typed.kind, onchange: () => (typed.kind = kind) });
+    return h("label", { class: "kind" }, box, icon(look.icon), h("strong", {}, t(`kind.${kind}`)), h("small", {}, t(`kind.${kind}.help`)));
+  });
+  /** The drafts made here, so that a second try does not find its own id taken. @type {Map<string, object>} */
+  const started = new Map();
+
+  async function submit() {
+    const { kind, id } = typed;
+    const start = () => call("PUT", draftPath(id), { body: { kind } }).catch((error) => Promise.reject(error.code === "already_exists" ? new Problem({ code: "id_taken", field: "sale" }) : error));
+    const settings = started.get(`${kind} ${id}`) ?? (await start()).settings;
+    started.set(`${kind} ${id}`, settings);
+    await call("PUT", draftPath(id), { body: { kind, settings: { ...settings, title: typed.title.trim() } } });
+    typed = { ...BLANK };
+    location.replace(`#/drafts/${id}`);
+  }
+
+  const content = [
+    h("fieldset", {}, h("legend", {}, t("new.kind")), h("div", { class: "kinds" }, kinds)),
+    h("div", { class: "card" }, h("div", { class: "halves" }, field(t("setting.title"), title), address.element)),
+  ];
+  const element = form(content, [h("a", { class: "button", href: "#/" }, t("cancel")), submitButton(t("new.submit"))], submit);
+  element.oninput = ({ target }) => {
+    if (target === title && (!typed.id || typed.id === idFrom(typed.title))) address.set(idFrom(title.value));
+    Object.assign(typed, { title: title.value, id: address.input.value });
   };
-  const buttons = [h("a", { class: "button", href: "#/" }, t("cancel")), submitButton(t("new.submit"))];
-  return h("div", { class: "stack settings" }, pageHead(t("new.title"), t("new.help")), form(fields.cards, buttons, submit));
+  return h("div", { class: "stack" }, pageHead(t("new.title"), t("new.help")), element);
 }
