@@ -16,12 +16,12 @@ export default {
   "this route takes the admin key itself": ["use a própria chave de administração", "usa la propia clave de administración", "use the admin key itself"],
 
   // Roles
-  "this takes the permission {}": ["sua função na equipe não inclui esta ação; fale com o dono da loja", "tu rol en el equipo no incluye esta acción; habla con el dueño de la tienda", "your role does not include this; ask the shop’s owner"],
+  "this takes the permission {}": ["sua função na equipe não inclui esta ação; fale com um dono", "tu rol en el equipo no incluye esta acción; habla con un propietario", "your role does not include this; ask an owner"],
   "your access is limited to other sales": ["seu acesso é limitado a outras vendas", "tu acceso se limita a otras ventas"],
   "this is for a person who has signed in": ["para isso, entre com e-mail e senha", "para esto, entra con correo y contraseña", "for this, sign in with an e-mail address and a password"],
   "someone in the team has this e-mail address": ["alguém da equipe já usa este e-mail", "alguien del equipo ya usa este correo"],
-  "an owner has every sale": ["um dono tem acesso a todas as vendas", "un dueño tiene acceso a todas las ventas"],
-  "this is the only owner; make another owner first": ["este é o único dono; torne outra pessoa dona antes", "este es el único dueño; nombra antes a otro"],
+  "an owner has every sale": ["um dono tem acesso a todas as vendas", "un propietario tiene acceso a todas las ventas"],
+  "this is the only owner; make another owner first": ["este é o único dono; torne outra pessoa dona antes", "este es el único propietario; nombra antes a otro"],
   "must have from 1 to {} sales": ["escolha de 1 a {0|number} vendas", "elige de 1 a {0|number} ventas"],
   "needs at least one, and cannot have team": ["escolha pelo menos uma; uma chave não pode gerenciar a equipe", "elige al menos uno; una clave no puede gestionar el equipo", "choose at least one; a key cannot manage the team"],
   "must be the id of a person or a key": ["escolha uma pessoa ou uma chave", "elige una persona o una clave", "choose a person or a key"],
