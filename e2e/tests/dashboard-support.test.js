@@ -41,6 +41,9 @@ test("one person in six sales is one page, and a shared phone exports and erases
   await vez.enlist({ wants: ["42"], email: "caio@example.com" });
   await vez.enlist(ana);
   for (const id of others) await vez.call("POST", `/v1/sales/${id}/entries`, vez.env.VEZ_SHOP_KEY, ana);
+  // These two have only a phone to compare, so they count as one person.
+  await vez.call("POST", "/v1/sales/b/entries", vez.env.VEZ_SHOP_KEY, { wants: ["42"], name: "Duda Reis", phone: "+5511987650002" });
+  await vez.call("POST", "/v1/sales/c/entries", vez.env.VEZ_SHOP_KEY, { wants: ["42"], cpf: "390.533.447-05", phone: "+5511987650002" });
   const bia = { items: { 42: 1 }, buyer: { name: "Bia Rocha", email: "bia@example.com", phone: FAMILY_PHONE, cpf: "111.444.777-35" } };
   await vez.call("PUT", "/v1/admin/sales/shirts", vez.env.VEZ_ADMIN_KEY, { title: "Shirts", items: sizes({ 42: 1 }) });
   const hold = await vez.call("POST", "/v1/sales/shirts/holds", vez.env.VEZ_SHOP_KEY, bia);
@@ -93,6 +96,12 @@ test("one person in six sales is one page, and a shared phone exports and erases
   await operator.sees("#found", "Nothing matches.");
   assert.deepEqual((await vez.entries()).map(({ email }) => email), [null, "caio@example.com"]);
   assert.equal((await vez.hold(hold.id)).buyer.cpf, "11144477735");
+
+  await search(operator, "+5511987650002");
+  await press(operator, "Export data");
+  await page.getByLabel("390.533.447-05").uncheck();
+  const duda = await download(operator, "Download");
+  assert.deepEqual([duda.text.includes("Duda Reis"), duda.text.includes("39053344705")], [true, false]);
 });
 
 test("a support account settles payments on a person's page, is named for it, and sees nothing that it may not do", async (t) => {

@@ -2,7 +2,7 @@
 /** @import { AuditedMoney, Tab, Watched } from "../lib/types.js" */
 /** @import { Names, Sentences } from "./timeline.js" */
 import { can, readFile } from "../lib/api.js";
-import { causeElement } from "../lib/causes.js";
+import { findingElement } from "../lib/causes.js";
 import { h, redraw, save } from "../lib/dom.js";
 import { field, form, submitButton } from "../lib/forms.js";
 import { icon } from "../lib/icons.js";
@@ -30,10 +30,10 @@ export function auditTab(sale) {
   return { element };
 }
 
-/** @param {{events: number, turns: number, offers: number, findings: {first: {line: number, detail: string}[], count: number}, interventions: Sentences, names?: Names, money?: AuditedMoney}} report */
+/** @param {{events: number, turns: number, offers: number, findings: {first: {line: number, kind: string, detail: string}[], count: number}, interventions: Sentences, names?: Names, money?: AuditedMoney}} report */
 function describe({ events, turns, offers, findings, interventions, names, money: totals }) {
   const isClean = findings.count === 0;
-  const found = findings.first.map(({ line, detail }) => h("li", {}, h("strong", {}, `${t("line_number", { line })}: `), causeElement(detail)));
+  const found = findings.first.map((finding) => h("li", {}, h("strong", {}, `${t("line_number", { line: finding.line })}: `), findingElement(finding)));
   const summary = h("div", {}, h("strong", {}, isClean ? t("audit.clean") : t("audit.findings", { count: findings.count })), h("p", {}, t("audit.checked", { events, turns, offers })));
   return [
     h("div", { class: `note ${isClean ? "good" : "bad"}` }, icon(isClean ? "check" : "alert"), summary),

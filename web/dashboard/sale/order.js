@@ -6,7 +6,7 @@ import { h } from "../lib/dom.js";
 import { dialogEnd, openDialog } from "../lib/forms.js";
 import { money } from "../lib/money.js";
 import { badge, button } from "../lib/parts.js";
-import { number, t, time } from "../lib/words.js";
+import { number, t, time, zoneName } from "../lib/words.js";
 import { cpfText, personUrl } from "../support/person.js";
 import { admissionText } from "./tickets.js";
 import { timelineButton } from "./timeline.js";
@@ -53,7 +53,7 @@ export const totalOf = ({ hold }) => hold.amount !== null && money(hold.amount, 
 export const saleTime = (sale, at, style) => time(at, style, sale.settings.time_zone);
 
 /** @param {NamedSale} sale */
-export const zoneText = (sale) => t("orders.zone", { zone: sale.settings.time_zone.replaceAll("_", " ") });
+export const zoneText = (sale) => t("orders.zone", { zone: zoneName(sale.settings.time_zone) });
 
 /** @param {{settings: Pick<NamedSale["settings"], "items">}} sale @param {string} id */
 export const itemName = (sale, id) => sale.settings.items.find((item) => item.id === id)?.name ?? id;

@@ -1,6 +1,7 @@
 // The one box that finds people, orders and payments in every sale.
 import { call, isSignedIn, readSales } from "../lib/api.js";
 import { h, redraw } from "../lib/dom.js";
+import { problemNote } from "../lib/feedback.js";
 import { field, form, submitButton } from "../lib/forms.js";
 import { card, empty, pageHead } from "../lib/parts.js";
 import { t } from "../lib/words.js";
@@ -29,11 +30,13 @@ export function searchView(signal) {
   forgetSearchOnLeaving(signal);
   const input = h("input", { type: "search", name: "q", value: lastText, required: true, minlength: MIN_LENGTH, maxlength: MAX_LENGTH, autocomplete: "off", autocapitalize: "none", spellcheck: "false" });
   const [results, summary] = [h("div", { class: "stack", id: "found" }), h("p", { class: "unseen", role: "status" })];
+  let searches = 0;
 
   /** @param {string} text @param {boolean} opensOnlyMatch */
   async function search(text, opensOnlyMatch) {
+    const asked = ++searches;
     const [found, payments, sales] = await Promise.all([call("POST", "v1/admin/people/search", { body: { q: text } }), findUnmatched(text), readSales()]);
-    if (signal.aborted) return;
+    if (signal.aborted || asked !== searches) return;
     lastText = text;
     const matches = matchesOf(found, new Map(sales.map(({ id, title }) => [id, title])));
     const count = matches.length + payments.length;
@@ -45,21 +48,18 @@ export function searchView(signal) {
       results,
       !found.is_complete && h("p", { class: "note warn" }, t("people.incomplete")),
       count === 0 && h("div", { class: "card" }, empty("search", t("people.none"))),
-      matches.length > 0 && card({ title: t("people.found", { count: matches.length }), id: "matches" }, h("ul", { class: "matches" }, matches.map(line))),
+      matches.length > 0 && card({ title: t("people.found", { count: matches.length }), id: "matches" }, h("ul", {}, matches.map(line))),
       paymentsCard(payments, () => search(text, false)),
     );
   }
 
-  // Coming back must show the list, and not open the same person again.
-  let isComingBack = lastText !== "";
   const finder = form([field(t("people.find"), input, t("people.find_help"))], [submitButton(t("people.search"))], () => {
-    const opensOnlyMatch = !isComingBack;
-    isComingBack = false;
     redraw(results);
-    return search(input.value.trim(), opensOnlyMatch);
+    return search(input.value.trim(), true);
   });
-  // By then the view is on the page.
-  queueMicrotask(() => (input.focus(), isComingBack && finder.requestSubmit()));
+  // Coming back shows the list, and does not open the same person again.
+  if (lastText) search(lastText, false).catch((error) => searches === 1 && redraw(results, problemNote(error)));
+  else queueMicrotask(() => input.focus());
   return h("div", { class: "stack" }, pageHead(t("people.title"), t("people.help")), h("div", { class: "card", id: "people-search" }, finder), summary, results);
 }
 
