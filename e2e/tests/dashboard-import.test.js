@@ -4,7 +4,7 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 import { webhookTo } from "../support/channels.js";
-import { confirm, download, operate, press, refreshes, refusals } from "../support/dashboard.js";
+import { confirm, download, operate, press, refreshes, refusals, suitsPhone } from "../support/dashboard.js";
 import { sizes, soldOut, startVez } from "../support/vez.js";
 import { startWebhook } from "../support/webhook.js";
 
@@ -30,6 +30,7 @@ test("an import shows every problem and every row, adds what it showed, and the 
   const rows = await rowsOf(operator);
   assert.deepEqual([rows.length, rows[0]], [30, ["2", "Pessoa 1", "p1@example.com", "1 × 42", "Nov 1, 2025, 9:15 PM"]]);
   await operator.inspect("dashboard-import");
+  await suitsPhone(operator, "an import");
   assert.deepEqual(await vez.entries(), []);
 
   await writeFile(path, "Nome;E-mail\nIntruso;intruso@example.com");

@@ -221,12 +221,12 @@ describe("the dashboard's orders", { concurrency: 3 }, () => {
     await operator.inspect("dashboard-prices");
     const meanwhile = { fee: "2.50", items: [{ ...made.items[0], price: "950.00" }, made.items[1]], checkout: { payment_grace: "45s" } };
     const { body: before } = await vez.request("PATCH", "/v1/admin/sales/show", { as: "admin", body: meanwhile });
-    await fill(operator, { Nome: "Camarote", "Seu tempo para conferir um Pix": "2h" });
+    await fill(operator, { Nome: "Camarote", "Seu tempo para conferir um Pix": 2 });
     await refreshes(operator);
     await press(operator, "Salvar alterações");
     await operator.sees("#toasts", "Configurações salvas.");
     const items = [before.items[0], { ...before.items[1], name: "Camarote" }];
-    assert.deepEqual(await settingsOf(vez, "show"), { ...before, items, checkout: { ...before.checkout, review_time: "2h" } });
+    assert.deepEqual(await settingsOf(vez, "show"), { ...before, items, checkout: { ...before.checkout, review_time: "2d" } });
 
     const read = (texts) =>
       page.evaluate(async (texts) => {

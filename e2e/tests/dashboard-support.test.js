@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { test } from "node:test";
 import { visit } from "../support/browser.js";
 import { phone, smsTo, startSale, webhookTo } from "../support/channels.js";
-import { LAPTOP, confirm, download, fill, operate, press } from "../support/dashboard.js";
+import { LAPTOP, addMember, confirm, download, fill, operate, press, signIn, suitsPhone } from "../support/dashboard.js";
 import { until } from "../support/lifetime.js";
 import { vezPath } from "../support/programs.js";
 import { startTwilio } from "../support/twilio.js";
@@ -19,16 +19,6 @@ async function search(operator, text) {
   await operator.page.getByRole("link", { name: /^People$/ }).click();
   await fill(operator, { "Find a person, an order or a payment": text });
   await press(operator, "Search");
-}
-
-/** Adds someone to the team as support, and signs them in. */
-async function signInSupport(t, vez, user, options) {
-  const { link } = await vez.call("POST", "/v1/admin/users", vez.env.VEZ_ADMIN_KEY, { role: "support", ...user });
-  const { token } = await vez.call("POST", "/v1/admin/links/use", undefined, { token: link.split("#link=")[1], password: "a long enough password" });
-  const tab = await visit(t, "about:blank", { viewport: LAPTOP, ...options });
-  await tab.page.addInitScript((token) => sessionStorage.setItem("vez.session", token), token);
-  await tab.page.goto(`${vez.url}/admin#/people`);
-  return tab;
 }
 
 test("one person in six sales is one page, and a shared phone exports and erases nobody else", async (t) => {
@@ -112,7 +102,9 @@ test("a support account settles payments on a person's page, is named for it, an
   await vez.call("POST", `/v1/holds/${late.id}/release`, vez.env.VEZ_SHOP_KEY);
   const next = await holdFor();
   await vez.enlist({ wants: ["42"], name: "Ana Conceição", email: "ana@example.com" });
-  const support = await signInSupport(t, vez, { name: "Sara Lima", email: "sara@loja.example", sales: ["drop"] }, { timezoneId: "Asia/Tokyo" });
+  const { email } = await addMember(vez, "Sara", "support", ["drop"]);
+  const support = await visit(t, `${vez.url}/admin`, { viewport: LAPTOP, timezoneId: "Asia/Tokyo" });
+  await signIn(support, email);
   const { page } = support;
   const buttons = (selector) => page.locator(`${selector} button`).allTextContents();
 
@@ -135,17 +127,19 @@ test("a support account settles payments on a person's page, is named for it, an
   await support.sees(`[data-key="${late.id}"]`, new RegExp(`Paid too late.*1 × Tênis.*Refund: Paid too late · R\\$899\\.90Payment: E2E-7731 · .*, ${clock}For you to make`));
   assert.deepEqual(await buttons("#story"), ["Mark as refunded", "Record a payment", "Details", "Timeline", "Timeline"]);
   await support.inspect("dashboard-late-payment");
+  await suitsPhone(support, "a person's page");
   await press(support, `Mark as refunded: ${late.code}`);
   await confirm(support, "Mark as refunded");
   await support.sees(".order-refunds", "Given back");
   await press(support, `Timeline: ${late.code}`);
-  await support.sees("dialog .timeline li:last-child", /UTC-03:00.*By Sara Lima/);
+  await support.sees("dialog .timeline li:last-child", /UTC-03:00.*By Sara/);
   await support.inspectLayout("dashboard-timeline");
   await confirm(support, "Close");
 
   await page.goto(`${vez.url}/admin#/sales/drop/refunds`);
   await support.sees("#refunds tbody tr", new RegExp(`Ana Conceição.*1 × Tênis.*E2E-7731.*, ${clock}Given back`));
   await support.inspect("dashboard-refunds");
+  await suitsPhone(support, "the refunds");
   await fill(support, { Search: "bia" });
   await support.sees("#refunds", "No refund matches.");
   await fill(support, { Search: "7731" });
@@ -162,7 +156,7 @@ test("a support account settles payments on a person's page, is named for it, an
   await support.seesNo("#export");
   await page.click("#tab-audit");
   await press(support, "Check now");
-  await support.sees("#verdict .timeline", "By Sara Lima");
+  await support.sees("#verdict .timeline", "By Sara");
   await support.seesNo("#journal");
 });
 
