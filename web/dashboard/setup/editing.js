@@ -34,6 +34,7 @@ export function editConnection({ group, shop, names, reload }, kind, old) {
     else toast(t("connect.saved"));
     await reload();
   });
+  dialog.classList.add("tall");
   more.addEventListener("invalid", () => (more.open = true), { capture: true });
   requirePasswordOfUser(dialog);
 }

@@ -16,11 +16,11 @@ import { countries } from "./countries.js";
 const NO_COLOR = "#1c1917";
 
 /** @param {Shop} shop @param {() => Promise<void>} reload */
-export function shopForm({ settings, in_force, from_file, defaults }, reload) {
+export function shopForm({ settings, in_force, from_file, defaults, problems }, reload) {
   const isFirst = Object.values(settings).every((value) => value === null);
   const isFixed = (/** @type {string} */ key) => from_file.includes(key);
   /** The first time, the browser knows better than a default. @param {keyof ShopSettings} key @param {string | undefined} guess */
-  const shown = (key, guess) => (isFirst && !isFixed(key) && guess) || (in_force[key] ?? "");
+  const shown = (key, guess) => (!isFixed(key) && (isFirst ? guess : settings[key])) || in_force[key] || "";
   /** @param {keyof ShopSettings} key @param {HTMLInputElement | HTMLSelectElement} control */
   const row = (key, control) => {
     control.disabled = isFixed(key);
@@ -44,6 +44,7 @@ export function shopForm({ settings, in_force, from_file, defaults }, reload) {
   };
   const element = form(
     [
+      problems.includes("shop") && note("bad", t("shop.problem")),
       card({ title: t("shop.brand"), help: t("shop.brand_help") }, h("div", { class: "fields" }, brand)),
       card({ title: t("shop.place"), help: isFirst ? t("shop.guessed") : undefined }, h("div", { class: "fields" }, place)),
       card({ title: t("shop.address") }, row("public_url", address), !isFixed("public_url") && otherAddressNote(in_force.public_url ?? "", address)),
