@@ -47,7 +47,7 @@ test("in the demo, the operator signs in, watches the figures move, pauses, rest
   await operator.sees("#refunds", "pix-again");
   await press(operator, `Mark as refunded: ${hold.code}`);
   await confirm(operator, "Mark as refunded");
-  await operator.sees("#refunds", "No refunds to make.");
+  await operator.sees("#refunds", "Given back");
   await operator.seesNo("#tab-refunds .count");
 });
 

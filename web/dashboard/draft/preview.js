@@ -27,7 +27,7 @@ export function previewCard(kind) {
   }
 
   return {
-    element: card({ title: t("preview.title"), id: "preview" }, h("div", { class: "pair" }, step, lang), screen, sharing),
+    element: card({ title: t("preview.title"), id: "preview" }, h("div", { class: "preview-choices" }, step, lang), screen, sharing),
     show(/** @type {ShownDraft} */ draft) {
       path = draft.preview_url;
       draw();

@@ -47,6 +47,7 @@ function sentences(result, { kind, resolved }) {
   const soldOut = t(kind === "raffle" ? "rehearsal.sold_out_draw" : "rehearsal.sold_out", { units, time: duration(sold_out_after) });
   return [
     t("rehearsal.people", { count: crowd }),
+    units === 0 && kind !== "waiting_room" && t("rehearsal.no_units"),
     units > 0 && (unsold === 0 && sold_out_after !== null ? soldOut : t("rehearsal.unsold", { sold: units - unsold, units })),
     units > 1 && half_sold_after !== null && t("rehearsal.half", { time: duration(half_sold_after) }),
     ...result.lots.map(({ name, after }) => t("rehearsal.lot", { name, time: duration(after) })),

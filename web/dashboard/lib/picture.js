@@ -14,13 +14,19 @@ const MAX_SIDE = 1_600;
 /** A larger file is encoded again, even if its sides are short enough. */
 const MAX_KEPT_BYTES = 500_000;
 
+/** @type {Promise<unknown>} */
+let running = Promise.resolve();
+
+/** Waits for the uploads so far, so that a form is not sent without its picture. */
+export const uploadsDone = () => running;
+
 /**
  * A field whose hidden input, `name`, has the picture's address. That input fires `change`.
  * @param {string} label @param {string} name @param {string | null} [value]
  */
 export function pictureField(label, name, value) {
   const address = h("input", { type: "hidden", name, value });
-  const file = h("input", { type: "file", accept: "image/*", class: "unseen", tabindex: -1, onchange: upload });
+  const file = h("input", { type: "file", accept: "image/*", class: "unseen", tabindex: -1, onchange: () => (running = Promise.all([running, upload()])) });
   const [thumbnail, problem] = [h("div", { class: "thumbnail" }), h("div", { role: "alert" })];
   const choose = button(t("picture.choose"), () => file.click(), { icon: "upload", class: "small", about: label });
   const remove = button(t("picture.remove"), () => (set(""), choose.focus()), { class: "small grave", about: label });

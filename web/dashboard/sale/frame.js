@@ -104,8 +104,7 @@ function heading(sale) {
     h("span", { class: "pulse" }, t("sale.updated", { time: time(Date.now(), { timeStyle: "medium" }, zone) })),
     h("span", { id: "zone" }, t("sale.zone", { zone: zoneName(zone) })),
     closes_at && state !== "closed" && h("span", {}, t("sale.closes", { time: time(closes_at, undefined, zone) })),
-    h("a", { href: `s/${sale.id}`, target: "_blank" }, t("sale.page")),
-    h("a", { href: `s/${sale.id}/fairness`, target: "_blank" }, t("sale.fairness")),
+    h("span", { class: "links" }, h("a", { href: `s/${sale.id}`, target: "_blank" }, t("sale.page")), h("a", { href: `s/${sale.id}/fairness`, target: "_blank" }, t("sale.fairness"))),
   );
   return h("div", { class: "page-head" }, h("div", {}, h("div", { class: "title", id: "title" }, h("h1", {}, title), badge("state", state)), about), controls(sale));
 }

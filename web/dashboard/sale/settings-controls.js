@@ -91,7 +91,7 @@ export function controlFor(path, type, value, context) {
   const { input, beside, read = () => input.value.trim() || null, describe = String } = Array.isArray(type) ? choice(path, value, type) : MAKERS[type](path, value, context);
   const usual = h("span");
   const element = field(label, input, h("span", {}, hasWords(`setting.${path}.help`) && `${t(`setting.${path}.help`)} `, usual));
-  if (beside) element.children[0].after(h("div", { class: "pair" }, input, beside));
+  if (beside) element.children[0].after(h("div", { class: "with-unit" }, input, beside));
   const showDefault = (/** @type {any} */ known) => {
     const text = known !== undefined && known !== "" ? describe(known) : hasWords(`default.${path}`) && t(`default.${path}`);
     usual.textContent = text && type !== "zone" ? t("settings.default", { value: text }) : "";

@@ -80,7 +80,12 @@ export function settingsFields(settings, shop, figures) {
 
   /** Throws the first mistake. The server checks these too, but in the words of the configuration file. */
   function check() {
-    const prices = [items.card, quotas.card, ...controls.map(({ element }) => element)].flatMap((part) => [...part.querySelectorAll("input")]).filter((input) => input.inputMode === "decimal" && input.value.trim());
+    const inputs = [items.card, quotas.card, ...controls.map(({ element }) => element)].flatMap((part) => [...part.querySelectorAll("input")]);
+    const prices = inputs.filter((input) => input.inputMode === "decimal" && input.value.trim());
+    const currency = typed("currency") ?? shop.defaults.currency;
+    // A date without its hour reads as blank, which would open the sale at once.
+    const unfinished = inputs.find((input) => input.validity.badInput);
+    if (unfinished) throw new Problem({ code: "unfinished_field", field: unfinished.name });
     const unnamed = items.rows().find((item) => !typedId(item));
     if (unnamed) throw new Problem({ code: "no_item_name", field: unnamed.inputs.name.name });
     const unlimited = items.rows().find((item) => !item.inputs.stock.value && !quotas.holds(item));
@@ -88,8 +93,8 @@ export function settingsFields(settings, shop, figures) {
     prices.forEach(typedPrice);
     quotas.check();
     const unpriced = items.rows().find((item) => !item.inputs.price.value.trim() && !quotas.prices(item));
-    if (typed("currency") && unpriced) throw new Problem({ code: "no_price", field: unpriced.inputs.price.name });
-    if (!typed("currency") && prices.length > 0) throw new Problem({ code: "no_currency", field: "currency" });
+    if (currency && unpriced) throw new Problem({ code: "no_price", field: unpriced.inputs.price.name });
+    if (!currency && prices.length > 0) throw new Problem({ code: "no_currency", field: "currency" });
     if (typed("waitlist.draw_at") && typed("line") !== false) throw new Problem({ code: "raffle_line", field: "line" });
   }
 
@@ -108,13 +113,15 @@ export function settingsFields(settings, shop, figures) {
 
   /** @param {object} usual The defaults. @param {object | null} [resolved] The settings in force, which know the defaults that depend on other settings. */
   function showDefaults(usual, resolved) {
-    for (const { path, read, showDefault } of controls) showDefault?.(valueAt(resolved && read() === null && path !== "title" ? resolved : usual, path));
+    for (const { path, read, showDefault } of controls) if (path !== "title") showDefault?.(valueAt(resolved && read() === null ? resolved : usual, path));
   }
 
   /** @param {object} written What the configuration file gives. */
   function markFromFile(written) {
     const places = [...controls.map(({ path, element }) => ({ path, element })), ...Object.entries(lists).map(([path, element]) => ({ path, element: element.children[0] }))];
-    for (const { path, element } of places) if ((valueAt(written, path) ?? null) !== null) element.append(h("small", { class: "from-file" }, t("settings.from_file"), " ", h("code", {}, path)));
+    // A section's own switch is not set by the settings under it.
+    const isWritten = (/** @type {string} */ path) => (SECTIONS.includes(path) ? typeof valueAt(written, path) === "boolean" : (valueAt(written, path) ?? null) !== null);
+    for (const { path, element } of places) if (isWritten(path)) element.append(h("small", { class: "from-file" }, t("settings.from_file"), " ", h("code", {}, path)));
   }
 
   return { cards, check, changes, showDefaults, markFromFile };

@@ -1,8 +1,8 @@
 // What settings lack or risk, each with the way to its field or to the shop's set-up.
 import { can } from "../lib/api.js";
-import { causeElement } from "../lib/causes.js";
+import { causeElement, fieldLabel } from "../lib/causes.js";
 import { h } from "../lib/dom.js";
-import { hasWords, t } from "../lib/words.js";
+import { t } from "../lib/words.js";
 
 /** `cause` is the server's English, and `words` the dashboard's own. @typedef {{field: string, cause: string, words?: string}} Gap */
 
@@ -13,13 +13,12 @@ const PAGES = [
   [/payment method|`payments`/, "payments"],
 ];
 
-/** The control of a setting, or the first one under it, or else that of the nearest setting above it. @param {Element} form @param {string} field @returns {HTMLElement | undefined} */
+/** The control of a setting, or the first one under it, or else that of its row in a list. @param {Element} form @param {string} field @returns {HTMLElement | undefined} */
 function controlOf(form, field) {
   const named = /** @type {HTMLInputElement[]} */ ([...form.querySelectorAll("[name]:not([type=hidden])")]);
   const found = named.find(({ name }) => name === field) ?? named.find(({ name }) => name.startsWith(`${field}.`) || name.startsWith(`${field}[`));
   const above = field.replace(/(\.[^.[]*|\[\d+\])$/, "");
-  if (found || above === field || ["line", "waitlist", "checkout"].includes(above)) return found;
-  return controlOf(form, above);
+  return found ?? (field.includes("[") && above !== field ? controlOf(form, above) : undefined);
 }
 
 /** @param {Element} form @param {string} field */
@@ -31,19 +30,10 @@ export function goToField(form, field) {
   control.scrollIntoView({ block: "center" });
 }
 
-/** Such as `Item 2: Price`. @param {Element} form @param {string} field */
-function nameOf(form, field) {
-  if (hasWords(`setting.${field}`)) return t(`setting.${field}`);
-  const [, list, index] = field.match(/^(items|quotas|checkout\.questions)\[(\d+)\]/) ?? [];
-  if (!list) return field;
-  const control = /** @type {HTMLInputElement | undefined} */ (controlOf(form, field));
-  return [t(`gap.${list}`, { number: Number(index) + 1 }), control?.labels?.[0]?.textContent].filter(Boolean).join(": ");
-}
-
 /** @param {Element} form @param {Gap[]} gaps @param {"bad" | "warn"} tone */
 export function gapList(form, gaps, tone) {
   const row = (/** @type {Gap} */ { field, cause, words }) => {
-    const name = nameOf(form, field);
+    const name = ["line", "waitlist"].includes(field) ? t(`settings.${field}`) : fieldLabel(field);
     const title = controlOf(form, field) ? h("button", { type: "button", class: "link", onclick: () => goToField(form, field) }, name) : h("strong", {}, name);
     const page = PAGES.find(([pattern]) => pattern.test(cause))?.[1];
     const remedy = page && (can("setup") ? h("a", { class: "button", href: `#/setup/${page}` }, t(`fix.${page}`)) : h("small", {}, t("fix.owner")));

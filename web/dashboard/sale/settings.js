@@ -6,6 +6,7 @@ import { h } from "../lib/dom.js";
 import { toast } from "../lib/feedback.js";
 import { form, submitButton } from "../lib/forms.js";
 import { card, loading } from "../lib/parts.js";
+import { uploadsDone } from "../lib/picture.js";
 import { guard } from "../lib/unsaved.js";
 import { t } from "../lib/words.js";
 import { actionsCard } from "./settings-actions.js";
@@ -26,6 +27,7 @@ export function settingsTab(sale) {
     if (!element.isConnected) return;
     const fields = settingsFields(settings, shop, sale.stats.quotas);
     const submit = async () => {
+      await uploadsDone();
       fields.check();
       if (!(await mayApply(sale, fields.changes(await read(sale.path))))) return;
       // The question may have been open for a while.

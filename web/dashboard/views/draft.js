@@ -12,6 +12,7 @@ import { problemNote, toast } from "../lib/feedback.js";
 import { ask } from "../lib/forms.js";
 import { icon } from "../lib/icons.js";
 import { button, card, empty, loading, pageHead } from "../lib/parts.js";
+import { uploadsDone } from "../lib/picture.js";
 import { guard } from "../lib/unsaved.js";
 import { t, zonedTime } from "../lib/words.js";
 import { gapList } from "../sale/settings-gaps.js";
@@ -58,6 +59,7 @@ function editor(opened, shop, signal) {
   }
 
   async function publish() {
+    await uploadsDone();
     await saving.save();
     // The set-up may have changed in another tab, or a time may have passed.
     show(await read(draftPath(draft.id)));
@@ -77,7 +79,7 @@ function editor(opened, shop, signal) {
   guard({ element: form.element, isUnsaved: saving.isUnsaved, save: saving.save });
   show(draft);
   const bar = h("div", { class: "publish-bar" }, trouble, h("div", { class: "spread" }, h("div", { class: "title" }, count, state), button(t("publish.button"), publish, { class: "primary", id: "publish" })));
-  return [head, h("div", { class: "draft" }, form.element, h("div", { class: "stack" }, checklist, preview.element, rehearsal.element)), bar];
+  return [head, h("div", { class: "draft" }, form.element, h("div", { class: "stack beside" }, checklist, preview.element), rehearsal.element), bar];
 }
 
 /** @param {Element} form @param {ShownDraft["missing"]} missing @param {ShownDraft["warnings"]} warnings */
