@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { confirm, fill, operate, press, refusals, suitsPhone, takeSecret } from "../support/dashboard.js";
 import { startFcm } from "../support/fcm.js";
+import { startMercadoPago } from "../support/mercado-pago.js";
 import { startProvider } from "../support/provider.js";
 import { startSmtp } from "../support/smtp.js";
 import { startStripe } from "../support/stripe.js";
@@ -34,7 +35,7 @@ async function sendTest(owner, name, fields, outcome = "The test worked") {
 
 describe("the set-up", { concurrency: 2 }, () => {
   test("the shop keeps what the file gives, and payment methods are added, tested and removed", async (t) => {
-    const stripe = await startStripe(t);
+    const [stripe, mercadoPago] = [await startStripe(t), await startMercadoPago(t)];
     const vez = await startVez(t, { currency: "BRL", items: [{ id: "42", stock: 1, price: "10" }] }, { config: { locale: "es", payments: { pix: PIX } } });
     const owner = await operate(t, vez, "setup", { locale: "en-GB", timezoneId: "Europe/Lisbon", tolerate: refusals(400, 409, 422) });
     await fill(owner, { "Shop name": "Loja Aurora", Color: "#0a66c2" });
@@ -76,15 +77,22 @@ describe("the set-up", { concurrency: 2 }, () => {
     assert.equal(await owner.page.getByLabel("Secret key").inputValue(), "");
     await confirm(owner, "Cancel");
 
+    await press(owner, "Mercado Pago");
+    await fill(owner, { "Access token": mercadoPago.accessToken, "Webhook secret": mercadoPago.secret });
+    await saveWith(owner, mercadoPago);
+    await press(owner, "Test: mercado-pago");
+    await owner.sees("dialog", /The test worked.*takes Pix/);
+    await confirm(owner, "Close");
+
     await press(owner, "Remove: stripe");
     await press(owner, "Remove");
     await owner.sees("dialog:has(.note)", /Sales still use stripe.*drop/);
     await press(owner, "Remove anyway");
     await owner.seesNo(card("stripe"));
-    assert.deepEqual((await read(vez, "shop")).payments, ["pix"]);
+    assert.deepEqual((await read(vez, "shop")).payments, ["mercado-pago", "pix"]);
   });
 
-  test("e-mail, SMS, WhatsApp and push are added and tested, and their secrets are not shown again", async (t) => {
+  test("channels are added and tested, and their secrets are not shown again", async (t) => {
     const login = { user: "fila", password: "p@ss word/1" };
     const [smtp, twilio, whatsApp, fcm, vez] = await Promise.all([startSmtp(t, { login }), startTwilio(t), startWhatsApp(t), startFcm(t), startEmptyVez(t)]);
     const owner = await operate(t, vez, "setup/channels");
@@ -130,6 +138,18 @@ describe("the set-up", { concurrency: 2 }, () => {
     await fill(owner, { "Your contact": "mailto:fila@loja.example" });
     await confirm(owner, "Save");
     await owner.sees(card("push"), "Not tested");
+
+    // With no sale there is no event, so nothing is sent to this address.
+    const broker = new URL(twilio.url).host;
+    await press(owner, "Kafka");
+    await owner.page.getByLabel("SASL mechanism").selectOption("plain");
+    await fill(owner, { "Brokers, with commas": broker, Topic: "vez", "User name": "vez", Password: login.password });
+    await confirm(owner, "Save");
+    await press(owner, "RabbitMQ");
+    await fill(owner, { Address: `amqp://vez:${twilio.authToken}@${broker}/shop`, Queue: "events" });
+    await confirm(owner, "Save");
+    const saved = Object.assign({}, ...(await read(vez, "channels")).data.map(({ settings }) => settings));
+    assert.deepEqual([saved.kafka, saved.rabbitmq.queue], [{ brokers: [broker], topic: "vez", sasl: { mechanism: "plain", username: "vez" } }, "events"]);
     await owner.inspect("setup-channels");
     const shown = (await owner.page.content()) + JSON.stringify(await read(vez, "channels"));
     assert.deepEqual([login.password, twilio.authToken, whatsApp.accessToken, "PRIVATE KEY"].filter((secret) => shown.includes(secret)), []);

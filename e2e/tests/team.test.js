@@ -201,7 +201,7 @@ describe("the team", { concurrency: 2 }, () => {
     await vez.sell({ 42: 1 });
     await vez.rivals(3);
     const owner = await operate(t, vez, "");
-    const views = { "": ".sale-card .meter", "sales/drop": "#stock", "sales/drop/orders": "#orders [data-key]", "sales/drop/waitlist": ".empty .icon", "sales/drop/settings": "form input", people: "input", new: "h1" };
+    const views = { "": ".sale-card .meter", "sales/drop": "#stock", "sales/drop/orders": "#orders [data-key]", "sales/drop/waitlist": ".empty .icon", "sales/drop/settings": "form input", people: "#people-search", new: ".kinds" };
     for (const [route, part] of Object.entries(views)) {
       await owner.page.goto(`${vez.url}/admin#/${route}`);
       await owner.sees(`main ${part} >> visible=true >> nth=0`);
