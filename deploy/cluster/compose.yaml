@@ -1,7 +1,8 @@
 # nginx, two nodes and Redis, with the sale at http://localhost:8080/s/drop. In this folder:
 #
-#   for name in REDIS_PASSWORD VEZ_ADMIN_KEY VEZ_SHOP_KEY; do echo "$name=$(openssl rand -hex 24)"; done >.env
+#   for name in REDIS_PASSWORD VEZ_ADMIN_KEY VEZ_SHOP_KEY VEZ_SECRET_KEY; do echo "$name=$(openssl rand -hex 24)"; done >.env
 #   docker compose up --detach
+#   docker compose exec vez1 vez reset-password   # prints the link that makes the owner
 #
 # The addresses are fixed, since nginx looks a name up only once, and vez.yaml must name the proxy.
 name: vez
@@ -13,6 +14,7 @@ x-node: &node
     VEZ_STORE: redis://:${REDIS_PASSWORD:?see the top of compose.yaml}@redis:6379
     VEZ_ADMIN_KEY: ${VEZ_ADMIN_KEY:?see the top of compose.yaml}
     VEZ_SHOP_KEY: ${VEZ_SHOP_KEY:?see the top of compose.yaml}
+    VEZ_SECRET_KEY: ${VEZ_SECRET_KEY:?see the top of compose.yaml}
   # The folder, since a file that is mounted alone goes stale when an editor replaces it.
   volumes: [".:/etc/vez:ro"]
   depends_on:
@@ -33,7 +35,7 @@ services:
     restart: unless-stopped
     ulimits: { nofile: 131072 }
 
-  # Each node's own port is for the operator's routes and /readyz.
+  # Each node's own port is for /metrics and /readyz.
   vez1:
     <<: *node
     ports: ["127.0.0.1:8081:8080"]

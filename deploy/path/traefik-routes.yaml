@@ -10,9 +10,9 @@ tls:
 
 http:
   routers:
-    # Vez's pages and API.
+    # Vez's pages, dashboard and API.
     vez:
-      rule: Host(`loja.example`) && PathPrefix(`/vez/`) && !PathRegexp(`^/vez/(v1/admin/|admin|metrics)`)
+      rule: Host(`loja.example`) && PathPrefix(`/vez/`) && !PathRegexp(`^/vez/metrics`)
       service: vez
       tls: {}
     shop:

@@ -10,9 +10,9 @@ tls:
 
 http:
   routers:
-    # Vez's pages and API.
+    # Vez's pages, dashboard and API.
     vez:
-      rule: Host(`fila.loja.example`) && !PathRegexp(`^/(v1/admin/|admin|metrics)`)
+      rule: Host(`fila.loja.example`) && !PathRegexp(`^/metrics`)
       service: vez
       tls: {}
     shop:

@@ -45,6 +45,7 @@ export async function startCluster(t) {
     VEZ_STORE: `redis://:${REDIS_PASSWORD}@${redis}`,
     VEZ_ADMIN_KEY: ADMIN,
     VEZ_SHOP_KEY: SHOP,
+    VEZ_SECRET_KEY: randomUUID(),
   };
   const nodes = [first, second].map((address) => new Node(t, address, env));
   await Promise.all(nodes.map((node) => node.start()));

@@ -63,7 +63,8 @@ test("a visitor buys through nginx, and no node finds fault with Redis", async (
     // Those with a field are about what the sample sale leaves to its owner, such as a checkout.
     assert.deepEqual(node.complaints.filter(({ field, message }) => !field || /Redis/.test(message)), []);
   }
-  assert.equal((await proxy.request("GET", STATS, ADMIN)).status, 404);
+  assert.equal((await proxy.request("GET", STATS, ADMIN)).status, 200);
+  assert.equal((await proxy.request("GET", "/metrics", ADMIN)).status, 404);
   const stranger = connect(redis).end("PING\r\n");
   assert.match(String(await once(stranger, "data")), /NOAUTH/);
 });

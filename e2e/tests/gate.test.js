@@ -212,9 +212,15 @@ const CHECKS = {
     assert.equal(seen.headers["vez-staff-key"], undefined);
   },
 
-  async "the operator's API is not on the public side"(site) {
+  async "the dashboard and its uploads are on the public side, and the metrics are not"(site) {
     const headers = { Authorization: `Bearer ${site.vez.env.VEZ_ADMIN_KEY}` };
-    for (const path of ["/v1/admin/sales", "/v1/%61dmin/sales", "//v1/admin/sales", "/vez/v1/admin/sales", "/admin", "/metrics"]) {
+    assert.equal((await site.ask(`${site.publicUrl}/admin`)).status, 200);
+    assert.equal((await site.ask(`${site.publicUrl}/v1/admin/sales`)).status, 401);
+    const picture = Buffer.alloc(2 ** 21, "GIF89a");
+    const uploaded = await site.ask(`${site.publicUrl}/v1/admin/pictures`, { method: "POST", headers, body: picture });
+    assert.equal(uploaded.status, 201);
+    assert.equal((await site.ask(new URL(JSON.parse(uploaded.body).url, site.publicUrl).href)).body, picture.toString());
+    for (const path of ["/metrics", "/metrics?a", "/%6detrics", "//metrics", "/vez/metrics"]) {
       assert.notEqual((await site.ask(site.publicUrl + path, { headers })).status, 200, path);
     }
   },
