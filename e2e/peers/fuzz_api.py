@@ -39,6 +39,20 @@ CHECKS = (
     "response_headers_conformance",
     "response_schema_conformance",
 )
+# These would contact made-up hosts, or change the address and the keys that the others rely on.
+LEFT_OUT = (
+    "put_channel",
+    "test_channel",
+    "put_payment_method",
+    "test_payment_method",
+    "put_shop",
+    "rotate_api_key",
+    "rotate_pass_key",
+    "rotate_webhook_secret",
+)
+PASSWORD = "a long enough password"
+# The operations that are for a person, and not for a key.
+OWN_ACCOUNT = ("_password", "_second_factor")
 # A sale is used up by a leave, a close or a deletion, so it is replaced after this many requests.
 REQUESTS_PER_SCENE = 12
 
@@ -77,6 +91,9 @@ class Scene:
             "get_challenge": {"bots": {"challenge": "proof_of_work"}},
             "make_invites": {"invite_only": True},
             "import_invites": {"invite_only": True},
+            "list_invites": {"invite_only": True},
+            "withdraw_invite": {"invite_only": True},
+            "find_tickets": {"tickets": True},
             "enter": {"line": False},
             "resend_place_link": {"identity": ["email"]},
             "read_ticket": {"tickets": True},
@@ -96,8 +113,13 @@ class Scene:
             self.settings["quotas"] = [quota]
         call("PUT", self.admin, ADMIN, self.settings)
         # The operator's reports should have something in them.
-        if operation.startswith(("list_", "export_", "audit_", "erase_", "get_stats")):
+        is_report = operation.startswith(("list_", "export_", "audit_", "erase_", "get_stats"))
+        if is_report and operation != "list_invites":
             _ = self.notice, self.own_hold, self.offer, self.sold, self.refund
+        if operation in ("list_invites", "withdraw_invite"):
+            call("POST", f"{self.admin}/invites", ADMIN, {"count": 2})
+        if operation in ("find_tickets", "search", "get_story"):
+            _ = self.entry, self.sold
         if is_priced and not operation.endswith("_for_entry"):
             _ = self.order
 
@@ -161,11 +183,40 @@ class Scene:
         call("DELETE", f"{self.admin}?force=true", ADMIN)
         return call("GET", "/v1/admin/payments/unmatched", ADMIN)["data"][0]["id"]
 
+    @cached_property
+    def draft(self) -> Any:
+        body = {"kind": "drop", "settings": self.settings | {"title": "Draft"}}
+        return call("PUT", f"/v1/admin/drafts/{self.sale}-draft", ADMIN, body)["id"]
+
+    @cached_property
+    def user(self) -> Any:
+        return call("POST", "/v1/admin/users", ADMIN, new_user())
+
+    @cached_property
+    def link(self) -> Any:
+        return self.user["link"].split("#link=")[1]
+
+    @cached_property
+    def session(self) -> Any:
+        body = {"token": self.link, "password": PASSWORD}
+        return call("POST", "/v1/admin/links/use", None, body)["token"]
+
+    @cached_property
+    def key(self) -> Any:
+        return call("POST", "/v1/admin/keys", ADMIN, {"name": "Till", "scopes": ["shop"]})["id"]
+
     def parameters(self, path: str) -> dict[str, Any]:
         known: dict[str, Callable[[], Any]] = {
-            "/{sale}": lambda: self.sale,
+            "/sales/{sale}": lambda: self.sale,
+            "/gate/{sale}": lambda: self.sale,
+            "/drafts/{sale}": lambda: self.draft,
             "/{item}": lambda: "40",
-            "/{number}": lambda: self.place["number"],
+            "/places/{number}": lambda: self.place["number"],
+            "/invites/{number}": lambda: 1,
+            "/users/{id}": lambda: self.user["id"],
+            "/keys/{id}": lambda: self.key,
+            "/channels/{name}": lambda: "mail",
+            "/payment-methods/{name}": lambda: "pix",
             "/{ticket}": lambda: self.ticket,
             "/entries/{id}": lambda: self.entry["id"],
             "/payments/{name}": lambda: "pix",
@@ -186,6 +237,10 @@ class Scene:
             return None
         if self.operation == "resend_place_link":
             return call("POST", f"{self.public}/place", None, {"email": EMAIL})["token"]
+        if self.operation.endswith(OWN_ACCOUNT):
+            return self.session
+        if self.operation == "sign_out":
+            return call("POST", "/v1/admin/session", ADMIN)["token"]
         if schemes[0] == "place_token":
             return self.place["token"]
         if schemes[0] == "entry_token":
@@ -235,7 +290,36 @@ class Scene:
                 return {"quantity": 2}
             case "name_wants":
                 return {"wants": ["40"]}
+            case "put_draft":
+                return {"kind": "drop", "settings": self.settings}
+            case "copy_sale":
+                return {"id": f"{self.sale}-copy"}
+            case "add_picture":
+                return b"GIF89a" + bytes(20)
+            case "search":
+                return {"q": EMAIL}
+            case "get_story":
+                return {"record": call("GET", f"{self.admin}/entries", ADMIN)["data"][0]["person"]}
+            case "invite_user" | "update_user":
+                return new_user()
+            case "make_api_key":
+                return {"name": "Till", "scopes": ["shop"]}
+            case "read_link":
+                return {"token": self.link}
+            case "use_link":
+                return {"token": self.link, "password": PASSWORD}
+            case "sign_in_with_password":
+                _ = self.session
+                return {"email": self.user["email"], "password": PASSWORD}
+            case "change_password":
+                return {"current_password": PASSWORD, "password": PASSWORD}
+            case "begin_second_factor" | "remove_second_factor":
+                return {"current_password": PASSWORD}
         return {}
+
+
+def new_user() -> Any:
+    return {"name": "Bia", "email": f"{random.getrandbits(32)}@loja.example", "role": "support"}
 
 
 def without_probe(settings: Any) -> Any:
@@ -247,6 +331,8 @@ def without_probe(settings: Any) -> Any:
         return []
     if isinstance(settings, bytes):
         return settings.replace(b":", b";")
+    if isinstance(settings, dict) and "settings" in settings:
+        settings = settings | {"settings": without_probe(settings["settings"])}
     if isinstance(settings, dict) and isinstance(line := settings.get("line"), list | dict):
         kept = {k: v for k, v in line.items() if k != "health"} if isinstance(line, dict) else []
         return settings | {"line": kept}
@@ -291,7 +377,7 @@ def aim(case: Any, scene: Scene, is_plain: bool) -> None:
         elif isinstance(case.body, dict) and isinstance(good, dict) and random.random() < 0.7:
             fields = random.sample(sorted(case.body), min(len(case.body), random.randint(1, 2)))
             case.body = good | {field: case.body[field] for field in fields}
-    if scene.operation.endswith("_settings"):
+    if scene.operation.endswith(("_settings", "put_draft", "get_consequences")):
         case.body = without_probe(case.body)
 
 
@@ -334,7 +420,8 @@ def main() -> None:
     statuses = {}
     for result in schema.get_all_operations():
         operation = result.ok()  # type: ignore[union-attr]
-        statuses[operation.label] = fuzz(operation, examples, seed, faults)
+        if operation.definition.raw["operationId"] not in LEFT_OUT:
+            statuses[operation.label] = fuzz(operation, examples, seed, faults)
     json.dump({"statuses": statuses, "faults": list(faults.values())}, sys.stdout)
 
 

@@ -238,6 +238,7 @@ test(`a festival sells exactly its ${TICKETS} tickets, in three lots and through
     await inTurn(sample, async ({ url }) => {
       const scans = await Promise.all(range(2).map(() => sale.admin("POST", "/tickets/admit", { ticket: url })));
       assert.deepEqual(scans.map(({ result }) => result).sort(), ["admitted", "already_admitted"]);
+      for (const { order } of scans) assert.ok(order.tickets.some((ticket) => ticket.url === url));
     });
     assert.equal((await sale.stats()).admissions, sample.length);
   });

@@ -154,7 +154,7 @@ test("certificate files", async (t) => {
   const pems = await Promise.all([old, renewed].map(({ certificate }) => readFile(certificate)));
   const [oldSerial, newSerial] = pems.map((pem) => new X509Certificate(pem).serialNumber);
   const spareAddress = await spareAddresses(t);
-  const flags = (certificate, key) => ["--domain", DOMAIN, "--tls-cert", certificate, "--tls-key", key, "--http-listen", spareAddress()];
+  const flags = (certificate, key) => ["--tls-cert", certificate, "--tls-key", key, "--http-listen", spareAddress()];
   // Nothing listens there. If the files were ignored, no real authority would be asked.
   const env = { VEZ_ACME_DIRECTORY: `https://${spareAddress()}/dir` };
   const vez = Object.assign(new HttpsVez(t, await tempFolder(t), env), { ca: pems, flags: flags(old.certificate, old.key) });
@@ -175,6 +175,7 @@ test("certificate files", async (t) => {
 
   await t.test("a new pair is used while the server runs, but half a pair is not", async () => {
     await vez.start();
+    assert.ok((await vez.ownerLink()).startsWith(vez.url), "the address has the certificate's name");
     assert.equal(await serialOf(vez), oldSerial);
     await copyFile(renewed.certificate, old.certificate);
     await until("half a pair is noticed", () => vez.log.includes("the earlier certificate stays in use"));

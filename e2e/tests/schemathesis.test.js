@@ -11,8 +11,16 @@ import { startSmtp } from "../support/smtp.js";
 
 const { FUZZ_EXAMPLES = "15", FUZZ_SEED = "1" } = process.env;
 
-/** These need a halted sale, the token from a message, and a payment provider's signature. */
-const NEVER_SUCCEED = ["POST /v1/admin/sales/{sale}/recover", "POST /v1/sales/{sale}/entry/confirm", "POST /v1/payments/{name}/webhook"];
+/** These need a halted sale, a token or a code from elsewhere, a provider's signature, or something saved by a route that is left out. */
+const NEVER_SUCCEED = [
+  "POST /v1/admin/sales/{sale}/recover",
+  "POST /v1/sales/{sale}/entry/confirm",
+  "POST /v1/admin/account/second-factor/confirm",
+  "POST /v1/payments/{name}/webhook",
+  "DELETE /v1/admin/channels/{name}",
+  "DELETE /v1/admin/channels/{name}/rotation",
+  "DELETE /v1/admin/payment-methods/{name}",
+];
 
 test("generated requests get no 5xx, and no reply that the document does not describe", async (t) => {
   // The fuzzer's entries have this address, whose refusal gives failed notices to list.
