@@ -130,7 +130,12 @@ impl App {
         for part in &found {
             data.places.extend(part.places());
             data.entries.extend(ShopEntry::all(self, &part.sale, &part.entries).await?);
-            data.holds.extend(ShopHold::all(self, &part.sale, &part.holds).await?);
+            // A place may have bought under somebody else's details.
+            let buyers = part.holds.iter().zip(self.people().buyers(&part.holds).await?);
+            data.holds.extend(buyers.map(|(hold, buyer)| {
+                let is_own = hold.buyer.is_some_and(|buyer| ids.contains(&buyer));
+                ShopHold::new(self, &part.sale, hold, is_own.then_some(buyer))
+            }));
         }
         Ok(json!(data))
     }
@@ -158,7 +163,7 @@ impl App {
             let found = self.find_hold(&id).await?.filter(|(sale, _)| caller.has_sale(sale.id()));
             let (sale, hold) = found.ok_or_else(|| Error::not_found("hold"))?;
             let holds = Vec::from_iter(sale.read(move |sale, _| sale.hold(hold)).await?);
-            record = holds.first().and_then(|hold| hold.buyer);
+            record = holds.first().and_then(|hold| hold.buyer.or(hold.identity));
             lone = Some(InSale { sale, places: Vec::new(), entries: Vec::new(), holds });
         }
         let people = self.same_person(caller, record).await?;

@@ -17,8 +17,8 @@ mod translations;
 
 pub use auditor::{Auditor, audit, audit_receipt};
 pub use export::{Exporter, Unreadable};
-pub use money::Totals;
 pub use receipt::{Receipt, ReceiptKey};
+pub use report::Totals;
 pub use report::{Balance, CheckedDraw, Finding, Kind, Listed, Numbered, Report, Sentence};
 pub use story::Subject;
 pub use translations::Language;

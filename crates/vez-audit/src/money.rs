@@ -2,24 +2,9 @@
 
 use std::collections::HashMap;
 
-use serde::Serialize;
-use vez_journal::{Amount, Bill, Currency, Event, HoldNumber, Items, PaymentRef, RefundReason};
+use vez_journal::{Amount, Bill, Event, HoldNumber, Items, PaymentRef, RefundReason};
 
-use crate::report::{Fault, Kind};
-
-/// In minor units. Without findings, `received = orders + refunded + refunds_due`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Totals {
-    pub currency: Currency,
-    /// All that came by Vez's own payment methods.
-    pub received: Amount,
-    /// What the shop keeps of it.
-    pub orders: Amount,
-    pub refunded: Amount,
-    pub refunds_due: Amount,
-    /// The holds that the shop's own checkout sold. Vez did not see that money.
-    pub sold_by_shop: Amount,
-}
+use crate::report::{Fault, Kind, Totals};
 
 #[derive(Debug)]
 struct Account {

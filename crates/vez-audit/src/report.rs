@@ -2,9 +2,7 @@
 
 use roaring::RoaringBitmap;
 use serde::{Deserialize, Serialize};
-
-use crate::Totals;
-use vez_journal::Actor;
+use vez_journal::{Actor, Amount, Currency};
 
 /// Beyond this many, findings, interventions and story lines are counted but not listed.
 const MAX_LISTED: usize = 1_000;
@@ -107,6 +105,20 @@ pub struct Sentence {
     /// Who caused it. Journals from before format 4 do not say.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub by: Option<Actor>,
+}
+
+/// In minor units. Without findings, `received = orders + refunded + refunds_due`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Totals {
+    pub currency: Currency,
+    /// All that came by Vez's own payment methods.
+    pub received: Amount,
+    /// What the shop keeps of it.
+    pub orders: Amount,
+    pub refunded: Amount,
+    pub refunds_due: Amount,
+    /// The holds that the shop's own checkout sold. Vez did not see that money.
+    pub sold_by_shop: Amount,
 }
 
 /// The first items of a list that could be very long, and the total count.

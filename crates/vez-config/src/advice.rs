@@ -47,7 +47,8 @@ impl Config {
             .chain(self.waitlist_risks(sale))
             .chain(self.defence_risks(sale))
             .chain(self.payment_risks(sale))
-            .filter_map(|(field, applies, cause)| applies.then(|| Warning::new(field, cause)))
+            .filter(|&(_, applies, _)| applies)
+            .map(|(field, _, cause)| Warning::new(field, cause))
             .collect()
     }
 

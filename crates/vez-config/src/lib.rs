@@ -11,6 +11,7 @@ mod folders;
 mod gate;
 mod paid_messages;
 pub mod payments;
+mod prices;
 mod quotas;
 mod resolve;
 mod sale;

@@ -8,11 +8,41 @@ use vez_journal::{
     PersonId, Priority, Reach, Settings, Ticket, Way,
 };
 
-use crate::{ChargeReport, Refusal, TypedBuyer};
-use crate::{JoinCredentials, Wish};
+use crate::JoinCredentials;
+use crate::{ChargeReport, Refusal};
 
 /// The requested quantities, by item id.
 pub type RequestedItems = BTreeMap<String, u32>;
+
+/// What a buyer typed in the order's form.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TypedBuyer {
+    pub record: PersonId,
+    /// The ids of the details. Nobody has proved them.
+    pub claims: Vec<PersonId>,
+}
+
+/// What an entry asks for.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Wish {
+    /// One of these item ids, best first. Without `min_quantity`, only `quantity` will do.
+    AnyOf { wants: Vec<String>, quantity: u32, min_quantity: Option<u32> },
+    /// All of these, offered together.
+    Mix(RequestedItems),
+}
+
+impl Wish {
+    /// Exactly `quantity` of one of these items.
+    pub fn any_of(wants: Vec<String>, quantity: u32) -> Self {
+        Self::AnyOf { wants, quantity, min_quantity: None }
+    }
+}
+
+impl Default for Wish {
+    fn default() -> Self {
+        Self::any_of(Vec::new(), 1)
+    }
+}
 
 /// A request for an entry.
 #[derive(Clone, Debug, Default, PartialEq)]

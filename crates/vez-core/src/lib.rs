@@ -52,12 +52,12 @@ mod waitlist;
 
 pub use admission::InviteView;
 pub use admission::{JoinCredentials, is_too_fast, work_needed};
-pub use command::{Application, Command, RequestedItems};
+pub use command::{Application, Command, RequestedItems, TypedBuyer, Wish};
 pub use draw::DrawView;
 pub use figures::{AlertView, Bottleneck, ChannelView, Counts, Metrics, Sample, Spread, Stats};
 pub use holds::{
     ChargeReport, ChargeState, ChargeView, Claim, HoldStatus, HoldView, OrderLine, OrderView,
-    RefundView, Takings, TicketView, TypedBuyer, Unfinished, require_payment_ref,
+    RefundView, Takings, TicketView, Unfinished, require_payment_ref,
 };
 pub use line::{
     Attention, GateAccess, Holder, POLL_WRITE_DELAY, PlaceStatus, PlaceView, PollUrgency,
@@ -76,6 +76,4 @@ pub use stock::{
 };
 // The rules use these types, so callers do not need to depend on `vez-journal`.
 pub use vez_journal::*;
-pub use waitlist::{
-    EntryStatus, EntryView, ImportPlan, Obstacle, OfferView, Standing, WaitReason, Wish,
-};
+pub use waitlist::{EntryStatus, EntryView, ImportPlan, Obstacle, OfferView, Standing, WaitReason};

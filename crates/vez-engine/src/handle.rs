@@ -26,6 +26,7 @@ pub(crate) struct Request {
     pub reply: Box<dyn FnOnce(Seen<'_>) + Send>,
 }
 
+#[expect(clippy::large_enum_variant, reason = "a box would cost each join an allocation")]
 pub(crate) enum Work {
     Read,
     /// A read that also records that the place's visitor is present.

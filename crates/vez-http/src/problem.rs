@@ -32,7 +32,7 @@ pub(crate) struct Problem {
     pub amount: Option<u64>,
     /// In seconds.
     #[serde(skip)]
-    retry_after: Option<u64>,
+    retry_after: Option<u16>,
 }
 
 impl Problem {
@@ -54,8 +54,8 @@ impl<E: Into<Error>> From<E> for Problem {
         let Error { code, detail, field, report, wait, amount } = error.into();
         let status = status_of(code);
         let retry_after = wait
-            .map(|wait| wait.0.div_ceil(1_000))
-            .or((code == Code::Unavailable).then_some(RETRY_AFTER.into()));
+            .map(|wait| u16::try_from(wait.0.div_ceil(1_000)).unwrap_or(u16::MAX))
+            .or((code == Code::Unavailable).then_some(RETRY_AFTER));
         let title = status.canonical_reason().unwrap_or_default();
         Self {
             r#type: "about:blank",

@@ -87,5 +87,6 @@ pub(super) fn gaps<const N: usize>(
     all: [(&'static str, bool, &'static str); N],
 ) -> impl Iterator<Item = Gap> {
     all.into_iter()
-        .filter_map(|(field, applies, cause)| applies.then(|| Invalid::new(field, cause).into()))
+        .filter(|&(_, applies, _)| applies)
+        .map(|(field, _, cause)| Invalid::new(field, cause).into())
 }

@@ -72,9 +72,9 @@ struct Candidate {
 
 /// The orders, under what a line may say about them.
 struct Orders<'a> {
-    by_txid: BTreeMap<String, &'a (HoldView, Person)>,
+    by_txid: BTreeMap<String, &'a Order>,
     /// By their total and the buyer's first name. One that is paid may have been paid twice.
-    by_total: BTreeMap<Amount, BTreeMap<String, Vec<&'a (HoldView, Person)>>>,
+    by_total: BTreeMap<Amount, BTreeMap<String, Vec<&'a Order>>>,
     unpaid_totals: BTreeSet<Amount>,
     known_lines: BTreeSet<&'a str>,
 }
@@ -238,10 +238,11 @@ fn has_a_txid(text: &str) -> bool {
 /// One payment has other words in a bank's OFX than in its CSV. Only two ids of the Central Bank,
 /// or two lines of one file, are sure to be two payments.
 fn may_be_known(hold: &HoldView, reference: &str, in_file: &BTreeSet<&str>) -> bool {
-    let mut earlier =
+    let earlier =
         hold.order.iter().flat_map(|order| &order.statement_lines).map(|line| line.0.as_str());
     earlier
-        .any(|line| !in_file.contains(line) && !(is_end_to_end(line) && is_end_to_end(reference)))
+        .filter(|line| !in_file.contains(line))
+        .any(|line| !(is_end_to_end(line) && is_end_to_end(reference)))
 }
 
 fn refund_count(hold: &HoldView) -> usize {
@@ -287,3 +288,6 @@ fn words(text: &str) -> Vec<String> {
         .map(str::to_owned)
         .collect()
 }
+
+/// A hold and its buyer.
+type Order = (HoldView, Person);

@@ -9,8 +9,7 @@ use vez_config::Invalid;
 use vez_core::{Refusal, SaleState, Settings};
 
 use super::hiding::without_secrets;
-use super::records::{Kind, Stored};
-use super::trials::Trial;
+use super::records::{Kind, Stored, Trial};
 use crate::documents::to_json;
 use crate::{App, Code, Error};
 

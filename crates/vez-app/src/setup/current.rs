@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard};
-use std::time::Duration;
 
 use tokio::sync::watch;
 use vez_config::Invalid;
@@ -11,19 +10,16 @@ use vez_store::Store;
 use super::records::{Kind, Stored};
 use super::vault::Vault;
 use crate::documents::Document;
-use crate::{App, Error, Site};
+use crate::{Error, Site};
 
 const NAME: &str = "setup";
-
-/// How long a change on one node takes to reach the others.
-const FOLLOW_EVERY: Duration = Duration::from_secs(1);
 
 /// It is opened before the engine starts, since the sales need to know the channels.
 pub struct Setup {
     pub(super) document: Document<Stored>,
     pub(crate) vault: Vault,
     sources: Mutex<Sources>,
-    site: watch::Sender<Arc<Site>>,
+    pub(super) site: watch::Sender<Arc<Site>>,
 }
 
 /// What the site in force was made from.
@@ -66,48 +62,8 @@ impl Setup {
     }
 }
 
-impl App {
-    /// Serves later requests with a newly read file.
-    pub fn use_file(&self, file: Arc<Site>) {
-        self.update_site(Some(file));
-    }
-
-    /// Learns of what other nodes have changed. While the store fails, the last copies stay in use.
-    pub async fn keep_following_setup(&self) {
-        loop {
-            tokio::time::sleep(FOLLOW_EVERY).await;
-            if self.engine().problem().is_none() {
-                self.team().fresh().await.ok();
-                self.pass_keys().fresh().await.ok();
-                self.fresh_site().await.ok();
-            }
-        }
-    }
-
-    /// The site with every change that any node has stored.
-    pub(crate) async fn fresh_site(&self) -> Result<Arc<Site>, Error> {
-        self.setup().document.fresh().await?;
-        self.update_site(None);
-        Ok(self.site())
-    }
-
-    fn update_site(&self, file: Option<Arc<Site>>) {
-        let setup = self.setup();
-        let mut sources = setup.sources();
-        let stored = setup.document.cached();
-        if file.is_none() && Arc::ptr_eq(&stored, &sources.stored) {
-            return;
-        }
-        let site;
-        (site, *sources) =
-            combine(file.unwrap_or_else(|| sources.file.clone()), stored, &setup.vault);
-        self.engine().pending_work().set_channels(site.described_channels());
-        setup.site.send_replace(site);
-    }
-}
-
 /// Leaves out what cannot work, so that the owner can still reach the dashboard and mend it.
-fn combine(file: Arc<Site>, stored: Arc<Stored>, vault: &Vault) -> (Arc<Site>, Sources) {
+pub(super) fn combine(file: Arc<Site>, stored: Arc<Stored>, vault: &Vault) -> (Arc<Site>, Sources) {
     let (mut config, mut problems) = (file.config.clone(), BTreeMap::new());
     problems.extend(stored.shop.add_to(&mut config).err().map(|cause| ("shop".to_owned(), cause)));
     for kind in Kind::ALL {

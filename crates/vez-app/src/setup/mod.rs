@@ -2,6 +2,7 @@
 
 mod connections;
 mod current;
+mod following;
 mod hiding;
 mod pass_keys;
 mod pictures;
@@ -12,12 +13,9 @@ mod vault;
 
 pub use connections::{Connection, SavedConnection};
 pub use current::Setup;
-pub(crate) use pass_keys::PassKeys;
 pub use pass_keys::ShownPassKey;
 pub use pictures::MAX_PICTURE_BYTES;
-pub(crate) use pictures::Pictures;
-pub use records::{Kind, ShopSettings};
+pub use records::{Kind, ShopSettings, Trial};
+pub(crate) use records::{PassKeys, Pictures, Trials};
 pub use shop::Shop;
-pub use trials::Trial;
-pub(crate) use trials::Trials;
 pub use vault::Vault;

@@ -1,14 +1,15 @@
 //! The keys that sign passes. A new key is published before it signs, and an old one stays
 //! published until its last pass has expired, so a rotation fails no shop's check.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use utoipa::ToSchema;
 use vez_core::limits::MAX_REVIEW_TIME;
 use vez_core::{Moment, Span};
 use vez_engine::random_bytes;
 
+use super::records::{PassKey, PassKeys};
 use crate::resources::Time;
 use crate::signer::{Claims, Jwk, Signer};
 use crate::{App, Code, Error};
@@ -17,20 +18,6 @@ use crate::{App, Code, Error};
 const PUBLISHED_BEFORE: Span = Span::minutes(15);
 const PUBLISHED_AFTER: Span = Span(MAX_REVIEW_TIME.0 + Span::days(1).0);
 const MAX_KEYS: usize = 10;
-
-/// Oldest first. Before the first rotation it is empty, and the store's own key signs.
-#[derive(Default, Deserialize, Serialize)]
-pub(crate) struct PassKeys {
-    keys: Vec<PassKey>,
-    #[serde(skip)]
-    signers: OnceLock<Vec<(Moment, Arc<Signer>)>>,
-}
-
-#[derive(Deserialize, Serialize)]
-struct PassKey {
-    seed: [u8; 32],
-    signs_from: i64,
-}
 
 #[derive(Serialize, ToSchema)]
 #[schema(as = PassKey)]

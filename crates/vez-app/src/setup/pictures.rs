@@ -1,14 +1,12 @@
 //! Uploaded pictures. They are in the store, so every node and every backup has them.
 
-use std::collections::BTreeMap;
-
 use bytes::Bytes;
 use imagesize::ImageType;
 use ring::digest::{SHA256, digest};
-use serde::{Deserialize, Serialize};
 use tokio::sync::OnceCell;
 use vez_core::{Moment, Span};
 
+use super::records::Picture;
 use crate::{App, Error};
 
 const PREFIX: &str = "picture:";
@@ -18,17 +16,6 @@ const MAX_TOTAL_BYTES: usize = 200 << 20;
 const MAX_PICTURES: usize = 2_000;
 /// A picture that nothing uses is kept for this long, since its form may still be open.
 const KEPT_UNUSED: Span = Span::days(1);
-
-/// By file name.
-pub(crate) type Pictures = BTreeMap<String, Picture>;
-
-#[derive(Deserialize, Serialize)]
-pub(crate) struct Picture {
-    bytes: usize,
-    added_at: i64,
-    #[serde(skip)]
-    content: OnceCell<Bytes>,
-}
 
 impl App {
     /// Returns the path to give as a sale's `image` or `brand.logo`.

@@ -1,14 +1,20 @@
-//! The stored document with the shop's details, its channels and its payment methods.
+//! The stored documents: the shop's details and connections, its pictures, and the keys for passes.
 
 use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
 
+use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use tokio::sync::OnceCell;
 use utoipa::ToSchema;
 use vez_config::{Config, Invalid};
+use vez_core::Moment;
 use vez_notify::Channel;
 
 use super::vault::Vault;
+use crate::resources::Time;
+use crate::signer::Signer;
 
 #[derive(Default, Deserialize, Serialize)]
 pub(super) struct Stored {
@@ -106,4 +112,43 @@ impl Stored {
             Invalid::new("", "its secrets were saved under another secret key. Bring that key back, or enter them again")
         })
     }
+}
+
+/// Oldest first. Before the first rotation it is empty, and the store's own key signs.
+#[derive(Default, Deserialize, Serialize)]
+pub(crate) struct PassKeys {
+    pub(super) keys: Vec<PassKey>,
+    #[serde(skip)]
+    pub(super) signers: OnceLock<Vec<(Moment, Arc<Signer>)>>,
+}
+
+#[derive(Deserialize, Serialize)]
+pub(super) struct PassKey {
+    pub(super) seed: [u8; 32],
+    pub(super) signs_from: i64,
+}
+
+/// By file name.
+pub(crate) type Pictures = BTreeMap<String, Picture>;
+
+#[derive(Deserialize, Serialize)]
+pub(crate) struct Picture {
+    pub(super) bytes: usize,
+    pub(super) added_at: i64,
+    #[serde(skip)]
+    pub(super) content: OnceCell<Bytes>,
+}
+
+/// Each connection's last trial, by its path.
+pub(crate) type Trials = BTreeMap<String, Trial>;
+
+#[derive(Clone, Deserialize, Serialize, ToSchema)]
+pub struct Trial {
+    pub(super) at: Time,
+    pub(super) works: bool,
+    /// What was found, or why it failed. In English.
+    pub(super) result: String,
+    /// The provider's own words. They may quote an address, so they are not kept.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) detail: Option<String>,
 }

@@ -54,6 +54,8 @@ impl App {
 
     pub async fn put_shop(&self, settings: ShopSettings) -> Result<Shop, Error> {
         let mut config = self.setup().sources().file.config.clone();
+        // A value that the file overrides is checked too, since the file may drop it.
+        config.written_keys.clear();
         settings.add_to(&mut config)?;
         let sample = json!({ "brand": brand_of(&settings), "line": {}, "items": [] });
         if let Err(Invalid { field, cause }) = config.sale_from_json("shop", sample)
@@ -61,7 +63,8 @@ impl App {
         {
             return Err(Error::invalid(field, cause));
         }
-        self.change_setup(|stored| Ok(settings.clone_into(&mut stored.shop))).await?;
+        self.change_setup(|stored| Ok(std::mem::replace(&mut stored.shop, settings.clone())))
+            .await?;
         self.shop().await
     }
 

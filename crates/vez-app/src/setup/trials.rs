@@ -1,28 +1,10 @@
 //! Trying a channel or a payment method, and remembering how it went.
 
-use std::collections::BTreeMap;
-
-use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 use vez_config::abridged;
 
-use super::records::Kind;
+use super::records::{Kind, Trial};
 use crate::resources::Time;
 use crate::{App, Error, Site};
-
-/// Each connection's last trial, by its path.
-pub(crate) type Trials = BTreeMap<String, Trial>;
-
-#[derive(Clone, Deserialize, Serialize, ToSchema)]
-pub struct Trial {
-    at: Time,
-    works: bool,
-    /// What was found, or why it failed. In English.
-    result: String,
-    /// The provider's own words. They may quote an address, so they are not kept.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    detail: Option<String>,
-}
 
 impl App {
     /// Sends a trial message to `to`, or checks a payment method's credentials. No money moves.

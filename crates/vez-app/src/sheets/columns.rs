@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::grid::{Grid, Layout, Line};
-use super::headings::{Certainty, Field, meaning_of};
-use super::sheet::{Column, Remark, plain};
+use super::headings::{Certainty, meaning_of};
+use super::sheet::{Column, Field, Remark, plain};
 
 /// What form builders and people write in a cell that has no value, normalised by [`plain`].
 const PLACEHOLDERS: [&str; 9] =

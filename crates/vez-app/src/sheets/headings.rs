@@ -1,32 +1,6 @@
 //! What a column's heading means, in English, Portuguese or Spanish.
 
-use super::sheet::plain;
-use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
-
-/// What a column is read as.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-#[schema(as = ColumnField)]
-pub enum Field {
-    Name,
-    FirstName,
-    LastName,
-    Email,
-    Phone,
-    Cpf,
-    Account,
-    Item,
-    Variant,
-    Quantity,
-    MinQuantity,
-    Priority,
-    Locale,
-    Order,
-    JoinedAt,
-    TimeOfDay,
-    Status,
-}
+use super::sheet::{Field, plain};
 
 /// The headings of each field, normalised by [`plain`].
 const HEADINGS: [(Field, &str); 17] = [

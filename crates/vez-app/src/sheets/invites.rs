@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::grid::{Grid, Layout, Line};
-use super::headings::{Certainty, Field, meaning_of};
+use super::headings::{Certainty, meaning_of};
 use super::rows::{intact, read_cpf};
+use super::sheet::Field;
 use super::sheet::{Remark, plain};
 
 /// The number of letters and digits in a code. A shorter code could be guessed in a few tries.

@@ -19,8 +19,7 @@ mod workbook;
 
 pub use export::Export;
 pub(crate) use export::guarded;
-pub use headings::Field;
 pub use invites::{Invitation, invite_code, read_invites};
-pub use sheet::{Column, Context, MAX_BYTES, MAX_ROWS, Remark, Row, Sheet};
+pub use sheet::{Column, Context, Field, MAX_BYTES, MAX_ROWS, Remark, Row, Sheet};
 pub use statement::{Credit, read_statement};
 pub use waitlist::read;

@@ -8,9 +8,8 @@ use vez_contact::Malformed;
 use super::columns::{Columns, listed};
 use super::dates;
 use super::grid::{Grid, Line};
-use super::headings::Field;
 use super::items::Items;
-use super::sheet::{Context, Remark, Row, Sheet, plain, without_zero_decimals};
+use super::sheet::{Context, Field, Remark, Row, Sheet, plain, without_zero_decimals};
 use crate::sheets::sheet::quoted;
 
 /// The statuses of Vez, pretix and alf.io, and everyday words, normalised by [`plain`].

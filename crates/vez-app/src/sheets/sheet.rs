@@ -1,9 +1,8 @@
 //! The input and output types for reading a file.
 
-use super::headings::Field;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use utoipa::ToSchema;
 use vez_contact::Country;
@@ -80,6 +79,30 @@ pub struct Sheet {
     pub problems: Vec<Remark>,
     pub notes: Vec<Remark>,
     pub columns: Vec<Column>,
+}
+
+/// What a column is read as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[schema(as = ColumnField)]
+pub enum Field {
+    Name,
+    FirstName,
+    LastName,
+    Email,
+    Phone,
+    Cpf,
+    Account,
+    Item,
+    Variant,
+    Quantity,
+    MinQuantity,
+    Priority,
+    Locale,
+    Order,
+    JoinedAt,
+    TimeOfDay,
+    Status,
 }
 
 /// One of a file's columns that is not empty.

@@ -2,10 +2,11 @@
 
 use vez_journal::{Event, HoldNumber, Items, Source};
 
-use super::hold::{Hold, HoldState, Refund};
+use super::admission::Admission;
+use super::hold::{Hold, HoldState};
 use super::order::Order;
+use super::order::Refund;
 use super::state::Holds;
-use super::tickets::Admission;
 use crate::clock::{EventTime, SaleTime};
 use crate::line::Line;
 use crate::stock::{Stock, Usage, items_of};

@@ -1,12 +1,11 @@
 //! One hold: its items, its buyer and its state.
 
 use minicbor::{Decode, Encode};
-use vez_journal::{
-    Amount, EntryNumber, Items, Moment, Number, PaymentRef, PersonId, RefundReason, Source, Span,
-};
+use vez_journal::{EntryNumber, Items, Moment, Number, PaymentRef, PersonId, Source, Span};
 
+use super::admission::Admission;
 use super::order::Order;
-use super::tickets::Admission;
+use super::order::Refund;
 use crate::clock::SaleTime;
 use crate::limits::MAX_PROVIDER_WAIT;
 use crate::stock::unit_count;
@@ -49,19 +48,6 @@ pub(crate) enum HoldState {
     #[n(3)] Lapsed { #[n(0)] at: SaleTime },
     #[n(4)] Released { #[n(0)] at: SaleTime },
     #[n(5)] Cancelled { #[n(0)] payment: PaymentRef, #[n(1)] at: SaleTime },
-}
-
-/// Money that goes back to a buyer.
-#[derive(Clone, Debug, PartialEq, Encode, Decode)]
-#[rustfmt::skip]
-pub(crate) struct Refund {
-    #[n(0)] pub payment: PaymentRef,
-    #[n(1)] pub at: Moment,
-    #[n(2)] pub resolved: bool,
-    #[n(3)] pub reason: Option<RefundReason>,
-    #[n(4)] pub amount: Option<Amount>,
-    /// See [`Event::RefundFailed`](crate::Event::RefundFailed).
-    #[n(5)] pub failed: bool,
 }
 
 /// Someone to whom `per_person` applies.

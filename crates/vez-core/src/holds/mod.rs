@@ -1,7 +1,10 @@
 //! Holds: making them, paying for them, and what happens when they lapse.
 
+mod admission;
 mod apply;
+mod charge_report;
 mod hold;
+mod hold_money;
 mod holding;
 mod lapse;
 mod order;
@@ -15,13 +18,12 @@ mod state;
 mod tickets;
 mod view;
 
+pub use charge_report::ChargeReport;
 pub(crate) use hold::{Hold, HoldState, Owner};
 pub use order::{ChargeState, Claim};
 pub use order_index::Takings;
-pub use order_view::{ChargeView, OrderLine, OrderView};
-pub use ordering::TypedBuyer;
+pub use order_view::{ChargeView, OrderLine, OrderView, RefundView};
 pub use payment::require_payment_ref;
-pub use receiving::ChargeReport;
 pub(crate) use state::{HoldRecords, Holds};
 pub use tickets::TicketView;
-pub use view::{HoldStatus, HoldView, RefundView, Unfinished};
+pub use view::{HoldStatus, HoldView, Unfinished};

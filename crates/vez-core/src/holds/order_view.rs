@@ -1,14 +1,15 @@
 //! Orders and their charges, for the buyer, the operator and the worker that calls providers.
 
 use vez_journal::{
-    Amount, BillLine, ChargeIndex, Currency, HoldNumber, Moment, PaymentRef, PersonId, Shared, Way,
+    Amount, BillLine, ChargeIndex, Currency, HoldNumber, Moment, PaymentRef, PersonId,
+    RefundReason, Shared, Way,
 };
 
 use super::hold::Hold;
 use super::order::{ChargeState, Claim};
 use super::order_index::Takings;
 use crate::stock::unit_count;
-use crate::{Label, RefundView, Sale};
+use crate::{Label, Sale};
 
 /// The money of a hold that has a price.
 #[derive(Clone, Debug)]
@@ -28,6 +29,21 @@ pub struct OrderView {
     /// The lines of bank statements that are known to be for this hold.
     pub statement_lines: Vec<PaymentRef>,
     pub claim: Claim,
+}
+
+/// A payment that the shop has to give back.
+#[derive(Clone, Debug)]
+pub struct RefundView {
+    pub hold: HoldNumber,
+    /// The position in that hold's list of refunds.
+    pub index: u32,
+    pub payment: PaymentRef,
+    pub required_at: Moment,
+    pub resolved: bool,
+    pub reason: Option<RefundReason>,
+    pub amount: Option<Amount>,
+    /// Whether Vez is asking the provider for it. Otherwise the shop has to make it.
+    pub automatic: bool,
 }
 
 #[derive(Clone, Debug)]

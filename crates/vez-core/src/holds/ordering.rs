@@ -9,15 +9,7 @@ use super::order::{ChargeState, Claim, Order, Payment};
 use crate::command::Decision;
 use crate::limits::MAX_CHARGES;
 use crate::stock::unit_count;
-use crate::{Refusal, Sale};
-
-/// What a buyer typed in the order's form.
-#[derive(Clone, Debug, PartialEq)]
-pub struct TypedBuyer {
-    pub record: PersonId,
-    /// The ids of the details. Nobody has proved them.
-    pub claims: Vec<PersonId>,
-}
+use crate::{Refusal, Sale, TypedBuyer};
 
 impl Sale {
     pub(crate) fn order_of(&self, number: HoldNumber) -> Result<(&Hold, &Order), Refusal> {

@@ -7,29 +7,13 @@ use vez_journal::{
 use super::hold::{Hold, HoldState};
 use super::order::{Charge, ChargeState, Claim, Payment};
 use super::payment::require_payment_ref;
+use crate::ChargeReport;
 use crate::command::Decision;
 use crate::limits::{MAX_PROVIDER_WAIT, MAX_REFUNDS_PER_HOLD};
 use crate::{Refusal, Sale};
 
 /// A provider's answer usually takes less than this. A longer wait is given back to the buyer.
 const NORMAL_WAIT: Span = Span::seconds(2);
-
-/// What a provider said about a charge when Vez asked.
-#[derive(Clone, Debug, PartialEq)]
-pub struct ChargeReport {
-    pub id: String,
-    pub state: ChargeState,
-    /// What was paid. `None` if it was not in the hold's currency.
-    pub amount: Option<Amount>,
-    /// All that has gone back so far, with any chargeback.
-    pub refunded: Amount,
-    pub charged_back: bool,
-    pub has_failed_refund: bool,
-    /// See [`Event::ChargeCreated`].
-    pub instructions: Vec<u8>,
-    /// For how long the provider could not be reached since the last report.
-    pub outage: Span,
-}
 
 impl Sale {
     /// Reports may repeat, and may come in any order. If a report brings both a payment and its

@@ -3,31 +3,13 @@
 //! A door may stand for one quota, such as one day of a festival. A ticket whose item is in several
 //! quotas is then let in once at each of their doors.
 
-use minicbor::{Decode, Encode};
 use vez_journal::{Event, HoldNumber, ItemIndex, Moment, Outcome, QuotaIndex, Shared, Ticket};
 
+use super::admission::Admission;
 use super::{Hold, HoldState};
 use crate::command::Decision;
 use crate::limits::MAX_TICKETS;
 use crate::{Label, Refusal, Sale};
-
-#[derive(Clone, Copy, Debug, PartialEq, Encode, Decode)]
-#[rustfmt::skip]
-pub(crate) struct Admission {
-    #[n(0)] pub ticket: Ticket,
-    #[n(1)] pub door: Option<QuotaIndex>,
-    #[n(2)] pub at: Moment,
-}
-
-impl Admission {
-    pub fn covers(&self, ticket: Ticket, door: Option<QuotaIndex>) -> bool {
-        self.ticket == ticket && self.counts_at(door)
-    }
-
-    fn counts_at(&self, door: Option<QuotaIndex>) -> bool {
-        self.door.is_none() || door.is_none() || self.door == door
-    }
-}
 
 #[derive(Clone, Debug)]
 pub struct TicketView {

@@ -1,12 +1,10 @@
 //! Holds and refunds, for buyers and the shop.
 
-use vez_journal::{
-    Amount, HoldNumber, Moment, PaymentRef, PersonId, RefundReason, Settings, Shared, Source,
-};
+use vez_journal::{HoldNumber, Moment, PaymentRef, PersonId, Settings, Shared, Source};
 
 use super::hold::{Hold, HoldState};
 use super::order::Claim;
-use super::order_view::OrderView;
+use super::order_view::{OrderView, RefundView};
 use crate::Sale;
 use crate::{Label, TicketView};
 
@@ -63,21 +61,6 @@ impl HoldView {
             .map(|(label, quantity)| (label.clone(), quantity - cancelled(&label.id)));
         left.filter(|&(_, quantity)| quantity > 0).collect()
     }
-}
-
-/// A payment that the shop has to give back.
-#[derive(Clone, Debug)]
-pub struct RefundView {
-    pub hold: HoldNumber,
-    /// The position in that hold's list of refunds.
-    pub index: u32,
-    pub payment: PaymentRef,
-    pub required_at: Moment,
-    pub resolved: bool,
-    pub reason: Option<RefundReason>,
-    pub amount: Option<Amount>,
-    /// Whether Vez is asking the provider for it. Otherwise the shop has to make it.
-    pub automatic: bool,
 }
 
 /// The money that a sale is still responsible for.

@@ -31,7 +31,7 @@ pub struct NoticeView {
     /// The notice's place, the version of its address and its person, while the news is still true.
     pub place: Option<(Number, u8, PersonId)>,
     /// The offer that the notice is about. It may have ended.
-    pub offer: Option<(OfferNumber, Vec<(Shared<Label>, u32)>)>,
+    pub offer: Option<(OfferNumber, OfferedItems)>,
     pub hold: Option<HoldView>,
     pub cancellation: Option<CancellationView>,
     pub refund: Option<RefundView>,
@@ -172,3 +172,5 @@ impl Sale {
             .filter_map(move |number| self.notice(now, NoticeNumber(number)))
     }
 }
+
+type OfferedItems = Vec<(Shared<Label>, u32)>;

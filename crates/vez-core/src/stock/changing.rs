@@ -2,8 +2,8 @@
 
 use vez_journal::{Event, ItemIndex, ItemQuantity, Lot, Outcome, QuotaSettings, Settings, Shared};
 
+use super::Units;
 use super::quota::{Quota, capacity};
-use super::state::Units;
 use crate::Refusal;
 use crate::Sale;
 use crate::command::Decision;

@@ -5,13 +5,16 @@ mod lots;
 mod quota;
 mod state;
 mod supply;
+mod units;
 mod view;
 
 pub use lots::LotView;
 pub(crate) use quota::Limit;
 pub use quota::capacity;
-pub use state::{Label, Units};
-pub(crate) use state::{Stock, Usage, items_of, unit_count};
+pub use state::Label;
+pub(crate) use state::{Stock, items_of, unit_count};
 pub use supply::Availability;
 pub(crate) use supply::{Taker, less};
+pub use units::Units;
+pub(crate) use units::Usage;
 pub use view::{Choice, ItemView, QuotaView, Shortage};

@@ -2,7 +2,7 @@
 
 use vez_journal::{Amount, ItemIndex, LotId, QuotaSettings, Shared};
 
-use super::state::{Label, Units};
+use super::{Label, Units};
 use super::{Limit, Taker};
 use crate::Sale;
 

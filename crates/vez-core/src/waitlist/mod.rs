@@ -24,4 +24,3 @@ pub(crate) use index::Queue;
 pub(crate) use state::{EntryRecords, OfferPace, Waitlist};
 pub use view::{EntryView, OfferView};
 pub use wait_reason::WaitReason;
-pub use wish::Wish;

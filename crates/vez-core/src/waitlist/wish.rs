@@ -1,30 +1,9 @@
-//! What an entry asks for.
+//! Checks what an entry asks for.
 
 use vez_journal::Wants;
 
 use crate::limits::{MAX_MIXES, MAX_PARTY};
-use crate::{Refusal, RequestedItems, Sale};
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Wish {
-    /// One of these item ids, best first. Without `min_quantity`, only `quantity` will do.
-    AnyOf { wants: Vec<String>, quantity: u32, min_quantity: Option<u32> },
-    /// All of these, offered together.
-    Mix(RequestedItems),
-}
-
-impl Wish {
-    /// Exactly `quantity` of one of these items.
-    pub fn any_of(wants: Vec<String>, quantity: u32) -> Self {
-        Self::AnyOf { wants, quantity, min_quantity: None }
-    }
-}
-
-impl Default for Wish {
-    fn default() -> Self {
-        Self::any_of(Vec::new(), 1)
-    }
-}
+use crate::{Refusal, RequestedItems, Sale, Wish};
 
 impl Sale {
     /// Checks a wish. Returns the wants, and the fewest units that would do.

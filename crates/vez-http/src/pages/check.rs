@@ -12,7 +12,7 @@ use vez_core::{
 };
 
 use super::context::{Context, MoveLink, Signed};
-use super::fairness::Fairness;
+use super::fairness_context::Fairness;
 use super::form_context::{CredentialFields, Form};
 use super::notices::NOTICES;
 use super::order_context::Order;

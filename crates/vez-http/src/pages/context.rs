@@ -11,7 +11,7 @@ use vez_contact::Person;
 use vez_core::{LobbyOrder, SaleState};
 
 use super::entry_context::Entry;
-use super::fairness::Fairness;
+use super::fairness_context::Fairness;
 use super::form_context::{CredentialFields, Form};
 use super::notices::true_notice;
 use super::order_context::Order;
@@ -89,6 +89,8 @@ pub(super) struct Context<'a> {
     pub link: Option<MoveLink>,
     /// On the page of a link to an e-mail address: whether that address is verified already.
     pub is_verified: bool,
+    /// A draft's preview runs no script.
+    pub is_preview: bool,
     pub contact: Contact,
     pub has_moved: bool,
     pub is_live: bool,
@@ -175,6 +177,7 @@ impl<'a> Context<'a> {
             credentials: None,
             link: None,
             is_verified: false,
+            is_preview: false,
             contact: Contact::default(),
             has_moved: false,
             is_live: false,

@@ -3,16 +3,15 @@
 use axum::extract::RawQuery;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use serde::Serialize;
+use vez_app::App;
 use vez_app::theme::translations::number;
-use vez_app::{App, PublicAudit};
 use vez_audit::Numbered;
-use vez_config::Language;
 use vez_core::{Availability, DrawView, SaleState, SaleView};
 use vez_engine::SaleHandle;
 
 use super::context::{Context, Signed};
 use super::entry::EntryVisit;
+use super::fairness_context::{Audit, Fairness, Outcome};
 use super::render::error_page;
 use super::scene::{PageState, Scene};
 use super::visit::{SaleVisit, respond, to_page};
@@ -21,40 +20,6 @@ use crate::problem::Problem;
 
 /// How soon the page reloads while the first audit runs.
 const AUDIT_RELOAD_SECONDS: u64 = 5;
-
-/// What the templates get as `fairness`.
-#[derive(Default, Serialize)]
-pub(super) struct Fairness<'a> {
-    draw_hash: Option<String>,
-    /// Once the draw is made, as is `last`.
-    seed: Option<String>,
-    last: Option<u32>,
-    receipt_key: String,
-    is_over: bool,
-    audit: Option<Audit<'a>>,
-    /// `place` or `entry`: the name of the field for a number.
-    of: &'static str,
-    number: Option<u32>,
-    /// `None` if nobody had that number.
-    outcome: Option<Outcome>,
-    has_receipt: bool,
-}
-
-#[derive(Serialize)]
-struct Audit<'a> {
-    head: &'a str,
-    events: String,
-    findings: u64,
-    interventions: u64,
-    /// How many took part in the last draw.
-    drawn: Option<String>,
-}
-
-#[derive(Serialize)]
-struct Outcome {
-    position: Option<String>,
-    was_served: bool,
-}
 
 pub(super) async fn page(visit: SaleVisit, RawQuery(query): RawQuery) -> Response {
     let (request, path) = (&visit.request, visit.path());
@@ -99,19 +64,6 @@ pub(super) async fn page(visit: SaleVisit, RawQuery(query): RawQuery) -> Respons
     context.set_path(request, &own_path);
     context.refresh_seconds = (fairness.is_over && audit.is_none()).then_some(AUDIT_RELOAD_SECONDS);
     respond(&visit, StatusCode::OK, &Context { fairness: Some(fairness), ..context })
-}
-
-impl<'a> Audit<'a> {
-    fn new(language: Language, audit: &'a PublicAudit) -> Self {
-        let report = &audit.report;
-        Self {
-            head: &report.head,
-            events: number(language, report.events),
-            findings: report.findings.count,
-            interventions: report.interventions.count,
-            drawn: report.draws.last().map(|draw| number(language, draw.places)),
-        }
-    }
 }
 
 /// An audit reads the whole journal, so strangers can cause one only after the rush.

@@ -9,6 +9,7 @@ mod entry;
 mod entry_change;
 mod entry_context;
 mod fairness;
+mod fairness_context;
 mod files;
 mod form;
 mod form_context;

@@ -43,6 +43,7 @@ pub(super) async fn page(
     let mut context =
         Context::new(&request, &format!("/preview/{token}"), &state, None, Signed::default());
     (context.refresh_seconds, context.credentials) = (None, Some(credentials));
+    context.is_preview = true;
     context.form = (state.scene == Scene::WaitlistForm).then(|| {
         Form::default().complete((&state, request.language), &sale.public_choices(), true, &[])
     });
