@@ -14,6 +14,7 @@ use crate::orders::{Instructions, OrderState};
 
 /// A hold that someone has started to pay for.
 #[derive(Serialize, ToSchema)]
+#[schema(as = ShopOrder)]
 pub struct Order<'a> {
     state: Option<OrderState>,
     made_at: Time,
