@@ -12,9 +12,9 @@ import { fileURLToPath } from "node:url";
 
 /** These start first, in this order. The table at the end of a run shows which ones belong here. */
 const LONGEST = [
-  "waitlist", "gate", "waitlist-scenes", "joining-scenes", "keeping-a-place", "demo", "gate-rules", "dashboard",
+  "schemathesis", "https", "waitlist", "gate", "waitlist-scenes", "joining-scenes", "keeping-a-place", "demo", "gate-rules", "dashboard",
   "shop-from-nothing", "team", "setup", "drafts", "festival", "raffle-crowd", "door", "dashboard-orders", "raffle", "lots", "payments-crowd", "payments-refunds", "payments-outages",
-  "buying", "gate-down", "schemathesis", "brokers", "identity", "line", "bots", "scenes", "corrections", "unseen-turns",
+  "buying", "gate-down", "brokers", "identity", "line", "bots", "scenes", "corrections", "unseen-turns",
 ];
 
 /** The tests spend much of their time waiting for timers, so there are more files at once than cores. */

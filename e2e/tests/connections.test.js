@@ -136,10 +136,14 @@ test("one server", async (t) => {
     assert.ok(picture.equals(Buffer.from(await served.arrayBuffer())));
     assert.ok((await restored.request("GET", "/s/drop")).body.includes(image.split("/").at(-1)));
 
+    await api("PUT", "/sales/list", { line: false, items: [{ id: "42", stock: 0 }] });
+    await restored.call("POST", "/v1/sales/list/entries", restored.env.VEZ_SHOP_KEY, { wants: ["42"], email: email(4) });
+
     await restored.stop();
     await copyFile(join(vez.folder, "vez.db.key"), join(restored.folder, "vez.db.key"));
     await restored.start();
     assert.deepEqual((await api("GET", "/shop")).problems, []);
+    await mailTo(email(4));
     await restored.resume();
     await buy(restored, stripe, email(3));
     await mailTo(email(3));

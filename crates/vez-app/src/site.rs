@@ -69,7 +69,8 @@ impl Site {
     }
 
     pub fn described_channels(&self) -> Arc<[vez_core::Channel]> {
-        self.channels.iter().map(|channel| channel.described()).collect()
+        let working = self.channels.iter().map(|channel| channel.described());
+        working.chain(self.config.broken_channels.iter().cloned()).collect()
     }
 
     /// Where visitors reach Vez, with no slash at the end.

@@ -74,6 +74,8 @@ pub struct Config {
     /// The country of phone numbers that have no country code.
     pub country: Option<Country>,
     pub channels: BTreeMap<String, ChannelConfig>,
+    /// Channels from the dashboard that cannot be used now. Their notices wait until they can.
+    pub broken_channels: Vec<vez_core::Channel>,
     pub paid_messages: PaidMessages,
     pub payments: BTreeMap<String, PaymentMethod>,
     /// The files that Vez serves for the shop, by name.
@@ -141,6 +143,7 @@ impl Config {
                 .resolve(country)
                 .map_err(|invalid| invalid.within("paid_messages"))?,
             channels: BTreeMap::new(),
+            broken_channels: Vec::new(),
             payments: spec
                 .payments
                 .into_iter()

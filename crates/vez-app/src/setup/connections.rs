@@ -179,6 +179,7 @@ impl App {
             ));
         }
         self.change_setup(|stored| {
+            stored.outlines.retain(|known, _| kind != Kind::Channels || known != name);
             let removed = stored.connections.get_mut(&kind).and_then(|all| all.remove(name));
             removed
                 .map(drop)
@@ -225,6 +226,11 @@ impl App {
                     "secrets cannot be saved until every node has the same VEZ_SECRET_KEY",
                 )
             })?;
+            if kind == Kind::Channels {
+                let outline = vez_notify::Channel::new(name, &config.channels[name])?.described();
+                let bytes = minicbor::to_vec(outline).expect("writing to a vector cannot fail");
+                stored.outlines.insert(name.to_owned(), bytes);
+            }
             stored.connections.entry(kind).or_default().insert(name.to_owned(), sealed);
             Ok(result)
         });

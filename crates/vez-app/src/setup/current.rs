@@ -70,6 +70,11 @@ pub(super) fn combine(file: Arc<Site>, stored: Arc<Stored>, vault: &Vault) -> (A
         for name in stored.names(kind) {
             let added =
                 stored.open(vault, kind, name).and_then(|it| kind.add(&mut config, name, it));
+            if kind == Kind::Channels && !config.channels.contains_key(name) {
+                let outline =
+                    stored.outlines.get(name).and_then(|bytes| minicbor::decode(bytes).ok());
+                config.broken_channels.extend::<Option<vez_core::Channel>>(outline);
+            }
             problems.extend(added.err().map(|cause| (kind.path(name), cause)));
         }
     }

@@ -21,6 +21,9 @@ pub(super) struct Stored {
     pub shop: ShopSettings,
     /// Each one's settings by name, as the file would have them, sealed by the vault.
     pub connections: BTreeMap<Kind, BTreeMap<String, String>>,
+    /// What sales need to know of each channel, in CBOR. It is not sealed, so that notices are kept
+    /// even while the vault has a wrong key.
+    pub outlines: BTreeMap<String, Vec<u8>>,
 }
 
 /// New sales start with `name`, `logo`, `color` and `time_zone`. The others are as in the file.
