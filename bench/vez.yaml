@@ -42,6 +42,7 @@ sales:
   mixes:
     line: false
     per_person: 4
+    waitlist: { offer_rate: 100000/s }
     checkout_url: https://loja.example/checkout
     items: [{ id: full }, { id: half, stock: 0 }]
     quotas: [{ id: floor, size: 100000, items: [full, half] }]

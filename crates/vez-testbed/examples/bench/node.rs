@@ -91,7 +91,10 @@ impl Node {
     }
 
     fn start(command: &mut Command, address: String) -> Self {
-        let mut node = Self { process: command.stderr(Stdio::null()).spawn().unwrap(), address };
+        let mut node = Self {
+            process: command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap(),
+            address,
+        };
         while !node.succeeds("GET /readyz", "") {
             assert!(node.process.try_wait().unwrap().is_none(), "{command:?} ended");
             sleep(Duration::from_millis(10));
