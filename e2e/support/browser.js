@@ -4,7 +4,7 @@ import { after } from "node:test";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 import { PATIENCE_MS, atEnd, tempFolder } from "./lifetime.js";
-import { chromiumPath } from "./programs.js";
+import { chromiumPath, headlessChromiumPath } from "./programs.js";
 import { Tab } from "./tab.js";
 
 const PHONE = {
@@ -14,15 +14,15 @@ const PHONE = {
   reducedMotion: "reduce",
 };
 
-const launchOptions = () => ({
+const launchOptions = (program) => ({
   executablePath: fileURLToPath(new URL("chromium.sh", import.meta.url)),
-  env: { ...process.env, CHROMIUM: chromiumPath() },
+  env: { ...process.env, CHROMIUM: program },
   args: ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic", "--disable-gpu"],
 });
 
 /** The tests of one file share a Chromium. Each visitor has a context, which shares no cookie, cache or connection. */
 let launched;
-const sharedBrowser = () => (launched ??= chromium.launch(launchOptions()));
+const sharedBrowser = () => (launched ??= chromium.launch(launchOptions(headlessChromiumPath())));
 after(async () => (await launched)?.close());
 
 /**
@@ -39,7 +39,7 @@ export async function visit(t, url, { tolerate, ...options } = {}) {
 export async function visitWithoutCookies(t, url) {
   const preferences = { profile: { default_content_setting_values: { cookies: 2 } } };
   const profile = await tempFolder(t, { "Default/Preferences": JSON.stringify(preferences) });
-  return enter(t, await chromium.launchPersistentContext(profile, { ...launchOptions(), ...PHONE }), url);
+  return enter(t, await chromium.launchPersistentContext(profile, { ...launchOptions(chromiumPath()), ...PHONE }), url);
 }
 
 async function enter(t, context, url, tolerate) {

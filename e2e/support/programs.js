@@ -16,6 +16,9 @@ export const chromiumPath = () =>
     "Install Chromium, or set CHROMIUM.",
   );
 
+/** The same engine without the browser's windows, which takes far less time for each visitor. */
+export const headlessChromiumPath = () => (process.env.CHROMIUM ? chromiumPath() : find(["chromium-headless-shell", chromiumPath()], ""));
+
 export const nginxPath = () => find(["nginx", "/usr/sbin/nginx"], "Install nginx.");
 
 export const redisPath = () => find(["redis-server", "valkey-server"], "Install Redis or Valkey.");

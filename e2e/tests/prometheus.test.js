@@ -5,12 +5,12 @@ import { test } from "node:test";
 import { freePorts } from "../support/brokers.js";
 import { tempFolder, until } from "../support/lifetime.js";
 import { Program, prometheusPath, REPOSITORY } from "../support/programs.js";
-import { sizes, startVez } from "../support/vez.js";
+import { startVez } from "../support/vez.js";
 
 const RULES = join(REPOSITORY, "deploy/vez-alerts.yaml");
 
 test("a real Prometheus scrapes Vez, and the shipped rules fire and clear", async (t) => {
-  const vez = await startVez(t, { line: false, items: sizes({ 42: 2 }) });
+  const vez = await startVez(t, { line: false, currency: "BRL", items: [{ id: "42", stock: 2, price: 10 }] });
   const scrape = { job_name: "vez", authorization: { credentials: vez.env.VEZ_ADMIN_KEY }, static_configs: [{ targets: [vez.address] }] };
   const config = { global: { scrape_interval: "200ms", evaluation_interval: "200ms" }, rule_files: [RULES], scrape_configs: [scrape] };
   const folder = await tempFolder(t, { "prometheus.yaml": JSON.stringify(config) });

@@ -23,7 +23,7 @@ describe("a repeat buyer", { concurrency: 2 }, () => {
     const ana = await visit(t, vez.page);
     await ana.join();
     await buy(vez, ana);
-    await ana.sees("#again summary", "You can buy 1 more");
+    await ana.sees("#again summary", "You can buy one more unit");
     await ana.tap("#again summary");
     await ana.join();
     await ana.reaches("choosing");

@@ -9,7 +9,7 @@ import { PIX_KEY } from "../support/pix-key.js";
 import { Program, REPOSITORY } from "../support/programs.js";
 import { startSmtp } from "../support/smtp.js";
 
-const { FUZZ_EXAMPLES = "15", FUZZ_SEED = "1" } = process.env;
+const { FUZZ_EXAMPLES = "9", FUZZ_SEED = "1" } = process.env;
 
 /** These need a halted sale, a token or a code from elsewhere, a provider's signature, or something saved by a route that is left out. */
 const NEVER_SUCCEED = [

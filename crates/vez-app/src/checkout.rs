@@ -71,10 +71,13 @@ impl App {
         payment: String,
         key: Option<IdempotencyKey>,
     ) -> Result<(SaleHandle, Confirmation, HoldView), Error> {
-        self.tokens().read_hold_id(hold_id).ok_or_else(|| Error::not_found("hold"))?;
+        let found = self.find_hold(hold_id).await?;
+        if found.is_none() && self.tokens().read_hold_id(hold_id).is_none() {
+            return Err(Error::not_found("hold"));
+        }
         let payment = PaymentRef(payment);
         vez_core::require_payment_ref(&payment)?;
-        let Some((sale, hold)) = self.find_hold(hold_id).await? else {
+        let Some((sale, hold)) = found else {
             return Err(self.refuse_unmatched(None, hold_id, payment).await);
         };
         let (sale, command) =

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use axum::extract::{RawPathParams, Request, State};
+use axum::extract::{FromRequestParts, RawPathParams, Request, State};
 use axum::http::Method;
-use axum::middleware::{Next, from_fn_with_state};
+use axum::http::request::Parts;
+use axum::middleware::{Next, from_extractor_with_state, from_fn_with_state};
 use axum::response::Response;
 use serde_json::json;
 use tracing::Instrument;
@@ -17,6 +18,7 @@ use vez_engine::EngineError;
 use super::replies::{DryRun, Reply, Subject};
 use crate::access::bearer;
 use crate::client::{Client, Peer};
+use crate::problem::Problem;
 
 #[derive(Default)]
 pub(super) struct Routes(Vec<(UtoipaMethodRouter<App>, Option<Rule>)>);
@@ -80,8 +82,13 @@ impl Routes {
                         .insert("x-permission".to_owned(), json!(rule.permission));
                 }
             }
-            let guard = from_fn_with_state((app.clone(), Arc::new(rule)), guard);
-            router.routes((schemas, paths, handlers.route_layer(guard)))
+            let (may_be_noted, guard) = (rule.is_in_activity, (app.clone(), Arc::new(rule)));
+            // The second layer is cheaper, which matters to the shop's holds.
+            let handlers = match may_be_noted {
+                true => handlers.route_layer(from_fn_with_state(guard, note_activity)),
+                false => handlers.route_layer(from_extractor_with_state::<Permitted, _>(guard)),
+            };
+            router.routes((schemas, paths, handlers))
         })
     }
 }
@@ -92,34 +99,51 @@ impl Rule {
         let is_listed = match self.permission {
             Permission::Export => true,
             Permission::Shop if !matches!(caller.actor, Actor::User(_)) => false,
-            _ => self.is_in_activity && !request.method().is_safe(),
+            _ => !request.method().is_safe(),
         };
         let found = self.actions.iter().find(|(method, _)| is_listed && method == request.method());
         found.map(|(_, action)| action.clone())
     }
 }
 
-async fn guard(
-    State((app, rule)): State<(App, Arc<Rule>)>,
-    path: Result<RawPathParams, axum::extract::rejection::RawPathParamsRejection>,
+type Guard = (App, Arc<Rule>);
+
+/// Checks the route's rule, and leaves the caller in the request for the handler.
+struct Permitted(Option<RawPathParams>);
+
+impl Permitted {
+    fn parameter(&self, wanted: &str) -> Option<&str> {
+        self.0.iter().flatten().find(|&(name, _)| name == wanted).map(|(_, value)| value)
+    }
+}
+
+impl FromRequestParts<Guard> for Permitted {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, (app, rule): &Guard) -> Result<Self, Problem> {
+        let permitted = Self(RawPathParams::from_request_parts(parts, &()).await.ok());
+        let client = || Client::of(parts, &app.site().config.trusted_proxies).0;
+        let caller = app.authorize(bearer(&parts.headers), client, rule.permission).await?;
+        let sale = permitted.parameter("sale");
+        if sale.is_some() || !rule.filters_sales {
+            caller.require_sale(sale)?;
+        }
+        Peer::of(parts).activity.mark_trusted();
+        parts.extensions.insert(caller);
+        Ok(permitted)
+    }
+}
+
+async fn note_activity(
+    State((app, rule)): State<Guard>,
+    permitted: Permitted,
     request: Request,
     next: Next,
 ) -> Reply {
-    let (mut parts, body) = request.into_parts();
-    let client = || Client::of(&parts, &app.site().config.trusted_proxies).0;
-    let caller = app.authorize(bearer(&parts.headers), client, rule.permission).await?;
-    let named =
-        |wanted| path.iter().flatten().find(|&(name, _)| name == wanted).map(|(_, value)| value);
-    if named("sale").is_some() || !rule.filters_sales {
-        caller.require_sale(named("sale"))?;
-    }
-    Peer::of(&parts).activity.mark_trusted();
-    parts.extensions.insert(caller.clone());
-    let request = Request::from_parts(parts, body);
+    let caller = request.extensions().get::<Caller>().expect("it has been permitted").clone();
     let Some(action) = rule.action(&request, &caller) else { return Ok(next.run(request).await) };
-
-    let [sale, subject] =
-        [named("sale"), named("name").or(named("item"))].map(|text| text.map(str::to_owned));
+    let named = |name| permitted.parameter(name).map(str::to_owned);
+    let (sale, subject) = (named("sale"), named("name").or_else(|| named("item")));
     let noted = async move {
         let mut response: Response = next.run(request).await;
         if response.status().is_success() && response.extensions().get::<DryRun>().is_none() {
