@@ -35,12 +35,14 @@ export async function visit(t, url, { tolerate, ...options } = {}) {
   return enter(t, context, url, tolerate);
 }
 
-/** As `visit`, with Chromium's own setting that blocks all cookies, which only a profile can carry. */
-export async function visitWithoutCookies(t, url) {
-  const preferences = { profile: { default_content_setting_values: { cookies: 2 } } };
+/** As `visit`, in the whole of Chromium, which has notifications and a profile with `preferences`. */
+export async function visitWithProfile(t, url, { preferences = {}, ...options }) {
   const profile = await tempFolder(t, { "Default/Preferences": JSON.stringify(preferences) });
-  return enter(t, await chromium.launchPersistentContext(profile, { ...launchOptions(chromiumPath()), ...PHONE }), url);
+  return enter(t, await chromium.launchPersistentContext(profile, { ...launchOptions(chromiumPath()), ...PHONE, ...options }), url);
 }
+
+/** As `visit`, with Chromium's own setting that blocks all cookies. */
+export const visitWithoutCookies = (t, url) => visitWithProfile(t, url, { preferences: { profile: { default_content_setting_values: { cookies: 2 } } } });
 
 async function enter(t, context, url, tolerate) {
   const problems = [];

@@ -66,6 +66,12 @@ class Crowd {
     }
   }
 
+  /** These want one full ticket. Otherwise all who still wait might need a half ticket, and the last units would stay unsold. */
+  async addLatecomer(number) {
+    this.buyers.push({ number, email: email(number), habit: "pays", mix: { inteira: 1 } });
+    await this.sale.visitor("POST", "/entries", "shop", { wants: ["inteira"], email: email(number) });
+  }
+
   /** Gives false if the buyer got no hold. */
   async #choose(buyer, choices) {
     const page = buyer.habit === "keeps an old page" ? buyer.firstPage : choices;
@@ -174,6 +180,7 @@ test(`a festival sells exactly its ${TICKETS} tickets, in three lots and through
     if (buyer.place === TICKETS / 5) await sale.crashAndRestart();
     await crowd.shop(buyer);
   });
+  await inTurn(range(TICKETS / 5), (index) => crowd.addLatecomer(BUYERS + index));
   await inTurn(crowd.afterSellOut, (act) => act());
   await sale.crashAndRestart();
   await sale.reaches("the tickets sold", ({ quotas }) => quotas.pista.units.sold, TICKETS);
