@@ -35,14 +35,19 @@ export async function visit(t, url, { tolerate, ...options } = {}) {
   return enter(t, context, url, tolerate);
 }
 
-/** As `visit`, in the whole of Chromium, which has notifications and a profile with `preferences`. */
-export async function visitWithProfile(t, url, { preferences = {}, ...options }) {
-  const profile = await tempFolder(t, { "Default/Preferences": JSON.stringify(preferences) });
-  return enter(t, await chromium.launchPersistentContext(profile, { ...launchOptions(chromiumPath()), ...PHONE, ...options }), url);
+/** As `visit`, in the whole of Chromium. The headless shell has no notifications. */
+export async function visitWithNotifications(t, url) {
+  const browser = await chromium.launch(launchOptions(chromiumPath()));
+  atEnd(t, () => browser.close());
+  return enter(t, await browser.newContext({ ...PHONE, permissions: ["notifications"] }), url);
 }
 
-/** As `visit`, with Chromium's own setting that blocks all cookies. */
-export const visitWithoutCookies = (t, url) => visitWithProfile(t, url, { preferences: { profile: { default_content_setting_values: { cookies: 2 } } } });
+/** As `visit`, with Chromium's own setting that blocks all cookies, which only a profile can carry. */
+export async function visitWithoutCookies(t, url) {
+  const preferences = { profile: { default_content_setting_values: { cookies: 2 } } };
+  const profile = await tempFolder(t, { "Default/Preferences": JSON.stringify(preferences) });
+  return enter(t, await chromium.launchPersistentContext(profile, { ...launchOptions(chromiumPath()), ...PHONE }), url);
+}
 
 async function enter(t, context, url, tolerate) {
   const problems = [];

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { visit, visitWithProfile } from "../support/browser.js";
+import { visit, visitWithNotifications } from "../support/browser.js";
 import { until } from "../support/lifetime.js";
 import { prepareNginx, startShop } from "../support/neighbours.js";
 import { startSmtp } from "../support/smtp.js";
@@ -449,7 +449,7 @@ test("the service worker shows the offer that Vez pushed", async (t) => {
   const web_push = { public_key: publicKey, private_key: privateKey, subject: "mailto:shop@aurora.example", extra_origins: [service.url] };
   const { vez } = await startSale(t, {}, { channels: { push: { web_push } } });
   const { url } = await vez.enlist({ wants: ["42"], email: ANA, locale: "en" });
-  const { page } = await visitWithProfile(t, "about:blank", { permissions: ["notifications"] });
+  const { page } = await visitWithNotifications(t, "about:blank");
 
   // Chromium has no push service here, so the stand-in subscribes in its place.
   await page.exposeFunction("subscribeAtStandIn", (key) => service.subscribe(Buffer.from(key).toString("base64url")));
