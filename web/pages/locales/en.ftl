@@ -72,7 +72,7 @@ sign-in = Sign in at the shop
 challenge-working = One moment…
 challenge-asking = Check the box above to continue.
 challenge-failed = We couldn’t check your browser. Check your connection and try again.
-challenge-needs-script = This sale’s check against bots needs JavaScript. Turn it on and reload the page.
+challenge-needs-script = The check against bots needs JavaScript. Turn it on and reload the page.
 form-error-cpf = That CPF isn’t valid. Check its 11 digits.
 form-error-invite = This sale is by invitation. We couldn’t find yours, or it is already in use.
 form-error-account = Your session has expired. Please sign in again.
@@ -354,7 +354,7 @@ notice-payment-started = Payment has started, so the reservation can’t be chan
 notice-invalid-request = That didn’t work. Check your choice and try again.
 notice-cookies = We need a cookie to keep your place. Allow cookies for this site and try again.
 notice-unavailable = We are very busy right now. If you are in line, your place is safe. We’ll keep trying.
-notice-not-found = We couldn’t find this sale. Check the link, or go back to the shop’s site.
+notice-not-found = We couldn’t find this page. Check the link, which may have expired.
 notice-offer-gone = That offer is no longer available.
 notice-confirmed = Your place is confirmed.
 notice-here = Thanks. You can get offers again.
@@ -766,3 +766,224 @@ fairness-record-help = The shop’s own server made this page. For proof that do
 fairness-head = The record’s last hash
 fairness-key = The key that signs receipts
 fairness-back = Back to the sale
+
+## Tables and rentals. $seats is "yes" for tables. No text here speaks of buying.
+
+party-form-title =
+    { $seats ->
+        [yes] Wait for a table
+       *[no] Join the waitlist
+    }
+party-form-wait =
+    { $seats ->
+        [yes] Wait for 2 people
+       *[no] Wait now
+    }
+party-item = What would you like?
+party-size =
+    { $seats ->
+        [yes] How many people?
+       *[no] How many do you need?
+    }
+party-larger = More than { $count }? Talk to our staff.
+party-name = Your name
+party-form-button = Put me on the list
+party-privacy = We use your phone number only to call you for this visit, and erase it the next day.
+party-paused = The list is paused for now. Nobody loses their place.
+party-closed-title = The waitlist is closed now
+party-opens-at = It opens on { $time }.
+party-hours = Opening hours
+party-day =
+    { $day ->
+        [mon] Monday
+        [tue] Tuesday
+        [wed] Wednesday
+        [thu] Thursday
+        [fri] Friday
+        [sat] Saturday
+       *[sun] Sunday
+    }
+party-over = This waitlist has closed. Thank you for coming.
+party-over-title = We are closed
+party-group = Your party
+party-people =
+    { $count ->
+        [one] { $count } person
+       *[other] { $count } people
+    }
+party-for-you = For you
+party-table = Your table
+party-next = You are next. Please stay close.
+party-media =
+    { $seats ->
+        [yes] When your table is ready, we will tell you here and by { $media }.
+       *[no] When it’s your turn, we will tell you here and by { $media }.
+    }
+party-no-media = Keep this page open and stay close. We will call you here, and by name.
+party-order = A party of another size may be seated first.
+party-bounced = Our messages don’t reach your phone. Keep this page open, and stay close.
+party-resize =
+    { $seats ->
+        [yes] Change the number of people
+       *[no] Change how many
+    }
+party-resize-help = You keep your place, but the wait may change.
+party-late = Running late?
+party-late-called =
+    { $seats ->
+        [yes] This table goes to the next party.
+       *[no] This turn goes to the next person.
+    }
+party-late-help = You keep your place, and others may go first for { $minutes } min.
+party-late-button = Yes, I’m running late
+party-late-until = You keep your place, and we won’t call you before { $time }. If you arrive sooner, tell us here.
+party-here =
+    { $seats ->
+        [yes] We’re here
+       *[no] I’m here
+    }
+party-called-title =
+    { $seats ->
+        [yes] Your table is ready
+       *[no] It’s your turn
+    }
+party-countdown = Come within
+party-called =
+    { $seats ->
+        [yes] Come to the entrance and give your name.
+       *[no] Come to the desk and give your name.
+    }
+party-passes-on =
+    { $seats ->
+        [yes] If the time runs out, the table goes to the next party.
+       *[no] If the time runs out, your turn goes to the next person.
+    }
+party-seated-title = Enjoy!
+party-seated =
+    { $seats ->
+        [yes] You have your table. Thank you for waiting.
+       *[no] It’s all yours. Tell our staff when you have finished.
+    }
+party-ended-title =
+    { $ending ->
+        [done] Thank you for coming
+        [no_show] We missed you
+        [left] You are off the list
+       *[closed] The waitlist has closed
+    }
+party-ended =
+    { $ending ->
+        [done] We hope to see you again soon.
+        [no_show] We called you, and then moved on to the next in line. If you are here, talk to our staff: they can give you your place back.
+        [left] We won’t call you. We hope to see you another time.
+       *[closed] We are sorry that your turn didn’t come. We hope to see you another time.
+    }
+party-again = Join the list again
+site-back = Go to our website
+form-error-size = We can’t take that number here. Choose another, or talk to our staff.
+form-error-item = Choose one of the options.
+notice-party-size = We can’t take that number here. Choose another, or talk to our staff.
+
+## For a party, "party-ID" is shown in place of the notice or the error ID. notice-text.html lists them.
+
+party-form-error-limit-reached = We can’t add you here right now. Please talk to our staff.
+party-form-error-already-joined = This phone number is already on the list. Open the link in our message, or talk to our staff.
+party-notice-changed = Saved. You keep your place.
+party-notice-here = Welcome. We can call you again.
+party-notice-limit-reached = You can’t do that here any more. Please talk to our staff.
+party-notice-not-your-turn = That can’t be changed now. Please talk to our staff.
+party-notice-not-open = The waitlist isn’t open right now.
+
+## The poster for the door
+
+poster-title =
+    { $seats ->
+        [yes] Waiting for a table?
+       *[no] Waiting for your turn?
+    }
+poster-scan = Point your phone’s camera here to join the list.
+poster-help =
+    { $seats ->
+        [yes] Wait wherever you like. We will tell you when your table is ready.
+       *[no] Wait wherever you like. We will tell you when it’s your turn.
+    }
+poster-no-phone = No phone? Give your name to our staff.
+poster-print = Print
+
+## Messages to a party. Keep each "-short" text to the GSM 7-bit alphabet.
+
+message-party-footer = You are getting this because this contact was put on the waitlist at { $shop }.
+
+message-party-joined-subject = You are on the waitlist at { $sale }
+message-party-joined =
+    { $seats ->
+        [yes] You are on the waitlist at { $sale }. We will tell you when your table is ready.
+       *[no] You are on the waitlist at { $sale } ({ $item }). We will tell you when it’s your turn.
+    }
+
+    Use the link to see the wait, to say that you are late, or to leave the list.
+message-party-joined-button = See my place
+message-party-joined-short = { $shop }: you are on the waitlist. See your place:
+
+message-party-link-subject = Your place at { $sale }
+message-party-link =
+    Here is the link to your place on the waitlist at { $sale }.
+
+    If you didn’t ask for it, ignore this message.
+message-party-link-button = See my place
+message-party-link-short = { $shop }: here is your place on the waitlist.
+
+message-party-ready-subject =
+    { $seats ->
+        [yes] Your table is ready: { $sale }
+       *[no] It’s your turn: { $sale }
+    }
+message-party-ready =
+    { $seats ->
+        [yes] Your table at { $sale } is ready. Come to the entrance within { $minutes } min, or it goes to the next party.
+       *[no] It’s your turn at { $sale } ({ $item }). Come to the desk within { $minutes } min, or it goes to the next person.
+    }
+
+    If you are late or can’t come, tell us through the link.
+message-party-ready-button = See my place
+message-party-ready-short =
+    { $seats ->
+        [yes] { $shop }: your table is ready! Please come within { $minutes } min.
+       *[no] { $shop }: it's your turn ({ $item })! Please come within { $minutes } min.
+    }
+
+message-party-reminder-subject =
+    { $seats ->
+        [yes] Your table is waiting: { $sale }
+       *[no] We are waiting for you: { $sale }
+    }
+message-party-reminder =
+    { $seats ->
+        [yes] Your table at { $sale } is still waiting for you. Come within { $minutes } min, or it goes to the next party.
+       *[no] It’s still your turn at { $sale } ({ $item }). Come within { $minutes } min, or it goes to the next person.
+    }
+message-party-reminder-button = See my place
+message-party-reminder-short =
+    { $seats ->
+        [yes] { $shop }: your table is still waiting. Please come within { $minutes } min.
+       *[no] { $shop }: it's still your turn. Please come within { $minutes } min.
+    }
+
+message-party-missed-subject = We missed you: { $sale }
+message-party-missed =
+    { $seats ->
+        [yes] We called you at { $sale }, and your table has now gone to the next party.
+       *[no] We called you at { $sale }, and your turn has now gone to the next person.
+    }
+
+    If you are here, talk to our staff: they can give you your place back.
+message-party-missed-button = See the details
+message-party-missed-short = { $shop }: we missed you and moved on. Still here? Talk to our staff.
+
+message-party-closed-subject = The waitlist at { $sale } has closed
+message-party-closed =
+    The waitlist at { $sale } has closed, so we won’t be calling you.
+
+    We are sorry, and thank you for waiting.
+message-party-closed-button = See the details
+message-party-closed-short = { $shop }: sorry, the waitlist has closed. Thank you for waiting.

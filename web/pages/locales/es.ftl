@@ -72,7 +72,7 @@ sign-in = Iniciar sesión en la tienda
 challenge-working = Un momento…
 challenge-asking = Marca la casilla de arriba para continuar.
 challenge-failed = No pudimos verificar tu navegador. Revisa tu conexión e inténtalo de nuevo.
-challenge-needs-script = La verificación contra bots de esta venta necesita JavaScript. Actívalo y recarga la página.
+challenge-needs-script = La verificación contra bots necesita JavaScript. Actívalo y recarga la página.
 form-error-cpf = Ese CPF no es válido. Revisa los 11 dígitos.
 form-error-invite = Esta venta es por invitación. No encontramos la tuya, o ya está en uso.
 form-error-account = Tu sesión venció. Inicia sesión de nuevo.
@@ -354,7 +354,7 @@ notice-payment-started = El pago ya empezó, así que la reserva no se puede cam
 notice-invalid-request = No funcionó. Revisa tu elección e inténtalo de nuevo.
 notice-cookies = Necesitamos una cookie para guardar tu lugar. Permite las cookies en este sitio e inténtalo de nuevo.
 notice-unavailable = Hay mucho tráfico ahora. Si estás en la fila, tu lugar está a salvo. Seguiremos intentándolo.
-notice-not-found = No encontramos esta venta. Revisa el enlace o vuelve al sitio de la tienda.
+notice-not-found = No encontramos esta página. Revisa el enlace, que puede haber vencido.
 notice-offer-gone = Esa oferta ya no está disponible.
 notice-confirmed = Tu lugar está confirmado.
 notice-here = Listo. Ya puedes volver a recibir ofertas.
@@ -766,3 +766,224 @@ fairness-record-help = Esta página la hace el servidor de la propia tienda. Par
 fairness-head = Último hash del registro
 fairness-key = Clave que firma los comprobantes
 fairness-back = Volver a la venta
+
+## Tables and rentals. $seats is "yes" for tables. No text here speaks of buying.
+
+party-form-title =
+    { $seats ->
+        [yes] Anótate para una mesa
+       *[no] Anótate en la lista de espera
+    }
+party-form-wait =
+    { $seats ->
+        [yes] Espera para 2 personas
+       *[no] Espera ahora
+    }
+party-item = ¿Qué quieres usar?
+party-size =
+    { $seats ->
+        [yes] ¿Cuántas personas?
+       *[no] ¿Qué cantidad necesitas?
+    }
+party-larger = ¿Más de { $count }? Habla con nuestro personal.
+party-name = Tu nombre
+party-form-button = Anotarme en la lista
+party-privacy = Usamos tu celular solo para avisarte en esta visita, y borramos el número al día siguiente.
+party-paused = La lista está en pausa por ahora. Nadie pierde su lugar.
+party-closed-title = La lista de espera está cerrada ahora
+party-opens-at = Abre el { $time }.
+party-hours = Horarios
+party-day =
+    { $day ->
+        [mon] Lunes
+        [tue] Martes
+        [wed] Miércoles
+        [thu] Jueves
+        [fri] Viernes
+        [sat] Sábado
+       *[sun] Domingo
+    }
+party-over = Esta lista de espera se cerró. Gracias por venir.
+party-over-title = Estamos cerrados
+party-group = Tu grupo
+party-people =
+    { $count ->
+        [one] { $count } persona
+       *[other] { $count } personas
+    }
+party-for-you = Para ti
+party-table = Tu mesa
+party-next = Ya casi es tu turno. Quédate cerca.
+party-media =
+    { $seats ->
+        [yes] Cuando tu mesa esté lista, te avisamos aquí y por { $media }.
+       *[no] Cuando llegue tu turno, te avisamos aquí y por { $media }.
+    }
+party-no-media = Deja esta página abierta y quédate cerca. Te llamaremos aquí y por tu nombre.
+party-order = Un grupo de otro tamaño puede pasar antes.
+party-bounced = Nuestros mensajes no llegan a tu celular. Deja esta página abierta y quédate cerca.
+party-resize =
+    { $seats ->
+        [yes] Cambiar el número de personas
+       *[no] Cambiar la cantidad
+    }
+party-resize-help = Conservas tu lugar, pero la espera puede cambiar.
+party-late = ¿Vas a llegar tarde?
+party-late-called =
+    { $seats ->
+        [yes] Esta mesa pasa al siguiente grupo.
+       *[no] Este turno pasa a la siguiente persona.
+    }
+party-late-help = Conservas tu lugar, y otros pueden pasar antes durante { $minutes } min.
+party-late-button = Sí, llegaré tarde
+party-late-until = Conservas tu lugar, y no te llamaremos antes de esta hora: { $time }. Si llegas antes, avísanos aquí.
+party-here =
+    { $seats ->
+        [yes] Ya llegamos
+       *[no] Ya llegué
+    }
+party-called-title =
+    { $seats ->
+        [yes] Tu mesa está lista
+       *[no] Es tu turno
+    }
+party-countdown = Ven antes de
+party-called =
+    { $seats ->
+        [yes] Ven a la recepción y di tu nombre.
+       *[no] Ven al mostrador y di tu nombre.
+    }
+party-passes-on =
+    { $seats ->
+        [yes] Si se acaba el tiempo, la mesa pasa al siguiente grupo.
+       *[no] Si se acaba el tiempo, el turno pasa a la siguiente persona.
+    }
+party-seated-title = ¡Que lo disfrutes!
+party-seated =
+    { $seats ->
+        [yes] La mesa es tuya. Gracias por esperar.
+       *[no] Todo listo. Avisa a nuestro personal cuando termines.
+    }
+party-ended-title =
+    { $ending ->
+        [done] Gracias por venir
+        [no_show] No te encontramos
+        [left] Ya no estás en la lista
+       *[closed] La lista de espera se cerró
+    }
+party-ended =
+    { $ending ->
+        [done] Vuelve pronto.
+        [no_show] Te llamamos y luego pasamos el turno. Si estás aquí, habla con nuestro personal: puede devolverte tu lugar.
+        [left] Ya no te llamaremos. Hasta la próxima.
+       *[closed] Sentimos que no haya llegado tu turno. Hasta la próxima.
+    }
+party-again = Anotarme de nuevo
+site-back = Ir a nuestro sitio web
+form-error-size = No podemos aceptar ese número aquí. Elige otro o habla con nuestro personal.
+form-error-item = Elige una de las opciones.
+notice-party-size = No podemos aceptar ese número aquí. Elige otro o habla con nuestro personal.
+
+## For a party, "party-ID" is shown in place of the notice or the error ID. notice-text.html lists them.
+
+party-form-error-limit-reached = Ahora no podemos anotarte por aquí. Habla con nuestro personal.
+party-form-error-already-joined = Este celular ya está en la lista. Abre el enlace de nuestro mensaje o habla con nuestro personal.
+party-notice-changed = Guardado. Conservas tu lugar.
+party-notice-here = Qué bien. Ya podemos llamarte de nuevo.
+party-notice-limit-reached = Ya no puedes hacer eso por aquí. Habla con nuestro personal.
+party-notice-not-your-turn = Eso no se puede cambiar ahora. Habla con nuestro personal.
+party-notice-not-open = La lista de espera no está abierta ahora.
+
+## The poster for the door
+
+poster-title =
+    { $seats ->
+        [yes] ¿Esperas una mesa?
+       *[no] ¿Esperas tu turno?
+    }
+poster-scan = Apunta la cámara de tu celular para anotarte.
+poster-help =
+    { $seats ->
+        [yes] Espera donde quieras. Te avisamos cuando tu mesa esté lista.
+       *[no] Espera donde quieras. Te avisamos cuando llegue tu turno.
+    }
+poster-no-phone = ¿Sin celular? Deja tu nombre con nuestro personal.
+poster-print = Imprimir
+
+## Messages to a party. Keep each "-short" text to the GSM 7-bit alphabet.
+
+message-party-footer = Recibes este mensaje porque este contacto se anotó en la lista de espera de { $shop }.
+
+message-party-joined-subject = Estás en la lista de espera de { $sale }
+message-party-joined =
+    { $seats ->
+        [yes] Estás en la lista de espera de { $sale }. Te avisamos cuando tu mesa esté lista.
+       *[no] Estás en la lista de espera de { $sale } ({ $item }). Te avisamos cuando llegue tu turno.
+    }
+
+    Usa el enlace para ver la espera, avisar de un retraso o salir de la lista.
+message-party-joined-button = Ver mi lugar
+message-party-joined-short = { $shop }: te anotamos en la lista de espera. Mira tu lugar:
+
+message-party-link-subject = Tu lugar en { $sale }
+message-party-link =
+    Este es el enlace a tu lugar en la lista de espera de { $sale }.
+
+    Si no lo pediste tú, ignora este mensaje.
+message-party-link-button = Ver mi lugar
+message-party-link-short = { $shop }: este es el enlace a tu lugar en la lista.
+
+message-party-ready-subject =
+    { $seats ->
+        [yes] Tu mesa está lista: { $sale }
+       *[no] Es tu turno: { $sale }
+    }
+message-party-ready =
+    { $seats ->
+        [yes] Tu mesa en { $sale } está lista. Ven a la recepción antes de { $minutes } min, o pasará al siguiente grupo.
+       *[no] Es tu turno en { $sale } ({ $item }). Ven al mostrador antes de { $minutes } min, o pasará a la siguiente persona.
+    }
+
+    Si llegas tarde o no puedes venir, avísanos con el enlace.
+message-party-ready-button = Ver mi lugar
+message-party-ready-short =
+    { $seats ->
+        [yes] { $shop }: ¡tu mesa te espera! Tienes { $minutes } min para llegar.
+       *[no] { $shop }: ¡es tu turno ({ $item })! Tienes { $minutes } min para llegar.
+    }
+
+message-party-reminder-subject =
+    { $seats ->
+        [yes] Tu mesa te espera: { $sale }
+       *[no] Te estamos esperando: { $sale }
+    }
+message-party-reminder =
+    { $seats ->
+        [yes] Tu mesa en { $sale } sigue esperándote. Ven antes de { $minutes } min, o pasará al siguiente grupo.
+       *[no] Sigue siendo tu turno en { $sale } ({ $item }). Ven antes de { $minutes } min, o pasará a la siguiente persona.
+    }
+message-party-reminder-button = Ver mi lugar
+message-party-reminder-short =
+    { $seats ->
+        [yes] { $shop }: tu mesa sigue libre. Tienes { $minutes } min para llegar.
+       *[no] { $shop }: sigue siendo tu turno. Tienes { $minutes } min para llegar.
+    }
+
+message-party-missed-subject = No te encontramos: { $sale }
+message-party-missed =
+    { $seats ->
+        [yes] Te llamamos en { $sale }, y tu mesa pasó al siguiente grupo.
+       *[no] Te llamamos en { $sale }, y tu turno pasó a la siguiente persona.
+    }
+
+    Si estás aquí, habla con nuestro personal: puede devolverte tu lugar.
+message-party-missed-button = Ver los detalles
+message-party-missed-short = { $shop }: perdiste tu turno. ¿Sigues cerca? Habla con el personal.
+
+message-party-closed-subject = La lista de espera de { $sale } se cerró
+message-party-closed =
+    La lista de espera de { $sale } se cerró, así que no te llamaremos.
+
+    Lo sentimos, y gracias por esperar.
+message-party-closed-button = Ver los detalles
+message-party-closed-short = { $shop }: cerramos la lista de espera. Lo sentimos.

@@ -72,7 +72,7 @@ sign-in = Entrar na minha conta
 challenge-working = Só um instante…
 challenge-asking = Marque a caixa acima para continuar.
 challenge-failed = Não conseguimos verificar o seu navegador. Confira a conexão e tente de novo.
-challenge-needs-script = A verificação contra robôs desta venda precisa de JavaScript. Ative o JavaScript e recarregue a página.
+challenge-needs-script = A verificação contra robôs precisa de JavaScript. Ative o JavaScript e recarregue a página.
 form-error-cpf = Esse CPF não é válido. Confira os 11 dígitos.
 form-error-invite = Esta venda é só para convidados. Não encontramos o seu convite, ou ele já está em uso.
 form-error-account = Sua sessão expirou. Entre na sua conta de novo.
@@ -354,7 +354,7 @@ notice-payment-started = O pagamento já começou, então a reserva não pode se
 notice-invalid-request = Não deu certo. Confira a sua escolha e tente de novo.
 notice-cookies = Precisamos de um cookie para guardar o seu lugar. Permita cookies neste site e tente de novo.
 notice-unavailable = Estamos com muito movimento. Se você está na fila, seu lugar está guardado. Vamos continuar tentando.
-notice-not-found = Não encontramos esta venda. Confira o link ou volte ao site da loja.
+notice-not-found = Não encontramos esta página. Confira o link, que pode ter expirado.
 notice-offer-gone = Essa oferta não está mais disponível.
 notice-confirmed = Seu lugar está confirmado.
 notice-here = Pronto. Você voltou a receber ofertas.
@@ -766,3 +766,224 @@ fairness-record-help = Esta página é feita pelo servidor da própria loja. Par
 fairness-head = Último hash do registro
 fairness-key = Chave que assina os comprovantes
 fairness-back = Voltar para a venda
+
+## Tables and rentals. $seats is "yes" for tables. No text here speaks of buying.
+
+party-form-title =
+    { $seats ->
+        [yes] Entre na espera por uma mesa
+       *[no] Entre na lista de espera
+    }
+party-form-wait =
+    { $seats ->
+        [yes] Espera para 2 pessoas
+       *[no] Espera agora
+    }
+party-item = O que você quer usar?
+party-size =
+    { $seats ->
+        [yes] Quantas pessoas?
+       *[no] Qual a quantidade?
+    }
+party-larger = Mais de { $count }? Fale com a nossa equipe.
+party-name = Seu nome
+party-form-button = Entrar na lista
+party-privacy = Usamos o seu celular só para chamar você nesta visita, e apagamos o número no dia seguinte.
+party-paused = A lista está pausada por enquanto. Ninguém perde o lugar.
+party-closed-title = A lista de espera está fechada agora
+party-opens-at = Ela abre em { $time }.
+party-hours = Horários
+party-day =
+    { $day ->
+        [mon] Segunda
+        [tue] Terça
+        [wed] Quarta
+        [thu] Quinta
+        [fri] Sexta
+        [sat] Sábado
+       *[sun] Domingo
+    }
+party-over = Esta lista de espera foi encerrada. Agradecemos a visita.
+party-over-title = Estamos fechados
+party-group = Seu grupo
+party-people =
+    { $count ->
+        [one] { $count } pessoa
+       *[other] { $count } pessoas
+    }
+party-for-you = Para você
+party-table = Sua mesa
+party-next = Você é o próximo. Fique por perto.
+party-media =
+    { $seats ->
+        [yes] Quando a sua mesa estiver pronta, avisamos aqui e por { $media }.
+       *[no] Quando chegar a sua vez, avisamos aqui e por { $media }.
+    }
+party-no-media = Deixe esta página aberta e fique por perto. Vamos chamar você aqui e pelo nome.
+party-order = Um grupo de outro tamanho pode ser chamado antes.
+party-bounced = Nossas mensagens não chegam ao seu celular. Deixe esta página aberta e fique por perto.
+party-resize =
+    { $seats ->
+        [yes] Mudar o número de pessoas
+       *[no] Mudar a quantidade
+    }
+party-resize-help = Você mantém o seu lugar, mas a espera pode mudar.
+party-late = Vai se atrasar?
+party-late-called =
+    { $seats ->
+        [yes] Esta mesa passa para o próximo grupo.
+       *[no] Esta vez passa para a próxima pessoa.
+    }
+party-late-help = Você mantém o seu lugar, e outros podem passar na frente por { $minutes } min.
+party-late-button = Sim, vou me atrasar
+party-late-until = Seu lugar está guardado, e não vamos chamar você antes de { $time }. Se chegar mais cedo, avise aqui.
+party-here =
+    { $seats ->
+        [yes] Chegamos
+       *[no] Cheguei
+    }
+party-called-title =
+    { $seats ->
+        [yes] Sua mesa está pronta
+       *[no] É a sua vez
+    }
+party-countdown = Venha em até
+party-called =
+    { $seats ->
+        [yes] Venha até a recepção e diga o seu nome.
+       *[no] Venha até o balcão e diga o seu nome.
+    }
+party-passes-on =
+    { $seats ->
+        [yes] Se o tempo acabar, a mesa passa para o próximo grupo.
+       *[no] Se o tempo acabar, a vez passa para a próxima pessoa.
+    }
+party-seated-title = Aproveite!
+party-seated =
+    { $seats ->
+        [yes] A mesa é sua. Agradecemos a espera.
+       *[no] Tudo pronto. Avise a nossa equipe quando terminar.
+    }
+party-ended-title =
+    { $ending ->
+        [done] Agradecemos a visita
+        [no_show] Não encontramos você
+        [left] Você saiu da lista
+       *[closed] A lista de espera fechou
+    }
+party-ended =
+    { $ending ->
+        [done] Volte sempre.
+        [no_show] Chamamos você e depois passamos a vez. Se você está aqui, fale com a nossa equipe: ela pode devolver o seu lugar.
+        [left] Não vamos mais chamar você. Até a próxima.
+       *[closed] Sentimos muito que a sua vez não tenha chegado. Até a próxima.
+    }
+party-again = Entrar na lista de novo
+site-back = Ir para o nosso site
+form-error-size = Não dá para usar esse número aqui. Escolha outro ou fale com a nossa equipe.
+form-error-item = Escolha uma das opções.
+notice-party-size = Não dá para usar esse número aqui. Escolha outro ou fale com a nossa equipe.
+
+## For a party, "party-ID" is shown in place of the notice or the error ID. notice-text.html lists them.
+
+party-form-error-limit-reached = Não conseguimos incluir você por aqui agora. Fale com a nossa equipe.
+party-form-error-already-joined = Este celular já está na lista. Abra o link da nossa mensagem ou fale com a nossa equipe.
+party-notice-changed = Salvo. Você mantém o seu lugar.
+party-notice-here = Que bom. Já podemos chamar você de novo.
+party-notice-limit-reached = Não dá mais para fazer isso por aqui. Fale com a nossa equipe.
+party-notice-not-your-turn = Não dá para mudar isso agora. Fale com a nossa equipe.
+party-notice-not-open = A lista de espera não está aberta agora.
+
+## The poster for the door
+
+poster-title =
+    { $seats ->
+        [yes] Esperando uma mesa?
+       *[no] Esperando a sua vez?
+    }
+poster-scan = Aponte a câmera do celular para entrar na lista.
+poster-help =
+    { $seats ->
+        [yes] Espere onde quiser. Avisamos quando a sua mesa estiver pronta.
+       *[no] Espere onde quiser. Avisamos quando chegar a sua vez.
+    }
+poster-no-phone = Sem celular? Deixe o seu nome com a nossa equipe.
+poster-print = Imprimir
+
+## Messages to a party. Keep each "-short" text to the GSM 7-bit alphabet.
+
+message-party-footer = Você recebeu esta mensagem porque este contato foi inscrito na lista de espera de { $shop }.
+
+message-party-joined-subject = Você está na lista de espera de { $sale }
+message-party-joined =
+    { $seats ->
+        [yes] Você está na lista de espera de { $sale }. Avisamos quando a sua mesa estiver pronta.
+       *[no] Você está na lista de espera de { $sale } ({ $item }). Avisamos quando chegar a sua vez.
+    }
+
+    Use o link para ver a espera, avisar de um atraso ou sair da lista.
+message-party-joined-button = Ver meu lugar
+message-party-joined-short = { $shop }: seu nome entrou na lista de espera. Acompanhe:
+
+message-party-link-subject = Seu lugar em { $sale }
+message-party-link =
+    Este é o link do seu lugar na lista de espera de { $sale }.
+
+    Se não foi você quem pediu, ignore esta mensagem.
+message-party-link-button = Ver meu lugar
+message-party-link-short = { $shop }: este é o link do seu lugar na lista de espera.
+
+message-party-ready-subject =
+    { $seats ->
+        [yes] Sua mesa está pronta: { $sale }
+       *[no] É a sua vez: { $sale }
+    }
+message-party-ready =
+    { $seats ->
+        [yes] Sua mesa em { $sale } está pronta. Venha até a recepção em até { $minutes } min, ou ela passa para o próximo grupo.
+       *[no] É a sua vez em { $sale } ({ $item }). Venha até o balcão em até { $minutes } min, ou a vez passa para a próxima pessoa.
+    }
+
+    Se for se atrasar ou não puder vir, avise pelo link.
+message-party-ready-button = Ver meu lugar
+message-party-ready-short =
+    { $seats ->
+        [yes] { $shop }: sua mesa ficou pronta! Venha em até { $minutes } min.
+       *[no] { $shop }: é a sua vez ({ $item })! Venha em até { $minutes } min.
+    }
+
+message-party-reminder-subject =
+    { $seats ->
+        [yes] Sua mesa está esperando: { $sale }
+       *[no] Estamos esperando você: { $sale }
+    }
+message-party-reminder =
+    { $seats ->
+        [yes] Sua mesa em { $sale } ainda espera por você. Venha em até { $minutes } min, ou ela passa para o próximo grupo.
+       *[no] Ainda é a sua vez em { $sale } ({ $item }). Venha em até { $minutes } min, ou a vez passa para a próxima pessoa.
+    }
+message-party-reminder-button = Ver meu lugar
+message-party-reminder-short =
+    { $seats ->
+        [yes] { $shop }: sua mesa continua livre. Venha em até { $minutes } min.
+       *[no] { $shop }: ainda é a sua vez. Venha em até { $minutes } min.
+    }
+
+message-party-missed-subject = Não encontramos você: { $sale }
+message-party-missed =
+    { $seats ->
+        [yes] Chamamos você em { $sale }, e a sua mesa passou para o próximo grupo.
+       *[no] Chamamos você em { $sale }, e a sua vez passou para a próxima pessoa.
+    }
+
+    Se você está aqui, fale com a nossa equipe: ela pode devolver o seu lugar.
+message-party-missed-button = Ver os detalhes
+message-party-missed-short = { $shop }: sua vez passou. Ainda por aqui? Fale com a nossa equipe.
+
+message-party-closed-subject = A lista de espera de { $sale } fechou
+message-party-closed =
+    A lista de espera de { $sale } fechou, então não vamos chamar você.
+
+    Sentimos muito e agradecemos a espera.
+message-party-closed-button = Ver os detalhes
+message-party-closed-short = { $shop }: a lista de espera fechou. Sentimos muito.

@@ -8,7 +8,7 @@
    *   progress: ?number, countdown_ms: ?number}} Status
    */
 
-  const TURNS = ["choosing", "admitted", "entry_offer"];
+  const TURNS = ["choosing", "admitted", "entry_offer", "party_called"];
   /** @type {Record<string, number>} */
   const OPENING_SPREAD_MS = { scheduled: 1000, join: 1000, lobby: 3000 };
   const DOUBLE_TAP_MS = 500;
@@ -355,6 +355,9 @@
     setTimeout(write, COPIED_MS, target.id, target.dataset.label || "");
   });
   document.documentElement.dataset.canCopy = "";
+
+  addEventListener("click", ({ target }) => target === $("print") && print());
+  document.documentElement.dataset.canPrint = "";
 
   // Moving on without a tap
 
