@@ -79,7 +79,7 @@ describe("the team", { concurrency: 2 }, () => {
     await sam.sees("#not-allowed");
 
     await press(owner, "Edit: Sam <i>");
-    await choose(owner, "Role", "Door and host");
+    await choose(owner, "Role", "Door or host");
     await confirm(owner, "Save");
     await sam.tap("#bar .brand");
     await sam.sees("#doors", /PlayShow|ShowPlay/);

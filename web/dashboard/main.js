@@ -1,12 +1,14 @@
 // Starts the dashboard, and shows the view that the address names.
 import { doorsView } from "./door/list.js";
 import { doorView } from "./door/view.js";
+import { summaryView } from "./host/summary.js";
+import { hostView } from "./host/view.js";
 import { can, hasAllSales, isSignedIn, knowsAccess, onSignOut, ownAccount, readAccess, signInWithKey } from "./lib/api.js";
 import { byId, h } from "./lib/dom.js";
 import { problemNote } from "./lib/feedback.js";
 import { button, pageHead } from "./lib/parts.js";
 import { mayLeave } from "./lib/unsaved.js";
-import { loadWords, t } from "./lib/words.js";
+import { loadWords, setVocabulary, t } from "./lib/words.js";
 import { saleView } from "./sale/frame.js";
 import { problemsNotice } from "./setup/problems.js";
 import { setupView } from "./setup/view.js";
@@ -33,6 +35,7 @@ let arrivals = 0;
 function show(refusal) {
   visit.abort();
   visit = new AbortController();
+  setVocabulary();
   for (const dialog of document.querySelectorAll("dialog")) dialog.remove();
   const [section = "", id = "", tab = "", detail = ""] = location.hash.split("/").slice(1);
   drawBar(link === undefined ? section : null, () => show());
@@ -40,7 +43,7 @@ function show(refusal) {
   if (link !== undefined) view.replaceChildren(linkView(link, leaveLink));
   else if (!isSignedIn()) view.replaceChildren(signInView(refusal, () => show(), tab === "door" ? detail : null));
   else if (!knowsAccess()) view.replaceChildren(h("div", { class: "stack" }, pageHead(t("sign_in.title"), "", button(t("door.retry"), () => arrive())), problemNote(refusal)));
-  else view.replaceChildren(can("manage") && tab !== "door" ? problemsNotice() : "", viewOf(section, id, tab, detail) ?? notAllowed());
+  else view.replaceChildren(can("manage") && !["door", "host"].includes(tab) ? problemsNotice() : "", viewOf(section, id, tab, detail) ?? notAllowed());
   (document.querySelector(/** @type {"input"} */ ("#sign-in input")) ?? view).focus({ preventScroll: true });
 }
 
@@ -54,7 +57,8 @@ function viewOf(section, id, tab, detail) {
   if (section === "people") return can("support") ? peopleView(id, tab, signal) : null;
   if (section === "new") return can("manage") && hasAllSales() ? newSaleView() : null;
   if (section === "drafts" && hasId) return can("manage") ? draftView(id, signal) : null;
-  if (section === "sales" && hasId) return tab === "door" || !can("view") ? doorView(id, detail, signal) : saleView(id, tab || "live", signal);
+  if (section === "sales" && hasId && tab === "host") return detail === "summary" ? summaryView(id, signal) : hostView(id, signal);
+  if (section === "sales" && hasId) return tab === "door" || !can("view") ? doorView(id, detail, signal) : saleView(id, tab, signal);
   return can("view") ? salesView(signal) : doorsView(signal);
 }
 

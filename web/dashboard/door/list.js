@@ -1,4 +1,4 @@
-// The first page of someone who works only at the door: the sales that have one.
+// The first page of someone who works only at the door or as a host: the sales that need one.
 import { read, readSales, salePath } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
@@ -14,10 +14,10 @@ const MAX_ASKED = 20;
 export function doorsView(signal) {
   const list = loaded(async () => {
     const sales = await readSales();
-    const doors = sales.length > MAX_ASKED ? [] : await Promise.all(sales.map(({ id }) => read(`${salePath(id)}/door`).catch(() => null)));
-    const ids = sales.filter((_, index) => doors[index]?.admissions !== null).map(({ id }) => id);
-    if (ids.length === 1 && !signal.aborted) location.replace(`#/sales/${ids[0]}/door`);
-    return ids.length ? ids.map((id) => h("a", { class: "button", href: `#/sales/${id}/door` }, icon("ticket"), saleTitle(sales, id))) : [empty("ticket", t("door.none"))];
+    const doors = sales.length > MAX_ASKED ? [] : await Promise.all(sales.map(({ id, hosted }) => (hosted ? null : read(`${salePath(id)}/door`).catch(() => null))));
+    const own = sales.filter((_, index) => doors[index]?.admissions !== null).map(({ id, hosted }) => ({ id, hosted, href: `#/sales/${id}/${hosted ? "host" : "door"}` }));
+    if (own.length === 1 && !signal.aborted) location.replace(own[0].href);
+    return own.length ? own.map(({ id, hosted, href }) => h("a", { class: "button", href }, icon(hosted ? "people" : "ticket"), saleTitle(sales, id))) : [empty("ticket", t("door.none"))];
   });
-  return h("div", { class: "stack", id: "doors" }, pageHead(t("tab.door"), t("door.choose")), list);
+  return h("div", { class: "stack", id: "doors" }, pageHead(t("role.door"), t("door.choose")), list);
 }

@@ -1,7 +1,7 @@
 // The door: a page for a phone, which lets each ticket in once.
 /** @import { Child } from "../lib/dom.js" */
 /** @import { Checked, DoorSale, Request } from "./requests.js" */
-import { can, read, salePath } from "../lib/api.js";
+import { can, read, readSales, salePath } from "../lib/api.js";
 import { h, redraw } from "../lib/dom.js";
 import { explain, troubleNote } from "../lib/feedback.js";
 import { select } from "../lib/forms.js";
@@ -35,7 +35,9 @@ export function doorView(id, ticket, signal) {
     /** @type {DoorSale} */
     const sale = { ...(await read(`${path}/door`)), id, path };
     const { admissions } = sale;
+    const isHosted = admissions === null && (await readSales()).some((listed) => listed.id === id && listed.hosted);
     if (signal.aborted) return;
+    if (isHosted) return location.replace(`#/sales/${id}/host`);
     document.title = `${t("tab.door")} · ${sale.title} · Vez`;
     redraw(head, h("h1", {}, h("a", { href: can("view") ? `#/sales/${id}` : "#/" }, sale.title)), admissions !== null && h("b", { id: "admissions" }, t("door.count", { count: admissions })));
     if (isOpen) return;

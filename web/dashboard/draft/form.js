@@ -6,22 +6,24 @@ import { Problem } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { t } from "../lib/words.js";
 import { settingsFields } from "../sale/settings-fields.js";
-import { placeOf } from "./kinds.js";
+import { KINDS, placeOf } from "./kinds.js";
 
 /** @type {Record<string, string>} */
 const CURRENCY_OF = { AR: "ARS", AU: "AUD", BO: "BOB", BR: "BRL", CA: "CAD", CH: "CHF", CL: "CLP", CO: "COP", CR: "CRC", DO: "DOP", ES: "EUR", GB: "GBP", JP: "JPY", MX: "MXN", PE: "PEN", PT: "EUR", PY: "PYG", US: "USD", UY: "UYU" };
 
 /** The server says these only once the settings are valid. */
 const RAFFLE_DEFAULTS = { confirm: true, offer_time: "1d", short_offer_time: undefined };
+const HOSTED_DEFAULTS = { offer_time: "5m", call_delay: "10s", late_time: "10m" };
 
 /** @param {ShownDraft} draft @param {Shop} shop */
 export function draftForm({ kind, settings }, shop) {
-  const fields = settingsFields(settings, shop);
+  const { hosting } = KINDS[kind];
+  const fields = settingsFields(settings, shop, hosting);
   const cardsIn = (/** @type {string} */ place) => fields.cards((path, group) => placeOf(kind, path, group) === place);
   const more = h("details", { id: "more" }, h("summary", {}, t("draft.more")), h("div", { class: "stack" }, cardsIn("more")));
   // It has no submit button, and Enter does nothing.
   const element = h("form", { class: "stack", novalidate: true, onsubmit: () => false }, cardsIn("asked"), more);
-  const usual = { ...shop.defaults, ...(kind === "raffle" && { waitlist: { ...shop.defaults.waitlist, ...RAFFLE_DEFAULTS } }) };
+  const usual = { ...shop.defaults, ...(kind === "raffle" && { waitlist: { ...shop.defaults.waitlist, ...RAFFLE_DEFAULTS } }), ...(hosting && { waitlist: HOSTED_DEFAULTS }) };
 
   // The first price brings the currency of the shop's country with it.
   const currency = element.elements.namedItem("currency");

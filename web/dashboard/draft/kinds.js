@@ -1,6 +1,6 @@
 // The kinds of sale, and what each asks for.
 /** @import { Icon } from "../lib/icons.js" */
-/** @import { Settings } from "../lib/types.js" */
+/** @import { Hosting, Settings } from "../lib/types.js" */
 /** @import { Gap } from "../sale/settings-gaps.js" */
 
 /** @typedef {{id: string, kind: string, settings: Partial<Settings> & {title?: string}, saved_at: string}} Draft */
@@ -8,10 +8,11 @@
 
 const EVERY_KIND = ["title", "description", "image", "brand.logo", "time_zone"];
 const GOODS = [...EVERY_KIND, "items", "currency", "per_person"];
+const HOSTED = ["title", "items", "limit", "hours", "waitlist.offer_time"];
 
 /**
  * `asks` is in sight, `lacks` does not apply, and the rest is under "More". Each names settings or whole cards.
- * @type {Record<string, {icon: Icon, asks: string[], lacks: string[]}>}
+ * @type {Record<string, {icon: Icon, asks: string[], lacks: string[], hosting?: Hosting}>}
  */
 export const KINDS = {
   drop: { icon: "stock", asks: [...GOODS, "opens_at"], lacks: ["raffle"] },
@@ -23,6 +24,8 @@ export const KINDS = {
     asks: [...EVERY_KIND, "checkout_url", "opens_at", "line.admit_rate", "line.max_active"],
     lacks: ["items", "quotas", "money", "raffle", "order_form", "tickets", "checkout", "waitlist", "line:switch"],
   },
+  restaurant: { icon: "table", asks: HOSTED, lacks: [], hosting: "tables" },
+  rental: { icon: "bicycle", asks: HOSTED, lacks: [], hosting: "rentals" },
 };
 
 /** Where a setting goes in a draft of this kind. `line:switch` is that setting without the rest of its card. @param {string} kind @param {string} path @param {string} group */

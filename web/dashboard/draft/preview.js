@@ -4,12 +4,15 @@ import { h } from "../lib/dom.js";
 import { select } from "../lib/forms.js";
 import { card, empty } from "../lib/parts.js";
 import { LANGUAGES, language, t } from "../lib/words.js";
+import { KINDS } from "./kinds.js";
 
 const STEPS = ["now", "open", "turn", "order"];
 
 /** @param {string} kind */
 export function previewCard(kind) {
-  const steps = kind === "waiting_room" ? STEPS.slice(0, -1) : STEPS;
+  // For tables and rentals, `open` shows the same form as `now`.
+  const lacking = kind === "waiting_room" ? "order" : KINDS[kind].hosting && "open";
+  const steps = STEPS.filter((name) => name !== lacking);
   const step = select({ id: "preview-step", "aria-label": t("preview.step"), onchange: draw }, steps.map((name) => [name, t(`preview.${name}`)]));
   const lang = select({ id: "preview-language", "aria-label": t("preview.language"), onchange: draw }, Object.entries(LANGUAGES), language);
   const screen = h("div", { class: "screen" });

@@ -1,26 +1,33 @@
 // Trying a draft on a simulated crowd, with the outcome in plain words.
 /** @import { ShownDraft } from "./kinds.js" */
+import { minutes } from "../host/parties.js";
 import { call } from "../lib/api.js";
 import { h, redraw } from "../lib/dom.js";
 import { field, form, submitButton } from "../lib/forms.js";
 import { money } from "../lib/money.js";
 import { card } from "../lib/parts.js";
 import { duration, hasWords, t } from "../lib/words.js";
-import { draftPath } from "./kinds.js";
+import { KINDS, draftPath } from "./kinds.js";
 
 const MAX_CROWD = 100_000;
+
+/** Parties in one evening. */
+const MAX_PARTIES = 2_000;
+
+/** @typedef {{seated: number, walk_aways: number, no_shows: number, quote_error: number | null}} Evening */
 
 /**
  * Times are in seconds from the opening, or from the draw.
  * @typedef {Record<"crowd" | "units" | "unsold" | "peak_checkouts" | "peak_active" | "too_slow" | "shut_out" | "revenue", number>
  *   & Record<"half_sold_after" | "sold_out_after" | "usual_wait" | "longest_wait", number | null>
- *   & {held_back_by: string | null, lots: {name: string, after: number}[]}} Rehearsal
+ *   & {held_back_by: string | null, lots: {name: string, after: number}[], evening?: Evening}} Rehearsal
  */
 
 /** @param {ShownDraft} opened @param {() => Promise<void>} save */
 export function rehearsalCard(opened, save) {
   let draft = opened;
-  const crowd = h("input", { name: "crowd", type: "number", min: 1, max: MAX_CROWD, required: true, value: 1_000 });
+  const size = KINDS[draft.kind].hosting ? { max: MAX_PARTIES, value: 50 } : { max: MAX_CROWD, value: 1_000 };
+  const crowd = h("input", { name: "crowd", type: "number", min: 1, required: true, ...size });
   const outcome = h("div", { role: "status", id: "outcome" });
   const rehearse = async () => {
     await save();
@@ -44,6 +51,7 @@ export function rehearsalCard(opened, save) {
 /** @param {Rehearsal} result @param {ShownDraft} draft */
 function sentences(result, { kind, resolved }) {
   const { crowd, units, unsold, sold_out_after, half_sold_after, usual_wait, longest_wait, too_slow, shut_out, revenue, held_back_by } = result;
+  if (result.evening) return eveningSentences(result, result.evening);
   const soldOut = t(kind === "raffle" ? "rehearsal.sold_out_draw" : "rehearsal.sold_out", { units, time: duration(sold_out_after) });
   return [
     t("rehearsal.people", { count: crowd }),
@@ -57,5 +65,18 @@ function sentences(result, { kind, resolved }) {
     too_slow > 0 && t("rehearsal.too_slow", { count: too_slow }),
     shut_out > 0 && t("rehearsal.shut_out", { count: shut_out }),
     hasWords(`rehearsal.brake.${held_back_by}`) && t(`rehearsal.brake.${held_back_by}`),
+  ];
+}
+
+/** @param {Rehearsal} result @param {Evening} evening */
+function eveningSentences({ crowd, usual_wait, longest_wait }, { seated, walk_aways, no_shows, quote_error }) {
+  const hasWaits = usual_wait !== null && longest_wait !== null && longest_wait >= 60;
+  return [
+    t("rehearsal.parties", { count: crowd }),
+    t("rehearsal.seated", { count: seated }),
+    hasWaits ? t("rehearsal.party_wait", { usual: minutes(usual_wait), longest: minutes(longest_wait) }) : seated > 0 && t("rehearsal.no_wait"),
+    walk_aways > 0 && t("rehearsal.walk_aways", { count: walk_aways }),
+    no_shows > 0 && t("rehearsal.no_shows", { count: no_shows }),
+    hasWaits && quote_error !== null && t("rehearsal.quote_error", { time: minutes(quote_error) }),
   ];
 }

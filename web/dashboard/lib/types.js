@@ -10,6 +10,7 @@
  * @property {string | null} opens_at
  * @property {string | null} closes_at
  * @property {string | null} message
+ * @property {boolean} [hosted] Its items are tables or rentals.
  * @property {string} [draw_at] Only in a raffle that is still to be drawn.
  * @property {string} [halted] In a list of sales; such a one has nothing else but its id.
  */
@@ -66,7 +67,8 @@
 
 /** @typedef {"in_line" | "choosing" | "checkout" | "sold" | "waitlist" | "joins" | "turns"} Measure */
 /** @typedef {{at: string} & Record<Measure, number>} Sample */
-/** @typedef {{id: string, name?: string, stock?: number, sold?: number, price?: string}} Item */
+/** @typedef {{id: string, name?: string, stock?: number, sold?: number, price?: string, reusable?: boolean, seats?: number, use_time?: string}} Item */
+/** @typedef {"tables" | "rentals"} Hosting */
 /** @typedef {{name: string, size?: number, until?: string, prices: Record<string, string>}} Lot */
 /** @typedef {{id: string, size: number, items: string[], lots?: Lot[]}} Quota */
 /** @typedef {{label: string, options?: string[], optional?: boolean}} Question */
@@ -92,6 +94,7 @@
  * @property {string} state
  * @property {string[]} wants
  * @property {number} quantity
+ * @property {number | null} [size] Of a party, for tables and rentals.
  * @property {Record<string, number>} [items] If it wants all of these together.
  * @property {Cause | null} waits_for
  * @property {number} priority

@@ -3,7 +3,7 @@
 export const LANGUAGES = { "pt-BR": "Português", en: "English", es: "Español" };
 
 /** Each language has a file for each. */
-const AREAS = ["sales", "support", "team", "errors"];
+const AREAS = ["sales", "support", "team", "host", "errors"];
 const CHOICE = "vez.language";
 const NOTHING = "–";
 
@@ -14,6 +14,9 @@ export let locale = "en";
 
 /** @type {Record<string, string>} */
 let words = {};
+
+/** The prefixes of the keys that win over a plain key. @type {string[]} */
+let prefixes = [];
 
 /** @param {string} one @param {string} other */
 const isSameLanguage = (one, other) => one.split("-")[0] === other.split("-")[0];
@@ -35,8 +38,19 @@ export async function loadWords(choice) {
   locale = navigator.languages.find((tag) => isSameLanguage(tag, best) && /^\w+(-\w+)?$/.test(tag)) ?? best;
 }
 
+/**
+ * Makes the view speak of tables or rentals: `rentals:key`, and then `hosted:key`, wins over `key`. Each view starts without this.
+ * @param {import("./types.js").Hosting} [hosting]
+ */
+export function setVocabulary(hosting) {
+  prefixes = hosting ? [`${hosting}:`, "hosted:"] : [];
+}
+
 /** @param {string} key */
-export const hasWords = (key) => Object.hasOwn(words, key);
+const inVocabulary = (key) => prefixes.map((prefix) => prefix + key).find((special) => Object.hasOwn(words, special)) ?? key;
+
+/** @param {string} key */
+export const hasWords = (key) => Object.hasOwn(words, inVocabulary(key));
 
 /**
  * The text for `key`, with each `{name}` filled in. With a `count` of 1, `key.one` wins if there is one.
@@ -44,7 +58,8 @@ export const hasWords = (key) => Object.hasOwn(words, key);
  * @param {string} key @param {Record<string, string | number>} [values]
  */
 export function t(key, values = {}) {
-  const text = (values.count === 1 && words[`${key}.one`]) || (words[key] ?? key.slice(key.indexOf(".") + 1));
+  const chosen = inVocabulary(key);
+  const text = (values.count === 1 && words[`${chosen}.one`]) || (words[chosen] ?? key.slice(key.indexOf(".") + 1));
   return text.replace(/\{(\w+)\}/g, (_, name) => {
     const value = values[name];
     return typeof value === "number" ? number(value) : value;

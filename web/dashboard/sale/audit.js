@@ -25,7 +25,7 @@ export function auditTab(sale) {
     "div",
     { class: "halves" },
     card({ title: t("audit.title"), help: t(can("export") ? "audit.help" : "audit.help_short") }, can("export") && h("code", { class: "command" }, `vez audit ${fileName}`), h("div", { class: "buttons" }, tools), verdict),
-    card({ title: t("audit.place"), help: t("audit.place_help") }, form([field(t("audit.number"), place)], [submitButton(t("audit.tell"))], tell)),
+    !sale.stats.sale.hosted && card({ title: t("audit.place"), help: t("audit.place_help") }, form([field(t("audit.number"), place)], [submitButton(t("audit.tell"))], tell)),
   );
   return { element };
 }

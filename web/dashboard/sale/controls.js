@@ -23,7 +23,7 @@ export function controls(sale) {
     // Before the opening, the state would not show that the sale is paused.
     (state === "open" || state === "paused" || sale.stats.unreconciled) && pauseButton(sale, "pause"),
     isLive && sale.settings.line && button(t("pace.button"), () => askForPace(sale), { icon: "gauge", id: "pace" }),
-    sale.settings.items.length > 0 && button(t("restock.button"), () => askToRestock(sale), { icon: "stock", id: "restock" }),
+    sale.settings.items.length > 0 && !sale.stats.sale.hosted && button(t("restock.button"), () => askToRestock(sale), { icon: "stock", id: "restock" }),
     button(t("message.button"), () => askForMessage(sale), { icon: "message", id: "message" }),
     isLive && button(t("close.button"), () => askToClose(sale), { icon: "stop", class: "grave", id: "close" }),
   );

@@ -45,7 +45,8 @@ export function entryTable(sale, entries, changed) {
 export function entryStanding(entry) {
   const { state, passed_over, waits_for, has_channel } = entry;
   return [
-    badge("entry", state),
+    // A party at a table buys nothing.
+    badge("entry", entry.size && state === "done" ? "served" : state),
     passed_over ? h("small", { class: "alarming" }, t(`passed_over.${passed_over}`)) : waits_for && h("small", {}, causeText(waits_for)),
     isLive(entry) && !has_channel && h("small", { class: state === "offered" && "alarming" }, t("resend.no_channel")),
   ];

@@ -1,11 +1,12 @@
 // One sale: its heading, controls and tabs, and the polling that feeds them.
 /** @import { Refund, Tab, Watched } from "../lib/types.js" */
+import { overviewTab } from "../host/overview.js";
 import { Problem, can, read, readSales, salePath } from "../lib/api.js";
 import { h, redraw } from "../lib/dom.js";
 import { troubleNote } from "../lib/feedback.js";
 import { badge, empty, loading, pageHead } from "../lib/parts.js";
 import { poll } from "../lib/poll.js";
-import { number, t, time, zoneName } from "../lib/words.js";
+import { number, setVocabulary, t, time, zoneName } from "../lib/words.js";
 import { auditTab } from "./audit.js";
 import { controls } from "./controls.js";
 import { haltedView } from "./halted.js";
@@ -14,6 +15,7 @@ import { liveTab } from "./live.js";
 import { noticesTab } from "./notices.js";
 import { ordersTab } from "./orders.js";
 import { refundsTab } from "./refunds.js";
+import { hostingOf } from "./reusable-fields.js";
 import { settingsTab } from "./settings.js";
 import { waitlistTab } from "./waitlist.js";
 
@@ -38,17 +40,22 @@ const TABS = [
   { name: "settings", takes: "manage", make: settingsTab },
 ];
 
+/** Those of tables and rentals. The host's screen is a page of its own too. @type {typeof TABS} */
+const HOSTED_TABS = [{ name: "host", takes: "door" }, { name: "live", takes: "view", make: overviewTab }, ...TABS.filter(({ name }) => ["notices", "audit", "settings"].includes(name))];
+
+/** @param {Watched} sale */
+const tabsOf = (sale) => (hostingOf(sale.settings) ? HOSTED_TABS : TABS).filter(({ name, takes }) => can(takes) && (name !== "door" || sale.stats.admissions !== null));
+
 /** The heading last shown, which stays up while another tab of the same sale loads. */
 let lastHead = h("div");
 
 /** @param {string} id @param {string} tabName @param {AbortSignal} signal */
 export function saleView(id, tabName, signal) {
   const path = salePath(id);
-  const { name: current, make = liveTab } = TABS.find(({ name, takes }) => name === tabName && can(takes)) ?? TABS[0];
   const head = lastHead.isConnected && lastHead.dataset.sale === id ? lastHead : h("div", { class: "stack", "data-sale": id });
   lastHead = head;
   const [trouble, body] = [h("div", { role: "alert", id: "trouble" }), h("div", {}, loading())];
-  /** @type {{sale: Watched, tab: Tab} | undefined} */
+  /** @type {{sale: Watched, name: string, tab: Tab} | undefined} */
   let shown;
   let settingsDue = 0;
 
@@ -72,11 +79,16 @@ export function saleView(id, tabName, signal) {
     if (signal.aborted) return;
     if (!shown) {
       const sale = { id, path, stats, settings, refresh };
-      shown = { sale, tab: make(sale) };
+      const hosting = hostingOf(settings);
+      if (hosting && !tabName) return location.replace(`#/sales/${id}/host`);
+      setVocabulary(hosting);
+      const named = (/** @type {string} */ wanted) => tabsOf(sale).find(({ name }) => name === wanted);
+      const { name, make = liveTab } = named(tabName) ?? named("live") ?? TABS[0];
+      shown = { sale, name, tab: make(sale) };
       body.replaceChildren(shown.tab.element);
     }
     Object.assign(shown.sale, { stats, settings });
-    redraw(head, heading(shown.sale), tabs(shown.sale, current, refunds));
+    redraw(head, heading(shown.sale), tabs(shown.sale, shown.name, refunds));
     await shown.tab.update?.();
   }
 
@@ -98,13 +110,14 @@ function heading(sale) {
   const { title, state, closes_at } = sale.stats.sale;
   const [alerts, zone] = [sale.stats.alerts.length, sale.settings.time_zone];
   document.title = `${alerts ? `(${alerts}) ` : ""}${title} · Vez`;
+  const otherPage = hostingOf(sale.settings) ? "poster" : "fairness";
   const about = h(
     "p",
     { class: "help about" },
     h("span", { class: "pulse" }, t("sale.updated", { time: time(Date.now(), { timeStyle: "medium" }, zone) })),
     h("span", { id: "zone" }, t("sale.zone", { zone: zoneName(zone) })),
     closes_at && state !== "closed" && h("span", {}, t("sale.closes", { time: time(closes_at, undefined, zone) })),
-    h("span", { class: "links" }, h("a", { href: `s/${sale.id}`, target: "_blank" }, t("sale.page")), h("a", { href: `s/${sale.id}/fairness`, target: "_blank" }, t("sale.fairness"))),
+    h("span", { class: "links" }, h("a", { href: `s/${sale.id}`, target: "_blank" }, t("sale.page")), h("a", { href: `s/${sale.id}/${otherPage}`, target: "_blank" }, t(`sale.${otherPage}`))),
   );
   return h("div", { class: "page-head" }, h("div", {}, h("div", { class: "title", id: "title" }, h("h1", {}, title), badge("state", state)), about), controls(sale));
 }
@@ -121,6 +134,5 @@ function tabs(sale, current, refunds) {
   };
   const link = (/** @type {string} */ name) =>
     h("a", { href: `#/sales/${sale.id}/${name}`, id: `tab-${name}`, "aria-current": name === current && "page" }, t(`tab.${name}`), counts[name] && h("span", { class: "count" }, counts[name]));
-  const names = TABS.filter(({ name, takes }) => can(takes) && (name !== "door" || sale.stats.admissions !== null)).map(({ name }) => name);
-  return h("nav", { class: "tabs", "aria-label": t("sale.tabs") }, names.map(link));
+  return h("nav", { class: "tabs", "aria-label": t("sale.tabs") }, tabsOf(sale).map(({ name }) => link(name)));
 }

@@ -10,7 +10,7 @@ import { t } from "../lib/words.js";
 
 /** @typedef {Row<Item> & {inputs: Record<"id" | "name" | "price" | "stock" | "sold", HTMLInputElement>}} ItemRow */
 
-const MAX_ID_LENGTH = 64;
+export const MAX_ID_LENGTH = 64;
 
 /** An item without a SKU goes by its name. @param {Pick<ItemRow, "inputs">} row */
 export const typedId = ({ inputs }) => inputs.id.value.trim() || [...inputs.name.value.trim()].slice(0, MAX_ID_LENGTH).join("").trim();

@@ -30,11 +30,11 @@ function askToCopy(sale) {
 
 /** @param {Watched} sale */
 async function askToDelete(sale) {
-  const { money: takings, sale: { title, state } } = sale.stats;
+  const { money: takings, sale: { title, state, hosted } } = sale.stats;
   const [losses, { from_file }] = await Promise.all([state !== "closed" && consequencesOf(sale), read(`${sale.path}/checklist`)]);
   /** @type {[string, string][]} */
   const orders = takings ? [[t("money.orders"), number(takings.orders)], [t("money.revenue"), money(takings.revenue, takings.currency)]] : [];
-  const content = [facts([[t("delete.sold"), number(totalUnits(sale.stats).sold)], ...orders]), losses && headCount(losses), from_file && h("p", { class: "note" }, t("delete.from_file"))];
+  const content = [!hosted && facts([[t("delete.sold"), number(totalUnits(sale.stats).sold)], ...orders]), losses && headCount(losses), from_file && h("p", { class: "note" }, t("delete.from_file"))];
   await deleteSale(sale.id, title, content);
 }
 

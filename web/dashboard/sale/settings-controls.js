@@ -6,8 +6,9 @@ import { CURRENCIES, priceAttributes, priceOrText } from "../lib/money.js";
 import { pictureField } from "../lib/picture.js";
 import { hasWords, language, number, t, wallClock } from "../lib/words.js";
 import { zoneSelect } from "../lib/zones.js";
+import { hoursControl } from "./hours-fields.js";
 
-/** A list is a choice among its members. @typedef {keyof typeof MAKERS | "picture" | "details" | "methods" | string[]} Type */
+/** A list is a choice among its members. @typedef {keyof typeof MAKERS | "picture" | "details" | "methods" | "week" | string[]} Type */
 /** @typedef {{zone: string, methods: string[]}} Context `methods` are the names of the shop's payment methods. */
 
 /**
@@ -15,6 +16,7 @@ import { zoneSelect } from "../lib/zones.js";
  * @property {HTMLElement} element
  * @property {() => any} read The setting as typed. Null means the default.
  * @property {(value: any) => void} [showDefault]
+ * @property {() => void} [check] Throws a mistake in what was typed.
  */
 
 /** @typedef {{input: HTMLInputElement | HTMLSelectElement, beside?: HTMLElement, read?: () => any, describe?: (value: any) => string}} Made */
@@ -83,6 +85,7 @@ export function controlFor(path, type, value, context) {
   const label = t(`setting.${path}`);
   if (type === "details") return ticks(path, DETAILS[path].map((detail) => [detail, t(`person.${detail}`)]), value ?? []);
   if (type === "methods") return methodTicks(path, value, context.methods);
+  if (type === "week") return hoursControl(value);
   if (type === "picture") {
     const element = pictureField(label, path, value);
     return { element, read: () => /** @type {HTMLInputElement} */ (element.querySelector("[name]")).value || null };
@@ -115,7 +118,7 @@ function measure(name, [value, unit], units, kind) {
 }
 
 /** @param {string} span Such as `90s` or `1h30m`. */
-const secondsIn = (span) => [...String(span).matchAll(/([\d.]+)\s*(ms|[dhms])/g)].reduce((sum, [, count, unit]) => sum + Number(count) * SECONDS[unit], 0);
+export const secondsIn = (span) => [...String(span).matchAll(/([\d.]+)\s*(ms|[dhms])/g)].reduce((sum, [, count, unit]) => sum + Number(count) * SECONDS[unit], 0);
 
 /** In the largest unit that keeps it whole. @param {string} span @returns {[number, string]} */
 function spanParts(span) {
@@ -125,7 +128,7 @@ function spanParts(span) {
 }
 
 /** @param {number} count @param {string} unit */
-const wholeSpan = (count, unit) => (Number.isInteger(count) ? `${count}${unit}` : `${Math.round(count * SECONDS[unit] * 1_000)}ms`);
+export const wholeSpan = (count, unit) => (Number.isInteger(count) ? `${count}${unit}` : `${Math.round(count * SECONDS[unit] * 1_000)}ms`);
 
 /** @param {string} rate Such as `2/s`, `3/10s` or `auto`. @returns {[number | undefined, string]} */
 export function rateParts(rate) {

@@ -1,14 +1,13 @@
 // The fields of a sale's settings, for a draft and for a sale that is published.
-/** @import { QuotaFigures, Settings } from "../lib/types.js" */
+/** @import { Hosting, QuotaFigures, Settings } from "../lib/types.js" */
 /** @import { Type } from "./settings-controls.js" */
 import { Problem } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { typedPrice } from "../lib/money.js";
 import { card } from "../lib/parts.js";
 import { t } from "../lib/words.js";
-import { itemFields, typedId } from "./item-fields.js";
+import { goodsFields } from "./goods-fields.js";
 import { questionFields } from "./question-fields.js";
-import { quotaFields } from "./quota-fields.js";
+import { reusableFields } from "./reusable-fields.js";
 import { SECTIONS, controlFor } from "./settings-controls.js";
 
 /**
@@ -32,27 +31,38 @@ const CARDS = {
   access: { bots: "switch", invite_only: "switch", account_url: "url", identity: "details" },
 };
 
+/** The same for tables and rentals. Only rentals have `limit`. @type {typeof CARDS} */
+const HOSTED_CARDS = {
+  basics: { title: "text", description: "text", image: "picture", "brand.logo": "picture" },
+  items: {},
+  limit: { per_person: "count" },
+  hours: { hours: "week", time_zone: "zone" },
+  calling: { "waitlist.offer_time": "span", "waitlist.call_delay": "span", "waitlist.late_time": "span" },
+  schedule: { opens_at: "time", closes_at: "time" },
+  look: CARDS.look,
+  access: { bots: "switch" },
+};
+
 /** @typedef {{defaults: Settings, payments: string[], in_force: {country: string | null, public_url: string | null}, settings: {public_url: string | null}, from_file: string[]}} Shop */
 
 /**
- * @param {Partial<Settings>} settings @param {Shop} shop
+ * @param {Partial<Settings>} settings @param {Shop} shop @param {Hosting | undefined} hosting
  * @param {Record<string, QuotaFigures>} [figures] A draft has none.
  */
-export function settingsFields(settings, shop, figures) {
-  const isDraft = !figures;
+export function settingsFields(settings, shop, hosting, figures) {
+  const groups = Object.entries(hosting ? HOSTED_CARDS : CARDS).filter(([group]) => group !== "limit" || hosting === "rentals");
   const context = { zone: settings.time_zone ?? shop.defaults.time_zone, methods: shop.payments };
-  const controls = Object.entries(CARDS).flatMap(([group, types]) =>
+  const controls = groups.flatMap(([group, types]) =>
     Object.entries(types).map(([path, type]) => {
       const control = controlFor(path, type, valueAt(settings, path) ?? undefined, context);
       return { ...control, group, path, type, initial: JSON.stringify(control.read()) };
     }),
   );
   const originals = { items: settings.items ?? [], quotas: settings.quotas ?? [] };
-  const items = itemFields(originals.items, isDraft, () => quotas.follow());
-  const quotas = quotaFields(originals.quotas, figures, items.rows, context.zone);
+  const stock = hosting ? reusableFields(originals.items, hosting) : goodsFields(originals, figures, context.zone);
   const questions = questionFields(valueAt(settings, "checkout.questions") ?? []);
   /** @type {Record<string, HTMLElement>} */
-  const lists = { items: items.card, quotas: quotas.card };
+  const lists = stock.cards;
 
   /** What is typed for a setting that is not switched off. @param {string} path */
   const typed = (path) => controls.find((control) => control.path === path && !control.element.hidden)?.read();
@@ -70,7 +80,7 @@ export function settingsFields(settings, shop, figures) {
 
   /** The cards, with only the settings that are wanted. @param {(path: string, group: string) => boolean} [isWanted] */
   function cards(isWanted = () => true) {
-    return Object.keys(CARDS).flatMap((group) => {
+    return groups.flatMap(([group]) => {
       if (lists[group]) return isWanted(group, group) ? [lists[group]] : [];
       const elements = controls.filter((control) => control.group === group && isWanted(control.path, group)).map(({ element }) => element);
       if (elements.length === 0) return [];
@@ -80,21 +90,12 @@ export function settingsFields(settings, shop, figures) {
 
   /** Throws the first mistake. The server checks these too, but in the words of the configuration file. */
   function check() {
-    const inputs = [items.card, quotas.card, ...controls.map(({ element }) => element)].flatMap((part) => [...part.querySelectorAll("input")]);
-    const prices = inputs.filter((input) => input.inputMode === "decimal" && input.value.trim());
-    const currency = typed("currency") ?? shop.defaults.currency;
+    const inputs = [...Object.values(lists), ...controls.map(({ element }) => element)].flatMap((part) => [...part.querySelectorAll("input")]);
+    for (const control of controls) control.check?.();
     // A date without its hour reads as blank, which would open the sale at once.
     const unfinished = inputs.find((input) => input.validity.badInput);
     if (unfinished) throw new Problem({ code: "unfinished_field", field: unfinished.name });
-    const unnamed = items.rows().find((item) => !typedId(item));
-    if (unnamed) throw new Problem({ code: "no_item_name", field: unnamed.inputs.name.name });
-    const unlimited = items.rows().find((item) => !item.inputs.stock.value && !quotas.holds(item));
-    if (unlimited) throw new Problem({ code: "no_stock", field: unlimited.inputs.stock.name });
-    prices.forEach(typedPrice);
-    quotas.check();
-    const unpriced = items.rows().find((item) => !item.inputs.price.value.trim() && !quotas.prices(item));
-    if (currency && unpriced) throw new Problem({ code: "no_price", field: unpriced.inputs.price.name });
-    if (!currency && prices.length > 0) throw new Problem({ code: "no_currency", field: "currency" });
+    stock.check(inputs, typed("currency") ?? shop.defaults.currency);
     if (typed("waitlist.draw_at") && typed("line") !== false) throw new Problem({ code: "raffle_line", field: "line" });
   }
 
@@ -106,7 +107,7 @@ export function settingsFields(settings, shop, figures) {
     // In another zone, the times on screen are other moments. A draw keeps its moment, which people have been told.
     if (changed.some(({ path }) => path === "time_zone")) changed.push(...controls.filter(({ group, type, read }) => group === "schedule" && type === "time" && read()));
     for (const { path, read } of changed) setAt(patch, path === "line.health.url" && !read() ? "line.health" : path, read());
-    const lists = { "checkout.questions": questions.changed(), items: items.changed(live.items), quotas: quotas.changed(live.quotas ?? []) };
+    const lists = { "checkout.questions": questions.changed(), ...stock.changed(live) };
     for (const [path, list] of Object.entries(lists)) if (list) setAt(patch, path, list);
     return patch;
   }

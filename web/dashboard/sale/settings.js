@@ -9,6 +9,7 @@ import { card, loading } from "../lib/parts.js";
 import { uploadsDone } from "../lib/picture.js";
 import { guard } from "../lib/unsaved.js";
 import { t } from "../lib/words.js";
+import { hostingOf } from "./reusable-fields.js";
 import { actionsCard } from "./settings-actions.js";
 import { settingsFields } from "./settings-fields.js";
 import { gapList, goToField } from "./settings-gaps.js";
@@ -25,7 +26,7 @@ export function settingsTab(sale) {
     /** @type {[import("./settings-fields.js").Shop, {warnings: Gap[], from_file: object | null}]} */
     const [shop, { warnings, from_file }] = await Promise.all([read("v1/admin/shop"), read(`${sale.path}/checklist`)]);
     if (!element.isConnected) return;
-    const fields = settingsFields(settings, shop, sale.stats.quotas);
+    const fields = settingsFields(settings, shop, hostingOf(settings), sale.stats.quotas);
     const submit = async () => {
       await uploadsDone();
       fields.check();

@@ -63,6 +63,8 @@ function drawNote(sale) {
 function brakeNote(sale) {
   const { stats, settings } = sale;
   const brake = stats.held_back_by;
+  // Tables and rentals have no line, so only the sale's state holds them back.
+  if (stats.sale.hosted && !["paused", "not_open", "closed"].includes(brake)) return null;
   const look = BRAKES[brake] ?? { tone: "", icon: "clock" };
   const values = {
     rate: stats.turns_per_minute,

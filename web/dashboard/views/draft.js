@@ -2,7 +2,7 @@
 /** @import { ShownDraft } from "../draft/kinds.js" */
 /** @import { Shop } from "../sale/settings-fields.js" */
 import { draftForm } from "../draft/form.js";
-import { draftPath } from "../draft/kinds.js";
+import { KINDS, draftPath } from "../draft/kinds.js";
 import { previewCard } from "../draft/preview.js";
 import { rehearsalCard } from "../draft/rehearsal.js";
 import { autosave } from "../draft/saving.js";
@@ -14,7 +14,7 @@ import { icon } from "../lib/icons.js";
 import { button, card, empty, loading, pageHead } from "../lib/parts.js";
 import { uploadsDone } from "../lib/picture.js";
 import { guard } from "../lib/unsaved.js";
-import { t, zonedTime } from "../lib/words.js";
+import { setVocabulary, t, zonedTime } from "../lib/words.js";
 import { gapList } from "../sale/settings-gaps.js";
 
 /** @param {string} id @param {AbortSignal} signal */
@@ -36,6 +36,7 @@ export function draftView(id, signal) {
 /** @param {ShownDraft} opened @param {Shop} shop @param {AbortSignal} signal */
 function editor(opened, shop, signal) {
   let draft = opened;
+  setVocabulary(KINDS[draft.kind].hosting);
   const form = draftForm(draft, shop);
   const [head, checklist, trouble] = [h("div"), h("div", { tabindex: -1, id: "checklist" }), h("div", { role: "alert" })];
   const [state, count] = [h("span", { role: "status", id: "saved" }, t("draft.saved")), h("button", { type: "button", class: "link", id: "to-checklist", onclick: () => checklist.focus() })];

@@ -1,6 +1,7 @@
 // The list of sales and drafts.
 /** @import { Draft } from "../draft/kinds.js" */
 /** @import { Sale, Stats } from "../lib/types.js" */
+import { partyFacts } from "../host/overview.js";
 import { can, hasAllSales, read } from "../lib/api.js";
 import { causeElement } from "../lib/causes.js";
 import { h, redraw } from "../lib/dom.js";
@@ -66,15 +67,15 @@ function draftCard({ id, kind, settings, saved_at }) {
 
 /** @param {Listed} sale */
 function saleCard(sale) {
-  const { id, title, halted, stats } = sale;
-  const content = halted !== undefined ? [h("p", { class: "note bad" }, causeElement(halted))] : stats ? figuresOf(stats, sale.time_zone) : [];
-  return listCard({ id, title, href: `#/sales/${id}`, state: stateOf(sale) }, content);
+  const { id, title, halted, hosted, stats } = sale;
+  const content = halted !== undefined ? [h("p", { class: "note bad" }, causeElement(halted))] : !stats ? [] : hosted ? [partyFacts(stats), alertList(stats)] : figuresOf(stats, sale.time_zone);
+  return listCard({ id, title, href: `#/sales/${id}${hosted ? "/host" : ""}`, state: stateOf(sale) }, content);
 }
 
 /** @param {Stats} stats @param {string} zone */
 function figuresOf(stats, zone) {
   const { sale, entries, held_back_by } = stats;
-  const [units, alerts] = [totalUnits(stats), troubles(stats)];
+  const units = totalUnits(stats);
   let summary = t(`brake.${held_back_by}`);
   if (held_back_by === "not_open" && sale.opens_at) summary = t("sales.opens", { time: zonedTime(sale.opens_at, zone) });
   else if (sale.draw_at && sale.state !== "closed" && held_back_by !== "no_invites") summary = t("raffle.at", { time: zonedTime(sale.draw_at, zone) });
@@ -87,6 +88,12 @@ function figuresOf(stats, zone) {
     ]),
     meter(units),
     h("p", { class: "sale-summary" }, summary),
-    alerts.length > 0 && h("ul", { class: "sale-alerts" }, alerts.map((text) => h("li", {}, icon("alert"), text))),
+    alertList(stats),
   ];
+}
+
+/** @param {Stats} stats */
+function alertList(stats) {
+  const alerts = troubles(stats);
+  return alerts.length > 0 && h("ul", { class: "sale-alerts" }, alerts.map((text) => h("li", {}, icon("alert"), text)));
 }
