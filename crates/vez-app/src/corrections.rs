@@ -26,6 +26,8 @@ pub struct EntryChange {
     /// Quantities by item id, in place of the three above: all of them, offered together.
     #[schema(value_type = Option<std::collections::BTreeMap<String, u32>>)]
     pub items: Option<RequestedItems>,
+    /// Only for a party, in place of all the above.
+    pub size: Option<u32>,
     /// A blank one removes the address.
     pub email: Option<String>,
     /// A blank one removes the number.
@@ -173,18 +175,22 @@ impl App {
 
 /// `None` if the change leaves the wants as they are.
 fn wants_command(entry: &EntryView, change: EntryChange) -> Result<Option<Command>, Error> {
-    let EntryChange { wants, quantity, min_quantity, items, .. } = change;
+    let EntryChange { wants, quantity, min_quantity, items, size, .. } = change;
     let old = entry.wish();
     let wish = match &old {
-        _ if wants.is_none() && quantity.or(min_quantity).is_none() && items.is_none() => {
+        _ if wants.is_none() && quantity.or(min_quantity).or(size).is_none() && items.is_none() => {
             return Ok(None);
         }
-        Wish::AnyOf { wants: old, .. } if items.is_none() => Wish::AnyOf {
+        Wish::Party { size: old, item } => {
+            let wants = wants.or_else(|| item.clone().map(|item| vec![item]));
+            wish_of(wants, quantity, min_quantity, items, size.or(Some(*old)))?
+        }
+        Wish::AnyOf { wants: old, .. } if items.is_none() && size.is_none() => Wish::AnyOf {
             wants: wants.unwrap_or_else(|| old.clone()),
             quantity: quantity.unwrap_or(entry.quantity),
             min_quantity: min_quantity.or(quantity).or(Some(entry.min_quantity)),
         },
-        _ => wish_of(wants, quantity, min_quantity, items)?,
+        _ => wish_of(wants, quantity, min_quantity, items, size)?,
     };
     Ok((wish != old).then_some(Command::ChangeWants { entry: entry.number, wish }))
 }

@@ -89,6 +89,8 @@ struct Record {
     consent_at: Option<Time>,
     push_endpoint: Option<String>,
     fcm_token: Option<String>,
+    /// What a host noted about their party.
+    note: Option<String>,
     /// Those that count against these details.
     no_shows: Vec<Time>,
 }
@@ -307,6 +309,7 @@ impl App {
                 consent_at: person.consent_at.map(Time),
                 push_endpoint: person.web_push.as_ref().map(|push| push.endpoint.clone()),
                 fcm_token: person.fcm_token.clone(),
+                note: person.note.clone(),
                 details: Buyer::new(id, person),
             });
         }

@@ -42,12 +42,15 @@ saving-ended = Not enough units came in time, and those saved were let go.
 offered = Was offered { $items }.
 offer-started = The offer’s time began, to end at { $until }.
 offer-ended = { $ending ->
+    [withdrawn] The units went back to the list, and they kept their rank.
     [declined] Declined the offer.
     [undelivered] The offer could not be delivered, and was withdrawn. They kept their rank.
    *[missed] The offer ran out unanswered.
 }
 no-shows = Was ranked behind everyone, for failing to show too often.
 entry-ended = { $ending ->
+    [served] Gave the units back.
+    [no_show] Did not come when called.
     [removed] The shop took the entry off the waitlist.
     [duplicate] The entry ended, since its person had one in the draw already.
     [misses] The entry ended, after too many missed chances.
@@ -115,3 +118,12 @@ noted = { $action ->
     [journal_exported] The journal was exported while it held the seed of a draw to come.
    *[entries_retried] Entries that could not be reached were put back in the running.
 }
+party-joined = Went on the list as entry { $number }, with a size of { $size }.
+party-resized = Changed the size to { $size }.
+party-quoted = Was told to expect the call at about { $until }.
+party-late = Was running late, and kept their rank. Others went first until { $until }.
+party-assigned = The host gave them { $items }.
+party-seated = Was seated, or took the units.
+out-of-turn = The host gave { $items } to entry { $entry } out of turn, ahead of entry { $next }.
+party-restored = The host undid a step, and entry { $entry } went back to waiting with its rank.
+party-reseated = The host undid a step, and entry { $entry } had its units again.

@@ -42,12 +42,15 @@ saving-ended = No llegaron suficientes unidades a tiempo, y las juntadas se libe
 offered = Recibió la oferta de { $items }.
 offer-started = El plazo de la oferta empezó, para terminar a las { $until }.
 offer-ended = { $ending ->
+    [withdrawn] Las unidades volvieron a la lista, y la persona conservó su prioridad.
     [declined] Rechazó la oferta.
     [undelivered] No se pudo entregar la oferta, y se retiró. La persona conservó su prioridad.
    *[missed] La oferta venció sin respuesta.
 }
 no-shows = Pasó detrás de todos, por faltar demasiadas veces.
 entry-ended = { $ending ->
+    [served] Liberó las unidades.
+    [no_show] No se presentó cuando la llamaron.
     [removed] La tienda quitó la inscripción de la lista de espera.
     [duplicate] La inscripción terminó, porque la persona ya tenía una en el sorteo.
     [misses] La inscripción terminó, tras demasiadas oportunidades perdidas.
@@ -115,3 +118,12 @@ noted = { $action ->
     [journal_exported] El historial se exportó cuando aún guardaba la semilla de un sorteo pendiente.
    *[entries_retried] Inscripciones a las que no se pudo avisar volvieron a recibir ofertas.
 }
+party-joined = Entró en la lista como inscripción { $number }, con un tamaño de { $size }.
+party-resized = Cambió el tamaño a { $size }.
+party-quoted = Se le dijo que la llamarían hacia las { $until }.
+party-late = Avisó de un retraso, y conservó su prioridad. Otros pasaron antes hasta las { $until }.
+party-assigned = La recepción dio al grupo { $items }.
+party-seated = Se sentó, o retiró las unidades.
+out-of-turn = La recepción dio { $items } a la inscripción { $entry } fuera de turno, antes de la inscripción { $next }.
+party-restored = La recepción deshizo un paso, y la inscripción { $entry } volvió a esperar con su prioridad.
+party-reseated = La recepción deshizo un paso, y la inscripción { $entry } volvió a tener sus unidades.

@@ -42,12 +42,15 @@ saving-ended = Não vieram unidades suficientes a tempo, e as juntadas foram lib
 offered = Recebeu a oferta de { $items }.
 offer-started = O prazo da oferta começou, para terminar às { $until }.
 offer-ended = { $ending ->
+    [withdrawn] As unidades voltaram para a lista, e a pessoa manteve a prioridade.
     [declined] Recusou a oferta.
     [undelivered] Não foi possível entregar a oferta, e ela foi retirada. A pessoa manteve a prioridade.
    *[missed] A oferta venceu sem resposta.
 }
 no-shows = Foi para trás de todos, por faltar muitas vezes.
 entry-ended = { $ending ->
+    [served] Liberou as unidades.
+    [no_show] Não apareceu quando foi chamada.
     [removed] A loja tirou a inscrição da lista de espera.
     [duplicate] A inscrição terminou, pois a pessoa já tinha uma no sorteio.
     [misses] A inscrição terminou, depois de muitas chances perdidas.
@@ -115,3 +118,12 @@ noted = { $action ->
     [journal_exported] O histórico foi exportado quando ainda guardava a semente de um sorteio por vir.
    *[entries_retried] Inscrições que não foram alcançadas voltaram a receber ofertas.
 }
+party-joined = Entrou na lista como inscrição { $number }, com tamanho { $size }.
+party-resized = Mudou o tamanho para { $size }.
+party-quoted = Recebeu a previsão de chamada para cerca de { $until }.
+party-late = Avisou que ia atrasar, e manteve a prioridade. Outros passaram na frente até { $until }.
+party-assigned = A recepção deu ao grupo { $items }.
+party-seated = Sentou-se, ou retirou as unidades.
+out-of-turn = A recepção deu { $items } à inscrição { $entry } fora da vez, antes da inscrição { $next }.
+party-restored = A recepção desfez um passo, e a inscrição { $entry } voltou a esperar com a sua prioridade.
+party-reseated = A recepção desfez um passo, e a inscrição { $entry } voltou a ter as suas unidades.

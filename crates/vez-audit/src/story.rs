@@ -201,6 +201,31 @@ impl Storyteller {
     fn of_entry(&self, books: &Books, event: &Event) -> Option<Message> {
         let own = self.entry?;
         match event {
+            Event::EntryMade { entry, party, .. }
+                if *entry == own && books.settings.is_hosted() =>
+            {
+                message!(
+                    "party-joined",
+                    number = own.to_string(),
+                    size = party.wants.size.unwrap_or(party.wants.quantity)
+                )
+            }
+            Event::EntryWantsChanged { entry, wants, .. }
+                if *entry == own && books.settings.is_hosted() =>
+            {
+                message!("party-resized", size = wants.size.unwrap_or(wants.quantity))
+            }
+            Event::PartyQuoted { entry, call_at, .. } if *entry == own => {
+                message!("party-quoted", until = clock(books, *call_at))
+            }
+            Event::PartyLate { entry, until } if *entry == own => {
+                message!("party-late", until = clock(books, *until))
+            }
+            Event::OfferAssigned { entry, items } if *entry == own => {
+                message!("party-assigned", items = units(books, items))
+            }
+            Event::PartySeated { entry } if *entry == own => message!("party-seated"),
+            Event::PartyRestored { entry, .. } if *entry == own => intervention(books, event),
             Event::EntryMade { entry, party, .. } if *entry == own && books.awaits_raffle() => {
                 message!(
                     "entered-draw",
@@ -378,6 +403,20 @@ fn intervention(books: &Books, event: &Event) -> Option<Message> {
         Event::EntriesEnded { entries, ending: EntryEnding::Removed } => {
             message!("removed", entry = entries.iter().next()?.to_string())
         }
+        Event::OfferAssigned { entry, items } => {
+            let next =
+                books.next_party_for(*items.keys().next()?, *entry).filter(|next| next != entry)?;
+            message!(
+                "out-of-turn",
+                entry = entry.to_string(),
+                next = next.to_string(),
+                items = units(books, items)
+            )
+        }
+        Event::PartyRestored { entry, seated: true } => {
+            message!("party-reseated", entry = entry.to_string())
+        }
+        Event::PartyRestored { entry, .. } => message!("party-restored", entry = entry.to_string()),
         Event::InvitesSet { invites } => message!("invited", count = invites.len()),
         Event::MessagePosted { text: Some(text) } => message!("posted", text = text.clone()),
         Event::MessagePosted { text: None } => message!("unposted"),

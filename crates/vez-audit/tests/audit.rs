@@ -27,7 +27,7 @@ impl Journal {
             name: "Tamanho 42".into(),
             stock: Some(2),
             sold: 0,
-            price: None,
+            ..ItemSettings::default()
         });
         (settings.line.max_active, settings.time_zone) = (1, "America/Sao_Paulo".into());
         let (sale, events) = Sale::create(START, settings, Span::ZERO, Seed([7; 32]));

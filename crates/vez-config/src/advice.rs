@@ -106,13 +106,13 @@ impl Config {
         ]
     }
 
-    fn waitlist_risks(&self, sale: &Settings) -> [(&'static str, bool, &'static str); 7] {
+    fn waitlist_risks(&self, sale: &Settings) -> [(&'static str, bool, &'static str); 8] {
         let (waitlist, has_one) = (&sale.waitlist, sale.waitlist.enabled && !sale.items.is_empty());
         let carries = |topic| self.carrying(sale, topic).next().is_some();
         [
             (
                 "waitlist",
-                has_one && !carries(Topic::OfferMade),
+                has_one && !sale.is_hosted() && !carries(Topic::OfferMade),
                 "no channel carries its offers, so people see one only if their page is open; add one under channels",
             ),
             (
@@ -121,8 +121,16 @@ impl Config {
                 "public_url is not set, so the links in its messages lead to the listen address",
             ),
             (
+                "waitlist",
+                sale.is_hosted()
+                    && self
+                        .carrying(sale, Topic::OfferMade)
+                        .all(|medium| matches!(medium, Medium::Email | Medium::Queue)),
+                "no SMS, WhatsApp or push channel can tell guests that it is their turn, so the host must call each party",
+            ),
+            (
                 "retention",
-                !sale.items.is_empty() && sale.retention < Span::days(30),
+                !sale.items.is_empty() && !sale.is_hosted() && sale.retention < Span::days(30),
                 "under 30d, buyers' details are erased soon, and a late payment may find its sale gone",
             ),
             (

@@ -164,6 +164,7 @@ pub enum Parameter {
     Quantity,
     Position,
     Deadline,
+    Minutes,
     Url,
 }
 

@@ -9,6 +9,7 @@ mod config;
 mod error;
 mod folders;
 mod gate;
+mod hosted;
 mod paid_messages;
 pub mod payments;
 mod prices;

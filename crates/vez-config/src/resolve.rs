@@ -6,6 +6,7 @@ use vez_core::{Medium, Price, Settings, Span, Topic, WaitlistSettings};
 use crate::Config;
 use crate::SaleSpec;
 use crate::error::{Invalid, unknown};
+use crate::hosted::check_hosting;
 use crate::quotas::check_quotas;
 use crate::values::Image;
 
@@ -36,12 +37,15 @@ impl Config {
 
     pub(crate) fn resolve(&self, id: &str, spec: Option<SaleSpec>) -> Result<Settings, Invalid> {
         // Some defaults depend on other settings, so those are read first.
-        let suited = self.suited_defaults(&self.overlay(self.defaults.clone(), spec.clone())?);
-        let mut settings =
-            self.overlay(self.overlay(suited, self.written_defaults.clone())?, spec)?;
+        let defaults = match self.overlay(self.defaults.clone(), spec.clone())? {
+            sale if sale.is_hosted() => self.hosted_defaults(),
+            sale => self.overlay(self.suited_defaults(&sale), self.written_defaults.clone())?,
+        };
+        let mut settings = self.overlay(defaults, spec)?;
         if settings.title.is_empty() {
             settings.title = id.to_owned();
         }
+        check_hosting(&settings)?;
         check_line(&settings)?;
         check_quotas(&settings)?;
         self.check_raffle(&settings)?;

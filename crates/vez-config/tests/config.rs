@@ -307,7 +307,7 @@ fn a_sale_reads_its_times_in_its_own_zone_and_can_undo_quiet_hours() {
     let text = "defaults: { waitlist: { quiet_hours: 22:00-08:30 } }\nsales:\n  a: { opens_at: 2027-03-01 10:00 }\n  b: { opens_at: 2027-03-01 09:00, time_zone: America/Manaus, waitlist: { quiet_hours: never } }";
     let sales = parse(text).unwrap().sales;
     assert_eq!(sales["a"].opens_at, sales["b"].opens_at);
-    let quiet = vez_core::QuietHours { from: 22 * 60, to: 8 * 60 + 30 };
+    let quiet = vez_core::TimeRange { from: 22 * 60, to: 8 * 60 + 30 };
     assert_eq!(
         [sales["a"].waitlist.quiet_hours, sales["b"].waitlist.quiet_hours],
         [Some(quiet), None]

@@ -30,6 +30,8 @@ pub struct Person {
     #[n(9)] pub address: Option<Box<Address>>,
     /// The shop's questions at the checkout, each with its answer.
     #[n(10)] pub answers: Option<Vec<(String, String)>>,
+    /// What the host noted about their party.
+    #[n(11)] pub note: Option<String>,
 }
 
 /// Where an order is sent. A part that was left out is empty.

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use vez_journal::{
     Action, Amount, Channel, ChargeIndex, Claims, Contact, Delivery, EntryNumber, Event,
     HoldNumber, Identity, Invite, Moment, NoticeNumber, Number, OfferNumber, Outcome, PaymentRef,
-    PersonId, Priority, Reach, Settings, Ticket, Way,
+    PersonId, Priority, Reach, Settings, Span, Ticket, Way,
 };
 
 use crate::JoinCredentials;
-use crate::{ChargeReport, Refusal};
+use crate::{ChargeReport, HostStep, Refusal};
 
 /// The requested quantities, by item id.
 pub type RequestedItems = BTreeMap<String, u32>;
@@ -29,6 +29,9 @@ pub enum Wish {
     AnyOf { wants: Vec<String>, quantity: u32, min_quantity: Option<u32> },
     /// All of these, offered together.
     Mix(RequestedItems),
+    /// Reusable units: a table for `size` people, or else `size` units of `item`. The item may be
+    /// left out if the sale has only one.
+    Party { size: u32, item: Option<String> },
 }
 
 impl Wish {
@@ -162,6 +165,29 @@ pub enum Command {
         entry: EntryNumber,
         offer: OfferNumber,
         stay: bool,
+    },
+
+    /// With `late`, the party is passed over for `late_time`. Without, that ends.
+    SetLate {
+        entry: EntryNumber,
+        late: bool,
+    },
+
+    /// `item` is the host's choice of table, for a call or a seating.
+    Host {
+        entry: EntryNumber,
+        step: HostStep,
+        item: Option<String>,
+    },
+    /// Refused unless `step` was the party's last.
+    Undo {
+        entry: EntryNumber,
+        step: HostStep,
+    },
+    /// The host's own quote, counted from now.
+    Quote {
+        entry: EntryNumber,
+        wait: Span,
     },
 
     EnterFor {
@@ -364,6 +390,8 @@ impl Command {
             | Self::ChangeWants { entry, .. }
             | Self::ChangeContacts { entry, .. }
             | Self::ResendOwnLink { entry }
+            | Self::SetLate { entry, .. }
+            | Self::Host { entry, .. }
             | Self::Accept { entry, .. }
             | Self::Decline { entry, .. } => Some(entry),
             _ => None,

@@ -86,7 +86,7 @@ impl Sale {
             Command::ConfirmEntry { entry } => self.confirm_entry(now, *entry),
             Command::RetryEntry { entry } => self.retry_entry(*entry),
             Command::ProveContact { entry, contact } => self.prove_contact(*entry, *contact),
-            Command::ChangeWants { entry, wish } => self.change_wants(*entry, wish),
+            Command::ChangeWants { entry, wish } => self.change_wants(now, *entry, wish),
             Command::ChangeContacts { entry, application } => {
                 self.change_contacts(now, *entry, application)
             }
@@ -106,6 +106,11 @@ impl Sale {
             Command::CountNoShows { people, no_shows } => {
                 self.count_no_shows(now, people, no_shows)
             }
+
+            Command::SetLate { entry, late } => self.set_late(now, *entry, *late),
+            Command::Host { entry, step, item } => self.host(now, *entry, *step, item.as_deref()),
+            Command::Undo { entry, step } => self.undo(*entry, *step),
+            Command::Quote { entry, wait } => self.quote_by_host(now, *entry, *wait),
 
             Command::UseChannels { channels } => self.use_channels(channels),
             Command::ReportNotice { notice, delivery } => self.report(now, *notice, *delivery),

@@ -39,6 +39,7 @@ pub mod limits;
 mod line;
 mod losses;
 mod notices;
+mod parties;
 mod rate;
 mod refusal;
 mod retention;
@@ -65,6 +66,10 @@ pub use line::{
 };
 pub use losses::HeadCount;
 pub use notices::{Backlog, CancellationView, LinkStatus, NoticeView};
+pub use parties::{
+    DEFAULT_USE_TIME, DaySummary, HostList, HostStep, PartyStatus, PartyView, ReusableItem, Wait,
+    next_opening,
+};
 pub use refusal::Refusal;
 pub use retention::Records;
 pub use sale::Sale;

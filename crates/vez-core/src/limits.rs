@@ -151,3 +151,20 @@ pub const MAX_LOTS: usize = 50;
 pub const MAX_MIXES: usize = 500;
 /// Only a hold that the shop makes can have more units than this. The rest have no ticket.
 pub const MAX_TICKETS: u16 = 1_000;
+
+/// The kinds of reusable item in one sale. The host's screen shows them all, each with a quote.
+pub const MAX_REUSABLE_ITEMS: usize = 20;
+/// Reusable units in one sale. With `MAX_PARTIES`, this bounds the cost of a quote.
+pub const MAX_REUSABLE_UNITS: u32 = 1_000;
+/// Parties that wait or are seated. The host's screen lists them all.
+pub const MAX_PARTIES: u64 = 500;
+/// Guests are refused at this many live parties, so that the host can still add some.
+pub const MAX_GUEST_PARTIES: u64 = 400;
+/// Guests are refused after this many parties in one service. A summary reads them all.
+pub const MAX_PARTIES_PER_SERVICE: u32 = 5_000;
+/// The longest `use_time`, and the longest quote. A service lasts about a day at most.
+pub const MAX_USE_TIME: Span = Span::hours(24);
+/// How often one party can say that it is running late.
+pub const MAX_LATES: u8 = 3;
+/// How long a party's name and phone are kept after it ends, unless `retention` is shorter.
+pub const KEEP_GUEST_DETAILS: Span = Span::hours(24);

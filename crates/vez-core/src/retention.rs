@@ -7,6 +7,7 @@ use vez_journal::{EntryNumber, HoldNumber, Moment, PersonId, Span};
 use crate::admission::InviteRecords;
 use crate::clock::SaleTime;
 use crate::holds::{Hold, HoldRecords, HoldState};
+use crate::limits::KEEP_GUEST_DETAILS;
 use crate::line::{PlaceRecords, PlaceState};
 use crate::notices::NoticeRecords;
 use crate::waitlist::{Entry, EntryRecords, EntryState};
@@ -31,7 +32,10 @@ impl Sale {
     pub fn records(&self, now: Moment) -> Option<Records> {
         (!self.schedule.unreconciled).then(|| Records {
             time: self.time(now),
-            retention: self.settings.retention,
+            retention: match self.settings.is_hosted() {
+                true => self.settings.retention.min(KEEP_GUEST_DETAILS),
+                false => self.settings.retention,
+            },
             closes: self.settings.closes_at.is_some(),
             places: self.line.records().clone(),
             entries: self.waitlist.records().clone(),

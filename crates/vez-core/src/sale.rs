@@ -10,6 +10,7 @@ use crate::holds::Holds;
 use crate::idempotency::Keys;
 use crate::line::{Line, LineContext};
 use crate::notices::Outbox;
+use crate::parties::Services;
 use crate::schedule::Schedule;
 use crate::stock::Stock;
 use crate::waitlist::Waitlist;
@@ -26,6 +27,7 @@ pub struct Sale {
     pub(crate) invites: Invites,
     pub(crate) holds: Holds,
     pub(crate) waitlist: Waitlist,
+    pub(crate) services: Services,
     pub(crate) outbox: Outbox,
     pub(crate) keys: Keys,
     pub(crate) figures: Figures,
@@ -44,6 +46,7 @@ impl Sale {
             invites: Invites::default(),
             holds: Holds::default(),
             waitlist: Waitlist::default(),
+            services: Services::default(),
             outbox: Outbox::default(),
             keys: Keys::default(),
             figures: Figures::default(),
@@ -67,6 +70,7 @@ impl Sale {
             invites,
             holds,
             waitlist,
+            services,
             outbox,
             keys,
             figures,
@@ -93,7 +97,11 @@ impl Sale {
             LineContext { settings, phase: schedule.phase, holds, outbox },
             stock,
         );
+        services.apply(moment, event, settings, waitlist);
         waitlist.apply(at, event, &settings.waitlist, stock);
+        if settings.is_hosted() {
+            waitlist.apply_visit(at, event, stock);
+        }
         waitlist.apply_delivery(at.time, event, outbox);
         outbox.apply(at, event);
         draws.apply(event);

@@ -16,13 +16,14 @@ use crate::holds::{HoldRecords, Holds};
 use crate::idempotency::{KeyLog, Keys};
 use crate::line::{Line, Pace, PlaceRecords, Yields};
 use crate::notices::{NoticeRecords, Outbox};
+use crate::parties::Services;
 use crate::schedule::Schedule;
 use crate::stock::Stock;
 use crate::waitlist::{EntryRecords, OfferPace, Waitlist};
 
 /// A snapshot is a cache. If its layout differs, it is refused and the journal is replayed. Raise
 /// this number whenever a record changes its encoding or meaning.
-const LAYOUT: u32 = 8;
+const LAYOUT: u32 = 9;
 
 /// Taking a snapshot is cheap, because it shares the sale's pages. Encode it on another thread.
 #[derive(Debug)]
@@ -48,6 +49,7 @@ struct Rest {
     #[n(10)] draws: Draws,
     #[n(11)] invites: InviteRecords,
     #[n(12)] figures: Figures,
+    #[n(13)] services: Services,
 }
 
 impl Snapshot {
@@ -93,6 +95,7 @@ impl Sale {
             draws: self.draws.clone(),
             invites: self.invites.records().clone(),
             figures: self.figures.clone(),
+            services: self.services.clone(),
         };
         Snapshot { places: self.line.records().clone(), rest }
     }
@@ -112,6 +115,7 @@ impl Sale {
             outbox: Outbox::restore(rest.notices),
             keys: Keys::restore(rest.keys),
             figures: rest.figures,
+            services: rest.services,
         })
     }
 }

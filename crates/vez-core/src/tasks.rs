@@ -20,6 +20,7 @@ const FORGET_EVERY: Span = Span::minutes(1);
 #[derive(Clone, Copy, Debug)]
 enum Task {
     ChangePhase,
+    EndService,
     ChangeLots,
     DrawRaffle,
     LapseHold,
@@ -48,8 +49,9 @@ enum Task {
 
 /// If several tasks are due, they run in this order. So units are given out only after it is known
 /// which units are free and which visitors are still present.
-const TASKS: [Task; 25] = [
+const TASKS: [Task; 26] = [
     Task::ChangePhase,
+    Task::EndService,
     Task::ChangeLots,
     Task::DrawRaffle,
     Task::LapseHold,
@@ -102,6 +104,7 @@ impl Sale {
             |ended: &Timers, keep: Span| Some(ended.earliest()? + keep + FORGET_EVERY);
         let time: Option<SaleTime> = match task {
             Task::ChangePhase => return self.next_phase_change(),
+            Task::EndService => return self.services.ends_at(),
             Task::ChangeLots => return self.next_lot_change(),
             Task::DrawRaffle => return self.raffle_due_at(),
             Task::AnnounceDraw => return self.next_announcement(),
@@ -156,6 +159,7 @@ impl Sale {
             Task::LapseHold => {
                 return self.lapse(time, HoldNumber(holds.deadlines.all().next().expect(DUE)));
             }
+            Task::EndService => return self.end_service(),
             Task::ChangeLots => return self.lot_changes(now),
             Task::DrawRaffle => self.draw_entries(),
             Task::AnnounceDraw => self.announce_draw(most),

@@ -133,6 +133,7 @@ impl SaleHandle {
                 | Command::Move { .. }
                 | Command::SendPlaceLink { .. }
                 | Command::ChangeWants { .. }
+                | Command::SetLate { .. }
                 | Command::ChangeContacts { .. }
                 | Command::ResendOwnLink { .. }
         );

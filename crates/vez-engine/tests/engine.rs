@@ -26,7 +26,7 @@ fn settings(stock: u32) -> Settings {
         name: "42".into(),
         stock: Some(stock),
         sold: 0,
-        price: None,
+        ..ItemSettings::default()
     });
     settings
 }

@@ -264,7 +264,7 @@ async fn run(seed: u64, checks_head: bool) -> Result<usize, String> {
         name: "42".into(),
         stock: Some(STOCK),
         sold: 0,
-        price: None,
+        ..ItemSettings::default()
     });
     (settings.line.reveal_delay, settings.line.max_active, settings.checkout.hold_time) =
         (Span::ZERO, 10, Span::seconds(4));

@@ -296,6 +296,19 @@ pub enum Event {
         #[n(1)] door: Option<QuotaIndex>,
         #[n(2)] admitted: bool,
     },
+
+    /// Like [`Self::OfferMade`], but the host chose the party and the units, maybe out of turn.
+    #[n(95)] OfferAssigned { #[n(0)] entry: EntryNumber, #[n(1)] items: Items },
+    /// The party holds the units of its offer until its entry ends.
+    #[n(96)] PartySeated { #[n(0)] entry: EntryNumber },
+    /// Like [`Self::EntryDelayed`], at the party's own request.
+    #[n(97)] PartyLate { #[n(0)] entry: EntryNumber, #[n(1)] until: Moment },
+    /// The party was told that it would be called at about `call_at`.
+    #[n(98)] PartyQuoted { #[n(0)] entry: EntryNumber, #[n(1)] call_at: Moment, #[n(2)] by_host: bool },
+    /// The host undid a step. The party is seated at its old units again, or waits with its old rank.
+    #[n(99)] PartyRestored { #[n(0)] entry: EntryNumber, #[n(1)] seated: bool },
+    /// Every party has ended, and none can be restored. The next entry begins a new service.
+    #[n(100)] ServiceEnded,
 }
 
 impl Event {
@@ -307,7 +320,7 @@ impl Event {
                 settings.format() <= format
             }
             Self::EntryMade { party, .. } => party.wants.mix.is_none() || format >= 4,
-            // The events about money, lots, raffles and tickets need settings that only format 4 has.
+            // The events about money, lots, raffles, tickets and parties need settings that only format 4 has.
             Self::TurnUnseen { .. }
             | Self::ItemRenewed { .. }
             | Self::EntryWantsChanged { .. }

@@ -16,6 +16,10 @@ pub struct Wants {
     /// Since format 4.
     #[n(2)]
     pub mix: Option<Box<Items>>,
+    /// Only for a party that waits for a table: how many people it has. It can then be given any
+    /// table that fits, and `items` is the smallest. Since format 4.
+    #[n(3)]
+    pub size: Option<u32>,
 }
 
 /// Why a place could not use a turn when the line reached it.

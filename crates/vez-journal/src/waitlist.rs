@@ -132,6 +132,8 @@ pub enum OfferEnding {
     #[n(0)] Declined,
     #[n(1)] Missed,
     #[n(2)] Undelivered,
+    /// The host gave the units to someone else, or the party is late or has grown. It keeps its rank.
+    #[n(3)] Withdrawn,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode, Serialize)]
@@ -148,4 +150,8 @@ pub enum EntryEnding {
     #[n(5)] Closed,
     /// Its person already had a confirmed entry in the raffle.
     #[n(6)] Duplicate,
+    /// The party has had its reusable units, and has given them back.
+    #[n(7)] Served,
+    /// The party did not come when it was called.
+    #[n(8)] NoShow,
 }

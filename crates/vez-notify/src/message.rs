@@ -69,4 +69,6 @@ pub struct Letter {
     pub quantity: u32,
     pub position: Option<u32>,
     pub deadline: Option<String>,
+    /// The sale's `offer_time`, which is how long a party has to show up.
+    pub minutes: u64,
 }

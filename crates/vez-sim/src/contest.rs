@@ -107,7 +107,7 @@ fn settings(defences: Defences) -> Settings {
             name: "42".to_owned(),
             stock: Some(UNITS),
             sold: 0,
-            price: None,
+            ..ItemSettings::default()
         }],
         lobby_opens_at: defences.draw.then_some(LOBBY_OPENS),
         opens_at: Some(LOBBY_OPENS + LOBBY_TIME),

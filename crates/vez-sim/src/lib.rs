@@ -3,11 +3,13 @@
 //! - [`run`] tests the promises. Visitors come, choose and vanish, payments arrive twice and late,
 //!   an operator changes things, and crashes lose the step in flight. Each event is audited.
 //! - [`contest`] measures what each defence against bots is worth.
+//! - [`evening`] plays a restaurant's evenings, to rehearse them and to measure the quotes.
 //! - [`rehearsal`] shows an operator how a sale's settings would work out.
 
 mod actors;
 mod checks;
 pub mod contest;
+pub mod evening;
 mod export;
 pub mod rehearsal;
 mod scenario;

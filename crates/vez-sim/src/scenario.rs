@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use vez_core::{
     AdmitRate, Currency, Health, ItemSettings, Leftovers, LobbyOrder, Lot, Moment, OnLapse, Price,
-    QuietHours, QuotaSettings, Rate, Reveal, Seed, Settings, Span,
+    QuotaSettings, Rate, Reveal, Seed, Settings, Span, TimeRange,
 };
 
 /// Uses small stocks and tight limits, so that the rules interact often.
@@ -18,7 +18,7 @@ pub(crate) fn settings(rng: &mut Rng, now: Moment) -> Settings {
             name: id.to_string(),
             stock: Some(stock),
             sold,
-            price: None,
+            ..ItemSettings::default()
         });
     }
     settings.opens_at = rng.bool().then(|| now + Span::seconds(rng.u64(..30)));
@@ -48,7 +48,7 @@ pub(crate) fn settings(rng: &mut Rng, now: Moment) -> Settings {
     waitlist.confirm = rng.u8(..4) == 0;
     waitlist.leftovers = pick(rng, [Leftovers::Stock, Leftovers::Door]);
     // A run starts at 08:00.
-    waitlist.quiet_hours = (rng.u8(..4) == 0).then_some(QuietHours { from: 485, to: 490 });
+    waitlist.quiet_hours = (rng.u8(..4) == 0).then_some(TimeRange { from: 485, to: 490 });
 
     if settings.line.enabled && rng.u8(..3) == 0 {
         (settings.lobby_opens_at, settings.opens_at) = (Some(now), Some(now + Span::minutes(3)));

@@ -48,7 +48,7 @@ fn selling(stocks: &[u32], adjust: impl FnOnce(&mut Settings)) -> Settings {
         name: id.to_string(),
         stock: Some(stock),
         sold: 0,
-        price: None,
+        ..ItemSettings::default()
     };
     let mut settings = Settings {
         title: "<b>".into(),
@@ -135,7 +135,7 @@ fn an_early_close_and_quiet_hours_are_named() {
     assert!(audited(&brief, &eager(500)).1.text().contains("Move closes_at later"));
     let night = selling(&[50], |sale| {
         (sale.opens_at, sale.time_zone) = (Some(start), "UTC".into());
-        sale.waitlist.quiet_hours = Some(vez_core::QuietHours { from: 8 * 60, to: 18 * 60 });
+        sale.waitlist.quiet_hours = Some(vez_core::TimeRange { from: 8 * 60, to: 18 * 60 });
     });
     let advice = audited(&night, &Crowd { patience: Span::minutes(1), ..fickle(1_000) }).1.text();
     assert!(

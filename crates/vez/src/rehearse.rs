@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 
 use vez_audit::Exporter;
 use vez_config::parse_duration;
-use vez_core::{Settings, Span};
-use vez_sim::rehearsal::{Crowd, Measurements, Report, rehearse};
+use vez_core::{EventBatch, Moment, Settings, Span, Wait};
+use vez_sim::evening;
+use vez_sim::rehearsal::{Crowd, Report, rehearse};
 
 use crate::check::{self, DEFAULT_FILE};
 use crate::failure::Failure;
@@ -23,9 +24,9 @@ pub struct Args {
     /// The configuration file
     #[arg(long, env = "VEZ_CONFIG", value_name = "PATH", default_value = DEFAULT_FILE)]
     config: PathBuf,
-    /// How many people come
-    #[arg(long, value_name = "N", default_value_t = 5_000, value_parser = clap::value_parser!(u32).range(1..=5_000_000))]
-    crowd: u32,
+    /// How many people come, or with reusable items, parties in one evening [default: 5000, or 100 parties]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=5_000_000))]
+    crowd: Option<u32>,
     /// Also write the report as a page, with charts
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
@@ -105,7 +106,7 @@ impl Args {
             cancel,
         } = self.behaviour;
         Crowd {
-            size: self.crowd,
+            size: self.crowd.unwrap_or(5_000),
             arrival,
             patience,
             name_wants,
@@ -139,14 +140,12 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         ))
     })?;
 
+    if settings.is_hosted() {
+        return rehearse_evening(args, settings);
+    }
     let crowd = args.crowd();
-    let cannot_write =
-        |path: &Path, error| Failure::failed(format!("cannot write {}: {error}", path.display()));
-    let measurements = match &args.journal {
-        Some(path) => with_journal(args, &settings, &crowd, path)
-            .map_err(|error| cannot_write(path, error))?,
-        None => rehearse(settings.clone(), &crowd, args.seed, |_, _| {}),
-    };
+    let measurements =
+        recorded(args, |record| rehearse(settings.clone(), &crowd, args.seed, record))?;
     let report = Report::new(&settings, &crowd, &measurements);
     print(&report.text())?;
     args.html.iter().try_for_each(|path| {
@@ -154,18 +153,48 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     })
 }
 
-fn with_journal(
+fn rehearse_evening(args: &Args, settings: Settings) -> Result<(), Failure> {
+    let parties = args.crowd.unwrap_or(100);
+    if parties > evening::MAX_PARTIES || args.html.is_some() {
+        let most = evening::MAX_PARTIES;
+        return Err(Failure::usage(format!(
+            "with reusable items, --crowd is at most {most}, and there is no --html"
+        )));
+    }
+    let day = recorded(args, |record| evening::rehearse(settings, parties, args.seed, record))?;
+    let minutes = |span: Option<Span>| {
+        span.map_or("none".to_owned(), |span| format!("{} min", span.0 / 60_000))
+    };
+    print(&format!(
+        "One evening of 4 hours, with {parties} parties\n\n\
+         Seated          {}\nWalked away     {}\nNo-shows        {}\nHad to wait     {}\n\
+         Median wait     {}\nLongest wait    {}\nError of quotes {} (median)\n",
+        day.seated,
+        day.walk_aways,
+        day.no_shows,
+        day.waits.len(),
+        minutes(day.median(|wait| wait.waited)),
+        minutes(day.waits.iter().map(|wait| wait.waited).max()),
+        minutes(day.median(Wait::error)),
+    ))
+}
+
+fn cannot_write(path: &Path, error: io::Error) -> Failure {
+    Failure::failed(format!("cannot write {}: {error}", path.display()))
+}
+
+/// Runs `play`, and writes its batches to `--journal` if that is given.
+fn recorded<T>(
     args: &Args,
-    settings: &Settings,
-    crowd: &Crowd,
-    path: &Path,
-) -> io::Result<Measurements> {
+    play: impl FnOnce(&mut dyn FnMut(Moment, &EventBatch)) -> T,
+) -> Result<T, Failure> {
+    let Some(path) = &args.journal else { return Ok(play(&mut |_, _| {})) };
     let (mut file, (mut exporter, header)) = (
-        BufWriter::new(File::create(path)?),
+        BufWriter::new(File::create(path).map_err(|error| cannot_write(path, error))?),
         Exporter::begin(&args.sale, args.seed.to_be_bytes(), None),
     );
     let mut written = file.write_all(&header);
-    let measurements = rehearse(settings.clone(), crowd, args.seed, |at, events| {
+    let measurements = play(&mut |at, events| {
         if written.is_ok() {
             written = exporter
                 .batch(at.0, &events.to_bytes())
@@ -177,6 +206,7 @@ fn with_journal(
         .and_then(|()| file.write_all(&exporter.end()))
         .and_then(|()| file.flush())
         .map(|()| measurements)
+        .map_err(|error| cannot_write(path, error))
 }
 
 #[cfg(test)]

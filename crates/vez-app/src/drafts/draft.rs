@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use utoipa::ToSchema;
-use vez_config::{SaleId, merge};
+use vez_config::{Language, SaleId, merge};
 use vez_core::Settings;
 use vez_engine::SaleHandle;
 
@@ -24,6 +24,8 @@ pub enum SaleKind {
     Tickets,
     Waitlist,
     WaitingRoom,
+    Restaurant,
+    Rental,
 }
 
 #[derive(Deserialize, Serialize, ToSchema)]
@@ -50,6 +52,8 @@ impl SaleKind {
     fn of(sale: &Settings) -> Self {
         match () {
             () if sale.items.is_empty() => Self::WaitingRoom,
+            () if sale.has_seats() => Self::Restaurant,
+            () if sale.is_hosted() => Self::Rental,
             () if sale.waitlist.draw_at.is_some() => Self::Raffle,
             () if sale.has_tickets() => Self::Tickets,
             () if !sale.line.enabled => Self::Waitlist,
@@ -58,11 +62,26 @@ impl SaleKind {
     }
 
     /// The settings that make a sale of this kind.
-    fn settings(self) -> Value {
+    fn settings(self, language: Language) -> Value {
+        let (table_for, bicycle) = match language {
+            Language::English => ("Table for", "Bicycle"),
+            Language::Portuguese | Language::Spanish => ("Mesa para", "Bicicleta"),
+        };
+        let table = |seats: u32, stock: u32, use_time: &str| {
+            let (id, name) = (seats.to_string(), format!("{table_for} {seats}"));
+            json!({ "id": id, "name": name, "stock": stock, "reusable": true, "seats": seats, "use_time": use_time })
+        };
         match self {
             Self::Drop | Self::WaitingRoom => json!({}),
             Self::Raffle | Self::Waitlist => json!({ "line": false }),
             Self::Tickets => json!({ "tickets": true, "per_person": 4 }),
+            Self::Restaurant => {
+                json!({ "items": [table(2, 6, "1h"), table(4, 6, "75m"), table(6, 2, "90m")] })
+            }
+            Self::Rental => {
+                let item = json!({ "id": "1", "name": bicycle, "stock": 10, "reusable": true, "use_time": "1h" });
+                json!({ "items": [item], "per_person": 4 })
+            }
         }
     }
 }
@@ -88,7 +107,8 @@ impl App {
         if let Some(settings) = settings {
             return self.save_draft(id, kind, settings.into(), false).await;
         }
-        let (mut settings, site) = (kind.settings(), self.fresh_site().await?);
+        let site = self.fresh_site().await?;
+        let mut settings = kind.settings(site.config.locale);
         let zone = &site.config.defaults().time_zone;
         merge(&mut settings, json!({ "brand": self.shop_brand(), "time_zone": zone }));
         self.save_draft(id, kind, settings, true).await

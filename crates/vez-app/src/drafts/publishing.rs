@@ -40,7 +40,7 @@ impl App {
                     ("invite_only", sale.invite_only, "nobody can join until you make invites"),
                     (
                         "opens_at",
-                        sale.opens_at.is_none(),
+                        sale.opens_at.is_none() && !sale.is_hosted(),
                         "is not set, so the sale opens as soon as it is published",
                     ),
                 ]));

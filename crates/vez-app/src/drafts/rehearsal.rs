@@ -3,8 +3,9 @@
 use serde::Serialize;
 use tokio::sync::Semaphore;
 use utoipa::ToSchema;
-use vez_core::{Amount, Span};
+use vez_core::{Amount, DaySummary, Settings, Span, Wait};
 use vez_engine::EngineError;
+use vez_sim::evening;
 use vez_sim::rehearsal::{Crowd, Measurements, rehearse};
 
 use crate::resources::Brake;
@@ -15,7 +16,7 @@ const MAX_CROWD: u32 = 100_000;
 static REHEARSING: Semaphore = Semaphore::const_new(1);
 
 /// Times are in seconds from the opening, or from a raffle's draw. Null means that it did not happen.
-#[derive(Serialize, ToSchema)]
+#[derive(Default, Serialize, ToSchema)]
 pub struct Rehearsal {
     crowd: u32,
     units: u64,
@@ -39,6 +40,17 @@ pub struct Rehearsal {
     held_back_by: Option<Brake>,
     /// When each lot after the first began.
     lots: Vec<LotStart>,
+    /// Only with reusable items. The crowd is then the parties of one evening, and the waits are theirs.
+    evening: Option<EveningFigures>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct EveningFigures {
+    seated: u32,
+    walk_aways: u32,
+    no_shows: u32,
+    /// The median difference between a quote and the real wait.
+    quote_error: Option<u64>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -49,19 +61,47 @@ struct LotStart {
 
 impl App {
     pub async fn rehearse_draft(&self, id: &str, crowd: u32) -> Result<Rehearsal, Error> {
-        if !(1..=MAX_CROWD).contains(&crowd) {
-            return Err(Error::invalid("crowd", format!("must be from 1 to {MAX_CROWD}")));
+        let settings = self.settings_of_draft(id).await?;
+        let most = if settings.is_hosted() { evening::MAX_PARTIES } else { MAX_CROWD };
+        if !(1..=most).contains(&crowd) {
+            return Err(Error::invalid("crowd", format!("must be from 1 to {most}")));
         }
-        let (settings, turn) = (self.settings_of_draft(id).await?, REHEARSING.acquire().await);
-        let played = move || (rehearse(settings, &Crowd::typical(crowd), 1, |_, _| {}), turn).0;
-        let measured = tokio::task::spawn_blocking(played).await.map_err(|_| EngineError::Busy)?;
-        Ok(Rehearsal::new(crowd, measured))
+        let turn = REHEARSING.acquire().await;
+        let played = move || {
+            let _turn = turn;
+            match settings.is_hosted() {
+                true => Rehearsal::of_evening(crowd, settings),
+                false => {
+                    Rehearsal::new(crowd, rehearse(settings, &Crowd::typical(crowd), 1, |_, _| {}))
+                }
+            }
+        };
+        Ok(tokio::task::spawn_blocking(played).await.map_err(|_| EngineError::Busy)?)
     }
 }
 
 impl Rehearsal {
+    fn of_evening(crowd: u32, settings: Settings) -> Self {
+        let units = settings.items.iter().filter_map(|item| item.stock).map(u64::from).sum();
+        let day = evening::rehearse(settings, crowd, 1, |_, _| {});
+        let DaySummary { seated, walk_aways, no_shows, .. } = day;
+        Self {
+            crowd,
+            units,
+            usual_wait: day.median(|wait| wait.waited).map(seconds),
+            longest_wait: day.waits.iter().map(|wait| seconds(wait.waited)).max(),
+            shut_out: walk_aways.into(),
+            evening: Some(EveningFigures {
+                seated,
+                walk_aways,
+                no_shows,
+                quote_error: day.median(Wait::error).map(seconds),
+            }),
+            ..Self::default()
+        }
+    }
+
     fn new(crowd: u32, measured: Measurements) -> Self {
-        let seconds = |span: Span| span.0.div_ceil(1_000);
         let longest = measured.bottlenecks.iter().max_by_key(|&(_, span)| span);
         Self {
             crowd,
@@ -82,6 +122,11 @@ impl Rehearsal {
                 .into_iter()
                 .map(|(name, after)| LotStart { name, after: seconds(after) })
                 .collect(),
+            evening: None,
         }
     }
+}
+
+fn seconds(span: Span) -> u64 {
+    span.0.div_ceil(1_000)
 }

@@ -87,6 +87,7 @@ fn status(view: &EntryView) -> &'static str {
         EntryStatus::Waiting => "waiting",
         EntryStatus::Offered => "offered",
         EntryStatus::Checkout => "checkout",
+        EntryStatus::Seated => "seated",
         EntryStatus::Done => "done",
         EntryStatus::Left => "left",
         EntryStatus::Expired => "expired",

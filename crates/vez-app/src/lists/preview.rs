@@ -33,6 +33,7 @@ fn row(line: u64, Applicant { person, application, .. }: &Applicant) -> Value {
         "priority": application.priority,
     });
     match &application.wish {
+        Wish::Party { size, .. } => row["size"] = json!(size),
         Wish::Mix(items) => row["items"] = json!(items),
         Wish::AnyOf { wants, quantity, min_quantity } => {
             (row["wants"], row["quantity"], row["min_quantity"]) =

@@ -129,7 +129,13 @@ impl Draft<'_> {
             ("accepted", yes_or_no(was_accepted)),
             ("drawn", yes_or_no(entry.is_some_and(|entry| entry.was_drawn))),
         ]);
+        let party = entry.and_then(|entry| entry.party.as_ref());
+        let quantity = party.map_or(quantity, |party| party.size);
         arguments.set("quantity", quantity);
+        arguments.set("size", quantity);
+        arguments.set("seats", yes_or_no(settings.has_seats()));
+        let minutes = settings.waitlist.offer_time.0.div_ceil(Span::minutes(1).0);
+        arguments.set("minutes", minutes);
         arguments.set(
             "draw",
             draw_at.map(|at| date_and_time(language, &settings.zone(), at)).unwrap_or_default(),
@@ -139,11 +145,14 @@ impl Draft<'_> {
         order.iter().for_each(|order| order.add_to(&mut arguments, language));
         let text =
             |id: &str| site.theme.translations.text(language, id, &arguments).unwrap_or_default();
+        let (name, footer) = match party {
+            Some(_) => (name_for_party(topic), "message-party-footer"),
+            None => (name_of(topic, draw_at.is_some()), "message-footer"),
+        };
         let [body, subject, button, short] = ["", "-subject", "-button", "-short"]
-            .map(|part| text(&format!("message-{}{part}", name_of(topic, draw_at.is_some()))));
+            .map(|part| text(&format!("message-{name}{part}")));
         let subject = subject.replace(char::is_control, " ");
-        let (footer, unsubscribe) =
-            (entry.map(|_| text("message-footer")), text("message-unsubscribe"));
+        let (footer, unsubscribe) = (entry.map(|_| text(footer)), text("message-unsubscribe"));
         let unsubscribe_url = stays.then(|| format!("{url}/unsubscribe"));
 
         let brand = Brand::new(site, &settings.brand, None);
@@ -185,6 +194,7 @@ impl Draft<'_> {
             quantity,
             position,
             deadline,
+            minutes,
         };
         (letter, html)
     }
@@ -210,6 +220,17 @@ fn name_of(topic: Option<Topic>, awaits_draw: bool) -> &'static str {
         Some(Topic::OrderUnconfirmed) => "unpaid",
         Some(Topic::OrderRefund) => "refund",
         _ => "trial",
+    }
+}
+
+fn name_for_party(topic: Option<Topic>) -> &'static str {
+    match topic {
+        Some(Topic::EntryJoined) => "party-joined",
+        Some(Topic::OfferMade) => "party-ready",
+        Some(Topic::OfferReminder) => "party-reminder",
+        Some(Topic::OfferMissed) => "party-missed",
+        Some(Topic::EntryClosed) => "party-closed",
+        _ => "party-link",
     }
 }
 

@@ -25,7 +25,16 @@ pub struct Contacts<'a> {
 impl Contacts<'_> {
     /// The error never includes a personal detail.
     pub fn check(&self, site: &Site, now: Moment) -> Result<Person, Invalid> {
-        let person = Person {
+        let person = self.check_each(site, now)?;
+        if person.email.is_none() && person.phone.is_none() {
+            return Err(Invalid::new("", "an entry needs an email or a phone"));
+        }
+        Ok(person)
+    }
+
+    /// Like [`Self::check`], but every detail may be absent.
+    pub(crate) fn check_each(&self, site: &Site, now: Moment) -> Result<Person, Invalid> {
+        Ok(Person {
             name: detail("name", self.name, vez_contact::name)?,
             email: detail("email", self.email, vez_contact::email)?,
             phone: detail("phone", self.phone, |phone| {
@@ -34,15 +43,11 @@ impl Contacts<'_> {
             locale: self.locale.and_then(known_locale),
             consent_at: Some(now),
             ..Person::default()
-        };
-        if person.email.is_none() && person.phone.is_none() {
-            return Err(Invalid::new("", "an entry needs an email or a phone"));
-        }
-        Ok(person)
+        })
     }
 }
 
-fn detail(
+pub(crate) fn detail(
     field: &str,
     text: Option<&str>,
     read: impl FnOnce(&str) -> Result<String, Malformed>,

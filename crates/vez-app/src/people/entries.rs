@@ -99,14 +99,24 @@ impl People<'_> {
         change: impl Fn(&mut Person),
     ) -> Result<(), EngineError> {
         let (entry, person) = (entry.number, entry.person.ok_or(Refusal::NotFound("person"))?);
+        self.update(person, change).await?;
+        let reach = self.person(person).await?.unwrap_or_default().reach();
+        sale.run(Command::SetReach { entry, reach }, None, |_, _, _| ()).await
+    }
+
+    /// Changes an entry's record. It must not change a detail that the record is found by.
+    pub async fn update(
+        &self,
+        record: PersonId,
+        change: impl Fn(&mut Person),
+    ) -> Result<(), EngineError> {
         let update = |old: &[u8]| {
             let mut person = Person::from_bytes(old);
             change(&mut person);
             person.to_bytes()
         };
-        self.store.update_person(person.0, Vec::new(), update).await?;
-        let reach = self.person(person).await?.unwrap_or_default().reach();
-        sale.run(Command::SetReach { entry, reach }, None, |_, _, _| ()).await
+        self.store.update_person(record.0, Vec::new(), update).await?;
+        Ok(())
     }
 
     /// Each entry's details, in the same order; empty where they have been erased. The account and

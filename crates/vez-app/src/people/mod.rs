@@ -7,6 +7,7 @@ mod grouping;
 mod joins;
 mod records;
 
+pub(crate) use contacts::detail;
 pub use contacts::{Contacts, Subscription, fcm_token};
 pub use entries::Applicant;
 pub(crate) use grouping::{Group, group};

@@ -26,7 +26,7 @@ use crate::{Applicant, Contacts, JoinDetails, fcm_token};
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct EntryRequest {
-    /// Item ids, best first. This or `items` is required.
+    /// Item ids, best first. This, `items` or `size` is required.
     wants: Option<Vec<String>>,
     /// Default: 1.
     quantity: Option<u32>,
@@ -35,6 +35,8 @@ pub struct EntryRequest {
     /// Quantities by item id, in place of the three above: all of them, offered together.
     #[schema(value_type = Option<BTreeMap<String, u32>>)]
     items: Option<RequestedItems>,
+    /// Only with reusable items: the party's people, or without seats its units. `wants` may name one item.
+    size: Option<u32>,
     name: Option<String>,
     /// This or `phone` is required.
     email: Option<String>,
@@ -81,7 +83,7 @@ impl EntryRequest {
         let Person { account, cpf, .. } =
             BuyerDetails::identity(self.account, self.cpf).check("")?.unwrap_or_default();
         let application = Application {
-            wish: wish_of(self.wants, self.quantity, self.min_quantity, self.items)?,
+            wish: wish_of(self.wants, self.quantity, self.min_quantity, self.items, self.size)?,
             ..Application::default()
         };
         Ok(Applicant {
@@ -97,7 +99,18 @@ pub(crate) fn wish_of(
     quantity: Option<u32>,
     min_quantity: Option<u32>,
     items: Option<RequestedItems>,
+    size: Option<u32>,
 ) -> Result<Wish, Error> {
+    if let Some(size) = size {
+        let mut wants = wants.unwrap_or_default();
+        if wants.len() > 1 || items.is_some() || quantity.or(min_quantity).is_some() {
+            return Err(Error::invalid(
+                "size",
+                "cannot go with items, quantity, min_quantity or several wants",
+            ));
+        }
+        return Ok(Wish::Party { size, item: wants.pop() });
+    }
     match (wants, items) {
         (Some(wants), None) => {
             Ok(Wish::AnyOf { wants, quantity: quantity.unwrap_or(1), min_quantity })
@@ -129,6 +142,12 @@ pub struct Entry<'a> {
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     #[schema(value_type = Option<BTreeMap<String, u32>>)]
     items: BTreeMap<&'a str, u32>,
+    /// Only for a party, in a sale with reusable items.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    size: Option<u32>,
+    /// Only while the party is running late.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    late_until: Option<Time>,
     /// Among those who want its first choice. Only while `waiting`, and not before a raffle's draw.
     position: Option<u32>,
     /// From the pace of earlier offers; null without evidence.
@@ -197,6 +216,8 @@ impl<'a> Entry<'a> {
             wants: view.wants.iter().map(|label| label.id.as_str()).collect(),
             quantity: view.quantity,
             min_quantity: view.min_quantity,
+            size: view.party.as_ref().map(|party| party.size),
+            late_until: view.party.as_ref().and_then(|party| party.late_until).map(Time),
             position: view.position,
             eta_seconds: view.estimate.map(|wait| wait.0.div_ceil(1000)),
             passed_over: match view.obstacle {

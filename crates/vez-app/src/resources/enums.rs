@@ -21,7 +21,13 @@ mirror!(
     Brake from Bottleneck: NoLine, NotOpen, Closed, Paused, Nobody, NoInvites, MaxActive, Stock, Waitlist, RevealDelay, Health, Rate
 );
 
-mirror!(EntryState from EntryStatus: Waiting, Offered, Checkout, Done, Left, Expired, Closed);
+mirror!(EntryState from EntryStatus: Waiting, Offered, Checkout, Seated, Done, Left, Expired, Closed);
+
+mirror!(
+    /// `next`: its units are reserved, and it is called after `call_delay`. `calling`: its message is
+    /// on the way. `to_call`: no message reaches it, so the host must call it.
+    PartyState from PartyStatus: Waiting, Late, Next, Calling, ToCall, Called, Seated, Done, NoShow, Left, Removed, Closed
+);
 
 mirror!(PlaceState from PlaceStatus: Lobby, Waiting, Standby, Choosing, Checkout, Done, Waitlisted, Left, Expired, Closed);
 

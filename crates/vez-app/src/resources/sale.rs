@@ -30,6 +30,10 @@ pub struct Sale {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[schema(required = false)]
     lots: Vec<CurrentLot>,
+    /// Only in a sale with reusable items.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[schema(required = false)]
+    hosted: bool,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -134,6 +138,7 @@ impl Sale {
             prices: Prices::of(view),
             draw_at: view.draw_at.map(Time),
             lots: CurrentLot::all(view),
+            hosted: view.settings.is_hosted(),
         }
     }
 }

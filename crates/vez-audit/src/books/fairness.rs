@@ -84,6 +84,12 @@ impl Books {
                     || format!("entry {entry}'s offer ended before its deadline"),
                 )
             }
+            Event::OfferAssigned { entry, .. }
+            | Event::PartyRestored { entry, .. }
+            | Event::OfferEnded { entry, ending: OfferEnding::Withdrawn } => QueueJump
+                .unless(self.settings.is_hosted(), || {
+                    format!("a host dealt with entry {entry}, in a sale that has no host")
+                }),
             Event::EntryPassedOver { entry: number } => {
                 let entry = self.waitlist.get(*number)?;
                 let units = |counts: &BTreeMap<_, i64>, id| counts.get(&id).copied().unwrap_or(0);
@@ -312,6 +318,9 @@ impl Books {
         let entry = self.waitlist.get(number)?;
         self.check_serving(|| format!("entry {number}"))?;
         let wants = &entry.party.wants;
+        if let Some(size) = wants.size {
+            return self.check_table(number, size, items);
+        }
         let was_wanted = |(&item, &quantity): (&ItemIndex, &u32)| {
             let most = wants
                 .mix

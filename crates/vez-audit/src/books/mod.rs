@@ -5,6 +5,7 @@
 mod draws;
 mod fairness;
 mod line;
+mod parties;
 mod prices;
 mod recording;
 mod stock;

@@ -9,6 +9,7 @@ use vez_journal::{
 };
 
 use super::line::{Line, Place, Stage};
+use super::parties::Service;
 use super::stock::{Hold, Stock, Usage, items_in};
 use super::time::Time;
 use super::waitlist::{Entry, Waitlist};
@@ -21,6 +22,7 @@ pub struct Books {
     pub stock: Stock,
     pub line: Line,
     pub waitlist: Waitlist,
+    pub(super) service: Service,
     /// `None` until the sale has been created.
     pub(super) secret: Option<Seed>,
     pub phase: Option<Phase>,
@@ -86,7 +88,7 @@ impl Books {
                 report.turns += 1;
                 report.served.places.insert(place.0);
             }
-            Event::OfferMade { entry, .. } => {
+            Event::OfferMade { entry, .. } | Event::OfferAssigned { entry, .. } => {
                 report.offers += 1;
                 report.served.entries.insert(entry.0);
             }
@@ -95,6 +97,7 @@ impl Books {
         self.record_for_place(at, event)
             .and(self.record_for_hold(at, event))
             .and(self.record_for_entry(event))
+            .and(self.record_for_party(event))
     }
 
     fn configure(&mut self, settings: &Settings) -> Recorded {
@@ -325,7 +328,7 @@ impl Books {
         Ok(())
     }
 
-    fn count_offer(&mut self, entry: &Entry, sign: i64) {
+    pub(super) fn count_offer(&mut self, entry: &Entry, sign: i64) {
         let units: i64 = entry.reserved.values().map(|&quantity| i64::from(quantity)).sum();
         for person in entry.is_offered.then(|| entry.party.proved()).into_iter().flatten() {
             *self.owned.entry(person).or_default() += sign * units;
@@ -401,7 +404,7 @@ impl Books {
             Event::ContactProved { entry, contact } => self.change_entry(*entry, |entry| {
                 entry.party.claims.get_or_insert_default().proved = Some(*contact)
             }),
-            Event::EntryDelayed { entry, until } => {
+            Event::EntryDelayed { entry, until } | Event::PartyLate { entry, until } => {
                 let until = Some(self.time(*until));
                 self.change_entry(*entry, |entry| (entry.is_eligible, entry.until) = (false, until))
             }
@@ -414,10 +417,8 @@ impl Books {
                     (entry.reserved, entry.until) = (amount.with(more), until)
                 })
             }
-            Event::OfferMade { entry, amount, more, .. } => self.change_entry(*entry, |entry| {
-                (entry.is_eligible, entry.reserved, entry.is_offered, entry.until) =
-                    (false, amount.with(more), true, None)
-            }),
+            Event::OfferMade { entry, amount, more, .. } => self.offer(*entry, amount.with(more)),
+            Event::OfferAssigned { entry, items } => self.offer(*entry, items.clone()),
             Event::OfferSent { entry, until, .. }
             | Event::OfferStarted { entry, until, .. }
             | Event::AcceptDeferred { entry, until, .. } => {
@@ -449,12 +450,21 @@ impl Books {
                         .filter(|&entry| self.waitlist.get(entry).is_ok()),
                 );
                 live.into_iter().try_for_each(|entry| {
-                    self.change_entry(entry, clear(false))
-                        .and(self.waitlist.remove(entry).map(drop))
+                    let cleared = self.change_entry(entry, clear(false));
+                    cleared.and(
+                        self.waitlist.remove(entry).and_then(|ended| self.end_party(entry, ended)),
+                    )
                 })
             }
             _ => Ok(()),
         }
+    }
+
+    fn offer(&mut self, number: EntryNumber, items: Items) -> Recorded {
+        self.change_entry(number, |entry| {
+            (entry.is_eligible, entry.reserved, entry.is_offered, entry.until) =
+                (false, items, true, None)
+        })
     }
 
     /// Changes an entry, and updates the stock for the units that it has reserved.

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use vez_core::limits::*;
 use vez_core::limits::{MAX_LOTS, MAX_QUOTAS};
-use vez_core::{Health, ItemSettings, Lot, Question, QuotaSettings};
+use vez_core::{Health, ItemSettings, Lot, OpeningHours, Question, QuotaSettings};
 
 use super::switch::Switch;
 use super::written::{DetailKind, IdentityKind, Written};
@@ -123,6 +123,19 @@ impl Written<Option<Health>> for HealthSpec {
     }
 }
 
+/// A sale's `hours` replace those of `defaults`. With no day, the sale is always open.
+impl Written<Option<OpeningHours>> for OpeningHoursSpec {
+    fn apply(&self, setting: &mut Option<OpeningHours>, zone: &TimeZone) -> Result<(), Invalid> {
+        self.apply(setting.insert(OpeningHours::default()), zone)?;
+        setting.take_if(|hours| *hours == OpeningHours::default());
+        Ok(())
+    }
+
+    fn of(setting: &Option<OpeningHours>) -> Option<Self> {
+        Self::of(setting.as_ref()?)
+    }
+}
+
 /// A sale's `items` replace all the `items` of `defaults`.
 impl Written<Vec<ItemSettings>> for Vec<ItemSpec> {
     fn apply(&self, items: &mut Vec<ItemSettings>, zone: &TimeZone) -> Result<(), Invalid> {
@@ -132,7 +145,7 @@ impl Written<Vec<ItemSettings>> for Vec<ItemSpec> {
         items.clear();
         for (index, spec) in self.iter().enumerate() {
             let mut item = ItemSettings { name: spec.id.0.clone(), ..ItemSettings::default() };
-            spec.apply(&mut item, zone)?;
+            spec.apply(&mut item, zone).map_err(|invalid| invalid.within(&format!("[{index}]")))?;
             if items.iter().any(|earlier| earlier.id == item.id) {
                 let cause = format!("{:?} is already the id of an earlier item", item.id);
                 return Err(Invalid::new(format!("[{index}].id"), cause));

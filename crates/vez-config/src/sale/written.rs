@@ -6,7 +6,7 @@ use jiff::tz::TimeZone;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use vez_core::{
-    AdmitRate, AskedDetails, Currency, IdentitySettings, Moment, Price, QuietHours, Rate, Span,
+    AdmitRate, AskedDetails, Currency, IdentitySettings, Moment, Price, Rate, Span, TimeRange,
 };
 
 use crate::Invalid;
@@ -77,7 +77,10 @@ converts! {
     WebUrl => Option<String>: |url, _| Ok(Some(url.to_string())), |url| url?.parse().ok();
     Color => Option<[u8; 3]>: |color, _| Ok(Some(color.0)), |color| color.map(Color);
     Time => Option<Moment>: |time, zone| time.resolve(zone).map(Some), |at| at.map(Time::at);
-    Hours => Option<QuietHours>: |hours, _| Ok(hours.0), |hours| Some(Hours(hours));
+    Hours => Option<TimeRange>: |hours, _| Ok(hours.0), |hours| Some(Hours(hours));
+    DayHours => Vec<TimeRange>: |hours, _| Ok(hours.0), |hours| (!hours.is_empty()).then_some(DayHours(hours));
+    {const MIN: u64, const MAX: u64} Within<MIN, MAX> => Option<Span>:
+        |within, _| within.checked().map(Some), |span| Some(Within(Duration(span?)));
     Vec<ChannelName> => Option<Vec<String>>:
         |names, _| Ok(Some(names.into_iter().map(|name| name.0).collect())),
         |names| Some(names?.into_iter().map(ChannelName).collect());

@@ -34,6 +34,7 @@ macro_rules! text_value {
 
 mod channel;
 mod count;
+mod hours;
 mod money;
 mod text;
 mod time;
@@ -46,10 +47,11 @@ use std::str::FromStr;
 pub(crate) use channel::ChannelName;
 pub use channel::{Secret, TopicName};
 pub(crate) use count::Count;
+pub(crate) use hours::{DayHours, Hours};
 pub(crate) use money::{CurrencyCode, Money};
 pub(crate) use text::{ItemId, Text};
 pub use text::{Language, SaleId};
-pub(crate) use time::{AboveZero, Duration, FixedRate, Hours, Pace, Time, Within, Zone};
+pub(crate) use time::{AboveZero, Duration, FixedRate, Pace, Time, Within, Zone};
 pub use time::{parse_duration, parse_rate};
 pub(crate) use web::{Color, Domain, Image, Network, Origin, WebUrl};
 

@@ -8,7 +8,7 @@ use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use vez_core::{AdmitRate, Moment, QuietHours, Rate, Span};
+use vez_core::{AdmitRate, Moment, Rate, Span};
 
 const UNITS: [(&str, Span); 5] = [
     ("d", Span::days(1)),
@@ -167,38 +167,6 @@ impl fmt::Display for FixedRate {
     }
 }
 
-/// Quiet hours, or `never`, which lets a sale turn off the quiet hours of `defaults`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Hours(pub Option<QuietHours>);
-
-impl FromStr for Hours {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let minutes = |time: &str| {
-            let (hour, minute) =
-                time.trim().split_once(':').filter(|(_, minute)| minute.len() == 2)?;
-            let (hour, minute): (u16, u16) = (hour.parse().ok()?, minute.parse().ok()?);
-            ((hour < 24 && minute < 60) || (hour, minute) == (24, 0))
-                .then(|| hour % 24 * 60 + minute)
-        };
-        match text.split_once(['-', '–']).and_then(|(from, to)| minutes(from).zip(minutes(to))) {
-            _ if text == "never" => Ok(Self(None)),
-            Some((from, to)) if from != to => Ok(Self(Some(QuietHours { from, to }))),
-            _ => Err(format!(
-                "{text:?} is not two different times of day, such as 22:00-08:00, or never"
-            )),
-        }
-    }
-}
-
-impl fmt::Display for Hours {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some(QuietHours { from, to }) = self.0 else { return formatter.write_str("never") };
-        write!(formatter, "{:02}:{:02}-{:02}:{:02}", from / 60, from % 60, to / 60, to % 60)
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Time {
     Exact(Timestamp),
@@ -291,4 +259,3 @@ text_value!(Pace, "a rate such as 20/s, or auto", { "type": "string", "pattern":
 text_value!(Time, "a date and time such as 2027-03-01 10:00", { "type": "string", "pattern": "^[0-9]{4}-[0-9]{2}-[0-9]{2}[Tt ][0-9]{2}:[0-9]{2}" });
 text_value!(Zone, "a time zone such as America/Sao_Paulo", { "type": "string" });
 text_value!(FixedRate, "a rate such as 10/s", { "type": "string", "pattern": "^[0-9.]+ */ *[0-9.]* *(ms|s|m|min|h|d)$" });
-text_value!(Hours, "hours such as 22:00-08:00", { "type": "string", "pattern": "^(never|[0-9]{1,2}:[0-9]{2} *[-–] *[0-9]{1,2}:[0-9]{2})$" });

@@ -49,7 +49,8 @@ impl Figures {
                 counts.accepted += 1;
                 self.count_decision(sale, time, *entry);
             }
-            Event::OfferMade { .. } => counts.offers += 1,
+            Event::OfferMade { .. } | Event::OfferAssigned { .. } => counts.offers += 1,
+            Event::PartySeated { .. } => counts.accepted += 1,
             Event::OfferEnded { ending: OfferEnding::Missed, .. } => counts.missed += 1,
             Event::OfferEnded { ending: OfferEnding::Undelivered, .. } => counts.undelivered += 1,
             Event::OfferEnded { entry, ending: OfferEnding::Declined } => {

@@ -83,7 +83,7 @@ pub struct Stats {
     /// How often tickets have been let in.
     pub admissions: u64,
     pub places: [(PlaceStatus, u64); 10],
-    pub entries: [(EntryStatus, u64); 7],
+    pub entries: [(EntryStatus, u64); 8],
     /// Entries that get no offers, because their last offer could not be delivered.
     pub unreachable: usize,
     pub unconfirmed: u64,

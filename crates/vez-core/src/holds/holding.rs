@@ -73,6 +73,7 @@ impl Sale {
         requested: &RequestedItems,
         buyer: &[PersonId],
     ) -> Decision {
+        self.require_not_hosted()?;
         let items = self.stock.items_in(requested)?;
         if self.schedule.phase != Phase::Closed
             || self.settings.waitlist.leftovers != Leftovers::Door

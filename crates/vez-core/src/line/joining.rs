@@ -132,7 +132,7 @@ impl Sale {
             return Err(Refusal::invalid("quantity", "must be at least 1"));
         }
         self.require_within_per_person(quantity.into())?;
-        Ok((!items.is_empty()).then_some(Wants { items, quantity, mix: None }))
+        Ok((!items.is_empty()).then_some(Wants { items, quantity, mix: None, size: None }))
     }
 
     /// Ends the place and releases its open hold. Does nothing if the place has already ended.

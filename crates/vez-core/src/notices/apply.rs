@@ -47,6 +47,7 @@ impl Outbox {
             // The offer has ended or its person has seen it, so its notices are not needed.
             Event::OfferEnded { entry, .. }
             | Event::AcceptDeferred { entry, .. }
+            | Event::PartySeated { entry }
             | Event::HoldMade { source: Source::Waitlist(entry), .. } => self.drop_urgent(entry),
             Event::EntriesEnded { ref entries, .. } => {
                 entries.iter().for_each(|entry| self.drop_urgent(EntryNumber(entry)))

@@ -104,10 +104,12 @@ impl Sale {
         let entry = &self.waitlist[number];
         let Stage::Sent { length, .. } = entry.offer()?.stage else { return None };
         let is_webhook = |channel: &Channel| channel.medium == Medium::Webhook;
+        // The shop cannot pass the message on to a party that has no contact.
         let counts = !is_webhook(self.outbox.channel(notice.channel))
-            || self
-                .channels_for(Topic::OfferMade, entry.reach)
-                .all(|(_, channel)| is_webhook(channel));
+            || (!(self.settings.is_hosted() && entry.reach == Reach::default())
+                && self
+                    .channels_for(Topic::OfferMade, entry.reach)
+                    .all(|(_, channel)| is_webhook(channel)));
         counts.then(|| self.start_offer(now, number, length))
     }
 

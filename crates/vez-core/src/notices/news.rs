@@ -6,7 +6,7 @@ use vez_journal::{
 };
 
 use crate::stock::unit_count;
-use crate::{Claim, Sale};
+use crate::{Claim, EntryStatus, Sale};
 
 impl Sale {
     /// Call this before the event is applied.
@@ -151,6 +151,11 @@ impl Sale {
                 of_offer(Topic::OfferMissed, entry)
             }
             Event::OfferEnded { entry, ending: OfferEnding::Undelivered } => {
+                of_offer(Topic::OfferWithdrawn, entry)
+            }
+            Event::OfferEnded { entry, ending: OfferEnding::Withdrawn }
+                if self.waitlist[entry].status() == EntryStatus::Offered =>
+            {
                 of_offer(Topic::OfferWithdrawn, entry)
             }
             Event::EntriesEnded { ref entries, ending } if ending != EntryEnding::Bought => {

@@ -8,7 +8,7 @@ use crate::EntryView;
 use crate::Label;
 use crate::Sale;
 use crate::SaleView;
-use crate::{AlertView, EntryStatus};
+use crate::{AlertView, EntryStatus, PartyStatus, SaleState};
 use crate::{HoldView, RefundView};
 
 /// A notice, with the current state of everything that it refers to.
@@ -49,6 +49,14 @@ impl NoticeView {
     pub fn is_news_to_its_person(&self) -> bool {
         self.entry.as_ref().is_some_and(|entry| match self.topic {
             Topic::EntryUnconfirmed => entry.unconfirmed,
+            // A party that is about to be called needs only that message.
+            Topic::EntryJoined if let Some(party) = &entry.party => {
+                matches!(party.status, PartyStatus::Waiting | PartyStatus::Late)
+            }
+            // The host may have undone the no-show.
+            Topic::OfferMissed if entry.party.is_some() => !entry.status.is_live(),
+            // A service ends hours after closing time, when a message would only wake people.
+            Topic::EntryClosed if entry.party.is_some() => self.sale.state == SaleState::Closed,
             // Sent after an offer, these would look newer, and replace the offer on a phone.
             Topic::EntryJoined | Topic::OfferMissed
                 if entry.offer.is_some() && !self.medium.takes_events() =>

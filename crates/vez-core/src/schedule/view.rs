@@ -30,6 +30,8 @@ pub struct SaleView {
     /// One for each quota that has lots.
     pub lots: Vec<LotView>,
     pub message: Option<Shared<String>>,
+    /// The largest `size` that a party may have. Zero unless the items are reusable.
+    pub largest_party: u32,
 }
 
 impl SaleView {
@@ -60,6 +62,7 @@ impl Sale {
             has_waitlist: self.has_waitlist(),
             draw_at: self.settings.waitlist.draw_at.filter(|_| self.awaits_raffle()),
             lots: self.lots(),
+            largest_party: self.largest_party(),
             message: self.schedule.message.clone(),
         }
     }

@@ -34,6 +34,7 @@ impl Sale {
             ));
         }
         self.require_draw_stays(&settings)?;
+        self.require_same_kind(&settings)?;
         self.require_quotas_fit(&settings)?;
         let mut delisted = 0;
         for (label, units) in self.stock.ever_listed() {
@@ -133,6 +134,7 @@ impl Sale {
                 format!("an item's stock is limited to {MAX_STOCK}"),
             ));
         }
+        self.require_few_reusable("quantity", quantity)?;
         Ok((Outcome::Item(amount.item), vec![Event::Restocked { amount }]))
     }
 
@@ -155,6 +157,7 @@ impl Sale {
             return Err(Refusal::invalid("stock", format!("must be at most {MAX_STOCK}")));
         }
         let units = self.stock.units(item);
+        self.require_few_reusable("stock", stock.saturating_sub(units.stock))?;
         if !force {
             refuse_new_deficit(id, units, &Units { stock, ..*units })?;
         }

@@ -15,9 +15,9 @@ use crate::stock::{Taker, unit_count};
 /// Units for an entry. They are offered if they are enough, and otherwise saved for it.
 #[derive(Clone, Debug)]
 pub(crate) struct Allocation {
-    entry: EntryNumber,
+    pub entry: EntryNumber,
     /// With those that were saved before.
-    items: Items,
+    pub items: Items,
 }
 
 impl Sale {
@@ -30,6 +30,9 @@ impl Sale {
     pub(crate) fn next_allocation(&self) -> Option<Allocation> {
         if !self.schedule.is_serving() {
             return None;
+        }
+        if self.settings.has_seats() {
+            return self.next_table();
         }
         self.items_in_demand().filter_map(|item| self.allocation_of(item)).min_by_key(
             |allocation| {
@@ -86,9 +89,7 @@ impl Sale {
                 more,
             };
         }
-        let until = entry
-            .deadline()
-            .map_or(now + self.settings.waitlist.offer_time, |until| self.moment(until));
+        let until = entry.deadline().map_or(now + self.patience(), |until| self.moment(until));
         Event::UnitsSaved { entry: number, amount, until, more }
     }
 

@@ -23,6 +23,7 @@ impl Sale {
         quantity: Option<u32>,
         max_amount: Option<Amount>,
     ) -> Decision {
+        self.require_not_hosted()?;
         let entry = self.waitlist.known(number)?;
         if let Some((_, hold)) = entry.history.accepted.filter(|&(offer, _)| offer == named) {
             return match self.holds.get(hold).map(|hold| &hold.state) {
@@ -73,6 +74,7 @@ impl Sale {
     }
 
     pub(crate) fn decline(&self, number: EntryNumber, named: OfferNumber, stay: bool) -> Decision {
+        self.require_not_hosted()?;
         let entry = self.waitlist.known(number)?;
         if entry.history.declined == Some(named) {
             return Ok((Outcome::Entry(number), Vec::new()));

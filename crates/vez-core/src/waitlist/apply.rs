@@ -10,7 +10,7 @@ use crate::clock::{EventTime, SaleTime};
 use crate::draw::raffle_order;
 use crate::limits::CONFIRM_TIME;
 use crate::notices::Outbox;
-use crate::stock::{Stock, Usage};
+use crate::stock::Stock;
 use vez_journal::ItemIndex;
 
 impl Waitlist {
@@ -167,19 +167,11 @@ impl Waitlist {
                 for quantity in 1..=amount.quantity {
                     self.pace.offered.entry((amount.item, quantity)).or_default().advance(time);
                 }
-                let stage = Stage::Queued { shown: quiet_until.is_some() };
-                let offer = Offer {
-                    items: amount.with(more),
-                    stage,
-                    slot: None,
-                    since: time,
-                    bounced: false,
-                };
-                self.set_state(entry, EntryState::Offered(Box::new(offer)), stock);
-                self.update(entry, |entry| {
-                    entry.history.offers += 1;
-                    entry.history.skips = 0;
-                });
+                let offer = Offer::queued(amount.with(more), time, quiet_until.is_some());
+                self.set_offer(entry, offer, stock);
+            }
+            Event::OfferAssigned { entry, ref items } => {
+                self.set_offer(entry, Offer::queued(items.clone(), time, false), stock)
             }
             Event::OfferSent { entry, length, until } => {
                 self.pace.offers.spend(time, settings.offer_rate.into());
@@ -265,11 +257,20 @@ impl Waitlist {
         }
     }
 
-    /// Frees the units that the old state reserved, and reserves those of the new one.
-    fn set_state(&mut self, number: EntryNumber, state: EntryState, stock: &mut Stock) {
-        let before = self[number].reserved();
+    /// Frees the units of the old state, and takes those of the new one.
+    pub(super) fn set_state(&mut self, number: EntryNumber, state: EntryState, stock: &mut Stock) {
+        let before = self[number].units();
         self.update(number, |entry| entry.state = state);
-        stock.exchange((Usage::Reserved, &before), (Usage::Reserved, &self[number].reserved()));
+        let after = self[number].units();
+        stock.exchange((before.0, &before.1), (after.0, &after.1));
+    }
+
+    fn set_offer(&mut self, number: EntryNumber, offer: Offer, stock: &mut Stock) {
+        self.set_state(number, EntryState::Offered(Box::new(offer)), stock);
+        self.update(number, |entry| {
+            entry.history.offers += 1;
+            entry.history.skips = 0;
+        });
     }
 
     fn update_offer(&mut self, number: EntryNumber, change: impl FnOnce(&mut Offer)) {

@@ -1,16 +1,18 @@
 //! Changing an entry while it waits, and ending it.
 
+use std::collections::BTreeMap;
+
 use vez_journal::{
     Action, EntryEnding, EntryNumber, Event, HoldNumber, Moment, Numbers, Outcome, PersonId, Phase,
     Priority, Reach,
 };
 
 use super::entering::require_priority;
-use super::entry::{EntryState, Obstacle};
-use crate::Sale;
+use super::entry::{EntryState, EntryStatus, Obstacle};
 use crate::command::Decision;
 use crate::holds::HoldState;
 use crate::limits::MAX_PRIORITY;
+use crate::{Refusal, Sale};
 
 impl Sale {
     /// In a raffle, a second entry of one person ends, and the link of the first is sent again.
@@ -89,6 +91,12 @@ impl Sale {
         gives_up: bool,
     ) -> Decision {
         let entry = self.waitlist.known(number)?;
+        if let EntryState::Seated { .. } = entry.state {
+            // Only the host knows when the table is really free.
+            return Err(Refusal::NotYourTurn(
+                "the party is seated, and ends when the host frees its table",
+            ));
+        }
         let goes = |&hold: &HoldNumber| {
             entry.state == EntryState::Checkout
                 && (gives_up || matches!(self.holds[hold].state, HoldState::Held { .. }))
@@ -105,7 +113,9 @@ impl Sale {
         let mut events = vec![Event::Noted { action: Action::PersonErased, hold: None }];
         events.extend(self.remove_places_of(people));
         for entry in self.waitlist.live_entries_of(people) {
-            if self.waitlist[entry].party.people.first().is_some_and(|own| people.contains(own)) {
+            let is_own =
+                self.waitlist[entry].party.people.first().is_some_and(|own| people.contains(own));
+            if is_own && self.waitlist[entry].status() != EntryStatus::Seated {
                 events.extend(self.end_entry(entry, EntryEnding::Removed, false)?.1);
             }
         }
@@ -148,23 +158,21 @@ impl Sale {
         open.into_iter().flatten().map(|standing| self.waitlist.at(standing))
     }
 
-    /// Unconfirmed entries end as `Unconfirmed`, so no closing notice goes to their addresses.
+    /// Ends the first `most` entries that are live and not in checkout.
     pub(crate) fn close_entries(&self, most: usize) -> Vec<Event> {
-        let (unconfirmed, waiting): (Vec<_>, Vec<_>) = self
-            .entries_to_close()
-            .take(most)
-            .partition(|&entry| self.waitlist[entry].is_unconfirmed());
-        [(unconfirmed, EntryEnding::Unconfirmed), (waiting, EntryEnding::Closed)]
-            .into_iter()
-            .filter(|(entries, _)| !entries.is_empty())
-            .map(|(entries, ending)| Event::EntriesEnded {
-                entries: entries.iter().map(|entry| entry.0).collect(),
-                ending,
-            })
-            .collect()
+        let mut by_ending: BTreeMap<EntryEnding, Vec<u32>> = BTreeMap::new();
+        for standing in self.waitlist.index().open.behind(None).take(most) {
+            let entry = self.waitlist.at(standing);
+            by_ending.entry(self.waitlist[entry].ending_at_close()).or_default().push(entry.0);
+        }
+        let ended = |(ending, entries)| Event::EntriesEnded {
+            entries: Numbers::from_iter(entries),
+            ending,
+        };
+        by_ending.into_iter().map(ended).collect()
     }
 }
 
-fn changed(entry: EntryNumber, events: impl IntoIterator<Item = Event>) -> Decision {
+pub(crate) fn changed(entry: EntryNumber, events: impl IntoIterator<Item = Event>) -> Decision {
     Ok((Outcome::Entry(entry), events.into_iter().collect()))
 }

@@ -9,7 +9,10 @@ use crate::limits::{CONFIRM_TIME, MAX_CONTACT_CHANGES, MAX_RESENDS};
 use crate::{Refusal, Wish};
 
 impl Sale {
-    pub(crate) fn change_wants(&self, number: EntryNumber, wish: &Wish) -> Decision {
+    pub(crate) fn change_wants(&self, now: Moment, number: EntryNumber, wish: &Wish) -> Decision {
+        if self.settings.is_hosted() {
+            return self.resize_party(now, number, wish);
+        }
         let entry = self.waiting_entry(number)?;
         self.schedule.require_open()?;
         let (wants, min_quantity) = self.entry_wants(wish)?;
@@ -107,7 +110,9 @@ impl Sale {
 
     fn waiting_entry(&self, number: EntryNumber) -> Result<&Entry, Refusal> {
         let entry = self.waitlist.live(number)?;
-        if entry.offer().is_some() || entry.state == EntryState::Checkout {
+        if entry.offer().is_some()
+            || matches!(entry.state, EntryState::Checkout | EntryState::Seated { .. })
+        {
             return Err(Refusal::NotYourTurn(
                 "the entry has an offer or a hold; answer that first",
             ));

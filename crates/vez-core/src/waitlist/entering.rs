@@ -5,6 +5,7 @@ use vez_journal::{
     PassReason, Phase, Priority, Rank, Reach, Topic, Wants,
 };
 
+use super::Standing;
 use crate::Refusal;
 use crate::Sale;
 use crate::admission::AcceptedJoin;
@@ -25,6 +26,7 @@ impl Sale {
     ) -> Decision {
         self.require_waitlist()?;
         self.schedule.require_open()?;
+        self.require_taking_guests(now)?;
         let place = match place {
             _ if !self.settings.line.enabled => None,
             None => {
@@ -124,6 +126,11 @@ impl Sale {
     pub(crate) fn enter_for(&self, now: Moment, application: &Application) -> Decision {
         self.require_waitlist()?;
         let mut party = self.party(Origin::Shop, application)?;
+        // A host only types what a guest says, and one phone can have several parties.
+        if self.settings.is_hosted() {
+            party.claims = Some(Box::new(application.contacts));
+            return self.new_entry(now, party, self.line.next_rank(), application, None);
+        }
         application.contacts.all().for_each(|id| party.add_person(id));
         let confirmed = party.people.iter().find_map(|&id| {
             self.waitlist.claiming(id).find(|(_, entry)| {
@@ -161,9 +168,10 @@ impl Sale {
         }
         self.require_room_for_entries(1)?;
         let (entry, priority) = (self.waitlist.next_number(), self.priority_of(now, application));
+        let quoted = self.first_quote(now, entry, &party.wants, Standing::new(priority, rank))?;
         let made =
             Event::EntryMade { entry, party, rank, priority, reach: application.reach, confirm_by };
-        Ok((Outcome::Entered(entry), vec![made]))
+        Ok((Outcome::Entered(entry), [made].into_iter().chain(quoted).collect()))
     }
 
     pub(crate) fn has_waitlist(&self) -> bool {

@@ -8,9 +8,11 @@ use vez_journal::{
     Span,
 };
 
+use super::visit::Visit;
 use crate::clock::SaleTime;
 use crate::limits::RESEND_WINDOW;
 use crate::notices::LinkStatus;
+use crate::stock::Usage;
 
 /// The order of service: priority first, then rank. The lowest `Standing` is served first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -78,6 +80,8 @@ pub(crate) struct History {
     #[n(10)] pub bounced: Reach,
     /// Whether it took part in a raffle's draw.
     #[n(11)] pub was_drawn: bool,
+    /// Only for a party.
+    #[n(12)] pub visit: Option<Box<Visit>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
@@ -92,8 +96,10 @@ pub(crate) enum EntryState {
     #[n(4)] Offered(#[n(0)] Box<Offer>),
     #[n(5)] Checkout,
     #[n(6)] Ended { #[n(0)] ending: EntryEnding, #[n(1)] at: SaleTime },
-    /// The entry was made too fast, so the bot delay applies.
+    /// The entry was made too fast, so the bot delay applies. Or it is a party that is running late.
     #[n(7)] Delayed { #[n(0)] until: SaleTime },
+    /// A party that is using these reusable units.
+    #[n(8)] Seated { #[n(0)] items: Items },
 }
 
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
@@ -122,6 +128,10 @@ pub(crate) enum Stage {
 }
 
 impl Offer {
+    pub fn queued(items: Items, since: SaleTime, shown: bool) -> Self {
+        Self { items, stage: Stage::Queued { shown }, slot: None, since, bounced: false }
+    }
+
     pub fn quantity(&self) -> u32 {
         self.items.values().sum()
     }
@@ -142,6 +152,7 @@ impl Entry {
                 EntryStatus::Offered
             }
             EntryState::Checkout => EntryStatus::Checkout,
+            EntryState::Seated { .. } => EntryStatus::Seated,
             EntryState::Ended { ending, .. } => (*ending).into(),
             _ => EntryStatus::Waiting,
         }
@@ -153,6 +164,15 @@ impl Entry {
 
     pub fn is_unconfirmed(&self) -> bool {
         matches!(self.state, EntryState::Unconfirmed { .. })
+    }
+
+    /// Only `Closed` causes a closing notice, which must not go to an unconfirmed address.
+    pub fn ending_at_close(&self) -> EntryEnding {
+        match self.state {
+            EntryState::Unconfirmed { .. } => EntryEnding::Unconfirmed,
+            EntryState::Seated { .. } => EntryEnding::Served,
+            _ => EntryEnding::Closed,
+        }
     }
 
     pub fn offer(&self) -> Option<&Offer> {
@@ -171,6 +191,14 @@ impl Entry {
         match &self.state {
             EntryState::Saving { items, .. } => items.clone(),
             _ => self.offer().map(|offer| offer.items.clone()).unwrap_or_default(),
+        }
+    }
+
+    /// The units that the entry itself keeps from others. Those of its hold are not among them.
+    pub fn units(&self) -> (Usage, Items) {
+        match &self.state {
+            EntryState::Seated { items } => (Usage::Held, items.clone()),
+            _ => (Usage::Reserved, self.reserved()),
         }
     }
 
@@ -222,6 +250,7 @@ pub enum EntryStatus {
     Waiting,
     Offered,
     Checkout,
+    Seated,
     Done,
     Left,
     Expired,
@@ -229,10 +258,11 @@ pub enum EntryStatus {
 }
 
 impl EntryStatus {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::Waiting,
         Self::Offered,
         Self::Checkout,
+        Self::Seated,
         Self::Done,
         Self::Left,
         Self::Expired,
@@ -240,16 +270,16 @@ impl EntryStatus {
     ];
 
     pub fn is_live(self) -> bool {
-        matches!(self, Self::Waiting | Self::Offered | Self::Checkout)
+        matches!(self, Self::Waiting | Self::Offered | Self::Checkout | Self::Seated)
     }
 }
 
 impl From<EntryEnding> for EntryStatus {
     fn from(ending: EntryEnding) -> Self {
         match ending {
-            EntryEnding::Bought => Self::Done,
+            EntryEnding::Bought | EntryEnding::Served => Self::Done,
             EntryEnding::Left | EntryEnding::Removed | EntryEnding::Duplicate => Self::Left,
-            EntryEnding::Misses | EntryEnding::Unconfirmed => Self::Expired,
+            EntryEnding::Misses | EntryEnding::NoShow | EntryEnding::Unconfirmed => Self::Expired,
             EntryEnding::Closed => Self::Closed,
         }
     }

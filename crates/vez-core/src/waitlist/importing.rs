@@ -32,6 +32,7 @@ impl Sale {
     /// bought or left.
     pub fn plan_import(&self, applications: &[Application]) -> Result<ImportPlan, Refusal> {
         self.require_waitlist()?;
+        self.require_not_hosted()?;
         let (mut plan, mut seen) = (ImportPlan::default(), BTreeSet::<PersonId>::new());
         let mut spare: BTreeMap<ItemIndex, u32> = self
             .stock

@@ -58,6 +58,8 @@ pub(crate) struct WaitlistIndex {
     /// How many live entries want each mix.
     pub mixes: BTreeMap<Items, u64>,
     pub by_item: BTreeMap<ItemIndex, Queue>,
+    /// Eligible parties that wait for a table, by their size. They are under no item.
+    pub by_size: BTreeMap<u32, Queue>,
     /// The entries for which units are being saved, under each item that they still lack.
     pub savers: BTreeMap<ItemIndex, Queue>,
     passed_over: BTreeMap<Obstacle, RoaringBitmap>,
@@ -150,7 +152,7 @@ impl WaitlistIndex {
             EntryState::Unconfirmed { .. } => {
                 self.unconfirmed = if member { self.unconfirmed + 1 } else { self.unconfirmed - 1 }
             }
-            EntryState::Delayed { .. } | EntryState::Checkout => {}
+            EntryState::Delayed { .. } | EntryState::Checkout | EntryState::Seated { .. } => {}
         }
     }
 
@@ -169,6 +171,9 @@ impl WaitlistIndex {
 
     fn set_wants(&mut self, entry: &Entry, member: bool) {
         let party = &entry.party;
+        if let Some(size) = party.wants.size {
+            return set_in_queue(&mut self.by_size, size, entry.standing(), member);
+        }
         for item in entry.open_wants() {
             let want = (item, party.min_quantity, party.wants.quantity);
             match party.wants.mix.as_deref() {

@@ -9,7 +9,9 @@ use crate::Sale;
 impl Sale {
     /// Sends an entry to the back, or ends it.
     pub(crate) fn miss(&self, entry: EntryNumber, item: ItemIndex) -> Event {
-        if self.waitlist[entry].history.misses + 1 >= self.settings.waitlist.max_misses {
+        if self.settings.is_hosted() {
+            Event::entry_ended(entry, EntryEnding::NoShow)
+        } else if self.waitlist[entry].history.misses + 1 >= self.settings.waitlist.max_misses {
             Event::entry_ended(entry, EntryEnding::Misses)
         } else {
             Event::EntrySentBack { entry, rank: self.line.next_rank(), missed: Some(item) }

@@ -14,9 +14,12 @@ mod offering;
 mod quiet_hours;
 mod state;
 mod view;
+mod visit;
 mod wait_reason;
 mod wish;
 
+pub(crate) use allocating::Allocation;
+pub(crate) use changing::changed;
 pub(crate) use entry::{Entry, EntryState, Stage};
 pub use entry::{EntryStatus, Obstacle, Standing};
 pub use importing::ImportPlan;

@@ -7,6 +7,8 @@ use vez_journal::{
 
 use super::entry::{EntryState, Offer, Stage};
 use crate::Sale;
+use crate::clock::SaleTime;
+use crate::limits::MAX_USE_TIME;
 
 /// This close to `closes_at`, offers are short so that more people get one.
 const LAST_HOURS: Span = Span::hours(2);
@@ -17,30 +19,49 @@ const LEAST_TIME_AFTER_REMINDER: Span = Span::minutes(1);
 impl Sale {
     /// When the next queued offer may be sent.
     pub(crate) fn next_sending(&self) -> Option<Moment> {
-        self.waitlist.index().queued.first()?;
+        let (ready_at, _) = self.next_to_send()?;
         if !self.schedule.is_serving() {
             return None;
         }
         let allowed = self.waitlist.pace().offers.next_at(self.settings.waitlist.offer_rate.into());
-        let earliest = self.moment(allowed).max(self.schedule.last_event_at);
+        let earliest = self.moment(allowed.max(ready_at)).max(self.schedule.last_event_at);
         Some(self.quiet_until(earliest).unwrap_or(earliest))
     }
 
     pub(crate) fn send_offer(&self, now: Moment) -> Vec<Event> {
-        let first = self.waitlist.index().queued.first().expect("an offer is queued");
-        self.sending(now, self.waitlist.at(first))
+        self.sending(now, self.next_to_send().expect("an offer is queued").1)
     }
 
-    fn sending(&self, now: Moment, entry: EntryNumber) -> Vec<Event> {
-        let (length, until) =
-            (self.offer_length(now), self.within_sale(now + self.settings.waitlist.offer_time));
+    /// The next queued offer, and from when it may go. A party's offer waits for `call_delay`.
+    fn next_to_send(&self) -> Option<(SaleTime, EntryNumber)> {
+        let queued = &self.waitlist.index().queued;
+        if !self.settings.is_hosted() {
+            return Some((SaleTime::default(), self.waitlist.at(queued.first()?)));
+        }
+        let numbers = queued.behind(None).map(|standing| self.waitlist.at(standing));
+        let delay = self.settings.waitlist.call_delay;
+        numbers
+            .filter_map(|number| Some((self.waitlist[number].offer()?.since + delay, number)))
+            .min()
+    }
+
+    /// How long units wait for an undelivered offer, or for more units to be saved. In a hosted
+    /// sale they wait for the host.
+    pub(super) fn patience(&self) -> Span {
+        if self.settings.is_hosted() { MAX_USE_TIME } else { self.settings.waitlist.offer_time }
+    }
+
+    /// If no channel carries the offer, its time starts at once. For a party, the host starts it.
+    pub(crate) fn sending(&self, now: Moment, entry: EntryNumber) -> Vec<Event> {
+        let (length, until) = (self.offer_length(now), self.within_sale(now + self.patience()));
         let has_channel =
             self.channels_for(Topic::OfferMade, self.waitlist[entry].reach).next().is_some();
-        let started = (!has_channel).then(|| self.start_offer(now, entry, length));
+        let started = (!has_channel && !self.settings.is_hosted())
+            .then(|| self.start_offer(now, entry, length));
         [Event::OfferSent { entry, length, until }].into_iter().chain(started).collect()
     }
 
-    fn offer_length(&self, now: Moment) -> Span {
+    pub(crate) fn offer_length(&self, now: Moment) -> Span {
         let settings = &self.settings.waitlist;
         let closing = self.settings.closes_at.is_some_and(|close| close.since(now) <= LAST_HOURS);
         let someone_waits = self.line.index().present.earliest().is_some();
@@ -54,7 +75,9 @@ impl Sale {
     pub(crate) fn start_offer(&self, now: Moment, entry: EntryNumber, length: Span) -> Event {
         let until = self.within_sale(now + length);
         let remind_at = now + Span(until.since(now).0 * 2 / 3);
-        let remind_at = (until.since(remind_at) >= LEAST_TIME_AFTER_REMINDER).then_some(remind_at);
+        let reminds =
+            until.since(remind_at) >= LEAST_TIME_AFTER_REMINDER && !self.settings.is_hosted();
+        let remind_at = reminds.then_some(remind_at);
         Event::OfferStarted { entry, until, remind_at }
     }
 

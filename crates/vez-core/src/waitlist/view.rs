@@ -1,5 +1,7 @@
 //! Entries, as their people and the operator see them.
 
+use std::cell::LazyCell;
+
 use vez_journal::{
     Amount, Claims, EntryEnding, EntryNumber, Medium, Moment, OfferNumber, Origin, PersonId, Phase,
     Shared, Span, Topic,
@@ -8,8 +10,9 @@ use vez_journal::{
 use super::entry::{Entry, EntryState, EntryStatus, Obstacle, Standing};
 use crate::SaleView;
 use crate::holds::Owner;
+use crate::parties::Forecast;
 use crate::stock::Taker;
-use crate::{HoldView, WaitReason, Wish};
+use crate::{HoldView, PartyView, WaitReason, Wish};
 use crate::{Label, LinkStatus};
 use crate::{Refusal, Sale};
 
@@ -95,10 +98,16 @@ pub struct EntryView {
     pub offer: Option<OfferView>,
     /// The entry's latest hold, in any state.
     pub hold: Option<HoldView>,
+    /// Only in a sale with reusable items.
+    pub party: Option<PartyView>,
 }
 
 impl EntryView {
     pub fn wish(&self) -> Wish {
+        if let Some(party) = &self.party {
+            let item = (!self.sale.settings.has_seats()).then(|| self.wants[0].id.clone());
+            return Wish::Party { size: party.size, item };
+        }
         if !self.mix.is_empty() {
             return Wish::Mix(
                 self.mix.iter().map(|(label, quantity)| (label.id.clone(), *quantity)).collect(),
@@ -116,21 +125,32 @@ impl EntryView {
 
 impl Sale {
     pub fn entry(&self, now: Moment, number: EntryNumber) -> Option<EntryView> {
+        self.entry_with(now, number, &LazyCell::new(|| self.forecast(now)))
+    }
+
+    /// A forecast covers all parties, so a list of them shares one.
+    pub(crate) fn entry_with(
+        &self,
+        now: Moment,
+        number: EntryNumber,
+        forecast: &LazyCell<Forecast, impl FnOnce() -> Forecast>,
+    ) -> Option<EntryView> {
         let entry = self.waitlist.get(number)?;
         let ending = match entry.state {
             EntryState::Ended { ending, .. } => Some(ending),
             EntryState::Checkout => None,
             // A long list is closed in several steps, but everyone is told at once.
             _ if self.schedule.phase != Phase::Closed => None,
-            EntryState::Unconfirmed { .. } => Some(EntryEnding::Unconfirmed),
-            _ => Some(EntryEnding::Closed),
+            _ => Some(entry.ending_at_close()),
         };
         let status = ending.map_or(entry.status(), EntryStatus::from);
         let is_waiting = status == EntryStatus::Waiting;
-        let position = (is_waiting && !self.awaits_raffle()).then(|| self.position(entry));
+        let (position, estimate) = match self.settings.is_hosted() {
+            _ if !is_waiting || self.awaits_raffle() => (None, None),
+            true => self.party_outlook(now, number, forecast),
+            false => self.outlook(now, entry),
+        };
         let (party, history) = (&entry.party, &entry.history);
-        // Offers of single units say nothing about when a party's units will be free together.
-        let trend = self.waitlist.pace().offered.get(&(party.wants.items[0], party.min_quantity));
         let has_free_units = |&item| match &party.wants.mix {
             Some(mix) => self.supply().shortage(Taker::Unranked, mix).is_none(),
             None => self.supply().available(Taker::Unranked, item) >= party.min_quantity,
@@ -194,12 +214,16 @@ impl Sale {
             ),
             accepted: history.accepted.map(|(offer, _)| offer),
             position,
-            estimate: position.and_then(|position| trend?.estimate(self.time(now), position)),
-            poll_after: status.is_live().then(|| self.entry_poll(now, position)),
+            estimate,
+            poll_after: match status {
+                EntryStatus::Seated => Some(SLOWEST_POLL),
+                _ => status.is_live().then(|| self.entry_poll(now, position)),
+            },
             media,
             bounced: !bounced.is_empty(),
             offer: self.offer_view(now, entry).filter(|_| status == EntryStatus::Offered),
             hold: entry.hold().and_then(|hold| self.hold(hold)),
+            party: self.settings.is_hosted().then(|| self.party_view(now, entry, ending)),
         })
     }
 
@@ -210,7 +234,9 @@ impl Sale {
         standing: Option<Standing>,
     ) -> impl Iterator<Item = EntryView> {
         let standings = self.waitlist.index().all.behind(standing);
-        standings.filter_map(move |standing| self.entry(now, self.waitlist.at(standing)))
+        let forecast = LazyCell::new(move || self.forecast(now));
+        standings
+            .filter_map(move |standing| self.entry_with(now, self.waitlist.at(standing), &forecast))
     }
 
     /// The entries that belong to a record, oldest first.
@@ -225,6 +251,14 @@ impl Sale {
         let wait = draw
             .map_or(Span(POLL_STEP.0 * u64::from(position.unwrap_or(1) - 1)), |at| at.since(now));
         (FASTEST_POLL + wait).min(SLOWEST_POLL)
+    }
+
+    /// A waiting entry's position, and its estimated wait.
+    fn outlook(&self, now: Moment, entry: &Entry) -> (Option<u32>, Option<Span>) {
+        let (party, position) = (&entry.party, self.position(entry));
+        // Offers of single units say nothing about when a party's units will be free together.
+        let trend = self.waitlist.pace().offered.get(&(party.wants.items[0], party.min_quantity));
+        (Some(position), trend.and_then(|trend| trend.estimate(self.time(now), position)))
     }
 
     fn position(&self, entry: &Entry) -> u32 {

@@ -49,6 +49,9 @@ impl Sale {
             EntryState::PassedOver(Obstacle::AtLimit) => WaitReason::AtLimit,
             EntryState::Offered(_) => WaitReason::Sending,
             EntryState::Saving { .. } => WaitReason::TooFewUnits,
+            _ if wants.size.is_some() && self.schedule.is_serving() => {
+                WaitReason::NoUnits(Shortage::Stock)
+            }
             _ if let Some(shortage) = none_left => WaitReason::NoUnits(shortage),
             _ if entry.open_wants().all(|item| free(&item) == 0) => WaitReason::Missed,
             _ if !fits => WaitReason::TooFewUnits,

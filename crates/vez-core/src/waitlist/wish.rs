@@ -9,6 +9,8 @@ impl Sale {
     /// Checks a wish. Returns the wants, and the fewest units that would do.
     pub(crate) fn entry_wants(&self, wish: &Wish) -> Result<(Wants, u32), Refusal> {
         match wish {
+            Wish::Party { size, item } => self.party_wants(*size, item.as_deref()),
+            _ if self.settings.is_hosted() => Err(Refusal::invalid("size", "is required")),
             Wish::AnyOf { wants, quantity, min_quantity } => {
                 self.any_of(wants, *quantity, min_quantity.unwrap_or(*quantity))
             }

@@ -18,7 +18,7 @@ fn every_event() -> Vec<Event> {
     };
     (full.notify, full.time_zone) = (Some(vec!["mail".into()]), "America/Sao_Paulo".into());
     (full.waitlist.quiet_hours, full.waitlist.leftovers) =
-        (Some(QuietHours { from: 1, to: 2 }), Leftovers::Door);
+        (Some(TimeRange { from: 1, to: 2 }), Leftovers::Door);
     (full.lobby_opens_at, full.alias, full.account_url) =
         (Some(START), Some("a".into()), Some("u".into()));
     (full.identity.cpf, full.invite_only, full.bots.challenge) =
@@ -47,7 +47,7 @@ fn every_event() -> Vec<Event> {
         Event::Joined { place, rank, ready_at: until, first_place: None },
         Event::WantsNamed {
             place,
-            wants: Some(Wants { items: vec![item], quantity: 5, mix: None }),
+            wants: Some(Wants { items: vec![item], quantity: 5, mix: None, size: None }),
         },
         Event::WantsNamed { place, wants: None },
         Event::Heard { places: places.clone() },
@@ -172,7 +172,32 @@ fn every_event() -> Vec<Event> {
     events.extend(every_fairness_event());
     events.extend(every_order_event());
     events.extend(every_ticket_event());
+    events.extend(every_party_event());
     events
+}
+
+fn every_party_event() -> Vec<Event> {
+    let (entry, item) = (EntryNumber(3), ItemIndex(4));
+    let mut tables = settings(&[("a", 1)]);
+    (tables.items[0].reusable, tables.items[0].seats, tables.items[0].use_time) =
+        (true, Some(2), Some(secs(3)));
+    (tables.waitlist.call_delay, tables.waitlist.late_time) = (secs(4), secs(5));
+    tables.hours =
+        Some(OpeningHours { tue: vec![TimeRange { from: 6, to: 7 }], ..Default::default() });
+    let wants = Wants { items: vec![item], quantity: 1, mix: None, size: Some(5) };
+    vec![
+        Event::Configured { settings: Shared::new(tables) },
+        Event::EntryWantsChanged { entry, wants, min_quantity: 1 },
+        Event::OfferAssigned { entry, items: [(item, 2)].into() },
+        Event::OfferEnded { entry, ending: OfferEnding::Withdrawn },
+        Event::PartySeated { entry },
+        Event::PartyLate { entry, until: START },
+        Event::PartyQuoted { entry, call_at: START, by_host: true },
+        Event::PartyRestored { entry, seated: true },
+        Event::entry_ended(entry, EntryEnding::Served),
+        Event::entry_ended(entry, EntryEnding::NoShow),
+        Event::ServiceEnded,
+    ]
 }
 
 fn every_ticket_event() -> Vec<Event> {
@@ -190,7 +215,12 @@ fn every_ticket_event() -> Vec<Event> {
         vec![QuotaSettings { id: "q".into(), size: 9, items: vec!["a".into()], lots: vec![lot] }];
     (festival.items[0].stock, festival.tickets, festival.waitlist.draw_at) =
         (None, Some(false), Some(START));
-    let wants = Wants { items: vec![item], quantity: 6, mix: Some(Box::new(amount.with(&more))) };
+    let wants = Wants {
+        items: vec![item],
+        quantity: 6,
+        mix: Some(Box::new(amount.with(&more))),
+        size: None,
+    };
     let news =
         |topic| News { topic, about: About::offer(entry, OfferNumber(1), &amount.with(&more)) };
     let mut events = Vec::from([Topic::EntryDrawn, Topic::TurnNear].map(|topic| {
@@ -286,7 +316,7 @@ fn every_order_event() -> Vec<Event> {
 fn every_fairness_event() -> Vec<Event> {
     let (place, entry, item, rank) = (Number(2), EntryNumber(6), ItemIndex(4), Rank(2));
     let [email, phone, cpf] = [1, 2, 3].map(|person| Some(PersonId([person; 16])));
-    let wants = Wants { items: vec![item], quantity: 5, mix: None };
+    let wants = Wants { items: vec![item], quantity: 5, mix: None, size: None };
     let party = Party {
         people: vec![],
         identity: vec![],
@@ -396,7 +426,7 @@ fn every_waitlist_event() -> Vec<Event> {
     ];
     events.extend([Origin::Place(Number(1)), Origin::Visitor, Origin::Shop, Origin::Import].map(
         |origin| {
-            let wants = Wants { items: vec![amount.item], quantity: 5, mix: None };
+            let wants = Wants { items: vec![amount.item], quantity: 5, mix: None, size: None };
             let party = Party {
                 identity: vec![PersonId([6; 16])],
                 people: vec![PersonId([7; 16])],

@@ -14,6 +14,7 @@ mod lobby;
 mod notices;
 mod offers;
 mod orders;
+mod parties;
 mod payments;
 mod quotas;
 mod raffles;

@@ -247,7 +247,7 @@ fn an_offer_made_in_quiet_hours_starts_when_they_end() {
     for (from, to, wait) in [(22, 8, 3), (1, 6, 1), (4, 2, 21), (6, 22, 0), (22, 5, 0)] {
         let mut story = Story::sold_out(|sale| {
             sale.time_zone = "America/Sao_Paulo".into();
-            sale.waitlist.quiet_hours = Some(QuietHours { from: from * 60, to: to * 60 });
+            sale.waitlist.quiet_hours = Some(TimeRange { from: from * 60, to: to * 60 });
         });
         story.uses(&[("mail", Medium::Email)]);
         let entry = story.enters(1);

@@ -47,7 +47,7 @@ async fn list_entries(State(app): State<App>, StaffSale(sale): StaffSale, paging
 }
 
 /// The sale and the entry that the path names, for the operator.
-struct OfEntry(SaleHandle, EntryNumber);
+pub(super) struct OfEntry(pub SaleHandle, pub EntryNumber);
 
 impl FromRequestParts<App> for OfEntry {
     type Rejection = Problem;

@@ -18,6 +18,7 @@ mod openapi;
 mod operator;
 mod orders;
 mod paging;
+mod parties;
 mod paying;
 mod payments;
 mod people;
@@ -57,6 +58,7 @@ pub(crate) fn router(app: &App) -> Router<App> {
         orders::routes(),
         paying::routes(),
         door::routes(),
+        parties::routes(),
         receipts::routes(),
         payments::routes(),
         people::routes(),

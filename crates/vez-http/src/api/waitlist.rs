@@ -23,6 +23,7 @@ pub(super) fn routes() -> Routes {
         .public(routes!(decline_offer))
         .public(routes!(confirm_entry))
         .public(routes!(set_push))
+        .public(routes!(start_being_late, stop_being_late))
         .with(Permission::Shop, routes!(enter_for))
 }
 
@@ -102,6 +103,30 @@ async fn resend_own_link(
 #[utoipa::path(delete, path = "/v1/sales/{sale}/entry", tag = "visitors", security(("entry_token" = [])), responses((status = 200, description = "The ended entry", body = Entry)))]
 async fn leave_waitlist(State(app): State<App>, OwnEntry(holder): OwnEntry) -> Reply {
     let view = holder.run(Command::LeaveWaitlist { entry: holder.link.entry }, None).await?;
+    ok(&Entry::new(&app, &holder.sale, &view))
+}
+
+/// Say that a party is running late
+///
+/// It keeps its rank, and is passed over for `late_time`. Only in a sale with reusable items.
+#[utoipa::path(post, path = "/v1/sales/{sale}/entry/late", tag = "visitors", security(("entry_token" = [])), responses((status = 200, description = "The entry", body = Entry)))]
+async fn start_being_late(
+    State(app): State<App>,
+    OwnEntry(holder): OwnEntry,
+    Payload(_, idempotency): Payload<EmptyBody>,
+) -> Reply {
+    let command = Command::SetLate { entry: holder.link.entry, late: true };
+    ok(&Entry::new(
+        &app,
+        &holder.sale,
+        &holder.run(command, key_of(&app, &holder, &idempotency)).await?,
+    ))
+}
+
+/// Say that a late party has come
+#[utoipa::path(delete, path = "/v1/sales/{sale}/entry/late", tag = "visitors", security(("entry_token" = [])), responses((status = 200, description = "The entry", body = Entry)))]
+async fn stop_being_late(State(app): State<App>, OwnEntry(holder): OwnEntry) -> Reply {
+    let view = holder.run(Command::SetLate { entry: holder.link.entry, late: false }, None).await?;
     ok(&Entry::new(&app, &holder.sale, &view))
 }
 

@@ -16,10 +16,21 @@ use super::fairness_context::Fairness;
 use super::form_context::{CredentialFields, Form};
 use super::notices::NOTICES;
 use super::order_context::Order;
+use super::party_context::Party;
 use super::request::PageRequest;
 use super::scene::{PageState, Scene};
 
-const SCENES: [Scene; 35] = [
+/// How many of the first scenes are those of a sale with reusable items.
+const PARTY_SCENES: usize = 7;
+
+const SCENES: [Scene; 42] = [
+    Scene::PartyForm,
+    Scene::PartyClosed,
+    Scene::PartyWaiting,
+    Scene::PartyCalled,
+    Scene::PartySeated,
+    Scene::PartyEnded,
+    Scene::Poster,
     Scene::Fairness,
     Scene::OrderForm,
     Scene::OrderPay,
@@ -86,6 +97,7 @@ pub fn check_templates(site: &Arc<Site>) -> Result<(), Invalid> {
                 form,
                 credentials: Some(CredentialFields::default()),
                 link: Some(MoveLink::default()),
+                party: SCENES[..PARTY_SCENES].contains(&scene).then(Party::default),
                 fairness: Some(Fairness::default()),
                 order: state
                     .hold()
@@ -124,6 +136,7 @@ fn sample() -> PageState {
             stock: Some(2),
             sold: 0,
             price: Some(Price(100)),
+            ..ItemSettings::default()
         }],
         currency: Some(Currency::BRL),
         ..Settings::default()

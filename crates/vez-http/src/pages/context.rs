@@ -15,6 +15,7 @@ use super::fairness_context::Fairness;
 use super::form_context::{CredentialFields, Form};
 use super::notices::true_notice;
 use super::order_context::Order;
+use super::party_context::Party;
 use super::place_context::{Hold, HoldLinks, Place};
 use super::price_context::{Lot, NewPrice, PriceTag};
 use super::request::PageRequest;
@@ -43,7 +44,7 @@ impl From<Person> for Contact {
 }
 
 /// The names in `urls`, and what each adds to the path of a sale's page or an entry's.
-const URLS: [(&str, &str); 22] = [
+const URLS: [(&str, &str); 24] = [
     ("receipt", "/receipt"),
     ("fairness", "/fairness"),
     ("pay", "/pay"),
@@ -66,6 +67,8 @@ const URLS: [(&str, &str); 22] = [
     ("address", "/address"),
     ("change", "/change"),
     ("resend", "/resend"),
+    ("size", "/size"),
+    ("late", "/late"),
 ];
 
 #[derive(Serialize)]
@@ -81,6 +84,7 @@ pub(super) struct Context<'a> {
     pub entry: Option<Entry<'a>>,
     pub entry_url: Option<String>,
     pub order: Option<Order<'a>>,
+    pub party: Option<Party>,
     pub new_price: Option<NewPrice>,
     pub fairness: Option<Fairness<'a>>,
     pub form: Option<Form>,
@@ -171,6 +175,7 @@ impl<'a> Context<'a> {
             entry: None,
             entry_url: None,
             order: None,
+            party: None,
             new_price: None,
             fairness: None,
             form: None,
@@ -246,6 +251,7 @@ impl<'a> Context<'a> {
                 .as_ref()
                 .map(|entry| Entry::new(request.language, entry, &status, offer_id, push_key)),
             notice: true_notice(request, state),
+            party: Party::of(request, state),
             new_price: NewPrice::of(request, state),
             is_live: state.is_live(),
             has_turn: state.has_turn(),

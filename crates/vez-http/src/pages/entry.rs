@@ -84,7 +84,7 @@ impl EntryVisit {
     }
 
     /// Runs a button's command, and redirects to the page with `notice`.
-    async fn press(
+    pub async fn press(
         &self,
         command: Result<Command, Problem>,
         notice: Option<&'static str>,
@@ -181,7 +181,13 @@ pub(super) async fn confirm(visit: EntryVisit) -> Response {
 }
 
 pub(super) async fn here(visit: EntryVisit) -> Response {
-    visit.press(Ok(Command::RetryEntry { entry: visit.holder.link.entry }), Some("here")).await
+    let entry = visit.holder.link.entry;
+    match visit.app.engine().settings_of(&visit.holder.sale) {
+        Ok(settings) if settings.is_hosted() => {
+            visit.press(Ok(Command::SetLate { entry, late: false }), None).await
+        }
+        _ => visit.press(Ok(Command::RetryEntry { entry }), Some("here")).await,
+    }
 }
 
 /// One-click unsubscribe from mail (RFC 8058), in either form encoding. It must not redirect.

@@ -68,6 +68,7 @@ fn change_in(form: &Form, old: &Person) -> Result<EntryChange, FormError> {
             min_quantity,
             ..EntryChange::default()
         },
+        Wish::Party { size, .. } => EntryChange { size: Some(size), ..EntryChange::default() },
         Wish::Mix(items) => EntryChange { items: Some(items), ..EntryChange::default() },
     };
     let if_new = |typed: &String, old: &Option<String>| {
@@ -100,7 +101,7 @@ async fn page(visit: &EntryVisit, refused: Option<Form>) -> Response {
         Ok(prepared) => prepared,
         Err(problem) => return error_page(request, Some(path), problem.code),
     };
-    if entry.status != EntryStatus::Waiting {
+    if entry.status != EntryStatus::Waiting || entry.party.is_some() {
         return finish(request, path, Ok(None), None);
     }
     let status = if refused.is_some() { StatusCode::BAD_REQUEST } else { StatusCode::OK };

@@ -108,7 +108,10 @@ impl<'a> Entry<'a> {
                 EntryEnding::Duplicate => Some("duplicate"),
                 EntryEnding::Misses => Some("misses"),
                 EntryEnding::Unconfirmed => Some("unconfirmed"),
-                EntryEnding::Bought | EntryEnding::Closed => None,
+                EntryEnding::Bought
+                | EntryEnding::Closed
+                | EntryEnding::Served
+                | EntryEnding::NoShow => None,
             }),
             media: media
                 .into_iter()

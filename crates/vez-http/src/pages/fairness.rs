@@ -39,6 +39,8 @@ pub(super) async fn page(visit: SaleVisit, RawQuery(query): RawQuery) -> Respons
         ))
     };
     let (state, draw, audit) = match read.await {
+        // A host may seat anyone at any time, so there is no order to prove to the public.
+        Ok((state, ..)) if state.sale.settings.is_hosted() => return to_page(&visit, None),
         Ok(read) => read,
         Err(problem) => return error_page(request, Some(&own_path), problem.code),
     };

@@ -10,6 +10,7 @@ use super::context::{Context, Signed};
 use super::credentials::{Refused, credentials_in};
 use super::form_context::{CredentialFields, Form, FormError};
 use super::form_values::form_options;
+use super::party;
 use super::render::{error_page, redirect};
 use super::scene::Scene;
 use super::visit::{SaleVisit, back_to_page, page_state, respond};
@@ -27,7 +28,11 @@ pub(super) async fn submit(visit: SaleVisit, body: Body) -> Response {
         _ => return back_to_page(visit).await,
     };
     let form = Form::read(&body);
-    let entered = match form.applicant(&visit) {
+    let applicant = match visit.app.engine().settings_of(&visit.sale) {
+        Ok(settings) if settings.is_hosted() => party::applicant(&visit, &form),
+        _ => form.applicant(&visit),
+    };
+    let entered = match applicant {
         Ok(applicant) => {
             enter(&visit, applicant, &body).await.map_err(|problem| FormError::from(&problem))
         }
@@ -77,6 +82,9 @@ async fn render(visit: SaleVisit, form: Form, refused: Refused) -> Response {
         Ok(prepared) => prepared,
         Err(problem) => return error_page(&visit.request, Some(&visit.path()), problem.code),
     };
+    if state.scene == Scene::PartyForm {
+        return party::render_form(visit, state, form, refused);
+    }
     let (choices, can_buy, buy_url) = match &state.place {
         Some(place) if place.can_wait => (
             place.choices.clone().unwrap_or_default(),

@@ -44,6 +44,11 @@ pub(super) struct Form {
     pub asks_mix: bool,
     pub quantity: String,
     pub min_quantity: String,
+    /// A party's size and item, as typed. The templates get them in `party`.
+    #[serde(skip)]
+    pub size: String,
+    #[serde(skip)]
+    pub item: Option<String>,
     pub name: String,
     pub email: String,
     pub phone: String,

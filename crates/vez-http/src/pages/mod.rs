@@ -19,6 +19,8 @@ mod join;
 mod notices;
 mod order;
 mod order_context;
+mod party;
+mod party_context;
 mod place_context;
 mod preview;
 mod price_context;
@@ -57,6 +59,7 @@ pub(crate) fn router() -> Router<App> {
         .route("/s/{sale}/move", get(handover::offer))
         .route("/s/{sale}/take/{token}", get(handover::ask_to_take).post(handover::take))
         .route("/s/{sale}/verify/{token}", get(handover::ask_to_verify).post(handover::verify))
+        .route("/s/{sale}/poster", get(party::poster))
         .route("/s/{sale}/fairness", get(fairness::page))
         .route("/s/{sale}/receipt", get(fairness::place_receipt))
         .route("/s/{sale}/staff", get(staff::show).post(staff::submit))
@@ -77,6 +80,8 @@ fn entry_router() -> Router<App> {
         .route("/w/{token}/leave", action(post(entry::leave)))
         .route("/w/{token}/confirm", action(post(entry::confirm)))
         .route("/w/{token}/here", action(post(entry::here)))
+        .route("/w/{token}/size", action(post(party::resize)))
+        .route("/w/{token}/late", action(post(party::late)))
         .route("/w/{token}/change", get(entry_change::show).post(entry_change::submit))
         .route("/w/{token}/resend", action(post(entry_change::resend)))
         .route("/w/{token}/unsubscribe", action(post(entry::unsubscribe)))

@@ -10,7 +10,7 @@ use super::scene::{PageState, Scene};
 use crate::problem::Problem;
 
 /// The notices that a link may ask for. Any other text in a link is never shown.
-pub(super) const NOTICES: [&str; 25] = [
+pub(super) const NOTICES: [&str; 26] = [
     "notice-account",
     "notice-already-bought",
     "notice-changed",
@@ -26,6 +26,7 @@ pub(super) const NOTICES: [&str; 25] = [
     "notice-offer-gone",
     "notice-other-account",
     "notice-out-of-stock",
+    "notice-party-size",
     "notice-payment-started",
     "notice-price-changed",
     "notice-resent",

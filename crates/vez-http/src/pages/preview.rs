@@ -4,8 +4,11 @@
 use axum::extract::{Request, State};
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::Response;
-use vez_app::{App, Code};
-use vez_core::{Command, HoldNumber, Moment, Number, RequestedItems, Sale, Seed, Settings, Span};
+use vez_app::{App, Code, LinkKind};
+use vez_core::{
+    Application, Command, EntryNumber, HoldNumber, HostStep, Moment, Number, RequestedItems, Sale,
+    Seed, Settings, Span, Wish, next_opening,
+};
 
 use super::context::{Context, Signed};
 use super::form_context::{CredentialFields, Form};
@@ -14,6 +17,9 @@ use super::render::{error_page, render};
 use super::request::PageRequest;
 use super::scene::{PageState, Scene};
 use crate::extract::{Parameter, fields};
+
+/// Anyone who has a preview's link can have it played, so it must stay cheap.
+const MAX_PREVIEWED_PARTIES: u32 = 50;
 
 const POLICY: &str = "script-src 'none'; form-action 'none'; frame-ancestors 'self'";
 
@@ -44,7 +50,7 @@ pub(super) async fn page(
         Context::new(&request, &format!("/preview/{token}"), &state, None, Signed::default());
     (context.refresh_seconds, context.credentials) = (None, Some(credentials));
     context.is_preview = true;
-    context.form = (state.scene == Scene::WaitlistForm).then(|| {
+    context.form = matches!(state.scene, Scene::WaitlistForm | Scene::PartyForm).then(|| {
         Form::default().complete((&state, request.language), &sale.public_choices(), true, &[])
     });
     context.order = state
@@ -59,12 +65,39 @@ pub(super) async fn page(
     response
 }
 
+/// A party that waits behind a full house, or else one that is called.
+fn played_by_party(settings: Settings, is_called: bool, now: Moment) -> (Sale, PageState) {
+    let size = settings.items.first().and_then(|item| item.seats).map_or(1, |seats| seats.min(2));
+    let item = settings.items.first().map(|item| item.id.clone());
+    let units: u32 = settings.items.iter().filter_map(|item| item.stock).sum();
+    let entry = EntryNumber(if is_called { 1 } else { units.min(MAX_PREVIEWED_PARTIES) + 1 });
+    let application = Application { wish: Wish::Party { size, item }, ..Application::default() };
+    let called = is_called.then_some(Command::Host { entry, step: HostStep::Call, item: None });
+    let (mut sale, _) = Sale::create(now, settings, Span::ZERO, Seed([0; 32]));
+    let mut step = sale.step(now);
+    for command in
+        std::iter::repeat_n(Command::EnterFor { application }, entry.0 as usize).chain(called)
+    {
+        _ = step.run(&command, None);
+    }
+    step.finish();
+    let state = match sale.entry(now, entry) {
+        Some(entry) => PageState::of_entry(entry, LinkKind::Plain, now),
+        None => PageState::new(sale.overview(), None, None, now),
+    };
+    (sale, state)
+}
+
 /// Plays one visitor up to `step`.
 fn played(mut settings: Settings, step: &str, mut now: Moment) -> (Sale, PageState) {
     let depth =
         ["now", "open", "turn", "order"].iter().position(|known| *known == step).unwrap_or(0);
     if depth > 0 {
         now = now.max(settings.opens_at.unwrap_or(now));
+        now = next_opening(&settings, now).unwrap_or(now);
+    }
+    if settings.is_hosted() && depth > 1 {
+        return played_by_party(settings, depth > 2, now);
     }
     if depth > 1 {
         (settings.bots.enabled, settings.identity, settings.invite_only) = Default::default();

@@ -6,8 +6,8 @@ use vez_app::resources::Prices;
 use vez_app::theme::{fingerprint, translations};
 use vez_app::{EntryLink, LinkKind, jittered};
 use vez_core::{
-    Availability, ChargeState, EntryStatus, EntryView, HoldStatus, HoldView, Moment, PlaceStatus,
-    PlaceView, SaleState, SaleView, Span,
+    Availability, ChargeState, EntryStatus, EntryView, HoldStatus, HoldView, Moment, PartyStatus,
+    PartyView, PlaceStatus, PlaceView, SaleState, SaleView, Span, next_opening,
 };
 
 use super::request::PageRequest;
@@ -52,6 +52,13 @@ pub(super) enum Scene {
     EntryExpired,
     EntryClosed,
     EntryChange,
+    PartyForm,
+    PartyClosed,
+    PartyWaiting,
+    PartyCalled,
+    PartySeated,
+    PartyEnded,
+    Poster,
     OrderForm,
     OrderPay,
     OrderReview,
@@ -79,6 +86,8 @@ pub(super) struct PageState {
     pub order: Option<HoldView>,
     /// Whether this browser's place has gone to another device.
     pub has_moved: bool,
+    /// On a party's form: the wait of a usual party.
+    pub usual_wait: Option<Span>,
     pub now: Moment,
 }
 
@@ -112,6 +121,8 @@ impl PageState {
             SaleState::Scheduled => Scene::Scheduled,
             SaleState::Lobby => Scene::Join,
             SaleState::Open | SaleState::Paused if sale.settings.line.enabled => Scene::Join,
+            _ if next_opening(&sale.settings, now).is_some() => Scene::PartyClosed,
+            _ if sale.settings.is_hosted() => Scene::PartyForm,
             SaleState::Open | SaleState::Paused if sale.has_waitlist => Scene::WaitlistForm,
             SaleState::Open | SaleState::Paused => Scene::NoLine,
         };
@@ -151,6 +162,7 @@ impl PageState {
             entry: None,
             order: None,
             has_moved: false,
+            usual_wait: None,
             now,
         }
     }
@@ -158,6 +170,10 @@ impl PageState {
     pub fn of_entry(entry: EntryView, link: LinkKind, now: Moment) -> Self {
         let confirms = link != LinkKind::Plain;
         let scene = match entry.status {
+            EntryStatus::Seated => Scene::PartySeated,
+            EntryStatus::Waiting if entry.party.is_some() => Scene::PartyWaiting,
+            EntryStatus::Offered if entry.party.is_some() => Scene::PartyCalled,
+            _ if entry.party.is_some() => Scene::PartyEnded,
             EntryStatus::Waiting if entry.unconfirmed && confirms => Scene::EntryConfirm,
             EntryStatus::Waiting if entry.unconfirmed => Scene::EntryUnconfirmed,
             EntryStatus::Waiting => Scene::EntryWaiting,
@@ -176,6 +192,7 @@ impl PageState {
             entry: Some(entry),
             order: None,
             has_moved: false,
+            usual_wait: None,
             now,
         }
     }
@@ -197,8 +214,13 @@ impl PageState {
             entry: None,
             order: Some(hold),
             has_moved: false,
+            usual_wait: None,
             now,
         }
+    }
+
+    pub fn party(&self) -> Option<&PartyView> {
+        self.entry.as_ref()?.party.as_ref()
     }
 
     /// Whether the visitor has a place or an entry that has not ended.
@@ -274,6 +296,7 @@ impl PageState {
             }
             Scene::EntryOffer => Some(self.entry.as_ref()?.offer.as_ref()?.expires_at),
             Scene::Checkout | Scene::OrderForm | Scene::OrderPay => self.hold()?.expires_at,
+            Scene::PartyCalled => self.party()?.called_until,
             Scene::WaitlistForm => None,
             _ => self.place.as_ref()?.expires_at,
         }
@@ -286,8 +309,12 @@ impl PageState {
         let wait = match self.scene {
             Scene::Scheduled | Scene::Lobby => just_after_deadline?.min(Span::minutes(1)),
             Scene::Choosing | Scene::Admitted | Scene::EntryOffer => just_after_deadline?,
-            Scene::EntryWaiting | Scene::EntryUnconfirmed | Scene::OrderPay => NO_PLACE_POLL,
-            Scene::OrderReview => ENDED_POLL,
+            Scene::EntryWaiting
+            | Scene::EntryUnconfirmed
+            | Scene::OrderPay
+            | Scene::PartyWaiting
+            | Scene::PartyCalled => NO_PLACE_POLL,
+            Scene::OrderReview | Scene::PartyClosed => ENDED_POLL,
             Scene::Checkout => just_after_deadline?.clamp(FASTEST_RELOAD, Span::seconds(30)),
             _ => self
                 .place
@@ -300,10 +327,14 @@ impl PageState {
 
     fn poll_after(&self) -> Option<Span> {
         match self.scene {
-            Scene::Scheduled | Scene::Join | Scene::OrderForm => Some(NO_PLACE_POLL),
+            Scene::Scheduled | Scene::Join | Scene::OrderForm | Scene::PartyForm => {
+                Some(NO_PLACE_POLL)
+            }
             Scene::OrderPay => Some(PAYMENT_POLL),
             Scene::OrderReview | Scene::OrderEnded => Some(REVIEW_POLL),
-            Scene::OrderPaid => Some(ENDED_POLL),
+            // The host may undo a no-show.
+            Scene::PartyEnded if self.party()?.status == PartyStatus::NoShow => Some(REVIEW_POLL),
+            Scene::OrderPaid | Scene::PartyClosed => Some(ENDED_POLL),
             // These offer to join again, or show a purchase that the shop may still cancel.
             Scene::Done | Scene::Left | Scene::Expired | Scene::EntryLeft | Scene::EntryExpired => {
                 self.takes_people().then_some(ENDED_POLL)
@@ -368,6 +399,9 @@ impl PageState {
                 entry.missed_free_units,
                 entry.off_sale,
                 entry.was_drawn,
+                entry.party.as_ref().map(|party| {
+                    (party.status, party.size, party.item.as_ref().map(|label| &label.id))
+                }),
             );
             (
                 entry.obstacle.map(|obstacle| obstacle as u8),
@@ -394,7 +428,7 @@ impl PageState {
                 ),
                 self.sale.draw_at.map(|at| at.0),
             ),
-            crowd,
+            (crowd, self.usual_wait.map(|wait| wait.0.div_ceil(Span::minutes(1).0))),
             deadline,
             place,
             hold,

@@ -39,7 +39,7 @@ pub(super) async fn show(visit: SaleVisit, status: StatusCode, refused: Refused)
     match (state.scene, &entry_url) {
         (Scene::Waitlisted, _) => {}
         (_, Some(url)) => return redirect(url),
-        (Scene::WaitlistForm, None) => return form::show(visit).await,
+        (Scene::WaitlistForm | Scene::PartyForm, None) => return form::show(visit).await,
         _ => {}
     }
     let signed =

@@ -136,7 +136,11 @@ pub(super) async fn page_state(visit: &SaleVisit) -> Result<PageState, Problem> 
     let is_in_line = place.as_ref().is_some_and(|place| place.status.is_live());
     let from_place = place.as_ref().and_then(|place| place.entry);
     let own_entry = if is_in_line { None } else { own_entry(visit, from_place).await? };
-    Ok(PageState { has_moved, ..PageState::new(sale, place, own_entry, now) })
+    let mut state = PageState { has_moved, ..PageState::new(sale, place, own_entry, now) };
+    if state.scene == Scene::PartyForm {
+        state.usual_wait = visit.sale.read_limited(|sale, now| sale.usual_quote(now)).await?;
+    }
+    Ok(state)
 }
 
 /// The entry that the browser's place became, or else the one in its cookie.

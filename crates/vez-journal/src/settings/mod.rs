@@ -34,7 +34,18 @@ impl Settings {
 
     /// Whether a visitor's only way to buy is an entry, even while units are free.
     pub fn sells_only_by_offer(&self) -> bool {
-        !self.line.enabled && (self.waitlist.draw_at.is_some() || self.takes_payments())
+        !self.line.enabled
+            && (self.waitlist.draw_at.is_some() || self.takes_payments() || self.is_hosted())
+    }
+
+    /// Whether its items are reusable, so that a host hands them to parties and nothing is sold.
+    pub fn is_hosted(&self) -> bool {
+        self.items.first().is_some_and(|item| item.reusable)
+    }
+
+    /// Whether its items are tables. A party then takes one unit, whatever its size.
+    pub fn has_seats(&self) -> bool {
+        self.items.first().is_some_and(|item| item.seats.is_some())
     }
 
     pub fn has_tickets(&self) -> bool {
@@ -46,6 +57,22 @@ impl QuotaSettings {
     /// Whether its lots set this item's price. Only such items count towards a lot's size.
     pub fn prices(&self, item: &str) -> bool {
         self.lots.iter().any(|lot| lot.prices.contains_key(item))
+    }
+}
+
+impl OpeningHours {
+    /// Each day's name and hours, from Monday.
+    pub fn days(&self) -> [(&'static str, &[TimeRange]); 7] {
+        let Self { mon, tue, wed, thu, fri, sat, sun } = self;
+        [
+            ("mon", mon),
+            ("tue", tue),
+            ("wed", wed),
+            ("thu", thu),
+            ("fri", fri),
+            ("sat", sat),
+            ("sun", sun),
+        ]
     }
 }
 
@@ -83,11 +110,25 @@ impl Rate {
 
 /// Two different times of day, in minutes after midnight. They may span midnight.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode, Serialize)]
-pub struct QuietHours {
+pub struct TimeRange {
     #[n(0)]
     pub from: u16,
     #[n(1)]
     pub to: u16,
+}
+
+impl TimeRange {
+    /// How many minutes it lasts.
+    pub fn length(self) -> u16 {
+        (self.to + 24 * 60 - self.from) % (24 * 60)
+    }
+}
+
+impl std::fmt::Display for TimeRange {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { from, to } = self;
+        write!(formatter, "{:02}:{:02}-{:02}:{:02}", from / 60, from % 60, to / 60, to % 60)
+    }
 }
 
 /// The details that a join must give.
@@ -129,7 +170,8 @@ impl Setting for Moment {}
 impl Setting for Span {}
 impl Setting for Rate {}
 impl Setting for AdmitRate {}
-impl Setting for QuietHours {}
+impl Setting for TimeRange {}
+impl Setting for Vec<TimeRange> {}
 impl Setting for IdentitySettings {}
 
 impl Setting for Vec<ItemSettings> {

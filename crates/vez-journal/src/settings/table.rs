@@ -50,6 +50,8 @@ macro_rules! settings_table {
                 4 opens_at: Option<Moment> = None, written Time;
                 /// In `time_zone`, or RFC 3339. Default: never.
                 5 closes_at: Option<Moment> = None, written Time;
+                /// When guests may join, by weekday. Only with reusable items. Default: always.
+                27 hours: Option<OpeningHours> = None, written OpeningHoursSpec, since 4;
                 /// Where a buyer goes with `?vez_hold=ID&vez_pass=PASS`.
                 6 checkout_url: Option<String> = None, written WebUrl, exported false;
                 /// The most units for one buyer. Default: 1.
@@ -117,6 +119,29 @@ macro_rules! settings_table {
                 3 sold: u32 = 0, written Count<0, MAX_STOCK>;
                 /// Of one unit, such as 899.90. With a `currency`, every item needs one, here or in its lots.
                 4 price: Option<Price> = None, written Money, since 4;
+                /// Whether each unit comes back after use, as a table does. A host then runs the sale. Default: false.
+                5 reusable: bool = false, written bool, since 4;
+                /// How many people one reusable unit seats. Default: none, and a party asks for a number of units.
+                6 seats: Option<u32> = None, written Count<1, MAX_PARTY>, since 4;
+                /// How long a party keeps a reusable unit, until Vez has measured that. Default: 1h.
+                7 use_time: Option<Span> = None, written Within<1_000, { MAX_USE_TIME.0 }>, since 4;
+            }
+
+            OpeningHours, written OpeningHoursSpec as "OpeningHours", expecting "hours by weekday, such as { fri: 18:00-23:00 }" {
+                /// Monday's hours, such as 12:00-15:00, 18:00-00:30. Default: closed.
+                0 mon: Vec<TimeRange> = Vec::new(), written DayHours;
+                /// Tuesday's hours, such as 12:00-15:00, 18:00-00:30. Default: closed.
+                1 tue: Vec<TimeRange> = Vec::new(), written DayHours;
+                /// Wednesday's hours, such as 12:00-15:00, 18:00-00:30. Default: closed.
+                2 wed: Vec<TimeRange> = Vec::new(), written DayHours;
+                /// Thursday's hours, such as 12:00-15:00, 18:00-00:30. Default: closed.
+                3 thu: Vec<TimeRange> = Vec::new(), written DayHours;
+                /// Friday's hours, such as 12:00-15:00, 18:00-00:30. Default: closed.
+                4 fri: Vec<TimeRange> = Vec::new(), written DayHours;
+                /// Saturday's hours, such as 12:00-15:00, 18:00-00:30. Default: closed.
+                5 sat: Vec<TimeRange> = Vec::new(), written DayHours;
+                /// Sunday's hours, such as 12:00-15:00, 18:00-00:30. Default: closed.
+                6 sun: Vec<TimeRange> = Vec::new(), written DayHours;
             }
 
             QuotaSettings, written QuotaSpec as "QuotaSettings", expecting "a quota, such as { id: floor, size: 500, items: [full, half] }" {
@@ -207,7 +232,7 @@ macro_rules! settings_table {
 
             WaitlistSettings, written WaitlistSpec as "WaitlistSettings", expecting "keys such as offer_time" {
                 0 enabled: bool = true;
-                /// How long an offer lasts, from its delivery. Default: 15m, and up to 24h in a raffle.
+                /// How long an offer lasts, from its delivery. Default: 15m; 5m with reusable items; up to 24h in a raffle.
                 1 offer_time: Span = Span::minutes(15), written AboveZero;
                 /// The same, while someone waits in line or within two hours of `closes_at`. Default: 5m, and longer in a raffle.
                 2 short_offer_time: Span = Span::minutes(5), written AboveZero;
@@ -215,12 +240,12 @@ macro_rules! settings_table {
                 3 offer_rate: Rate = Rate::per_second(10), written FixedRate;
                 /// How fast accepts become holds. Default: 10/s.
                 4 accept_rate: Rate = Rate::per_second(10), written FixedRate;
-                /// How often a party that does not fit is passed over before units are saved for it. Default: 3.
+                /// How often a party that does not fit is passed over before units are saved for it. Default: 3, and 0 with reusable items.
                 5 max_skips: u32 = 3, written Count<0, 1_000_000>;
                 /// The decline, missed offer or lapsed hold that ends an entry. Default: 2.
                 6 max_misses: u32 = 2, written Count<1, MAX_MISSES>;
                 /// Such as 22:00-08:00: offers made then start at the end. Default: none.
-                7 quiet_hours: Option<QuietHours> = None, written Hours;
+                7 quiet_hours: Option<TimeRange> = None, written Hours;
                 /// After the close, whether the shop can still hold free units (`door`). Default: stock.
                 8 leftovers: Leftovers = Leftovers::Stock, written Leftovers;
                 /// Whether a visitor must confirm by a link before getting offers. Default: false, and true in a raffle.
@@ -231,6 +256,10 @@ macro_rules! settings_table {
                 11 no_show_memory: Span = Span::days(180), written Duration;
                 /// Makes the sale a raffle: people enter until this time, and are then drawn. Default: no draw.
                 12 draw_at: Option<Moment> = None, written Time, since 4;
+                /// How long a reusable unit is reserved before its party is called, so the host can undo. Default: 10s.
+                13 call_delay: Span = Span::seconds(10), written Within<0, { MAX_DELAY.0 }>, since 4;
+                /// How long a party that is running late is passed over. Default: 10m.
+                14 late_time: Span = Span::minutes(10), written Within<1, { MAX_DELAY.0 }>, since 4;
             }
 
             BotSettings, written BotSpec as "BotSettings", expecting "keys such as challenge" {

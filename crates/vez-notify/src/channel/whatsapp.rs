@@ -132,6 +132,7 @@ fn value(parameter: Parameter, letter: &Letter) -> String {
         Parameter::Item => Some(letter.item.clone()),
         Parameter::Quantity => Some(letter.quantity.to_string()),
         Parameter::Position => letter.position.map(|position| position.to_string()),
+        Parameter::Minutes => Some(letter.minutes.to_string()),
         Parameter::Deadline => letter.deadline.clone(),
     };
     text.map_or_else(
