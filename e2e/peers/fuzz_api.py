@@ -32,6 +32,8 @@ PAY = {"method": "pix", "buyer": BUYER}
 PRICED = ("pay_", "claim_", "record_payment", "import_statement")
 # The operations whose sale also has a quota with lots, which their replies show.
 WITH_LOTS = ("get_stats", "get_sale", "list_orders")
+# The operations whose sale has tables.
+HOSTED = ("_party", "_parties", "_being_late", "undo_step", "get_summary")
 CHECKS = (
     "not_a_server_error",
     "status_code_conformance",
@@ -111,6 +113,12 @@ class Scene:
             lots = [{"name": name, "size": 100, "prices": prices} for name in "AB"]
             quota = {"id": "floor", "size": 200, "items": ["40", "41"], "lots": lots}
             self.settings["quotas"] = [quota]
+        if operation.endswith(HOSTED):
+            table = {"id": "40", "stock": 1, "reusable": True, "seats": 4}
+            self.settings = {"items": [table]}
+            call("PUT", self.admin, ADMIN, self.settings)
+            _ = self.party
+            return
         call("PUT", self.admin, ADMIN, self.settings)
         # The operator's reports should have something in them.
         is_report = operation.startswith(("list_", "export_", "audit_", "erase_", "get_stats"))
@@ -136,6 +144,13 @@ class Scene:
     @cached_property
     def entry(self) -> Any:
         return call("POST", f"{self.public}/entries", SHOP, {"wants": ["41"], "email": EMAIL})
+
+    @cached_property
+    def party(self) -> Any:
+        """It waits, since another party is seated at the only table."""
+        first = call("POST", f"{self.admin}/parties", ADMIN, {"size": 4})["changed"]
+        call("POST", f"{self.admin}/parties/{first}/step", ADMIN, {"step": "seat"})
+        return call("POST", f"{self.public}/entries", SHOP, {"size": 2, "email": EMAIL})
 
     @cached_property
     def offer(self) -> Any:
@@ -219,6 +234,7 @@ class Scene:
             "/payment-methods/{name}": lambda: "pix",
             "/{ticket}": lambda: self.ticket,
             "/entries/{id}": lambda: self.entry["id"],
+            "/parties/{party}": lambda: self.party["id"],
             "/payments/{name}": lambda: "pix",
             "/orders/{id}": lambda: self.order["id"],
             "/refunds/{id}": lambda: self.refund,
@@ -244,7 +260,7 @@ class Scene:
         if schemes[0] == "place_token":
             return self.place["token"]
         if schemes[0] == "entry_token":
-            return self.entry["token"]
+            return (self.party if self.operation.endswith(HOSTED) else self.entry)["token"]
         return {"admin_key": ADMIN, "shop_key": SHOP}[schemes[0]]
 
     def body(self) -> Any:
@@ -288,6 +304,12 @@ class Scene:
                 return {"quantity": 1}
             case "change_entry":
                 return {"quantity": 2}
+            case "add_party" | "change_party":
+                return {"size": 3, "name": "Bia", "note": "High chair", "quote_minutes": 20}
+            case "step_party":
+                return {"step": "no_show"}
+            case "undo_step":
+                return {"step": "add"}
             case "name_wants":
                 return {"wants": ["40"]}
             case "put_draft":

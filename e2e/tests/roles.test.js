@@ -9,7 +9,7 @@ import { startEmptyVez } from "../support/vez.js";
 const OPENS = {
   basic: "list_sales get_session sign_in sign_out change_password begin_second_factor confirm_second_factor remove_second_factor",
   view: "get_settings get_stats get_history get_checklist get_metrics",
-  door: "get_door find_tickets read_ticket admit_ticket undo_admission",
+  door: "get_door find_tickets read_ticket admit_ticket undo_admission list_parties add_party change_party step_party undo_step get_summary",
   support: `search get_story audit_journal list_holds list_orders mark_orders record_payment import_statement list_refunds resolve_refund
     list_unmatched resolve_unmatched list_entries read_entry resend_link retry_entry retry_entries list_failed resend_failed resend_notice`,
   shop: "hold_directly get_hold start_payment confirm release cancel restock return_units verify_pass enter_for revoke_place",

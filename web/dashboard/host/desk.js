@@ -73,7 +73,7 @@ export function hostDesk(path, first, tell) {
   /** @param {Party} party @param {Step[]} names The last step first. */
   async function undo(party, ...names) {
     if (names[0] === "free" && !(await mayTakeTable(party, party.item ?? undefined))) return;
-    for (const name of names) await send("POST", `/${party.id}/undo`, { step: name });
+    for (const name of names) await send("POST", `/${party.id}/undo`, { step: name }, idempotencyKey());
     tell.done({ text: t("host.did.undo", { name: nameOf(party) }) });
   }
 

@@ -30,6 +30,9 @@ export default {
 
   // Actions
   item: ["Item", "Artículo", "Item"],
+  size: ["Tamanho", "Tamaño", "Size"],
+  note: ["Observação", "Nota", "Note"],
+  quote_minutes: ["Previsão", "Previsión", "Quote"],
   wants: ["Itens desejados", "Artículos deseados", "Wanted items"],
   stock: ["Estoque", "Stock", "Stock"],
   quantity: ["Quantidade", "Cantidad", "Quantity"],

@@ -4,6 +4,7 @@
 // In a translation, `{0}` is the first value as it came. `{0|number}` and `{0|size}` format it, `{0|cause}` translates it as a
 // message, and any other name after the bar is a group in phrases.js.
 import assembled from "./assembled.js";
+import parties from "./parties.js";
 import people from "./people.js";
 import sales from "./sales.js";
 import settings from "./settings.js";
@@ -16,4 +17,4 @@ export { default as PHRASES } from "./phrases.js";
 /** The order of each list. */
 export const ORDER = ["pt-BR", "es", "en"];
 
-export const MESSAGES = { ...assembled, ...people, ...sales, ...settings, ...setup, ...sheets };
+export const MESSAGES = { ...assembled, ...parties, ...people, ...sales, ...settings, ...setup, ...sheets };

@@ -33,6 +33,9 @@ export default {
   // What has a limit.
   limit: {
     "the number of sales": ["o número de vendas", "el número de ventas"],
+    "the number of parties": ["o número de grupos", "el número de grupos"],
+    "the number of parties in one service": ["o número de grupos em um turno", "el número de grupos en un servicio"],
+    "the number of times that a party is late": ["o número de atrasos de um grupo", "el número de retrasos de un grupo"],
     "the number of drafts": ["o número de rascunhos", "el número de borradores"],
     "the size of a draft, in bytes,": ["o tamanho de um rascunho, em bytes,", "el tamaño de un borrador, en bytes,"],
     "the number of pictures": ["o número de imagens", "el número de imágenes"],
@@ -73,6 +76,7 @@ export default {
   expected: {
     text: ["um texto", "un texto"],
     "a whole number from {} to {}, with no quotes, point or comma": ["um número inteiro de {0|number} a {1|number}, sem ponto nem vírgula", "un número entero de {0|number} a {1|number}, sin punto ni coma", "a whole number from {0|number} to {1|number}, with no point or comma"],
+    "hours such as 18:00-23:00": ["um horário como 18:00-23:00", "un horario como 18:00-23:00"],
     "a sale's id": ["o identificador de uma venda", "el identificador de una venta"],
     "an item's id": ["o SKU de um item", "el SKU de un artículo", "an item’s SKU"],
     "a channel's name": ["o nome de um canal", "el nombre de un canal"],
