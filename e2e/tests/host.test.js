@@ -44,6 +44,12 @@ async function choose(tab, name, label) {
   await tab.page.locator(".sheet").getByRole("button", { name: new RegExp(`^${label}`) }).click();
 }
 
+/** What another screen has done shows at the next poll. This makes that come now, as unlocking the phone does. */
+async function learns(tab, selector, text) {
+  await tab.setHidden(false);
+  await tab.sees(selector, text);
+}
+
 async function check(tab, name) {
   await tab.inspect(`host-${name}`);
   await suitsPhone(tab, name);
@@ -114,15 +120,16 @@ test("a restaurant is set up, and runs an evening on two screens", async (t) => 
     await fill(phone, { Name: "Ana <b>", "Phone (optional)": "+55 11 98765-0001", Note: "High chair" });
     // What the other screen does meanwhile disturbs nothing that is typed here.
     await addParty(tablet, "Bia", 4, { "Quote (min)": 25 });
-    await phone.sees(row("Bia", "waiting"), /quoted 25\smin/);
+    await learns(phone, row("Bia", "waiting"), /quoted 25\smin/);
     await confirm(phone, "Add to the list");
     await tablet.sees(row("Ana <b>", "waiting"), "High chair");
 
     await vez.call("POST", "/v1/sales/cantina/entries", vez.env.VEZ_SHOP_KEY, { name: "Caio", phone: "+5511987650002", size: 3 });
+    await learns(phone, row("Caio"));
     await choose(phone, "Caio", "Edit");
     await phone.page.getByRole("radio", { name: "2", exact: true }).check();
     await confirm(phone, "Save");
-    await tablet.sees(`${row("Caio")} .size`, "2");
+    await learns(tablet, `${row("Caio")} .size`, "2");
   });
 
   await t.test("a freed table goes to the party that the host must call", async () => {
@@ -135,7 +142,7 @@ test("a restaurant is set up, and runs an evening on two screens", async (t) => 
     assert.deepEqual(links, ["tel:+5511987650001", "https://wa.me/5511987650001"]);
     await check(phone, "list");
     await press(phone, "I called them: Ana <b>");
-    await tablet.sees(row("Ana <b>", "called"), /7\smin left/);
+    await learns(tablet, row("Ana <b>", "called"), /7\smin left/);
   });
 
   await t.test("seating out of turn warns that a called party loses its table, and can be undone", async () => {
@@ -145,32 +152,32 @@ test("a restaurant is set up, and runs an evening on two screens", async (t) => 
     await tablet.page.getByRole("button", { name: "Table for 2 Held for Ana <b>" }).click();
     await tablet.sees("dialog", "Ana <b> was already called");
     await confirm(tablet, "Take the table");
-    await phone.sees(row("Ana <b>", "waiting"));
+    await learns(phone, row("Ana <b>", "waiting"));
     await tablet.tap("#undo");
-    await phone.sees(row("Ana <b>", "to_call"));
+    await learns(phone, row("Ana <b>", "to_call"));
     await phone.sees(row("Caio", "waiting"));
   });
 
   await t.test("a no-show passes the table on, and is undone from the recent list", async () => {
     await choose(phone, "Ana <b>", "No-show");
-    await tablet.sees(row("Caio", "to_call"));
+    await learns(tablet, row("Caio", "to_call"));
     await press(tablet, "Undo: Ana <b>");
-    await phone.sees(row("Ana <b>", "waiting"));
+    await learns(phone, row("Ana <b>", "waiting"));
     await choose(phone, "Ana <b>", "No-show");
     await press(phone, "Seat: Caio");
-    await tablet.sees(row("Caio", "seated"), "Table for 2");
+    await learns(tablet, row("Caio", "seated"), "Table for 2");
   });
 
   await t.test("a screen that is behind says so, and catches up", async () => {
     await phone.tap(`${row("Bia")} .party-head`);
     await phone.page.route("**/parties", (route) => route.abort());
-    await phone.sees("#trouble", "Vez cannot be reached.");
+    await learns(phone, "#trouble", "Vez cannot be reached.");
     await choose(tablet, "Bia", "Left");
     await tablet.sees(row("Bia", "left"));
     await press(phone, "No-show");
     await phone.sees("#toasts", "This party has changed meanwhile.");
     await phone.page.unrouteAll({ behavior: "wait" });
-    await phone.sees("#waiting", "Nobody is waiting.");
+    await learns(phone, "#waiting", "Nobody is waiting.");
   });
 
   await t.test("the summary counts the evening", async () => {
@@ -186,7 +193,7 @@ test("a restaurant is set up, and runs an evening on two screens", async (t) => 
   await t.test("the owner has only the tabs that suit tables, and changes the hours", async () => {
     await owner.tap("#manage");
     await owner.sees("#now", /Seated\s*2/);
-    assert.deepEqual(await owner.page.locator(".tabs a").allInnerTexts(), ["Host’s screen", "Overview", "Notices", "Audit", "Settings"]);
+    assert.deepEqual(await owner.page.locator(".tabs a").allInnerTexts(), ["Host", "Overview", "Notices", "Audit", "Settings"]);
     assert.deepEqual(await owner.page.locator("#controls button").allInnerTexts(), ["Pause", "Message", "Close for good"]);
     await check(owner, "overview");
     await owner.tap("#tab-settings");
@@ -197,7 +204,7 @@ test("a restaurant is set up, and runs an evening on two screens", async (t) => 
     await owner.sees("#toasts", "The settings were saved.");
     const { items, hours } = await admin("GET", "/sales/cantina");
     assert.deepEqual([items[2].name, items[2].seats, Object.keys(hours).sort()], ["Table for 6", 6, DAYS.slice(1).sort()]);
-    await tablet.sees('#tables button:has-text("Table for 6")', "2 free");
+    await learns(tablet, '#tables button:has-text("Table for 6")', "2 free");
   });
 });
 

@@ -75,8 +75,14 @@ export function minutes(seconds) {
   return whole < 120 ? `${whole}\u00a0min` : `${Math.floor(whole / 60)}\u00a0h\u00a0${String(whole % 60).padStart(2, "0")}`;
 }
 
-/** @param {number | null} seconds */
-export const waitText = (seconds) => (seconds === null ? t("host.wait.unknown") : seconds === 0 ? t("host.wait.none") : t("host.wait.about", { time: minutes(Math.max(60, seconds)) }));
+/** With a table free, the server's quote is the few seconds until the call. @param {number | null} seconds @returns {seconds is number} */
+export const isRealWait = (seconds) => seconds !== null && seconds >= 60;
+
+/** @param {number | null} seconds @param {string} [key] Of the words for a real wait. */
+export function waitText(seconds, key = "host.wait.about") {
+  if (seconds === null) return t("host.wait.unknown");
+  return isRealWait(seconds) ? t(key, { time: minutes(seconds) }) : t("host.wait.none");
+}
 
 /** Negative for a time that is still to come. @param {HostList} list @param {string | null} at */
 export const secondsSince = (list, at) => (Date.parse(list.now) - Date.parse(at ?? list.now)) / 1000;

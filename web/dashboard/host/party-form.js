@@ -6,7 +6,7 @@ import { h } from "../lib/dom.js";
 import { isEdited } from "../lib/edits.js";
 import { ask, field, select } from "../lib/forms.js";
 import { t } from "../lib/words.js";
-import { minutes, nameOf, quoteFor, waitText } from "./parties.js";
+import { nameOf, quoteFor, waitText } from "./parties.js";
 
 /** Larger sizes are typed. */
 const MAX_SIZE_BUTTONS = 8;
@@ -21,7 +21,7 @@ export function askToAdd(desk) {
   const forecast = h("p", { class: "note info", id: "quote", role: "status" });
   const showQuote = () => {
     const seconds = quote.value ? quote.valueAsNumber * 60 : quoteFor(desk.list(), size.read(), item?.value);
-    const text = seconds ? t("host.wait.quote", { time: minutes(Math.max(60, seconds)) }) : waitText(seconds);
+    const text = waitText(seconds, "host.wait.quote");
     // The quotes for rentals are for one unit.
     const shown = !has_seats && size.read() > 1 && !quote.value ? t("host.wait.for_one", { wait: text }) : text;
     if (forecast.textContent !== shown) forecast.textContent = shown;

@@ -5,7 +5,7 @@ import { h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { button } from "../lib/parts.js";
 import { t } from "../lib/words.js";
-import { clockTime, itemName, minutes, nameOf, secondsSince, waitText } from "./parties.js";
+import { clockTime, isRealWait, itemName, minutes, nameOf, secondsSince, waitText } from "./parties.js";
 
 /** The step that left a party in each state. @type {Record<string, Step>} */
 const ENDED_BY = { done: "free", no_show: "no_show", left: "leave" };
@@ -37,9 +37,9 @@ export function standing(list, party) {
     return [lead(item), line(t(seconds > usual ? "host.seated_long" : "host.seated_for", { time: minutes(seconds) }), seconds > usual)];
   }
   if (state === "waiting" || state === "late") {
-    const forecast = state === "late" ? t("host.state.late", { time: clockTime(list, party.late_until) }) : waitText(party.wait_seconds);
-    const history = quoted_seconds ? t("host.waited_of", { time: minutes(waited), quote: minutes(quoted_seconds) }) : t("host.waited", { time: minutes(waited) });
-    return [lead(!list.has_seats && severalItems ? `${item} · ${forecast}` : forecast), line(history, Boolean(quoted_seconds && waited > quoted_seconds + 60))];
+    const forecast = state === "late" ? t("host.state.late", { time: clockTime(list, party.late_until) }) : waitText(party.wait_seconds === null ? null : Math.max(60, party.wait_seconds));
+    const history = isRealWait(quoted_seconds) ? t("host.waited_of", { time: minutes(waited), quote: minutes(quoted_seconds) }) : t("host.waited", { time: minutes(waited) });
+    return [lead(!list.has_seats && severalItems ? `${item} · ${forecast}` : forecast), line(history, isRealWait(quoted_seconds) && waited > quoted_seconds + 60)];
   }
   const left = minutes(Math.ceil(-secondsSince(list, party.called_until) / 60) * 60);
   return [lead(t(`host.state.${state}`, { time: left })), line(item)];

@@ -141,7 +141,8 @@ function tableButtons(desk) {
   const list = desk.list();
   return list.items.map((item) => {
     const name = h("strong", {}, item.name);
-    if (item.free === 0) return h("div", { "data-key": item.id }, name, h("span", {}, t("host.table.none")), item.stock > 0 && h("small", {}, waitText(quoteFor(list, item.seats ?? 1, item.id))));
+    const wait = quoteFor(list, item.seats ?? 1, item.id);
+    if (item.free === 0) return h("div", { "data-key": item.id }, name, h("span", {}, t("host.table.none")), item.stock > 0 && h("small", {}, waitText(wait)));
     const attributes = { type: "button", class: "good", "data-key": item.id, "aria-haspopup": "dialog", onclick: () => walkInSheet(desk, item) };
     return h("button", attributes, name, h("span", {}, t("host.table.free", { count: item.free })), h("small", {}, t("host.table.walk_in")));
   });
