@@ -11,6 +11,7 @@ mod guests;
 mod hosting;
 mod hours;
 mod quoting;
+mod room;
 mod state;
 mod summary;
 mod undoing;

@@ -10,7 +10,7 @@ use crate::limits::KEEP_ENDED_ENTRIES;
 use crate::waitlist::{Entry, Waitlist};
 
 /// Quotes use this many of the latest measurements of each kind.
-const MEASUREMENTS: usize = 60;
+const MEASUREMENTS: usize = 100;
 
 /// A table that is freed sooner than this was seated by mistake, unless its `use_time` is as short.
 const SHORTEST_USE: Span = Span::minutes(2);
@@ -24,8 +24,8 @@ pub(crate) struct Services {
     #[n(1)] ends_at: Option<Moment>,
     /// How long parties kept each item.
     #[n(2)] uses: BTreeMap<ItemIndex, VecDeque<(EntryNumber, Span)>>,
-    /// How long parties took from their call to their table.
-    #[n(3)] approaches: VecDeque<Span>,
+    /// How long parties took from their call to their table. `None` for a no-show.
+    #[n(3)] calls: VecDeque<Option<Span>>,
     /// How long parties waited, and whether they gave up.
     #[n(4)] waits: VecDeque<(Span, bool)>,
 }
@@ -48,8 +48,8 @@ impl Services {
         self.uses.get(&item).into_iter().flatten().map(|&(_, span)| span)
     }
 
-    pub(super) fn approaches(&self) -> impl Iterator<Item = Span> {
-        self.approaches.iter().copied()
+    pub(super) fn calls(&self) -> impl Iterator<Item = Option<Span>> {
+        self.calls.iter().copied()
     }
 
     pub(super) fn waits(&self) -> impl Iterator<Item = (Span, bool)> {
@@ -75,8 +75,8 @@ impl Services {
             Event::PartySeated { entry } => {
                 let entry = &waitlist[entry];
                 note(
-                    &mut self.approaches,
-                    entry.visit().called_at.map_or(Span::ZERO, |at| now.since(at)),
+                    &mut self.calls,
+                    Some(entry.visit().called_at.map_or(Span::ZERO, |at| now.since(at))),
                 );
                 note(&mut self.waits, (now.since(entry.joined_at), false));
             }
@@ -115,9 +115,8 @@ impl Services {
                     });
                 }
             }
-            (EntryEnding::Left | EntryEnding::NoShow, _) => {
-                note(&mut self.waits, (now.since(entry.joined_at), true))
-            }
+            (EntryEnding::NoShow, _) => note(&mut self.calls, None),
+            (EntryEnding::Left, _) => note(&mut self.waits, (now.since(entry.joined_at), true)),
             _ => {}
         }
     }
