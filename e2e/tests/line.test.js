@@ -64,7 +64,7 @@ test("a sale opens, pauses, resumes and closes under the visitor's eyes", async 
 test("an unknown sale gets a page that says so, with status 404", async (t) => {
   const vez = await startVez(t, { items });
   const ana = await visit(t, `${vez.url}/s/nothing`, { tolerate: /status of 404/ });
-  await ana.sees("#notice", "We couldn’t find this sale");
+  await ana.sees("#notice", "We couldn’t find this page");
   assert.equal((await ana.page.reload()).status(), 404);
 });
 

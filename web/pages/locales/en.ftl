@@ -776,8 +776,8 @@ party-form-title =
     }
 party-form-wait =
     { $seats ->
-        [yes] Wait for 2 people
-       *[no] Wait now
+        [yes] Current wait, for 2 people
+       *[no] Current wait
     }
 party-item = What would you like?
 party-size =
