@@ -181,7 +181,7 @@ test("an edit undoes no restock made meanwhile, and is not dropped by a change o
   await press(operator, "Save changes");
   await operator.sees("#toasts", "The settings were saved.");
   const { items, checkout, opens_at, line, waitlist } = await settingsOf(vez);
-  assert.deepEqual([items, opens_at, line.admit_rate, waitlist], [[{ id: "42", name: "Pista", stock: 55, sold: 0 }], "2099-03-01T13:00:00Z", admit_rate, false]);
+  assert.deepEqual([items, opens_at, line.admit_rate, waitlist], [[{ id: "42", name: "Pista", stock: 55, sold: 0, reusable: false }], "2099-03-01T13:00:00Z", admit_rate, false]);
   assert.match(checkout.hold_time, /^(90m|1h30m)$/);
 
   await operator.page.getByLabel("Use a waitlist").selectOption("Yes");

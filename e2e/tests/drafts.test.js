@@ -83,7 +83,7 @@ test("a drop is a draft, saved as it is typed, until its own button publishes it
   await confirm(operator, "Publish");
   await operator.sees("#title", "Scheduled");
   const { items, opens_at, shipping, line, checkout, image, brand } = (await admin(vez, "GET", "sales/tenis-eclipse")).body;
-  assert.deepEqual(items, [{ id: "Tamanho 42", name: "Tamanho 42", stock: 30, sold: 0, price: "1299.90" }]);
+  assert.deepEqual(items, [{ id: "Tamanho 42", name: "Tamanho 42", stock: 30, sold: 0, price: "1299.90", reusable: false }]);
   assert.deepEqual([opens_at, shipping, line.admit_rate, checkout.questions[0].label], ["2099-03-01T14:00:00Z", "25.00", "90/m", "Name on the box"]);
   for (const path of [image, brand.logo]) assert.equal((await fetch(vez.url + path)).headers.get("Content-Type"), "image/jpeg");
   assert.deepEqual((await admin(vez, "GET", "drafts")).body.data, []);

@@ -12,7 +12,7 @@ import { sizes, startVez } from "../support/vez.js";
 const SALES = { drop: { items: sizes({ 42: 2 }) }, show: { title: "Show", tickets: true, items: sizes({ floor: 5 }) }, play: { title: "Play", tickets: true, items: sizes({ seat: 5 }) } };
 
 /** These change nothing, or are used all the time. */
-const NOT_IN_ACTIVITY = ["add_picture", "admit_ticket", "get_consequences", "get_story", "put_draft", "search", "sign_out", "undo_admission", "verify_pass"];
+const NOT_IN_ACTIVITY = ["add_party", "add_picture", "admit_ticket", "change_party", "get_consequences", "get_story", "put_draft", "search", "sign_out", "step_party", "undo_admission", "undo_step", "verify_pass"];
 
 const startShop = (t) => startVez(t, undefined, { config: { sales: SALES } });
 const sections = ({ page }) => page.locator("#bar nav a").allInnerTexts();

@@ -32,7 +32,7 @@ export function askToAdd(desk) {
     item && field(t("host.item"), item),
     size.element,
     forecast,
-    h("div", { class: "pair" }, field(t("host.phone"), phone), field(t("host.quote"), quote)),
+    h("div", { class: "side-by-side" }, field(t("host.phone"), phone), field(t("host.quote"), quote)),
     field(t("host.note"), note),
   ];
   const dialog = ask({ title: t("host.add"), confirm: t("host.add.confirm") }, content, () => {

@@ -8,7 +8,7 @@ import { t } from "../lib/words.js";
 /** @typedef {{name: string, parameters?: string[], button?: boolean}} Template */
 
 const TYPES = ["offer.made", "offer.reminder", "offer.missed", "entry.unconfirmed", "entry.joined", "entry.link", "entry.drawn", "entry.closed"];
-const PARAMETERS = ["shop", "sale", "item", "quantity", "position", "deadline", "url"];
+const PARAMETERS = ["shop", "sale", "item", "quantity", "position", "deadline", "minutes", "url"];
 
 /** @param {Record<string, Template>} saved @returns {Control} */
 export function templatesControl(saved) {
