@@ -117,7 +117,7 @@ impl App {
         self.change_contacts(&self.within_client_cap(&holder.sale, client, &new), &view, new).await
     }
 
-    async fn change_contacts(
+    pub(crate) async fn change_contacts(
         &self,
         sale: &SaleHandle,
         before: &EntryView,

@@ -29,12 +29,14 @@ pub struct NewParty {
     quote_minutes: Option<u32>,
 }
 
-/// What is left out stays as it is. A blank name or note is removed.
+/// What is left out stays as it is. A blank name, phone or note is removed.
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct PartyChange {
     size: Option<u32>,
     name: Option<String>,
+    /// Only while the party waits for its units. Its link goes to the new phone, and earlier links end.
+    phone: Option<String>,
     note: Option<String>,
     /// Counted from now.
     quote_minutes: Option<u32>,
@@ -97,6 +99,9 @@ impl App {
     ) -> Result<HostList, Error> {
         let name = detail("name", change.name.as_deref(), vez_contact::name)?;
         let note = detail("note", change.note.as_deref(), vez_contact::name)?;
+        let phone = detail("phone", change.phone.as_deref(), |phone| {
+            vez_contact::phone(phone, self.site().config.country)
+        })?;
         let quote = change.quote_minutes.map(quote).transpose()?;
         let view = sale.read(move |sale, now| sale.entry(now, entry)).await?;
         // The host's role must not reach the people of other kinds of sale.
@@ -118,6 +123,10 @@ impl App {
                 change.note.iter().for_each(|_| person.note.clone_from(&note));
             };
             self.people().update(record, edit).await?;
+        }
+        let old = self.own_details(view.person).await?;
+        if change.phone.is_some() && phone != old.phone {
+            self.change_contacts(sale, &view, Person { phone, ..old }).await?;
         }
         self.host_list(sale, Some(entry)).await
     }

@@ -2,7 +2,7 @@
 
 use vez_sim::evening::{Evenings, errors, play, restaurant};
 
-const SEEDS: u64 = 100;
+const SEEDS: u64 = 50;
 
 fn main() {
     println!(

@@ -50,6 +50,8 @@ impl App {
                 if invalid.field == "line" && missing.iter().any(|gap| gap.field == "items") => {}
             Err(invalid) => missing.push(invalid.clone().into()),
         }
+        // Until it has items, its warnings would be about a waiting room.
+        warnings.retain(|_| missing.iter().all(|gap| gap.field != "items"));
         warnings.retain(|warning| missing.iter().all(|gap| gap.field != warning.field));
         let token = self.tokens().link_token(draft.id.as_bytes(), now + PREVIEW_LASTS);
         Ok(ShownDraft {

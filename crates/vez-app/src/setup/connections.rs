@@ -81,14 +81,12 @@ impl App {
 
     async fn add_figures(&self, kind: Kind, all: &mut BTreeMap<String, Connection>) {
         for sale in self.engine().sales() {
-            let read = sale.read(|sale, now| (sale.metrics(now), sale.takings(), sale.overview()));
-            let Ok((metrics, takings, view)) = read.await else { continue };
+            let read = sale.read(|sale, now| (sale.metrics(now), sale.methods_without_charge()));
+            let Ok((metrics, failing_methods)) = read.await else { continue };
             for (name, connection) in all.iter_mut() {
                 if kind == Kind::Payments {
                     let has_provider = connection.kind.as_deref() != Some("pix_key");
-                    connection.is_failing |= has_provider
-                        && takings.without_charge > 0
-                        && self.uses(&view.settings, kind, name);
+                    connection.is_failing |= has_provider && failing_methods.contains(name);
                 } else if let Some(channel) = metrics.channels.iter().find(|it| it.name == *name) {
                     connection.sent += channel.sent;
                     connection.backlog += channel.backlog;

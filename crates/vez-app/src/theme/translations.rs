@@ -142,6 +142,13 @@ pub fn clock_time(zone: &TimeZone, moment: Moment) -> String {
     local(zone, moment, "%H:%M:%S")
 }
 
+/// For a guest who is at the place, and so in its time zone.
+pub fn hour_and_minute(zone: &TimeZone, moment: Moment) -> String {
+    zone.to_datetime(Timestamp::from_millisecond(moment.0).unwrap_or(Timestamp::MAX))
+        .strftime("%H:%M")
+        .to_string()
+}
+
 /// Always includes the UTC offset, because Brazil alone has four time zones.
 fn local(zone: &TimeZone, moment: Moment, format: &str) -> String {
     let time = ZonedDateTime::new(

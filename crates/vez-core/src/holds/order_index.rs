@@ -38,6 +38,8 @@ pub(crate) struct OrderIndex {
     pub charged: RoaringBitmap,
     /// The units that are held or sold at each lot's prices.
     pub in_lots: BTreeMap<LotId, u64>,
+    /// [`Takings::without_charge`], by payment method.
+    pub without_charge: BTreeMap<String, u64>,
 }
 
 impl OrderIndex {
@@ -46,15 +48,18 @@ impl OrderIndex {
         let add =
             |sum: &mut u64, value: u64| *sum = if member { *sum + value } else { *sum - value };
         let (is_open, to_check) = (hold.deadline().is_some(), order.claim == Claim::ToCheck);
-        let lacks_charge =
-            order.charges.last().is_some_and(|charge| charge.instructions.is_empty());
+        let lacking =
+            order.charges.last().filter(|charge| is_open && charge.instructions.is_empty());
+        if let Some(charge) = lacking {
+            count_in(&mut self.without_charge, charge.method.clone(), 1, member);
+        }
         let takings = &mut self.takings;
         add(&mut self.count, 1);
         add(&mut self.in_review, (is_open && to_check).into());
         add(&mut takings.orders, matches!(hold.state, HoldState::Sold { .. }).into());
         add(&mut takings.revenue, hold.revenue());
         add(&mut takings.to_check, to_check.into());
-        add(&mut takings.without_charge, (is_open && lacks_charge).into());
+        add(&mut takings.without_charge, lacking.is_some().into());
         for refund in &hold.refunds {
             let sum =
                 if refund.resolved { &mut takings.refunded } else { &mut takings.refunds_due };

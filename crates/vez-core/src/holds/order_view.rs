@@ -77,6 +77,11 @@ pub struct ChargeView {
 }
 
 impl Sale {
+    /// The payment methods whose provider has not given some buyer a way to pay.
+    pub fn methods_without_charge(&self) -> Vec<String> {
+        self.holds.index().orders.without_charge.keys().cloned().collect()
+    }
+
     pub fn takings(&self) -> Takings {
         self.holds.index().orders.takings
     }

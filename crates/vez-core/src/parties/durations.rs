@@ -11,11 +11,11 @@ use crate::Sale;
 pub const DEFAULT_USE_TIME: Span = Span::hours(1);
 
 /// The operator's `use_time` counts as this many measurements.
-const WEIGHT_OF_SETTING: f64 = 2.0;
+const WEIGHT_OF_SETTING: f64 = 5.0;
 
 /// The standard deviation of a duration's logarithm, and how many measurements that guess counts as.
 const USUAL_SPREAD: f64 = 0.3;
-const WEIGHT_OF_USUAL_SPREAD: f64 = 10.0;
+const WEIGHT_OF_USUAL_SPREAD: f64 = 30.0;
 
 /// A measurement counts as at most e to this power times the median. The host may have forgotten
 /// to free the table.

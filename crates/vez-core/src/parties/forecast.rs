@@ -10,21 +10,20 @@ use std::collections::BTreeMap;
 use vez_journal::{EntryNumber, ItemIndex, Moment, Span, Wants};
 
 use super::allocating::class_of;
-use super::room::{Kind, Lane, Party, Room};
+use super::room::{Kind, Lane, MAX_RUNS, Party, Room};
 use crate::limits::MAX_USE_TIME;
 use crate::waitlist::{Entry, EntryState};
 use crate::{Sale, Standing};
 
 /// A longer list gets fewer runs, so that a forecast has about the same cost at any size.
-const MAX_RUNS: u32 = 41;
-const WORK: u32 = 2_000;
+const WORK: u32 = 4_000;
 
 /// New parties are expected at the rate of this last stretch of time.
 const LATELY: Span = Span::minutes(30);
 
-/// The first guesses. Each counts as one measurement.
-const USUAL_APPROACH: Span = Span::minutes(1);
-const USUAL_PATIENCE: Span = Span::minutes(90);
+/// The first guesses, and how many measurements each counts as.
+const USUAL_APPROACH: [Span; 1] = [Span::minutes(1)];
+const USUAL_PATIENCE: [(Span, bool); 5] = [(Span::minutes(90), true); 5];
 
 /// Each waiting party's position among those that wait for the same units, and its wait.
 pub(crate) type Forecast = BTreeMap<EntryNumber, (u32, Span)>;
@@ -120,12 +119,11 @@ impl Sale {
         }
 
         let approaches = Vec::from_iter(
-            self.services.calls().flatten().chain([USUAL_APPROACH]).map(|span| span.0 as f64),
+            self.services.calls().flatten().chain(USUAL_APPROACH).map(|span| span.0 as f64),
         );
         let no_shows = self.services.calls().filter(Option::is_none).count();
         let ongoing = waiting.iter().map(|(_, entry)| (now.since(entry.joined_at), false));
-        let waits =
-            Vec::from_iter(self.services.waits().chain(ongoing).chain([(USUAL_PATIENCE, true)]));
+        let waits = Vec::from_iter(self.services.waits().chain(ongoing).chain(USUAL_PATIENCE));
         let squares: f64 = waits.iter().map(|(span, _)| (span.0 as f64).powi(2)).sum();
         Room {
             kinds,

@@ -8,6 +8,9 @@ use vez_journal::EntryNumber;
 use super::durations::Durations;
 use crate::Standing;
 
+/// A prime, so that [`draw`] gives a party another number in each run.
+pub(super) const MAX_RUNS: u32 = 61;
+
 pub(super) struct Room {
     pub kinds: Vec<Kind>,
     pub lanes: Vec<Lane>,
@@ -168,9 +171,12 @@ impl Room {
     }
 }
 
-/// A number between 0 and 1 that looks random, and is always the same for the same arguments.
+/// A number between 0 and 1 that looks random, and is always the same for the same arguments. Over
+/// all runs, each party gets evenly spread numbers, so that few runs are enough.
 fn draw(run: u32, chance: Chance, party: EntryNumber) -> f64 {
-    let key = u64::from(run + 1) << 40 | (chance as u64) << 32 | u64::from(party.0);
     let mix = |bits: u64| (bits ^ bits >> 31).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    ((mix(mix(mix(key))) >> 12) as f64 + 0.5) / (1u64 << 52) as f64
+    let hash = mix(mix(mix((chance as u64 + 1) << 32 | u64::from(party.0))));
+    let (start, stride) =
+        ((hash >> 48) as u32, u32::from((hash >> 32) as u16) % (MAX_RUNS - 1) + 1);
+    (f64::from((start + run * stride) % MAX_RUNS) + 0.5) / f64::from(MAX_RUNS)
 }

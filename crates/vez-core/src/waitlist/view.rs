@@ -258,6 +258,8 @@ impl Sale {
         let (party, position) = (&entry.party, self.position(entry));
         // Offers of single units say nothing about when a party's units will be free together.
         let trend = self.waitlist.pace().offered.get(&(party.wants.items[0], party.min_quantity));
+        // Nor do they for an entry that is not offered the units that it missed.
+        let trend = trend.filter(|_| !entry.history.missed.contains(&party.wants.items[0]));
         (Some(position), trend.and_then(|trend| trend.estimate(self.time(now), position)))
     }
 

@@ -252,3 +252,19 @@ fn a_payment_goes_on_when_its_entry_is_removed_and_does_not_bring_it_back() {
         assert_eq!((story.entry(ana).status, story.offered() == [bia]), (EntryStatus::Left, !pays));
     }
 }
+
+#[test]
+fn an_entry_is_given_no_estimate_for_units_that_it_missed() {
+    let mut story = Story::sold_out(|_| {});
+    let list = story.list(8);
+    for &entry in &list[..6] {
+        story.passes(secs(60));
+        story.frees(1);
+        let hold = story.accepts(entry);
+        story.pays(hold, "paid");
+    }
+    story.frees(1);
+    assert!(story.entry(list[7]).estimate.is_some());
+    story.declines(list[6], true);
+    assert_eq!((story.entry(list[6]).position, story.entry(list[6]).estimate), (Some(1), None));
+}

@@ -1,7 +1,7 @@
 //! The templates' `party` variable, in a sale with reusable items. `docs/pages.md` lists the names.
 
 use serde::Serialize;
-use vez_app::theme::translations::{clock_time, date_and_time};
+use vez_app::theme::translations::{date_and_time, hour_and_minute};
 use vez_core::{PartyStatus, Span, next_opening};
 
 use super::request::PageRequest;
@@ -77,7 +77,7 @@ impl Party {
             item: own.and_then(|own| Some(own.item.as_ref()?.name.clone())),
             is_next: own.is_some_and(|own| own.status == PartyStatus::Next),
             clock_runs: own.is_some_and(|own| own.called_until.is_some()),
-            late_until: own.and_then(|own| own.late_until).map(|at| clock_time(&zone, at)),
+            late_until: own.and_then(|own| own.late_until).map(|at| hour_and_minute(&zone, at)),
             late_minutes: settings.waitlist.late_time.0.div_ceil(Span::minutes(1).0),
             can_be_late: own.is_some_and(|own| own.can_be_late),
             ending: own.and_then(|own| match own.status {
