@@ -251,6 +251,14 @@ test("invites are made, shown once, imported, found and withdrawn", async (t) =>
   await confirm(operator, "Withdraw");
   await operator.sees("#invites tbody", "Withdrawn");
   assert.deepEqual([await join(rows[1][1]), await join(rows[2][1])], [403, 201]);
+
+  // A person's invite is never used up.
+  const cpf = "529.982.247-25";
+  await vez.call("PATCH", "/v1/admin/sales/drop", vez.env.VEZ_ADMIN_KEY, { identity: ["cpf"] });
+  await vez.request("POST", "/v1/admin/sales/drop/invites/import", { as: "admin", body: `cpf\n${cpf}` });
+  await vez.call("POST", "/v1/sales/drop/place", undefined, { cpf });
+  await fill(operator, { "Find by code or link": "" });
+  await operator.sees('#invites [data-key="5"]', /1\s*Valid/);
 });
 
 test("every card of a long list has its figures and alerts, and support sees only what it may use", async (t) => {
@@ -276,7 +284,7 @@ test("every card of a long list has its figures and alerts, and support sees onl
 test("it says when the server is gone, shows why a sale is halted, and recovers it", async (t) => {
   const vez = await startVez(t, { items: sizes({ 42: 5 }) });
   for (let sold = 0; sold < 2; sold++) await vez.sell({ 42: 1 });
-  const operator = await operate(t, vez, "sales/drop", { tolerate: /status of 503 |net::ERR_/ });
+  const operator = await operate(t, vez, "sales/drop", { tolerate: /status of (409|503) |net::ERR_/ });
   await operator.sees("#count-sold", "2");
   await vez.crash();
   await operator.sees("#trouble", "Vez cannot be reached.");
@@ -287,6 +295,10 @@ test("it says when the server is gone, shows why a sale is halted, and recovers 
   const [{ halted }] = (await vez.request("GET", "/v1/admin/sales", { as: "admin" })).body.data;
   await operator.sees("#halted .note", halted);
   await operator.inspect("dashboard-halted");
+  await press(operator, "Delete this sale");
+  await press(operator, "Delete the sale");
+  await operator.sees("dialog", "Refunds that you owe will not be listed anywhere.");
+  await confirm(operator, "Cancel");
   await press(operator, "Recover");
   await confirm(operator, "Recover the sale");
   await operator.sees('[data-key="unreconciled"]');

@@ -61,7 +61,8 @@ export function invitesTab(sale) {
         toast(t("invite.withdraw.done"));
         await sale.refresh();
       });
-    const state = uses === 0 ? "withdrawn" : used >= (uses ?? 1) ? "used" : "valid";
+    // A person's invite has no number of uses, and is never used up.
+    const state = uses === 0 ? "withdrawn" : uses !== null && used >= uses ? "used" : "valid";
     const cells = [h("strong", {}, name), uses ? t("invite.used_of", { used, uses }) : number(used), h("span", { class: `badge ${state === "valid" ? "good" : ""}` }, t(`invite.${state}`))];
     return { key: String(at), cells, actions: [uses !== 0 && button(t("invite.withdraw"), withdraw, { class: "small grave", about: name })] };
   }

@@ -2,7 +2,7 @@
 /** @import { Child } from "../lib/dom.js" */
 /** @import { Watched } from "../lib/types.js" */
 import { addressField } from "../draft/address.js";
-import { Problem, call, can, hasAllSales, read, salePath } from "../lib/api.js";
+import { Problem, call, can, hasAllSales, read, readSales, salePath } from "../lib/api.js";
 import { causeElement } from "../lib/causes.js";
 import { h } from "../lib/dom.js";
 import { toast } from "../lib/feedback.js";
@@ -45,7 +45,8 @@ export async function deleteSale(id, title, lost) {
     await call("DELETE", salePath(id));
   } catch (error) {
     if (!(error instanceof Problem && error.code === "sale_in_use")) throw error;
-    const words = { title: t("delete.force"), help: t("delete.force.help"), confirm: t("delete.force.confirm"), grave: true };
+    const isHalted = (await readSales()).some((listed) => listed.id === id && listed.halted !== undefined);
+    const words = { title: t("delete.force"), help: t(isHalted ? "delete.force.halted" : "delete.force.help"), confirm: t("delete.force.confirm"), grave: true };
     if (!(await confirmed(words, [h("p", { class: "note bad" }, causeElement(error.message))]))) return;
     await call("DELETE", `${salePath(id)}?force=true`);
   }
