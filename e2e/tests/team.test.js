@@ -77,6 +77,11 @@ describe("the team", { concurrency: 2 }, () => {
     assert.deepEqual(await sections(sam), ["Sales", "People"]);
     await sam.page.goto(`${vez.url}/admin#/team`);
     await sam.sees("#not-allowed");
+    await sam.page.goto(`${vez.url}/admin#/sales/show`);
+    await sam.sees("#title", "Show");
+    await sam.page.goto(`${vez.url}/admin#/sales/drop`);
+    await sam.sees("#not-allowed");
+    await sam.seesNo("#trouble");
 
     await press(owner, "Edit: Sam <i>");
     await choose(owner, "Role", "Door or host");

@@ -3,7 +3,7 @@ import { doorsView } from "./door/list.js";
 import { doorView } from "./door/view.js";
 import { summaryView } from "./host/summary.js";
 import { hostView } from "./host/view.js";
-import { can, hasAllSales, isSignedIn, knowsAccess, onSignOut, ownAccount, readAccess, signInWithKey } from "./lib/api.js";
+import { can, hasAllSales, hasSale, isSignedIn, knowsAccess, onSignOut, ownAccount, readAccess, signInWithKey } from "./lib/api.js";
 import { byId, h } from "./lib/dom.js";
 import { problemNote } from "./lib/feedback.js";
 import { button, pageHead } from "./lib/parts.js";
@@ -47,7 +47,7 @@ function show(refusal) {
   (document.querySelector(/** @type {"input"} */ ("#sign-in input")) ?? view).focus({ preventScroll: true });
 }
 
-/** Null if the role does not allow it. @param {string} section @param {string} id @param {string} tab @param {string} detail */
+/** Null if the role, or the caller's list of sales, does not allow it. @param {string} section @param {string} id @param {string} tab @param {string} detail */
 function viewOf(section, id, tab, detail) {
   const { signal } = visit;
   const hasId = /^[\w-]+$/.test(id);
@@ -57,6 +57,7 @@ function viewOf(section, id, tab, detail) {
   if (section === "people") return can("support") ? peopleView(id, tab, signal) : null;
   if (section === "new") return can("manage") && hasAllSales() ? newSaleView() : null;
   if (section === "drafts" && hasId) return can("manage") ? draftView(id, signal) : null;
+  if (section === "sales" && hasId && !hasSale(id)) return null;
   if (section === "sales" && hasId && tab === "host") return detail === "summary" ? summaryView(id, signal) : hostView(id, signal);
   if (section === "sales" && hasId) return tab === "door" || !can("view") ? doorView(id, detail, signal) : saleView(id, tab, signal);
   return can("view") ? salesView(signal) : doorsView(signal);

@@ -45,6 +45,12 @@ export const can = (permission) => access?.permissions.includes(permission) ?? f
 /** False for someone who may work on only some sales. */
 export const hasAllSales = () => access?.sales === null;
 
+/** @param {string} id Of a sale. */
+export const hasSale = (id) => access?.sales?.includes(id) ?? hasAllSales();
+
+/** Asking again would not help, unless an owner changes the caller's access. @param {unknown} error */
+export const isForbidden = (error) => error instanceof Problem && error.code === "forbidden";
+
 /** Null with the admin key. */
 export const ownAccount = () => access?.user ?? null;
 

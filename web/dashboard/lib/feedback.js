@@ -1,5 +1,5 @@
 // Telling the operator how an action went.
-import { Problem } from "./api.js";
+import { Problem, isForbidden } from "./api.js";
 import { causeElement } from "./causes.js";
 import { byId, h } from "./dom.js";
 import { icon } from "./icons.js";
@@ -19,7 +19,7 @@ export function explain(error) {
 export const problemNote = (error) => h("div", { class: "note bad" }, icon("alert"), explain(error));
 
 /** For a view that polls: nothing while all is well. @param {unknown} error */
-export const troubleNote = (error) => (error ? h("div", { class: "note bad" }, icon("alert"), h("div", {}, explain(error), t("error.stale"))) : null);
+export const troubleNote = (error) => (error ? h("div", { class: "note bad" }, icon("alert"), h("div", {}, explain(error), !isForbidden(error) && t("error.stale"))) : null);
 
 /** @param {string} text */
 export const toast = (text) => pop(h("div", { class: "toast" }, icon("check"), text), TOAST_MS);

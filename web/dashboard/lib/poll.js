@@ -1,8 +1,10 @@
 // Keeping a view fresh.
+import { isForbidden } from "./api.js";
 
 /**
  * Runs `work` now, and again `everyMs` after each run while the tab is visible. Runs never overlap, so
  * an old reply cannot overwrite a newer one. Gives a function that asks for a run at once.
+ * After a refusal of access, it runs again only when asked, or when the tab is shown again.
  * @param {AbortSignal} signal Ends it.
  * @param {number} everyMs
  * @param {() => Promise<void>} work
@@ -17,8 +19,9 @@ export function poll(signal, everyMs, work, report) {
     last = last.then(async () => {
       clearTimeout(timer);
       if (signal.aborted) return;
-      await work().then(() => report(null), report);
-      timer = setTimeout(runIfVisible, everyMs);
+      const error = await work().then(() => null, (failure) => failure);
+      report(error);
+      if (!isForbidden(error)) timer = setTimeout(runIfVisible, everyMs);
     });
     return last;
   }
