@@ -132,6 +132,19 @@ test("a restaurant is set up, and runs an evening on two screens", async (t) => 
     await learns(tablet, `${row("Caio")} .size`, "2");
   });
 
+  await t.test("a waiting party's phone is added, corrected and removed, and is sent only if it changed", async () => {
+    async function edit(values) {
+      await choose(phone, "Bia", "Edit");
+      await fill(phone, values);
+      const [request] = await Promise.all([phone.page.waitForRequest((sent) => sent.method() === "PATCH"), confirm(phone, "Save")]);
+      return [Object.keys(request.postDataJSON()), (await admin("GET", "/sales/cantina/parties")).parties.find(({ name }) => name === "Bia").phone];
+    }
+    assert.deepEqual(await edit({ "Phone (optional)": "+55 11 98765-0003" }), [["phone"], "+5511987650003"]);
+    assert.deepEqual(await edit({ Note: "Window" }), [["note"], "+5511987650003"]);
+    assert.deepEqual(await edit({ "Phone (optional)": "+55 11 98765-0004" }), [["phone"], "+5511987650004"]);
+    assert.deepEqual(await edit({ "Phone (optional)": "" }), [["phone"], null]);
+  });
+
   await t.test("a freed table goes to the party that the host must call", async () => {
     await phone.tap("#show-seated");
     await press(phone, "Table free: No. 1");

@@ -14,8 +14,7 @@ const MAX_SIZE_BUTTONS = 8;
 /** Gives a function that brings the quote up to date. @param {Desk} desk */
 export function askToAdd(desk) {
   const { has_seats, items, largest_party } = desk.list();
-  const { name, note, quote } = inputsFor();
-  const phone = h("input", { name: "phone", type: "tel", autocomplete: "off" });
+  const { name, phone, note, quote } = inputsFor();
   const size = sizeField(desk.list(), Math.min(has_seats ? 2 : 1, largest_party));
   const item = !has_seats && items.length > 1 ? select({ name: "item" }, items.map(({ id, name }) => [id, name])) : undefined;
   const forecast = h("p", { class: "note info", id: "quote", role: "status" });
@@ -47,12 +46,18 @@ export function askToAdd(desk) {
 
 /** Only what was edited is sent, so another host's edits are kept. @param {Desk} desk @param {Party} party */
 export function askToEdit(desk, party) {
-  const { name, note, quote } = inputsFor(party);
+  const { name, phone, note, quote } = inputsFor(party);
   const size = sizeField(desk.list(), party.size);
   const isWaiting = party.state === "waiting" || party.state === "late";
-  const content = [field(t("host.name"), name), party.state !== "seated" && size.element, isWaiting && field(t("host.quote"), quote, t("host.quote.help")), field(t("host.note"), note)];
+  const content = [
+    field(t("host.name"), name),
+    party.state !== "seated" && size.element,
+    isWaiting && field(t("host.phone"), phone, party.phone && t("host.phone.help")),
+    isWaiting && field(t("host.quote"), quote, t("host.quote.help")),
+    field(t("host.note"), note),
+  ];
   const dialog = ask({ title: nameOf(party), confirm: t("save") }, content, () => {
-    const texts = [name, note].filter(isEdited).map((input) => [input.name, input.value.trim()]);
+    const texts = [name, phone, note].filter(isEdited).map((input) => [input.name, input.value.trim()]);
     return desk.edit(party, { ...Object.fromEntries(texts), size: size.read() === party.size ? undefined : size.read(), quote_minutes: quote.value ? quote.valueAsNumber : undefined });
   });
   dialog.className = "party-form";
@@ -62,6 +67,7 @@ export function askToEdit(desk, party) {
 function inputsFor(party) {
   return {
     name: h("input", { name: "name", value: party?.name, autocomplete: "off", autocapitalize: "words" }),
+    phone: h("input", { name: "phone", type: "tel", value: party?.phone, autocomplete: "off" }),
     note: h("input", { name: "note", value: party?.note, autocomplete: "off", placeholder: t("item.optional") }),
     quote: h("input", { name: "quote_minutes", type: "number", min: 0, inputmode: "numeric", placeholder: t("host.quote.auto") }),
   };
