@@ -1,6 +1,7 @@
 // Setting up the shop, its channels and its payment methods in the dashboard.
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
+import { STRIPE, startCardSale } from "../support/card-sale.js";
 import { confirm, fill, operate, press, refusals, suitsPhone, takeSecret } from "../support/dashboard.js";
 import { startFcm } from "../support/fcm.js";
 import { startMercadoPago } from "../support/mercado-pago.js";
@@ -90,6 +91,16 @@ describe("the set-up", { concurrency: 2 }, () => {
     await press(owner, "Remove anyway");
     await owner.seesNo(card("stripe"));
     assert.deepEqual((await read(vez, "shop")).payments, ["mercado-pago", "pix"]);
+  });
+
+  test("of two providers, only the one that is down is shown as failing", async (t) => {
+    const sale = await startCardSale(t);
+    sale.stripe.isDown = true;
+    assert.equal((await (await sale.buyer()).ask(STRIPE)).status, 503);
+    const owner = await operate(t, sale.vez, "setup/payments");
+    await owner.sees(`${card("stripe")} .badge.bad`, "Failing");
+    await owner.sees(card("mp"), "Not tested");
+    await owner.seesNo(`${card("mp")} .bad`);
   });
 
   test("channels are added and tested, and their secrets are not shown again", async (t) => {
