@@ -4,7 +4,7 @@
 /** @import { ShownDraft } from "./kinds.js" */
 import { Problem } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { t } from "../lib/words.js";
+import { locale, t } from "../lib/words.js";
 import { settingsFields } from "../sale/settings-fields.js";
 import { KINDS, placeOf } from "./kinds.js";
 
@@ -25,11 +25,11 @@ export function draftForm({ kind, settings }, shop) {
   const element = h("form", { class: "stack", novalidate: true, onsubmit: () => false }, cardsIn("asked"), more);
   const usual = { ...shop.defaults, ...(kind === "raffle" && { waitlist: { ...shop.defaults.waitlist, ...RAFFLE_DEFAULTS } }), ...(hosting && { waitlist: HOSTED_DEFAULTS }) };
 
-  // The first price brings the currency of the shop's country with it.
+  // The first price brings a currency with it.
   const currency = element.elements.namedItem("currency");
   element.oninput = ({ target }) => {
     const isPrice = target instanceof HTMLInputElement && target.inputMode === "decimal" && target.value;
-    if (isPrice && currency instanceof HTMLSelectElement && !currency.value && !shop.defaults.currency) currency.value = CURRENCY_OF[shop.in_force.country ?? ""] ?? "";
+    if (isPrice && currency instanceof HTMLSelectElement && !currency.value && !shop.defaults.currency) currency.value = likelyCurrency(shop);
   };
 
   /** The server's list. Where the form finds a mistake too, it is told in the form's words. @param {ShownDraft} saved @returns {Gap[]} */
@@ -45,4 +45,10 @@ export function draftForm({ kind, settings }, shop) {
   }
 
   return { element, missing, changes: () => fields.changes(), show: (/** @type {ShownDraft} */ saved) => fields.showDefaults(usual, saved.resolved) };
+}
+
+/** That of the shop's country, or else of the browser's, but always one that the payment methods take. @param {Shop} shop */
+function likelyCurrency({ currencies, in_force }) {
+  const local = CURRENCY_OF[in_force.country ?? new Intl.Locale(locale).region ?? ""] ?? "";
+  return currencies?.length && !currencies.includes(local) ? currencies[0] : local;
 }

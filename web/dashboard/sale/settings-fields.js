@@ -43,7 +43,7 @@ const HOSTED_CARDS = {
   access: { bots: "switch" },
 };
 
-/** @typedef {{defaults: Settings, payments: string[], in_force: {country: string | null, public_url: string | null}, settings: {public_url: string | null}, from_file: string[]}} Shop */
+/** @typedef {{defaults: Settings, payments: string[], currencies: string[], in_force: {country: string | null, public_url: string | null}, settings: {public_url: string | null}, from_file: string[]}} Shop */
 
 /**
  * @param {Partial<Settings>} settings @param {Shop} shop @param {Hosting | undefined} hosting
