@@ -134,10 +134,11 @@ func (c SendConfig) command() (*exec.Cmd, error) {
 	if c.Rate != "" {
 		args = append(args, "--rate="+c.Rate)
 	}
-	if c.Binary == "" {
-		c.Binary = "vez"
+	binary, err := findBinary(c.Binary)
+	if err != nil {
+		return nil, err
 	}
-	command := exec.Command(c.Binary, append(args, c.Args...)...)
+	command := exec.Command(binary, append(args, c.Args...)...)
 	// Other users can see a command's arguments, but not its environment.
 	command.Env = append(os.Environ(), "VEZ_HEADER="+strings.Join(lines, "\n"))
 	return command, nil

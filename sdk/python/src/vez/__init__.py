@@ -1,7 +1,7 @@
 """The shop's side of Vez: holds, passes, webhooks, the gate and paced sending."""
 
 from ._client import Client
-from ._errors import InvalidPassError, InvalidWebhookError, SendError, VezError
+from ._errors import InvalidPassError, InvalidWebhookError, PacedError, SendError, VezError
 from ._gate import Admission, ASGIGate, WSGIGate
 from ._models import (
     Buyer,
@@ -17,7 +17,10 @@ from ._models import (
     Ticket,
     Units,
 )
+from ._paced import Paced, PacedOptions, paced
 from ._passes import PassVerifier
+from ._replies import Verdict
+from ._run import PacedResult
 from ._send import SendResult, send
 from ._webhooks import verify_webhook
 
@@ -33,6 +36,10 @@ __all__ = [
     "InvalidPassError",
     "InvalidWebhookError",
     "Offer",
+    "Paced",
+    "PacedError",
+    "PacedOptions",
+    "PacedResult",
     "Pass",
     "PassVerifier",
     "Place",
@@ -42,8 +49,10 @@ __all__ = [
     "SendResult",
     "Ticket",
     "Units",
+    "Verdict",
     "VezError",
     "WSGIGate",
+    "paced",
     "send",
     "verify_webhook",
 ]

@@ -1,6 +1,6 @@
 """What the SDK raises."""
 
-from typing import Literal
+from typing import Any, Literal
 
 
 class VezError(Exception):
@@ -47,3 +47,23 @@ class SendError(Exception):
 
     def __str__(self) -> str:
         return f"vez send ended with status {self.status} ({self.reason}): {self.detail}"
+
+
+class PacedError(Exception):
+    """`paced` ended early. `unfinished` has the rows that were taken and got no result, in order.
+
+    `reason` is `down`, `unauthorized`, `classify` (it raised, or gave a bad answer), `usage` (an
+    option is wrong, and no row was taken) or `crashed`. `taken` counts all the rows that were read.
+    """
+
+    def __init__(
+        self, reason: Literal["down", "unauthorized", "classify", "usage", "crashed"], detail: str
+    ) -> None:
+        super().__init__(reason, detail)
+        self.reason = reason
+        self.detail = detail
+        self.unfinished: list[Any] = []
+        self.taken = 0
+
+    def __str__(self) -> str:
+        return f"{self.reason}: {self.detail} (unfinished items: {len(self.unfinished)})"

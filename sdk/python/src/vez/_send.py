@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from threading import Thread
 from typing import IO, Any, Literal
 
+from ._binary import find_binary
 from ._errors import SendError
 from ._models import parse
 
@@ -39,7 +40,7 @@ def send(
     headers: Mapping[str, str] | None = None,
     rate: str | None = None,
     args: Sequence[str] = (),
-    binary: str | os.PathLike[str] = "vez",
+    binary: str | os.PathLike[str] | None = None,
 ) -> Generator[SendResult, None, None]:
     """POSTs each item as JSON, as fast as the receiver allows, and yields results as they end.
 
@@ -54,9 +55,8 @@ def send(
     # Other users can see a command's arguments, but not its environment.
     env = {**os.environ, "VEZ_HEADER": "\n".join(lines)}
     pipe = subprocess.PIPE
-    process = subprocess.Popen(
-        [binary, "send", "-", *options, *args], stdin=pipe, stdout=pipe, stderr=pipe, env=env
-    )
+    command = [find_binary(binary), "send", "-", *options, *args]
+    process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, env=env)
     assert process.stdin and process.stdout and process.stderr
 
     # A thread for each pipe, so that a full one cannot block the others.
