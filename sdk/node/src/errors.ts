@@ -48,3 +48,23 @@ const REASONS = new Map<number, SendError["reason"]>([
   [2, "usage"],
   [75, "stopped"],
 ]);
+
+/** `paced` stopped before every item had a result. */
+export class PacedError<Item = unknown> extends Error {
+  override readonly name = "PacedError";
+
+  constructor(
+    /** `down`: the receiver accepts nothing. `unauthorized`: it refuses the credentials. `usage`: an option is wrong. */
+    readonly reason: "down" | "unauthorized" | "usage" | "crashed",
+    readonly detail: string,
+    /** The items that were taken from the input and have no result, in their order. */
+    readonly unfinished: Item[],
+    /** How many items were taken from the input. */
+    readonly taken: number,
+    options?: ErrorOptions,
+  ) {
+    super(`paced stopped (${reason}): ${detail}`, options);
+    // A log of this error should not print people's data.
+    Object.defineProperty(this, "unfinished", { enumerable: false });
+  }
+}

@@ -1,7 +1,7 @@
 // Paced sending, through the `vez send` command.
-import { spawn, type ChildProcess } from "node:child_process";
-import { once } from "node:events";
+import type { ChildProcess } from "node:child_process";
 import type { Readable, Writable } from "node:stream";
+import { startBinary } from "./binary.js";
 import { SendError } from "./errors.js";
 import { checkOptions } from "./options.js";
 
@@ -19,7 +19,7 @@ export interface SendOptions {
   rate?: string;
   /** Any other options of `vez send`. */
   args?: string[];
-  /** The default is `vez`, on the PATH. */
+  /** The default is the program in this package, if it has one, or else `vez` on the PATH. */
   binary?: string;
 }
 
@@ -42,15 +42,14 @@ export interface SendResult {
  */
 export async function* send(items: Iterable<unknown> | AsyncIterable<unknown>, options: SendOptions): AsyncGenerator<SendResult, void> {
   checkOptions(options, ["url", "headers", "rate", "args", "binary"]);
-  const { url, rate, headers = {}, args = [], binary = "vez" } = options;
+  const { url, rate, headers = {}, args = [], binary } = options;
   // `Object.entries` finds nothing in a Headers or a Map.
   if (Symbol.iterator in headers) throw new TypeError("headers is a plain object of names and values");
   const lines = Object.entries(headers).map(([name, value]) => `${name}: ${value}`);
   if (lines.some((line) => /[\r\n]/.test(line))) throw new TypeError("a header has a line break");
   const flags = Object.entries({ url, rate }).flatMap(([name, value]) => (value ? `--${name}=${value}` : []));
   // Other users can see a command's arguments, but not its environment.
-  const child = spawn(binary, ["send", "-", ...flags, ...args], { env: { ...process.env, VEZ_HEADER: lines.join("\n") } });
-  await once(child, "spawn");
+  const child = await startBinary(binary, ["send", "-", ...flags, ...args], { ...process.env, VEZ_HEADER: lines.join("\n") });
 
   const closed = new Promise((resolve) => child.on("close", resolve));
   let log = "";

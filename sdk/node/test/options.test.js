@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Client, PassVerifier, gate, send, verifyWebhook } from "vez-sdk";
+import { Client, PassVerifier, gate, paced, send, verifyWebhook } from "vez-sdk";
 import { startStub } from "./servers.js";
 
 const BUYER = "account, name, email, phone, cpf, id";
@@ -31,6 +31,7 @@ test("an unknown option is refused before any request", async (t) => {
     [(bad) => new PassVerifier(bad), "url, publicUrl, jwks"],
     [(bad) => new PassVerifier({ url }).verify("pass", "drop", bad), "kind"],
     [(bad) => send([], bad).next(), "url, headers, rate, args, binary"],
+    [(bad) => paced([], String, bad).next(), "rate, concurrency, maxAttempts, deadline, idempotent, giveUpAfter, timeout, classify, signal, binary"],
     [(bad) => verifyWebhook("whsec_a2V5", "{}", {}, bad)],
   ];
   for (const [call, known, noun = "option"] of calls) {
