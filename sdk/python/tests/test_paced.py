@@ -23,7 +23,8 @@ paced = partial(vez.paced, binary=os.environ["VEZ_BIN"], rate="1000/s")
 # Only a broken test waits this long.
 PATIENCE = 30
 
-pytestmark = pytest.mark.filterwarnings("error")
+# Other files' tests leave TCP connections for the garbage collector, which can run at any time.
+pytestmark = pytest.mark.filterwarnings("error", "ignore:unclosed <socket.socket .*family=2")
 
 
 @pytest.fixture(autouse=True)
