@@ -1,4 +1,5 @@
 import asyncio
+import gc
 import itertools
 import os
 import signal
@@ -6,6 +7,7 @@ import sqlite3
 import subprocess
 import sys
 import threading
+import warnings
 from collections.abc import AsyncIterator, Iterator
 from contextlib import closing
 from functools import partial
@@ -23,8 +25,14 @@ paced = partial(vez.paced, binary=os.environ["VEZ_BIN"], rate="1000/s")
 # Only a broken test waits this long.
 PATIENCE = 30
 
-# Other files' tests leave TCP connections for the garbage collector, which can run at any time.
-pytestmark = pytest.mark.filterwarnings("error", "ignore:unclosed <socket.socket .*family=2")
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+@pytest.fixture(autouse=True, scope="module")
+def earlier_garbage_is_gone() -> None:
+    """Other files' tests leave open connections, whose warnings would fail these tests."""
+    with warnings.catch_warnings(action="ignore", category=ResourceWarning):
+        gc.collect()
 
 
 @pytest.fixture(autouse=True)
