@@ -158,6 +158,40 @@ test("a restaurant is set up, and runs an evening on two screens", async (t) => 
     await learns(tablet, row("Ana <b>", "called"), /7\smin left/);
   });
 
+  await t.test("a called party's phone is corrected, and a seated party has no such field", async () => {
+    await choose(phone, "Ana <b>", "Edit");
+    await fill(phone, { "Phone (optional)": "+55 11 98765-0005" });
+    await confirm(phone, "Save");
+    assert.equal((await admin("GET", "/sales/cantina/parties")).parties.find(({ name }) => name === "Ana <b>").phone, "+5511987650005");
+    await choose(tablet, "No. 2", "Edit");
+    await tablet.sees('.party-form [name="note"]');
+    await tablet.seesNo('.party-form [name="phone"]');
+    await confirm(tablet, "Save");
+  });
+
+  await t.test("the screen says when the list is cleared, and warns in the last half hour if a party is on it", async () => {
+    const list = await admin("GET", "/sales/cantina/parties");
+    await phone.sees("#clearing", /all tables freed: \w+day,? \d+:\d\d/);
+    // The screen goes by the server's clock, which a test cannot move.
+    async function before(minutes, changes) {
+      const now = new Date(Date.parse(list.clears_at) - minutes * 60_000).toISOString();
+      const title = `${minutes} minutes before`;
+      await phone.page.route("**/parties", (route) => route.fulfill({ json: { ...list, now, title, ...changes } }));
+      await learns(phone, "h1", title);
+    }
+    await before(31);
+    await phone.seesNo("#clearing-soon");
+    await before(30);
+    await phone.sees("#clearing-soon", /cleared in 30\smin/);
+    await check(phone, "clearing");
+    await before(29, { parties: [] });
+    await phone.seesNo("#clearing-soon");
+    await before(28, { quotes: list.quotes.map((quote) => ({ ...quote, wait_seconds: 20 })) });
+    await phone.sees('#tables div:has-text("Table for 4")', /None free\s*Under 1 min/);
+    await phone.page.unrouteAll({ behavior: "wait" });
+    await learns(phone, "h1", "Cantina");
+  });
+
   await t.test("seating out of turn warns that a called party loses its table, and can be undone", async () => {
     await tablet.tap(`${row("Caio")} .party-head`);
     await tablet.sees(".sheet button:disabled", "Table for 4");

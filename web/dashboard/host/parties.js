@@ -19,6 +19,7 @@ import { locale, t, time } from "../lib/words.js";
  * @property {boolean} has_seats
  * @property {number} largest_party
  * @property {string | null} guests_join_at
+ * @property {string | null} clears_at
  * @property {string} poster_url
  * @property {string | null} changed
  * @property {HostItem[]} items

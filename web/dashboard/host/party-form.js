@@ -52,7 +52,7 @@ export function askToEdit(desk, party) {
   const content = [
     field(t("host.name"), name),
     party.state !== "seated" && size.element,
-    isWaiting && field(t("host.phone"), phone, party.phone && t("host.phone.help")),
+    party.state !== "seated" && field(t("host.phone"), phone, party.phone && t("host.phone.help")),
     isWaiting && field(t("host.quote"), quote, t("host.quote.help")),
     field(t("host.note"), note),
   ];

@@ -9,7 +9,7 @@ import { button, empty, loading } from "../lib/parts.js";
 import { poll } from "../lib/poll.js";
 import { number, setVocabulary, t, time } from "../lib/words.js";
 import { hostDesk } from "./desk.js";
-import { hasTable, namesOf, quoteFor, waitText } from "./parties.js";
+import { clockTime, hasTable, isRealWait, minutes, namesOf, quoteFor, secondsSince, waitText } from "./parties.js";
 import { askToAdd } from "./party-form.js";
 import { partyRow } from "./rows.js";
 import { partySheet, walkInSheet } from "./sheets.js";
@@ -19,6 +19,12 @@ const POLL_MS = 2_000;
 
 /** How long the last step and its Undo stay on screen. */
 const UNDO_MS = 15_000;
+
+/** Time enough to serve the last parties, or to write them down. */
+const CLEARING_WARNING_SECONDS = 30 * 60;
+
+/** @type {Intl.DateTimeFormatOptions} */
+const DAY_AND_TIME = { weekday: "long", hour: "numeric", minute: "2-digit" };
 
 /** A phone shows one of these at a time. */
 const PANES = /** @type {const} */ (["waiting", "seated", "recent"]);
@@ -44,8 +50,8 @@ export function hostView(id, signal) {
 
 /** @param {string} id @param {HostList} first @param {HTMLElement} head @param {HTMLElement} body @param {AbortSignal} signal */
 function fillScreen(id, first, head, body, signal) {
-  const [notes, tables, panes] = [h("div"), h("div", { class: "tables", id: "tables" }), h("div", { class: "panes" })];
-  const switcher = h("div", { class: "switcher" });
+  const [notes, tables, panes] = [h("div", { class: "stack tight" }), h("div", { class: "tables", id: "tables" }), h("div", { class: "panes" })];
+  const [clearing, switcher] = [h("p", { class: "help", id: "clearing" }), h("div", { class: "switcher" })];
   const [lastStep, toCall] = [h("div", { role: "status", id: "last-step" }), h("div", { role: "status", class: "unseen" })];
   const requestDraw = whenStill(draw, signal);
   const desk = hostDesk(salePath(id), first, { changed: requestDraw, done: showDone });
@@ -62,11 +68,12 @@ function fillScreen(id, first, head, body, signal) {
     document.title = `${uncalled.length > 0 ? `(${uncalled.length}) ` : ""}${list.title} · Vez`;
     settling(panes, () => {
       redraw(head, heading(id, list));
-      redraw(notes, closedNote(list));
+      redraw(notes, clearingWarning(list), closedNote(list));
       notes.hidden = !notes.hasChildNodes();
       redraw(tables, tableButtons(desk));
       redraw(panes, PANES.map((name) => pane(name, groups[name])));
     });
+    redraw(clearing, list.clears_at && t("host.clears", { time: time(list.clears_at, DAY_AND_TIME, list.time_zone) }));
     redraw(switcher, PANES.map((name) => switchButton(name, groups[name].length, name === "waiting" && uncalled.length > 0)));
     redraw(toCall, uncalled.length > 0 && t("host.to_call", { names: namesOf(uncalled) }));
     updateDialog();
@@ -103,7 +110,7 @@ function fillScreen(id, first, head, body, signal) {
   }
 
   const add = button(t("host.add"), () => (updateDialog = askToAdd(desk)), { icon: "plus", class: "primary", id: "add-party" });
-  body.replaceChildren(notes, tables, panes, toCall, h("div", { class: "host-end" }, lastStep, switcher, add));
+  body.replaceChildren(notes, tables, panes, clearing, toCall, h("div", { class: "host-end" }, lastStep, switcher, add));
   draw();
   return desk;
 }
@@ -131,9 +138,17 @@ function heading(id, { title }) {
 
 /** Why guests cannot join, or are not being called. @param {HostList} list */
 function closedNote({ state, guests_join_at, time_zone }) {
-  const opening = guests_join_at && t("host.opens", { time: time(guests_join_at, { weekday: "long", hour: "numeric", minute: "2-digit" }, time_zone) });
+  const opening = guests_join_at && t("host.opens", { time: time(guests_join_at, DAY_AND_TIME, time_zone) });
   const text = state === "open" ? opening : t(`host.sale.${state}`);
   return text && h("p", { class: `note ${state === "open" ? "" : "warn"}`, id: "closed" }, icon(state === "paused" ? "pause" : "clock"), text);
+}
+
+/** Shown only if a party would lose its place or its table. @param {HostList} list */
+function clearingWarning(list) {
+  const seconds = -secondsSince(list, list.clears_at);
+  if (!list.clears_at || list.parties.length === 0 || seconds > CLEARING_WARNING_SECONDS) return null;
+  const title = t("host.clears.soon", { left: minutes(Math.max(1, Math.ceil(seconds / 60)) * 60), time: clockTime(list, list.clears_at) });
+  return h("p", { class: "note warn", id: "clearing-soon" }, icon("alert"), h("span", {}, h("strong", {}, title), " ", t("host.clears.soon.help")));
 }
 
 /** A kind of table that has one free is a button, which seats a walk-in. @param {Desk} desk */
@@ -142,7 +157,8 @@ function tableButtons(desk) {
   return list.items.map((item) => {
     const name = h("strong", {}, item.name);
     const wait = quoteFor(list, item.seats ?? 1, item.id);
-    if (item.free === 0) return h("div", { "data-key": item.id }, name, h("span", {}, t("host.table.none")), item.stock > 0 && h("small", {}, waitText(wait)));
+    const forecast = wait === null || isRealWait(wait) ? waitText(wait) : t("host.wait.short");
+    if (item.free === 0) return h("div", { "data-key": item.id }, name, h("span", {}, t("host.table.none")), item.stock > 0 && h("small", {}, forecast));
     const attributes = { type: "button", class: "good", "data-key": item.id, "aria-haspopup": "dialog", onclick: () => walkInSheet(desk, item) };
     return h("button", attributes, name, h("span", {}, t("host.table.free", { count: item.free })), h("small", {}, t("host.table.walk_in")));
   });
