@@ -51,6 +51,7 @@ export default {
     "the number of different mixes on the waitlist": ["o número de combinações de itens na lista de espera", "el número de combinaciones de artículos en la lista de espera"],
     "the number of units that an entry waits for": ["o número de unidades por inscrição", "el número de unidades por inscripción"],
     "the number of changes of one entry's contacts": ["o número de trocas de contato de uma inscrição", "el número de cambios de contacto de una inscripción"],
+    "the number of changes of a party's size": ["o número de mudanças de tamanho de um grupo", "el número de cambios de tamaño de un grupo"],
     "the number of links for one entry in a day": ["o número de links por dia para uma inscrição", "el número de enlaces al día para una inscripción"],
     "the number of units per person": ["o número de unidades por pessoa", "el número de unidades por persona"],
     "the number of swaps": ["o número de trocas", "el número de cambios"],
