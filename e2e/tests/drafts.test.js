@@ -128,6 +128,24 @@ test("each kind asks for what it needs, and what is missing leads to its field o
   assert.deepEqual((await admin(vez, "GET", "drafts")).body.data.map(({ id }) => id), ["waiting_room", "waitlist"]);
 });
 
+test("the first price brings a currency that the payment methods take, else the country's, else the browser's", async (t) => {
+  const vez = await startVez(t, {}, { config: { locale: "en" } });
+  const operator = await operate(t, vez, "", { locale: "en-US" });
+  async function currencyOf(id) {
+    await admin(vez, "PUT", `drafts/${id}`, { kind: "drop" });
+    await operator.page.goto(`${vez.url}/admin#/drafts/${id}`);
+    await operator.sees("h1", id);
+    await fill(operator, { Price: 10 });
+    await operator.sees("#saved", /^Saved$/);
+    return operator.page.getByLabel("Currency").inputValue();
+  }
+  assert.equal(await currencyOf("browser"), "USD");
+  await admin(vez, "PUT", "shop", { country: "MX" });
+  assert.equal(await currencyOf("country"), "MXN");
+  assert.ok((await admin(vez, "PUT", "payment-methods/pix", PIX.payments.pix)).status < 300);
+  assert.equal(await currencyOf("method"), "BRL");
+});
+
 test("a sale is copied without its counts, and one with a running payment is deleted only after a second question", async (t) => {
   const vez = await startVez(t, { items: sizes({ 42: 5 }), closes_at: "2099-03-01T10:00" });
   await vez.sell({ 42: 1 });
