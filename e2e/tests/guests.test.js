@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { visit, visitWithNotifications } from "../support/browser.js";
 import { scan } from "../support/camera.js";
-import { NO_PROXY, email, emailTo, phone, smsTo, webPushTo, whatsAppTo } from "../support/channels.js";
+import { NO_PROXY, email, emailTo, phone, range, smsTo, webPushTo, whatsAppTo } from "../support/channels.js";
 import { until } from "../support/lifetime.js";
 import { startSmtp } from "../support/smtp.js";
 import { startTwilio } from "../support/twilio.js";
@@ -45,12 +45,12 @@ const TABLE = anyOf("tables? mesas?");
 
 /**
  * Serves a sale that calls a party as soon as a table is free. `host` sends a request of the host's screen.
- * @param {TestContext} t @param {Record<string, any>} settings @param {object} [channels]
+ * @param {TestContext} t @param {Record<string, any>} settings @param {object} [channels] @param {object} [caps] On paid messages.
  */
-async function startPlace(t, settings, channels = {}) {
+async function startPlace(t, settings, channels = {}, caps = { per_client: 100 }) {
   const brand = { name: "Nona", color: "#cc420c", url: "https://nona.example" };
   const sale = { time_zone: "UTC", brand, ...settings, waitlist: { call_delay: "0s", ...settings.waitlist } };
-  const config = { locale: "en", country: "BR", channels, paid_messages: { per_client: 100 } };
+  const config = { locale: "en", country: "BR", channels, paid_messages: caps };
   const vez = await startVez(t, sale, { config, env: NO_PROXY });
   const host = async (method, suffix, body) => {
     const reply = await vez.request(method, `/v1/admin/sales/drop/parties${suffix}`, { as: "admin", body });
@@ -221,6 +221,25 @@ test("a guest whom no message can reach is told on the page, and the clock waits
   await ana.follow("#to-line");
   await ana.reaches("party_form");
 });
+
+// With a table free, joining is enough to be called. So a stranger could cause any number of calls.
+for (const caps of [{ per_day: 3, per_client: 2 }, { per_day: 3, per_client: 100 }]) {
+  const most = Math.min(caps.per_day, caps.per_client);
+  test(`a dozen joins from one client cause no more SMS than \`${most === caps.per_day ? "per_day" : "per_client"}\`, and the host calls the rest`, async (t) => {
+    const twilio = await startTwilio(t);
+    const { vez, host } = await startPlace(t, { ...TABLES, items: [{ ...TABLES.items[0], stock: 20 }] }, { sms: smsTo(twilio) }, caps);
+    for (const n of range(12)) await vez.call("POST", "/v1/sales/drop/entry", undefined, { name: `Guest ${n}`, size: 2, phone: phone(n) });
+    const parties = async () => (await host("GET", "")).parties;
+    await until("each party is called, or left to the host", async () => (await parties()).every(({ state }) => ["called", "to_call"].includes(state)));
+    await until("no notice is owed", async () => (await vez.stats()).notices.owed === 0);
+
+    const sent = twilio.accepted.length;
+    assert.ok(sent > 0 && sent <= most, `${sent} were sent`);
+    const told = twilio.accepted.filter(({ body }) => body.includes("your table is ready")).map(({ to }) => to);
+    const states = Object.fromEntries((await parties()).map((party) => [party.phone, party.state]));
+    assert.deepEqual(states, Object.fromEntries(range(12).map(phone).map((number) => [number, told.includes(number) ? "called" : "to_call"])));
+  });
+}
 
 test("an update disturbs neither the form nor a size that is being typed", async (t) => {
   const hall = { ...TABLES, items: [{ id: "hall", name: "Hall", stock: 1, reusable: true, seats: 20 }] };
