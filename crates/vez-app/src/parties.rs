@@ -35,7 +35,7 @@ pub struct NewParty {
 pub struct PartyChange {
     size: Option<u32>,
     name: Option<String>,
-    /// Only while the party waits for its units. Its link goes to the new phone, and earlier links end.
+    /// Not once it is seated. Its link goes to the new phone, and earlier links end.
     phone: Option<String>,
     note: Option<String>,
     /// Counted from now.

@@ -73,6 +73,9 @@ fn check_item(sale: &Settings, item: &ItemSettings) -> Result<(), Invalid> {
         () if item.seats.is_some() != sale.has_seats() => {
             ("seats", "must be given for every item of the sale, or for none")
         }
+        () if item.reusable && item.price.is_some() => {
+            ("price", "cannot be used with reusable items")
+        }
         () if item.reusable && item.sold > 0 => ("sold", "cannot be used with reusable items"),
         () => return Ok(()),
     };

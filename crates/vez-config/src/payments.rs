@@ -68,7 +68,7 @@ impl PaymentMethod {
     }
 
     /// The ways in which it takes this currency, the usual one first.
-    pub(crate) fn ways(&self, currency: Currency) -> &'static [Way] {
+    pub fn ways(&self, currency: Currency) -> &'static [Way] {
         match (self, currency.code()) {
             (Self::PixKey(_), "BRL") => &[Way::PixKey],
             (Self::MercadoPago(_), "BRL") => &[Way::Pix, Way::Card],

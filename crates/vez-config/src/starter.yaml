@@ -199,3 +199,11 @@ sales:
       max_no_shows: 2                 # with more, a person ranks behind everyone else
       no_show_memory: 180d            # how long a no-show counts
       # For a raffle, set `line: false`, and add `draw_at: 2027-03-03 10:00` here.
+
+  # Tables or rentals: with reusable items, a host runs the list and nothing is sold.
+  # jantar:
+  #   hours: { mon: 18:00-23:00, tue: 18:00-23:00, wed: 18:00-23:00, thu: 18:00-23:00,
+  #            fri: 18:00-00:30, sat: "12:00-15:00, 18:00-00:30", sun: 12:00-16:00 }
+  #   waitlist: { offer_time: 5m, call_delay: 10s, late_time: 10m }
+  #   items:
+  #     - { id: mesa-2, stock: 6, reusable: true, seats: 2, use_time: 1h }

@@ -9,10 +9,24 @@ use vez_journal::{
 };
 
 use crate::JoinCredentials;
-use crate::{ChargeReport, HostStep, Refusal};
+use crate::{ChargeReport, Refusal};
 
 /// The requested quantities, by item id.
 pub type RequestedItems = BTreeMap<String, u32>;
+
+/// What the host does with a party.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HostStep {
+    /// It can only be undone. A party is added as any entry is.
+    Add,
+    Call,
+    Seat,
+    /// The party has gone, and its units are free.
+    Free,
+    NoShow,
+    /// The party has walked away.
+    Leave,
+}
 
 /// What a buyer typed in the order's form.
 #[derive(Clone, Debug, PartialEq)]

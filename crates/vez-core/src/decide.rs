@@ -109,7 +109,7 @@ impl Sale {
 
             Command::SetLate { entry, late } => self.set_late(now, *entry, *late),
             Command::Host { entry, step, item } => self.host(now, *entry, *step, item.as_deref()),
-            Command::Undo { entry, step } => self.undo(*entry, *step),
+            Command::Undo { entry, step } => self.undo(now, *entry, *step),
             Command::Quote { entry, wait } => self.quote_by_host(now, *entry, *wait),
 
             Command::UseChannels { channels } => self.use_channels(channels),

@@ -53,7 +53,7 @@ mod waitlist;
 
 pub use admission::InviteView;
 pub use admission::{JoinCredentials, is_too_fast, work_needed};
-pub use command::{Application, Command, RequestedItems, TypedBuyer, Wish};
+pub use command::{Application, Command, HostStep, RequestedItems, TypedBuyer, Wish};
 pub use draw::DrawView;
 pub use figures::{AlertView, Bottleneck, ChannelView, Counts, Metrics, Sample, Spread, Stats};
 pub use holds::{
@@ -67,7 +67,7 @@ pub use line::{
 pub use losses::HeadCount;
 pub use notices::{Backlog, CancellationView, LinkStatus, NoticeView};
 pub use parties::{
-    DEFAULT_USE_TIME, DaySummary, HostList, HostStep, PartyStatus, PartyView, ReusableItem, Wait,
+    DEFAULT_USE_TIME, DaySummary, HostList, PartyStatus, PartyView, ReusableItem, Wait,
     next_opening,
 };
 pub use refusal::Refusal;

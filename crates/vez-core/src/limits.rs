@@ -166,5 +166,7 @@ pub const MAX_PARTIES_PER_SERVICE: u32 = 5_000;
 pub const MAX_USE_TIME: Span = Span::hours(24);
 /// How often one party can say that it is running late.
 pub const MAX_LATES: u8 = 3;
+/// How often one party's size can change. A change can cause another call.
+pub const MAX_RESIZES: u8 = 10;
 /// How long a party's name and phone are kept after it ends, unless `retention` is shorter.
 pub const KEEP_GUEST_DETAILS: Span = Span::hours(24);

@@ -16,6 +16,7 @@ use crate::{Claim, Sale};
 /// A sale's records at one moment. Taking them is cheap, because they share the sale's pages.
 #[derive(Debug)]
 pub struct Records {
+    now: Moment,
     time: SaleTime,
     retention: Span,
     /// Whether the sale has a closing time. Its purchases are then kept for as long as the sale is.
@@ -31,6 +32,7 @@ impl Sale {
     /// `None` until a recovered sale is resumed. The details of lost records may help the operator.
     pub fn records(&self, now: Moment) -> Option<Records> {
         (!self.schedule.unreconciled).then(|| Records {
+            now,
             time: self.time(now),
             retention: match self.settings.is_hosted() {
                 true => self.settings.retention.min(KEEP_GUEST_DETAILS),
@@ -76,7 +78,11 @@ impl Records {
     }
 
     fn needs_entry(&self, entry: &Entry) -> bool {
-        !matches!(entry.state, EntryState::Ended { at, .. } if self.has_expired(at))
+        match entry.visit().ended_at {
+            // A restaurant's server may be off for most of the day, and that time counts too.
+            Some(at) => self.now < at + self.retention,
+            None => !matches!(entry.state, EntryState::Ended { at, .. } if self.has_expired(at)),
+        }
     }
 
     fn needs_hold(&self, hold: &Hold) -> bool {

@@ -186,6 +186,10 @@ impl Reach {
         self.0 & (1 << medium as u16) != 0
     }
 
+    pub fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
     pub fn set(&mut self, medium: Medium, member: bool) {
         self.0 = self.0 & !(1 << medium as u16) | u16::from(member) << medium as u16;
     }

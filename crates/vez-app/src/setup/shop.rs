@@ -4,6 +4,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 use vez_config::{Invalid, SaleSpec};
+use vez_core::Currency;
 
 use super::records::{Kind, ShopSettings};
 use crate::{App, Error};
@@ -22,6 +23,8 @@ pub struct Shop {
     /// The names of the channels in use, as for `payments`.
     channels: Vec<String>,
     payments: Vec<String>,
+    /// The currencies that the payment methods take. Empty if there is no method, or any will do.
+    currencies: Vec<&'static str>,
     /// The channels and payment methods that are saved, and not in use.
     problems: Vec<String>,
     /// False on a shared store without `VEZ_SECRET_KEY`.
@@ -34,7 +37,23 @@ impl App {
         let (config, settings) = (&site.config, sources.stored.shop.clone());
         let [channels, payments] =
             Kind::ALL.map(|kind| kind.names_in(config).into_iter().cloned().collect());
+        let is_taken = |currency: &Currency| {
+            config.payments.values().any(|method| !method.ways(*currency).is_empty())
+        };
+        let mut currencies = Vec::from_iter(
+            Currency::CODES
+                .into_iter()
+                .filter_map(Currency::from_code)
+                .filter(is_taken)
+                .map(Currency::code),
+        );
+        currencies.sort_by_key(|&code| code != Currency::BRL.code());
         Ok(Shop {
+            currencies: if currencies.len() < Currency::CODES.len() {
+                currencies
+            } else {
+                Vec::new()
+            },
             in_force: ShopSettings {
                 time_zone: Some(config.defaults().time_zone.clone()),
                 locale: Some(config.locale.code().to_owned()),

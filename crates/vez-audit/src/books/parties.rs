@@ -1,7 +1,6 @@
 //! Parties and their reusable units: who is seated, and whose turn it is for a table.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
 
 use vez_journal::{EntryNumber, Event, ItemIndex, Items};
 
@@ -10,14 +9,6 @@ use super::stock::Usage;
 use super::waitlist::Entry;
 use crate::Kind::{Contradiction, QueueJump};
 use crate::report::Fault;
-
-/// The running service.
-#[derive(Debug, Default)]
-pub(super) struct Service {
-    seated: HashMap<EntryNumber, Items>,
-    /// The host can restore these, with the units that they had.
-    ended: HashMap<EntryNumber, (Entry, Items)>,
-}
 
 impl Books {
     /// The party that the rules would give this item to, if `also` were eligible too.

@@ -9,10 +9,9 @@ use vez_journal::{
 };
 
 use super::line::{Line, Place, Stage};
-use super::parties::Service;
 use super::stock::{Hold, Stock, Usage, items_in};
 use super::time::Time;
-use super::waitlist::{Entry, Waitlist};
+use super::waitlist::{Entry, Service, Waitlist};
 use crate::report::{Fault, Report};
 use vez_journal::Draw;
 

@@ -13,6 +13,14 @@ use crate::report::{Fault, Kind};
 /// The order of service, as priority and rank. The least is served first. Places have priority 0.
 pub type Standing = (Reverse<i16>, u32);
 
+/// The parties of the running service that no longer wait.
+#[derive(Debug, Default)]
+pub(super) struct Service {
+    pub seated: HashMap<EntryNumber, Items>,
+    /// The host can restore these, with the units that they had.
+    pub ended: HashMap<EntryNumber, (Entry, Items)>,
+}
+
 #[derive(Debug)]
 pub struct Entry {
     pub party: Party,

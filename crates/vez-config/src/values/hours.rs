@@ -42,6 +42,11 @@ impl FromStr for DayHours {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
+        if text.trim() == "00:00-24:00" {
+            return Err(
+                "for a whole day, write 00:00-23:59; to be always open, leave out hours".to_owned()
+            );
+        }
         let ranges: Option<Vec<TimeRange>> = text.split(',').map(range).collect();
         let mut ranges = ranges.filter(|ranges| ranges.len() <= MAX_OPENINGS).ok_or_else(|| {
             format!("{text:?} is not a day's hours, such as 18:00-23:00, or up to {MAX_OPENINGS} of those with commas between them")

@@ -56,7 +56,9 @@ impl Sale {
                 Reach::from_iter([Medium::Email])
             }
             Topic::EntryUnconfirmed if verifies_email => Reach::from_iter([Medium::Email]),
-            _ => news.about.entry().map(|entry| self.waitlist[entry].reach).unwrap_or_default(),
+            _ => {
+                news.about.entry().map(|entry| self.waitlist[entry].reach_now()).unwrap_or_default()
+            }
         };
         let carriers = self.channels().filter(|(_, channel)| carries(channel, news.topic, reach));
         let channels: Vec<_> = carriers.map(|(index, _)| index).collect();

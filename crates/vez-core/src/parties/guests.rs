@@ -6,7 +6,8 @@ use super::allocating::class_of;
 use super::hours::next_opening;
 use crate::command::Decision;
 use crate::limits::{
-    MAX_GUEST_PARTIES, MAX_LATES, MAX_PARTIES_PER_SERVICE, MAX_PARTY, MAX_REUSABLE_UNITS,
+    MAX_GUEST_PARTIES, MAX_LATES, MAX_PARTIES_PER_SERVICE, MAX_PARTY, MAX_RESIZES,
+    MAX_REUSABLE_UNITS,
 };
 use crate::waitlist::{Entry, EntryState, changed};
 use crate::{Refusal, Sale, Wish};
@@ -77,17 +78,17 @@ impl Sale {
         }
     }
 
-    /// The party keeps its rank. It also keeps the table that it is called to, if that still fits.
+    /// The party keeps its rank. It also keeps the table that it is called to, if it may.
     pub(crate) fn resize_party(&self, now: Moment, number: EntryNumber, wish: &Wish) -> Decision {
         let entry = self.unseated_party(number)?;
         let (wants, min_quantity) = self.entry_wants(wish)?;
         if wants == entry.party.wants {
             return changed(number, None);
         }
-        let fits = |&(seats, item): &(u32, _)| {
-            wants.size <= Some(seats) && entry.reserved().contains_key(&item)
-        };
-        let keeps_table = self.tables().iter().any(fits);
+        if entry.visit().resizes >= MAX_RESIZES {
+            return Err(Refusal::limit("the number of changes of a party's size", MAX_RESIZES));
+        }
+        let keeps_table = wants.size.is_some_and(|size| self.may_keep_table(entry, size));
         let is_other_queue = (&wants.items, wants.quantity)
             != (&entry.party.wants.items, entry.party.wants.quantity);
         let quoted = (is_other_queue && !keeps_table)
@@ -95,6 +96,22 @@ impl Sale {
         let withdrawn = self.withdrawal(number).filter(|_| !keeps_table);
         let resized = Event::EntryWantsChanged { entry: number, wants, min_quantity };
         changed(number, withdrawn.into_iter().chain([resized]).chain(quoted.flatten()))
+    }
+
+    /// A party that shrinks must not keep a table from a waiting party that needs it more.
+    fn may_keep_table(&self, entry: &Entry, size: u32) -> bool {
+        let (tables, reserved) = (self.tables(), entry.reserved());
+        let Some(&(seats, _)) = tables.iter().find(|(_, item)| reserved.contains_key(item)) else {
+            return false;
+        };
+        let class = |size| class_of(&tables, size);
+        let is_needed = self
+            .waitlist
+            .index()
+            .by_size
+            .range(..=seats)
+            .any(|(&other, _)| class(other) > class(size));
+        size <= seats && (class(size) >= class(entry.size()) || !is_needed)
     }
 
     /// A late party keeps its rank, and its table goes to the next party meanwhile.
@@ -129,7 +146,7 @@ impl Sale {
         }
     }
 
-    pub(super) fn unseated_party(&self, number: EntryNumber) -> Result<&Entry, Refusal> {
+    pub(crate) fn unseated_party(&self, number: EntryNumber) -> Result<&Entry, Refusal> {
         self.require_hosted()?;
         let entry = self.waitlist.live(number)?;
         match entry.state {
@@ -162,6 +179,34 @@ impl Sale {
             "items",
             "cannot start or stop being reusable, or having seats, once people have come; make a new sale",
         ))
+    }
+
+    /// Refuses settings under which a waiting party could never be served.
+    pub(crate) fn require_parties_fit(&self, field: &str, new: &Settings) -> Result<(), Refusal> {
+        let fits = |settings: &Settings, wants: &Wants| {
+            settings.items.iter().filter(|item| item.stock >= Some(wants.quantity)).any(|item| {
+                match wants.size {
+                    Some(size) => item.seats >= Some(size),
+                    None => item.id == self.stock.label(wants.items[0]).id,
+                }
+            })
+        };
+        let (old, mut waiting) = (
+            self.settings(),
+            self.live_parties().filter(|(_, entry)| entry.visit().seating.is_none()),
+        );
+        match waiting
+            .find(|(_, entry)| fits(&old, &entry.party.wants) && !fits(new, &entry.party.wants))
+        {
+            Some((_, entry)) => Err(Refusal::invalid(
+                field,
+                format!(
+                    "would leave nothing for a waiting party of {}; seat it or end it first",
+                    entry.size()
+                ),
+            )),
+            None => Ok(()),
+        }
     }
 
     pub(crate) fn require_few_reusable(&self, field: &str, more: u32) -> Result<(), Refusal> {

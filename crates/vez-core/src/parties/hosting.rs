@@ -6,22 +6,9 @@ use vez_journal::{
     EntryEnding, EntryNumber, Event, ItemIndex, Items, Medium, Moment, Reach, Topic,
 };
 
-use crate::command::Decision;
+use crate::command::{Decision, HostStep};
 use crate::waitlist::{Entry, EntryState, Stage, changed};
 use crate::{EntryStatus, Refusal, Sale};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum HostStep {
-    /// It can only be undone. A party is added as any entry is.
-    Add,
-    Call,
-    Seat,
-    /// The party has gone, and its units are free.
-    Free,
-    NoShow,
-    /// The party has walked away.
-    Leave,
-}
 
 impl Sale {
     /// Several hosts may press the same button, so a step that is already done changes nothing.

@@ -19,7 +19,6 @@ mod view;
 
 pub use durations::DEFAULT_USE_TIME;
 pub(crate) use forecast::Forecast;
-pub use hosting::HostStep;
 pub use hours::next_opening;
 pub(crate) use state::Services;
 pub use summary::{DaySummary, Wait};

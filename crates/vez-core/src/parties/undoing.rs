@@ -1,14 +1,14 @@
 //! Undoing the host's last step with a party.
 
-use vez_journal::{EntryEnding, EntryNumber, Event};
+use vez_journal::{EntryEnding, EntryNumber, Event, Moment};
 
-use super::HostStep;
+use crate::HostStep;
 use crate::command::Decision;
-use crate::waitlist::{EntryState, changed};
+use crate::waitlist::{EntryState, Stage, changed};
 use crate::{EntryStatus, Refusal, Sale};
 
 impl Sale {
-    pub(crate) fn undo(&self, number: EntryNumber, step: HostStep) -> Decision {
+    pub(crate) fn undo(&self, now: Moment, number: EntryNumber, step: HostStep) -> Decision {
         self.require_hosted()?;
         self.schedule.require_open()?;
         let entry = self.waitlist.known(number)?;
@@ -21,7 +21,16 @@ impl Sale {
             (HostStep::Add, EntryStatus::Waiting | EntryStatus::Offered, _) => {
                 vec![Event::entry_ended(number, EntryEnding::Removed)]
             }
-            (HostStep::Call, EntryStatus::Offered, _) => Vec::from_iter(self.withdrawal(number)),
+            (HostStep::Call, EntryStatus::Offered, _) if entry.visit().was_assigned => {
+                Vec::from_iter(self.withdrawal(number))
+            }
+            // It is the party's turn, so it keeps its table, and only its time stops.
+            (HostStep::Call, EntryStatus::Offered, _) => {
+                match entry.offer().map(|offer| offer.stage) {
+                    Some(Stage::Running { .. }) => self.sending(now, number),
+                    _ => Vec::new(),
+                }
+            }
             (HostStep::Seat, EntryStatus::Seated, _)
             | (HostStep::NoShow, _, Some(EntryEnding::NoShow))
             | (HostStep::Leave, _, Some(EntryEnding::Left)) => self.wait_again(number)?,

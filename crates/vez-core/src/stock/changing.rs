@@ -35,6 +35,9 @@ impl Sale {
         }
         self.require_draw_stays(&settings)?;
         self.require_same_kind(&settings)?;
+        if settings.is_hosted() {
+            self.require_parties_fit("items", &settings)?;
+        }
         self.require_quotas_fit(&settings)?;
         let mut delisted = 0;
         for (label, units) in self.stock.ever_listed() {
@@ -158,6 +161,14 @@ impl Sale {
         }
         let units = self.stock.units(item);
         self.require_few_reusable("stock", stock.saturating_sub(units.stock))?;
+        if self.settings.is_hosted() && !force {
+            let mut new = self.settings();
+            new.items
+                .iter_mut()
+                .filter(|item| item.id == id)
+                .for_each(|item| item.stock = Some(stock));
+            self.require_parties_fit("stock", &new)?;
+        }
         if !force {
             refuse_new_deficit(id, units, &Units { stock, ..*units })?;
         }

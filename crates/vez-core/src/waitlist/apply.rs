@@ -244,6 +244,8 @@ impl Waitlist {
                 Delivery::Failed(failure) => match failure.kind {
                     FailureKind::BadAddress | FailureKind::Abroad => true,
                     FailureKind::Flood if notice.urgent => true,
+                    // The host calls a party whose messages are over a cap.
+                    FailureKind::Capped if self[entry].history.visit.is_some() => true,
                     _ => return,
                 },
                 _ => return,

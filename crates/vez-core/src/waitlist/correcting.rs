@@ -41,7 +41,12 @@ impl Sale {
         number: EntryNumber,
         application: &Application,
     ) -> Decision {
-        let entry = self.waiting_entry(number)?;
+        // A host finds out that a phone is wrong when its party is called.
+        let entry = if self.settings.is_hosted() {
+            self.unseated_party(number)?
+        } else {
+            self.waiting_entry(number)?
+        };
         self.require_waitlist()?;
         if entry.history.link_version >= MAX_CONTACT_CHANGES {
             let what = "the number of changes of one entry's contacts";
@@ -110,9 +115,7 @@ impl Sale {
 
     fn waiting_entry(&self, number: EntryNumber) -> Result<&Entry, Refusal> {
         let entry = self.waitlist.live(number)?;
-        if entry.offer().is_some()
-            || matches!(entry.state, EntryState::Checkout | EntryState::Seated { .. })
-        {
+        if entry.offer().is_some() || entry.state == EntryState::Checkout {
             return Err(Refusal::NotYourTurn(
                 "the entry has an offer or a hold; answer that first",
             ));

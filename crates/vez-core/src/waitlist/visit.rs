@@ -1,7 +1,7 @@
 //! What an entry remembers when it is a party that waits for reusable units.
 
 use minicbor::{Decode, Encode};
-use vez_journal::{EntryNumber, Event, Items, Moment};
+use vez_journal::{EntryNumber, Event, Items, Moment, OfferEnding, Reach};
 
 use super::entry::{Entry, EntryState};
 use super::state::Waitlist;
@@ -21,6 +21,9 @@ pub(crate) struct Visit {
     #[n(4)] pub ended_at: Option<Moment>,
     /// How often it has said that it is running late.
     #[n(5)] pub lates: u8,
+    #[n(6)] pub resizes: u8,
+    /// Whether the host chose its latest offer.
+    #[n(7)] pub was_assigned: bool,
 }
 
 static NO_VISIT: Visit = Visit {
@@ -30,11 +33,22 @@ static NO_VISIT: Visit = Visit {
     seating: None,
     ended_at: None,
     lates: 0,
+    resizes: 0,
+    was_assigned: false,
 };
 
 impl Entry {
     pub fn visit(&self) -> &Visit {
         self.history.visit.as_deref().unwrap_or(&NO_VISIT)
+    }
+
+    /// A party gets no more messages on a medium that has failed. The host calls it instead.
+    pub fn reach_now(&self) -> Reach {
+        if self.history.visit.is_some() {
+            self.reach.without(self.history.bounced)
+        } else {
+            self.reach
+        }
     }
 
     /// A party's people, if it waits for a table. Otherwise the units that it wants.
@@ -56,7 +70,14 @@ impl Waitlist {
                 self.update_visit(entry, |visit| visit.lates += 1);
             }
             Event::OfferMade { entry, .. } | Event::OfferAssigned { entry, .. } => {
+                let was_assigned = matches!(event, Event::OfferAssigned { .. });
+                self.update_visit(entry, |visit| visit.was_assigned = was_assigned)
+            }
+            Event::OfferEnded { entry, ending: OfferEnding::Withdrawn } => {
                 self.update_visit(entry, |visit| visit.called_at = None)
+            }
+            Event::EntryWantsChanged { entry, .. } => {
+                self.update_visit(entry, |visit| visit.resizes += 1)
             }
             Event::OfferSent { entry, .. } => {
                 self.update_visit(entry, |visit| _ = visit.called_at.get_or_insert(now))
@@ -76,7 +97,10 @@ impl Waitlist {
                     .clone()
                     .map_or(EntryState::Waiting, |(_, items)| EntryState::Seated { items });
                 self.set_state(entry, state, stock);
-                self.update_visit(entry, |visit| (visit.seating, visit.ended_at) = (seating, None));
+                self.update_visit(entry, |visit| {
+                    (visit.seating, visit.ended_at) = (seating, None);
+                    visit.called_at.take_if(|_| !seated);
+                });
             }
             Event::EntriesEnded { ref entries, .. } => entries.iter().for_each(|entry| {
                 self.update_visit(EntryNumber(entry), |visit| visit.ended_at = Some(now))

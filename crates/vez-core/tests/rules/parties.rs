@@ -389,3 +389,67 @@ fn nothing_is_sold_and_guests_leave_room_for_the_host() {
     assert!(matches!(story.guest_tries(2), Err(Refusal::LimitReached { .. })));
     story.host_adds(2);
 }
+
+#[test]
+fn a_party_that_shrinks_gives_up_a_table_that_a_larger_one_needs() {
+    let mut story = hosted(&[("2", 1), ("4", 1)], |_| {});
+    let [_, at_four] = [2, 4].map(|size| story.seated(size));
+    let (couple, four) = (story.guest(2), story.guest(4));
+    story.resizes(couple, 3);
+    story.host(at_four, Free);
+    story.passes(DELAY);
+    story.resizes(couple, 1);
+    assert_eq!(story.statuses([couple, four]), [Party::Waiting, Party::Next]);
+    assert!(story.sale.day_summary(story.now, None).unwrap().waits.is_empty(), "its wait goes on");
+    (2..limits::MAX_RESIZES).for_each(|turn| story.resizes(couple, 2 - u32::from(turn % 2)));
+    assert!(
+        story
+            .tries(Command::ChangeWants {
+                entry: couple,
+                wish: Wish::Party { size: 2, item: None }
+            })
+            .is_err()
+    );
+}
+
+#[test]
+fn a_party_whose_messages_are_capped_is_left_to_the_host() {
+    let mut story = hosted(&[("2", 1)], |_| {});
+    story.uses(&[("sms", Medium::Sms)]);
+    let party = story.guest(2);
+    story.reports("sms", Delivery::Failed(FailureKind::Capped.into()));
+    story.passes(DELAY);
+    assert_eq!((story.party(party).status, story.owed("sms").len()), (Party::ToCall, 0));
+
+    let application = story.asks(2, Reach::from_iter([Medium::Sms]));
+    story.does(Command::ChangeContacts { entry: party, application });
+    assert_eq!((story.sends("sms"), story.table_of(party)), (vec!["entry.link"], "2".into()));
+}
+
+#[test]
+fn undoing_a_call_in_turn_only_stops_the_time() {
+    let mut story = hosted(&[("2", 1)], |_| {});
+    story.uses(&[("sms", Medium::Sms)]);
+    let party = story.guest(2);
+    story.host(party, Call);
+    story.sends("sms");
+    story.does(Command::Undo { entry: party, step: Call });
+    story.passes(mins(20));
+    assert_eq!((story.party(party).status, story.owed("sms").len()), (Party::ToCall, 0));
+}
+
+#[test]
+fn no_change_strands_a_waiting_party_and_downtime_does_not_keep_its_details() {
+    let mut story = hosted(&[("2", 1), ("6", 1)], |_| {});
+    let party = story.guest(6);
+    story.does(Command::SetLate { entry: party, late: true });
+    assert!(story.reconfigures(|sale| sale.items.truncate(1)).is_err());
+    assert!(story.tries(Command::SetStock { item: "6".into(), stock: 0, force: false }).is_err());
+    story.host(party, Leave);
+    story.reconfigures(|sale| sale.items.truncate(1)).unwrap();
+
+    story.restarts_after(Span::days(1));
+    let mut people = [story.entry(party).person.unwrap()].into();
+    story.sale.records(story.now).unwrap().remove_needed(&mut people);
+    assert_eq!(people.len(), 1);
+}

@@ -9,10 +9,11 @@ use axum::http::StatusCode;
 use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
 use vez_app::{App, Code, EntryHolder, EntryLink, LinkKind, Subscription};
-use vez_core::{Amount, Command, EntryView, Medium, OfferNumber, Reach};
+use vez_core::{Amount, Command, EntryView, Medium, OfferNumber, Reach, Wish};
 
 use super::actions::amount;
 use super::context::{Context, Signed};
+use super::form_context::Form;
 use super::render::{error_page, finish, render};
 use super::request::PageRequest;
 use super::scene::PageState;
@@ -209,4 +210,31 @@ pub(super) async fn push(
         .update_addresses(&visit.app, |person| person.web_push = Some(subscription.clone()))
         .await?;
     Ok(StatusCode::NO_CONTENT)
+}
+
+pub(super) async fn resize(visit: EntryVisit, body: Body) -> Response {
+    let changed = async {
+        let size =
+            Form::read(&read_body(body, MAX_BODY_BYTES).await?).size.trim().parse().unwrap_or(0);
+        let (entry, _) = visit.holder.read().await?;
+        let item = if let Wish::Party { item, .. } = entry.wish() { item } else { None };
+        visit
+            .holder
+            .run(
+                Command::ChangeWants { entry: entry.number, wish: Wish::Party { size, item } },
+                None,
+            )
+            .await?;
+        Ok::<_, Problem>(None)
+    };
+    match changed.await {
+        Err(problem) if problem.field.as_deref() == Some("size") => {
+            finish(&visit.request, &visit.path, Ok(None), Some("party-size"))
+        }
+        result => finish(&visit.request, &visit.path, result, Some("changed")),
+    }
+}
+
+pub(super) async fn late(visit: EntryVisit) -> Response {
+    visit.press(Ok(Command::SetLate { entry: visit.holder.link.entry, late: true }), None).await
 }

@@ -1,20 +1,16 @@
-//! A guest's form and buttons, and the poster that leads to them.
+//! A guest's form, and the poster that leads to it.
 
-use axum::body::Body;
 use axum::http::StatusCode;
 use axum::response::Response;
 use vez_app::{Applicant, Code, Contacts, JoinDetails};
-use vez_core::{Application, Command, Wish};
+use vez_core::{Application, Wish};
 
 use super::context::{Context, MoveLink, Signed};
 use super::credentials::Refused;
-use super::entry::EntryVisit;
 use super::form_context::{CredentialFields, Form, FormError};
-use super::render::{error_page, finish};
+use super::render::error_page;
 use super::scene::{PageState, Scene};
 use super::visit::{SaleVisit, respond, side_page};
-use crate::extract::{MAX_BODY_BYTES, read_body};
-use crate::problem::Problem;
 use crate::qr::Qr;
 
 pub(super) fn applicant(visit: &SaleVisit, form: &Form) -> Result<Applicant, FormError> {
@@ -62,31 +58,4 @@ pub(super) async fn poster(visit: SaleVisit) -> Response {
         page.link = Some(MoveLink { qr: Qr::of(&url), url })
     })
     .await
-}
-
-pub(super) async fn resize(visit: EntryVisit, body: Body) -> Response {
-    let changed = async {
-        let size =
-            Form::read(&read_body(body, MAX_BODY_BYTES).await?).size.trim().parse().unwrap_or(0);
-        let (entry, _) = visit.holder.read().await?;
-        let item = if let Wish::Party { item, .. } = entry.wish() { item } else { None };
-        visit
-            .holder
-            .run(
-                Command::ChangeWants { entry: entry.number, wish: Wish::Party { size, item } },
-                None,
-            )
-            .await?;
-        Ok::<_, Problem>(None)
-    };
-    match changed.await {
-        Err(problem) if problem.field.as_deref() == Some("size") => {
-            finish(&visit.request, &visit.path, Ok(None), Some("party-size"))
-        }
-        result => finish(&visit.request, &visit.path, result, Some("changed")),
-    }
-}
-
-pub(super) async fn late(visit: EntryVisit) -> Response {
-    visit.press(Ok(Command::SetLate { entry: visit.holder.link.entry, late: true }), None).await
 }
