@@ -33,7 +33,7 @@ export function received(peer, count = 1, matches = () => true) {
  */
 export async function startProvider(t, { read, refusal }) {
   const faults = [];
-  const faultsByRecipient = new Map();
+  const faultsByMatch = [];
   const failures = [];
   const provider = {
     /** Messages that the service took, each with the time `at` which it came. */
@@ -46,19 +46,22 @@ export async function startProvider(t, { read, refusal }) {
     /** Answers the next messages with this error. `times` may be `Infinity`. */
     failNext: (code, { times = 1, headers } = {}) => void faults.push({ times, error: refusal(code), headers }),
     /** Answers every message for this recipient with this error. */
-    failFor: (to, code) => void faultsByRecipient.set(to, { error: refusal(code) }),
+    failFor: (to, code) => provider.failIf((message) => message.to === to, code),
+    /** Answers every message that `matches` likes with this error. */
+    failIf: (matches, code) => void faultsByMatch.push({ matches, error: refusal(code) }),
     /** Takes the next messages, and drops the connection instead of answering. */
     dropNext: ({ times = 1 } = {}) => void faults.push({ times, drop: true }),
     hangNext: ({ times = 1 } = {}) => void faults.push({ times, hang: true }),
     /** Forgets the scripted faults. What already hangs stays so. */
     recover() {
       faults.length = 0;
-      faultsByRecipient.clear();
+      faultsByMatch.length = 0;
     },
   };
 
-  function nextFault({ to }) {
-    if (faultsByRecipient.has(to)) return faultsByRecipient.get(to);
+  function nextFault(message) {
+    const lasting = faultsByMatch.findLast(({ matches }) => matches(message));
+    if (lasting) return lasting;
     const [fault = {}] = faults;
     if (faults.length && --fault.times <= 0) faults.shift();
     return fault;

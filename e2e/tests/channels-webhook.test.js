@@ -162,6 +162,14 @@ describe("a receiver in trouble", TOGETHER, () => {
     assert.deepEqual([long.refused.length, long.accepted.length], [1, 0]);
   });
 
+  test("one message that always gets 429 holds up no other", async (t) => {
+    const { hooks, sale } = await start(t, { stock: 200 });
+    hooks.failIf(({ id }) => (hooks.refused.length ? id === hooks.refused[0].message.id : hooks.accepted.length === 5), 429);
+    for (const _ of range(10)) await Promise.all(range(20).map(sale.hold));
+    await hooks.received(199);
+    assert.equal(new Set(hooks.refused.map(({ message }) => message.id)).size, 1);
+  });
+
   test("410 disables the channel until SIGHUP, and its backlog is kept", async (t) => {
     const [gone, other] = await Promise.all([startWebhook(t), startWebhook(t)]);
     const sale = await startSale(t, { gone: webhookTo(gone), other: webhookTo(other) }, { stock: 2 });

@@ -1,13 +1,14 @@
 //! The result of one try, and the final outcome of an item.
 
-use crate::Hints;
+use crate::{Hints, graphql};
 
 /// What a try says about its item and its destination.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Verdict {
     Accepted,
-    /// The pace is too fast. The item is tried again, and this try does not use up an attempt.
+    /// The pace is too fast. The item is tried again, and this try does not use up an attempt. But
+    /// an item that is refused again and again while others pass is treated as failing.
     Throttled,
     /// The receiver failed. The item is tried again.
     Failed,
@@ -26,13 +27,28 @@ pub enum Verdict {
 impl Verdict {
     /// What an HTTP status means. A redirect is a rejection, since following it would resend the
     /// body and its credentials to wherever it points.
-    pub fn of_status(status: u16) -> Self {
+    pub fn of_status(status: u16, hints: &Hints) -> Self {
         match status {
             200..300 => Self::Accepted,
             429 | 503 => Self::Throttled,
+            403 if hints.retry_after.is_some() || hints.remaining == Some(0) => Self::Throttled,
+            // A gateway stopped waiting, and the server behind it may have acted. 524 is Cloudflare's.
+            504 | 524 => Self::Unknown,
             408 | 425 | 500.. => Self::Failed,
             401 => Self::Unauthorized,
             _ => Self::Rejected,
+        }
+    }
+
+    /// Like [`Self::of_status`], but it also finds the errors that GraphQL puts in a 2xx body.
+    pub fn of_reply(status: u16, hints: &Hints, body: &str) -> Self {
+        match Self::of_status(status, hints) {
+            Self::Accepted => match graphql::errors(body) {
+                Some(graphql::Errors::Throttled) => Self::Throttled,
+                Some(graphql::Errors::Other) => Self::Rejected,
+                None => Self::Accepted,
+            },
+            verdict => verdict,
         }
     }
 }

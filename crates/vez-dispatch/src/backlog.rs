@@ -5,6 +5,8 @@ use std::time::Duration;
 
 use fastrand::Rng;
 
+use crate::blame::Refusals;
+
 /// While this many wait, no new item is taken, so memory does not grow with the batch.
 const MAX_WAITING: usize = 4_096;
 
@@ -27,6 +29,7 @@ pub(crate) struct Job<T> {
     /// The tries that count against `max_attempts`.
     pub failures: u32,
     pub may_have_arrived: bool,
+    pub refusals: Refusals,
 }
 
 #[derive(Debug)]

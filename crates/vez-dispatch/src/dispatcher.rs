@@ -9,7 +9,8 @@ use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep_until};
 
 use crate::backlog::{AFTER_FAILURE, AFTER_THROTTLE, Backlog, Job};
-use crate::{Attempt, Finished, Limiter, Options, Outcome, Pacer, Permit, Verdict};
+use crate::blame::{Blame, Cause, Refusals};
+use crate::{Attempt, Finished, Hints, Limiter, Options, Outcome, Pacer, Permit, Verdict};
 
 /// This many refusals of the credentials in a row mean that the credentials are wrong.
 const UNAUTHORIZED_RUN: usize = 5;
@@ -48,6 +49,7 @@ pub struct Dispatcher<T, R, F> {
     options: Options,
     send: F,
     pacer: Pacer,
+    blame: Blame,
     origin: Instant,
     input: mpsc::Receiver<T>,
     has_input: bool,
@@ -83,6 +85,7 @@ where
     pub fn new(options: Options, items: mpsc::Receiver<T>, send: F) -> Self {
         Self {
             pacer: Pacer::new(&options, fastrand::u64(..)),
+            blame: Blame::default(),
             options,
             send,
             origin: Instant::now(),
@@ -164,6 +167,7 @@ where
             tries: 0,
             failures: 0,
             may_have_arrived: false,
+            refusals: Refusals::default(),
         });
     }
 
@@ -182,7 +186,7 @@ where
             }
             // Prefer a new item as a probe. An item that failed before may itself be the problem.
             let prefers_new = self.pacer.blocked_since().is_some()
-                && self.backlog.first().is_some_and(|job| job.failures > 0);
+                && self.backlog.first().is_some_and(|job| job.failures > 0 || job.tries > 1);
             let mut job = self
                 .upcoming
                 .take_if(|_| prefers_new)
@@ -202,11 +206,7 @@ where
         self.progress.throttled += u64::from(verdict == Verdict::Throttled);
         self.progress.errors +=
             u64::from(!matches!(verdict, Verdict::Accepted | Verdict::Throttled));
-        if verdict == Verdict::Failed && job.failures > 0 {
-            self.pacer.discount(now, permit, attempt.hints);
-        } else {
-            self.pacer.reply(now, permit, verdict, attempt.hints);
-        }
+        let is_own_refusal = self.tell_pacer(now, &mut job, permit, (verdict, attempt.hints));
         if self
             .pacer
             .blocked_since()
@@ -232,6 +232,12 @@ where
             Verdict::Unknown if !self.options.idempotent => {
                 self.finished.push_back(job.finish(false, attempt.reply))
             }
+            Verdict::Throttled if is_own_refusal => self.retry(
+                now + attempt.hints.retry_after.unwrap_or_default(),
+                job,
+                attempt.reply,
+                true,
+            ),
             // Neither a throttle nor an outage is the item's fault.
             Verdict::Throttled => self.retry(now, job, attempt.reply, false),
             Verdict::Unreachable => self.retry(now, job, attempt.reply, !was_probe),
@@ -239,6 +245,37 @@ where
                 self.retry(now, job, attempt.reply, true)
             }
         }
+    }
+
+    /// Returns whether the reply is a refusal for the item's own sake.
+    fn tell_pacer(
+        &mut self,
+        now: Duration,
+        job: &mut Job<T>,
+        permit: Permit,
+        (verdict, hints): (Verdict, Hints),
+    ) -> bool {
+        if matches!(verdict, Verdict::Accepted | Verdict::Rejected) {
+            self.blame.answered(job.refusals);
+            if job.refusals.any() {
+                self.pacer.keep_lessons();
+            }
+        }
+        let is_blocked = self.pacer.blocked_since().is_some() || permit.is_probe();
+        let cause = (verdict == Verdict::Throttled)
+            .then(|| self.blame.refused(job.order, &mut job.refusals, is_blocked));
+        match cause {
+            None if verdict == Verdict::Failed && job.failures > 0 => {
+                self.pacer.discount(now, permit, hints)
+            }
+            None | Some(Cause::Limit) => self.pacer.reply(now, permit, verdict, hints),
+            Some(Cause::Unclear) => self.pacer.overlook(now, permit, hints),
+            Some(Cause::Item { .. }) => self.pacer.overlook(now, permit, Hints::default()),
+        }
+        if cause == Some(Cause::Item { is_news: true }) {
+            self.pacer.forget_lessons();
+        }
+        matches!(cause, Some(Cause::Item { .. }))
     }
 
     fn retry(&mut self, now: Duration, mut job: Job<T>, reply: R, counts: bool) {

@@ -7,6 +7,9 @@ use http::HeaderMap;
 /// A longer wait is treated as malformed.
 const MAX_WAIT: Duration = Duration::from_secs(366 * 24 * 60 * 60);
 
+/// Two headers that give the same time in whole seconds can differ by this much.
+const ROUNDING: Duration = Duration::from_secs(2);
+
 /// A reset at or above these values is a Unix time, in seconds or in milliseconds.
 const EPOCH_SECONDS: f64 = 1e9;
 const EPOCH_MILLISECONDS: f64 = 1e12;
@@ -15,7 +18,7 @@ const EPOCH_MILLISECONDS: f64 = 1e12;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Hints {
-    /// Pauses all requests to the destination, whatever the other hints say.
+    /// After a throttle or a failure, it pauses all requests to the destination. Otherwise it is ignored.
     pub retry_after: Option<Duration>,
     /// Requests allowed in each `window`.
     pub limit: Option<u64>,
@@ -72,7 +75,7 @@ impl Hints {
                 Some(tightest) => policy.value == tightest.value,
                 None => limit.is_none_or(|limit| limit == *quota),
             });
-        Self {
+        let hints = Self {
             retry_after,
             limit: policy.as_ref().map(|policy| policy.0).or(limit),
             window: policy.map(|policy| policy.1).filter(|window| !window.is_zero()),
@@ -82,7 +85,18 @@ impl Hints {
                 || reset(older("reset-after").or_else(|| field("reset"))?, now()),
                 |quota| seconds(quota.parameter("t")?),
             ),
-        }
+        };
+        Self { retry_after: retry_after.filter(|_| !hints.only_repeats_the_reset()), ..hints }
+    }
+
+    /// Flask-Limiter puts the time to its reset in `Retry-After`, on every reply. While some of the
+    /// quota is left, that asks for no wait.
+    fn only_repeats_the_reset(&self) -> bool {
+        let is_same = self
+            .retry_after
+            .zip(self.reset)
+            .is_some_and(|(wait, reset)| wait.abs_diff(reset) <= ROUNDING);
+        is_same && self.remaining.is_some_and(|remaining| remaining > 0)
     }
 }
 

@@ -17,7 +17,7 @@
 //!
 //! let mut dispatcher = Dispatcher::new(Options::default(), items, |number: &u32| {
 //!     let body = format!("message {number}");
-//!     // Send it here. For HTTP, `Verdict::of_status` and `Hints::from_headers` read the reply.
+//!     // Send it here. For HTTP, `Verdict::of_reply` and `Hints::from_headers` read the reply.
 //!     async move { Attempt::new(Verdict::Accepted, body.len()) }
 //! });
 //!
@@ -34,7 +34,9 @@
 
 mod attempt;
 mod backlog;
+mod blame;
 mod dispatcher;
+mod graphql;
 mod hints;
 mod options;
 mod pacer;

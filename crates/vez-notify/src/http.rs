@@ -25,6 +25,13 @@ pub struct Answer {
     pub body: String,
 }
 
+impl Answer {
+    /// Whether its status and headers ask for a slower pace.
+    pub fn is_throttle(&self) -> bool {
+        Verdict::of_status(self.status.as_u16(), &self.hints) == Verdict::Throttled
+    }
+}
+
 #[derive(Debug)]
 pub struct NoAnswer {
     pub verdict: Verdict,

@@ -271,8 +271,9 @@ impl Sender {
         } else if !memory.flood.admits(now, sale, &address, share) {
             Some(FailureKind::Flood)
         } else {
-            // There are only as many offers as units, so no flood of entries multiplies them.
-            let paid = self.channel.paid().filter(|_| share != Share::Offers)?;
+            // No flood of entries multiplies offers, unless their units come back.
+            let is_bounded = share == Share::Offers && !notice.sale.settings.is_hosted();
+            let paid = self.channel.paid().filter(|_| !is_bounded)?;
             (!memory.paid.admits(now, paid.per_day)).then_some(FailureKind::Capped)
         }
     }

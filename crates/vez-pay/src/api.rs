@@ -50,11 +50,13 @@ pub(crate) async fn call(request: RequestBuilder, busy: &[u16]) -> Result<Value,
     let answer =
         exchange(request).await.map_err(|failed| PayError::new(failed.verdict, failed.cause))?;
     let status = answer.status.as_u16();
-    let (verdict, what) = match (status, Verdict::of_status(status)) {
+    let (verdict, what) = match (status, Verdict::of_status(status, &answer.hints)) {
         (200..300, _) => {
             return serde_json::from_str(&answer.body).map_err(|_| PayError::unreadable());
         }
-        (401 | 403, _) => (Verdict::Unreachable, "refused the credentials"),
+        (401 | 403, _) if !answer.is_throttle() => {
+            (Verdict::Unreachable, "refused the credentials")
+        }
         (300..=399, _) => (Verdict::Unreachable, "redirects; check base_url"),
         // Stripe stores a failure under its idempotency key, so a repeat cannot succeed.
         (500.., _) if answer.headers.contains_key("idempotent-replayed") => {

@@ -79,6 +79,8 @@ enum Command {
     Payments(payments::Command),
     /// Send a batch of requests, as fast as the receiver allows
     Send(Box<send::Args>),
+    /// Pace another program's own calls. The SDKs' `paced` runs this
+    Pace(Box<send::PaceArgs>),
 }
 
 fn main() -> ExitCode {
@@ -106,6 +108,7 @@ fn main() -> ExitCode {
         Command::Channel(command) => channel::run(command),
         Command::Payments(command) => payments::run(command),
         Command::Send(args) => send::run(&args),
+        Command::Pace(args) => send::pace(&args),
     };
     result.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
 }

@@ -24,7 +24,7 @@ pub struct Args {
     /// The configuration file
     #[arg(long, env = "VEZ_CONFIG", value_name = "PATH", default_value = DEFAULT_FILE)]
     config: PathBuf,
-    /// How many people come, or with reusable items, parties in one evening [default: 5000, or 100 parties]
+    /// How many people come, or with reusable items, parties in one evening [default: 5000, or 4 parties for each unit]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=5_000_000))]
     crowd: Option<u32>,
     /// Also write the report as a page, with charts
@@ -154,7 +154,8 @@ pub fn run(args: &Args) -> Result<(), Failure> {
 }
 
 fn rehearse_evening(args: &Args, settings: Settings) -> Result<(), Failure> {
-    let parties = args.crowd.unwrap_or(100);
+    let units: u32 = settings.items.iter().filter_map(|item| item.stock).sum();
+    let parties = args.crowd.unwrap_or((4 * units).clamp(1, evening::MAX_PARTIES));
     if parties > evening::MAX_PARTIES || args.html.is_some() {
         let most = evening::MAX_PARTIES;
         return Err(Failure::usage(format!(
@@ -166,9 +167,9 @@ fn rehearse_evening(args: &Args, settings: Settings) -> Result<(), Failure> {
         span.map_or("none".to_owned(), |span| format!("{} min", span.0 / 60_000))
     };
     print(&format!(
-        "One evening of 4 hours, with {parties} parties\n\n\
+        "One evening of 4 hours\n\nParties         {parties}\n\
          Seated          {}\nWalked away     {}\nNo-shows        {}\nHad to wait     {}\n\
-         Median wait     {}\nLongest wait    {}\nError of quotes {} (median)\n",
+         Median wait     {}\nLongest wait    {}\nQuotes off by   {}\n",
         day.seated,
         day.walk_aways,
         day.no_shows,

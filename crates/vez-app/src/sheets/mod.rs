@@ -1,4 +1,4 @@
-//! Reads waitlists, invites and bank statements from shops' files, and writes spreadsheets.
+//! Reads waitlists, invites, bank statements and plain tables from shops' files, and writes spreadsheets.
 //!
 //! Reading never guesses. An ambiguous value is reported as a problem, with its line and cause.
 
@@ -13,6 +13,7 @@ mod items;
 mod rows;
 mod sheet;
 mod statement;
+mod table;
 mod text;
 mod waitlist;
 mod workbook;
@@ -22,4 +23,5 @@ pub(crate) use export::guarded;
 pub use invites::{Invitation, invite_code, read_invites};
 pub use sheet::{Column, Context, Field, MAX_BYTES, MAX_ROWS, Remark, Row, Sheet};
 pub use statement::{Credit, read_statement};
+pub use table::{Table, read_table};
 pub use waitlist::read;

@@ -51,6 +51,8 @@ pub struct Pacer {
     concurrency: usize,
     rng: Rng,
     learner: Option<Learner>,
+    /// The learner as it was before the refusals that may still turn out to be their items' own.
+    before_lessons: Option<Learner>,
     quota: Quota,
     /// Set while the destination is refusing or down.
     blocked: Option<BlockedPeriod>,
@@ -76,6 +78,7 @@ impl Pacer {
             learner: (options.pace == Pace::Auto).then(|| {
                 Learner::new(declared.or(options.first_rate.filter(|rate| *rate > 0.0)), rng.fork())
             }),
+            before_lessons: None,
             rng,
             quota: Quota::default(),
             blocked: None,
@@ -124,9 +127,7 @@ impl Pacer {
     /// Records the result of a request.
     pub fn reply(&mut self, now: Duration, permit: Permit, verdict: Verdict, hints: Hints) {
         let now = now.as_secs_f64();
-        self.in_flight = self.in_flight.saturating_sub(1);
-        self.latest_answered = self.latest_answered.max(permit.serial);
-        self.quota.note(now, &permit, &hints);
+        self.land(now, &permit, &hints);
         match verdict {
             Verdict::Accepted | Verdict::Rejected | Verdict::Postponed | Verdict::Unauthorized => {
                 self.on_answer(now, &permit)
@@ -135,6 +136,37 @@ impl Pacer {
             Verdict::Failed => self.on_failure(now, &permit, 1),
             Verdict::Unreachable | Verdict::Unknown => self.on_failure(now, &permit, 2),
         }
+        if matches!(verdict, Verdict::Throttled | Verdict::Failed) {
+            self.obey(now, &permit, &hints);
+        }
+    }
+
+    /// Records a refusal that says nothing about the limit.
+    pub(crate) fn overlook(&mut self, now: Duration, permit: Permit, hints: Hints) {
+        self.land(now.as_secs_f64(), &permit, &hints);
+        self.obey(now.as_secs_f64(), &permit, &hints);
+        self.learner.iter_mut().for_each(|learner| learner.on_overlooked(&permit));
+    }
+
+    /// A refused item has passed, so the refusals so far came from a limit.
+    pub(crate) fn keep_lessons(&mut self) {
+        self.before_lessons = None;
+    }
+
+    /// Undoes what was learnt since [`Self::keep_lessons`], because an item was at fault.
+    pub(crate) fn forget_lessons(&mut self) {
+        if let Some((learner, before)) = self.learner.as_mut().zip(self.before_lessons.take()) {
+            learner.restore(before);
+        }
+    }
+
+    fn land(&mut self, now: f64, permit: &Permit, hints: &Hints) {
+        self.in_flight = self.in_flight.saturating_sub(1);
+        self.latest_answered = self.latest_answered.max(permit.serial);
+        self.quota.note(now, permit, hints);
+    }
+
+    fn obey(&mut self, now: f64, permit: &Permit, hints: &Hints) {
         if let Some(wait) = hints.retry_after {
             if let Some(blocked) = &mut self.blocked {
                 // `Retry-After` is rounded up, so the block surely lasts until one second before.
@@ -235,6 +267,7 @@ impl Pacer {
     fn on_refusal(&mut self, now: f64, permit: &Permit, has_wait: bool) {
         self.failures = 0;
         if let Some(learner) = &mut self.learner {
+            self.before_lessons.get_or_insert_with(|| learner.beliefs());
             learner.on_refused(permit);
         }
         if let Some(blocked) = &mut self.blocked {

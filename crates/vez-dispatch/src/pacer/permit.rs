@@ -5,7 +5,7 @@ use std::time::Duration;
 /// The share of a declared or learnt limit that is used. The rest absorbs uneven arrival.
 pub(super) const MARGIN: f64 = 0.98;
 
-/// What kind of limit the destination seems to have.
+/// What kind of limit the destination has. In one run, at most one of the first four is named.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Limiter {
@@ -17,6 +17,8 @@ pub enum Limiter {
     Delay { rate: f64 },
     /// The destination takes this many requests at once.
     Concurrency { requests: usize },
+    /// There is a limit, but its kind is not sure.
+    Unnamed { rate: f64 },
     /// The replies' headers state the limit. `rate` is `None` until the window is known.
     Advertised { rate: Option<f64> },
 }

@@ -74,14 +74,14 @@ async fn each_verdict_has_its_own_ending() {
         (1, _) | (2, ..3) => (Failed, 0.01),
         (3, _) => (Rejected, 0.01),
         (4, 1) => (Unknown, 0.01),
-        (5, ..20) => (Throttled, 0.01),
+        (5, ..6) => (Throttled, 0.01),
         _ => (Accepted, 0.01),
     };
     let (sent, failed) = (Outcome::Sent, Outcome::Failed);
     let ending = send(6, |options| options.max_attempts = 4, receiver).await;
     assert_eq!(
         ending.results,
-        [(sent, 1), (failed, 4), (sent, 3), (failed, 1), (Outcome::Unknown, 1), (sent, 20)]
+        [(sent, 1), (failed, 4), (sent, 3), (failed, 1), (Outcome::Unknown, 1), (sent, 6)]
     );
     assert_eq!(send(5, |options| options.idempotent = true, receiver).await.results[4], (sent, 2));
 }
@@ -150,6 +150,19 @@ async fn items_that_always_fail_do_not_halt_the_batch() {
         ),
         (None, 72)
     );
+}
+
+#[tokio::test(start_paused = true)]
+async fn items_that_are_always_throttled_are_not_taken_for_a_limit() {
+    for (items, every) in [(200, 200), (4_000, 20)] {
+        let is_refused = |item: u32| item % every == 5;
+        let receiver = |item, _, _| (if is_refused(item) { Throttled } else { Accepted }, 0.02);
+        let ending = send(items, |_| {}, receiver).await;
+        let expected = |item| if is_refused(item) { Outcome::Failed } else { Outcome::Sent };
+        assert!(ending.results.iter().map(|result| result.0).eq((0..items).map(expected)));
+        let last_other = ending.tries.iter().rfind(|tried| !is_refused(tried.0)).unwrap().1;
+        assert!(last_other < 15.0 && ending.limiter.is_none(), "{last_other} {:?}", ending.limiter);
+    }
 }
 
 #[tokio::test(start_paused = true)]

@@ -106,3 +106,12 @@ fn every_dialect_says_the_same() {
         );
     }
 }
+
+#[test]
+fn a_retry_after_that_only_repeats_the_reset_counts_once_the_quota_is_spent() {
+    let wait = |remaining, after| {
+        let quota = [("x-ratelimit-remaining", remaining), ("x-ratelimit-reset", "1800000060")];
+        read(&[quota[0], quota[1], ("retry-after", after)]).retry_after.map(|wait| wait.as_secs())
+    };
+    assert_eq!([wait("5", "59"), wait("0", "59"), wait("5", "10")], [None, Some(59), Some(10)]);
+}

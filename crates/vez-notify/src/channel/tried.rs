@@ -8,6 +8,8 @@ use crate::http::{Answer, NoAnswer};
 
 const MAX_DETAIL_CHARS: usize = 500;
 
+const NO_REPLY: &str = "no reply came, so the message may or may not have arrived";
+
 #[derive(Debug)]
 pub struct AttemptResult {
     pub(crate) verdict: Verdict,
@@ -72,12 +74,13 @@ impl AttemptResult {
 
     /// For a status that the provider's own codes do not explain.
     pub(super) fn by_status(answer: &Answer) -> Self {
-        match Verdict::of_status(answer.status.as_u16()) {
+        match Verdict::of_status(answer.status.as_u16(), &answer.hints) {
             Verdict::Accepted => Self::accepted(),
             Verdict::Throttled => {
                 Self::new(Verdict::Throttled, "the receiver is busy, or asks for a slower pace")
             }
             Verdict::Failed => Self::new(Verdict::Failed, "the receiver failed"),
+            Verdict::Unknown => Self::new(Verdict::Unknown, NO_REPLY),
             Verdict::Unauthorized => Self::misconfigured("the credentials were refused"),
             _ if answer.status.is_redirection() => {
                 Self::new(Verdict::Failed, "redirects are not followed; give the final URL")
@@ -108,9 +111,7 @@ impl From<NoAnswer> for AttemptResult {
                 verdict,
                 "the host cannot be reached; check the address, the network and its certificate",
             ),
-            Verdict::Unknown => {
-                Self::new(verdict, "no reply came, so the message may or may not have arrived")
-            }
+            Verdict::Unknown => Self::new(verdict, NO_REPLY),
             _ => Self::misconfigured("a setting cannot be put in a request"),
         };
         tried.with_detail(None, &cause)

@@ -57,6 +57,7 @@ impl Webhook {
                     "the endpoint answered 410, so nothing more goes to it until a reload or restart",
                 )
             },
+            _ if answer.is_throttle() => AttemptResult::by_status(&answer),
             // A bad deployment can cause any status for a while, so every one is retried.
             401 | 403 => AttemptResult::new(
                 Verdict::Failed,

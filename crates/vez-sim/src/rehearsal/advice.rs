@@ -4,7 +4,7 @@ use vez_core::{Bottleneck, Settings, Span};
 
 use super::crowd::Crowd;
 use super::measurements::Measurements;
-use super::text::{count, length, percent};
+use crate::page::text::{count, length, percent};
 
 pub(crate) fn advise(
     settings: &Settings,

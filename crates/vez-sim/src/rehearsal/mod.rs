@@ -4,12 +4,10 @@
 //! comparing settings, and is not a forecast.
 
 mod advice;
-mod chart;
 mod crowd;
 mod measurements;
 mod play;
 mod report;
-mod text;
 
 pub use crowd::Crowd;
 pub use measurements::Measurements;

@@ -1,34 +1,24 @@
 //! The report of a rehearsal, as text for the terminal and as an HTML page.
 
-use minijinja::Environment;
-use minijinja::value::Serde;
-use serde::Serialize;
-use vez_core::{Bottleneck, Settings, Span};
+use vez_core::{Bottleneck, Sample, Settings, Span};
 
 use super::advice::advise;
-use super::chart::Chart;
 use super::crowd::Crowd;
 use super::measurements::Measurements;
 use super::play::LONGEST;
-use super::text::{count, counted, length, percent};
+use crate::page::text::{count, counted, length, percent};
+use crate::page::{Chart, Page, Series};
 
 const CAVEAT: &str = "The rules and settings are real. How the crowd behaves is assumed, not measured, so compare settings rather than trust a figure.";
 
-#[derive(Debug, Serialize)]
-pub struct Report {
-    title: String,
-    summary: String,
-    caveat: &'static str,
-    figures: Vec<(&'static str, String)>,
-    advice: Vec<String>,
-    assumptions: Vec<(&'static str, String)>,
-    charts: Vec<Chart>,
-}
+#[derive(Debug)]
+pub struct Report(Page);
 
 impl Report {
     pub fn new(settings: &Settings, crowd: &Crowd, measurements: &Measurements) -> Self {
         let sells = !settings.items.is_empty();
-        Self {
+        Self(Page {
+            kind: "Rehearsal",
             title: settings.title.clone(),
             summary: format!(
                 "{}{}",
@@ -41,35 +31,32 @@ impl Report {
             ),
             caveat: CAVEAT,
             figures: figures(settings, measurements, sells),
-            advice: advise(settings, crowd, measurements),
+            advice: Some(advise(settings, crowd, measurements)),
             assumptions: assumptions(crowd),
             charts: charts(measurements, sells),
-        }
+        })
     }
 
     pub fn text(&self) -> String {
         let rows = |rows: &[(&str, String)]| {
             String::from_iter(rows.iter().map(|(name, value)| format!("  {name:<22}{value}\n")))
         };
-        let advice = String::from_iter(self.advice.iter().map(|advice| format!("  - {advice}\n")));
+        let advice = String::from_iter(
+            self.0.advice.iter().flatten().map(|advice| format!("  - {advice}\n")),
+        );
         let advice = if advice.is_empty() { "  No setting stands out.\n" } else { &advice };
         format!(
             "{}: {}\n{CAVEAT}\n\n{}\nAdvice\n{advice}\nAssumed\n{}",
-            self.title,
-            self.summary,
-            rows(&self.figures),
-            rows(&self.assumptions).trim_end()
+            self.0.title,
+            self.0.summary,
+            rows(&self.0.figures),
+            rows(&self.0.assumptions).trim_end()
         )
     }
 
     /// The page is a single file with no scripts.
     pub fn html(&self) -> String {
-        let page = Environment::new().render_named_str(
-            "report.html",
-            include_str!("report.html"),
-            Serde(self),
-        );
-        page.expect("the template fits the report")
+        self.0.html()
     }
 }
 
@@ -244,12 +231,12 @@ fn charts(measurements: &Measurements, sells: bool) -> Vec<Chart> {
             .or(measurements.samples.last())
             .map(|sample| sample.at.since(measurements.opening)))
         .unwrap_or_default();
-    let chart = |title, series: &[_]| {
+    let chart = |title, series: &[Series<Sample>]| {
         Chart::new(
             title,
             series,
             &measurements.samples,
-            measurements.opening,
+            |sample| sample.at.since(measurements.opening),
             Span(busy.0 * 11 / 10).max(Span::minutes(1)),
         )
     };

@@ -8,42 +8,12 @@ use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 use vez_dispatch::Limiter;
 
 use super::run::RunState;
+use super::samples::Sample;
 
 const PLAIN_EVERY: Duration = Duration::from_secs(5);
 
 /// The pace and the error rate are shown for this most recent period.
 const RECENT: Duration = Duration::from_secs(10);
-
-#[derive(Clone, Copy)]
-struct Sample {
-    at: Instant,
-    ended: u64,
-    tries: u64,
-    throttled: u64,
-    errors: u64,
-}
-
-impl Sample {
-    fn of(state: &RunState) -> Self {
-        let sum =
-            |count: fn(&vez_dispatch::Progress) -> u64| state.progress.values().map(count).sum();
-        Self {
-            at: Instant::now(),
-            ended: state.state_file.totals.ended(),
-            tries: sum(|progress| progress.tries),
-            throttled: sum(|progress| progress.throttled),
-            errors: sum(|progress| progress.errors),
-        }
-    }
-
-    /// Lines a second, and the percentages of tries that were throttled and that failed.
-    fn since(self, earlier: Self) -> (f64, f64, f64) {
-        let share = |count: u64| 100.0 * count as f64 / (self.tries - earlier.tries).max(1) as f64;
-        let pace =
-            (self.ended - earlier.ended) as f64 / (self.at - earlier.at).as_secs_f64().max(0.001);
-        (pace, share(self.throttled - earlier.throttled), share(self.errors - earlier.errors))
-    }
-}
 
 pub struct Display {
     bar: Option<ProgressBar>,
@@ -135,7 +105,7 @@ impl Display {
         if let Some(bar) = self.bar.take() {
             bar.finish_and_clear();
         }
-        let (now, totals) = (Sample::of(state), state.state_file.totals);
+        let (now, totals) = (Sample::of(state), state.state_file.totals());
         let (pace, throttled, _) = now.since(self.first);
         let unsent =
             self.total.map(|total| total.saturating_sub(now.ended)).filter(|&unsent| unsent > 0);
@@ -160,7 +130,7 @@ impl Display {
     }
 }
 
-fn limiters(state: &RunState) -> String {
+pub fn limiters(state: &RunState) -> String {
     let prefix = |origin: &str| {
         if state.progress.len() > 1 { format!("{origin} has ") } else { String::new() }
     };
@@ -172,13 +142,14 @@ fn limiters(state: &RunState) -> String {
     if found.is_empty() { "none found".to_owned() } else { found.join("; ") }
 }
 
-fn describe(limiter: Limiter) -> String {
+pub fn describe(limiter: Limiter) -> String {
     match limiter {
         Limiter::Bucket { rate: limit } => format!("a bucket, about {}", rate(limit)),
         Limiter::Window { rate: limit, length } => {
             format!("a window of {}, about {}", time(length), rate(limit))
         }
         Limiter::Delay { rate: limit } => format!("a delay beyond about {}", rate(limit)),
+        Limiter::Unnamed { rate: limit } => format!("a limit of about {}", rate(limit)),
         Limiter::Concurrency { requests } => format!("a cap on concurrency, {requests} at once"),
         _ => format!(
             "a quota advertised in headers{}",
@@ -189,15 +160,16 @@ fn describe(limiter: Limiter) -> String {
 
 fn limit(limiter: Limiter) -> Option<f64> {
     match limiter {
-        Limiter::Bucket { rate } | Limiter::Window { rate, .. } | Limiter::Delay { rate } => {
-            Some(rate)
-        }
+        Limiter::Bucket { rate }
+        | Limiter::Window { rate, .. }
+        | Limiter::Delay { rate }
+        | Limiter::Unnamed { rate } => Some(rate),
         Limiter::Advertised { rate } => rate,
         _ => None,
     }
 }
 
-fn rate(per_second: f64) -> String {
+pub fn rate(per_second: f64) -> String {
     match per_second {
         ..1.0 => format!("{:.1}/m", per_second * 60.0),
         ..10.0 => format!("{per_second:.1}/s"),
@@ -205,7 +177,7 @@ fn rate(per_second: f64) -> String {
     }
 }
 
-fn time(duration: Duration) -> String {
+pub fn time(duration: Duration) -> String {
     match duration.as_secs() {
         ..100 => format!("{:.1}s", duration.as_secs_f64()),
         seconds @ ..3_600 => format!("{}m{:02}s", seconds / 60, seconds % 60),

@@ -9,6 +9,9 @@ use std::sync::Arc;
 use bytes::Bytes;
 use ring::digest::{Context, SHA256};
 
+use super::batch;
+use super::formats::{Format, write_json, write_table};
+
 /// A longer line is reported, and skipped.
 pub const MAX_LINE_BYTES: usize = 1 << 20;
 
@@ -16,7 +19,7 @@ const BOM: &[u8] = "\u{feff}".as_bytes();
 
 pub enum Input {
     /// An input that can be read more than once, and whose size is known.
-    File(Reader, Size),
+    File(Reader, Contents),
     Stream(Box<dyn Read + Send>),
 }
 
@@ -33,12 +36,16 @@ impl Read for Reader {
     }
 }
 
-#[derive(Clone, Copy)]
-pub struct Size {
+#[derive(Default)]
+pub struct Contents {
     /// The number of lines, including blank ones.
     pub lines: u64,
     pub items: u64,
     pub digest: [u8; 32],
+    /// Only for a table.
+    pub columns: Option<Vec<String>>,
+    /// Only for a `--remaining` file.
+    pub batch_id: Option<String>,
 }
 
 pub struct Line {
@@ -49,47 +56,93 @@ pub struct Line {
 }
 
 impl Line {
+    /// Whether it is no item.
     pub fn is_blank(&self) -> bool {
-        self.text.as_ref().is_some_and(|text| text.trim_ascii().is_empty())
+        self.text.as_ref().is_some_and(|text| {
+            text.trim_ascii().is_empty() || text.starts_with(batch::ID_LINE.as_bytes())
+        })
     }
 }
 
 impl Input {
-    /// If the input has to be `resumable`, a pipe is first copied to a temporary file.
-    pub fn open(path: &Path, resumable: bool) -> io::Result<Self> {
-        let mut stream: Box<dyn Read + Send> = if path.as_os_str() == "-" {
-            Box::new(io::stdin())
-        } else {
-            match File::open(path)? {
-                file if file.metadata()?.is_file() || file.metadata()?.is_dir() => {
-                    return Self::measured(file);
+    /// A pipe is first copied to a temporary file, unless it has JSON lines and need not be `resumable`.
+    pub fn open(path: &Path, format: Option<Format>, resumable: bool) -> io::Result<Self> {
+        let (stream, file): (Box<dyn Read + Send>, _) =
+            match (path.as_os_str() != "-").then(|| File::open(path)).transpose()? {
+                None => (Box::new(io::stdin()), None),
+                Some(file) if file.metadata()?.is_file() || file.metadata()?.is_dir() => {
+                    let file = Reader::of(file);
+                    (Box::new(file.clone()), Some(file))
                 }
-                pipe => Box::new(pipe),
+                Some(pipe) => (Box::new(pipe), None),
+            };
+        let mut stream = BufReader::new(stream);
+        let start = read_start(&mut stream)?;
+        let first = start.strip_prefix(BOM).unwrap_or(&start).trim_ascii().to_vec();
+        let is_only_line = file.clone().is_some_and(|file| {
+            lines(file).map_while(Result::ok).filter(|line| !line.is_blank()).nth(1).is_none()
+        });
+        let (format, batch_id) = (
+            format.unwrap_or_else(|| Format::detect(path, &first, is_only_line)),
+            batch::id_in(&first),
+        );
+        if format != Format::Table {
+            refuse_utf16(&start)?;
+        }
+        let mut stream = io::Cursor::new(start).chain(stream);
+        let mut columns = None;
+        let file = match (format, file) {
+            (Format::Lines, Some(file)) => file,
+            (Format::Lines, None) if !resumable && batch_id.is_none() => {
+                return Ok(Self::Stream(Box::new(stream)));
+            }
+            _ => {
+                let mut copy = BufWriter::new(tempfile::tempfile()?);
+                match format {
+                    // The remaining lines of a table are JSON lines, whatever the command says.
+                    Format::Table if batch_id.is_none() => {
+                        columns = Some(write_table(stream, &mut copy)?)
+                    }
+                    Format::Json if batch_id.is_none() => {
+                        write_json(stream, first.starts_with(b"["), &mut copy)?
+                    }
+                    _ => drop(io::copy(&mut stream, &mut copy)?),
+                }
+                Reader::of(copy.into_inner()?)
             }
         };
-        if !resumable {
-            let mut stream = BufReader::new(stream);
-            refuse_utf16(stream.fill_buf()?)?;
-            return Ok(Self::Stream(Box::new(stream)));
-        }
-        let mut copy = tempfile::tempfile()?;
-        io::copy(&mut stream, &mut copy)?;
-        Self::measured(copy)
+        Ok(Self::File(file.clone(), Contents { columns, batch_id, ..Contents::measure(file)? }))
     }
+}
 
-    fn measured(file: File) -> io::Result<Self> {
-        let file = Reader { file: Arc::new(file), position: 0 };
-        let (mut digest, mut size) =
-            (Context::new(&SHA256), Size { lines: 0, items: 0, digest: [0; 32] });
-        for line in lines(file.clone()) {
+impl Reader {
+    fn of(file: File) -> Self {
+        Self { file: Arc::new(file), position: 0 }
+    }
+}
+
+impl Contents {
+    fn measure(file: Reader) -> io::Result<Self> {
+        let (mut digest, mut contents) = (Context::new(&SHA256), Self::default());
+        for line in lines(file) {
             let line = line?;
             digest.update(line.text.as_deref().unwrap_or(b"?"));
             digest.update(b"\n");
-            (size.lines, size.items) = (line.number, size.items + u64::from(!line.is_blank()));
+            (contents.lines, contents.items) =
+                (line.number, contents.items + u64::from(!line.is_blank()));
         }
-        size.digest.copy_from_slice(digest.finish().as_ref());
-        Ok(Self::File(file, size))
+        contents.digest.copy_from_slice(digest.finish().as_ref());
+        Ok(contents)
     }
+}
+
+/// Reads to the end of the first line that is not blank, or as much as a line may have.
+fn read_start(stream: &mut impl BufRead) -> io::Result<Vec<u8>> {
+    let (mut stream, mut start) = (stream.take(MAX_LINE_BYTES as u64), Vec::new());
+    while start.strip_prefix(BOM).unwrap_or(&start).trim_ascii().is_empty()
+        && stream.read_until(b'\n', &mut start)? > 0
+    {}
+    Ok(start)
 }
 
 pub fn lines(source: impl Read) -> impl Iterator<Item = io::Result<Line>> {
@@ -102,9 +155,6 @@ fn read_line(reader: &mut impl BufRead, number: u64) -> io::Result<Option<Line>>
     // With room for a byte-order mark and the line's ending.
     if reader.take(MAX_LINE_BYTES as u64 + 6).read_until(b'\n', &mut bytes)? == 0 {
         return Ok(None);
-    }
-    if number == 1 {
-        refuse_utf16(&bytes)?;
     }
     if bytes.pop_if(|last| *last == b'\n').is_none() && bytes.len() > MAX_LINE_BYTES {
         reader.skip_until(b'\n')?;
@@ -127,15 +177,25 @@ fn refuse_utf16(start: &[u8]) -> io::Result<()> {
     }
 }
 
-/// Replaces `path` with the lines that have not `ended`.
+/// Replaces `path` with the batch's id and the lines that have not `ended`.
 ///
 /// After the first remaining line, each ended line is written as a blank line. So every line keeps
 /// its distance from the end, and therefore its idempotency key.
-pub fn write_remaining(input: Reader, path: &Path, ended: impl Fn(u64) -> bool) -> io::Result<()> {
+pub fn write_remaining(
+    input: Reader,
+    path: &Path,
+    batch_id: &str,
+    ended: impl Fn(u64) -> bool,
+) -> io::Result<()> {
     let temporary = beside(path)?;
     let mut output = BufWriter::new(temporary.as_file());
     let is_left = |line: &Line| !line.is_blank() && !ended(line.number);
-    for line in lines(input).skip_while(|line| line.as_ref().is_ok_and(|line| !is_left(line))) {
+    let mut left =
+        lines(input).skip_while(|line| line.as_ref().is_ok_and(|line| !is_left(line))).peekable();
+    if left.peek().is_some() {
+        writeln!(output, "{}", batch::id_line(batch_id))?;
+    }
+    for line in left {
         let line = line?;
         if is_left(&line) {
             output.write_all(line.text.as_deref().unwrap_or(b"this line was too long to send"))?;

@@ -1,17 +1,29 @@
-//! `vez send`: a batch of requests, paced by `vez-dispatch`, that can stop and resume.
+//! `vez send`: a batch of requests, paced by `vez-dispatch`, that can stop and resume. `vez pace`
+//! gives the same pacing to another program.
 
 mod args;
+mod batch;
 mod display;
+mod dry_run;
+mod files;
+mod formats;
+mod headers;
 mod input;
+mod judging;
+mod pace;
+mod pace_args;
+mod report;
 mod request;
 mod run;
+mod samples;
 mod state_file;
+mod template;
+mod token;
 mod transport;
+mod urls;
 mod watcher;
 
 use std::fs::File;
-use std::io::Read;
-use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -20,8 +32,12 @@ use tokio::time::Instant;
 
 pub use self::args::Args;
 use self::display::Display;
-use self::input::{Input, Reader, Size};
-use self::request::Template;
+use self::files::Files;
+use self::input::Reader;
+pub use self::pace::pace;
+pub use self::pace_args::PaceArgs;
+use self::report::Timeline;
+use self::request::Builder;
 use self::run::{Run, RunState, Shutdown};
 use self::state_file::StateFile;
 use self::transport::Transport;
@@ -36,24 +52,26 @@ const FLUSH_STATE_EVERY: Duration = Duration::from_secs(1);
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     let started = Instant::now();
-    let (options, headers) = (args.options()?, args.headers()?);
-    let Files { stream, rereadable, state_file } = Files::open(args)?;
-    let size = rereadable.as_ref().map(|(_, size)| *size);
-    let end =
-        size.map_or_else(|| u64::from_be_bytes(vez_engine::random_bytes()), |size| size.lines);
-    let template = Template {
-        url: args.url.clone(),
-        headers,
-        whole_requests: args.requests,
-        batch_id: args.batch_id.clone().unwrap_or_default(),
-        end,
-    };
+    let (options, builder) = (args.pacing.options()?, Builder::new(args)?);
+    let files = Files::open(args, &builder)?;
+    let (input, contents) =
+        files.rereadable.as_ref().map(|(input, contents)| (input.clone(), contents)).unzip();
+    if let Some(columns) = contents.and_then(|contents| contents.columns.as_ref()) {
+        eprintln!("columns: {columns:?}");
+    }
+    if args.dry_run {
+        return dry_run::run(args, &builder, files);
+    }
+    let (items, batch_id) = (contents.map(|contents| contents.items), files.batch.id.clone());
+    let Files { stream, state_file, batch, .. } = files;
     process::raise_file_limit();
 
+    // Sending has its own threads, so that blocked output cannot make requests time out.
+    let runtime = tokio::runtime::Runtime::new().map_err(Failure::failed)?;
     let (news, inbox) = mpsc::channel(MAX_UNPRINTED);
-    let transport = Transport::new(args.timeout).map_err(Failure::failed)?;
+    let transport = runtime.block_on(Transport::new(args))?;
     let state = RunState { state_file, ..RunState::default() };
-    let mut display = Display::new(size.map(|size| size.items), &state);
+    let (mut display, mut timeline) = (Display::new(items, &state), Timeline::new(&state));
     let run = Arc::new(Run {
         options,
         transport,
@@ -63,72 +81,27 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     });
     keep_flushing(run.state().state_file.file());
 
-    // Sending has its own threads, so that blocked output cannot make requests time out.
-    let runtime = tokio::runtime::Runtime::new().map_err(Failure::failed)?;
     let stopped = runtime.block_on(async {
         watcher::stop_on_signal_or_budget(&run, args.time_budget.map(|budget| started + budget))?;
         let (reader, handle) = (run.clone(), runtime.handle().clone());
         // Never joined, since it may be waiting on a pipe that stays open.
-        std::thread::spawn(move || reader.read(stream, &template, &handle));
-        Ok(watcher::watch(&run, &mut display, inbox).await)
+        std::thread::spawn(move || reader.read(stream, (&builder, &batch), &handle));
+        Ok(watcher::watch(&run, (&mut display, &mut timeline), inbox).await)
     })?;
 
     // From here on nothing is sent, and no signal interrupts the saving.
     runtime.shutdown_background();
     let state = run.state();
     display.summarise(&state);
-    conclude(args, &state.state_file, rereadable.map(|(file, _)| file), stopped)
-}
-
-/// The input and the state file. Opening them finds their errors before anything is sent.
-struct Files {
-    stream: Box<dyn Read + Send>,
-    rereadable: Option<(Reader, Size)>,
-    state_file: StateFile,
-}
-
-impl Files {
-    fn open(args: &Args) -> Result<Self, Failure> {
-        let unusable = |role: &'static str, path: &Path| {
-            let path = path.display().to_string();
-            move |error: std::io::Error| {
-                Failure::usage(format!("cannot use {path} as {role}: {error}"))
-            }
-        };
-        if let Some(path) = &args.remaining {
-            let real =
-                |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-            if args
-                .state
-                .as_ref()
-                .is_some_and(|state| [real(state), real(&args.file)].contains(&real(path)))
-            {
-                return Err(Failure::usage("--remaining would replace a file that --state needs"));
-            }
-            input::beside(path).map_err(unusable("--remaining", path))?;
-        }
-        match Input::open(&args.file, args.state.is_some() || args.remaining.is_some())
-            .map_err(unusable("the input", &args.file))?
-        {
-            Input::Stream(stream) => {
-                Ok(Self { stream, rereadable: None, state_file: StateFile::default() })
-            }
-            Input::File(file, size) => {
-                let state_file = args
-                    .state
-                    .as_ref()
-                    .map(|path| {
-                        StateFile::open(path, size.digest).map_err(unusable("the state file", path))
-                    })
-                    .transpose()?;
-                Ok(Self {
-                    stream: Box::new(file.clone()),
-                    rereadable: Some((file, size)),
-                    state_file: state_file.unwrap_or_default(),
-                })
-            }
-        }
+    if let Some(path) = &args.html {
+        let title = args.file.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let written = std::fs::write(path, timeline.html(title, &state));
+        written.unwrap_or_else(|error| {
+            display.say(&format!("cannot write {}: {error}", path.display()))
+        });
     }
+    save(args, &state.state_file, input.as_ref(), &batch_id)?;
+    conclude(args, &state.state_file, input.map(|_| batch_id), stopped)
 }
 
 fn keep_flushing(state: Option<File>) {
@@ -140,38 +113,64 @@ fn keep_flushing(state: Option<File>) {
     });
 }
 
-/// Saves what a later run needs, and gives the exit status.
+/// Saves what a later run needs.
+fn save(
+    args: &Args,
+    state_file: &StateFile,
+    input: Option<&Reader>,
+    batch_id: &str,
+) -> Result<(), Failure> {
+    if let Some((path, input)) = args.remaining.as_ref().zip(input) {
+        let has_ended = |line| {
+            if args.retry_failed {
+                state_file.sent.contains(line)
+            } else {
+                state_file.has_ended(line)
+            }
+        };
+        let written = input::write_remaining(input.clone(), path, batch_id, has_ended);
+        written.map_err(|error| {
+            Failure::failed(format!("cannot write {}: {error}", path.display()))
+        })?;
+    }
+    let synced = state_file.file().map_or(Ok(()), |state| state.sync_data());
+    synced.map_err(|error| Failure::failed(format!("cannot write the state file: {error}")))
+}
+
+/// Gives the exit status, and says how to go on. A pipe has no `batch_id` with which it can be repeated.
 fn conclude(
     args: &Args,
     state_file: &StateFile,
-    input: Option<Reader>,
+    batch_id: Option<String>,
     stopped: Option<String>,
 ) -> Result<(), Failure> {
-    if let Some((path, input)) = args.remaining.as_ref().zip(input) {
-        input::write_remaining(input, path, |line| state_file.ended.contains(line)).map_err(
-            |error| Failure::failed(format!("cannot write {}: {error}", path.display())),
-        )?;
-    }
-    state_file
-        .file()
-        .map(|state| state.sync_data())
-        .transpose()
-        .map_err(|error| Failure::failed(format!("cannot write the state file: {error}")))?;
+    let same_keys = batch_id
+        .map(|id| format!(" To repeat this input with the same keys, add --batch-id {id:?}."))
+        .unwrap_or_default();
     if let Some(reason) = stopped {
         return Err(Failure::stopped(match (&args.state, &args.remaining) {
             (Some(_), _) => format!("{reason}. Run the same command to resume."),
             (None, Some(path)) => format!("{reason}. The unsent lines are in {}.", path.display()),
             (None, None) => format!(
-                "{reason}. The lines with no result are unfinished; --state would let a run resume."
+                "{reason}. The lines with no result are unfinished; --state would let a run resume.{same_keys}"
             ),
         }));
     }
-    match (state_file.totals.failed + state_file.totals.unknown, &state_file.fault) {
+    let advice = match (&args.state, &args.remaining) {
+        (Some(_), _) => " To send them again with the same keys, add --retry-failed.".to_owned(),
+        (None, Some(path)) if args.retry_failed => format!(" They are in {}.", path.display()),
+        (None, Some(_)) => {
+            " With --retry-failed, such lines stay in the remaining file.".to_owned()
+        }
+        (None, None) => same_keys,
+    };
+    let totals = state_file.totals();
+    match (totals.failed + totals.unknown, &state_file.fault) {
         (_, Some(fault)) => Err(Failure::failed(fault)),
         (0, None) => Ok(()),
         (count, None) => Err(Failure::failed(format!(
-            "{count} of {} lines failed or are unknown",
-            state_file.totals.ended()
+            "{count} of {} lines failed or are unknown.{advice}",
+            totals.ended()
         ))),
     }
 }

@@ -9,8 +9,9 @@ use tokio::runtime::Handle;
 use tokio::sync::{mpsc, watch};
 use vez_dispatch::{Attempt, Dispatcher, Halt, Options, Outcome, Progress, Verdict};
 
+use super::batch::Batch;
 use super::input::lines;
-use super::request::{Request, Template, id_of};
+use super::request::{Builder, Request, id_of};
 use super::state_file::StateFile;
 use super::transport::{Reply, Transport};
 use std::time::Duration;
@@ -52,7 +53,7 @@ pub struct Ended {
 /// The state that the reader, the dispatchers and the display share.
 pub struct Run {
     pub options: Options,
-    pub transport: Transport,
+    pub transport: Arc<Transport>,
     pub shutdown: watch::Sender<Shutdown>,
     pub news: mpsc::Sender<RunEvent>,
     pub state: Mutex<RunState>,
@@ -84,7 +85,12 @@ impl Run {
     }
 
     /// Blocks, so it needs a thread of its own.
-    pub fn read(self: &Arc<Self>, input: impl Read, template: &Template, runtime: &Handle) {
+    pub fn read(
+        self: &Arc<Self>,
+        input: impl Read,
+        (builder, batch): (&Builder, &Batch),
+        runtime: &Handle,
+    ) {
         let mut senders = BTreeMap::new();
         let tell = |news: RunEvent| drop(self.news.blocking_send(news));
         for line in lines(input) {
@@ -104,7 +110,7 @@ impl Run {
             };
             let (has_ended, may_have_arrived) = {
                 let state_file = &self.state().state_file;
-                (state_file.ended.contains(line.number), state_file.in_flight.contains(line.number))
+                (state_file.has_ended(line.number), state_file.in_flight.contains(line.number))
             };
             if line.is_blank() || has_ended {
                 continue;
@@ -117,8 +123,8 @@ impl Run {
                 ));
                 continue;
             }
-            match template
-                .request(&line)
+            match builder
+                .request(&line, batch)
                 .and_then(|request| Ok((self.send_to(&mut senders, &request, runtime)?, request)))
             {
                 Ok((send_to, request)) => {

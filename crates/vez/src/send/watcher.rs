@@ -11,6 +11,7 @@ use tokio::time::{Instant, sleep, sleep_until};
 use vez_dispatch::Outcome;
 
 use super::display::Display;
+use super::report::Timeline;
 use super::run::{Ended, Run, RunEvent, Shutdown};
 use crate::failure::{Failure, STOPPED};
 use crate::process;
@@ -49,7 +50,7 @@ pub fn stop_on_signal_or_budget(
 /// Returns why the run stopped, if the stop left a line unsent or a result unwritten.
 pub async fn watch(
     run: &Run,
-    display: &mut Display,
+    (display, timeline): (&mut Display, &mut Timeline),
     mut inbox: mpsc::Receiver<RunEvent>,
 ) -> Option<String> {
     let (mut refresh, mut is_stopping) = (tokio::time::interval(super::run::REFRESH), false);
@@ -67,6 +68,7 @@ pub async fn watch(
                 fault.into_iter().for_each(|fault| run.stop(fault));
                 let state = run.state();
                 display.refresh(&state);
+                timeline.note(&state);
                 if state.stopped.is_some() && !std::mem::replace(&mut is_stopping, true) && senders > 0 {
                     display.say("Stopping once the requests in flight have answered. Interrupt again not to wait.");
                 }
@@ -74,6 +76,14 @@ pub async fn watch(
         }
     }
     run.state().stopped.clone().filter(|_| is_incomplete || !is_all_read)
+}
+
+pub fn name_of(outcome: Outcome) -> &'static str {
+    match outcome {
+        Outcome::Sent => "sent",
+        Outcome::Failed => "failed",
+        Outcome::Unknown => "unknown",
+    }
 }
 
 /// One line of the output.
@@ -95,18 +105,14 @@ fn report(
     display: &Display,
     Ended { line, id, outcome, attempts, reply }: Ended,
 ) -> bool {
-    let name = match outcome {
-        Outcome::Sent => "sent",
-        Outcome::Failed => "failed",
-        Outcome::Unknown => "unknown",
-    };
+    let outcome = run.state().state_file.true_outcome(line, outcome);
     if attempts == 0 {
         display.say(&format!("line {line}: {}", reply.error.as_deref().unwrap_or_default()));
     }
     let printed = Printed {
         line,
         id,
-        outcome: name,
+        outcome: name_of(outcome),
         status: reply.status,
         attempts,
         body: reply.body,

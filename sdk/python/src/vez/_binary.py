@@ -13,7 +13,8 @@ def find_binary(given: str | os.PathLike[str] | None) -> str:
     if not found:
         where = f"at {os.fspath(given)!r}" if given else "in this package or on the PATH"
         raise FileNotFoundError(
-            f"The vez command is not {where}. Install it with `cargo install --locked --path "
-            "crates/vez` in Vez's source, or give the path of a copy as `binary`."
+            f"The vez command is not {where}. Install a wheel that includes it "
+            "(scripts/package-sdks makes one), put it on the PATH (cargo install --locked --path "
+            "crates/vez), or give its path as `binary`."
         )
     return os.fspath(found)

@@ -9,7 +9,7 @@ const EVIDENCE: u32 = 3;
 /// Accepted requests between tries of a higher cap. A try that fails costs a refusal or two.
 const TRY_EVERY: f64 = 300.0;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Crowding {
     most_accepted: usize,
     /// How many other requests were in flight at the first refusal.
@@ -19,7 +19,7 @@ pub(super) struct Crowding {
     cap: Option<Cap>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Cap {
     requests: usize,
     /// Requests accepted at the cap since it last changed, and how many are needed to raise it.

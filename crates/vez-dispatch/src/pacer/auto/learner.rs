@@ -7,6 +7,7 @@ use fastrand::Rng;
 use super::crowding::Crowding;
 use super::delay::DelayWatch;
 use super::history::History;
+use super::naming::{Name, Naming};
 use crate::pacer::permit::{Limiter, MARGIN, Permit};
 use crate::pacer::quota::Quota;
 
@@ -67,6 +68,16 @@ pub(super) enum Kind {
     Delay,
 }
 
+impl Kind {
+    fn name(self) -> Name {
+        match self {
+            Self::Bucket => Name::Bucket,
+            Self::Window { .. } => Name::Window,
+            Self::Delay => Name::Delay,
+        }
+    }
+}
+
 /// The kind of limit and its rate, once they have been measured.
 type Found = Option<(Kind, f64)>;
 
@@ -99,7 +110,8 @@ pub(in crate::pacer) struct Learner {
     pub(super) previous: (Run, Phase),
     pub(super) refused_before_block: f64,
     /// The state to restore if the delay that was just found is not caused by a queue.
-    pub(super) before_delay: Option<(Phase, f64, Found)>,
+    pub(super) before_delay: Option<(Phase, f64, Found, Naming)>,
+    pub(super) naming: Naming,
     pub(super) history: History,
     pub(super) delay: DelayWatch,
     pub(super) crowding: Crowding,
@@ -119,6 +131,7 @@ impl Learner {
             previous: (Run::default(), Phase::Climb),
             refused_before_block: 0.0,
             before_delay: None,
+            naming: Naming::default(),
             history: History::default(),
             delay: DelayWatch::default(),
             crowding: Crowding::default(),
@@ -148,13 +161,26 @@ impl Learner {
 
     pub fn limiter(&self) -> Option<Limiter> {
         let by_rate = self.found.map(|(kind, rate)| match kind {
+            _ if !self.naming.is_sure(kind.name()) => Limiter::Unnamed { rate },
             Kind::Bucket => Limiter::Bucket { rate },
             Kind::Window { length, .. } => {
                 Limiter::Window { rate, length: Duration::from_secs_f64(length) }
             }
             Kind::Delay => Limiter::Delay { rate },
         });
-        self.crowding.cap().map(|requests| Limiter::Concurrency { requests }).or(by_rate)
+        let cap = self.crowding.cap().filter(|_| self.naming.is_sure(Name::Concurrency));
+        cap.map(|requests| Limiter::Concurrency { requests }).or(by_rate)
+    }
+
+    /// A copy without the measurements, for [`Self::restore`].
+    pub fn beliefs(&self) -> Self {
+        let (history, delay) = Default::default();
+        Self { history, delay, crowding: self.crowding.clone(), rng: self.rng.clone(), ..*self }
+    }
+
+    pub fn restore(&mut self, beliefs: Self) {
+        let (history, delay) = (std::mem::take(&mut self.history), std::mem::take(&mut self.delay));
+        *self = Self { history, delay, ..beliefs };
     }
 
     pub fn on_send(&mut self, now: f64) {
@@ -173,7 +199,7 @@ impl Learner {
         }
         // Replies are still slow after the queue had time to empty, so the receiver is just slower.
         if let Some(before) = self.before_delay.take().filter(|_| self.delay.is_delayed(took)) {
-            (self.phase, self.rate, self.found) = before;
+            (self.phase, self.rate, self.found, self.naming) = before;
             self.delay.rebase(took);
         }
         self.run.accepted += 1.0;
@@ -192,7 +218,7 @@ impl Learner {
             .filter(|queue| queue.rate < self.rate * MARGIN || self.is_cruising())
         {
             let waiting = self.history.accepted(permit.at, now);
-            self.before_delay = Some((self.phase, self.rate, self.found));
+            self.before_delay = Some((self.phase, self.rate, self.found, self.naming));
             self.cruise(Kind::Delay, queue.rate, 0.0);
             return Some((waiting / queue.rate - (took - queue.wait)).clamp(0.0, LONGEST_DRAIN));
         }
@@ -262,6 +288,10 @@ impl Learner {
         (0.2 + 0.4 * self.latency()).max(elapsed / 8.0)
     }
 
+    pub fn on_overlooked(&mut self, permit: &Permit) {
+        self.history.refused.add(permit.at);
+    }
+
     pub fn on_refused(&mut self, permit: &Permit) {
         self.history.refused.add(permit.at);
         if permit.others == 0 {
@@ -304,6 +334,7 @@ impl Learner {
         let step_time =
             (least * 4f64.powi(self.confirmations)).min(most) * (0.8 + 0.4 * self.rng.f64());
         self.found = Some((kind, limit));
+        self.naming.vote(kind.name());
         self.rate = limit * MARGIN;
         self.phase = Phase::Cruise { base: self.rate, steps: 0.0, step_time, fast_step };
     }

@@ -14,6 +14,7 @@ mod crowding;
 mod delay;
 mod history;
 mod learner;
+mod naming;
 mod refusals;
 
 pub(super) use learner::Learner;

@@ -4,6 +4,7 @@
 //! or two and is corrected at once. One that is too low wastes time while the rate slowly rises.
 
 use super::learner::{Kind, Learner, MAX_RATE, MIN_RATE, Phase, Run};
+use super::naming::Name;
 use crate::pacer::blocked::BlockedPeriod;
 use crate::pacer::permit::{MARGIN, Permit};
 
@@ -60,6 +61,7 @@ impl Learner {
         let was_capped = self.crowding.cap().is_some();
         if self.crowding.explains(permit.others, sustained) {
             self.end_run();
+            self.naming.vote(Name::Concurrency);
             if was_capped {
                 return Reaction::Pause(0.0);
             }

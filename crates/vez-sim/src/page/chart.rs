@@ -1,7 +1,7 @@
 //! Lines over time, laid out for the report's SVG.
 
 use serde::Serialize;
-use vez_core::{Moment, Sample, Span};
+use vez_core::Span;
 
 use super::text::{count, length};
 
@@ -10,10 +10,10 @@ const WIDTH: f64 = 400.0;
 const HEIGHT: f64 = 180.0;
 
 /// A line's name, and the function that reads its value from a sample.
-pub(crate) type Series = (&'static str, fn(&Sample) -> u64);
+pub type Series<S> = (&'static str, fn(&S) -> u64);
 
 #[derive(Debug, Serialize)]
-pub(crate) struct Chart {
+pub struct Chart {
     title: &'static str,
     /// Each line's name, highest value and points.
     lines: Vec<(&'static str, String, String)>,
@@ -23,15 +23,16 @@ pub(crate) struct Chart {
 }
 
 impl Chart {
-    pub fn new(
+    /// `time` is how long after the start a sample's values begin. The chart ends after `span`.
+    pub fn new<S>(
         title: &'static str,
-        series: &[Series],
-        samples: &[Sample],
-        opening: Moment,
+        series: &[Series<S>],
+        samples: &[S],
+        time: impl Fn(&S) -> Span,
         span: Span,
     ) -> Self {
-        let samples = &samples[..samples.partition_point(|sample| sample.at <= opening + span)];
-        let highest = |figure: fn(&Sample) -> u64| samples.iter().map(figure).max().unwrap_or(0);
+        let samples = &samples[..samples.partition_point(|sample| time(sample) <= span)];
+        let highest = |figure: fn(&S) -> u64| samples.iter().map(figure).max().unwrap_or(0);
         let rise = round_up(
             series.iter().map(|(_, figure)| highest(*figure)).max().unwrap_or(0).div_ceil(4),
             &[1, 2, 3, 5],
@@ -39,10 +40,10 @@ impl Chart {
         );
         let y = |figure: u64| HEIGHT - HEIGHT * figure as f64 / (4 * rise) as f64;
         let x = |after: Span| WIDTH * after.0 as f64 / span.0.max(1) as f64;
-        let line = |&(name, figure): &Series| {
-            let steps = samples.iter().map(|sample| {
-                format!("H{:.1}V{:.1}", x(sample.at.since(opening)), y(figure(sample)))
-            });
+        let line = |&(name, figure): &Series<S>| {
+            let steps = samples
+                .iter()
+                .map(|sample| format!("H{:.1}V{:.1}", x(time(sample)), y(figure(sample))));
             (
                 name,
                 count(highest(figure)),
