@@ -1,9 +1,10 @@
-// The measurements of bench/send. Usage: node send-bench.js ROUNDS
+// The measurements of bench/send. Usage: node send-bench.js ROUNDS [paced]
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
+import { figure } from "./support/figures.js";
 import { tempFolder } from "./support/lifetime.js";
 import * as receivers from "./support/receivers.js";
 import { items, send } from "./support/send.js";
@@ -64,12 +65,6 @@ async function measureApart(name) {
   return JSON.parse(stdout);
 }
 
-/** The median, and the worst in brackets. Of two middle values, the worse is taken. */
-function figure(runs, key, format, { higherIsBetter = false } = {}) {
-  const values = runs.map((run) => run[key]).sort((a, b) => (higherIsBetter ? b - a : a - b));
-  return `${format(values[Math.floor(values.length / 2)])} (${format(values.at(-1))})`;
-}
-
 /** The kinds of limiter named, each in the words of its first round, and how often if they differ. */
 function limiters(runs) {
   const kinds = new Map();
@@ -80,14 +75,15 @@ function limiters(runs) {
   return [...kinds.values()].map((named) => named[0] + (kinds.size > 1 ? ` (${named.length} of ${runs.length})` : "")).join("; ");
 }
 
-async function main(rounds) {
-  const results = Object.fromEntries(Object.keys({ ...PACED, ...UNLIMITED }).map((name) => [name, []]));
+async function main(rounds, pacedOnly) {
+  const unlimited = pacedOnly ? [] : Object.keys(UNLIMITED);
+  const results = Object.fromEntries([...Object.keys(PACED), ...unlimited].map((name) => [name, []]));
   const record = async (name) => results[name].push(await measureApart(name));
   for (let round = 1; round <= rounds; round++) {
     console.error(`round ${round} of ${rounds}`);
     // The paced cases use little CPU, and can run side by side.
     await Promise.all(Object.keys(PACED).map(record));
-    for (const name of Object.keys(UNLIMITED)) await record(name);
+    for (const name of unlimited) await record(name);
   }
 
   const whole = (value) => Math.round(value).toLocaleString("en-US");
@@ -108,6 +104,6 @@ async function main(rounds) {
   }
 }
 
-const [first, name] = process.argv.slice(2);
-if (first === "--case") console.log(JSON.stringify(await measure(name)));
-else await main(Number(first ?? 1));
+const [first, second] = process.argv.slice(2);
+if (first === "--case") console.log(JSON.stringify(await measure(second)));
+else await main(Number(first ?? 1), second === "paced");

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Program, REPOSITORY } from "./programs.js";
 
-const PYTHON = join(REPOSITORY, "e2e/.venv/bin/python");
+export const PYTHON = join(REPOSITORY, "e2e/.venv/bin/python");
 
 /** Gives the peer's `port`, which is the first line that it prints, and its `program`. */
 export async function startPeer(t, name, args = []) {

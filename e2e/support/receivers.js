@@ -8,6 +8,7 @@ import express from "express";
 import { rateLimit } from "express-rate-limit";
 import { atEnd, tempFolder } from "./lifetime.js";
 import { listen, prepareNginx } from "./neighbours.js";
+import { startPeer } from "./python.js";
 
 /** How long an accepted request takes. */
 const WORK_MS = 20;
@@ -86,6 +87,18 @@ export function startExpress(t, limit, dialect) {
   const legacyHeaders = dialect === "legacy";
   const options = { windowMs: 1000, limit, legacyHeaders, standardHeaders: !legacyHeaders && dialect };
   return startNode(t, (accept, refuse) => express().use(rateLimit({ ...options, handler: refuse }), accept));
+}
+
+/**
+ * Flask-Limiter. With `headers`, it sends its quota and a Retry-After in every reply, even a 200.
+ * @param {import("node:test").TestContext} t
+ * @param {string} limit Such as "600/minute".
+ * @param {{ headers: boolean }} options
+ */
+export async function startFlask(t, limit, { headers }) {
+  const { port } = await startPeer(t, "flask_limiter_server", [limit, String(WORK_MS / 1000), ...(headers ? ["--headers"] : [])]);
+  const url = `http://127.0.0.1:${port}/`;
+  return { url, counts: async () => (await fetch(`${url}counts`)).json() };
 }
 
 /** Gives nginx's URL, and `stop`, which gives the status and the Idempotency-Key of every request. */

@@ -3,7 +3,7 @@ import { randomBytes } from "node:crypto";
 import { Refusal, startProvider } from "./provider.js";
 import { startCallable } from "./python.js";
 
-const newSecret = () => `whsec_${randomBytes(32).toString("base64")}`;
+export const newSecret = () => `whsec_${randomBytes(32).toString("base64")}`;
 
 /** A redirect leads back here, so a sender that follows it shows up with the `path` /moved. */
 const refusal = (status) => new Refusal(status, undefined, status >= 300 && status < 400 ? { Location: "/moved" } : {});

@@ -3,10 +3,12 @@ import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { describe, test } from "node:test";
+import { email, range, startSale } from "../support/channels.js";
 import { PATIENCE_MS, tempFolder } from "../support/lifetime.js";
 import { Program, opensslPath } from "../support/programs.js";
-import { DIALECTS, startExpress, startLimitReq, startOpen } from "../support/receivers.js";
+import { DIALECTS, startExpress, startFlask, startLimitReq, startOpen } from "../support/receivers.js";
 import { items, send } from "../support/send.js";
+import { newSecret } from "../support/webhook.js";
 
 const STOPPED_EARLY = 75;
 
@@ -45,6 +47,21 @@ describe("vez send", { concurrency: true, timeout: 2 * PATIENCE_MS }, () => {
       await sendsEachOnce(t, await startLimitReq(t, 50, { burst: 5, nodelay: true }), 200, { args });
     });
   }
+
+  test("is not held back by the Retry-After that Flask-Limiter puts on every 200", async (t) => {
+    const receiver = await startFlask(t, "600/minute", { headers: true });
+    const run = await send(t, receiver.url, items(500));
+    assert.equal(run.status, 0, run.stderr);
+    assert.deepEqual(await receiver.counts(), { accepted: 500, distinct: 500, refused: 0 });
+  });
+
+  test("nor is a webhook channel, which has the same pacer", async (t) => {
+    const { url, counts } = await startFlask(t, "600/minute", { headers: true });
+    const sale = await startSale(t, { shop: { webhook: { url, secret: newSecret() } } });
+    for (const n of range(100)) await sale.enter({ email: email(n) });
+    assert.deepEqual(await sale.settled(), []);
+    assert.deepEqual(await counts(), { accepted: 100, distinct: 100, refused: 0 });
+  });
 
   test("sends over HTTPS only if the certificate is trusted", async (t) => {
     const { file, tls } = await makeCertificate(t);
