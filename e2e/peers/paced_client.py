@@ -47,7 +47,8 @@ async def with_tenacity(post: Post) -> None:
 
 
 async def with_aiolimiter(post: Post) -> None:
-    limiter = AsyncLimiter(int(rate), 1)
+    # One at a time, since a whole second's worth at once would be refused.
+    limiter = AsyncLimiter(1, 1 / int(rate))
 
     async def limited(row: int) -> httpx.Response:
         async with limiter:
