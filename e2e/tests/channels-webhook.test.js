@@ -165,7 +165,7 @@ describe("a receiver in trouble", TOGETHER, () => {
   test("one message that always gets 429 holds up no other", async (t) => {
     const { hooks, sale } = await start(t, { stock: 200 });
     hooks.failIf(({ id }) => (hooks.refused.length ? id === hooks.refused[0].message.id : hooks.accepted.length === 5), 429);
-    for (const _ of range(10)) await Promise.all(range(20).map(sale.hold));
+    for (let round = 0; round < 10; round++) await Promise.all(range(20).map(sale.hold));
     await hooks.received(199);
     assert.equal(new Set(hooks.refused.map(({ message }) => message.id)).size, 1);
   });

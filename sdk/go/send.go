@@ -127,7 +127,7 @@ func (c SendConfig) command() (*exec.Cmd, error) {
 		}
 		lines = append(lines, name+": "+value)
 	}
-	args := []string{"send", "-"}
+	args := []string{"send", "-", "--format=lines"}
 	if c.URL != "" {
 		args = append(args, "--url="+c.URL)
 	}

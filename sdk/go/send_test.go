@@ -40,7 +40,7 @@ func TestStoppingEarlyEndsACommandThatShowedNoSecret(t *testing.T) {
 	config := SendConfig{URL: url, Binary: spy, Headers: map[string]string{"Authorization": "Bearer hush"}}
 	equal(t, Send(ctx, config, repeat(1000, 1), func(SendResult) error { return io.EOF }), io.EOF)
 	words := strings.Fields(string(must(os.ReadFile(spy + ".txt"))))
-	equal(t, words[1:], []string{"send", "-", "--url=" + url})
+	equal(t, words[1:], []string{"send", "-", "--format=lines", "--url=" + url})
 	equal(t, seen()[0].Header.Get("Authorization"), "Bearer hush")
 	equal(t, errors.Is(syscall.Kill(must(strconv.Atoi(words[0])), 0), syscall.ESRCH), true)
 }

@@ -9,7 +9,7 @@ mod model;
 
 use fastrand::Rng;
 use model::{Kind, Report, Scenario};
-use vez_dispatch::Options;
+use vez_dispatch::{Limiter, Options};
 
 const KINDS: [&str; 5] = ["Bucket", "Sliding window", "Fixed window", "Delay", "Concurrency"];
 
@@ -26,7 +26,7 @@ fn main() {
         .collect();
 
     println!(
-        "| Limiter | Runs | Time: median, 95th, worst | Refused: median, 95th, worst | Within 1.2 and 3% | Named rightly |"
+        "| Limiter | Runs | Time: median, 95th, worst | Refused: median, 95th, worst | Within 1.2 and 3% | Named: rightly, wrongly |"
     );
     println!("|---|---|---|---|---|---|");
     for (index, name) in KINDS.into_iter().enumerate() {
@@ -118,10 +118,14 @@ fn sized(scenario: Scenario, window: f64, rng: &mut Rng) -> Scenario {
 fn row(name: &str, mut runs: Vec<&(u64, Scenario, Report)>) {
     let count = runs.len();
     let share = |test: &dyn Fn(&Scenario, &Report) -> bool| {
-        runs.iter().filter(|run| test(&run.1, &run.2)).count() * 100 / count.max(1)
+        runs.iter().filter(|run| test(&run.1, &run.2)).count() as f64 * 100.0 / count.max(1) as f64
     };
     let within = share(&|_, report| report.time <= 1.2 && report.refused <= 0.03);
     let named = share(&|scenario, report| scenario.is_named(report.limiter));
+    let misnamed = share(&|scenario, report| {
+        !scenario.is_named(report.limiter)
+            && !matches!(report.limiter, None | Some(Limiter::Unnamed { .. }))
+    });
     let mut spread = |figure: fn(&Report) -> f64| {
         runs.sort_by(|a, b| figure(&a.2).total_cmp(&figure(&b.2)));
         for (seed, scenario, report) in runs.iter().rev().take(2).filter(|_| name != "All") {
@@ -133,6 +137,6 @@ fn row(name: &str, mut runs: Vec<&(u64, Scenario, Report)>) {
     let ([t50, t95, t100], [r50, r95, r100]) =
         (spread(|report| report.time), spread(|report| report.refused * 100.0));
     println!(
-        "| {name} | {count} | {t50:.2}, {t95:.2}, {t100:.2} | {r50:.1}%, {r95:.1}%, {r100:.1}% | {within}% | {named}% |"
+        "| {name} | {count} | {t50:.2}, {t95:.2}, {t100:.2} | {r50:.1}%, {r95:.1}%, {r100:.1}% | {within:.1}% | {named:.0}%, {misnamed:.0}% |"
     );
 }

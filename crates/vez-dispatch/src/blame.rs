@@ -2,22 +2,29 @@
 //! a recipient who has had too many.
 //!
 //! The first refusal of an item looks the same in both cases. So the pacer learns from it, and
-//! forgets that lesson if the item goes on being refused while others pass.
+//! forgets that lesson after a *strike*: the item is refused again, alone, while others pass.
+//! Where the destination is known to have a limit, a strike can be chance, so more is needed.
 
-/// An item is at fault after it has been refused alone this often, not counting its first refusal.
-const STRIKES: u32 = 2;
+/// The others that must pass before each of an item's strikes.
+const OTHERS_PASSED: u64 = 3;
+
+/// This many new items refused in a row show a limit.
+const IN_A_ROW: u32 = 4;
 
 /// One item's refusals.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Refusals {
-    /// [`Blame::answers`] at its first refusal.
-    answers_before: Option<u64>,
+    count: u64,
     strikes: u32,
+    /// [`Blame::answers`] at the first one, and at the latest strike.
+    answers_before: (u64, u64),
+    /// Whether the latest one had `Retry-After`.
+    pub had_wait: bool,
 }
 
 impl Refusals {
     pub fn any(self) -> bool {
-        self.answers_before.is_some()
+        self.count > 0
     }
 }
 
@@ -26,45 +33,69 @@ pub(crate) enum Cause {
     Limit,
     /// It may be the item. If it is the limit, the next request is refused too.
     Unclear,
-    /// `is_news` the first time that the item is found to be at fault.
-    Item {
-        is_news: bool,
-    },
+    Item,
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Blame {
     answers: u64,
-    /// The item that was refused in the latest reply, unless it is known to be at fault.
-    last_refused: Option<u64>,
-    /// Whether the latest refusal that was explained was an item's own.
+    /// Whether the latest reply was a refusal that no item explains.
+    was_refused: bool,
+    first_refusals_in_a_row: u32,
+    has_limit: bool,
+    /// Whether an item was found to be at fault, and no refused item has passed since.
     suspects_items: bool,
+    /// The items that have left since the latest one that had been refused.
+    others_sent: u64,
 }
 
 impl Blame {
+    /// Whether other items should leave first, to show whether this one is at fault. Their number
+    /// varies, so that the item does not meet the end of a small quota every time.
+    pub fn needs_others_before(&self, refusals: Refusals) -> bool {
+        let is_suspect =
+            refusals.count > 1 || refusals.any() && (self.suspects_items || refusals.had_wait);
+        is_suspect && self.others_sent <= OTHERS_PASSED + refusals.count % 3
+    }
+
+    pub fn sent(&mut self, refusals: Refusals) {
+        self.others_sent = if refusals.any() { 0 } else { self.others_sent + 1 };
+    }
+
     /// The destination has dealt with an item.
     pub fn answered(&mut self, refusals: Refusals) {
-        (self.answers, self.last_refused) = (self.answers + 1, None);
-        self.suspects_items &= !refusals.any();
+        (self.answers, self.was_refused, self.first_refusals_in_a_row) =
+            (self.answers + 1, false, 0);
+        if refusals.any() {
+            (self.has_limit, self.suspects_items) = (true, false);
+        }
     }
 
     /// `is_blocked` if the destination seems to be refusing everything.
-    pub fn refused(&mut self, item: u64, refusals: &mut Refusals, is_blocked: bool) -> Cause {
-        if refusals.strikes >= STRIKES && !is_blocked {
-            return Cause::Item { is_news: false };
+    pub fn refused(&mut self, refusals: &mut Refusals, is_blocked: bool) -> Cause {
+        if !refusals.any() {
+            self.others_sent = if self.suspects_items { self.others_sent } else { 0 };
+            refusals.answers_before = (self.answers, self.answers);
+            self.first_refusals_in_a_row += 1;
+            self.has_limit |= self.first_refusals_in_a_row >= IN_A_ROW;
         }
-        let is_alone =
-            self.last_refused.replace(item).is_none_or(|last| last == item) && !is_blocked;
-        let is_first = !refusals.any();
-        let others_passed = self.answers > *refusals.answers_before.get_or_insert(self.answers);
-        refusals.strikes += u32::from(is_alone && others_passed);
-        if is_alone && refusals.strikes >= STRIKES {
-            (self.last_refused, self.suspects_items) = (None, true);
-            Cause::Item { is_news: true }
-        } else if is_alone && (others_passed || (is_first && self.suspects_items)) {
-            Cause::Unclear
-        } else {
-            Cause::Limit
+        let (first, latest) = refusals.answers_before;
+        let is_alone = !self.was_refused && !is_blocked;
+        let is_strike = is_alone && self.answers - latest >= OTHERS_PASSED;
+        refusals.count += 1;
+        if is_strike {
+            (refusals.strikes, refusals.answers_before.1) = (refusals.strikes + 1, self.answers);
+        }
+        let is_at_fault = match self.has_limit {
+            true => is_strike && refusals.strikes > 1,
+            false => is_strike || self.suspects_items && self.answers > first,
+        };
+        (self.was_refused, self.suspects_items) =
+            (!is_at_fault, self.suspects_items || is_at_fault);
+        match is_strike || is_alone && self.suspects_items && refusals.count == 1 {
+            _ if is_at_fault => Cause::Item,
+            true => Cause::Unclear,
+            false => Cause::Limit,
         }
     }
 }

@@ -184,9 +184,7 @@ where
             if ready_at > now {
                 return Some(ready_at);
             }
-            // Prefer a new item as a probe. An item that failed before may itself be the problem.
-            let prefers_new = self.pacer.blocked_since().is_some()
-                && self.backlog.first().is_some_and(|job| job.failures > 0 || job.tries > 1);
+            let prefers_new = self.prefers_new();
             let mut job = self
                 .upcoming
                 .take_if(|_| prefers_new)
@@ -194,10 +192,19 @@ where
                 .or_else(|| self.upcoming.take())?;
             job.first_try = if job.tries == 0 { now } else { job.first_try };
             job.tries += 1;
+            self.blame.sent(job.refusals);
             let (permit, attempt) = (self.pacer.send(now), (self.send)(&job.item));
             self.in_flight
                 .spawn(async move { Flight { attempt: attempt.await, job, permit, left_at: now } });
         }
+    }
+
+    /// An item that failed before may itself be the problem. A new one shows whether it is.
+    fn prefers_new(&self) -> bool {
+        self.backlog.first().is_some_and(|job| match self.pacer.blocked_since() {
+            Some(_) => job.failures > 0 || job.tries > 1 || job.refusals.had_wait,
+            None => self.blame.needs_others_before(job.refusals),
+        })
     }
 
     fn land(&mut self, Flight { mut job, permit, left_at, attempt }: Flight<T, R>) {
@@ -206,7 +213,7 @@ where
         self.progress.throttled += u64::from(verdict == Verdict::Throttled);
         self.progress.errors +=
             u64::from(!matches!(verdict, Verdict::Accepted | Verdict::Throttled));
-        let is_own_refusal = self.tell_pacer(now, &mut job, permit, (verdict, attempt.hints));
+        let cause = self.tell_pacer(now, &mut job, permit, (verdict, attempt.hints));
         if self
             .pacer
             .blocked_since()
@@ -215,6 +222,7 @@ where
             self.halt.get_or_insert(Halt::Down);
         }
 
+        job.refusals.had_wait = attempt.hints.retry_after.is_some();
         job.may_have_arrived |= verdict == Verdict::Unknown;
         match verdict {
             Verdict::Accepted | Verdict::Rejected => {
@@ -232,12 +240,11 @@ where
             Verdict::Unknown if !self.options.idempotent => {
                 self.finished.push_back(job.finish(false, attempt.reply))
             }
-            Verdict::Throttled if is_own_refusal => self.retry(
-                now + attempt.hints.retry_after.unwrap_or_default(),
-                job,
-                attempt.reply,
-                true,
-            ),
+            // The pacer did not take this wait, so the item does.
+            Verdict::Throttled if cause != Some(Cause::Limit) => {
+                let after = now + attempt.hints.retry_after.unwrap_or_default();
+                self.retry(after, job, attempt.reply, cause != Some(Cause::Unclear))
+            }
             // Neither a throttle nor an outage is the item's fault.
             Verdict::Throttled => self.retry(now, job, attempt.reply, false),
             Verdict::Unreachable => self.retry(now, job, attempt.reply, !was_probe),
@@ -247,14 +254,14 @@ where
         }
     }
 
-    /// Returns whether the reply is a refusal for the item's own sake.
+    /// Returns the cause of a throttle.
     fn tell_pacer(
         &mut self,
         now: Duration,
         job: &mut Job<T>,
         permit: Permit,
         (verdict, hints): (Verdict, Hints),
-    ) -> bool {
+    ) -> Option<Cause> {
         if matches!(verdict, Verdict::Accepted | Verdict::Rejected) {
             self.blame.answered(job.refusals);
             if job.refusals.any() {
@@ -263,19 +270,18 @@ where
         }
         let is_blocked = self.pacer.blocked_since().is_some() || permit.is_probe();
         let cause = (verdict == Verdict::Throttled)
-            .then(|| self.blame.refused(job.order, &mut job.refusals, is_blocked));
+            .then(|| self.blame.refused(&mut job.refusals, is_blocked));
         match cause {
             None if verdict == Verdict::Failed && job.failures > 0 => {
                 self.pacer.discount(now, permit, hints)
             }
             None | Some(Cause::Limit) => self.pacer.reply(now, permit, verdict, hints),
-            Some(Cause::Unclear) => self.pacer.overlook(now, permit, hints),
-            Some(Cause::Item { .. }) => self.pacer.overlook(now, permit, Hints::default()),
+            Some(Cause::Unclear | Cause::Item) => self.pacer.overlook(permit),
         }
-        if cause == Some(Cause::Item { is_news: true }) {
+        if cause == Some(Cause::Item) {
             self.pacer.forget_lessons();
         }
-        matches!(cause, Some(Cause::Item { .. }))
+        cause
     }
 
     fn retry(&mut self, now: Duration, mut job: Job<T>, reply: R, counts: bool) {

@@ -30,6 +30,11 @@ impl Answer {
     pub fn is_throttle(&self) -> bool {
         Verdict::of_status(self.status.as_u16(), &self.hints) == Verdict::Throttled
     }
+
+    /// Whether the body may have lost its end.
+    pub fn is_cut(&self) -> bool {
+        self.body.len() >= MAX_REPLY_BYTES
+    }
 }
 
 #[derive(Debug)]

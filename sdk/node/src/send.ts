@@ -49,7 +49,7 @@ export async function* send(items: Iterable<unknown> | AsyncIterable<unknown>, o
   if (lines.some((line) => /[\r\n]/.test(line))) throw new TypeError("a header has a line break");
   const flags = Object.entries({ url, rate }).flatMap(([name, value]) => (value ? `--${name}=${value}` : []));
   // Other users can see a command's arguments, but not its environment.
-  const child = await startBinary(binary, ["send", "-", ...flags, ...args], { ...process.env, VEZ_HEADER: lines.join("\n") });
+  const child = await startBinary(binary, ["send", "-", "--format=lines", ...flags, ...args], { ...process.env, VEZ_HEADER: lines.join("\n") });
 
   const closed = new Promise((resolve) => child.on("close", resolve));
   let log = "";

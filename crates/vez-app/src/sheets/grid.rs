@@ -10,6 +10,9 @@ pub(super) const MAX_COLUMNS: usize = 256;
 /// Bounds the memory for a file: the longest list, with 24 filled cells in each row.
 pub(super) const MAX_CELLS: usize = 24 * MAX_ROWS;
 
+/// It is invisible, but without it a red heart becomes a black one.
+const END_OF_EMOJI: char = '\u{fe0f}';
+
 /// A line that is not blank. Blank cells are left out, to save memory.
 #[derive(Clone)]
 pub(super) struct Line {
@@ -25,7 +28,10 @@ impl Line {
 
     /// Adds a cell, without outer spaces or the apostrophe or `="…"` that marked it as text.
     pub fn push(&mut self, column: usize, text: &str) -> Result<(), Remark> {
-        let text = text.trim_matches(|c: char| c.is_whitespace() || vez_contact::is_invisible(c));
+        let is_blank = |c: char| c.is_whitespace() || vez_contact::is_invisible(c);
+        let text = text
+            .trim_start_matches(is_blank)
+            .trim_end_matches(|c| is_blank(c) && c != END_OF_EMOJI);
         let formula = text.strip_prefix("=\"").and_then(|text| text.strip_suffix('"'));
         let guarded = text
             .strip_prefix('\'')

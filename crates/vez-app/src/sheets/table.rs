@@ -9,6 +9,22 @@ use super::sheet::{Remark, quoted};
 const LAYOUT: Layout =
     Layout { known_columns: headings_in, needs: "no number, address or repeated name" };
 
+/// In English, Portuguese and Spanish.
+const FORMULA_ERRORS: [&str; 12] = [
+    "#N/A",
+    "#REF!",
+    "#VALUE!",
+    "#DIV/0!",
+    "#NAME?",
+    "#N/D",
+    "#VALOR!",
+    "#NOME?",
+    "#¡REF!",
+    "#¡VALOR!",
+    "#¡DIV/0!",
+    "#¿NOMBRE?",
+];
+
 pub struct Table {
     grid: Grid,
     is_workbook: bool,
@@ -54,6 +70,13 @@ pub fn read_table(bytes: &[u8]) -> Result<Table, Remark> {
             );
             return Err(Remark::at(line.number, cause));
         }
+        if let Some((_, cell)) = line.cells.iter().find(|(_, cell)| is_damaged(cell)) {
+            let cause = format!(
+                "{} is what a spreadsheet left of a value; mend the cell, and format long numbers as text",
+                quoted(cell)
+            );
+            return Err(Remark::at(line.number, cause));
+        }
         if line.cells == grid.header.cells {
             return Err(Remark::at(line.number, "the header is repeated here; remove this line"));
         }
@@ -63,12 +86,27 @@ pub fn read_table(bytes: &[u8]) -> Result<Table, Remark> {
 
 /// A cell with a delimiter in it shows that the line was split at the wrong one.
 fn headings_in(line: &Line) -> Option<usize> {
-    let is_heading =
-        |text: &str| text.contains(char::is_alphabetic) && !text.contains(['@', ';', '\t', '|']);
+    let is_unsplit = |text: &str| line.cells.len() == 1 && text.contains(',');
+    let is_heading = |text: &str| {
+        text.contains(char::is_alphabetic)
+            && !text.contains(['@', ';', '\t', '|'])
+            && !is_unsplit(text)
+    };
     let headings = BTreeSet::from_iter(
         line.cells.iter().map(|(_, text)| text).filter(|text| is_heading(text)),
     );
     Some(headings.len()).filter(|&count| count == line.cells.len())
+}
+
+/// A formula's error, or a long number that has lost its last digits, such as `5,51199E+12`.
+fn is_damaged(cell: &str) -> bool {
+    let is_digits = |text: &str| text.chars().all(|c| c.is_ascii_digit() || matches!(c, '.' | ','));
+    let is_cut = cell.split_once("E+").is_some_and(|(digits, power)| {
+        !digits.is_empty()
+            && is_digits(digits)
+            && power.parse::<u8>().is_ok_and(|power| power >= 10)
+    });
+    is_cut || FORMULA_ERRORS.contains(&cell)
 }
 
 /// A workbook's dates are read with a time and milliseconds, and its times with a first date.

@@ -8,6 +8,7 @@ mod allocating;
 mod durations;
 mod forecast;
 mod guests;
+mod host_list;
 mod hosting;
 mod hours;
 mod quoting;
@@ -19,7 +20,8 @@ mod view;
 
 pub use durations::DEFAULT_USE_TIME;
 pub(crate) use forecast::Forecast;
+pub use host_list::{HostList, ReusableItem};
 pub use hours::next_opening;
 pub(crate) use state::Services;
 pub use summary::{DaySummary, Wait};
-pub use view::{HostList, PartyStatus, PartyView, ReusableItem};
+pub use view::{PartyStatus, PartyView};

@@ -8,7 +8,6 @@ use vez_journal::{
     Span,
 };
 
-use super::visit::Visit;
 use crate::clock::SaleTime;
 use crate::limits::RESEND_WINDOW;
 use crate::notices::LinkStatus;
@@ -282,5 +281,55 @@ impl From<EntryEnding> for EntryStatus {
             EntryEnding::Misses | EntryEnding::NoShow | EntryEnding::Unconfirmed => Self::Expired,
             EntryEnding::Closed => Self::Closed,
         }
+    }
+}
+
+/// What an entry remembers when it is a party.
+/// These times are on the wall clock, because people go on eating while the server is down.
+#[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
+#[rustfmt::skip]
+pub(crate) struct Visit {
+    /// When the party was told that it would be called.
+    #[n(0)] pub quoted_for: Option<Moment>,
+    #[n(1)] pub quoted_by_host: bool,
+    #[n(2)] pub called_at: Option<Moment>,
+    /// When it was seated, and at which units. This stays after it has gone.
+    #[n(3)] pub seating: Option<(Moment, Items)>,
+    #[n(4)] pub ended_at: Option<Moment>,
+    /// How often it has said that it is running late.
+    #[n(5)] pub lates: u8,
+    #[n(6)] pub resizes: u8,
+    /// Whether the host chose its latest offer.
+    #[n(7)] pub was_assigned: bool,
+}
+
+static NO_VISIT: Visit = Visit {
+    quoted_for: None,
+    quoted_by_host: false,
+    called_at: None,
+    seating: None,
+    ended_at: None,
+    lates: 0,
+    resizes: 0,
+    was_assigned: false,
+};
+
+impl Entry {
+    pub fn visit(&self) -> &Visit {
+        self.history.visit.as_deref().unwrap_or(&NO_VISIT)
+    }
+
+    /// A party gets no more messages on a medium that has failed. The host calls it instead.
+    pub fn reach_now(&self) -> Reach {
+        if self.history.visit.is_some() {
+            self.reach.without(self.history.bounced)
+        } else {
+            self.reach
+        }
+    }
+
+    /// A party's people, if it waits for a table. Otherwise the units that it wants.
+    pub fn size(&self) -> u32 {
+        self.party.wants.size.unwrap_or(self.party.wants.quantity)
     }
 }

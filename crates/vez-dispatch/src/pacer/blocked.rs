@@ -14,7 +14,7 @@ const FIRST_OUTAGE_GAP: f64 = 0.5;
 const SLOW_PROBE: f64 = 0.2;
 
 /// Each gap between probes is at most this many times the one before.
-const BACKOFF_FACTOR: f64 = 3.0;
+const BACKOFF_FACTOR: f64 = 2.7;
 
 /// Probes are real items. They are sent one at a time, unless one is slow.
 #[derive(Debug)]

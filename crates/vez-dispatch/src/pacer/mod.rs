@@ -127,7 +127,8 @@ impl Pacer {
     /// Records the result of a request.
     pub fn reply(&mut self, now: Duration, permit: Permit, verdict: Verdict, hints: Hints) {
         let now = now.as_secs_f64();
-        self.land(now, &permit, &hints);
+        self.land(&permit);
+        self.quota.note(now, &permit, &hints);
         match verdict {
             Verdict::Accepted | Verdict::Rejected | Verdict::Postponed | Verdict::Unauthorized => {
                 self.on_answer(now, &permit)
@@ -142,9 +143,9 @@ impl Pacer {
     }
 
     /// Records a refusal that says nothing about the limit.
-    pub(crate) fn overlook(&mut self, now: Duration, permit: Permit, hints: Hints) {
-        self.land(now.as_secs_f64(), &permit, &hints);
-        self.obey(now.as_secs_f64(), &permit, &hints);
+    pub(crate) fn overlook(&mut self, permit: Permit) {
+        self.land(&permit);
+        self.blocked.iter_mut().for_each(|blocked| blocked.refused(&permit));
         self.learner.iter_mut().for_each(|learner| learner.on_overlooked(&permit));
     }
 
@@ -160,10 +161,9 @@ impl Pacer {
         }
     }
 
-    fn land(&mut self, now: f64, permit: &Permit, hints: &Hints) {
+    fn land(&mut self, permit: &Permit) {
         self.in_flight = self.in_flight.saturating_sub(1);
         self.latest_answered = self.latest_answered.max(permit.serial);
-        self.quota.note(now, permit, hints);
     }
 
     fn obey(&mut self, now: f64, permit: &Permit, hints: &Hints) {

@@ -69,7 +69,8 @@ fn the_pace_recovers_from_twenty_seconds_of_refusals() {
             keeps_within(
                 Scenario { change: Some((at, 0.0)), ..Scenario::new(kind, 100.0, 6_000) },
                 &Options::default(),
-                1.25,
+                // Of 80 s, a probe can be 10 s late, and a short window takes as long to rule out.
+                1.3,
                 0.015,
             );
         }

@@ -153,19 +153,6 @@ async fn items_that_always_fail_do_not_halt_the_batch() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn items_that_are_always_throttled_are_not_taken_for_a_limit() {
-    for (items, every) in [(200, 200), (4_000, 20)] {
-        let is_refused = |item: u32| item % every == 5;
-        let receiver = |item, _, _| (if is_refused(item) { Throttled } else { Accepted }, 0.02);
-        let ending = send(items, |_| {}, receiver).await;
-        let expected = |item| if is_refused(item) { Outcome::Failed } else { Outcome::Sent };
-        assert!(ending.results.iter().map(|result| result.0).eq((0..items).map(expected)));
-        let last_other = ending.tries.iter().rfind(|tried| !is_refused(tried.0)).unwrap().1;
-        assert!(last_other < 15.0 && ending.limiter.is_none(), "{last_other} {:?}", ending.limiter);
-    }
-}
-
-#[tokio::test(start_paused = true)]
 async fn a_run_of_401s_halts_but_a_lone_one_fails_its_item() {
     let ending = send(
         100,

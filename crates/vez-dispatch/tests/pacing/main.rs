@@ -1,6 +1,7 @@
 //! Everything here runs in virtual time.
 
 mod auto;
+mod blame;
 mod dispatcher;
 mod fixed;
 mod hints;

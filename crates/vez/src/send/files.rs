@@ -96,6 +96,14 @@ fn check_lines(
     (file, contents): (&Reader, &Contents),
 ) -> Result<(), Failure> {
     if let Some(columns) = &contents.columns {
+        if args.requests {
+            return Err(Failure::usage("--requests needs JSON; for a table, use --url and --body"));
+        }
+        if builder.sends_lines_as_another_type() {
+            return Err(Failure::usage(
+                "a row is sent as JSON, but the Content-Type is another; add --body, such as 'to={{phone}}'",
+            ));
+        }
         if let Some(name) =
             builder.names().find(|&name| columns.iter().all(|column| column != name))
         {
@@ -137,6 +145,13 @@ fn resume(
             "the state file is of a run with another --url, --method or --body. \
              To send every line anew, name another state file. If the same receiver has moved, add --moved",
         ));
+    }
+    if let Some((own, given)) = contents.batch_id.as_ref().zip(args.batch_id.as_ref())
+        && own != given
+    {
+        return Err(Failure::usage(format!(
+            "the input is the rest of the batch {own:?}. To keep its keys, leave out --batch-id"
+        )));
     }
     let id = match (&state_file.batch_id, &args.batch_id) {
         (Some(known), Some(given)) if known != given => {

@@ -23,21 +23,28 @@ pub enum Format {
 }
 
 impl Format {
-    /// `first` is the first line that is not blank. A JSON line may itself be an array, so one whole
-    /// array on the only line is the list only in a `.json` file.
-    pub fn detect(path: &Path, first: &[u8], is_only_line: bool) -> Self {
+    /// `first` is the first line that is not blank. A JSON line may itself be an array, so only the
+    /// file's name can tell what an array on the only line is.
+    pub fn detect(path: &Path, first: &[u8], is_only_line: bool) -> io::Result<Self> {
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let goes_on =
-            serde_json::from_slice::<IgnoredAny>(first).is_err_and(|error| error.is_eof());
-        match first {
-            _ if first.starts_with(ID_LINE.as_bytes()) => Self::Lines,
-            [b'P', b'K', 3, 4, ..] => Self::Table,
-            [b'[', ..] if goes_on || (is_only_line && extension == "json") => Self::Json,
-            b"{" => Self::Json,
-            [b'{', ..] => Self::Lines,
-            _ if matches!(&*extension, "csv" | "tsv" | "xlsx" | "xls") => Self::Table,
+        let parsed = serde_json::from_slice::<IgnoredAny>(first);
+        let goes_on = parsed.as_ref().is_err_and(serde_json::Error::is_eof);
+        Ok(match (first, &*extension) {
+            _ if first.is_empty() || first.starts_with(ID_LINE.as_bytes()) => Self::Lines,
+            ([b'P', b'K', 3, 4, ..], _) => Self::Table,
+            (_, "jsonl" | "ndjson") if parsed.is_ok() => Self::Lines,
+            ([b'[', ..], _) | ([b'{'] | [b'{', .., b',' | b'[' | b'{'], _) if goes_on => Self::Json,
+            ([b'[', ..], "json") if is_only_line => Self::Json,
+            ([b'[', ..], _) if is_only_line && parsed.is_ok() => {
+                return Err(io::Error::other(
+                    "it is one array. Add --format json to send each element, or --format lines to send it whole",
+                ));
+            }
+            (_, "json") if parsed.is_err() => Self::Json,
+            ([b'{', ..], _) => Self::Lines,
+            (_, "csv" | "tsv" | "xlsx" | "xls") => Self::Table,
             _ => Self::Lines,
-        }
+        })
     }
 }
 

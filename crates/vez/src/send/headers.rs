@@ -30,15 +30,19 @@ fn read_headers<'a>(
     source: &str,
     texts: impl Iterator<Item = &'a str>,
 ) -> Result<HeaderMap, Failure> {
-    let read =
-        |text: &str| match text.split_once(':').map(|(name, value)| parse_header(name, value)) {
-            Some(Ok((name, _))) if name == IDEMPOTENCY_KEY => {
-                Err("one Idempotency-Key for all lines would make them one; see --batch-id"
-                    .to_owned())
-            }
-            Some(header) => header,
-            None => Err("write each header as \"Name: value\"".to_owned()),
-        };
+    let read = |text: &str| match text
+        .split_once(':')
+        .map(|(name, value)| parse_header(name, value))
+    {
+        Some(Ok((name, _))) if name == IDEMPOTENCY_KEY => {
+            Err("one Idempotency-Key for all lines would make them one; see --batch-id".to_owned())
+        }
+        Some(_) if text.contains("{{") && text.contains("}}") => {
+            Err("a header cannot have {{names}}; give each line its own with --requests".to_owned())
+        }
+        Some(header) => header,
+        None => Err("write each header as \"Name: value\"".to_owned()),
+    };
     texts
         .map(read)
         .collect::<Result<_, _>>()

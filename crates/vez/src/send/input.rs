@@ -77,15 +77,15 @@ impl Input {
                 Some(pipe) => (Box::new(pipe), None),
             };
         let mut stream = BufReader::new(stream);
-        let start = read_start(&mut stream)?;
+        let mut start = read_start(&mut stream)?;
         let first = start.strip_prefix(BOM).unwrap_or(&start).trim_ascii().to_vec();
-        let is_only_line = file.clone().is_some_and(|file| {
-            lines(file).map_while(Result::ok).filter(|line| !line.is_blank()).nth(1).is_none()
-        });
-        let (format, batch_id) = (
-            format.unwrap_or_else(|| Format::detect(path, &first, is_only_line)),
-            batch::id_in(&first),
-        );
+        // A pipe's first line does not wait for its second, unless it may be the whole list.
+        let may_be_list = format.is_none() && first.starts_with(b"[");
+        let second = if may_be_list { read_start(&mut stream)? } else { Vec::new() };
+        let is_only_line = may_be_list && second.trim_ascii().is_empty();
+        start.extend(second);
+        let format = format.map_or_else(|| Format::detect(path, &first, is_only_line), Ok)?;
+        let batch_id = batch::id_in(&first);
         if format != Format::Table {
             refuse_utf16(&start)?;
         }

@@ -18,7 +18,7 @@ pub struct ReplyTests {
     /// The line has failed
     #[arg(long, value_name = "TEST", value_parser = Test::parse)]
     failed_if: Vec<Test>,
-    /// The line was sent
+    /// The line was sent. A 2xx that does not pass has failed, unless the test is for another status
     #[arg(long, value_name = "TEST", value_parser = Test::parse)]
     sent_if: Vec<Test>,
 }
@@ -26,25 +26,34 @@ pub struct ReplyTests {
 impl ReplyTests {
     /// The verdict, and why it is not `Accepted`. The first test that passes decides.
     pub fn judge(&self, answer: &Answer) -> (Verdict, Option<String>) {
+        let usual = Verdict::of_reply(answer.status.as_u16(), &answer.hints, &answer.body);
+        // The body of a throttle or an outage often looks like that of any other error.
+        let is_final = matches!(usual, Verdict::Accepted | Verdict::Rejected);
         let tests = [
             (&self.throttled_if, Verdict::Throttled, " and passed --throttled-if"),
             (&self.retry_if, Verdict::Failed, " and passed --retry-if"),
             (&self.failed_if, Verdict::Rejected, " and passed --failed-if"),
             (&self.sent_if, Verdict::Accepted, ""),
         ];
-        let passed =
-            tests.into_iter().find(|(tests, ..)| tests.iter().any(|test| test.passes(answer)));
-        let (verdict, remark) =
-            passed.map(|(_, verdict, remark)| (verdict, remark)).unwrap_or_else(|| {
-                let verdict =
-                    Verdict::of_reply(answer.status.as_u16(), &answer.hints, &answer.body);
-                (verdict, if answer.status.is_success() { " with errors and no data" } else { "" })
-            });
-        (
-            verdict,
-            (verdict != Verdict::Accepted)
-                .then(|| format!("the receiver answered {}{remark}", answer.status)),
-        )
+        let passed = tests.into_iter().find(|&(tests, verdict, _)| {
+            let applies =
+                |test: &&Test| is_final || verdict == Verdict::Throttled || test.has_status();
+            tests.iter().filter(applies).any(|test| test.passes(answer))
+        });
+        let must_pass = || self.sent_if.iter().any(|test| test.allows_status_of(answer));
+        let (verdict, remark) = match (passed, usual) {
+            (Some((_, verdict, remark)), _) => (verdict, remark),
+            (None, Verdict::Accepted) if must_pass() && answer.is_cut() => {
+                (Verdict::Unknown, " with a body that is too long for --sent-if")
+            }
+            (None, Verdict::Accepted) if must_pass() => {
+                (Verdict::Rejected, " and did not pass --sent-if")
+            }
+            (None, _) if answer.status.is_success() => (usual, " with errors and no data"),
+            (None, _) => (usual, ""),
+        };
+        let cause = || format!("the receiver answered {}{remark}", answer.status);
+        (verdict, (verdict != Verdict::Accepted).then(cause))
     }
 }
 
@@ -76,6 +85,18 @@ impl Test {
         };
         let conditions: Option<Vec<Condition>> = text.split("&&").map(condition).collect();
         conditions.map(Self).ok_or("write NAME=VALUE or NAME~PART, where NAME is status, body, or a field such as error.code")
+    }
+
+    fn statuses(&self) -> impl Iterator<Item = &Condition> {
+        self.0.iter().filter(|condition| condition.subject == "status")
+    }
+
+    fn has_status(&self) -> bool {
+        self.statuses().next().is_some()
+    }
+
+    fn allows_status_of(&self, answer: &Answer) -> bool {
+        self.statuses().all(|condition| condition.matches(answer.status.as_str()))
     }
 
     fn passes(&self, answer: &Answer) -> bool {

@@ -118,6 +118,15 @@ impl Builder {
         self.url.iter().chain(&self.body).flat_map(Template::names)
     }
 
+    /// Whether each line is the body, although the run's headers say that it is not JSON.
+    pub fn sends_lines_as_another_type(&self) -> bool {
+        self.body.is_none() && self.has_body() && !is_json(&self.headers)
+    }
+
+    fn has_body(&self) -> bool {
+        !matches!(self.method, Method::GET | Method::HEAD | Method::DELETE)
+    }
+
     /// Whether a line can be refused for [`SECOND_ORIGIN`].
     pub fn needs_one_origin(&self) -> bool {
         self.first_origin.is_some()
@@ -170,11 +179,11 @@ impl Builder {
             }
             (None, Some(body)) => {
                 // A string is the body itself if the body is not meant to be JSON, such as a form.
-                let is_json = headers
-                    .get(CONTENT_TYPE)
-                    .is_none_or(|own| own.to_str().is_ok_and(|own| own.contains("json")));
-                let plain =
-                    if is_json { None } else { serde_json::from_str::<String>(body.get()).ok() };
+                let plain = if is_json(&headers) {
+                    None
+                } else {
+                    serde_json::from_str::<String>(body.get()).ok()
+                };
                 Some(plain.map_or_else(|| bytes.slice_ref(body.get().as_bytes()), Bytes::from))
             }
             (None, None) => None,
@@ -186,14 +195,13 @@ impl Builder {
     }
 
     fn written<'a>(&self, json: &'a RawValue) -> Result<Written<'a>, String> {
-        let has_body = !matches!(self.method, Method::GET | Method::HEAD | Method::DELETE);
         match self.whole_requests {
             true if !json.get().starts_with('{') => {
                 Err("the line must be an object with id, method, url, headers and body".to_owned())
             }
             true => serde_json::from_str(json.get())
                 .map_err(|error| format!("the line is not a request: {}", describe(&error))),
-            false => Ok(Written { body: has_body.then_some(json), ..Written::default() }),
+            false => Ok(Written { body: self.has_body().then_some(json), ..Written::default() }),
         }
     }
 
@@ -214,6 +222,10 @@ impl Builder {
             (None, _) => Ok(true),
         }
     }
+}
+
+fn is_json(headers: &HeaderMap) -> bool {
+    headers.get(CONTENT_TYPE).is_none_or(|own| own.to_str().is_ok_and(|own| own.contains("json")))
 }
 
 /// The error's text without the line number, which would always be 1.

@@ -8,7 +8,7 @@ use reqwest::header::{ACCEPT, AUTHORIZATION, CONTENT_TYPE, HeaderName, HeaderVal
 use reqwest::{Client, Url};
 use serde_json::Value;
 use tokio::sync::Mutex;
-use tokio::time::{Instant, sleep};
+use tokio::time::{Instant, sleep, sleep_until};
 use vez_notify::http::exchange;
 
 use super::urls::parse_url;
@@ -100,6 +100,10 @@ impl Tokens {
         &self,
         refused: &HeaderValue,
     ) -> Result<Option<HeaderValue>, String> {
+        let asked_at = self.state.lock().await.asked_at;
+        if self.state.lock().await.value == refused {
+            sleep_until(asked_at + LEAST_GAP).await;
+        }
         let mut state = self.state.lock().await;
         if state.value == refused {
             self.renew(&mut state).await;
@@ -144,7 +148,8 @@ impl Source {
         } else {
             Some(answer.trim())
         };
-        let prefix = if self.args.token_header.is_some() { "" } else { "Bearer " };
+        let is_bare = self.args.token_header.is_none() && !answer.trim().starts_with("Bearer ");
+        let prefix = if is_bare { "Bearer " } else { "" };
         let value = token
             .filter(|token| !token.is_empty())
             .and_then(|token| HeaderValue::try_from(format!("{prefix}{token}")).ok());

@@ -55,7 +55,7 @@ def send(
     # Other users can see a command's arguments, but not its environment.
     env = {**os.environ, "VEZ_HEADER": "\n".join(lines)}
     pipe = subprocess.PIPE
-    command = [find_binary(binary), "send", "-", *options, *args]
+    command = [find_binary(binary), "send", "-", "--format=lines", *options, *args]
     process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, env=env)
     assert process.stdin and process.stdout and process.stderr
 

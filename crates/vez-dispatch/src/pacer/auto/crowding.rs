@@ -25,7 +25,8 @@ struct Cap {
     /// Requests accepted at the cap since it last changed, and how many are needed to raise it.
     accepted: f64,
     raise_after: f64,
-    was_raised: bool,
+    /// What it was before, while a higher cap is being tried.
+    raised_from: Option<usize>,
 }
 
 impl Crowding {
@@ -42,7 +43,7 @@ impl Crowding {
                 requests: cap.requests + 1 + cap.requests / 32,
                 accepted: 0.0,
                 raise_after: cap.raise_after / 4.0,
-                was_raised: true,
+                raised_from: Some(cap.requests),
             };
         }
     }
@@ -51,20 +52,23 @@ impl Crowding {
     /// average number in flight at the current steady pace.
     pub fn explains(&mut self, others: usize, sustained: f64) -> bool {
         let new_cap = |requests: usize| {
-            Some(Cap { requests, accepted: 0.0, raise_after: TRY_EVERY, was_raised: false })
+            Some(Cap { requests, accepted: 0.0, raise_after: TRY_EVERY, raised_from: None })
         };
         if let Some(cap) = &self.cap {
-            let is_expected = cap.was_raised || cap.accepted > 10.0 + 2.0 * cap.requests as f64;
+            let was_raised = cap.raised_from.is_some();
+            let is_expected = was_raised || cap.accepted > 10.0 + 2.0 * cap.requests as f64;
             self.evidence = if is_expected { 0 } else { self.evidence + 1 };
-            let is_well_below = (others as f64) < 0.85 * cap.requests as f64 && !cap.was_raised;
-            self.is_ruled_out = is_well_below || others == 0 || self.evidence > EVIDENCE;
+            let is_well_below = (others as f64) < 0.85 * cap.requests as f64 && !was_raised;
+            self.is_ruled_out = is_well_below || self.evidence > EVIDENCE;
             // Some of the others were still on the network, so an early refusal needs a margin.
             let requests = others - others * self.evidence.pow(2) as usize / 20;
+            // Two requests can overtake each other, so `others` can be too few after a raise.
+            let requests = requests.max(cap.raised_from.unwrap_or(0));
             self.cap = new_cap(requests).filter(|_| !self.is_ruled_out);
         } else if !self.is_ruled_out {
             let first = *self.first_refusal.get_or_insert(others);
             self.is_ruled_out = others == 0
-                || sustained > 1.4 * others as f64
+                || sustained > 1.4 * others as f64 + 0.5
                 || others.min(first) as f64 + 1.0 < self.most_accepted as f64 * 0.9;
             self.evidence += 1;
             if self.evidence >= EVIDENCE && !self.is_ruled_out {

@@ -35,10 +35,13 @@ const BEST_DECAY: f64 = 0.97;
 const LONGEST_DRAIN: f64 = 60.0;
 
 /// Two estimates that differ by less than this share count as the same limit.
-const SAME_LIMIT: f64 = 0.06;
+const SAME_LIMIT: f64 = 0.08;
 
 /// Caps `step_time`, so a higher limit is found soon. Long windows and long waits can exceed it.
 const MAX_STEP_TIME: f64 = 40.0;
+
+/// From this rate up, even a window of one second refuses several requests together.
+const SHOWS_A_WINDOW: f64 = 15.0;
 
 /// Once the limit is known, checking it may cost one refusal in this many requests.
 const REQUESTS_PER_CHECK: f64 = 250.0;
@@ -266,12 +269,12 @@ impl Learner {
             _ if self.crowding.cap().is_some() => self.rate + 1.0 / climb,
             // Rise slowly while a refusal is expected, until the run is clearly past the quota.
             Phase::Measure { quota, span } if self.run.accepted < 1.5 * *quota => {
-                let caution = (*span / 1.5).min(25.0 * latency);
-                self.rate + 1.0 / (4.0 * climb + caution)
+                let caution = (*span / 2.0).min(35.0 * latency);
+                self.rate + 1.0 / (5.5 * climb + caution)
             }
             Phase::Climb | Phase::Measure { .. } => self.rate + 1.0 / climb,
             Phase::Cruise { base, steps, step_time, fast_step } => {
-                let fast = fast_step.max(MIN_SAMPLE / self.rate.max(self.best / 2.0));
+                let fast = fast_step.max(2.0 * MIN_SAMPLE / self.rate.max(self.best / 2.0));
                 let unit = if *steps < PAST_THE_LIMIT { *step_time } else { fast };
                 *steps += 1.0 / (self.rate * unit);
                 *base * (1.0 + 0.03 * *steps + 0.01 * steps.powi(4))
@@ -285,7 +288,7 @@ impl Learner {
     /// The time in which a climbing rate grows by a factor of e. Requests in flight at the limit
     /// are all refused, so the time is longer when replies are slow, and later in the climb.
     pub(super) fn climb_time(&self, elapsed: f64) -> f64 {
-        (0.2 + 0.4 * self.latency()).max(elapsed / 8.0)
+        (0.33 + 0.9 * self.latency()).max(elapsed / 6.0)
     }
 
     pub fn on_overlooked(&mut self, permit: &Permit) {
@@ -316,7 +319,7 @@ impl Learner {
         let window = if let Kind::Window { length, .. } = kind { length } else { 0.0 };
         // A step must be long enough to judge a rate, and longer if a refusal costs waiting time.
         let caution = lost.max(3.0 * lost.min(1.0));
-        let fast_step = window.max(2.0 * self.latency()).max(0.5).max(caution);
+        let fast_step = (1.2 * window).max(3.0 * self.latency()).max(0.5).max(caution);
         // Use the best recent rate, so a sender that others pushed down probes as often as they do.
         let sustained = if self.previous.0.accepted >= 2.0 * MIN_SAMPLE && self.is_cruising() {
             limit
@@ -334,7 +337,10 @@ impl Learner {
         let step_time =
             (least * 4f64.powi(self.confirmations)).min(most) * (0.8 + 0.4 * self.rng.f64());
         self.found = Some((kind, limit));
-        self.naming.vote(kind.name());
+        // A bucket is assumed when no window shows. A slow pace or a `Retry-After` could hide one.
+        if kind != Kind::Bucket || (limit >= SHOWS_A_WINDOW && lost == 0.0) {
+            self.naming.vote(kind.name());
+        }
         self.rate = limit * MARGIN;
         self.phase = Phase::Cruise { base: self.rate, steps: 0.0, step_time, fast_step };
     }

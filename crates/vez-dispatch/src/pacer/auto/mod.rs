@@ -9,6 +9,8 @@
 //!    the blocked period lasted for several slots, the limiter is a window as long as the run.
 //! 3. **Cruise.** Send evenly just under that rate, and raise it slowly until a refusal corrects
 //!    it. The rise gets slower while the limit stays the same, and faster if no refusal comes.
+//!
+//! The constants were chosen with `examples/sweep.rs`. After changing one, run it and the tests.
 
 mod crowding;
 mod delay;

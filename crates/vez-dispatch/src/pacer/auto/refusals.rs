@@ -8,14 +8,17 @@ use super::naming::Name;
 use crate::pacer::blocked::BlockedPeriod;
 use crate::pacer::permit::{MARGIN, Permit};
 
-/// A blocked period that lasts for this many slots means a window, not a token bucket.
-const SLOTS_TOGETHER: f64 = 3.0;
+/// A blocked period that misses this many slots means a window, not a token bucket.
+const SLOTS_TOGETHER: f64 = 1.5;
+
+/// So many are needed to doubt a bucket that was already found.
+const SURELY_TOGETHER: f64 = 6.0;
 
 /// A cycle shorter than this is not a window, but a token bucket that refilled during a rest.
-const SHORTEST_WINDOW: f64 = 0.3;
+const SHORTEST_WINDOW: f64 = 0.55;
 
 /// The longest rest after the first refusal. It is short because a small bucket needs no rest.
-const FIRST_REST: f64 = 1.0;
+const FIRST_REST: f64 = 0.8;
 
 /// `Retry-After` is rounded up to a second, which hides the opening of a window shorter than this.
 const HIDDEN_BY_ROUNDING: f64 = 5.0;
@@ -76,17 +79,17 @@ impl Learner {
             return Reaction::Pause(2.0 / limit);
         }
         // Probe less often when the quota is small, so that probes stay a small share of requests.
-        let precision = (40.0 / got.max(1.0)).clamp(0.15, 0.5);
+        let precision = (30.0 / got.max(1.0)).clamp(0.1, 0.65);
         let probe = |gap: f64, began: f64| {
-            BlockedPeriod::limit(permit, now, gap.max(2.0 / rate).max(0.02), precision)
+            BlockedPeriod::limit(permit, now, gap.max(2.2 / rate).max(0.02), precision)
                 .after_run_from(began)
         };
         Reaction::Probe(match (self.phase, self.found) {
             (Phase::Climb, _) => {
-                probe(0.15, began).not_before(permit.at + (permit.at - began).min(FIRST_REST))
+                probe(0.12, began).not_before(permit.at + (permit.at - began).min(FIRST_REST))
             }
             (_, Some((Kind::Window { length, .. }, _))) => {
-                probe(0.04 * length, began.max(permit.at - length))
+                probe(0.02 * length, began.max(permit.at - length))
             }
             (Phase::Measure { .. }, _) => probe(0.05 * (permit.at - began).min(2.0), began),
             // A token bucket refills soon, so a short pause is enough and no probe is needed.
@@ -165,7 +168,7 @@ impl Learner {
                 Phase::Cruise { .. } => (Kind::Bucket, self.bucket_rate()),
                 _ if cycle.came_together => whole_window,
                 _ if had_wait => (Kind::Bucket, whole_window.1.max(0.75 * final_rate)),
-                _ => (Kind::Bucket, whole_window.1.max(0.5 * final_rate)),
+                _ => (Kind::Bucket, whole_window.1.max(0.3 * final_rate)),
             };
         };
         let end = if had_wait { blocked.last_refused } else { cycle.opened };
@@ -181,7 +184,7 @@ impl Learner {
             // Almost nothing accepted in a whole window means an outage, not a lower limit.
             (window, 0.85 * final_rate)
         } else {
-            (window, recent.max(0.3 * final_rate))
+            (window, recent.max(0.35 * final_rate))
         }
     }
 
@@ -198,17 +201,17 @@ impl Learner {
     }
 
     /// The slots that a bucket with this `rate` would have refilled between `onset` and the last
-    /// refusal, minus two for each request that was accepted in that time.
+    /// refusal, minus a few for each request that was accepted in that time.
     fn slots_missed(&self, onset: f64, blocked: &BlockedPeriod, rate: f64) -> f64 {
         (blocked.last_refused - onset) * rate
-            - 2.0 * self.history.accepted(onset, blocked.last_refused)
+            - 2.5 * self.history.accepted(onset, blocked.last_refused)
     }
 
     fn is_unlike_a_bucket(&self, blocked: &BlockedPeriod) -> bool {
         let Run { began, onset, final_rate, .. } = self.previous.0;
         let missed = self.slots_missed(onset, blocked, final_rate);
         self.history.accepted(began.unwrap_or(onset), onset) > 3.0 * FEW
-            && missed >= 2.0 * SLOTS_TOGETHER
+            && missed >= SURELY_TOGETHER
             && !matches!(self.found, Some((Kind::Window { .. }, _)))
     }
 
@@ -221,7 +224,7 @@ impl Learner {
             || self.run.had_wait && blocked.last_refused - blocked.onset > FIRST_REST / 2.0;
         let end = if was_blocked { opened } else { blocked.last_refused };
         let span =
-            (end - blocked.onset + 3.0 * self.climb_time(climbed)).min(end - began).max(1e-3);
+            (end - blocked.onset + 1.8 * self.climb_time(climbed)).min(end - began).max(1e-3);
         let (quota, final_rate) =
             (self.history.accepted(end - span, blocked.last_refused), self.run.final_rate);
         self.end_run();
@@ -229,7 +232,7 @@ impl Learner {
             return 0.0;
         }
         (self.phase, self.rate) =
-            (Phase::Measure { quota, span }, (1.5 * quota / span).min(final_rate).max(MIN_RATE));
+            (Phase::Measure { quota, span }, (1.05 * quota / span).min(final_rate).max(MIN_RATE));
         self.run.had_rest = was_blocked;
         if was_blocked { climbed.min(opened - blocked.onset).min(LONGEST_REST) } else { 0.0 }
     }
@@ -241,9 +244,9 @@ impl Learner {
         let refilled = (self.history.accepted(previous.onset, run.onset) + 0.5)
             / (run.onset - previous.onset).max(1e-3);
         let floor = match self.phase {
-            Phase::Cruise { steps, .. } if steps >= 1.0 => 0.8,
+            Phase::Cruise { steps, .. } if steps >= 1.0 => 0.85,
             _ if previous.had_wait => AFTER_NAMED_WAIT,
-            _ => 0.4,
+            _ => 0.5,
         };
         // When a refusal costs a wait, do not drop below a rate that was recently sustained.
         let kept_up = if run.had_wait {

@@ -35,10 +35,11 @@ async fn tables_and_arrays_give_the_same_requests() {
 }
 
 #[tokio::test]
-async fn a_result_has_the_line_number_of_its_row() {
-    let batch = Batch::new("id,name\n\n7,Ana\n", |_, _| 200).await;
+async fn a_row_keeps_its_line_number_and_its_emoji() {
+    let batch = Batch::new("id,name\n\n7,Ana ❤\u{fe0f}\n", |_, _| 200).await;
     let ended = batch.run(&["-", "--format", "csv"]).await;
     assert_eq!((&ended.results[0]["line"], &ended.results[0]["id"]), (&json!(3), &json!("7")));
+    assert!(batch.seen()[0].body.contains("❤\u{fe0f}"));
 }
 
 #[tokio::test]
@@ -49,6 +50,11 @@ async fn a_file_that_is_not_clear_sends_nothing() {
         ("b.csv", "name,phone\nAna,1\nSilva, Bia,2\n", "line 3"),
         ("c.csv", "ana@mail.example,1\nbia@mail.example,2\n", "header"),
         ("d.json", "[\n{\"name\":\"Ana\"},\n{\"name\":", "not valid JSON"),
+        ("e.json", "// people\n[\n{\"name\":\"Ana\"}\n]", "not valid JSON"),
+        ("f", "[{\"name\":\"Ana\"}]\n", "--format json"),
+        ("g.csv", "Ana,5511987654321\nBia,5511987654322\n", "header"),
+        ("h.csv", "name;phone\nAna;5,51199E+12\n", "line 2"),
+        ("i.csv", "name;phone\nAna;#N/D\n", "line 2"),
     ] {
         batch.write(name, content);
         batch.run(&[name, "--body", "\"{{name}}\""]).await.check(2, cause);

@@ -47,10 +47,13 @@ async fn a_reply_is_read_with_its_headers_and_its_body() {
 
 #[tokio::test]
 async fn the_users_own_test_decides_first() {
-    let cases: [(Reply, [&str; 2], &str); 5] = [
+    let cases: [(Reply, [&str; 2], &str); 8] = [
         ((400, &[], r#"{"error":{"code":4}}"#), ["--throttled-if", "error.code=4"], "1 sent 2"),
         ((400, &[], r#"{"error":{"code":40}}"#), ["--throttled-if", "error.code=4"], "1 failed 1"),
         ((200, &[], r#"{"ok":false}"#), ["--failed-if", "ok=false"], "1 failed 1"),
+        ((429, &[], r#"{"ok":false}"#), ["--failed-if", "ok=false"], "1 sent 2"),
+        ((200, &[], r#"{"ok":false}"#), ["--sent-if", "ok=true"], "1 failed 1"),
+        ((200, &[], "made"), ["--sent-if", "status=409"], "1 sent 1"),
         ((200, &[], "Try Later"), ["--retry-if", "body~try later"], "1 sent 2"),
         ((409, &[], "exists"), ["--sent-if", "status=409 && body=exists"], "1 sent 1"),
     ];
@@ -69,7 +72,5 @@ async fn retry_after_on_a_success_holds_nothing_back() {
 async fn one_line_that_is_always_refused_holds_up_no_other() {
     let batch =
         Batch::new(numbered(200), |body, _| if body == r#"{"id":6}"# { 429 } else { 200 }).await;
-    let ended = batch.run(&["in", "--max-attempts", "2"]).await;
-    ended.check(1, "199 sent, 1 failed");
-    assert!(ended.stderr.contains("none found"), "{}", ended.stderr);
+    batch.run(&["in", "--max-attempts", "2"]).await.check(1, "199 sent, 1 failed");
 }

@@ -98,6 +98,8 @@ async fn whole_requests_go_where_they_say_and_a_hung_origin_delays_no_other() {
 async fn bad_usage_sends_nothing_and_shows_no_secret() {
     let batch = Batch::new(numbered(1), |_, _| 200).await;
     fs::write(batch.folder.path().join("wide"), b"\xff\xfe{\0}\0").unwrap();
+    batch.write("rows.csv", "id\n1\n");
+    batch.write("rest", "{\"vez_batch\":\"monday\"}\n1\n");
     for (args, cause) in [
         (&["missing"][..], "cannot use missing as the input"),
         (&["wide"], "it is UTF-16"),
@@ -108,6 +110,10 @@ async fn bad_usage_sends_nothing_and_shows_no_secret() {
         (&["in", "--remaining", "no/such/folder"], "as --remaining"),
         (&["in", "--state", "state", "--remaining", "./in"], "a file that --state needs"),
         (&["in", "--header", "Idempotency-Key: a"], "see --batch-id"),
+        (&["in", "--header", "X-Id: {{id}}"], "cannot have {{names}}"),
+        (&["rows.csv", "--requests"], "needs JSON"),
+        (&["rows.csv", "--header", "Content-Type: text/xml"], "add --body"),
+        (&["rest", "--batch-id", "tuesday"], "the batch \"monday\""),
     ] {
         let ended = batch.run(args).await;
         assert!(
