@@ -150,7 +150,7 @@ impl From<Refusal> for Error {
             Refusal::AlreadyAdmitted | Refusal::WrongDoor | Refusal::TicketVoid => Code::NotSold,
             Refusal::StockCommitted { .. } | Refusal::QuotaCommitted { .. } => Code::StockCommitted,
             Refusal::KeyReused => Code::KeyReused,
-            Refusal::NotUpgraded => Code::Unavailable,
+            Refusal::NotUpgraded | Refusal::StoreNearlyFull => Code::Unavailable,
         };
         Self::new(code, refusal.to_string())
     }

@@ -57,6 +57,7 @@ pub use error::{Code, Error};
 pub use keys::{ApiKeys, KeyDigest};
 pub use lists::{ImportOptions, InviteRow, Progress, import_permit};
 pub use messages::Draft;
+pub use networks::network_of;
 pub use parties::{NewParty, PartyChange};
 pub use people::{Applicant, Contacts, JoinDetails, Subscription, fcm_token};
 pub use personal_data::{PersonRequest, PersonalData, Story, StoryRequest};

@@ -54,7 +54,7 @@ impl NetworkCounter {
 }
 
 /// Groups IPv6 addresses by /64, because one subscriber has a whole /64.
-pub(crate) fn network_of(address: IpAddr) -> IpAddr {
+pub fn network_of(address: IpAddr) -> IpAddr {
     match address {
         IpAddr::V4(_) => address,
         IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),

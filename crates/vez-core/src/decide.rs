@@ -1,6 +1,6 @@
 //! Sends each command to the rule that decides it.
 
-use vez_journal::{Ending, EntryEnding, Event, Moment, Outcome, Setting};
+use vez_journal::{Alert, Ending, EntryEnding, Event, Moment, Outcome, Setting};
 
 use crate::Command;
 use crate::Refusal;
@@ -72,7 +72,7 @@ impl Sale {
             Command::Close => Ok(self.close()),
             Command::PostMessage { text } => self.post_message(text),
             Command::ReportFile { applied } => {
-                Ok((Outcome::Sale, Vec::from_iter(self.file_alert(*applied))))
+                Ok((Outcome::Sale, Vec::from_iter(self.set_alert(Alert::FileNotApplied, !applied))))
             }
             &Command::Note { action, hold } => {
                 Ok((Outcome::Sale, vec![Event::Noted { action, hold }]))

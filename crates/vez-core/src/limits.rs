@@ -44,6 +44,9 @@ pub const MAX_WORK_FACTOR: u32 = 8;
 /// How often one place can move to another device.
 pub const MAX_MOVES: u8 = 20;
 
+/// How often one place or entry can change. Each change is kept in the journal for good.
+pub const MAX_CHANGES: u8 = 100;
+
 /// How many unseen turns a place gets back. Each one keeps units from others while it runs.
 pub const MAX_UNSEEN_TURNS: u8 = 3;
 /// How many links one place can have sent, to its first e-mail address or to a corrected one.

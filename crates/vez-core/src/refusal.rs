@@ -68,6 +68,8 @@ pub enum Refusal {
         "an older node is still running and could not read this; finish the upgrade, and try again"
     )]
     NotUpgraded,
+    #[error("the store is nearly full, so nobody new can join for now; try again later")]
+    StoreNearlyFull,
 }
 
 impl Refusal {

@@ -23,7 +23,7 @@ use crate::waitlist::{EntryRecords, OfferPace, Waitlist};
 
 /// A snapshot is a cache. If its layout differs, it is refused and the journal is replayed. Raise
 /// this number whenever a record changes its encoding or meaning.
-const LAYOUT: u32 = 9;
+const LAYOUT: u32 = 10;
 
 /// Taking a snapshot is cheap, because it shares the sale's pages. Encode it on another thread.
 #[derive(Debug)]

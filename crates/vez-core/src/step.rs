@@ -1,8 +1,8 @@
 //! One batch of work on a sale, at one instant.
 
 use vez_journal::{
-    Actor, Event, EventBatch, FORMAT, Format, IdempotencyKey, Moment, Numbers, Outcome, Seed,
-    Settings, Shared, Span,
+    Actor, Alert, Event, EventBatch, FORMAT, Format, IdempotencyKey, Moment, Numbers, Outcome,
+    Seed, Settings, Shared, Span,
 };
 
 use crate::Command;
@@ -24,6 +24,7 @@ pub struct Step<'a> {
     actor: Actor,
     tasks_left: usize,
     may_pay_for_messages: bool,
+    store_has_room: bool,
     /// Whether a draw was still to come when the step began.
     awaited_draw: bool,
 }
@@ -82,6 +83,7 @@ impl Sale {
             actor: Actor::System,
             tasks_left: MAX_TASKS_PER_STEP,
             may_pay_for_messages: true,
+            store_has_room: true,
         };
         step.record(step.sale.recovery_downtime(now));
         step
@@ -116,6 +118,12 @@ impl Step<'_> {
         self.may_pay_for_messages = allowed;
     }
 
+    /// With `false`, visitors get no new place or entry, so that those who have one can finish.
+    pub fn note_room_in_store(&mut self, has_room: bool) {
+        self.store_has_room = has_room;
+        self.record(self.sale.set_alert(Alert::StoreNearlyFull, false).filter(|_| has_room));
+    }
+
     /// Carries out a command, unless its `key` shows that this was done before.
     pub fn run(
         &mut self,
@@ -144,9 +152,20 @@ impl Step<'_> {
         if !events.iter().all(|event| event.exists_in(self.events.format())) {
             return Err(Refusal::NotUpgraded);
         }
+        let is_newcomer = matches!(outcome, Outcome::Joined(_) | Outcome::Entered(_));
+        if is_newcomer && command.is_from_visitor() && !self.store_has_room {
+            self.record_if_supported(Vec::from_iter(
+                self.sale.set_alert(Alert::StoreNearlyFull, true),
+            ));
+            return Err(Refusal::StoreNearlyFull);
+        }
         // The caller treats these outcomes as refusals, so a repeat is decided again.
         let is_final = !matches!(outcome, Outcome::AlreadyEntered(_) | Outcome::Deferred(_));
-        let key_used = key.filter(|_| is_final).map(|key| Event::KeyUsed { key, outcome });
+        // A visitor could otherwise fill the journal with new keys, for requests that change nothing.
+        let is_kept =
+            !events.is_empty() || !(self.actor == Actor::Visitor || command.is_from_visitor());
+        let key_used =
+            key.filter(|_| is_final && is_kept).map(|key| Event::KeyUsed { key, outcome });
         let first_notice = self.sale.outbox.next_number();
         self.record_by(self.actor, events);
         self.record_by(self.actor, key_used);

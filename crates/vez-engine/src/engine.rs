@@ -80,6 +80,7 @@ impl Engine {
         }
         let mut tasks = vec![
             tokio::spawn(heartbeat.keep_beating()),
+            tokio::spawn(engine.0.registry.room.clone().keep_watching(store.clone())),
             tokio::spawn(engine.clone().keep_sweeping()),
         ];
         tasks

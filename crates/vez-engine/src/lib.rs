@@ -25,6 +25,7 @@ mod reading;
 mod recovery;
 mod registry;
 mod retention;
+mod room;
 mod snapshots;
 mod task;
 

@@ -1,5 +1,6 @@
 //! What the engine and the sales' tasks share.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use vez_store::SaleEntry;
@@ -7,6 +8,7 @@ use vez_store::SaleEntry;
 use crate::PendingWork;
 use crate::directory::Directory;
 use crate::listings::Listings;
+use crate::room::Room;
 
 #[derive(Debug, Default)]
 pub(crate) struct Registry {
@@ -15,6 +17,7 @@ pub(crate) struct Registry {
     pub pending_work: PendingWork,
     /// Whether the store may have a deleted sale's rows.
     pub needs_clearing: AtomicBool,
+    pub room: Arc<Room>,
 }
 
 impl Registry {

@@ -147,7 +147,10 @@ impl Task {
                     self.refuse_requests(fault).await;
                 }
             }
-            self.snapshots.take_if_due(&self.journal, &mut loaded).await;
+            // A snapshot is only a cache, so it may not use the reserve.
+            if self.registry.room.is_left() {
+                self.snapshots.take_if_due(&self.journal, &mut loaded).await;
+            }
         }
         Ok(())
     }
@@ -282,6 +285,7 @@ impl Task {
         self.pending_polls.note(sale, now, requests, self.stopping);
         let mut step = sale.step_in(self.journal.store.format(), now);
         step.account_for(downtime);
+        step.note_room_in_store(self.registry.room.is_left());
         if let Some(since) = self.failing_since.filter(|&since| now.0 - since.0 > TOLERANCE_MS) {
             step.extend_deadlines_since(since);
         }

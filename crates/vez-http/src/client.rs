@@ -9,7 +9,7 @@ use axum::http::request::Parts;
 use ipnet::IpNet;
 use vez_app::App;
 
-use crate::connections::Activity;
+use crate::activity::Activity;
 
 /// The other end of the connection.
 #[derive(Clone, Debug)]

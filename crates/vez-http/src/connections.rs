@@ -3,15 +3,17 @@
 //! A request only increments a counter. A periodic sweep compares each counter with its last value,
 //! so no connection needs a timer. Every kind of slow client shows as an unchanged counter.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
+use std::net::IpAddr;
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
 use std::time::Duration;
 
-use tokio::sync::Notify;
 use tokio::task::{AbortHandle, Id, JoinError, JoinSet};
 use tokio::time::Instant;
+use vez_app::network_of;
+
+use crate::activity::Activity;
 
 /// Further connections wait in the system's queue.
 const MAX_CONNECTIONS: usize = 100_000;
@@ -27,75 +29,29 @@ const MAX_IDLE: Duration = Duration::from_secs(65);
 /// longer than the time for which Vez delays a refusal.
 const MAX_IDLE_WHEN_FULL: Duration = Duration::from_secs(3);
 
-/// What one connection is doing.
-#[derive(Debug, Default)]
-pub(crate) struct Activity {
-    /// Incremented when a request starts and when it ends, to show progress.
-    steps: AtomicU64,
-    /// The requests in progress. HTTP/2 can have several.
-    running: AtomicU32,
-    is_last_call: AtomicBool,
-    last_call: Notify,
-    is_trusted: AtomicBool,
-}
+/// The same for a network that has most of the connections, if Vez is only waiting for the client.
+const MAX_IDLE_OF_LARGEST_NETWORK: Duration = Duration::from_millis(100);
 
-impl Activity {
-    /// Completes when the server begins to stop.
-    pub async fn last_call(&self) {
-        self.last_call.notified().await;
-    }
+/// The total for requests that have not all arrived. Those with a key or a session do not count.
+const MAX_UNFINISHED_BYTES: usize = 64 << 20;
 
-    /// Call after a valid shop or admin key. Its requests are then never cut off to make room.
-    pub fn mark_trusted(&self) {
-        self.is_trusted.store(true, Relaxed);
-    }
-}
-
-/// A request in progress.
-#[derive(Debug)]
-pub(crate) struct RequestGuard(Arc<Activity>);
-
-impl RequestGuard {
-    pub fn begin(activity: &Arc<Activity>) -> Self {
-        activity.steps.fetch_add(1, Relaxed);
-        activity.running.fetch_add(1, Relaxed);
-        Self(activity.clone())
-    }
-
-    /// Whether the server is stopping, so that this request should be the connection's last.
-    pub fn is_last(&self) -> bool {
-        self.0.is_last_call.load(Relaxed)
-    }
-}
-
-impl Drop for RequestGuard {
-    fn drop(&mut self) {
-        self.0.steps.fetch_add(1, Relaxed);
-        self.0.running.fetch_sub(1, Relaxed);
-    }
-}
+/// The same warning is logged at most this often.
+pub(crate) const WARN_EVERY: Duration = Duration::from_secs(10);
 
 struct Connection {
     task: AbortHandle,
+    network: IpAddr,
     activity: Arc<Activity>,
-    /// The last value seen of `steps`, and when it was first seen.
+    /// The last value seen of its steps, and when it was first seen.
     seen: (u64, Instant),
 }
 
 impl Connection {
     fn look(&mut self, now: Instant) {
-        let steps = self.activity.steps.load(Relaxed);
+        let steps = self.activity.steps();
         if steps != self.seen.0 {
             self.seen = (steps, now);
         }
-    }
-
-    fn is_busy(&self) -> bool {
-        self.activity.running.load(Relaxed) > 0
-    }
-
-    fn is_protected(&self) -> bool {
-        self.is_busy() && self.activity.is_trusted.load(Relaxed)
     }
 }
 
@@ -103,6 +59,7 @@ pub(crate) struct Connections {
     tasks: JoinSet<()>,
     open: HashMap<Id, Connection>,
     most: usize,
+    warned_at: Option<Instant>,
 }
 
 impl Connections {
@@ -111,7 +68,7 @@ impl Connections {
             rlimit::Resource::NOFILE.get_soft().ok().and_then(|files| files.try_into().ok());
         let files = files.unwrap_or(usize::MAX);
         let most = (files - MAX_RESERVED_FILES.min(files / 4)).min(MAX_CONNECTIONS);
-        Self { tasks: JoinSet::new(), open: HashMap::new(), most }
+        Self { tasks: JoinSet::new(), open: HashMap::new(), most, warned_at: None }
     }
 
     pub fn is_full(&self) -> bool {
@@ -120,11 +77,12 @@ impl Connections {
 
     pub fn add(
         &mut self,
-        activity: Arc<Activity>,
+        (address, activity): (IpAddr, Arc<Activity>),
         serving: impl Future<Output = ()> + Send + 'static,
     ) {
-        let task = self.tasks.spawn(serving);
-        self.open.insert(task.id(), Connection { task, activity, seen: (0, Instant::now()) });
+        let (task, network) = (self.tasks.spawn(serving), network_of(address.to_canonical()));
+        self.open
+            .insert(task.id(), Connection { task, network, activity, seen: (0, Instant::now()) });
     }
 
     /// Waits for a connection to end. `None` if none is open.
@@ -134,45 +92,80 @@ impl Connections {
         Some(())
     }
 
-    /// Closes connections that have been idle too long. Near the limit, or if `short_of_files`,
-    /// also closes up to a quarter of the rest: idle before busy, and the longest stalled first.
+    /// Closes connections that have been idle too long, and more if connections or memory run short.
     pub fn sweep(&mut self, short_of_files: bool) {
-        let (now, count) = (Instant::now(), self.open.len());
-        let makes_room = short_of_files || count >= self.most - self.most / 10;
-        let mut stale = Vec::new();
+        let now = Instant::now();
         for connection in self.open.values_mut() {
             connection.look(now);
-            let still_for = now - connection.seen.1;
-            if still_for >= MAX_IDLE && !connection.is_busy() {
+            if now - connection.seen.1 >= MAX_IDLE && !connection.activity.is_busy() {
                 connection.task.abort();
-            } else if makes_room && still_for >= MAX_IDLE_WHEN_FULL && !connection.is_protected() {
-                stale.push(connection);
             }
         }
-        stale.sort_unstable_by_key(|connection| (connection.is_busy(), connection.seen.1));
-        stale.truncate(count.div_ceil(4));
-        if !stale.is_empty() {
-            tracing::warn!(
-                open = count,
-                closed = stale.len(),
-                "connections are running out, so the stalest were closed"
-            );
+        let is_crowded = short_of_files || self.open.len() >= self.most - self.most / 10;
+        let (stalest, largest) =
+            (if is_crowded { self.stalest(now) } else { Vec::new() }, self.largest());
+        stalest.iter().chain(&largest).for_each(|connection| connection.task.abort());
+        let (open, closed) = (self.open.len(), stalest.len() + largest.len());
+        if closed > 0 && self.warned_at.is_none_or(|at| now - at >= WARN_EVERY) {
+            match largest.is_empty() {
+                true => tracing::warn!(
+                    open,
+                    closed,
+                    "connections are running out, so the stalest were closed"
+                ),
+                false => tracing::warn!(
+                    open,
+                    closed,
+                    "unfinished requests take too much memory, so the largest were closed"
+                ),
+            }
+            self.warned_at = Some(now);
         }
-        stale.iter().for_each(|connection| connection.task.abort());
+    }
+
+    /// Up to a quarter of the connections: first those that wait for their client, those of the
+    /// network that has the most, and those that have been still the longest.
+    fn stalest(&self, now: Instant) -> Vec<&Connection> {
+        let mut counts = HashMap::<IpAddr, usize>::new();
+        self.open.values().for_each(|open| *counts.entry(open.network).or_default() += 1);
+        let is_stale = |open: &&Connection| {
+            let is_hog =
+                2 * counts[&open.network] > self.open.len() && open.activity.waits_for_client();
+            let patience = if is_hog { MAX_IDLE_OF_LARGEST_NETWORK } else { MAX_IDLE_WHEN_FULL };
+            now - open.seen.1 >= patience && !open.activity.is_protected()
+        };
+        let mut stale = Vec::from_iter(self.open.values().filter(is_stale));
+        stale.sort_by_cached_key(|open| {
+            (!open.activity.waits_for_client(), Reverse(counts[&open.network]), open.seen.1)
+        });
+        stale.truncate(self.open.len().div_ceil(4));
+        stale
+    }
+
+    /// The connections that must go for the unfinished requests to fit in their total.
+    fn largest(&self) -> Vec<&Connection> {
+        let counted = self.open.values().filter(|open| !open.activity.is_protected());
+        let sizes = counted.map(|open| (open.activity.unfinished_bytes(), open));
+        let mut sizes = Vec::from_iter(sizes.filter(|&(bytes, _)| bytes > 0));
+        sizes.sort_unstable_by_key(|&(bytes, open)| (bytes, Reverse(open.seen.1)));
+        let mut total = 0;
+        let over = sizes.into_iter().skip_while(|(bytes, _)| {
+            total += bytes;
+            total <= MAX_UNFINISHED_BYTES
+        });
+        over.map(|(_, open)| open).collect()
     }
 
     /// Lets each connection start one more request within `last_call`; the reply closes it. Returns
     /// whether all connections ended within a further `patience`.
     pub async fn close(mut self, last_call: Duration, patience: Duration) -> bool {
         for connection in self.open.values_mut() {
-            connection.activity.is_last_call.store(true, Relaxed);
-            connection.activity.last_call.notify_one();
+            connection.activity.make_last_call();
             connection.look(Instant::now());
         }
         self.all_end_within(last_call).await;
         for connection in self.open.values() {
-            if !connection.is_busy() && connection.activity.steps.load(Relaxed) == connection.seen.0
-            {
+            if !connection.activity.is_busy() && connection.activity.steps() == connection.seen.0 {
                 connection.task.abort();
             }
         }
@@ -187,13 +180,59 @@ impl Connections {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::activity::{Arrival, RequestGuard};
+
+    fn add(connections: &mut Connections, host: u8) -> Arc<Activity> {
+        let activity = Arc::<Activity>::default();
+        connections
+            .add((IpAddr::from([192, 0, 2, host]), activity.clone()), std::future::pending());
+        activity
+    }
+
+    async fn open_after_sweep<const N: usize>(
+        connections: &mut Connections,
+        activities: &[Arc<Activity>; N],
+    ) -> [bool; N] {
+        connections.sweep(false);
+        connections.all_end_within(MAX_IDLE_OF_LARGEST_NETWORK).await;
+        activities
+            .each_ref()
+            .map(|own| connections.open.values().any(|open| Arc::ptr_eq(&open.activity, own)))
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn the_network_with_most_connections_makes_room_first_but_keeps_its_answers() {
+        let mut connections = Connections { most: 4, ..Connections::new() };
+        let activities = [1, 2, 2, 2].map(|host| add(&mut connections, host));
+        let _running = [1, 2, 3].map(|index| RequestGuard::begin(&activities[index]));
+        let _half_sent = Arrival::begin(&activities[3]);
+        assert_eq!(open_after_sweep(&mut connections, &activities).await, [true; 4]);
+        assert_eq!(
+            open_after_sweep(&mut connections, &activities).await,
+            [true, true, true, false]
+        );
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn the_largest_unfinished_requests_are_closed_unless_they_have_a_key() {
+        let mut connections = Connections::new();
+        let activities = [1, 1, 1, 1].map(|host| add(&mut connections, host));
+        let _running = activities.each_ref().map(RequestGuard::begin);
+        let mut arrivals = activities.each_ref().map(Arrival::begin);
+        for (arrival, mebibytes) in arrivals.iter_mut().zip([0, 30, 40, 48]) {
+            arrival.add(1_000 + (mebibytes << 20));
+        }
+        activities[3].mark_trusted();
+        assert_eq!(
+            open_after_sweep(&mut connections, &activities).await,
+            [true, true, false, true]
+        );
+    }
 
     #[tokio::test(start_paused = true)]
     async fn the_idle_are_closed_in_time_and_the_busy_only_for_room() {
-        let (mut connections, activities) = (Connections::new(), [(); 3].map(|()| Arc::default()));
-        for activity in &activities {
-            connections.add(Arc::clone(activity), std::future::pending());
-        }
+        let mut connections = Connections::new();
+        let activities = [1, 2, 3].map(|host| add(&mut connections, host));
         let _import = RequestGuard::begin(&activities[1]);
         let mut open_after = async |seconds, short_of_files| {
             for _ in 0..seconds {
@@ -213,11 +252,11 @@ mod tests {
         let _export = RequestGuard::begin(&activities[2]);
         connections.sweep(false);
         connections.most = 2;
-        connections.add(Arc::default(), std::future::pending());
+        add(&mut connections, 4);
         assert!(connections.is_full());
         tokio::time::sleep(MAX_IDLE_WHEN_FULL).await;
         connections.sweep(false);
         connections.one_ends().await;
-        assert!(connections.open.values().map(Connection::is_busy).eq([true]));
+        assert!(connections.open.values().map(|open| open.activity.is_busy()).eq([true]));
     }
 }

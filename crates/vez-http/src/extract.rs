@@ -78,14 +78,6 @@ pub(crate) async fn read_body(body: Body, limit: usize) -> Result<Bytes, Problem
         return Ok(Bytes::new());
     }
     let patience = BODY_TIMEOUT + Duration::from_secs((limit / SLOWEST_UPLOAD) as u64);
-    read_within(body, limit, patience).await
-}
-
-pub(crate) async fn read_within(
-    body: Body,
-    limit: usize,
-    patience: Duration,
-) -> Result<Bytes, Problem> {
     match tokio::time::timeout(patience, Limited::new(body, limit).collect()).await {
         Ok(Ok(body)) => Ok(body.to_bytes()),
         Ok(Err(error)) if error.is::<LengthLimitError>() => {

@@ -4,6 +4,7 @@
 //! renders the result. It decides nothing.
 
 mod access;
+mod activity;
 mod api;
 mod client;
 mod connections;

@@ -20,24 +20,23 @@ use hyper::service::service_fn;
 use hyper_util::rt::{TokioExecutor, TokioIo};
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
-use tokio::time::MissedTickBehavior;
+use tokio::time::{Instant, sleep_until};
 use tokio_rustls::Accept;
+use tokio_util::io::InspectReader;
 use tower::{Layer, Service};
 use tracing::Instrument;
 use vez_app::App;
 
 use crate::Tls;
+use crate::activity::{Activity, Intake, MAX_HEAD_BYTES, RequestGuard};
 use crate::client::Peer;
-use crate::connections::{Connections, RequestGuard};
+use crate::connections::{Connections, WARN_EVERY};
 use crate::cors;
 use crate::spans::request_span;
 use crate::unread::Unread;
 
 /// The operating system lowers this to its own maximum.
 const BACKLOG: u32 = 65_535;
-
-/// Room for a shop's own cookies beside ours.
-const MAX_HEAD_BYTES: usize = 64 * 1024;
 
 /// The most requests at once on one HTTP/2 connection.
 const MAX_STREAMS: u32 = 100;
@@ -52,8 +51,11 @@ const LAST_CALL: Duration = Duration::from_millis(300);
 /// How long requests in progress have to finish when the server stops.
 const DRAIN_TIME: Duration = Duration::from_secs(5);
 
-/// How often to look for stalled connections, and to retry a failed `accept`.
+/// How often to look for stalled connections.
 const SWEEP_EVERY: Duration = Duration::from_millis(500);
+
+/// The same while no connection can be accepted. A failed `accept` is then tried again.
+const SWEEP_EVERY_WHEN_FULL: Duration = Duration::from_millis(50);
 
 pub fn bind(address: SocketAddr) -> io::Result<TcpListener> {
     let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
@@ -70,14 +72,14 @@ pub async fn serve(
     tls: Option<Tls>,
     stop: impl Future<Output = ()>,
 ) {
-    let (mut connections, mut has_failed) = (Connections::new(), false);
-    let mut sweeps = tokio::time::interval(SWEEP_EVERY);
-    sweeps.set_missed_tick_behavior(MissedTickBehavior::Delay);
+    let (mut connections, mut has_failed, mut warned_at) = (Connections::new(), false, None);
+    let (intake, mut swept_at) = (Arc::<Intake>::default(), Instant::now());
     let tls = tls.map(|tls| tls.acceptor());
     let take = |connections: &mut Connections, (stream, peer): (TcpStream, SocketAddr)| {
         stream.set_nodelay(true).ok();
-        let peer = Peer { address: peer.ip(), activity: Arc::default() };
-        let (activity, app, router) = (peer.activity.clone(), app.clone(), router.clone());
+        let peer = Peer { address: peer.ip(), activity: Arc::new(Activity::new(intake.clone())) };
+        let (activity, app, router) =
+            ((peer.address, peer.activity.clone()), app.clone(), router.clone());
         let responder = Responder { peer, app, router, is_secure: tls.is_some() };
         match &tls {
             None => connections.add(activity, responder.serve_http1(stream)),
@@ -86,16 +88,25 @@ pub async fn serve(
     };
     tokio::pin!(stop);
     loop {
+        let can_accept = !has_failed && !connections.is_full();
+        let sweep_at = swept_at + if can_accept { SWEEP_EVERY } else { SWEEP_EVERY_WHEN_FULL };
         tokio::select! {
             biased;
             () = &mut stop => break,
-            _ = sweeps.tick() => connections.sweep(std::mem::take(&mut has_failed)),
+            () = sleep_until(sweep_at) => {
+                connections.sweep(std::mem::take(&mut has_failed));
+                swept_at = Instant::now();
+            }
+            () = intake.needs_sweep() => connections.sweep(false),
             Some(()) = connections.one_ends() => {}
-            accepted = listener.accept(), if !has_failed && !connections.is_full() => match accepted {
+            accepted = listener.accept(), if can_accept => match accepted {
                 Ok(accepted) => take(&mut connections, accepted),
                 Err(error) if error.kind() == io::ErrorKind::ConnectionAborted => {}
                 Err(error) => {
-                    tracing::warn!(%error, "cannot accept a connection");
+                    if warned_at.is_none_or(|at: Instant| at.elapsed() >= WARN_EVERY) {
+                        tracing::warn!(%error, "cannot accept a connection");
+                        warned_at = Some(Instant::now());
+                    }
                     has_failed = true;
                 }
             },
@@ -133,6 +144,7 @@ impl Responder {
     }
 
     async fn serve_http1(self, stream: impl AsyncRead + AsyncWrite + Unpin) {
+        let stream = InspectReader::new(stream, |read| self.peer.activity.note_read(read.len()));
         let mut http = http1::Builder::new();
         // Replies are small, so copying the head and body together is faster than a vectored write.
         http.header_read_timeout(None).max_buf_size(MAX_HEAD_BYTES).writev(false);
@@ -163,7 +175,7 @@ impl Responder {
         let (cors, span) = (cors::policy_for(&request, &site), request_span(&request));
         let is_preflight = cors.is_some() && request.method() == Method::OPTIONS;
         let (is_secure, can_close) = (self.is_secure, request.version() != Version::HTTP_2);
-        let (request, unread) = Unread::of(request);
+        let (request, unread) = Unread::of(request, &self.peer.activity);
         let response = match cors {
             None => self.router.clone().call(request).left_future(),
             Some(cors) => cors.layer(self.router.clone()).call(request).right_future(),

@@ -4,15 +4,18 @@
 //! or proxy would be lost. So Vez reads the rest first, or replies with `Connection: close`.
 
 use std::pin::Pin;
-use std::task::{Context, Poll};
+use std::sync::Arc;
+use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
 use axum::body::{Body, Bytes, HttpBody};
-use axum::http::Request;
+use axum::http::{HeaderValue, Request, Version};
+use http_body_util::{BodyExt, Limited};
 use hyper::body::{Frame, Incoming, SizeHint};
 use tokio::sync::oneshot;
 
-use crate::extract::{MAX_BODY_BYTES, read_within};
+use crate::activity::{Activity, Arrival};
+use crate::extract::MAX_BODY_BYTES;
 
 /// How long a reply waits for the rest of an unused body.
 const LONGEST_WAIT: Duration = Duration::from_secs(1);
@@ -21,12 +24,18 @@ const LONGEST_WAIT: Duration = Duration::from_secs(1);
 pub(crate) struct Unread(Option<oneshot::Receiver<Incoming>>);
 
 impl Unread {
-    pub fn of(request: Request<Incoming>) -> (Request<Body>, Self) {
+    pub fn of(request: Request<Incoming>, activity: &Arc<Activity>) -> (Request<Body>, Self) {
         if request.body().is_end_stream() {
             return (request.map(|_| Body::empty()), Self(None));
         }
         let (back, rest) = oneshot::channel();
-        (request.map(|body| Body::new(BorrowedBody(Some((body, back))))), Self(Some(rest)))
+        let mut arrival = Arrival::begin(activity);
+        // The heads of HTTP/1 are counted as they are read.
+        if request.version() == Version::HTTP_2 {
+            arrival.add(request.headers().values().map(HeaderValue::len).sum());
+        }
+        let borrow = |body| Body::new(BorrowedBody { body: Some((body, back)), arrival });
+        (request.map(borrow), Self(Some(rest)))
     }
 
     /// Reads and drops the rest. Returns whether the connection can carry another request.
@@ -35,13 +44,23 @@ impl Unread {
         if rest.size_hint().lower() > MAX_BODY_BYTES as u64 {
             return false;
         }
+        let mut rest = Limited::new(rest, MAX_BODY_BYTES);
+        let reaches_end = async move {
+            while let Some(frame) = rest.frame().await {
+                frame.ok()?;
+            }
+            Some(())
+        };
         // Boxed, to keep the future small for the many requests that never reach this line.
-        Box::pin(read_within(Body::new(rest), MAX_BODY_BYTES, LONGEST_WAIT)).await.is_ok()
+        Box::pin(tokio::time::timeout(LONGEST_WAIT, reaches_end)).await == Ok(Some(()))
     }
 }
 
 /// A body that goes back to its [`Unread`] if it is dropped before its end.
-struct BorrowedBody(Option<(Incoming, oneshot::Sender<Incoming>)>);
+struct BorrowedBody {
+    body: Option<(Incoming, oneshot::Sender<Incoming>)>,
+    arrival: Arrival,
+}
 
 impl HttpBody for BorrowedBody {
     type Data = Bytes;
@@ -51,17 +70,22 @@ impl HttpBody for BorrowedBody {
         mut self: Pin<&mut Self>,
         context: &mut Context<'_>,
     ) -> Poll<Option<hyper::Result<Frame<Bytes>>>> {
-        self.0.as_mut().map_or(Poll::Ready(None), |(body, _)| Pin::new(body).poll_frame(context))
+        let Some((body, _)) = &mut self.body else { return Poll::Ready(None) };
+        let frame = ready!(Pin::new(body).poll_frame(context));
+        if let Some(Ok(frame)) = &frame {
+            self.arrival.add(frame.data_ref().map_or(0, Bytes::len));
+        }
+        Poll::Ready(frame)
     }
 
     fn size_hint(&self) -> SizeHint {
-        self.0.as_ref().map_or_else(SizeHint::default, |(body, _)| body.size_hint())
+        self.body.as_ref().map_or_else(SizeHint::default, |(body, _)| body.size_hint())
     }
 }
 
 impl Drop for BorrowedBody {
     fn drop(&mut self) {
-        if let Some((body, back)) = self.0.take().filter(|(body, _)| !body.is_end_stream()) {
+        if let Some((body, back)) = self.body.take().filter(|(body, _)| !body.is_end_stream()) {
             back.send(body).ok();
         }
     }

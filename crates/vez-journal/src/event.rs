@@ -331,7 +331,11 @@ impl Event {
             | Self::Noted { action: Action::OrdersExported, .. }
             | Self::PlacesEnded { ending: Ending::AtLimit, .. }
             | Self::AlertRaised {
-                alert: Alert::OffersWaiting | Alert::PaidMessages(_) | Alert::FileNotApplied,
+                alert:
+                    Alert::OffersWaiting
+                    | Alert::PaidMessages(_)
+                    | Alert::FileNotApplied
+                    | Alert::StoreNearlyFull,
             } => format >= 4,
             _ => true,
         }

@@ -32,6 +32,7 @@ pub enum Alert {
     #[n(6)] OffersWaiting,
     #[n(7)] PaidMessages(#[n(0)] #[serde(serialize_with = "export::channel")] ChannelIndex),
     #[n(8)] FileNotApplied,
+    #[n(9)] StoreNearlyFull,
 }
 
 /// An action of the operator that no other event shows.

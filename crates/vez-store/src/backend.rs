@@ -186,6 +186,18 @@ pub(crate) trait Metadata: Send + Sync {
     async fn lease(&self, name: &str, node: &str, ms: i64) -> Result<bool>;
 
     async fn risks(&self) -> Result<Vec<Risk>>;
+
+    /// `None` if the database has no limit, or cannot tell.
+    async fn space(&self) -> Result<Option<Space>> {
+        Ok(None)
+    }
+}
+
+/// How much the database can hold, in bytes.
+#[derive(Clone, Copy, Debug)]
+pub struct Space {
+    pub free: u64,
+    pub total: u64,
 }
 
 /// A setting of the database that can lose acknowledged writes.

@@ -29,7 +29,7 @@ mod snapshots;
 mod sqlite;
 mod store;
 
-pub use backend::{Appended, Risk, SaleEntry};
+pub use backend::{Appended, Risk, SaleEntry, Space};
 pub use backup::{Copied, Restoring, SESSIONS, is_backup};
 pub use chain::{Batch, Head, Incarnation};
 pub use error::StoreError;

@@ -6,7 +6,7 @@ use vez_journal::{FORMAT, Format};
 
 use crate::Store;
 use crate::StoreError;
-use crate::backend::{PAGE, Risk};
+use crate::backend::{PAGE, Risk, Space};
 
 impl Store {
     pub async fn value(&self, name: &str) -> Result<Option<Vec<u8>>, StoreError> {
@@ -91,6 +91,11 @@ impl Store {
     pub async fn lease(&self, name: &str, length: Duration) -> Result<bool, StoreError> {
         let ms = i64::try_from(length.as_millis()).unwrap_or(i64::MAX);
         self.metadata.lease(name, &self.node, ms).await
+    }
+
+    /// `None` if the database has no limit, or cannot tell, as PostgreSQL cannot.
+    pub async fn space(&self) -> Result<Option<Space>, StoreError> {
+        self.metadata.space().await
     }
 
     pub async fn risks(&self) -> Result<Vec<Risk>, StoreError> {

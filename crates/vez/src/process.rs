@@ -14,6 +14,9 @@ use crate::failure::Failure;
 
 pub const DEFAULT_LISTEN: &str = "127.0.0.1:8080";
 
+/// A file has reached the limit on its size. Linux and macOS have the same number.
+const SIGXFSZ: i32 = 25;
+
 /// Unlike `println!`, this does not panic when the reader has gone.
 pub fn print(line: &str) -> Result<(), Failure> {
     match writeln!(io::stdout(), "{line}") {
@@ -61,7 +64,11 @@ pub fn block_on(work: impl Future<Output = Result<(), Failure>>) -> Result<(), F
         .enable_all()
         .build()
         .map_err(|error| Failure::failed(format!("cannot start: {error}")))?
-        .block_on(work)
+        .block_on(async {
+            // By default this signal ends the process. With a handler, the write fails as on a full disk.
+            let _too_large = on(SignalKind::from_raw(SIGXFSZ))?;
+            work.await
+        })
 }
 
 /// For clap: `127.0.0.1:8080`, `[::]:8080` or `localhost:8080`.

@@ -1,5 +1,7 @@
 //! Finding, changing and erasing people's records.
 
+use std::collections::BTreeSet;
+
 use ring::hmac;
 use vez_contact::{Country, Person};
 use vez_core::{Action, Actor, Command, HoldView, Moment, PersonId};
@@ -113,10 +115,15 @@ impl People<'_> {
         people: &[PersonId],
     ) -> Result<Vec<PersonId>, EngineError> {
         let mut identity_records = Vec::new();
+        let (going, mut seen) = (BTreeSet::from_iter(people), BTreeSet::new());
         for detail in self.people(people).await?.iter().flat_map(Person::split_details).flatten() {
-            let identity_record =
-                self.store.people_with(self.identity_record(&detail).keys).await?;
-            let is_going = |id: &PersonId| people.contains(id) || identity_record.contains(&id.0);
+            // Thousands of records can have the same address, and it is looked up once.
+            let keys = self.identity_record(&detail).keys;
+            if !seen.insert(keys.clone()) {
+                continue;
+            }
+            let identity_record = self.store.people_with(keys).await?;
+            let is_going = |id: &PersonId| going.contains(id) || identity_record.contains(&id.0);
             if self.find_people(&detail).await?.iter().all(is_going) {
                 identity_records.extend(identity_record.into_iter().map(PersonId));
             }

@@ -41,11 +41,11 @@ impl Sale {
             .collect()
     }
 
-    pub(crate) fn file_alert(&self, applied: bool) -> Option<Event> {
-        let alert = Alert::FileNotApplied;
-        match (applied, self.figures.alerts.contains_key(&alert)) {
-            (false, false) => Some(Event::AlertRaised { alert }),
-            (true, true) => Some(Event::AlertCleared { alert }),
+    /// For an alert whose cause is outside the sale.
+    pub(crate) fn set_alert(&self, alert: Alert, raised: bool) -> Option<Event> {
+        match (raised, self.figures.alerts.contains_key(&alert)) {
+            (true, false) => Some(Event::AlertRaised { alert }),
+            (false, true) => Some(Event::AlertCleared { alert }),
             _ => None,
         }
     }
@@ -88,8 +88,8 @@ impl Sale {
                     figures.channels.get(&channel).and_then(|deliveries| deliveries.withheld_at);
                 is_used(channel) && withheld_at.is_some_and(|at| now.since(at) < Span::days(1))
             }
-            // Only `file_alert` changes this one.
-            Alert::FileNotApplied => is_raised,
+            // Only `set_alert` changes these.
+            Alert::FileNotApplied | Alert::StoreNearlyFull => is_raised,
             Alert::OfferTime => self.suggested_offer_time().is_some_and(|suggested| {
                 let ratio = suggested.0 as f64 / self.settings.waitlist.offer_time.0 as f64;
                 is_open && (ratio > limit(1.2, 1.0) || ratio < limit(0.4, 0.5))

@@ -292,6 +292,11 @@ impl Sale {
                 "sales".to_owned(),
                 "the sale keeps its settings, because a node started with a file that is older or that the sale refuses. The log has the cause. Correct the file on every node, and send SIGHUP".to_owned(),
             ),
+            Alert::StoreNearlyFull => (
+                "store_nearly_full",
+                "store".to_owned(),
+                "new visitors are refused, because the store is nearly full. Those who have a place, an entry or a hold can finish. Add disk space or raise Redis's maxmemory, or delete old sales".to_owned(),
+            ),
             Alert::ChannelBacklog(_) => (
                 "channel_backlog",
                 format!("channels.{name}.rate"),

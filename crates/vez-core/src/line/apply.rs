@@ -52,6 +52,7 @@ impl Line {
             }
             Event::WantsNamed { place, ref wants } => self.update(place, |place| {
                 place.set_wants(wants.clone());
+                place.changes = place.changes.saturating_add(1);
                 place.hear(time);
             }),
             Event::Heard { ref places } => {
@@ -263,6 +264,7 @@ impl Line {
                 has_lapsed: false,
                 state,
                 moves: 0,
+                changes: 0,
                 extras: None,
             },
         );

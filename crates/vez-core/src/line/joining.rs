@@ -9,7 +9,7 @@ use crate::Sale;
 use crate::clock::SaleTime;
 use crate::command::Decision;
 use crate::holds::Owner;
-use crate::limits::{MAX_PLACES, MAX_RANK, MAX_WANTS};
+use crate::limits::{MAX_CHANGES, MAX_PLACES, MAX_RANK, MAX_WANTS};
 
 impl Sale {
     pub(crate) fn join(
@@ -110,6 +110,9 @@ impl Sale {
         }
         let wants = self.wants_in(ids, quantity)?;
         let changed = wants.as_ref() != place.wants();
+        if changed && place.changes >= MAX_CHANGES {
+            return Err(Refusal::limit("the number of changes to one place's wants", MAX_CHANGES));
+        }
         Ok((
             Outcome::Place(number),
             Vec::from_iter(changed.then_some(Event::WantsNamed { place: number, wants })),

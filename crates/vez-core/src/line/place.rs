@@ -20,6 +20,8 @@ pub(crate) struct Place {
     #[n(4)] pub state: PlaceState,
     #[n(5)] pub moves: u8,
     #[n(6)] pub extras: Option<Shared<Extras>>,
+    /// How often its wants have changed.
+    #[n(7)] pub changes: u8,
 }
 
 const _: () = assert!(size_of::<Option<Place>>() <= 40, "a waiting place has 64 bytes in all");

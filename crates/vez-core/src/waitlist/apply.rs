@@ -53,6 +53,7 @@ impl Waitlist {
                 self.update(entry, |entry| {
                     (entry.party.wants, entry.party.min_quantity) = (wants.clone(), min_quantity);
                     (entry.history.skips, entry.history.missed) = (0, Vec::new());
+                    entry.history.changes = entry.history.changes.saturating_add(1);
                 })
             }
             Event::EntryContactsChanged { entry, ref party, reach, confirm_by } => {
@@ -131,7 +132,10 @@ impl Waitlist {
             Event::PrioritySet { entry, priority, .. } => {
                 self.update(entry, |entry| entry.priority = priority)
             }
-            Event::ReachChanged { entry, reach } => self.update(entry, |entry| entry.reach = reach),
+            Event::ReachChanged { entry, reach } => self.update(entry, |entry| {
+                (entry.reach, entry.history.changes) =
+                    (reach, entry.history.changes.saturating_add(1))
+            }),
             Event::LinkResent { entry, by_operator } => self.update(entry, |entry| {
                 let (count, since) = entry.resends_so_far(time);
                 entry.history.resends = (count + u32::from(!by_operator), since);

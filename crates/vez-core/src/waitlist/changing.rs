@@ -11,7 +11,7 @@ use super::entering::require_priority;
 use super::entry::{EntryState, EntryStatus, Obstacle};
 use crate::command::Decision;
 use crate::holds::HoldState;
-use crate::limits::MAX_PRIORITY;
+use crate::limits::{MAX_CHANGES, MAX_PRIORITY};
 use crate::{Refusal, Sale};
 
 impl Sale {
@@ -35,6 +35,13 @@ impl Sale {
         let entry = self.waitlist.known(number)?;
         let is_held_back = entry.state == EntryState::PassedOver(Obstacle::Unreachable)
             || (entry.state == EntryState::Waiting && !entry.history.missed.is_empty());
+        // Otherwise, declining and trying again would make offers without end.
+        if is_held_back && entry.history.offers >= MAX_CHANGES.into() {
+            return Err(Refusal::limit(
+                "the number of offers that one entry asks for",
+                MAX_CHANGES,
+            ));
+        }
         changed(number, is_held_back.then_some(Event::EntryResumed { entry: number }))
     }
 
@@ -49,8 +56,15 @@ impl Sale {
     }
 
     pub(crate) fn set_reach(&self, number: EntryNumber, reach: Reach) -> Decision {
-        let differs = self.waitlist.live(number)?.reach != reach;
-        changed(number, differs.then_some(Event::ReachChanged { entry: number, reach }))
+        let entry = self.waitlist.live(number)?;
+        // Stopping messages is always allowed.
+        if reach.without(entry.reach) != Reach::default() {
+            require_changes_left(entry.history.changes)?;
+        }
+        changed(
+            number,
+            (entry.reach != reach).then_some(Event::ReachChanged { entry: number, reach }),
+        )
     }
 
     pub(crate) fn set_priority(&self, number: EntryNumber, priority: Priority) -> Decision {
@@ -171,6 +185,13 @@ impl Sale {
         };
         by_ending.into_iter().map(ended).collect()
     }
+}
+
+pub(super) fn require_changes_left(changes: u8) -> Result<(), Refusal> {
+    if changes >= MAX_CHANGES {
+        return Err(Refusal::limit("the number of changes to one entry", MAX_CHANGES));
+    }
+    Ok(())
 }
 
 pub(crate) fn changed(entry: EntryNumber, events: impl IntoIterator<Item = Event>) -> Decision {

@@ -2,6 +2,7 @@
 
 use vez_journal::{Claims, Contact, EntryNumber, Event, Moment, Origin, Outcome, Party};
 
+use super::changing::require_changes_left;
 use super::entry::{Entry, EntryState, Obstacle};
 use crate::Sale;
 use crate::command::{Application, Decision};
@@ -19,6 +20,7 @@ impl Sale {
         if (&wants, min_quantity) == (&entry.party.wants, entry.party.min_quantity) {
             return Ok((Outcome::Entry(number), Vec::new()));
         }
+        require_changes_left(entry.history.changes)?;
         if self.room_of(self.visitor_of(&entry.party)) < wants.quantity {
             return Err(self.already_bought());
         }

@@ -81,6 +81,8 @@ pub(crate) struct History {
     #[n(11)] pub was_drawn: bool,
     /// Only for a party.
     #[n(12)] pub visit: Option<Box<Visit>>,
+    /// How often its wants or its reach have changed.
+    #[n(13)] pub changes: u8,
 }
 
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]

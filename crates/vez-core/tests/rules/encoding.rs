@@ -173,6 +173,7 @@ fn every_event() -> Vec<Event> {
     events.extend(every_order_event());
     events.extend(every_ticket_event());
     events.extend(every_party_event());
+    events.push(Event::AlertRaised { alert: Alert::StoreNearlyFull });
     events
 }
 

@@ -9,7 +9,7 @@ use vez_journal::{FORMAT, Format};
 
 use super::Redis;
 use crate::StoreError;
-use crate::backend::{Beat, Metadata, Result, Risk};
+use crate::backend::{Beat, Metadata, Result, Risk, Space};
 use crate::barrier::LIVE_FOR_MS;
 use crate::pool::Purpose::{Housekeeping, People};
 
@@ -61,6 +61,13 @@ impl Metadata for Redis {
 
     async fn lease(&self, name: &str, node: &str, ms: i64) -> Result<bool> {
         self.read(Housekeeping, "lease", (name, node, ms)).await
+    }
+
+    async fn space(&self) -> Result<Option<Space>> {
+        let info: InfoDict = self.command(Housekeeping, redis::cmd("INFO").arg("memory")).await?;
+        let [total, used, uncounted] = ["maxmemory", "used_memory", "mem_not_counted_for_evict"]
+            .map(|name| info.get::<u64>(name).unwrap_or(0));
+        Ok((total > 0).then(|| Space { free: (total + uncounted).saturating_sub(used), total }))
     }
 
     async fn risks(&self) -> Result<Vec<Risk>> {

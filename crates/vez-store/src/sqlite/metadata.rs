@@ -5,7 +5,7 @@ use rusqlite::{OptionalExtension, params};
 use vez_journal::{FORMAT, Format};
 
 use super::Sqlite;
-use crate::backend::{Beat, Metadata, Result, Risk};
+use crate::backend::{Beat, Metadata, Result, Risk, Space};
 
 #[async_trait]
 impl Metadata for Sqlite {
@@ -74,5 +74,26 @@ impl Metadata for Sqlite {
 
     async fn risks(&self) -> Result<Vec<Risk>> {
         Ok(Vec::new())
+    }
+
+    /// The disk, or the limit on a file's size if that is reached first.
+    async fn space(&self) -> Result<Option<Space>> {
+        let sql = "SELECT file, page_count * page_size, freelist_count * page_size
+                   FROM pragma_database_list, pragma_page_count, pragma_freelist_count, pragma_page_size
+                   WHERE name = 'main'";
+        let sizes =
+            self.writer.run(move |db| db.prepare_cached(sql)?.query_one([], |row| row.try_into()));
+        let (path, size, reusable): (String, i64, i64) = sizes.await?;
+        let disk =
+            rustix::fs::statvfs(path).ok().filter(|disk| disk.f_blocks > 0).map(|disk| Space {
+                free: disk.f_bavail.saturating_mul(disk.f_frsize),
+                total: disk.f_blocks.saturating_mul(disk.f_frsize),
+            });
+        let limit =
+            rlimit::Resource::FSIZE.get_soft().ok().filter(|&bytes| bytes != rlimit::INFINITY);
+        let file =
+            limit.map(|total| Space { free: total.saturating_sub(size.unsigned_abs()), total });
+        let tightest = disk.into_iter().chain(file).min_by_key(|space| space.free);
+        Ok(tightest.map(|space| Space { free: space.free + reusable.unsigned_abs(), ..space }))
     }
 }

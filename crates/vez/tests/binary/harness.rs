@@ -124,6 +124,12 @@ impl Server {
         rlimit::prlimit(process, rlimit::Resource::NOFILE, Some((most, most)), None).unwrap();
     }
 
+    /// Changes its limit on a file's size, behind its back.
+    pub fn limit_file_size(&self, bytes: u64) {
+        let (process, limit) = (self.process.0.id().cast_signed(), (bytes, rlimit::INFINITY));
+        rlimit::prlimit(process, rlimit::Resource::FSIZE, Some(limit), None).unwrap();
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
     }

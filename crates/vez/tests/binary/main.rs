@@ -10,6 +10,7 @@ mod crash;
 mod faults;
 mod figures;
 mod formats;
+mod full_store;
 mod fuzzing;
 mod gate;
 mod halts;

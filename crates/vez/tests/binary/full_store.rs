@@ -1,0 +1,72 @@
+//! A store that fills up.
+
+use futures_util::future::join_all;
+use vez_testbed::{Database, on_stores};
+
+use crate::cluster::{node, one, selling, until_status};
+use crate::harness::*;
+
+on_stores!([redis] { a_flood_of_entries_leaves_redis_room_to_sell_and_to_close, });
+
+fn without_a_line() -> Value {
+    selling(1, json!({ "line": false, "waitlist": { "confirm": false } }))
+}
+
+/// Enters large entries until they are refused. Those who came before must not notice.
+async fn flood(server: &Server, make_room: impl FnOnce()) {
+    let hold = server.hold_directly(one()).await;
+    let enter = async |number: u32| {
+        let (email, token) = (format!("{number}@mail.example"), "t".repeat(2_000));
+        let entry =
+            json!({ "wants": ["42"], "email": email, "fcm_token": token, "name": "n".repeat(200) });
+        server.post("~/entry", "", entry).await
+    };
+    let first = text(&enter(0).await.is(201)["token"]);
+    let mut numbers = 1..100_000;
+    let refusal = loop {
+        let replies = join_all(numbers.by_ref().take(16).map(enter)).await;
+        assert!(!replies.is_empty(), "the store never filled");
+        if let Some(reply) = replies.into_iter().find(|reply| reply.status != 201) {
+            break reply;
+        }
+    };
+    assert!(refusal.refuses(503, "unavailable").contains("nearly full"), "{}", refusal.text);
+    assert_eq!(server.stats().await["alerts"][0]["code"], "store_nearly_full");
+    server.get("/readyz", "").await.is(200);
+    server.get("~/entry", &first).await.is(200);
+    assert_eq!(server.pay(&hold, "pix").await, "sold");
+    server.post("@/close", ADMIN, json!({})).await.is(200);
+
+    make_room();
+    server.logs("the store has room again").await;
+    server.call(Method::PUT, "@/message", ADMIN, json!({ "text": "Obrigado" })).await.is(200);
+    assert_eq!(server.stats().await["alerts"], json!([]));
+}
+
+async fn a_flood_of_entries_leaves_redis_room_to_sell_and_to_close(database: Database) {
+    database.run("CONFIG SET maxmemory 6mb");
+    let server = node(&without_a_line(), &database.url()).await;
+    flood(&server, || drop(database.run("CONFIG SET maxmemory 0"))).await;
+}
+
+#[tokio::test]
+async fn a_flood_of_entries_leaves_a_file_room_to_sell_and_to_close() {
+    let server = Server::start(&without_a_line().to_string(), true).await;
+    server.limit_file_size(4 << 20);
+    flood(&server, || server.limit_file_size(rlimit::INFINITY)).await;
+}
+
+#[tokio::test]
+async fn a_limit_on_a_files_size_is_a_full_disk() {
+    let server = Server::start(&without_a_line().to_string(), true).await;
+    let hold = server.hold_directly(one()).await;
+    server.limit_file_size(16 << 10);
+    server
+        .on_hold(&hold, "/confirm", json!({ "payment": "pix" }))
+        .await
+        .refuses(503, "unavailable");
+    server.logs("cannot record the heartbeat").await;
+    server.limit_file_size(rlimit::INFINITY);
+    until_status(&server, "@/stats", 200).await;
+    assert_eq!(server.pay(&hold, "pix").await, "sold");
+}
