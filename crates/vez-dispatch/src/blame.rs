@@ -8,16 +8,17 @@
 /// The others that must pass before each of an item's strikes.
 const OTHERS_PASSED: u64 = 3;
 
-/// This many new items refused in a row show a limit.
-const IN_A_ROW: u32 = 4;
+/// Many new items being refused show a limit. Each scores this much, and each answer takes off one.
+const REFUSAL_SCORE: u32 = 3;
+const SCORE_OF_A_LIMIT: u32 = 4 * REFUSAL_SCORE;
 
 /// One item's refusals.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Refusals {
     count: u64,
     strikes: u32,
-    /// [`Blame::answers`] at the first one, and at the latest strike.
-    answers_before: (u64, u64),
+    /// [`Blame::answers`] at the latest strike, or else at the first refusal.
+    answers_before: u64,
     /// Whether the latest one had `Retry-After`.
     pub had_wait: bool,
 }
@@ -41,7 +42,7 @@ pub(crate) struct Blame {
     answers: u64,
     /// Whether the latest reply was a refusal that no item explains.
     was_refused: bool,
-    first_refusals_in_a_row: u32,
+    score: u32,
     has_limit: bool,
     /// Whether an item was found to be at fault, and no refused item has passed since.
     suspects_items: bool,
@@ -55,7 +56,8 @@ impl Blame {
     pub fn needs_others_before(&self, refusals: Refusals) -> bool {
         let is_suspect =
             refusals.count > 1 || refusals.any() && (self.suspects_items || refusals.had_wait);
-        is_suspect && self.others_sent <= OTHERS_PASSED + refusals.count % 3
+        let is_early = self.answers - refusals.answers_before < OTHERS_PASSED;
+        is_suspect && (is_early || self.others_sent <= OTHERS_PASSED + refusals.count % 3)
     }
 
     pub fn sent(&mut self, refusals: Refusals) {
@@ -64,8 +66,8 @@ impl Blame {
 
     /// The destination has dealt with an item.
     pub fn answered(&mut self, refusals: Refusals) {
-        (self.answers, self.was_refused, self.first_refusals_in_a_row) =
-            (self.answers + 1, false, 0);
+        (self.answers, self.was_refused) = (self.answers + 1, false);
+        self.score = self.score.saturating_sub(1);
         if refusals.any() {
             (self.has_limit, self.suspects_items) = (true, false);
         }
@@ -74,21 +76,19 @@ impl Blame {
     /// `is_blocked` if the destination seems to be refusing everything.
     pub fn refused(&mut self, refusals: &mut Refusals, is_blocked: bool) -> Cause {
         if !refusals.any() {
-            self.others_sent = if self.suspects_items { self.others_sent } else { 0 };
-            refusals.answers_before = (self.answers, self.answers);
-            self.first_refusals_in_a_row += 1;
-            self.has_limit |= self.first_refusals_in_a_row >= IN_A_ROW;
+            refusals.answers_before = self.answers;
+            self.score = self.score.saturating_add(REFUSAL_SCORE);
+            self.has_limit |= self.score >= SCORE_OF_A_LIMIT;
         }
-        let (first, latest) = refusals.answers_before;
         let is_alone = !self.was_refused && !is_blocked;
-        let is_strike = is_alone && self.answers - latest >= OTHERS_PASSED;
+        let is_strike = is_alone && self.answers - refusals.answers_before >= OTHERS_PASSED;
         refusals.count += 1;
         if is_strike {
-            (refusals.strikes, refusals.answers_before.1) = (refusals.strikes + 1, self.answers);
+            (refusals.strikes, refusals.answers_before) = (refusals.strikes + 1, self.answers);
         }
         let is_at_fault = match self.has_limit {
             true => is_strike && refusals.strikes > 1,
-            false => is_strike || self.suspects_items && self.answers > first,
+            false => is_strike || self.suspects_items && refusals.count > 1,
         };
         (self.was_refused, self.suspects_items) =
             (!is_at_fault, self.suspects_items || is_at_fault);

@@ -201,9 +201,10 @@ where
 
     /// An item that failed before may itself be the problem. A new one shows whether it is.
     fn prefers_new(&self) -> bool {
-        self.backlog.first().is_some_and(|job| match self.pacer.blocked_since() {
-            Some(_) => job.failures > 0 || job.tries > 1 || job.refusals.had_wait,
-            None => self.blame.needs_others_before(job.refusals),
+        self.backlog.first().is_some_and(|job| {
+            let has_failed = job.failures > 0 || job.tries > 1 && !job.refusals.any();
+            self.blame.needs_others_before(job.refusals)
+                || has_failed && self.pacer.blocked_since().is_some()
         })
     }
 

@@ -19,11 +19,15 @@ async fn send(
     (latency, names_waits): (f64, bool),
     mut refuses: impl FnMut(u32, f64) -> Option<f64>,
 ) -> Ending {
+    fastrand::seed(items.into());
     let (queue, input) = tokio::sync::mpsc::channel(items as usize);
     (0..items).for_each(|item| queue.try_send(item).unwrap());
     drop(queue);
     let (start, mut last_accepted, mut failed) = (Instant::now(), 0.0, Vec::new());
-    let mut dispatcher = Dispatcher::new(Options::default(), input, |&item: &u32| {
+    let mut options = Options::default();
+    // The slowest batches here take over an hour.
+    options.deadline *= 24;
+    let mut dispatcher = Dispatcher::new(options, input, |&item: &u32| {
         let (now, mut hints) = (start.elapsed().as_secs_f64(), Hints::default());
         let wait = refuses(item, now);
         hints.retry_after =
@@ -46,10 +50,15 @@ async fn send(
 
 #[tokio::test(start_paused = true)]
 async fn items_that_are_always_refused_fail_and_the_rest_go_at_full_pace() {
+    let every_tenth = Vec::from_iter((9..200).step_by(10));
     let every_twentieth = Vec::from_iter((5..3_000).step_by(20));
-    for (items, bad) in
-        [(200, vec![5]), (200, vec![0]), (200, vec![5, 6, 7]), (4_000, every_twentieth)]
-    {
+    for (items, bad) in [
+        (200, vec![5]),
+        (200, vec![0]),
+        (200, vec![5, 6, 7]),
+        (200, every_tenth),
+        (4_000, every_twentieth),
+    ] {
         for (names_waits, seconds) in [(false, 8.0), (true, 8.0 + 15.0 * bad.len().min(3) as f64)] {
             let refuses = |item, _| bad.contains(&item).then_some(10.0);
             let Ending { failed, last_accepted, limiter } =

@@ -50,7 +50,8 @@ async fn large_unfinished_requests_are_closed_and_a_small_one_is_not() {
 #[tokio::test]
 async fn one_place_or_entry_cannot_fill_the_journal() {
     let mut server =
-        Server::selling(&[("41", 0), ("42", 0), ("43", 1)], json!({ "line": { "max_active": 1 } })).await;
+        Server::selling(&[("41", 0), ("42", 0), ("43", 1)], json!({ "line": { "max_active": 1 } }))
+            .await;
     let (_first, token) = (server.join().await, server.join().await);
     for key in 0..50 {
         send(server.keyed("~/place", &token, &format!("{key:016}"), json!({}))).await.is(200);
