@@ -4,6 +4,7 @@ import { execFile } from "node:child_process";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
+import pLimit from "p-limit";
 import { figure } from "./support/figures.js";
 import { tempFolder } from "./support/lifetime.js";
 import * as receivers from "./support/receivers.js";
@@ -82,7 +83,7 @@ async function main(rounds, pacedOnly) {
   for (let round = 1; round <= rounds; round++) {
     console.error(`round ${round} of ${rounds}`);
     // The paced cases use little CPU, and can run side by side.
-    await Promise.all(Object.keys(PACED).map(record));
+    await pLimit(Number(process.env.LANES || Infinity)).map(Object.keys(PACED), record);
     for (const name of unlimited) await record(name);
   }
 
