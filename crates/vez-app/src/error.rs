@@ -150,7 +150,13 @@ impl From<Refusal> for Error {
             Refusal::AlreadyAdmitted | Refusal::WrongDoor | Refusal::TicketVoid => Code::NotSold,
             Refusal::StockCommitted { .. } | Refusal::QuotaCommitted { .. } => Code::StockCommitted,
             Refusal::KeyReused => Code::KeyReused,
-            Refusal::NotUpgraded | Refusal::StoreNearlyFull => Code::Unavailable,
+            Refusal::NotUpgraded => Code::Unavailable,
+            Refusal::TooManyChanges => {
+                return Self::new(Code::LimitReached, refusal.to_string()).about("changes");
+            }
+            Refusal::StoreNearlyFull => {
+                return Self::new(Code::Unavailable, refusal.to_string()).about("store");
+            }
         };
         Self::new(code, refusal.to_string())
     }

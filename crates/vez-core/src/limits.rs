@@ -93,6 +93,11 @@ pub const MAX_FAILED_NOTICES: u64 = 100_000;
 /// joins cannot block payments.
 pub const MAX_KEYS: usize = 20_000_000;
 
+/// A visitor's request that changes nothing uses up its key only while the sale has fewer keys than
+/// these, and so many more for each place and entry.
+pub const SPARE_KEYS: u64 = 10_000;
+pub const KEYS_PER_VISITOR: u64 = 10;
+
 /// In characters. The operator's message is sent with every poll.
 pub const MAX_MESSAGE: usize = 280;
 

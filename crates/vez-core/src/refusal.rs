@@ -2,6 +2,8 @@
 
 use vez_journal::Amount;
 
+use crate::limits::MAX_CHANGES;
+
 /// The messages are written for developers who use the API.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Refusal {
@@ -68,7 +70,9 @@ pub enum Refusal {
         "an older node is still running and could not read this; finish the upgrade, and try again"
     )]
     NotUpgraded,
-    #[error("the store is nearly full, so nobody new can join for now; try again later")]
+    #[error("the number of changes to one place or entry is limited to {MAX_CHANGES}")]
+    TooManyChanges,
+    #[error("the store is nearly full, so no place or entry is made for now; try again later")]
     StoreNearlyFull,
 }
 

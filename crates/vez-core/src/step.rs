@@ -9,7 +9,7 @@ use crate::Command;
 use crate::Holder;
 use crate::Refusal;
 use crate::Sale;
-use crate::limits::{MAX_KEYS, MAX_TASKS_PER_STEP};
+use crate::limits::{KEYS_PER_VISITOR, MAX_KEYS, MAX_TASKS_PER_STEP, SPARE_KEYS};
 
 /// Decides and applies commands and due tasks, and collects their events for the journal.
 ///
@@ -33,6 +33,13 @@ impl Sale {
     /// Whether a command with this key would be answered as a repeat.
     pub fn remembers(&self, key: Option<IdempotencyKey>) -> bool {
         key.is_some_and(|key| self.keys.find(&key).is_some())
+    }
+
+    /// Whether there are far more keys than honest visitors use. Otherwise one visitor could fill the
+    /// journal with new keys, for requests that change nothing.
+    fn has_excess_keys(&self) -> bool {
+        let visitors = self.line.in_memory() + self.waitlist.in_memory();
+        self.keys.len() as u64 >= SPARE_KEYS + KEYS_PER_VISITOR * visitors
     }
 
     /// A new sale, and the first events of its journal. `downtime` is the store's total so far, and
@@ -161,9 +168,8 @@ impl Step<'_> {
         }
         // The caller treats these outcomes as refusals, so a repeat is decided again.
         let is_final = !matches!(outcome, Outcome::AlreadyEntered(_) | Outcome::Deferred(_));
-        // A visitor could otherwise fill the journal with new keys, for requests that change nothing.
-        let is_kept =
-            !events.is_empty() || !(self.actor == Actor::Visitor || command.is_from_visitor());
+        let is_visitors = self.actor == Actor::Visitor || command.is_from_visitor();
+        let is_kept = !(events.is_empty() && is_visitors && self.sale.has_excess_keys());
         let key_used =
             key.filter(|_| is_final && is_kept).map(|key| Event::KeyUsed { key, outcome });
         let first_notice = self.sale.outbox.next_number();

@@ -73,8 +73,12 @@ impl Activity {
         self.running.load(Relaxed) <= self.arriving.load(Relaxed)
     }
 
+    pub fn is_trusted(&self) -> bool {
+        self.is_trusted.load(Relaxed)
+    }
+
     pub fn is_protected(&self) -> bool {
-        self.is_busy() && self.is_trusted.load(Relaxed)
+        self.is_busy() && self.is_trusted()
     }
 
     /// The bytes of its unfinished requests that count.

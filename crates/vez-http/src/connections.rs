@@ -29,7 +29,8 @@ const MAX_IDLE: Duration = Duration::from_secs(65);
 /// longer than the time for which Vez delays a refusal.
 const MAX_IDLE_WHEN_FULL: Duration = Duration::from_secs(3);
 
-/// The same for a network that has most of the connections, if Vez is only waiting for the client.
+/// The same for a network that has most of the connections, if Vez is only waiting for a client
+/// that has shown no key.
 const MAX_IDLE_OF_LARGEST_NETWORK: Duration = Duration::from_millis(100);
 
 /// The total for requests that have not all arrived. Those with a key or a session do not count.
@@ -129,8 +130,9 @@ impl Connections {
         let mut counts = HashMap::<IpAddr, usize>::new();
         self.open.values().for_each(|open| *counts.entry(open.network).or_default() += 1);
         let is_stale = |open: &&Connection| {
-            let is_hog =
-                2 * counts[&open.network] > self.open.len() && open.activity.waits_for_client();
+            let is_hog = 2 * counts[&open.network] > self.open.len()
+                && open.activity.waits_for_client()
+                && !open.activity.is_trusted();
             let patience = if is_hog { MAX_IDLE_OF_LARGEST_NETWORK } else { MAX_IDLE_WHEN_FULL };
             now - open.seen.1 >= patience && !open.activity.is_protected()
         };

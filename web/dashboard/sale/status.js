@@ -65,6 +65,8 @@ function brakeNote(sale) {
   const brake = stats.held_back_by;
   // Tables and rentals have no line, so only the sale's state holds them back.
   if (stats.sale.hosted && !["paused", "not_open", "closed"].includes(brake)) return null;
+  // That alert says what holds the sale back.
+  if (stats.alerts.some(({ code }) => code === "store_nearly_full")) return null;
   const look = BRAKES[brake] ?? { tone: "", icon: "clock" };
   const values = {
     rate: stats.turns_per_minute,
@@ -114,7 +116,7 @@ function remedyFor(sale, setting) {
   if (setting === "invite_only") return link("invites", t("invites.make"));
   if (setting === "line.admit_rate" || setting === "line.max_active") return button(t("pace.title"), () => askForPace(sale));
   if (setting === "items.stock") return sale.settings.items.length > 0 && button(t("restock.button"), () => askToRestock(sale));
-  if (setting === "sales") return undefined;
+  if (setting === "sales" || setting === "store") return undefined;
   return setting && link(`settings/${setting}`, t("alert.change"));
 }
 

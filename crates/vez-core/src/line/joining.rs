@@ -111,7 +111,7 @@ impl Sale {
         let wants = self.wants_in(ids, quantity)?;
         let changed = wants.as_ref() != place.wants();
         if changed && place.changes >= MAX_CHANGES {
-            return Err(Refusal::limit("the number of changes to one place's wants", MAX_CHANGES));
+            return Err(Refusal::TooManyChanges);
         }
         Ok((
             Outcome::Place(number),

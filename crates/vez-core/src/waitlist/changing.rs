@@ -37,10 +37,7 @@ impl Sale {
             || (entry.state == EntryState::Waiting && !entry.history.missed.is_empty());
         // Otherwise, declining and trying again would make offers without end.
         if is_held_back && entry.history.offers >= MAX_CHANGES.into() {
-            return Err(Refusal::limit(
-                "the number of offers that one entry asks for",
-                MAX_CHANGES,
-            ));
+            return Err(Refusal::TooManyChanges);
         }
         changed(number, is_held_back.then_some(Event::EntryResumed { entry: number }))
     }
@@ -189,7 +186,7 @@ impl Sale {
 
 pub(super) fn require_changes_left(changes: u8) -> Result<(), Refusal> {
     if changes >= MAX_CHANGES {
-        return Err(Refusal::limit("the number of changes to one entry", MAX_CHANGES));
+        return Err(Refusal::TooManyChanges);
     }
     Ok(())
 }

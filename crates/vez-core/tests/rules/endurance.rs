@@ -47,3 +47,15 @@ fn keys_that_start_alike_are_told_apart() {
         [1, 2, 1].map(|last| story.step(|step| step.run(&Command::join(), alike(last))).unwrap());
     assert_eq!(outcomes, [1, 2, 1].map(|number| Outcome::Joined(Number(number))));
 }
+
+#[test]
+fn requests_that_change_nothing_use_up_their_keys_until_there_is_a_flood() {
+    let mut story = Story::with_stock(1);
+    let again = Command::Join { current: Some(story.joins()), credentials: None };
+    let key = |number: u128| Some(IdempotencyKey { key: number.to_le_bytes(), request: [0; 8] });
+    story.step(|step| (0..20_000).for_each(|number| _ = step.run(&again, key(number)).unwrap()));
+    let kept = (0..20_000).filter(|&number| story.sale.remembers(key(number)));
+    assert!(kept.eq(0..10_010));
+    story.keyed(Command::join(), key(20_000)).unwrap();
+    assert!(story.sale.remembers(key(20_000)), "a request that changes something");
+}

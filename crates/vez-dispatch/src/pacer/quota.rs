@@ -8,7 +8,10 @@ use crate::pacer::permit::{Limiter, MARGIN, Permit};
 const SHORT_WINDOW: f64 = 10.0;
 
 /// The share of a quota that is always spread over the time until its reset.
-const RESERVE: f64 = 0.5;
+const RESERVE: f64 = 0.1;
+
+/// When what remains rises by this share of the quota, a new window has begun.
+const REFILL: f64 = 0.45;
 
 #[derive(Debug, Default)]
 pub(super) struct Quota {
@@ -56,7 +59,7 @@ impl Quota {
                 new.resets_at = new.resets_at.min(old.resets_at);
             }
             if self.limit.is_some_and(|limit| {
-                remaining.saturating_sub(old.remaining) as f64 >= limit * (1.0 - RESERVE) * 0.9
+                remaining.saturating_sub(old.remaining) as f64 >= limit * REFILL
             }) {
                 self.refills =
                     Some(self.refills.map_or((permit.at, permit.at, 0.0), |(first, _, count)| {

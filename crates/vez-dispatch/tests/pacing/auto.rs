@@ -105,6 +105,12 @@ fn an_advertised_limit_is_never_met() {
 }
 
 #[test]
+fn a_batch_that_fits_an_advertised_quota_does_not_wait() {
+    let scenario = Scenario::new(Kind::Fixed { window: 60.0, phase: 0.0 }, 10.0, 500);
+    keeps_within(Scenario { advertises: Some(false), ..scenario }, &Options::default(), 0.1, 0.0);
+}
+
+#[test]
 fn four_senders_share_one_limit() {
     for kind in [BUCKET, SLIDING, FIXED] {
         for seed in 0..5 {

@@ -10,7 +10,7 @@ use super::scene::{PageState, Scene};
 use crate::problem::Problem;
 
 /// The notices that a link may ask for. Any other text in a link is never shown.
-pub(super) const NOTICES: [&str; 26] = [
+pub(super) const NOTICES: [&str; 28] = [
     "notice-account",
     "notice-already-bought",
     "notice-changed",
@@ -21,6 +21,7 @@ pub(super) const NOTICES: [&str; 26] = [
     "notice-limit-reached",
     "notice-link-gone",
     "notice-moved",
+    "notice-no-room",
     "notice-not-open",
     "notice-not-your-turn",
     "notice-offer-gone",
@@ -33,6 +34,7 @@ pub(super) const NOTICES: [&str; 26] = [
     "notice-staff",
     "notice-staff-wrong",
     "notice-too-few",
+    "notice-too-many-changes",
     "notice-too-many-links",
     "notice-verified",
     "notice-wait",
@@ -46,6 +48,8 @@ pub(super) fn notice_for(problem: &Problem) -> &'static str {
         Code::NotYourTurn | Code::Unauthorized => "not-your-turn",
         Code::OutOfStock => "out-of-stock",
         Code::LimitReached if problem.field.as_deref() == Some("per_person") => "already-bought",
+        Code::LimitReached if problem.field.as_deref() == Some("changes") => "too-many-changes",
+        Code::Unavailable if problem.field.as_deref() == Some("store") => "no-room",
         Code::LimitReached => "limit-reached",
         Code::PaymentStarted => "payment-started",
         Code::PriceChanged => "price-changed",
@@ -74,6 +78,7 @@ pub(super) fn true_notice(request: &PageRequest, state: &PageState) -> Option<&'
         "here" => {
             entry.is_some_and(|entry| entry.status == EntryStatus::Waiting && entry.gets_offers())
         }
+        "no-room" => place.is_none(),
         "moved" => place.is_some(),
         "price-changed" => state.has_turn() || state.scene == Scene::Checkout,
         "not-open" => state.sale.state != SaleState::Open || !state.sale.settings.line.enabled,

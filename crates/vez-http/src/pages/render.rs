@@ -65,7 +65,10 @@ pub(super) fn finish(
     let notice = match result {
         Ok(Some(url)) => return redirect(&url),
         Ok(None) => done,
-        Err(problem) if problem.code == Code::Unavailable => {
+        // The error page would say that the place is kept, but a full store has made none.
+        Err(problem)
+            if problem.code == Code::Unavailable && problem.field.as_deref() != Some("store") =>
+        {
             return error_page(request, Some(path), Code::Unavailable);
         }
         Err(problem) => Some(notice_for(&problem)),

@@ -5,6 +5,7 @@ use vez_testbed::{Database, on_stores};
 
 use crate::cluster::{node, one, selling, until_status};
 use crate::harness::*;
+use crate::pages::cookie;
 
 on_stores!([redis] { a_flood_of_entries_leaves_redis_room_to_sell_and_to_close, });
 
@@ -69,4 +70,24 @@ async fn a_limit_on_a_files_size_is_a_full_disk() {
     server.limit_file_size(rlimit::INFINITY);
     until_status(&server, "@/stats", 200).await;
     assert_eq!(server.pay(&hold, "pix").await, "sold");
+}
+
+#[tokio::test]
+async fn the_page_tells_a_refused_visitor_that_they_are_not_in_line() {
+    let mut server = Server::selling(&[("42", 1)], json!({})).await;
+    server.stop("TERM").await;
+    let fill = "INSERT INTO named_values (name, value) VALUES ('filler', zeroblob(7 << 20))";
+    rusqlite::Connection::open(server.path("vez-data/vez.db"))
+        .unwrap()
+        .execute_batch(fill)
+        .unwrap();
+    server.start_again().await;
+    let browser = cookie(&server.get("/s/drop", "").await);
+    server.limit_file_size(9 << 20);
+    server.logs("the store is nearly full").await;
+
+    let join = server.request(Method::POST, "/s/drop/join", "").header("Cookie", browser);
+    let refused = send(join.header("Sec-Fetch-Site", "same-origin")).await;
+    let page = server.get(&format!("{}&lang=en", refused.header("location")), "").await;
+    assert!(page.text.contains("you are not in line yet"), "{}", page.text);
 }

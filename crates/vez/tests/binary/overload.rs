@@ -48,14 +48,11 @@ async fn large_unfinished_requests_are_closed_and_a_small_one_is_not() {
 }
 
 #[tokio::test]
-async fn one_place_or_entry_cannot_fill_the_journal() {
-    let mut server =
+async fn one_place_or_entry_has_a_budget_of_changes() {
+    let server =
         Server::selling(&[("41", 0), ("42", 0), ("43", 1)], json!({ "line": { "max_active": 1 } }))
             .await;
     let (_first, token) = (server.join().await, server.join().await);
-    for key in 0..50 {
-        send(server.keyed("~/place", &token, &format!("{key:016}"), json!({}))).await.is(200);
-    }
     let entry = json!({ "wants": ["42"], "email": "ana@mail.example" });
     let entry = server.post("~/entries", SHOP, entry).await.is(201);
     let link = text(&entry["url"]).rsplit('/').next().unwrap().to_owned();
@@ -68,9 +65,7 @@ async fn one_place_or_entry_cannot_fill_the_journal() {
         for change in 0..100 {
             want(41 + change % 2).await.is(200);
         }
-        assert!(want(41).await.refuses(409, "limit_reached").contains("limited to 100"));
+        assert_eq!(want(41).await.is(409)["field"], "changes");
         want(42).await.is(200);
     }
-    server.stop("TERM").await;
-    assert!(!journal(&server).iter().any(|event| matches!(event, vez_core::Event::KeyUsed { .. })));
 }
