@@ -213,7 +213,10 @@ test("two nodes on Redis", async (t) => {
     await admin("DELETE", `/users/${eva.id}`);
 
     const lines = async (query) => (await admin("GET", `/activity?${query}`)).data.map(({ by, action, subject }) => [by.name ?? by.kind, action, subject]);
-    assert.deepEqual(await lines("limit=4"), [["admin_key", "remove_user", "Eva"], ["Eva", "export_orders", null], ["Robot", "resume", null], ["Eva", "pause", null]]);
+    // Two nodes' clocks differ by milliseconds, so only one node's actions have a sure order.
+    const ofFirstNode = (await lines("limit=5")).filter(([, action]) => action !== "pause").slice(0, 3);
+    assert.deepEqual(ofFirstNode, [["admin_key", "remove_user", "Eva"], ["Eva", "export_orders", null], ["Robot", "resume", null]]);
+    assert.deepEqual((await lines(`sale=drop&by=${eva.id}`)).sort(), [["Eva", "export_orders", null], ["Eva", "pause", null]]);
     assert.deepEqual(await lines(`sale=drop&by=${robot.id}`), [["Robot", "resume", null]]);
 
     const journal = await admin("GET", "/sales/drop/journal");

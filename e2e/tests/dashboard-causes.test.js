@@ -34,6 +34,7 @@ const OTHER_FILES = {
 const OTHER_TEXTS = {
   "only a request that the dashboard never makes can cause them": ["unknown parameter;", "the body is not", "the body must be", "the path is not", "here it must be random", "this route takes only", "must be like 0:name", "add can only be", "cannot go with items, quantity, min"],
   "they are for the command line or the log": ["start `vez serve`", "name one of these", "run this with", "cannot read it:", "cannot read the file:", "the record of the configuration", "the lease ", "the snapshot has", "a task that is due"],
+  "only visitors read them": ["the number of changes to one place", "the store is nearly full"],
   "only the configuration file can cause them": ["${ must be", "the environment variable"],
   "they are a part that the translation leaves out": ["the shop key or ", "a number with a point"],
   "they are a new draft's names, already in the shop's language": ["Table for", "Mesa para"],

@@ -93,7 +93,7 @@ test("every scene passes axe and fits a 320 px screen", async (t) => {
 
   const templates = readdirSync(join(REPOSITORY, "web/pages/templates"));
   const scenes = templates.flatMap((name) => name.match(/^scene-(.+)\.html$/)?.[1] ?? []);
-  // waitlist-scenes.test.js, joining-scenes.test.js and orders-pages.test.js have the rest.
-  const ofTheLine = scenes.filter((scene) => !/^(entry_|order_|waitlist|(lobby|move|take|verify|address|staff)$)/.test(scene));
+  // waitlist-scenes.test.js, joining-scenes.test.js, orders-pages.test.js and guests.test.js have the rest.
+  const ofTheLine = scenes.filter((scene) => !/^(entry_|order_|party_|waitlist|(lobby|move|poster|take|verify|address|staff)$)/.test(scene));
   assert.deepEqual([...seen].sort(), ofTheLine.sort(), "a scene is missing from this test");
 });

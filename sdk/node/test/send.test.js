@@ -30,7 +30,7 @@ test("stopping early ends a command that showed no secret", async (t) => {
     break;
   }
   const [pid, ...args] = (await readFile(`${binary}.txt`, "utf8")).trim().split(" ");
-  assert.deepEqual(args, ["send", "-", `--url=${url}`]);
+  assert.deepEqual(args, ["send", "-", "--format=lines", `--url=${url}`]);
   assert.equal(seen[0].headers.authorization, "Bearer hush");
   assert.throws(() => process.kill(Number(pid), 0), { code: "ESRCH" });
 });

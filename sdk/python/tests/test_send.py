@@ -31,7 +31,7 @@ def test_stopping_early_ends_a_command_that_showed_no_secret(stub: Stub, tmp_pat
     with closing(send(itertools.count(), stub.url, headers=headers, binary=spy)) as results:
         assert next(results).outcome == "sent"
     pid, *args = (tmp_path / "vez.txt").read_text().split()
-    assert args == ["send", "-", f"--url={stub.url}"]
+    assert args == ["send", "-", "--format=lines", f"--url={stub.url}"]
     assert stub.seen[0][1]["Authorization"] == "Bearer hush"
     with pytest.raises(ProcessLookupError):
         os.kill(int(pid), 0)
