@@ -10,6 +10,10 @@ const SHORT_WINDOW: f64 = 10.0;
 /// The share of a quota that is always spread over the time until its reset.
 const RESERVE: f64 = 0.1;
 
+/// The same for a short window whose length is not known yet. Running out would mean waiting for
+/// its rounded reset.
+const RESERVE_OF_SHORT_WINDOW: f64 = 0.5;
+
 /// When what remains rises by this share of the quota, a new window has begun.
 const REFILL: f64 = 0.45;
 
@@ -87,16 +91,17 @@ impl Quota {
     /// The least time between requests.
     pub fn gap(&self) -> f64 {
         let steady = self.steady_rate().map(f64::recip);
-        let Some(Balance { remaining, seen_at, resets_at, .. }) = self.balance else {
+        let Some(Balance { remaining, seen_at, resets_at, longest, .. }) = self.balance else {
             return steady.unwrap_or(0.0);
         };
         // With nothing left, `spent_until` delays requests until the reset, so no gap is needed.
         let spread = if remaining == 0 { 0.0 } else { (resets_at - seen_at) / remaining as f64 };
+        let reserve = if longest <= SHORT_WINDOW { RESERVE_OF_SHORT_WINDOW } else { RESERVE };
         match steady {
             Some(steady) if self.stated_window.is_some() || remaining == 0 => steady,
             // A measured window may be too long, so the remaining quota may be sent faster.
             Some(steady) => steady.min(spread),
-            None if self.limit.is_none_or(|limit| remaining as f64 > limit * RESERVE) => 0.0,
+            None if self.limit.is_none_or(|limit| remaining as f64 > limit * reserve) => 0.0,
             None => spread,
         }
     }
