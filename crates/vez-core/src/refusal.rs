@@ -85,3 +85,11 @@ impl Refusal {
         Self::LimitReached { what, limit: limit.into() }
     }
 }
+
+/// `changes` is how many a place or an entry has had.
+pub(crate) fn require_changes_left(changes: impl Into<u32>) -> Result<(), Refusal> {
+    if changes.into() >= u32::from(MAX_CHANGES) {
+        return Err(Refusal::TooManyChanges);
+    }
+    Ok(())
+}

@@ -92,10 +92,12 @@ impl Blame {
         };
         (self.was_refused, self.suspects_items) =
             (!is_at_fault, self.suspects_items || is_at_fault);
-        match is_strike || is_alone && self.suspects_items && refusals.count == 1 {
-            _ if is_at_fault => Cause::Item,
-            true => Cause::Unclear,
-            false => Cause::Limit,
+        if is_at_fault {
+            Cause::Item
+        } else if is_strike || (is_alone && self.suspects_items && refusals.count == 1) {
+            Cause::Unclear
+        } else {
+            Cause::Limit
         }
     }
 }

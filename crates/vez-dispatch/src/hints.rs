@@ -4,9 +4,6 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use http::HeaderMap;
 
-/// A longer wait is treated as malformed.
-const MAX_WAIT: Duration = Duration::from_secs(366 * 24 * 60 * 60);
-
 /// Two headers that give the same time in whole seconds can differ by this much.
 const ROUNDING: Duration = Duration::from_secs(2);
 
@@ -29,6 +26,9 @@ pub struct Hints {
 }
 
 impl Hints {
+    /// A longer wait is treated as malformed.
+    pub const MAX_WAIT: Duration = Duration::from_secs(366 * 24 * 60 * 60);
+
     /// Dates are measured against the reply's own `Date`, so the two clocks need not agree. `now`
     /// is used only if the reply has no `Date`.
     ///
@@ -149,7 +149,7 @@ fn count(text: &str) -> Option<u64> {
 }
 
 fn seconds(text: &str) -> Option<Duration> {
-    Duration::try_from_secs_f64(number(text)?).ok().filter(|&wait| wait <= MAX_WAIT)
+    Duration::try_from_secs_f64(number(text)?).ok().filter(|&wait| wait <= Hints::MAX_WAIT)
 }
 
 /// An HTTP date in any of its three forms, or RFC 3339.
@@ -161,7 +161,7 @@ fn date(text: &str) -> Option<SystemTime> {
 }
 
 fn until(time: SystemTime, now: SystemTime) -> Option<Duration> {
-    Some(time.duration_since(now).unwrap_or_default()).filter(|&wait| wait <= MAX_WAIT)
+    Some(time.duration_since(now).unwrap_or_default()).filter(|&wait| wait <= Hints::MAX_WAIT)
 }
 
 fn reset(text: &str, now: SystemTime) -> Option<Duration> {

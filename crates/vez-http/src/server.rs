@@ -87,13 +87,17 @@ pub async fn serve(
         }
     };
     tokio::pin!(stop);
+    let mut next_sweep = pin!(sleep_until(swept_at));
     loop {
         let can_accept = !has_failed && !connections.is_full();
         let sweep_at = swept_at + if can_accept { SWEEP_EVERY } else { SWEEP_EVERY_WHEN_FULL };
+        if next_sweep.deadline() != sweep_at {
+            next_sweep.as_mut().reset(sweep_at);
+        }
         tokio::select! {
             biased;
             () = &mut stop => break,
-            () = sleep_until(sweep_at) => {
+            () = &mut next_sweep => {
                 connections.sweep(std::mem::take(&mut has_failed));
                 swept_at = Instant::now();
             }

@@ -9,7 +9,8 @@ use crate::Sale;
 use crate::clock::SaleTime;
 use crate::command::Decision;
 use crate::holds::Owner;
-use crate::limits::{MAX_CHANGES, MAX_PLACES, MAX_RANK, MAX_WANTS};
+use crate::limits::{MAX_PLACES, MAX_RANK, MAX_WANTS};
+use crate::refusal::require_changes_left;
 
 impl Sale {
     pub(crate) fn join(
@@ -110,8 +111,8 @@ impl Sale {
         }
         let wants = self.wants_in(ids, quantity)?;
         let changed = wants.as_ref() != place.wants();
-        if changed && place.changes >= MAX_CHANGES {
-            return Err(Refusal::TooManyChanges);
+        if changed {
+            require_changes_left(place.changes)?;
         }
         Ok((
             Outcome::Place(number),

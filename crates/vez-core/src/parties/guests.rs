@@ -1,6 +1,6 @@
 //! What a party can ask for, and what it can change while it waits.
 
-use vez_journal::{EntryNumber, Event, Moment, OfferEnding, Settings, Wants};
+use vez_journal::{EntryNumber, Event, ItemIndex, Moment, OfferEnding, Settings, Wants};
 
 use super::allocating::class_of;
 use super::hours::next_opening;
@@ -24,10 +24,15 @@ impl Sale {
             match (self.stock.units(item).stock, settings.seats) {
                 (0, _) => 0,
                 (_, Some(seats)) => seats,
-                (stock, None) => stock.min(self.settings.per_person).min(MAX_PARTY),
+                (_, None) => self.most_for_one_party(item),
             }
         });
         largest.max().unwrap_or(0)
+    }
+
+    /// For an item without seats.
+    fn most_for_one_party(&self, item: ItemIndex) -> u32 {
+        self.stock.units(item).stock.min(self.settings.per_person).min(MAX_PARTY)
     }
 
     /// Like [`Self::entry_wants`], for a party.
@@ -54,7 +59,7 @@ impl Sale {
             (None, &[only]) => only,
             (None, _) => return Err(Refusal::invalid("item", "is required")),
         };
-        let largest = self.stock.units(item).stock.min(self.settings.per_person).min(MAX_PARTY);
+        let largest = self.most_for_one_party(item);
         if !(1..=largest).contains(&size) {
             return Err(wrong_size(largest));
         }

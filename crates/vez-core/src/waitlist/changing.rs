@@ -11,7 +11,8 @@ use super::entering::require_priority;
 use super::entry::{EntryState, EntryStatus, Obstacle};
 use crate::command::Decision;
 use crate::holds::HoldState;
-use crate::limits::{MAX_CHANGES, MAX_PRIORITY};
+use crate::limits::MAX_PRIORITY;
+use crate::refusal::require_changes_left;
 use crate::{Refusal, Sale};
 
 impl Sale {
@@ -36,8 +37,8 @@ impl Sale {
         let is_held_back = entry.state == EntryState::PassedOver(Obstacle::Unreachable)
             || (entry.state == EntryState::Waiting && !entry.history.missed.is_empty());
         // Otherwise, declining and trying again would make offers without end.
-        if is_held_back && entry.history.offers >= MAX_CHANGES.into() {
-            return Err(Refusal::TooManyChanges);
+        if is_held_back {
+            require_changes_left(entry.history.offers)?;
         }
         changed(number, is_held_back.then_some(Event::EntryResumed { entry: number }))
     }
@@ -182,13 +183,6 @@ impl Sale {
         };
         by_ending.into_iter().map(ended).collect()
     }
-}
-
-pub(super) fn require_changes_left(changes: u8) -> Result<(), Refusal> {
-    if changes >= MAX_CHANGES {
-        return Err(Refusal::TooManyChanges);
-    }
-    Ok(())
 }
 
 pub(crate) fn changed(entry: EntryNumber, events: impl IntoIterator<Item = Event>) -> Decision {

@@ -2,11 +2,11 @@
 
 use vez_journal::{Claims, Contact, EntryNumber, Event, Moment, Origin, Outcome, Party};
 
-use super::changing::require_changes_left;
 use super::entry::{Entry, EntryState, Obstacle};
 use crate::Sale;
 use crate::command::{Application, Decision};
 use crate::limits::{CONFIRM_TIME, MAX_CONTACT_CHANGES, MAX_RESENDS};
+use crate::refusal::require_changes_left;
 use crate::{Refusal, Wish};
 
 impl Sale {

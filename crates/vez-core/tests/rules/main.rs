@@ -6,6 +6,7 @@ mod defences;
 mod encoding;
 mod endurance;
 mod entering;
+mod every_event;
 mod figures;
 mod holds;
 mod identity;

@@ -26,8 +26,6 @@ const VERSION: u32 = 1;
 /// The items that have been added, and have not had their first try.
 const MAX_WAITING: usize = 1_024;
 
-const MAX_WAIT: Duration = Duration::from_secs(366 * 24 * 60 * 60);
-
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Message {
@@ -66,7 +64,7 @@ impl Message {
             .filter_map(|(name, value)| name.parse().ok().zip(value.parse().ok()));
         let mut hints = Hints::from_headers(&HeaderMap::from_iter(headers), SystemTime::now());
         let wait = self.retry_after.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-        hints.retry_after = wait.filter(|&wait| wait <= MAX_WAIT).or(hints.retry_after);
+        hints.retry_after = wait.filter(|&wait| wait <= Hints::MAX_WAIT).or(hints.retry_after);
         let verdict = match self.verdict {
             None => {
                 Verdict::of_reply(self.status?, &hints, self.body.as_deref().unwrap_or_default())
