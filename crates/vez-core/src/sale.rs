@@ -12,7 +12,7 @@ use crate::line::{Line, LineContext};
 use crate::notices::Outbox;
 use crate::parties::Services;
 use crate::schedule::Schedule;
-use crate::stock::Stock;
+use crate::stock::{Demand, Stock};
 use crate::waitlist::Waitlist;
 
 /// One drop or event: its items, line, waitlist, holds and schedule.
@@ -31,13 +31,14 @@ pub struct Sale {
     pub(crate) outbox: Outbox,
     pub(crate) keys: Keys,
     pub(crate) figures: Figures,
+    pub(crate) demand: Demand,
 }
 
 impl Sale {
     /// Creates the sale from its journal's first event. `None` if that event is not `Created`.
     pub fn begin(at: Moment, first: &Event) -> Option<Self> {
         let Event::Created { settings, downtime, secret } = first else { return None };
-        Some(Self {
+        let sale = Self {
             settings: settings.clone(),
             schedule: Schedule::new(at, *downtime),
             stock: Stock::new(settings),
@@ -50,7 +51,15 @@ impl Sale {
             outbox: Outbox::default(),
             keys: Keys::default(),
             figures: Figures::default(),
-        })
+            demand: Demand::default(),
+        };
+        Some(sale.with_demand())
+    }
+
+    /// Completes a sale that was made from its parts.
+    pub(crate) fn with_demand(mut self) -> Self {
+        self.demand.update(&mut self.stock, &mut self.line, &mut self.waitlist);
+        self
     }
 
     /// Changes the sale by an event that happened at that `moment`.
@@ -74,6 +83,7 @@ impl Sale {
             outbox,
             keys,
             figures,
+            demand,
         } = self;
         let at = EventTime { moment, time: schedule.clock.time(moment), clock: schedule.clock };
 
@@ -108,6 +118,7 @@ impl Sale {
         keys.apply(moment, event);
         stock.apply(event);
         schedule.apply(at, event);
+        demand.update(stock, line, waitlist);
         if let Event::Configured { settings: new } = event {
             *settings = new.clone();
         }

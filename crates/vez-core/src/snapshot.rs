@@ -18,12 +18,12 @@ use crate::line::{Line, Pace, PlaceRecords, Yields};
 use crate::notices::{NoticeRecords, Outbox};
 use crate::parties::Services;
 use crate::schedule::Schedule;
-use crate::stock::Stock;
+use crate::stock::{Demand, Stock};
 use crate::waitlist::{EntryRecords, OfferPace, Waitlist};
 
 /// A snapshot is a cache. If its layout differs, it is refused and the journal is replayed. Raise
 /// this number whenever a record changes its encoding or meaning.
-const LAYOUT: u32 = 10;
+const LAYOUT: u32 = 11;
 
 /// Taking a snapshot is cheap, because it shares the sale's pages. Encode it on another thread.
 #[derive(Debug)]
@@ -103,10 +103,10 @@ impl Sale {
     /// The sale that [`Snapshot::write_to`] encoded.
     pub fn restore(bytes: &[u8]) -> Result<Self, DecodeError> {
         let Snapshot { places, rest } = Snapshot::from_bytes(bytes)?;
-        Ok(Self {
+        let sale = Self {
             settings: rest.settings,
             schedule: rest.schedule,
-            stock: rest.stock,
+            stock: rest.stock.restore(),
             line: Line::restore(places, rest.pace, rest.yields),
             draws: rest.draws,
             invites: Invites::restore(rest.invites),
@@ -116,6 +116,8 @@ impl Sale {
             keys: Keys::restore(rest.keys),
             figures: rest.figures,
             services: rest.services,
-        })
+            demand: Demand::default(),
+        };
+        Ok(sale.with_demand())
     }
 }

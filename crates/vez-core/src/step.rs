@@ -23,6 +23,10 @@ pub struct Step<'a> {
     events: EventBatch,
     actor: Actor,
     tasks_left: usize,
+    /// How many events there were when no task was due. Only another event can change that.
+    settled: Option<usize>,
+    /// Whether the last command was a newcomer's join.
+    is_in_rush: bool,
     may_pay_for_messages: bool,
     store_has_room: bool,
     /// Whether a draw was still to come when the step began.
@@ -89,6 +93,8 @@ impl Sale {
             events,
             actor: Actor::System,
             tasks_left: MAX_TASKS_PER_STEP,
+            settled: None,
+            is_in_rush: false,
             may_pay_for_messages: true,
             store_has_room: true,
         };
@@ -152,7 +158,9 @@ impl Step<'_> {
         }
         // Tasks that are due must already use the new channels.
         if !matches!(command, Command::UseChannels { .. }) {
-            self.run_due_tasks();
+            if !self.only_joins_wait_for(command) {
+                self.run_due_tasks();
+            }
             self.settle_deadlines_of(command);
         }
         let (outcome, events) = self.sale.decide(self.now, command)?;
@@ -222,9 +230,19 @@ impl Step<'_> {
         }
     }
 
+    /// A join does not depend on what other joins have caused, so a rush of them is settled once.
+    fn only_joins_wait_for(&mut self, command: &Command) -> bool {
+        let follows_a_join = self.is_in_rush;
+        self.is_in_rush = matches!(command, Command::Join { current: None, .. });
+        follows_a_join && self.is_in_rush
+    }
+
     fn run_due_tasks(&mut self) {
-        while self.tasks_left > 0 {
-            let Some(events) = self.sale.due(self.now, self.tasks_left) else { break };
+        while self.tasks_left > 0 && self.settled != Some(self.events.len()) {
+            let Some(events) = self.sale.due(self.now, self.tasks_left) else {
+                self.settled = Some(self.events.len());
+                break;
+            };
             self.tasks_left =
                 self.tasks_left.saturating_sub(events.iter().map(Event::weight).sum());
             self.record(events);

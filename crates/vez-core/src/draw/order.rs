@@ -1,23 +1,27 @@
 //! The order that a draw gives. `docs/draw.md` publishes this algorithm, so it never changes.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Write;
 
-use ring::digest::{SHA256, digest};
+use ring::digest::{Context, SHA256, digest};
 use vez_journal::{Draw, EntryNumber, Number, Seed};
 
 use crate::line::Line;
 use crate::waitlist::Waitlist;
 
-/// The lobby's places in the order of service. Without a draw, that is their order of arrival.
+/// For each of the lobby's places, how many of them are served before it. Without a draw, they are
+/// served in their order of arrival.
 ///
 /// Each number gets a hash, and the lowest hash is served first. The hash includes the lobby's last
 /// number, so even with the seed nobody knows the best numbers until the lobby closes.
-pub(crate) fn lobby_order(line: &Line, draw: Option<Draw>) -> Vec<Number> {
-    let mut order: Vec<Number> = line.index().lobby.iter().map(Number).collect();
+pub(crate) fn lobby_order(line: &Line, draw: Option<Draw>) -> Vec<u32> {
+    let lobby = &line.index().lobby;
+    let mut ahead = Vec::from_iter((0..).take(lobby.len() as usize));
     if let Some(draw) = draw {
-        shuffle(&mut order, draw, |number| drawn_as(line, number).0);
+        let numbers = lobby.iter().map(|number| drawn_as(line, Number(number)).0);
+        shuffled(draw, numbers).zip(0..).for_each(|(index, before)| ahead[index] = before);
     }
-    order
+    ahead
 }
 
 /// A raffle's entries in the order of service, with the same hash as a lobby's places.
@@ -29,7 +33,7 @@ pub(crate) fn raffle_order(waitlist: &Waitlist, draw: Draw) -> Vec<EntryNumber> 
     let live =
         waitlist.records().iter().filter(|(_, entry)| entry.is_live()).map(|(number, _)| number);
     let mut seen = BTreeSet::new();
-    let (left_out, mut order): (Vec<_>, Vec<_>) = live.partition(|&number| {
+    let (left_out, order): (Vec<_>, Vec<_>) = live.partition(|&number| {
         let claims = waitlist[number].party.claims.as_ref().map(|claims| claims.by_mailbox());
         let contacts = claims.map(|claims| (claims.email, claims.phone));
         let contacts = contacts.filter(|&contacts| contacts != (None, None));
@@ -42,18 +46,26 @@ pub(crate) fn raffle_order(waitlist: &Waitlist, draw: Draw) -> Vec<EntryNumber> 
     let firsts = BTreeMap::from_iter(
         order.iter().rev().filter_map(|&number| Some((person(number)?, number))),
     );
-    shuffle(&mut order, draw, |number| person(number).map_or(number, |person| firsts[&person]).0);
-    order.extend(left_out);
-    order
+    let numbers =
+        order.iter().map(|&number| person(number).map_or(number, |person| firsts[&person]).0);
+    shuffled(draw, numbers).map(|index| order[index]).chain(left_out).collect()
 }
 
-fn shuffle<T: Copy>(order: &mut [T], draw: Draw, drawn_as: impl Fn(T) -> u32) {
-    let start = format!("{}:{}:", draw.seed.text(), draw.last);
-    order.sort_by_cached_key(|&number| {
-        let hash = sha256(&format!("{start}{}", drawn_as(number)));
-        // Half of the hash is enough to give an order, and sorts much faster.
-        u128::from_be_bytes(*hash.first_chunk().expect("it has 32 bytes"))
-    });
+/// The indexes of `numbers`, in the order of their hashes. Equal numbers keep their order.
+fn shuffled(draw: Draw, numbers: impl Iterator<Item = u32>) -> impl Iterator<Item = usize> {
+    let (mut start, mut text) = (Context::new(&SHA256), String::new());
+    start.update(format!("{}:{}:", draw.seed.text(), draw.last).as_bytes());
+    // 96 bits of the hash are enough to give an order, and leave room for the index.
+    let mut keys = Vec::from_iter(numbers.zip(0_u32..).map(|(number, index)| {
+        let mut hash = start.clone();
+        text.clear();
+        write!(text, "{number}").expect("writing to a string cannot fail");
+        hash.update(text.as_bytes());
+        let first = *hash.finish().as_ref().first_chunk().expect("it has 32 bytes");
+        u128::from_be_bytes(first) >> 32 << 32 | u128::from(index)
+    }));
+    keys.sort_unstable();
+    keys.into_iter().map(|key| key as u32 as usize)
 }
 
 /// The hash that is published before the draw.
@@ -66,6 +78,9 @@ pub(super) fn published_hash(seed: Seed) -> String {
 /// times, and verify whichever place drew best.
 fn drawn_as(line: &Line, number: Number) -> Number {
     let index = line.index();
+    if !index.has_identified_places() {
+        return number;
+    }
     let first = |email| index.verified_as(email).or_else(|| index.claiming(email).next());
     line[number].unverified_email().and_then(first).unwrap_or(number)
 }

@@ -14,8 +14,8 @@ const BETWEEN_CALLS: Span = Span::minutes(2);
 impl Sale {
     /// The lobby's places that have a verified e-mail address, if a channel can tell them.
     pub(crate) fn lobby_to_call(&self) -> Option<Numbers> {
-        let called =
-            self.line.index().lobby.iter().filter(|&number| self.will_call(Number(number)));
+        let index = Some(self.line.index()).filter(|index| index.has_identified_places())?;
+        let called = index.lobby.iter().filter(|&number| self.will_call(Number(number)));
         Some(Numbers::from_iter(called)).filter(|places| !places.is_empty())
     }
 

@@ -24,6 +24,8 @@ pub(crate) struct LineIndex {
     pub standby_for_any: RoaringBitmap,
     /// The ranks of present standby places, under each of their wants.
     pub standby_for: BTreeMap<Want, RoaringBitmap>,
+    /// The items whose places on standby have changed since this was last emptied.
+    pub(super) changed: BTreeSet<ItemIndex>,
     /// The numbers of the places that are yielding each item.
     pub yielding: BTreeMap<ItemIndex, RoaringBitmap>,
     /// How many present places have each want; under `None`, how many have no wants.
@@ -63,6 +65,10 @@ impl LineIndex {
         self.claimed.iter().map(|&(_, number)| number)
     }
 
+    pub fn has_identified_places(&self) -> bool {
+        !self.claimed.is_empty()
+    }
+
     pub fn present_without_wants(&self) -> u64 {
         self.demand.get(&None).copied().unwrap_or(0)
     }
@@ -76,6 +82,11 @@ impl LineIndex {
     pub fn units_wanted(&self, item: ItemIndex, free: u32) -> u64 {
         let wants = self.demand.range(Some((item, 0))..=Some((item, free)));
         wants.filter_map(|(want, places)| Some(u64::from(want.as_ref()?.1) * places)).sum()
+    }
+
+    /// The best rank of a present standby place that wants at most `free` units of `item`.
+    pub fn first_on_standby(&self, item: ItemIndex, free: u32) -> Option<u32> {
+        self.standby_for.range(satisfiable(item, free)).filter_map(|(_, ranks)| ranks.min()).min()
     }
 
     /// For each quantity up to `free`, the number of present standby places ahead of `rank` that
@@ -136,11 +147,12 @@ impl LineIndex {
     }
 
     /// The part of [`Self::set`] that changes when the lobby's places start to wait at `ranks`.
-    pub(super) fn end_lobby(&mut self, ranks: &[Rank]) {
+    pub(super) fn end_lobby(&mut self, ranks: &[u32]) {
         let count = std::mem::take(&mut self.lobby).len();
         count_in(&mut self.counts, PlaceStatus::Lobby, count, false);
         count_in(&mut self.counts, PlaceStatus::Waiting, count, true);
-        self.waiting.extend(ranks.iter().map(|rank| rank.0));
+        self.waiting |=
+            RoaringBitmap::from_sorted_iter(ranks.iter().copied()).expect("they ascend");
     }
 
     /// The part of [`Self::set`] that depends on when the place was last heard from.
@@ -168,7 +180,10 @@ impl LineIndex {
         }
         for want in wants_of(place) {
             match want {
-                Some(want) => set_in_group(&mut self.standby_for, want, place.rank.0, member),
+                Some(want) => {
+                    set_in_group(&mut self.standby_for, want, place.rank.0, member);
+                    self.changed.insert(want.0);
+                }
                 None => set_in(&mut self.standby_for_any, place.rank.0, member),
             }
         }
@@ -182,7 +197,7 @@ impl LineIndex {
 }
 
 /// The wants of `item` that `free` units are enough for.
-pub(crate) fn satisfiable(item: ItemIndex, free: u32) -> RangeInclusive<Want> {
+fn satisfiable(item: ItemIndex, free: u32) -> RangeInclusive<Want> {
     (item, 0)..=(item, free)
 }
 

@@ -1,10 +1,10 @@
 //! The places of a sale, by number and by rank.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroU32;
 
 use minicbor::{Decode, Decoder, Encoder, decode, encode};
-use vez_journal::{Ending, Number, Rank};
+use vez_journal::{Ending, ItemIndex, Number, Rank};
 
 use super::index::LineIndex;
 use super::pace::Pace;
@@ -88,6 +88,11 @@ impl Line {
         &self.index
     }
 
+    /// The items whose places on standby have changed since the last call.
+    pub fn take_changed(&mut self) -> BTreeSet<ItemIndex> {
+        std::mem::take(&mut self.index.changed)
+    }
+
     pub fn get(&self, number: Number) -> Option<&Place> {
         self.records.places.get(number.0)
     }
@@ -163,22 +168,27 @@ impl Line {
         self.index.set_silence(number.0, place, true);
     }
 
-    /// Assigns the lobby's ranks to its places again, in this `order`. A lobby can have millions of
-    /// places, so this updates only the indexes that change.
-    pub(super) fn end_lobby(&mut self, time: SaleTime, order: impl IntoIterator<Item = Number>) {
-        let ranks: Vec<Rank> = self.index.lobby.iter().map(|n| self[Number(n)].rank).collect();
+    /// Assigns the lobby's ranks to its places again. `order` says how many go before each place. A
+    /// lobby can have millions, so this goes through memory in sequence, and updates only the
+    /// indexes that change.
+    pub(super) fn end_lobby(&mut self, time: SaleTime, order: Vec<u32>) {
+        let ranks = Vec::from_iter(self.index.lobby.iter().map(|n| self[Number(n)].rank.0));
         let ahead = u32::try_from(self.index.count(PlaceStatus::Waiting)).expect("numbers fit");
-        for ((number, &rank), first_position) in order.into_iter().zip(&ranks).zip(ahead + 1..) {
-            let place = self.records.places.get_mut(number.0).expect("the place is in the lobby");
+        let mut numbers = vec![0; ranks.len()];
+        for (number, before) in self.index.lobby.iter().zip(order) {
+            let place = self.records.places.get_mut(number).expect("the place is in the lobby");
             let PlaceState::Lobby { ready_at } = place.state else { panic!("it leaves once") };
-            (place.rank, place.state) = (rank, PlaceState::Waiting { ready_at, first_position });
+            place.state = PlaceState::Waiting { ready_at, first_position: ahead + before + 1 };
+            (place.rank, numbers[before as usize]) = (Rank(ranks[before as usize]), number);
             if let Some(Delay::FromOpening(delay)) =
                 place.extras.as_ref().and_then(|extras| extras.delay)
             {
                 place.extras_mut().delay = Some(Delay::Until(time + delay));
-                self.index.delays.set(time + delay, number.0, true);
+                self.index.delays.set(time + delay, number, true);
             }
-            self.by_rank.insert(rank.0, packed(number));
+        }
+        for (&rank, number) in ranks.iter().zip(numbers) {
+            self.by_rank.insert(rank, packed(Number(number)));
         }
         self.index.end_lobby(&ranks);
     }

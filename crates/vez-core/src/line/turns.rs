@@ -5,7 +5,6 @@
 
 use vez_journal::{Event, ItemQuantity, LineSettings, Moment, Number, PassReason, Rank};
 
-use super::index::satisfiable;
 use super::place::{PlaceState, PlaceStatus};
 use crate::Sale;
 use crate::Standing;
@@ -93,10 +92,7 @@ impl Sale {
         if index.standby_for.is_empty() || self.stock.is_plain_room() {
             return index.standby_for.values().filter_map(|ranks| ranks.min()).chain(any).min();
         }
-        let served =
-            self.stock.listed().iter().flat_map(|&item| {
-                index.standby_for.range(satisfiable(item, self.supply().free(item)))
-            });
-        served.filter_map(|(_, ranks)| ranks.min()).chain(any).min()
+        let served = |item| Some((index.first_on_standby(item, self.supply().free(item))?, ()));
+        self.demand.places.least(served).map(|(rank, ())| rank).into_iter().chain(any).min()
     }
 }

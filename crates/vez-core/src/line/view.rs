@@ -173,7 +173,7 @@ impl Sale {
         }
         view.can_wait = self.has_waitlist() && self.require_may_wait(time, place).is_ok();
         view.choices = (!self.stock.is_plain_room() && self.sees_items(time, place))
-            .then(|| self.choices(|item| self.supply().available(Taker::Place(place), item)));
+            .then(|| self.choices(Taker::Place(place)));
         if let Some(wants) = place.wants() {
             view.wants = wants.items.iter().map(|&item| self.stock.label(item).clone()).collect();
             view.quantity = wants.quantity;

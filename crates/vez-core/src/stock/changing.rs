@@ -39,9 +39,9 @@ impl Sale {
             self.require_parties_fit("items", &settings)?;
         }
         self.require_quotas_fit(&settings)?;
-        let mut delisted = 0;
+        let (items, mut delisted) = (settings.items_by_id(), 0);
         for (label, units) in self.stock.ever_listed() {
-            if let Some(item) = settings.item(&label.id) {
+            if let Some(item) = items.get(label.id.as_str()) {
                 let after = Units {
                     stock: item.stock.unwrap_or(MAX_STOCK),
                     sold_before: item.sold,
@@ -66,9 +66,9 @@ impl Sale {
 
     /// A quota cannot be cut below its units in use, and a lot that has begun keeps its position.
     fn require_quotas_fit(&self, settings: &Settings) -> Result<(), Refusal> {
-        let mut ever = self.stock.ever_listed_quotas().count();
+        let (items, mut ever) = (settings.items_by_id(), self.stock.ever_listed_quotas().count());
         for (position, new) in settings.quotas.iter().enumerate() {
-            let units = new.items.iter().filter_map(|id| settings.item(id)).map(|item| {
+            let units = new.items.iter().filter_map(|id| items.get(id.as_str())).map(|item| {
                 let known = self.stock.find(&item.id).map(|item| *self.stock.units(item));
                 Units { sold_before: item.sold, ..known.unwrap_or_default() }
             });

@@ -1,13 +1,16 @@
 //! How many units of each item there are, and how they are used.
 
+use std::collections::BTreeSet;
+
 use minicbor::{Decode, Encode};
 use vez_journal::{
     Event, ItemIndex, ItemQuantity, ItemSettings, Items, Price, QuotaIndex, QuotaSettings,
     Settings, Shared,
 };
 
+use super::index::{Figure, StockIndex};
 use super::quota::{Limit, Quota, capacity};
-use super::units::{Units, Usage};
+use super::units::{Units, Usage, less};
 use crate::Refusal;
 use crate::RequestedItems;
 use crate::limits::{MAX_QUOTAS_EVER, MAX_STOCK};
@@ -44,6 +47,7 @@ pub(crate) struct Stock {
     #[n(2)] one_has_run_out: bool,
     /// Every quota ever listed.
     #[n(3)] quotas: Vec<Quota>,
+    #[cbor(skip)] index: StockIndex,
 }
 
 impl Stock {
@@ -51,6 +55,12 @@ impl Stock {
         let mut stock = Self::default();
         stock.configure(settings);
         stock
+    }
+
+    /// Completes a stock that was decoded.
+    pub fn restore(mut self) -> Self {
+        self.build_index();
+        self
     }
 
     pub fn listed(&self) -> &[ItemIndex] {
@@ -66,7 +76,7 @@ impl Stock {
     }
 
     pub fn find(&self, id: &str) -> Option<ItemIndex> {
-        self.listed.iter().copied().find(|&item| self.label(item).id == id)
+        self.index.by_id.get(id).copied().filter(|item| self.index.listed.contains(item))
     }
 
     pub fn label(&self, item: ItemIndex) -> &Shared<Label> {
@@ -149,25 +159,34 @@ impl Stock {
 
     /// How many units could be taken in all, if each limit leaves `figure`. A unit that several
     /// items could be is counted once.
-    pub(super) fn takeable(&self, figure: impl Fn(&Units) -> u32) -> u64 {
+    pub(super) fn takeable(&self, figure: Figure) -> u64 {
+        let mut total = self.index.sum(None, figure);
         if self.quotas.is_empty() {
-            return self.total(figure);
+            return total;
         }
         let mut left = [0; MAX_QUOTAS_EVER];
-        left.iter_mut()
-            .zip(&self.quotas)
-            .for_each(|(left, quota)| *left = figure(&quota.on_sale()));
+        for (left, (index, quota)) in left.iter_mut().zip(self.ever_listed_quotas()) {
+            let room = figure.of(&quota.on_sale());
+            *left = less(room, self.index.sum(Some(index), figure));
+            total += u64::from(room - *left);
+        }
         // An item in several quotas uses up more, so it goes last.
-        let items = |in_several| {
-            self.items.iter().filter(move |item| (item.quotas.len() > 1) == in_several)
-        };
-        let take = |item: &Item| {
+        for item in self.index.in_several_quotas.iter().map(|&item| self.item(item)) {
             let quotas = || item.quotas.iter().map(|quota| usize::from(quota.0));
-            let units = quotas().map(|quota| left[quota]).fold(figure(&item.units), u32::min);
+            let units = quotas().map(|quota| left[quota]).fold(figure.of(&item.units), u32::min);
             quotas().for_each(|quota| left[quota] -= units);
-            u64::from(units)
-        };
-        items(false).chain(items(true)).map(take).sum()
+            total += u64::from(units);
+        }
+        total
+    }
+
+    pub(super) fn has_free_units(&self) -> bool {
+        !self.index.with_free_units.is_empty()
+    }
+
+    /// The items that have run out, or got free units again, since the last call.
+    pub(super) fn take_changed(&mut self) -> BTreeSet<ItemIndex> {
+        std::mem::take(&mut self.index.changed)
     }
 
     fn item(&self, item: ItemIndex) -> &Item {
@@ -176,7 +195,7 @@ impl Stock {
 
     /// All the units that can be sold. `None` for a plain waiting room.
     pub fn size(&self) -> Option<u64> {
-        (!self.is_plain_room()).then(|| self.takeable(|units| units.stock))
+        (!self.is_plain_room()).then(|| self.takeable(Figure::Stock))
     }
 
     /// One figure, summed over all items.
@@ -196,8 +215,23 @@ impl Stock {
         }
         self.quotas.iter_mut().for_each(|quota| quota.items.clear());
         self.listed = settings.items.iter().map(|settings| self.list(settings)).collect();
+        self.index.listed = self.listed.iter().copied().collect();
         settings.quotas.iter().for_each(|settings| self.list_quota(settings));
+        self.build_index();
         self.one_has_run_out = self.listed.iter().any(|&item| self.free(item) == 0);
+    }
+
+    fn build_index(&mut self) {
+        let mut index = StockIndex::default();
+        index.listed.extend(&self.listed);
+        for (number, item) in (0..).map(ItemIndex).zip(&self.items) {
+            index.by_id.insert(item.label.id.clone(), number);
+            index.count(&item.quotas, &item.units, true);
+            index.in_several_quotas.extend((item.quotas.len() > 1).then_some(number));
+            index.set_free(number, self.free(number) > 0);
+            index.changed.insert(number);
+        }
+        self.index = index;
     }
 
     fn list_quota(&mut self, settings: &QuotaSettings) {
@@ -229,17 +263,16 @@ impl Stock {
             name: settings.name.clone(),
             price: settings.price,
         });
-        let known = self.items.iter().position(|item| item.label.id == settings.id);
-        let index = known.unwrap_or_else(|| {
+        let index = *self.index.by_id.entry(settings.id.clone()).or_insert_with(|| {
             let (units, has_own_stock, quotas, priced_by) = Default::default();
             self.items.push(Item { label: label.clone(), units, has_own_stock, quotas, priced_by });
-            self.items.len() - 1
+            ItemIndex(u16::try_from(self.items.len() - 1).expect("MAX_ITEMS_EVER fits an index"))
         });
-        let item = &mut self.items[index];
+        let item = &mut self.items[usize::from(index.0)];
         (item.label, item.has_own_stock) = (label, settings.stock.is_some());
         (item.units.stock, item.units.sold_before) =
             (settings.stock.unwrap_or(MAX_STOCK), settings.sold);
-        ItemIndex(u16::try_from(index).expect("MAX_ITEMS_EVER fits an index"))
+        index
     }
 
     /// Frees the `given` units and takes the `taken` units in one operation. So a buyer keeps their
@@ -270,14 +303,29 @@ impl Stock {
     /// Changes the item's units, and those of its quotas in the same way.
     fn change(&mut self, index: ItemIndex, change: impl Fn(&mut Units)) {
         let item = &mut self.items[usize::from(index.0)];
+        self.index.count(&item.quotas, &item.units, false);
         change(&mut item.units);
-        for quota in &item.quotas {
-            let units = &mut self.quotas[usize::from(quota.0)].units;
-            let capacity = units.stock;
-            change(units);
-            units.stock = capacity;
+        self.index.count(&item.quotas, &item.units, true);
+        for quota in item.quotas.clone() {
+            self.change_quota(quota, |Quota { units, .. }| {
+                let capacity = units.stock;
+                change(units);
+                units.stock = capacity;
+            });
         }
+        self.index.set_free(index, self.free(index) > 0);
         self.one_has_run_out = self.one_has_run_out || self.free(index) == 0;
+    }
+
+    fn change_quota(&mut self, index: QuotaIndex, change: impl FnOnce(&mut Quota)) {
+        let quota = &mut self.quotas[usize::from(index.0)];
+        let was_full = quota.on_sale().free() == 0;
+        change(quota);
+        if was_full != (quota.on_sale().free() == 0) {
+            for item in quota.items.clone() {
+                self.index.set_free(item, self.free(item) > 0);
+            }
+        }
     }
 
     /// The item with this id, which the caller gave in `field`.
@@ -307,7 +355,9 @@ impl Stock {
     pub fn apply(&mut self, event: &Event) {
         match *event {
             Event::Configured { ref settings } => self.configure(settings),
-            Event::LotChanged { lot } => self.quotas[usize::from(lot.quota.0)].lot = lot.index,
+            Event::LotChanged { lot } => {
+                self.change_quota(lot.quota, |quota| quota.lot = lot.index)
+            }
             Event::Restocked { amount } => {
                 self.change(amount.item, |units| units.stock += amount.quantity)
             }

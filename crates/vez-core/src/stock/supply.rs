@@ -5,7 +5,8 @@
 
 use vez_journal::{ItemIndex, ItemQuantity, Items, Phase};
 
-use super::{Limit, Units, unit_count};
+use super::index::Figure;
+use super::{Limit, less, unit_count};
 use crate::line::{Place, PlaceState};
 use crate::waitlist::Queue;
 use crate::{Sale, Standing};
@@ -49,13 +50,11 @@ impl<'a> Supply<'a> {
     }
 
     pub fn total_unsold(self) -> u64 {
-        self.0.stock.takeable(Units::unsold)
+        self.0.stock.takeable(Figure::Unsold)
     }
 
     pub fn availability(self) -> Availability {
-        if self.0.stock.is_plain_room()
-            || self.0.stock.listed().iter().any(|&item| self.free(item) > 0)
-        {
+        if self.0.stock.is_plain_room() || self.0.stock.has_free_units() {
             Availability::Available
         } else if self.total_unsold() > 0 {
             Availability::AllHeld
@@ -67,6 +66,19 @@ impl<'a> Supply<'a> {
     /// How many units of the item `taker` could have now.
     pub fn available(self, taker: Taker<'_>, item: ItemIndex) -> u32 {
         self.available_after(taker, item, [].into_iter())
+    }
+
+    /// Like [`Self::available`], for a taker who looks at every item. It counts each quota once.
+    pub fn available_of_each(self, taker: Taker<'a>) -> impl Fn(ItemIndex) -> u32 {
+        let stock = &self.0.stock;
+        let quotas = stock.ever_listed_quotas().map(|(quota, _)| Limit::Quota(quota));
+        let in_quotas = Vec::from_iter(quotas.map(|limit| self.left_under(limit, taker)));
+        move |item| {
+            stock.least(item, |limit| match limit {
+                Limit::Stock(_) => self.left_under(limit, taker),
+                Limit::Quota(quota) => in_quotas[usize::from(quota.0)],
+            })
+        }
     }
 
     /// The first of these items that `taker` cannot have together with the ones before it, and how
@@ -193,7 +205,8 @@ impl<'a> Supply<'a> {
     /// The free units of `item` that entries could take: the entries ahead of a `chooser`, or all.
     pub fn wanted_on_waitlist(self, item: ItemIndex, chooser: Option<Standing>) -> u64 {
         let waitlist = &self.0.waitlist;
-        if !self.entries_have_a_claim() || !waitlist.index().by_item.contains_key(&item) {
+        let is_ahead = |first: Standing| chooser.is_none_or(|chooser| first < chooser);
+        if !self.entries_have_a_claim() || !self.0.demand.entries.of(item).is_some_and(is_ahead) {
             return 0;
         }
         // Choosers without wants keep the units that justified their turns, at any rank.
@@ -208,7 +221,7 @@ impl<'a> Supply<'a> {
             queues.map(|(most, queue)| u64::from(most) * queue.count_ahead(chooser)).sum();
         let saver = waitlist
             .party_to_save_for(item, self.0.settings.waitlist.max_skips)
-            .filter(|&saver| chooser.is_none_or(|chooser| saver < chooser));
+            .filter(|&saver| is_ahead(saver));
         let saving = match saver.map(|saver| &waitlist[waitlist.at(saver)].party) {
             Some(party) if let Some(mix) = &party.wants.mix => mix[&item],
             Some(party) if party.min_quantity > within_reach => within_reach,
@@ -235,7 +248,8 @@ impl<'a> Supply<'a> {
     fn left_by_choosers(self) -> u32 {
         let needed = self.0.line.index().choosers_without_wants
             / u64::from(self.0.settings.line.choosers_per_unit.max(1));
-        u32::try_from(self.0.stock.takeable(Units::free).saturating_sub(needed)).unwrap_or(u32::MAX)
+        u32::try_from(self.0.stock.takeable(Figure::Free).saturating_sub(needed))
+            .unwrap_or(u32::MAX)
     }
 }
 
@@ -245,9 +259,4 @@ pub enum Availability {
     /// No unit is free, but a turn or a checkout that ends without a sale would free one.
     AllHeld,
     SoldOut,
-}
-
-/// `units` minus `taken`, or zero.
-pub(crate) fn less(units: u32, taken: u64) -> u32 {
-    units.saturating_sub(u32::try_from(taken).unwrap_or(u32::MAX))
 }

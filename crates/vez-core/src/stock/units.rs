@@ -66,3 +66,8 @@ pub(crate) enum Usage {
     Held,
     Sold,
 }
+
+/// `units` minus `taken`, or zero.
+pub(crate) fn less(units: u32, taken: u64) -> u32 {
+    units.saturating_sub(u32::try_from(taken).unwrap_or(u32::MAX))
+}

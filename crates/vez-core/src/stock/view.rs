@@ -60,7 +60,7 @@ pub struct QuotaView {
 impl Sale {
     /// The items as a buyer without a place sees them.
     pub fn public_choices(&self) -> Vec<Choice> {
-        self.choices(|item| self.supply().available(Taker::Unranked, item))
+        self.choices(Taker::Unranked)
     }
 
     pub fn item(&self, item: ItemIndex) -> ItemView {
@@ -118,7 +118,8 @@ impl Sale {
             .or((self.supply().available(Taker::Unranked, item) == 0).then_some(claimed))
     }
 
-    pub(crate) fn choices(&self, available: impl Fn(ItemIndex) -> u32) -> Vec<Choice> {
+    pub(crate) fn choices(&self, taker: Taker<'_>) -> Vec<Choice> {
+        let available = self.supply().available_of_each(taker);
         let choice = |&item| {
             let units = available(item).min(self.settings.per_person);
             let available = units > 0;

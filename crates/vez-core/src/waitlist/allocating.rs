@@ -13,7 +13,7 @@ use crate::Sale;
 use crate::stock::{Taker, unit_count};
 
 /// Units for an entry. They are offered if they are enough, and otherwise saved for it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Allocation {
     pub entry: EntryNumber,
     /// With those that were saved before.
@@ -21,12 +21,6 @@ pub(crate) struct Allocation {
 }
 
 impl Sale {
-    /// The items that have free units and an eligible entry.
-    fn items_in_demand(&self) -> impl Iterator<Item = ItemIndex> {
-        let items = self.waitlist.index().by_item.keys().copied();
-        items.filter(|&item| self.supply().entries_have_a_claim() && self.supply().free(item) > 0)
-    }
-
     pub(crate) fn next_allocation(&self) -> Option<Allocation> {
         if !self.schedule.is_serving() {
             return None;
@@ -34,14 +28,17 @@ impl Sale {
         if self.settings.has_seats() {
             return self.next_table();
         }
-        self.items_in_demand().filter_map(|item| self.allocation_of(item)).min_by_key(
-            |allocation| {
-                let (entry, items) = (&self.waitlist[allocation.entry], &allocation.items);
-                let choice =
-                    entry.party.wants.items.iter().position(|item| items.contains_key(item));
-                (entry.standing(), unit_count(items) < entry.party.min_quantity.into(), choice)
-            },
-        )
+        if !self.supply().entries_have_a_claim() {
+            return None;
+        }
+        let best = self.demand.entries.least(|item| {
+            let allocation = self.allocation_of(item)?;
+            let (entry, items) = (&self.waitlist[allocation.entry], &allocation.items);
+            let choice = entry.party.wants.items.iter().position(|item| items.contains_key(item));
+            let is_short = unit_count(items) < entry.party.min_quantity.into();
+            Some((entry.standing(), (is_short, choice, item, allocation)))
+        });
+        best.map(|(_, (.., allocation))| allocation)
     }
 
     fn allocation_of(&self, item: ItemIndex) -> Option<Allocation> {
@@ -95,9 +92,10 @@ impl Sale {
 
     /// Whether the line must wait for an entry that is ahead of `standing` and could be served.
     pub(crate) fn has_entry_ahead_of(&self, standing: Standing) -> bool {
-        self.items_in_demand()
-            .filter_map(|item| self.supply().best_fitting(item))
-            .any(|best| best < standing)
+        let fits_ahead =
+            |item| self.supply().best_fitting(item).is_some_and(|best| best < standing);
+        self.supply().entries_have_a_claim()
+            && self.demand.entries.ahead_of(standing).any(fits_ahead)
     }
 
     /// Counts a skip for the first entry in each queue that these units were too few for. Their

@@ -58,6 +58,8 @@ pub(crate) struct WaitlistIndex {
     /// How many live entries want each mix.
     pub mixes: BTreeMap<Items, u64>,
     pub by_item: BTreeMap<ItemIndex, Queue>,
+    /// The items whose queue in `by_item` has changed since this was last emptied.
+    pub(super) changed: BTreeSet<ItemIndex>,
     /// Eligible parties that wait for a table, by their size. They are under no item.
     pub by_size: BTreeMap<u32, Queue>,
     /// The entries for which units are being saved, under each item that they still lack.
@@ -183,6 +185,7 @@ impl WaitlistIndex {
                 None => set_in_queue(&mut self.by_want, want, entry.standing(), member),
             }
             set_in_queue(&mut self.by_item, item, entry.standing(), member);
+            self.changed.insert(item);
         }
     }
 }

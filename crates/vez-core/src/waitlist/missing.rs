@@ -44,11 +44,11 @@ impl Sale {
             }
             Event::Configured { settings } => {
                 let old = self.settings();
+                let old_items = old.items_by_id();
                 let counts = |item: &ItemSettings| (item.stock, item.sold);
-                let items = settings
-                    .items
-                    .iter()
-                    .filter(|new| old.item(&new.id).map(counts) != Some(counts(new)));
+                let items = settings.items.iter().filter(|new| {
+                    old_items.get(new.id.as_str()).copied().map(counts) != Some(counts(new))
+                });
                 let quotas = settings.quotas.iter().filter(|new| !old.quotas.contains(new));
                 let ids = items.map(|item| &item.id).chain(quotas.flat_map(|quota| &quota.items));
                 ids.filter_map(|id| self.stock.find(id)).collect()

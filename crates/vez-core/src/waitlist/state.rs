@@ -76,6 +76,11 @@ impl Waitlist {
         &self.index
     }
 
+    /// The items whose eligible entries have changed since the last call.
+    pub fn take_changed(&mut self) -> BTreeSet<ItemIndex> {
+        std::mem::take(&mut self.index.changed)
+    }
+
     pub fn get(&self, number: EntryNumber) -> Option<&Entry> {
         self.records.entries.get(number.0)
     }

@@ -32,6 +32,11 @@ impl Settings {
         self.items.iter().find(|item| item.id == id)
     }
 
+    /// For those who look up many items.
+    pub fn items_by_id(&self) -> BTreeMap<&str, &ItemSettings> {
+        self.items.iter().map(|item| (item.id.as_str(), item)).collect()
+    }
+
     /// Whether a visitor's only way to buy is an entry, even while units are free.
     pub fn sells_only_by_offer(&self) -> bool {
         !self.line.enabled
@@ -192,12 +197,14 @@ impl Setting for Vec<QuotaSettings> {
 
 /// One that was added or removed during the sale stays added or removed.
 fn amended_by_id<T: Setting>([live, old, new]: [&[T]; 3], id: fn(&T) -> &str) -> Vec<T> {
-    let find = |list: &[T], wanted: &T| list.iter().find(|one| id(one) == id(wanted)).cloned();
-    let listed = new.iter().filter_map(|new| match (find(live, new), find(old, new)) {
-        (Some(live), Some(old)) => Some(live.amended(&old, new)),
-        (None, Some(old)) if old == *new => None,
+    let [in_live, in_old, in_new] =
+        [live, old, new].map(|list| BTreeMap::from_iter(list.iter().map(|one| (id(one), one))));
+    let listed = new.iter().filter_map(|new| match (in_live.get(id(new)), in_old.get(id(new))) {
+        (Some(live), Some(old)) => Some(live.amended(old, new)),
+        (None, Some(&old)) if old == new => None,
         _ => Some(new.clone()),
     });
-    let added_live = live.iter().filter(|live| find(old, live).or(find(new, live)).is_none());
+    let added_live =
+        live.iter().filter(|live| !in_old.contains_key(id(live)) && !in_new.contains_key(id(live)));
     listed.chain(added_live.cloned()).collect()
 }
