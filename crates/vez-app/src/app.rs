@@ -12,6 +12,7 @@ use crate::Error;
 use crate::Site;
 use crate::documents::Document;
 use crate::key_throttle::KeyThrottle;
+use crate::line_documents::LineDocuments;
 use crate::networks::NetworkCounter;
 use crate::public_audits::PublicAudits;
 use crate::setup::{PassKeys, Pictures, Setup, Trials};
@@ -36,6 +37,7 @@ struct Inner {
     trials: Document<Trials>,
     receipt_key: ReceiptKey,
     public_audits: PublicAudits,
+    line_documents: LineDocuments,
     /// Derived once, because an import hashes with it hundreds of thousands of times.
     people_secret: hmac::Key,
     network_counter: NetworkCounter,
@@ -62,6 +64,7 @@ impl App {
             trials: Document::open(store, "trials").await?,
             receipt_key: ReceiptKey::new(&engine.secret("receipts")),
             public_audits: PublicAudits::default(),
+            line_documents: LineDocuments::default(),
             people_secret: hmac::Key::new(hmac::HMAC_SHA256, &engine.secret("people")),
             network_counter: NetworkCounter::over(Span::minutes(10)),
             paid_message_counter: NetworkCounter::over(Span::days(1)),
@@ -124,6 +127,10 @@ impl App {
 
     pub(crate) fn public_audits(&self) -> &PublicAudits {
         &self.0.public_audits
+    }
+
+    pub fn line_documents(&self) -> &LineDocuments {
+        &self.0.line_documents
     }
 
     pub(crate) fn keys(&self) -> &ApiKeys {

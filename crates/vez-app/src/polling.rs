@@ -10,3 +10,8 @@ pub fn jittered(interval: Span) -> u64 {
     let spread = interval.0 * JITTER_PERCENT / 100;
     fastrand::u64(interval.0 - spread..=interval.0 + spread)
 }
+
+/// Like [`jittered`], but never longer than `interval`.
+pub fn jittered_within(interval: Span) -> u64 {
+    interval.0 - fastrand::u64(..=interval.0 * JITTER_PERCENT / 100)
+}

@@ -138,7 +138,10 @@ impl Storyteller {
     }
 
     fn of_return(&self, books: &Books, event: &Event) -> Option<Message> {
-        let (Event::Heard { places }, own) = (event, self.place?) else { return None };
+        let (Event::Heard { places } | Event::PlacesResting { places, .. }) = event else {
+            return None;
+        };
+        let own = self.place?;
         (places.contains(own.0) && books.line.get(own).ok()?.is_away)
             .then(|| message!("came-back"))?
     }

@@ -45,6 +45,7 @@ mod refusal;
 mod retention;
 mod sale;
 mod schedule;
+mod served;
 mod snapshot;
 mod step;
 mod stock;
@@ -61,8 +62,8 @@ pub use holds::{
     RefundView, Takings, TicketView, Unfinished, require_payment_ref,
 };
 pub use line::{
-    Attention, GateAccess, Holder, POLL_WRITE_DELAY, PlaceStatus, PlaceView, PollUrgency,
-    StandbyReason,
+    Attention, FarPlace, GateAccess, Holder, LONGEST_REST, LineProgress, POLL_WRITE_DELAY,
+    PlaceStatus, PlaceView, PollUrgency, StandbyReason,
 };
 pub use losses::HeadCount;
 pub use notices::{Backlog, CancellationView, LinkStatus, NoticeView};
@@ -74,6 +75,7 @@ pub use refusal::Refusal;
 pub use retention::Records;
 pub use sale::Sale;
 pub use schedule::{SaleState, SaleView};
+pub use served::BeingServed;
 pub use snapshot::Snapshot;
 pub use step::Step;
 pub use stock::{

@@ -100,6 +100,10 @@ impl QueueProgress {
         }
     }
 
+    pub fn moved(&self) -> u64 {
+        self.moved
+    }
+
     /// Drops the samples. Call this when they no longer predict the speed, as after a pause.
     pub fn restart(&mut self) {
         self.samples.clear();

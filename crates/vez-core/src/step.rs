@@ -121,6 +121,11 @@ impl Step<'_> {
         self.record(self.sale.hear(places));
     }
 
+    /// Like [`Self::hear`], for places that need not be heard from again for `rest`.
+    pub fn let_rest(&mut self, places: &Numbers, rest: Span) {
+        self.record(self.sale.let_rest(places, self.now + rest));
+    }
+
     /// Sets the actor of the commands that follow.
     pub fn act_as(&mut self, actor: Actor) {
         self.actor = actor;

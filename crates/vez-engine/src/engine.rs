@@ -306,9 +306,9 @@ impl Engine {
             Ok(loaded) => registry.listings.update(entry.incarnation, &loaded.sale),
             Err(fault) => registry.listings.set_fault(entry.incarnation, Some(fault)),
         }
+        let (journal, heartbeat) = (self.journal(entry), self.0.heartbeat.clone());
         tokio::spawn(
-            Task::new(self.journal(entry), self.0.heartbeat.clone(), registry.clone(), inbox)
-                .run(state),
+            Task::new(journal, heartbeat, registry.clone(), inbox, handle.lanes()).run(state),
         );
         handle
     }

@@ -10,7 +10,8 @@ use vez_core::{
 use vez_store::{Head, Incarnation, SaleEntry};
 
 use crate::EngineError;
-use crate::limiter::{Limiter, RequestKind};
+use crate::lanes::Lanes;
+use crate::limiter::RequestKind;
 
 /// The inbox's size. When it is full, requests are refused as busy.
 const INBOX: usize = 16_384;
@@ -30,7 +31,7 @@ pub(crate) struct Request {
 pub(crate) enum Work {
     Read,
     /// A read that also records that the place's visitor is present.
-    Poll(Holder, Attention),
+    Poll(Holder, Caller),
     Run(Command, Option<IdempotencyKey>, Caller),
     /// A read that catches up with the journal, which has changed.
     Follow,
@@ -51,6 +52,7 @@ pub(crate) struct Caller {
     /// An entry, and the version of the link to it.
     pub link: Option<(EntryNumber, u8)>,
     pub attention: Attention,
+    pub follows_line: bool,
     pub pays_for_messages: bool,
 }
 
@@ -58,7 +60,7 @@ pub(crate) struct Caller {
 struct Inner {
     entry: SaleEntry,
     inbox: mpsc::Sender<Request>,
-    limiter: Limiter,
+    lanes: Arc<Lanes>,
 }
 
 impl SaleHandle {
@@ -66,12 +68,13 @@ impl SaleHandle {
         let (inbox, requests) = mpsc::channel(INBOX);
         (
             Self(
-                Arc::new(Inner { entry, inbox, limiter: Limiter::new() }),
+                Arc::new(Inner { entry, inbox, lanes: Arc::new(Lanes::new()) }),
                 Caller {
                     actor: Actor::System,
                     holder: None,
                     link: None,
                     attention: Attention::Looking,
+                    follows_line: false,
                     pays_for_messages: true,
                 },
             ),
@@ -89,9 +92,10 @@ impl SaleHandle {
         Self(self.0, Caller { link: Some((entry, version)), ..self.1 })
     }
 
-    /// A handle whose polls come from a page with this much of its visitor's attention.
+    /// A handle whose polls come from Vez's own page, with this much of its visitor's attention.
+    /// That page follows the line by itself while it is far from its turn.
     pub fn watched_with(self, attention: Attention) -> Self {
-        Self(self.0, Caller { attention, ..self.1 })
+        Self(self.0, Caller { attention, follows_line: true, ..self.1 })
     }
 
     /// With `false`, a handle whose commands send no message that costs money.
@@ -137,8 +141,7 @@ impl SaleHandle {
                 | Command::ChangeContacts { .. }
                 | Command::ResendOwnLink { .. }
         );
-        let permit =
-            if is_limited { Some(self.0.limiter.enter(RequestKind::Write).await?) } else { None };
+        let permit = if is_limited { Some(self.enter(RequestKind::Write).await?) } else { None };
         self.ask(permit, Work::Run(command, key, self.1), look).await
     }
 
@@ -163,22 +166,25 @@ impl SaleHandle {
         kind: RequestKind,
         look: impl FnOnce(&Sale, Moment) -> T + Send + 'static,
     ) -> Result<T, EngineError> {
-        let permit = self.0.limiter.enter(kind).await?;
+        let permit = self.enter(kind).await?;
         self.ask(Some(permit), Work::Read, |sale, now, _| look(sale, now)).await
     }
 
     /// Where the stored journal ends. Like [`Self::read_limited`], it may be refused as busy.
     pub async fn head(&self) -> Result<Head, EngineError> {
-        let permit = self.0.limiter.enter(RequestKind::Read).await?;
+        let permit = self.enter(RequestKind::Read).await?;
         self.ask_with_head(Some(permit), Work::Read, |_, _, _, head| head).await
     }
 
     /// Reads a place, and records that its visitor is present.
     pub async fn poll(&self, holder: Holder) -> Result<(PlaceView, Moment), EngineError> {
-        let permit = self.0.limiter.enter(RequestKind::Read).await?;
-        let look = move |sale: &Sale, now, _| (sale.place(now, holder.number), now);
-        let (mut place, now) =
-            self.ask(Some(permit), Work::Poll(holder, self.1.attention), look).await?;
+        let permit = self.enter(RequestKind::Read).await?;
+        let (number, follows_line) = (holder.number, self.1.follows_line);
+        let look = move |sale: &Sale, now, _| {
+            let far = follows_line.then(|| sale.far_place(now, number)).flatten();
+            (PlaceView { far, ..sale.place(now, number) }, now)
+        };
+        let (mut place, now) = self.ask(Some(permit), Work::Poll(holder, self.1), look).await?;
         self.slow_polls(&mut place);
         Ok((place, now))
     }
@@ -212,6 +218,10 @@ impl SaleHandle {
         &self.0.entry
     }
 
+    pub(crate) fn lanes(&self) -> Arc<Lanes> {
+        self.0.lanes.clone()
+    }
+
     /// Asks the task to catch up with the journal. If its inbox is full, it will do so anyway.
     pub(crate) fn wake(&self) {
         self.0.inbox.try_send(Request { work: Work::Follow, reply: Box::new(|_| {}) }).ok();
@@ -231,7 +241,16 @@ impl SaleHandle {
 
     /// Tells the visitor to poll less often, if the sale is overloaded.
     pub fn slow_polls(&self, place: &mut PlaceView) {
-        place.slow_polls(self.0.limiter.stretch());
+        place.slow_polls(self.0.lanes.crowd.stretch());
+    }
+
+    async fn enter(&self, kind: RequestKind) -> Result<OwnedSemaphorePermit, EngineError> {
+        let Caller { holder, link, .. } = self.1;
+        let lane = self.0.lanes.choose(|served| {
+            holder.is_some_and(|holder| served.has_place(holder.number))
+                || link.is_some_and(|(entry, _)| served.has_entry(entry))
+        });
+        lane.enter(kind).await
     }
 
     async fn ask<T: Send + 'static>(

@@ -14,6 +14,7 @@ mod error;
 mod following;
 mod handle;
 mod heartbeat;
+mod lanes;
 mod lease;
 mod limiter;
 mod listings;

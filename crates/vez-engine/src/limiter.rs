@@ -74,6 +74,10 @@ impl Limiter {
         }
     }
 
+    pub fn has_queue(&self) -> bool {
+        self.waiting.load(Relaxed) > 0
+    }
+
     /// The current poll interval, in percent of the usual interval.
     pub fn stretch(&self) -> u64 {
         let left = match self.normal_at.load(Relaxed) {

@@ -1,6 +1,8 @@
 //! Polls that are not yet written to the journal.
 
-use vez_core::{Holder, Moment, Numbers, POLL_WRITE_DELAY, PollUrgency, Sale};
+use std::collections::BTreeMap;
+
+use vez_core::{Holder, Moment, Numbers, POLL_WRITE_DELAY, PollUrgency, Sale, Span, Step};
 
 use crate::handle::{Request, Work};
 
@@ -9,7 +11,8 @@ const MAX_PENDING: usize = 4_096;
 
 #[derive(Default)]
 pub(crate) struct PendingPolls {
-    places: Numbers,
+    /// By the length of their rest, which is zero for most.
+    places: BTreeMap<Span, Numbers>,
     due: Option<Moment>,
 }
 
@@ -22,27 +25,34 @@ impl PendingPolls {
     /// Adds the polls among `requests`.
     pub fn note(&mut self, sale: &Sale, now: Moment, requests: &[Request], last_chance: bool) {
         for request in requests {
-            let Work::Poll(Holder { number: place, .. }, attention) = request.work else {
+            let Work::Poll(Holder { number: place, .. }, caller) = request.work else {
                 continue;
             };
-            let due = match sale.poll_urgency(now, place, attention) {
+            let (urgency, rest) = match caller.follows_line {
+                true => sale.urgency_and_rest(now, place, caller.attention),
+                false => (sale.poll_urgency(now, place, caller.attention), Span::ZERO),
+            };
+            let due = match urgency {
                 PollUrgency::Never => continue,
                 PollUrgency::Soon => now + POLL_WRITE_DELAY,
                 PollUrgency::Now => now,
             };
-            self.places.insert(place.0);
+            self.places.entry(rest).or_default().insert(place.0);
             self.due = Some(self.due.map_or(due, |earlier| earlier.min(due)));
         }
-        if last_chance || self.places.len() >= MAX_PENDING {
+        if last_chance || self.places.values().map(Numbers::len).sum::<usize>() >= MAX_PENDING {
             self.due = self.due.and(Some(now));
         }
     }
 
-    pub fn take_if_due(&mut self, now: Moment) -> Numbers {
+    pub fn record_if_due(&mut self, now: Moment, step: &mut Step<'_>) {
         if self.due.is_some_and(|due| due <= now) {
-            std::mem::take(self).places
-        } else {
-            Numbers::default()
+            for (rest, places) in std::mem::take(self).places {
+                match rest {
+                    Span::ZERO => step.hear(&places),
+                    rest => step.let_rest(&places, rest),
+                }
+            }
         }
     }
 }

@@ -14,6 +14,7 @@ use vez_store::{Appended, Batch, Lock};
 use crate::EngineError;
 use crate::handle::{Request, Work};
 use crate::heartbeat::{Heartbeat, TOLERANCE_MS};
+use crate::lanes::Lanes;
 use crate::load::{Checkpoint, Fault, Journal, Loaded};
 use crate::pending_polls::PendingPolls;
 use crate::pending_work::SaleWork;
@@ -41,6 +42,7 @@ pub(crate) struct Task {
     /// The channels from `PendingWork` that the sale in memory last adopted.
     channels: Option<Arc<[Channel]>>,
     inbox: mpsc::Receiver<Request>,
+    lanes: Arc<Lanes>,
     pending_polls: PendingPolls,
     snapshots: Snapshots,
     /// The furthest head of the journal that this node has seen.
@@ -58,6 +60,7 @@ impl Task {
         heartbeat: Arc<Heartbeat>,
         registry: Arc<Registry>,
         inbox: mpsc::Receiver<Request>,
+        lanes: Arc<Lanes>,
     ) -> Self {
         Self {
             journal,
@@ -66,6 +69,7 @@ impl Task {
             posted: SaleWork::default(),
             channels: None,
             inbox,
+            lanes,
             pending_polls: PendingPolls::default(),
             snapshots: Snapshots::default(),
             seen: None,
@@ -289,7 +293,7 @@ impl Task {
         if let Some(since) = self.failing_since.filter(|&since| now.0 - since.0 > TOLERANCE_MS) {
             step.extend_deadlines_since(since);
         }
-        step.hear(&self.pending_polls.take_if_due(now));
+        self.pending_polls.record_if_due(now, &mut step);
         if let Some(channels) = self.new_channels() {
             let command = Command::UseChannels { channels: channels.to_vec() };
             step.run(&command, None).expect("channels are never refused");
@@ -330,6 +334,7 @@ impl Task {
             self.new_channels().filter(|channels| sale.uses(channels)).or(self.channels.take());
         guard(|| {
             self.registry.listings.update(entry.incarnation, sale);
+            self.lanes.update(sale);
             for (request, outcome) in requests.drain(..outcomes.len()).zip(outcomes) {
                 (request.reply)(
                     outcome.map(|outcome| (sale, now, outcome, loaded.at.head)).map_err(Into::into),

@@ -309,6 +309,9 @@ pub enum Event {
     #[n(99)] PartyRestored { #[n(0)] entry: EntryNumber, #[n(1)] seated: bool },
     /// Every party has ended, and none can be restored. The next entry begins a new service.
     #[n(100)] ServiceEnded,
+
+    /// Like [`Self::Heard`], for places far from their turn. Their silence counts only from `until`.
+    #[n(101)] PlacesResting { #[n(0)] places: Numbers, #[n(1)] until: Moment },
 }
 
 impl Event {
@@ -327,6 +330,7 @@ impl Event {
             | Self::EntryContactsChanged { .. }
             | Self::ContactProved { .. }
             | Self::Reseeded { .. }
+            | Self::PlacesResting { .. }
             | Self::DeliveryMarked { .. }
             | Self::Noted { action: Action::OrdersExported, .. }
             | Self::PlacesEnded { ending: Ending::AtLimit, .. }
@@ -362,6 +366,9 @@ impl Event {
             {
                 *kind = FailureKind::Flood
             }
+            Self::PlacesResting { places, .. } => {
+                return Self::Heard { places: std::mem::take(places) };
+            }
             &mut Self::TurnUnseen { place } => return Self::place_ended(place, Ending::TurnOver),
             _ => {}
         }
@@ -380,6 +387,7 @@ impl Event {
     pub fn weight(&self) -> usize {
         match self {
             Self::Heard { places }
+            | Self::PlacesResting { places, .. }
             | Self::WentAway { places }
             | Self::DelaysServed { places }
             | Self::PlacesCalled { places }

@@ -5,7 +5,13 @@
 
   /**
    * @typedef {{revision: string, poll_after_ms: ?number, position: ?string, eta: ?string,
-   *   progress: ?number, countdown_ms: ?number}} Status
+   *   progress: ?number, countdown_ms: ?number, follow?: Follow}} Status
+   * @typedef {{revision: string, reached: ?number, rank: ?number, position: ?number,
+   *   first_position: ?number, ask_after_ms: number}} Follow
+   * @typedef {{revision: string, reached: number, near: number, marks: number[][], likely_marks: number,
+   *   waits: ?[number, string][], separator: string, paused: boolean, all_held: boolean,
+   *   message: ?string, items: string, labels: (?string)[]}} Line
+   * @typedef {{ms: number, wall: number, steady: number}} Timer
    */
 
   const TURNS = ["choosing", "admitted", "entry_offer", "party_called"];
@@ -33,8 +39,10 @@
   let advanced = false;
   /** @type {?AbortController} */
   let polling = null;
-  /** @type {?{ms: number, wall: number, steady: number}} */
+  /** @type {?Timer} */
   let clock = null;
+  /** Far from its turn, the page polls the line's public document until `ask` runs out. @type {?(Follow & {ask: Timer, unseen: boolean})} */
+  let following = null;
   /** Buttons whose form is on its way. @type {Set<Element>} */
   const pressed = new Set();
   let queue = Promise.resolve();
@@ -67,22 +75,26 @@
 
   // Countdown
 
-  // The steady clock may stop while a phone sleeps and the wall clock may be set back, so the one
-  // that ran further wins. Every poll corrects both.
-  function timeLeft() {
-    return clock ? clock.ms - Math.max(Date.now() - clock.wall, performance.now() - clock.steady) : 0;
-  }
+  /** @param {number} ms */
+  const timer = (ms) => ({ ms, wall: Date.now(), steady: performance.now() });
+
+  /**
+   * The steady clock may stop while a phone sleeps and the wall clock may be set back, so the one
+   * that ran further wins. Every poll corrects both.
+   * @param {Timer} timer
+   */
+  const timeLeft = ({ ms, wall, steady }) => ms - Math.max(Date.now() - wall, performance.now() - steady);
 
   /** @param {?number} ms */
   function setClock(ms) {
-    clock = ms === null ? null : { ms, wall: Date.now(), steady: performance.now() };
+    clock = ms === null ? null : timer(ms);
     tick();
   }
 
   function tick() {
     clearTimeout(tickTimer);
     if (!clock) return;
-    const left = timeLeft();
+    const left = timeLeft(clock);
     const s = Math.max(0, Math.ceil(left / 1000));
     const parts = [Math.floor(s / 60) % 60, s % 60];
     if (s >= 3600) parts.unshift(Math.floor(s / 3600) % 24);
@@ -139,7 +151,13 @@
     });
   }
 
-  const news = () => [...main.querySelectorAll("#heading, .news")].map((n) => n.textContent);
+  const news = () => [...main.querySelectorAll("#heading, .news:not([hidden])")].map((n) => n.textContent);
+
+  /** Reads out the news that is not among the `known`. @param {(?string)[]} known */
+  function announce(known) {
+    const fresh = news().filter((text) => !known.includes(text));
+    if (fresh.length) write("polite", fresh.join(" "));
+  }
 
   /** @param {string} html @param {boolean} acted Whether this answers the visitor's own action. */
   function swap(html, acted) {
@@ -173,8 +191,7 @@
       const allowed = !navigator.userActivation || navigator.userActivation.hasBeenActive;
       if (isTurn() && allowed && navigator.vibrate) navigator.vibrate([200, 100, 200]);
     } else {
-      const fresh = news().filter((text) => !known.includes(text));
-      if (fresh.length) write("polite", fresh.join(" "));
+      announce(known);
       if (acted) focus("notice");
     }
     start();
@@ -195,8 +212,8 @@
     if (next && data.scene === "move" && !("place" in next.dataset)) location.replace(link.href);
   }
 
-  /** @param {Status} status */
-  function update(status) {
+  /** @param {Pick<Status, "position" | "eta" | "progress">} status */
+  function showStanding(status) {
     const before = read("position");
     if (before && status.position && status.position !== before) {
       write("position", status.position);
@@ -209,21 +226,114 @@
     write("eta", status.eta || datum("eta", "none"));
     const bar = $("progress");
     if (bar) bar.setAttribute("value", String(status.progress || 0));
+  }
+
+  /** @param {Status} status */
+  function update(status) {
+    showStanding(status);
+    follow(status.follow);
     if (status.poll_after_ms === null) delete data.poll;
     else data.poll = String(status.poll_after_ms);
     schedule();
     setClock(status.countdown_ms);
   }
 
+  // Following the line
+
+  /** @param {Follow} [own] */
+  function follow(own) {
+    const can = own && data.progress && !("still" in data);
+    following = can ? { ...own, ask: timer(own.ask_after_ms), unseen: document.hidden } : null;
+  }
+
+  /** @param {string} id @param {boolean} shown */
+  function show(id, shown) {
+    const element = $(id);
+    if (element) element.hidden = !shown;
+  }
+
+  /**
+   * Gives `parent` a child with this text, or removes that child if there is no text.
+   * @param {?Element} parent @param {string} selector @param {?string} text @param {(parent: Element) => Element} add
+   */
+  function setChild(parent, selector, text, add) {
+    const child = parent && (parent.querySelector(selector) || (text && add(parent)));
+    if (!child) return;
+    if (!text) child.remove();
+    else if (child.textContent !== text) child.textContent = text;
+  }
+
+  /** @param {Line} line */
+  function showNews(line) {
+    show("news-paused", line.paused);
+    show("news-all-held", line.all_held);
+    setChild($("panel"), "#message", line.message, (panel) => {
+      const message = Object.assign(document.createElement("p"), { id: "message", className: "news urgent" });
+      return panel.insertBefore(message, panel.firstChild);
+    });
+    main.querySelectorAll("#wants .option .name").forEach((name, i) => {
+      const add = () => name.appendChild(Object.assign(document.createElement("small"), { className: "gone" }));
+      setChild(name, ".gone", line.labels[Number(line.items[i])], add);
+    });
+  }
+
+  /**
+   * Each figure here is one that the true position cannot be above. So the least of them is
+   * honest, and never goes up.
+   * @param {Follow} own @param {Line} line
+   */
+  function showPosition(own, line) {
+    if (!own.rank || !own.position) return;
+    const { rank } = own;
+    const behind = line.marks.filter((mark) => mark[0] < rank).length;
+    const [before, after] = [line.marks[behind - 1], line.marks[behind]];
+    const reached = Math.max(own.reached || 0, line.reached);
+    const bounds = [own.position - reached + (own.reached || 0), before ? before[1] + rank - before[0] : Infinity, after ? after[1] : Infinity];
+    const position = Math.max(1, Math.min(...bounds));
+    Object.assign(own, { position, reached });
+
+    // Between two marks, the page keeps what its own last poll said.
+    if (behind !== line.likely_marks) show("news-unlikely", behind > line.likely_marks);
+    const wanted = [...main.querySelectorAll("#wants .option")].flatMap((option, i) => (option.getAttribute("aria-pressed") === "true" ? line.items[i] : []));
+    const isHopeless = main.querySelector("#news-unlikely:not([hidden])") || (wanted.length && wanted.every((state) => state === "2"));
+    const wait = line.waits && !isHopeless && (line.waits.find(([last]) => position <= last) || [0, read("eta")]);
+    showStanding({
+      position: String(position).replace(/\B(?=(\d{3})+$)/g, line.separator),
+      eta: wait ? wait[1] : null,
+      progress: Math.floor(100 - (100 * position) / (own.first_position || position)),
+    });
+  }
+
+  /** Returns whether that was enough, so that the page need not ask about its own place. @param {AbortController} control */
+  async function followLine(control) {
+    const own = following;
+    if (!own || timeLeft(own.ask) <= 0 || (clock && timeLeft(clock) <= 0)) return false;
+    const reply = await request(data.progress || "", control, undefined, true);
+    /** @type {?Line} */
+    const line = reply.ok ? JSON.parse(reply.text) : null;
+    if (!line || line.revision !== own.revision || (own.rank && own.rank <= line.near)) return false;
+    const known = news();
+    showNews(line);
+    showPosition(own, line);
+    announce(known);
+    schedule();
+    return true;
+  }
+
   // Talking to the server
 
-  /** @param {string} url @param {AbortController} control @param {URLSearchParams} [body] */
-  async function request(url, control, body) {
+  /**
+   * @param {string} url @param {AbortController} control @param {URLSearchParams} [body]
+   * @param {boolean} [isShared] Whether the reply is the same for everyone, so that a cache may give it.
+   */
+  async function request(url, control, body, isShared) {
     const timeout = setTimeout(() => control.abort(), 10000);
     try {
       // A turn must not start, or count as seen, while nobody is looking.
       const headers = new Headers(document.hidden ? { "Vez-Hidden": "1" } : {});
-      const reply = await fetch(url, { method: body ? "POST" : "GET", body, headers, cache: "no-store", signal: control.signal });
+      /** @type {RequestInit} */
+      const options = isShared ? { credentials: "omit" } : { method: body ? "POST" : "GET", body, headers, cache: "no-store" };
+      const reply = await fetch(url, { ...options, signal: control.signal });
       const wait = reply.headers.get("Retry-After") || "";
       retryAfter = Number(wait) * 1000 || Date.parse(wait) - Date.parse(reply.headers.get("Date") || "") || 0;
       if (reply.status >= 500 || reply.status === 429) throw new Error("Busy");
@@ -249,9 +359,25 @@
   }
 
   /** @param {number} [ms] */
-  function schedule(ms = Number(data.poll)) {
+  function schedule(ms = Math.min(Number(data.poll), following ? Math.max(0, timeLeft(following.ask)) : Infinity)) {
     clearTimeout(pollTimer);
     if (ms >= 0) pollTimer = setTimeout(poll, ms);
+  }
+
+  /** @param {AbortController} control */
+  async function askAboutSelf(control) {
+    const reply = data.status && data.scene !== "error" ? await request(data.status, control) : null;
+    /** @type {?Status} */
+    const status = reply && reply.ok ? JSON.parse(reply.text) : null;
+    if (status && status.revision === data.revision) update(status);
+    else if ("still" in data) {
+      const link = $("turn-came");
+      if (link instanceof HTMLAnchorElement) await watchLine(link, control);
+      if (status) {
+        data.revision = status.revision;
+        update(status);
+      }
+    } else swap((await request(pageUrl(), control)).text, false);
   }
 
   async function poll() {
@@ -262,18 +388,7 @@
     clearTimeout(pollTimer);
     const control = (polling = new AbortController());
     try {
-      const reply = data.status && data.scene !== "error" ? await request(data.status, control) : null;
-      /** @type {?Status} */
-      const status = reply && reply.ok ? JSON.parse(reply.text) : null;
-      if (status && status.revision === data.revision) update(status);
-      else if ("still" in data) {
-        const link = $("turn-came");
-        if (link instanceof HTMLAnchorElement) await watchLine(link, control);
-        if (status) {
-          data.revision = status.revision;
-          update(status);
-        }
-      } else swap((await request(pageUrl(), control)).text, false);
+      if (!(await followLine(control))) await askAboutSelf(control);
       succeeded();
       // Whoever came back and is still waiting should be moved on when the time comes.
       if (data.scene !== "admitted" && data.scene !== "join") cameBack = false;
@@ -415,12 +530,15 @@
   }
 
   function start() {
+    follow(data.follow ? JSON.parse(data.follow) : undefined);
     schedule();
     setClock($("countdown") ? Number(datum("countdown", "ms")) : null);
   }
 
   function wake() {
     if (!document.hidden) document.title = title;
+    // A poll from a hidden page does not bring back a place that is away.
+    if (!document.hidden && following && following.unseen) following = null;
     tick();
     if (!data.poll) advance();
     else if (!document.hidden) poll();
@@ -434,7 +552,9 @@
       pressed.forEach(release);
     }
     // A page that has just come from the server needs no poll.
-    if (cameBack) poll();
+    if (!cameBack) return;
+    following = null;
+    poll();
   });
   setInterval(() => {
     if (document.hidden && isTurn()) document.title = document.title === title ? "● " + read("heading") : title;

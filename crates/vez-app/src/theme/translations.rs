@@ -55,7 +55,7 @@ impl Translations {
         )
     }
 
-    /// On a fault, use the waiting page. It explains and retries, unlike a proxy error.
+    /// A wait in words, rounded up.
     pub fn estimate(&self, language: Language, wait: Span) -> Option<String> {
         let minutes = match wait.0.div_ceil(60_000) {
             minutes @ ..=20 => minutes,
@@ -95,9 +95,13 @@ pub fn name_of(language: Language) -> &'static str {
     }
 }
 
+pub fn thousands_separator(language: Language) -> char {
+    if language == Language::English { ',' } else { '.' }
+}
+
 /// Formats a number with thousands separators.
 pub fn number(language: Language, number: u64) -> String {
-    let separator = if language == Language::English { ',' } else { '.' };
+    let separator = thousands_separator(language);
     match number {
         ..1_000 => number.to_string(),
         _ => format!("{}{separator}{:03}", self::number(language, number / 1_000), number % 1_000),

@@ -114,7 +114,7 @@ impl Books {
                 (self.last_number, self.last_rank) = (place.0, self.last_rank.max(rank.0));
                 Ok(())
             }
-            Event::Heard { places } => {
+            Event::Heard { places } | Event::PlacesResting { places, .. } => {
                 places.iter().map(Number).try_for_each(|place| self.line.hear(place, now))
             }
             Event::WentAway { places } => places

@@ -58,6 +58,9 @@ impl Line {
             Event::Heard { ref places } => {
                 places.iter().for_each(|place| self.hear(Number(place), time))
             }
+            Event::PlacesResting { ref places, until } => {
+                places.iter().for_each(|place| self.hear(Number(place), at.clock.time(until)))
+            }
             Event::WentAway { ref places } => self.update_all(places, |place| place.away = true),
             Event::PlacesEnded { ref places, ending } => {
                 places.iter().for_each(|place| self.end(time, Number(place), ending, stock))
@@ -137,7 +140,7 @@ impl Line {
         match *event {
             Event::Passed { place, .. } => {
                 self.pace.reached.advance(time);
-                self.update(place, |place| place.state = PlaceState::Standby);
+                self.update(place, |place| place.reach(time, PlaceState::Standby));
             }
             Event::TurnGiven { place, until, reserved } => {
                 if self[place].status() == PlaceStatus::Waiting {
@@ -147,7 +150,7 @@ impl Line {
                 self.yields.count_turn(reserved.map(|reserved| reserved.item), stock);
                 stock.take(Usage::Reserved, &items_of(reserved));
                 let turn = Turn { since: time, until: at.clock.time(until), reserved };
-                self.update(place, |place| place.state = PlaceState::Choosing(Box::new(turn)));
+                self.update(place, |place| place.reach(time, PlaceState::Choosing(Box::new(turn))));
             }
             Event::TurnUnseen { place } => {
                 stock.give_back(Usage::Reserved, &items_of(self[place].reserved()));

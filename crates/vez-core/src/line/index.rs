@@ -34,6 +34,8 @@ pub(crate) struct LineIndex {
     /// Places that wait for a turn, by the time of their last poll or other activity.
     pub present: Timers,
     pub away: Timers,
+    /// The numbers of the places that are choosing or in checkout.
+    pub being_served: RoaringBitmap,
     /// Choosers, by when their turn ends.
     pub turns: Timers,
     pub ended: Timers,
@@ -123,11 +125,12 @@ impl LineIndex {
             }
             PlaceState::Choosing(turn) => {
                 self.turns.set(turn.until, number, member);
+                set_in(&mut self.being_served, number, member);
                 let choosers = u64::from(turn.reserved.is_none());
                 let count = &mut self.choosers_without_wants;
                 *count = if member { *count + choosers } else { *count - choosers };
             }
-            PlaceState::Checkout => {}
+            PlaceState::Checkout => set_in(&mut self.being_served, number, member),
             PlaceState::Ended { at, .. } => self.ended.set(*at, number, member),
         }
         self.set_silence(number, place, member);

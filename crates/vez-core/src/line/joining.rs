@@ -79,12 +79,14 @@ impl Sale {
         Ok(())
     }
 
+    pub(crate) fn shows_items_in_line(&self) -> bool {
+        self.settings.line.reveal == Reveal::Delay || self.stock.one_has_run_out()
+    }
+
     /// Whether the place may see the items, and so name its wants.
     pub(crate) fn sees_items(&self, time: SaleTime, place: &Place) -> bool {
-        let shown_in_line = self.settings.line.reveal == Reveal::Delay
-            || self.stock.one_has_run_out()
-            || place.has_lapsed
-            || place.wants().is_some();
+        let shown_in_line =
+            self.shows_items_in_line() || place.has_lapsed || place.wants().is_some();
         match place.state {
             PlaceState::Lobby { ready_at } | PlaceState::Waiting { ready_at, .. } => {
                 ready_at <= time && shown_in_line

@@ -2,6 +2,7 @@
 
 mod apply;
 mod calling;
+mod following;
 mod gate;
 mod index;
 mod joining;
@@ -15,11 +16,12 @@ mod view;
 mod yields;
 
 pub(crate) use apply::LineContext;
+pub use following::{LONGEST_REST, LineProgress};
 pub use gate::GateAccess;
 pub(crate) use pace::Pace;
 pub use place::{Holder, PlaceStatus};
 pub(crate) use place::{Place, PlaceState};
 pub use presence::{Attention, POLL_WRITE_DELAY, PollUrgency};
 pub(crate) use state::{Line, PlaceRecords};
-pub use view::{PlaceView, StandbyReason};
+pub use view::{FarPlace, PlaceView, StandbyReason};
 pub(crate) use yields::Yields;

@@ -14,6 +14,7 @@ use crate::notices::LinkStatus;
 #[rustfmt::skip]
 pub(crate) struct Place {
     #[n(0)] pub rank: Rank,
+    /// In the future while the place rests.
     #[n(1)] pub heard_at: SaleTime,
     #[n(2)] pub away: bool,
     #[n(3)] pub has_lapsed: bool,
@@ -176,6 +177,14 @@ impl Place {
         if self.wants() != wants.as_ref() {
             self.extras_mut().wants = wants;
             self.extras.take_if(|extras| **extras == Extras::default());
+        }
+    }
+
+    /// The line has come to the place. That ends a rest, in which its visitor has seen nothing.
+    pub fn reach(&mut self, time: SaleTime, state: PlaceState) {
+        self.state = state;
+        if self.heard_at > time {
+            self.heard_at = time - Span(1);
         }
     }
 

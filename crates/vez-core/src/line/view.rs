@@ -73,6 +73,8 @@ pub struct PlaceView {
     pub poll_after: Option<Span>,
     /// The longest interval that a busy server may set without harm to the visitor.
     pub poll_within: Span,
+    /// Only in the answer to a poll from a page that can follow the line.
+    pub far: Option<FarPlace>,
     /// `None` while the items are hidden.
     pub choices: Option<Vec<Choice>>,
     pub wants: Vec<Shared<Label>>,
@@ -86,6 +88,17 @@ pub struct PlaceView {
     pub can_wait: bool,
     /// The entry that the place became, until that entry is sent to the back.
     pub entry: Option<EntryNumber>,
+}
+
+/// What a place that is far from its turn needs, to follow [`LineProgress`](crate::LineProgress).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FarPlace {
+    /// `None` in the lobby.
+    pub rank: Option<u32>,
+    /// How many places the line had reached when the place had its position.
+    pub reached: u64,
+    /// When to ask about the place again, unless its turn nears first.
+    pub ask_after: Span,
 }
 
 impl PlaceView {
@@ -123,6 +136,7 @@ impl Sale {
             unlikely: false,
             poll_after: None,
             poll_within: Span::ZERO,
+            far: None,
             choices: None,
             wants: Vec::new(),
             quantity: 1,
@@ -194,11 +208,9 @@ impl Sale {
                 news_in = Some(reveal.unwrap_or(opening).min(opening));
             }
             PlaceState::Waiting { ready_at, first_position } => {
-                let position =
-                    u32::try_from(self.line.index().waiting.rank(place.rank.0)).expect("ranks fit");
+                let position = self.position_of(place);
                 (view.position, view.first_position) = (Some(position), Some(*first_position));
-                view.unlikely = !self.stock.is_plain_room()
-                    && u64::from(position) > UNLIKELY_DEPTH * self.supply().total_unsold();
+                view.unlikely = self.is_unlikely(position);
                 // To be reached by the line is of no use if too few units are left for the wants.
                 let could_buy = place.wants().is_none_or(|wants| {
                     wants.items.iter().any(|&item| self.supply().unsold(item) >= wants.quantity)
@@ -239,6 +251,16 @@ impl Sale {
         // The longest interval still leaves time to retry a refused poll and to use the turn.
         let longest = Span((silence / 2).min(turn * 3 / 4));
         view.poll_within = news_in.map_or(longest, |soon| soon.min(longest));
+    }
+
+    /// For a waiting place.
+    pub(super) fn position_of(&self, place: &Place) -> u32 {
+        u32::try_from(self.line.index().waiting.rank(place.rank.0)).expect("ranks fit")
+    }
+
+    pub(super) fn is_unlikely(&self, position: u32) -> bool {
+        !self.stock.is_plain_room()
+            && u64::from(position) > UNLIKELY_DEPTH * self.supply().total_unsold()
     }
 
     fn standby_reason(&self, place: &Place) -> StandbyReason {

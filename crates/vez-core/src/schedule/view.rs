@@ -24,6 +24,8 @@ pub struct SaleView {
     /// Places that are in the lobby, or that the line has not reached.
     pub waiting: u64,
     pub availability: Availability,
+    /// Whether a waiting place sees the items, once `reveal_delay` has passed.
+    pub shows_items: bool,
     pub has_waitlist: bool,
     /// When the raffle is drawn, until it is.
     pub draw_at: Option<Moment>,
@@ -59,6 +61,7 @@ impl Sale {
             waiting: self.line.index().count(PlaceStatus::Lobby)
                 + self.line.index().count(PlaceStatus::Waiting),
             availability: self.supply().availability(),
+            shows_items: self.shows_items_in_line(),
             has_waitlist: self.has_waitlist(),
             draw_at: self.settings.waitlist.draw_at.filter(|_| self.awaits_raffle()),
             lots: self.lots(),

@@ -7,7 +7,7 @@ use roaring::RoaringBitmap;
 use vez_journal::{EntryNumber, ItemIndex, Items, PersonId, Priority, Rank};
 
 use super::entry::{Entry, EntryState, EntryStatus, Obstacle, Stage, Standing};
-use crate::collections::{Timers, count_in, set_in_group, set_pair, with_key};
+use crate::collections::{Timers, count_in, set_in, set_in_group, set_pair, with_key};
 use crate::stock::unit_count;
 
 /// Entries in the order of service.
@@ -74,6 +74,8 @@ pub(crate) struct WaitlistIndex {
     pub unconfirmed: u64,
     /// The units in each person's offers.
     offered: BTreeMap<PersonId, u64>,
+    /// The numbers of the entries that have an offer or are in checkout.
+    pub being_served: RoaringBitmap,
     /// Offers that are not sent yet.
     pub queued: Queue,
     pub deadlines: Timers,
@@ -117,6 +119,9 @@ impl WaitlistIndex {
         self.all.set(standing, member);
         if entry.is_live() && entry.state != EntryState::Checkout {
             self.open.set(standing, member);
+        }
+        if matches!(entry.state, EntryState::Offered(_) | EntryState::Checkout) {
+            set_in(&mut self.being_served, number.0, member);
         }
         if let Some(deadline) = entry.deadline() {
             self.deadlines.set(deadline, number.0, member);

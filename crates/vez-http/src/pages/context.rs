@@ -107,6 +107,8 @@ pub(super) struct Context<'a> {
     pub refresh_seconds: Option<u64>,
     pub poll_after_ms: Option<u64>,
     pub revision: Option<String>,
+    /// JSON for the script, while it is to poll `urls.progress`.
+    pub follow: Option<String>,
 }
 
 /// The parts of a page that need a secret key to compute.
@@ -203,6 +205,7 @@ impl<'a> Context<'a> {
             refresh_seconds: None,
             poll_after_ms: None,
             revision: None,
+            follow: None,
         };
         if let Some(path) = path {
             context.set_path(request, path);
@@ -239,7 +242,7 @@ impl<'a> Context<'a> {
                 at: translations::clock_time(&state.sale.settings.zone(), deadline),
             }
         });
-        Self {
+        let mut context = Self {
             scene: state.scene,
             has_moved: state.has_moved,
             brand: Brand::new(&request.site, &state.sale.settings.brand, return_to),
@@ -262,8 +265,14 @@ impl<'a> Context<'a> {
             refresh_seconds: state.reload_seconds(),
             poll_after_ms: status.poll_after_ms,
             revision: Some(status.revision),
+            follow: status.follow.map(|follow| serde_json::to_string(&follow).expect("it is JSON")),
             ..Self::for_error(request, Some(path))
-        }
+        };
+        context.urls.extend(path.strip_prefix("/s/").map(|sale| {
+            let (prefix, language) = (request.site.prefix(), request.language.code());
+            ("progress", format!("{prefix}/line/{sale}/{language}"))
+        }));
+        context
     }
 }
 

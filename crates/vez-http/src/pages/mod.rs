@@ -16,6 +16,7 @@ mod form_context;
 mod form_values;
 mod handover;
 mod join;
+mod line_document;
 mod notices;
 mod order;
 mod order_context;
@@ -64,6 +65,7 @@ pub(crate) fn router() -> Router<App> {
         .route("/s/{sale}/receipt", get(fairness::place_receipt))
         .route("/s/{sale}/staff", get(staff::show).post(staff::submit))
         .merge(entry_router().merge(order_router()).layer(map_response(keep_secret)))
+        .route("/line/{sale}/{language}", get(line_document::serve))
         .route("/static/{name}", get(files::built_in))
         .route("/assets/{name}", get(files::asset))
         .route("/pictures/{name}", get(files::picture))

@@ -95,7 +95,8 @@ impl<'a> Place<'a> {
             name: &choice.label.name,
             available: choice.available,
             sold_out: choice.sold_out,
-            units: choice.units,
+            // A page that follows the line could not keep a count up to date.
+            units: if view.far.is_some() && choice.available { view.room } else { choice.units },
             amount: prices.zip(choice.price).map(|(prices, price)| price + prices.fee),
             price: prices
                 .filter(|prices| prices.lowest != prices.highest)
@@ -127,7 +128,7 @@ impl<'a> Place<'a> {
             too_few: wanted
                 .map(|choice| choice.units)
                 .max()
-                .filter(|units| (1..view.quantity).contains(units)),
+                .filter(|units| view.far.is_none() && (1..view.quantity).contains(units)),
             reason,
             quantity: view.quantity,
             choices: view.choices.as_ref().map(|choices| choices.iter().map(choice).collect()),

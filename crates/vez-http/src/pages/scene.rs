@@ -4,12 +4,13 @@ use serde::Serialize;
 use vez_app::orders::OrderState;
 use vez_app::resources::Prices;
 use vez_app::theme::{fingerprint, translations};
-use vez_app::{EntryLink, LinkKind, jittered};
+use vez_app::{EntryLink, LinkKind, jittered, jittered_within};
 use vez_core::{
-    Availability, ChargeState, EntryStatus, EntryView, HoldStatus, HoldView, Moment, PartyStatus,
-    PartyView, PlaceStatus, PlaceView, SaleState, SaleView, Span, next_opening,
+    Availability, ChargeState, EntryStatus, EntryView, HoldStatus, HoldView, LONGEST_REST, Moment,
+    PartyStatus, PartyView, PlaceStatus, PlaceView, SaleState, SaleView, Span, next_opening,
 };
 
+use super::line_document::shared_revision;
 use super::request::PageRequest;
 
 /// How often a visitor with no place polls.
@@ -107,6 +108,20 @@ pub(super) struct Status {
     pub eta: Option<String>,
     pub progress: Option<u64>,
     pub countdown_ms: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub follow: Option<Follow>,
+}
+
+/// Tells the script to poll the line's public document for a while, and not this status.
+#[derive(Serialize)]
+pub(super) struct Follow {
+    /// What the document has now.
+    revision: String,
+    reached: Option<u64>,
+    rank: Option<u32>,
+    position: Option<u32>,
+    first_position: Option<u32>,
+    ask_after_ms: u64,
 }
 
 impl PageState {
@@ -277,7 +292,29 @@ impl PageState {
                 .and_then(|wait| request.site.theme.translations.estimate(request.language, wait)),
             progress: position.zip(place.and_then(|place| place.first_position)).map(progress),
             countdown_ms: self.deadline().map(|deadline| deadline.since(self.now).0),
+            follow: self.follow(),
         }
+    }
+
+    /// Whether the visitor's place is far from its turn, so that the script has the sale's news.
+    pub fn is_far(&self) -> bool {
+        matches!(self.scene, Scene::Lobby | Scene::Waiting | Scene::SoldOut)
+            && self.place.as_ref().is_some_and(|place| place.far.is_some())
+    }
+
+    fn follow(&self) -> Option<Follow> {
+        let place = self.place.as_ref();
+        let far = place.and_then(|place| place.far).filter(|_| self.is_far());
+        let awaits_opening = self.scene == Scene::Scheduled && place.is_none();
+        let ask_after = far.map(|far| far.ask_after).or(awaits_opening.then_some(LONGEST_REST))?;
+        Some(Follow {
+            revision: shared_revision(&self.sale),
+            reached: far.map(|far| far.reached),
+            rank: far.and_then(|far| far.rank),
+            position: place.and_then(|place| place.position),
+            first_position: place.and_then(|place| place.first_position),
+            ask_after_ms: jittered_within(ask_after),
+        })
     }
 
     pub fn awaits_lobby(&self) -> bool {
@@ -347,18 +384,18 @@ impl PageState {
         }
     }
 
-    /// A hash of all that the page shows, except the values that [`Status`] carries.
+    /// A hash of all that the page shows, except the values that [`Status`] carries. Far from its
+    /// turn, the page also has the sale's news and the items' states from the line's document.
     fn revision(&self) -> String {
+        let is_near = !self.is_far();
         let place = self.place.as_ref().map(|place| {
-            let choices = place
-                .choices
-                .iter()
-                .flatten()
-                .map(|choice| (&choice.label.id, choice.units, choice.sold_out, choice.price));
+            let choices = place.choices.iter().flatten().map(|choice| {
+                (&choice.label.id, is_near.then_some((choice.units, choice.sold_out)), choice.price)
+            });
             let wants = place.wants.iter().map(|label| &label.id);
             (
                 place.number.0,
-                place.unlikely,
+                is_near.then_some(place.unlikely),
                 place.standby_reason,
                 Vec::from_iter(choices),
                 Vec::from_iter(wants),
@@ -418,9 +455,12 @@ impl PageState {
         let prices = Prices::of(&self.sale)
             .map(|prices| (prices.lowest, prices.highest, prices.fee, prices.shipping));
         fingerprint((
-            (self.scene, self.has_moved, self.sale.message.as_deref()),
-            self.sale.state,
-            self.sale.availability,
+            (self.scene, self.has_moved),
+            is_near.then_some((
+                self.sale.message.as_deref(),
+                self.sale.state,
+                self.sale.availability,
+            )),
             (self.sale.settings.per_person, self.sale.has_waitlist, self.room(), prices),
             (
                 Vec::from_iter(
