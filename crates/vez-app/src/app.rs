@@ -10,6 +10,7 @@ use vez_engine::Engine;
 use crate::ApiKeys;
 use crate::Error;
 use crate::Site;
+use crate::admission::NetworkBudget;
 use crate::documents::Document;
 use crate::key_throttle::KeyThrottle;
 use crate::line_documents::LineDocuments;
@@ -40,6 +41,8 @@ struct Inner {
     line_documents: LineDocuments,
     /// Derived once, because an import hashes with it hundreds of thousands of times.
     people_secret: hmac::Key,
+    join_budget: NetworkBudget,
+    entry_budget: NetworkBudget,
     network_counter: NetworkCounter,
     paid_message_counter: NetworkCounter,
     key_throttle: KeyThrottle,
@@ -66,6 +69,8 @@ impl App {
             public_audits: PublicAudits::default(),
             line_documents: LineDocuments::default(),
             people_secret: hmac::Key::new(hmac::HMAC_SHA256, &engine.secret("people")),
+            join_budget: NetworkBudget::of_joins(),
+            entry_budget: NetworkBudget::of_entries(),
             network_counter: NetworkCounter::over(Span::minutes(10)),
             paid_message_counter: NetworkCounter::over(Span::days(1)),
             key_throttle: KeyThrottle::default(),
@@ -139,6 +144,14 @@ impl App {
 
     pub(crate) fn people_secret(&self) -> &hmac::Key {
         &self.0.people_secret
+    }
+
+    pub(crate) fn join_budget(&self) -> &NetworkBudget {
+        &self.0.join_budget
+    }
+
+    pub(crate) fn entry_budget(&self) -> &NetworkBudget {
+        &self.0.entry_budget
     }
 
     pub(crate) fn network_counter(&self) -> &NetworkCounter {

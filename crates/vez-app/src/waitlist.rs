@@ -12,6 +12,7 @@ use vez_engine::SaleHandle;
 use crate::App;
 use crate::Applicant;
 use crate::TypedCredentials;
+use crate::admission::BYTES_PER_ENTRY;
 use crate::checkout::{ChangedHold, note_if_operator, run_on_hold};
 use crate::{Code, Error};
 use crate::{EntryLink, LinkKind};
@@ -28,6 +29,8 @@ impl App {
     ) -> Result<(EntryView, bool), Error> {
         let applicant =
             Applicant { join_details: self.entry_details(sale, client, typed).await?, ..applicant };
+        let size = 1 + applicant.person.to_bytes().len() / BYTES_PER_ENTRY;
+        self.entry_budget().spend(self.engine().now(), client, size as u64)?;
         let command = |application| Command::Enter { place, application };
         let sale = &self.within_client_cap(sale, client, &applicant.person);
         let (outcome, view) = self.people().enter(sale, applicant, key, command).await?;

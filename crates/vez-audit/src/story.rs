@@ -41,6 +41,8 @@ pub(crate) struct Storyteller {
     /// In this batch: entries imported, and notices sent again. Each is one intervention.
     imported: (u64, Option<Actor>),
     resent: (u64, Option<Actor>),
+    /// The rows of the import that is being staged.
+    staged: u64,
     /// Who caused the current event.
     pub actor: Option<Actor>,
 }
@@ -54,6 +56,7 @@ impl Storyteller {
             holds: BTreeSet::new(),
             imported: (0, None),
             resent: (0, None),
+            staged: 0,
             actor: None,
         };
         match subject {
@@ -68,8 +71,17 @@ impl Storyteller {
     /// Adds the sentences that need the books as they were before the event.
     pub fn before(&mut self, books: &Books, at: Moment, event: &Event, report: &mut Report) {
         match event {
-            Event::EntryMade { party, .. } if party.origin == Origin::Import => {
+            // The entries of a staged import are made by a task, and were counted with its parts.
+            Event::EntryMade { party, .. }
+                if party.origin == Origin::Import && self.actor != Some(Actor::System) =>
+            {
                 self.imported = (self.imported.0 + 1, self.actor)
+            }
+            Event::ImportStaged { part, rows, is_last } => {
+                self.staged = rows.len() as u64 + if *part == 0 { 0 } else { self.staged };
+                if *is_last {
+                    self.imported = (self.imported.0 + self.staged, self.actor);
+                }
             }
             Event::NoticeOwedAgain { .. } => self.resent = (self.resent.0 + 1, self.actor),
             _ => {}

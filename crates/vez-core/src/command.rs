@@ -77,6 +77,17 @@ pub struct Application {
     pub credentials: Option<Box<JoinCredentials>>,
 }
 
+/// Which part of an import a command has. Parts come in order, and nothing is added before the last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ImportPart {
+    pub index: u32,
+    pub is_last: bool,
+}
+
+impl ImportPart {
+    pub const WHOLE: Self = Self { index: 0, is_last: true };
+}
+
 /// A request to change a sale. Commands are never stored; their events are.
 ///
 /// A `buyer` lists the buyer's record and then the group ids of their details. It is empty for an
@@ -318,6 +329,7 @@ pub enum Command {
     /// Refused if the new entries would get offers at once, unless `may_offer` is set.
     Import {
         applications: Vec<Application>,
+        part: ImportPart,
         may_offer: bool,
     },
     SetPriority {
@@ -365,6 +377,11 @@ impl Command {
     /// A first join without credentials.
     pub const fn join() -> Self {
         Self::Join { current: None, credentials: None }
+    }
+
+    /// Whether this can cause a draw, or do other work that grows with the sale.
+    pub fn may_take_long(&self) -> bool {
+        matches!(self, Self::Configure { .. } | Self::Amend { .. } | Self::Resume)
     }
 
     /// Whether this command comes from a visitor, and not from the shop or the operator.

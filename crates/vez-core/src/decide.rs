@@ -80,8 +80,8 @@ impl Sale {
 
             Command::Enter { place, application } => self.enter(now, *place, application),
             Command::EnterFor { application } => self.enter_for(now, application),
-            Command::Import { applications, may_offer } => {
-                self.import(now, applications, *may_offer)
+            Command::Import { applications, part, may_offer } => {
+                self.import(now, applications, *part, *may_offer)
             }
             Command::ConfirmEntry { entry } => self.confirm_entry(now, *entry),
             Command::RetryEntry { entry } => self.retry_entry(*entry),

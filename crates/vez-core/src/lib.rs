@@ -54,7 +54,7 @@ mod waitlist;
 
 pub use admission::InviteView;
 pub use admission::{JoinCredentials, is_too_fast, work_needed};
-pub use command::{Application, Command, HostStep, RequestedItems, TypedBuyer, Wish};
+pub use command::{Application, Command, HostStep, ImportPart, RequestedItems, TypedBuyer, Wish};
 pub use draw::DrawView;
 pub use figures::{AlertView, Bottleneck, ChannelView, Counts, Metrics, Sample, Spread, Stats};
 pub use holds::{

@@ -44,7 +44,8 @@ pub const MAX_WORK_FACTOR: u32 = 8;
 /// How often one place can move to another device.
 pub const MAX_MOVES: u8 = 20;
 
-/// How often one place or entry can change. Each change is kept in the journal for good.
+/// How often one place or entry can change, and how often each use of an invite code can be given
+/// back. Each change is kept in the journal.
 pub const MAX_CHANGES: u8 = 100;
 
 /// How many unseen turns a place gets back. Each one keeps units from others while it runs.
@@ -131,6 +132,12 @@ pub const KEEP_FAILED_NOTICES: Span = Span::days(30);
 /// The most records that timers may change in one step. Keeps a mass expiry from delaying
 /// buyers who are checking out.
 pub const MAX_TASKS_PER_STEP: usize = 2_048;
+
+/// The rows or invites of an import that one step takes, for the same reason.
+pub const IMPORT_PART: usize = MAX_TASKS_PER_STEP / 2;
+
+/// An import whose next part does not come within this time is given up.
+pub const KEEP_STAGED_IMPORT: Span = Span::minutes(10);
 
 /// In hundredths: a hundred million. It keeps sums of money far from overflowing.
 pub const MAX_PRICE: u64 = 10_000_000_000;

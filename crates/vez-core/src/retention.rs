@@ -68,13 +68,16 @@ impl Records {
                 keep(&entry.party.identity);
             }
         }
+        for row in self.entries.imports.parts().flat_map(|part| part.iter()) {
+            keep(&row.party.people);
+        }
         for (number, hold) in self.holds.iter() {
             if self.needs_hold(hold) || holds_to_tell.contains(&number) {
                 keep(&hold.buyer);
                 keep(&hold.identity);
             }
         }
-        self.invites.iter_from(0).for_each(|(_, (invite, _))| keep(&[PersonId(invite.id.0)]));
+        self.invites.iter_from(0).for_each(|(_, record)| keep(&[PersonId(record.invite.id.0)]));
     }
 
     fn needs_entry(&self, entry: &Entry) -> bool {

@@ -11,7 +11,7 @@ use crate::collections::Timers;
 use crate::idempotency::Uses;
 use crate::limits::{
     KEEP_BRIEF_KEYS, KEEP_ENDED_ENTRIES, KEEP_ENDED_HOLDS, KEEP_ENDED_PLACES, KEEP_ENDED_VISITS,
-    KEEP_KEYS,
+    KEEP_KEYS, KEEP_STAGED_IMPORT,
 };
 
 /// Old records are forgotten this much later than they could be, so that it happens in batches.
@@ -32,6 +32,7 @@ enum Task {
     NoteAway,
     ServeDelays,
     EndYield,
+    AddImportPart,
     Allocate,
     CallPlaces,
     MoveLine,
@@ -39,6 +40,7 @@ enum Task {
     AnnounceDraw,
     Remind,
     FailStaleNotice,
+    DropImport,
     ForgetEntries,
     ForgetNotices,
     ForgetPlaces,
@@ -49,7 +51,7 @@ enum Task {
 
 /// If several tasks are due, they run in this order. So units are given out only after it is known
 /// which units are free and which visitors are still present.
-const TASKS: [Task; 26] = [
+const TASKS: [Task; 28] = [
     Task::ChangePhase,
     Task::EndService,
     Task::ChangeLots,
@@ -63,6 +65,7 @@ const TASKS: [Task; 26] = [
     Task::NoteAway,
     Task::ServeDelays,
     Task::EndYield,
+    Task::AddImportPart,
     Task::Allocate,
     Task::CallPlaces,
     Task::MoveLine,
@@ -70,6 +73,7 @@ const TASKS: [Task; 26] = [
     Task::AnnounceDraw,
     Task::Remind,
     Task::FailStaleNotice,
+    Task::DropImport,
     Task::ForgetEntries,
     Task::ForgetNotices,
     Task::ForgetPlaces,
@@ -89,6 +93,13 @@ impl Sale {
         } else {
             next
         })
+    }
+
+    /// Whether a step at `now` may make a draw, which takes long in a large sale.
+    pub fn may_draw_at(&self, now: Moment) -> bool {
+        [Task::ChangePhase, Task::DrawRaffle]
+            .into_iter()
+            .any(|task| self.due_at(task).is_some_and(|due| due <= now))
     }
 
     /// The events of the first task that is due. They touch at most about `most` records.
@@ -114,6 +125,10 @@ impl Sale {
             Task::CloseLine => self.places_to_close().next().map(|_| at_once),
             Task::CloseWaitlist => self.entries_to_close().next().map(|_| at_once),
             Task::RunOutEntry => entries.deadlines.earliest(),
+            Task::AddImportPart => self.is_importing().then_some(at_once),
+            Task::DropImport => {
+                self.waitlist.records().imports.staged_at.map(|at| at + KEEP_STAGED_IMPORT)
+            }
             Task::Allocate => self.next_allocation().map(|_| at_once),
             Task::SendOffer => return self.next_sending(),
             Task::Remind => entries.reminders.earliest(),
@@ -168,6 +183,8 @@ impl Sale {
             Task::CloseLine => ended(self.places_to_close().take(most).collect(), Ending::Closed),
             Task::CloseWaitlist => return self.close_entries(most),
             Task::RunOutEntry => return self.run_out(now, earliest(&entries.deadlines)),
+            Task::AddImportPart => return self.add_import_part(),
+            Task::DropImport => Event::ImportDropped,
             Task::Allocate => self.allocate(now, self.next_allocation().expect(DUE)),
             Task::SendOffer => return self.send_offer(now),
             Task::Remind => Event::OfferReminded { entry: earliest(&entries.reminders) },

@@ -8,6 +8,7 @@
 //! appended, and takes the sale's lock for a batch that may write.
 
 mod applied_config;
+mod aside;
 mod directory;
 mod engine;
 mod error;
@@ -31,6 +32,7 @@ mod snapshots;
 mod task;
 
 pub use applied_config::{FileError, FileOrigin, Occasion};
+pub use aside::aside;
 pub use engine::Engine;
 pub use error::EngineError;
 pub use handle::SaleHandle;

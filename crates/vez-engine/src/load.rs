@@ -6,6 +6,7 @@ use vez_core::{Event, EventBatch, Moment, Refusal, Sale};
 use vez_store::{Batch, Head, JournalProblem, Lock, SaleEntry, Store, StoreError, Tail};
 
 use crate::EngineError;
+use crate::aside::aside_if;
 
 /// A sale in memory, and the point in the journal that it has reached.
 #[derive(Debug)]
@@ -160,7 +161,10 @@ impl Journal {
         self.require_sound(tail.trouble, loaded.at.recovered_at).await?;
         for batch in &tail.batches {
             let events = events_in(batch)?;
-            apply(&mut loaded.sale, batch, &events)?;
+            let has_draw = events.iter().any(|event| {
+                matches!(event, Event::LobbyEnded { .. } | Event::EntriesDrawn { .. })
+            });
+            aside_if(has_draw, || apply(&mut loaded.sale, batch, &events))?;
             loaded.backlog.add(&events);
             loaded.at.head = batch.head();
         }

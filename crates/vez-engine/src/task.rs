@@ -12,6 +12,7 @@ use vez_core::{Channel, Command, Event, EventBatch, Moment, Outcome, Refusal, Sa
 use vez_store::{Appended, Batch, Lock};
 
 use crate::EngineError;
+use crate::aside::aside_if;
 use crate::handle::{Request, Work};
 use crate::heartbeat::{Heartbeat, TOLERANCE_MS};
 use crate::lanes::Lanes;
@@ -219,8 +220,12 @@ impl Task {
             self.journal.catch_up(loaded, false).await?.release().await?;
         }
         let (now, downtime) = self.time(&loaded.sale).await?;
-        let (events, mut outcomes) =
-            guard(|| self.step(&mut loaded.sale, now, downtime, requests))?;
+        let is_long = loaded.sale.may_draw_at(now)
+            || requests.iter().any(|request| {
+                matches!(&request.work, Work::Run(command, ..) if command.may_take_long())
+            });
+        let step = || guard(|| self.step(&mut loaded.sale, now, downtime, requests));
+        let (events, mut outcomes) = aside_if(is_long, step)?;
         if events.is_empty() {
             self.failing_since = None;
             lock.release().await?;

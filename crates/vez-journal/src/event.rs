@@ -10,10 +10,10 @@ use serde::Serialize;
 use crate::{
     Action, Alert, Amount, Bill, Channel, ChannelIndex, ChargeIndex, Contact, Delivery, Draw,
     Ending, EntryEnding, EntryNumber, Failure, FailureKind, Format, HoldNumber, IdempotencyKey,
-    Identity, Invite, InviteId, ItemIndex, ItemQuantity, Items, LotId, Moment, News, NoticeNumber,
-    Number, Numbers, OfferEnding, Outcome, Party, PassReason, PaymentRef, PersonId, Phase,
-    Priority, QuotaIndex, Rank, Reach, RefundReason, Seed, Setting, Settings, Shared, Source, Span,
-    Ticket, Wants, Way,
+    Identity, ImportRow, Invite, InviteId, ItemIndex, ItemQuantity, Items, LotId, Moment, News,
+    NoticeNumber, Number, Numbers, OfferEnding, Outcome, Party, PassReason, PaymentRef, PersonId,
+    Phase, Priority, QuotaIndex, Rank, Reach, RefundReason, Seed, Setting, Settings, Shared,
+    Source, Span, Ticket, Wants, Way,
 };
 
 #[derive(Clone, Debug, PartialEq, Encode, Decode, Serialize)]
@@ -312,6 +312,17 @@ pub enum Event {
 
     /// Like [`Self::Heard`], for places far from their turn. Their silence counts only from `until`.
     #[n(101)] PlacesResting { #[n(0)] places: Numbers, #[n(1)] until: Moment },
+    /// One part of a large import. Part 0 replaces an unfinished import. With the last part, the
+    /// import is certain, and its parts wait to be added.
+    #[n(102)] ImportStaged {
+        #[n(0)] part: u32,
+        #[n(1)] #[serde(skip)] rows: Shared<Vec<ImportRow>>,
+        #[n(2)] is_last: bool,
+    },
+    /// The unfinished import is given up.
+    #[n(103)] ImportDropped,
+    /// The next events make the entries of the first part that waits to be added.
+    #[n(104)] ImportPartAdded,
 }
 
 impl Event {
@@ -331,6 +342,9 @@ impl Event {
             | Self::ContactProved { .. }
             | Self::Reseeded { .. }
             | Self::PlacesResting { .. }
+            | Self::ImportStaged { .. }
+            | Self::ImportDropped
+            | Self::ImportPartAdded
             | Self::DeliveryMarked { .. }
             | Self::Noted { action: Action::OrdersExported, .. }
             | Self::PlacesEnded { ending: Ending::AtLimit, .. }
@@ -399,6 +413,7 @@ impl Event {
             | Self::DrawAnnounced { entries, .. } => entries.len(),
             Self::NoticesForgotten { notices } => notices.len(),
             Self::InvitesSet { invites } => invites.len(),
+            Self::ImportStaged { rows, .. } => rows.len(),
             Self::KeysForgotten { count } | Self::BriefKeysForgotten { count } => *count as usize,
             _ => 1,
         }

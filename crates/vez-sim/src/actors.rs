@@ -75,6 +75,7 @@ pub(crate) fn applicant(rng: &mut Rng, sale: &Sale) -> Command {
         0 => Command::EnterFor { application },
         1 => Command::Import {
             applications: vec![application, self::application(rng, sale)],
+            part: vez_core::ImportPart { index: rng.u32(..2), is_last: rng.u8(..3) > 0 },
             may_offer: rng.bool(),
         },
         _ => Command::Enter {

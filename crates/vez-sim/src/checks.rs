@@ -176,7 +176,8 @@ fn keeps_limits_per_person(books: &Books, event: &Event) -> bool {
     match *event {
         Event::Identified { .. } | Event::Verified { .. } => {
             let proofs = books.line.iter().flat_map(|(_, place)| {
-                place.account.into_iter().chain(place.email.filter(|_| !place.is_unverified))
+                let vez_audit::books::Checks { identity, is_unverified, .. } = place.checks();
+                identity.account.into_iter().chain(identity.email.filter(|_| !is_unverified))
             });
             let mut seen = BTreeSet::new();
             proofs.into_iter().all(|person| seen.insert(person))
@@ -291,13 +292,13 @@ fn has_free_slot(books: &Books) -> bool {
 }
 
 fn delay_is_over(place: &Place, now: Time) -> bool {
-    matches!(place.delay, Some((length, Some(from))) if from.after(length) <= now)
+    matches!(place.checks().delay, Some((length, Some(from))) if from.after(length) <= now)
 }
 
 fn can_use_turn(books: &Books, place: &Place) -> bool {
     let is_free =
         |wants: &Wants| wants.items.iter().any(|&item| books.stock.free(item) >= wants.quantity);
-    place.is_present() && place.wants.as_ref().is_none_or(is_free)
+    place.is_present() && place.wants.as_deref().is_none_or(is_free)
 }
 
 fn has_room_for(books: &Books, place: &Place) -> bool {

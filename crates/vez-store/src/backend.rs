@@ -188,9 +188,7 @@ pub(crate) trait Metadata: Send + Sync {
     async fn risks(&self) -> Result<Vec<Risk>>;
 
     /// `None` if the database has no limit, or cannot tell.
-    async fn space(&self) -> Result<Option<Space>> {
-        Ok(None)
-    }
+    async fn space(&self) -> Result<Option<Space>>;
 }
 
 /// How much the database can hold, in bytes.

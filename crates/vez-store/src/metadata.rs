@@ -93,7 +93,7 @@ impl Store {
         self.metadata.lease(name, &self.node, ms).await
     }
 
-    /// `None` if the database has no limit, or cannot tell, as PostgreSQL cannot.
+    /// `None` if the database has no limit, or cannot tell.
     pub async fn space(&self) -> Result<Option<Space>, StoreError> {
         self.metadata.space().await
     }

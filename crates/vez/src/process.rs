@@ -56,11 +56,7 @@ pub fn log_as_json(default: Level) -> Result<(), Failure> {
 }
 
 pub fn block_on(work: impl Future<Output = Result<(), Failure>>) -> Result<(), Failure> {
-    // On one core, moving tasks between threads would only add overhead.
-    let is_alone = std::thread::available_parallelism().is_ok_and(|cores| cores.get() == 1);
-    let mut runtime =
-        if is_alone { Builder::new_current_thread() } else { Builder::new_multi_thread() };
-    runtime
+    Builder::new_multi_thread()
         .enable_all()
         .build()
         .map_err(|error| Failure::failed(format!("cannot start: {error}")))?

@@ -35,8 +35,11 @@ impl App {
         typed: &TypedCredentials,
         key: Option<IdempotencyKey>,
     ) -> Result<(PlaceView, Holder, bool), Error> {
-        let join_details = match (self.join_details(sale, client, typed).await, current) {
-            // A visitor who already has a live place needs no credentials.
+        let checked = self.join_details(sale, client, typed).await.and_then(|details| {
+            self.join_budget().spend(self.engine().now(), client, 1).map(|()| details)
+        });
+        let join_details = match (checked, current) {
+            // A visitor who already has a live place needs no credentials, and no budget.
             (Err(_), Some(holder)) if Box::pin(sale.poll(holder)).await?.0.status.is_live() => {
                 JoinDetails::default()
             }

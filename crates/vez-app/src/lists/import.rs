@@ -130,7 +130,7 @@ impl App {
             .import(sale, import, options.allow_offers, |done| {
                 _ = progress.send_replace(("storing", done, added))
             })
-            .await? as usize;
+            .await?;
         tracing::info!(sale = sale.id(), added = stored, "the operator imported a waitlist");
         Ok(Report {
             imported: true,

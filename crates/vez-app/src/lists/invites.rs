@@ -2,6 +2,7 @@
 
 use bytes::Bytes;
 use vez_contact::Person;
+use vez_core::limits::IMPORT_PART;
 use vez_core::{Command, IdempotencyKey, IdentitySettings, Invite};
 use vez_engine::{EngineError, SaleHandle, random_bytes};
 
@@ -98,16 +99,13 @@ impl App {
                 .map(|byte| char::from(ALPHABET[usize::from(byte % 32)]));
             Vec::from_iter(letters.chunks(4).map(String::from_iter)).join("-")
         };
-        let codes: Vec<String> = (0..count).map(code).collect();
-        let invites =
-            codes.iter().map(|code| Invite { id: self.tokens().invite_id(code), uses: Some(uses) });
-        let (command, first) = (
-            Command::SetInvites { invites: invites.collect() },
-            self.tokens().invite_id(&codes[0]),
-        );
-        let first =
-            sale.run(command, key, move |sale, _, _| Some(sale.invite(first)?.number)).await?;
-        Ok((codes, first))
+        let invite =
+            |code: String| (Invite { id: self.tokens().invite_id(&code), uses: Some(uses) }, code);
+        let (invites, codes): (Vec<_>, Vec<_>) = (0..count).map(code).map(invite).unzip();
+        let _numbered_together = self.import_lease(sale).await;
+        set_invites(sale, &invites, key).await?;
+        let first = self.tokens().invite_id(&codes[0]);
+        Ok((codes, sale.read(move |sale, _| Some(sale.invite(first)?.number)).await?))
     }
 
     /// Imports all of the file's codes and people, or none.
@@ -117,12 +115,37 @@ impl App {
         let rows = rows.map_err(|_| EngineError::Interrupted)?.map_err(refusal)?;
         let _writing = (self.writers().begin(), self.import_lease(sale).await);
         let invites = invites_of(self, sale, asked, rows).await?;
-        let given = invites.len();
-        let added = sale
-            .run(Command::SetInvites { invites }, None, |_, _, outcome| outcome.count())
-            .await?;
-        Ok(Report::done(added as usize, given - added as usize))
+        let added = set_invites(sale, &invites, None).await?;
+        Ok(Report::done(added, invites.len() - added))
     }
+}
+
+/// Sets the invites a part at a time, so that payments go on, and returns how many were new or
+/// changed. After a crash, a repeat sets the rest. The last part has the `key`.
+async fn set_invites(
+    sale: &SaleHandle,
+    invites: &[Invite],
+    key: Option<IdempotencyKey>,
+) -> Result<usize, Error> {
+    let (mut parts, mut new, mut count) = (Vec::from_iter(invites.chunks(IMPORT_PART)), 0, 0);
+    for part in parts.iter().map(|part| part.to_vec()) {
+        let unknown =
+            move |sale: &Sale, _| part.iter().filter(|new| !sale.has_invite(new.id)).count();
+        new += sale.read(unknown).await?;
+    }
+    let last = parts.pop().unwrap_or_default();
+    let is_repeat = sale.read(move |sale, _| match sale.remembers(key) {
+        true => Ok(true),
+        false => sale.require_room_for_invites(new).map(|()| false),
+    });
+    if is_repeat.await?? {
+        parts.clear();
+    }
+    for (part, key) in parts.into_iter().map(|part| (part, None)).chain([(last, key)]) {
+        let command = Command::SetInvites { invites: part.to_vec() };
+        count += sale.run(command, key, |_, _, outcome| outcome.count()).await? as usize;
+    }
+    Ok(count)
 }
 
 /// Whether a code has the form of those that Vez makes, which nobody can guess.

@@ -3,14 +3,12 @@
 
 use vez_contact::Person;
 use vez_core::{
-    Application, Claims, Command, EntryView, IdempotencyKey, ImportPlan, Moment, Outcome, PersonId,
-    Refusal,
+    Application, Claims, Command, EntryView, IdempotencyKey, Outcome, PersonId, Refusal,
 };
 use vez_engine::{EngineError, SaleHandle, random_bytes};
-use vez_store::NewPerson;
 
 use super::joins::{JoinDetails, distinct, own_record};
-use super::records::{CHUNK, People};
+use super::records::People;
 
 /// Someone who wants an entry. [`People`] fills in the person ids of `application`.
 #[derive(Clone, Debug)]
@@ -19,14 +17,6 @@ pub struct Applicant {
     pub application: Application,
     /// The visitor's credentials, if the sale has no line.
     pub join_details: JoinDetails,
-}
-
-/// An import that has been checked against the sale, but has written nothing yet.
-#[derive(Debug)]
-pub struct Import {
-    pub plan: ImportPlan,
-    records: Vec<NewPerson>,
-    applications: Vec<Application>,
 }
 
 impl People<'_> {
@@ -133,92 +123,8 @@ impl People<'_> {
         };
         Ok(entries.iter().map(merged).collect())
     }
-
-    /// `progress` receives the number of applicants looked up so far.
-    pub async fn plan_import(
-        &self,
-        sale: &SaleHandle,
-        applicants: &[Applicant],
-        progress: impl Fn(usize),
-    ) -> Result<Import, EngineError> {
-        // Sorted ids with one prefix are adjacent in the store, so it rewrites fewer pages.
-        let mut fresh: Vec<[u8; 16]> = applicants.iter().map(|_| random_bytes()).collect();
-        let start: [u8; 3] = random_bytes();
-        fresh.iter_mut().for_each(|id| id[..3].copy_from_slice(&start));
-        fresh.sort_unstable();
-        let (mut records, mut applications) = (Vec::new(), Vec::new());
-        for (applicants, fresh) in applicants.chunks(CHUNK).zip(fresh.chunks(CHUNK)) {
-            let new: Vec<_> = applicants
-                .iter()
-                .zip(fresh)
-                .map(|(applicant, &id)| self.new_record(id, &applicant.person))
-                .collect();
-            let people = self
-                .store
-                .group_ids(new.iter().map(|new| (new.id, new.keys.clone())).collect())
-                .await?;
-            let no_shows =
-                self.store.no_shows(new.iter().map(|new| new.keys.clone()).collect()).await?;
-            applications.extend(applicants.iter().zip(people).zip(no_shows).map(
-                |((applicant, people), no_shows)| Application {
-                    people: ids(people),
-                    reach: applicant.person.reach(),
-                    no_shows: no_shows.into_iter().map(Moment).collect(),
-                    ..applicant.application.clone()
-                },
-            ));
-            records.extend(new);
-            progress(records.len());
-        }
-        let (plan, applications) =
-            sale.read(|sale, _| (sale.plan_import(&applications), applications)).await?;
-        Ok(Import { plan: plan?, records, applications })
-    }
-
-    /// Adds all the entries in one step, or none, and returns how many. `progress` receives the
-    /// number of records written so far.
-    pub async fn import(
-        &self,
-        sale: &SaleHandle,
-        import: Import,
-        may_offer: bool,
-        progress: impl Fn(usize) + Sync,
-    ) -> Result<u32, EngineError> {
-        let Import { plan, records, applications } = import;
-        let rows = Vec::from_iter(plan.added());
-        let new = rows.iter().map(|&row| records[row].clone()).collect();
-        let people = self.store.add_in_bulk(sale.incarnation(), new, progress).await?;
-        let added = rows
-            .iter()
-            .zip(people)
-            .map(|(&row, people)| Application { people: ids(people), ..applications[row].clone() })
-            .collect();
-        let written: Vec<[u8; 16]> = rows.iter().map(|&row| records[row].id).collect();
-        let mut unused = written.clone();
-        let imported = sale.run(
-            Command::Import { applications: added, may_offer },
-            None,
-            move |sale, now, outcome| {
-                let count = outcome.count();
-                // Someone may have joined since the plan was made.
-                let all_used = count as usize == unused.len();
-                unused
-                    .retain(|&id| !all_used && sale.entries_of(now, PersonId(id)).next().is_none());
-                (count, unused)
-            },
-        );
-        let (result, unused) = match imported.await {
-            Ok((count, unused)) => (Ok(count), unused),
-            Err(error) if error.changed_nothing() => (Err(error), written),
-            Err(error) => return Err(error),
-        };
-        for ids in unused.chunks(CHUNK) {
-            self.store.erase_people(ids.to_vec()).await?;
-        }
-        result
-    }
 }
 
-fn ids(people: Vec<[u8; 16]>) -> Vec<PersonId> {
+pub(super) fn ids(people: Vec<[u8; 16]>) -> Vec<PersonId> {
     people.into_iter().map(PersonId).collect()
 }

@@ -4,6 +4,7 @@ mod contacts;
 mod entries;
 mod expiry;
 mod grouping;
+mod importing;
 mod joins;
 mod records;
 

@@ -196,8 +196,9 @@ impl Books {
         let place = self.line.get(number)?;
         let is_true = match reason {
             PassReason::Away => place.is_away,
-            PassReason::Unverified => place.is_unverified,
+            PassReason::Unverified => place.checks().is_unverified,
             PassReason::Delayed => place
+                .checks()
                 .delay
                 .is_some_and(|(length, from)| from.is_none_or(|from| now <= from.after(length))),
             PassReason::NoWantFree => place.wants.as_ref().is_some_and(|wants| {

@@ -8,11 +8,12 @@ mod line;
 mod parties;
 mod prices;
 mod recording;
+mod rows;
 mod stock;
 mod time;
 mod waitlist;
 
-pub use line::{Line, Place, Stage};
+pub use line::{Checks, Line, Place, Stage};
 pub use recording::Books;
 pub(crate) use stock::items_in;
 pub use stock::{Hold, Stock, Usage};

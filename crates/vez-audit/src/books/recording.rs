@@ -27,7 +27,7 @@ pub struct Books {
     pub phase: Option<Phase>,
     pub is_paused: bool,
     pub(super) opened_at: Time,
-    pub(super) downtime_ms: i128,
+    pub(super) downtime_ms: i64,
     pub(super) last_number: u32,
     pub(super) last_entry: u32,
     pub(super) drawn_raffle: Option<Draw>,
@@ -44,7 +44,7 @@ type Recorded = Result<(), Fault>;
 
 impl Books {
     pub fn time(&self, at: Moment) -> Time {
-        Time(i128::from(at.0) - self.downtime_ms)
+        Time(at.0.saturating_sub(self.downtime_ms))
     }
 
     pub(crate) fn record(&mut self, at: Moment, event: &Event, report: &mut Report) -> Recorded {
@@ -69,7 +69,9 @@ impl Books {
                 [self.last_number, self.last_entry] =
                     [self.last_number, self.last_entry].map(|last| last.saturating_add(*skipped));
             }
-            Event::Outage { gap, .. } => self.downtime_ms += i128::from(gap.0),
+            Event::Outage { gap, .. } => {
+                self.downtime_ms = self.downtime_ms.saturating_add_unsigned(gap.0)
+            }
             Event::Restocked { amount } => {
                 self.stock.item(amount.item)?.stock += i64::from(amount.quantity)
             }
@@ -121,27 +123,28 @@ impl Books {
                 .iter()
                 .map(Number)
                 .try_for_each(|place| self.line.change(place, |place| place.is_away = true)),
-            Event::WantsNamed { place, wants } => self
-                .line
-                .hear(*place, now)
-                .and(self.line.change(*place, |place| place.wants.clone_from(wants))),
+            Event::WantsNamed { place, wants } => {
+                let wants = wants.as_ref().map(|wants| self.line.share(wants));
+                self.line
+                    .hear(*place, now)
+                    .and(self.line.change(*place, |place| place.wants = wants))
+            }
             Event::Delayed { place, delay } => self.line.change(*place, |place| {
-                place.delay = Some((*delay, (place.stage != Stage::Lobby).then_some(now)))
+                place.checks_mut().delay =
+                    Some((*delay, (place.stage != Stage::Lobby).then_some(now)))
             }),
-            Event::DelaysServed { places } => places
-                .iter()
-                .map(Number)
-                .try_for_each(|place| self.line.change(place, |place| place.delay = None)),
+            Event::DelaysServed { places } => places.iter().map(Number).try_for_each(|place| {
+                self.line.change(place, |place| place.checks_mut().delay = None)
+            }),
             Event::Identified { place, identity } => self.line.change(*place, |place| {
-                (place.account, place.email, place.cpf) =
-                    (identity.account, identity.email, identity.cpf);
-                (place.is_unverified, place.people) =
-                    (identity.email.is_some(), identity.people.clone());
+                let checks = place.checks_mut();
+                (checks.identity, checks.is_unverified) =
+                    (identity.clone(), identity.email.is_some());
             }),
             Event::Verified { place } => self
                 .line
                 .hear(*place, now)
-                .and(self.line.change(*place, |place| place.is_unverified = false)),
+                .and(self.line.change(*place, |place| place.checks_mut().is_unverified = false)),
             Event::Passed { place, .. } => self.stage(*place, Stage::Standby),
             Event::TurnUnseen { place } => self
                 .stage(*place, Stage::Standby)
@@ -233,8 +236,8 @@ impl Books {
                 let own = self.line.get(place).map(|place| {
                     (
                         (Usage::Reserved, items_in(place.reserved())),
-                        place.people.clone(),
-                        Vec::from_iter(place.cpf),
+                        place.checks().identity.people.clone(),
+                        Vec::from_iter(place.checks().identity.cpf),
                     )
                 })?;
                 self.line

@@ -4,10 +4,10 @@ use vez_journal::Span;
 
 /// Milliseconds on the clock that deadlines use, which stops during outages.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Eq, Ord)]
-pub struct Time(pub(super) i128);
+pub struct Time(pub(super) i64);
 
 impl Time {
     pub fn after(self, span: Span) -> Self {
-        Self(self.0 + i128::from(span.0))
+        Self(self.0.saturating_add_unsigned(span.0))
     }
 }

@@ -79,9 +79,9 @@ impl Sale {
         }
         let mut cause =
             "the sale is by invitation, and neither this code nor this person is on its list";
-        for &id in given.iter().filter(|&&id| self.invites.get(id).is_some()) {
-            if self.invites.has_uses_left(id) {
-                return Ok(Some(id));
+        for record in given.iter().filter_map(|&id| self.invites.get(id)) {
+            if record.has_uses_left() && record.has_changes_left() {
+                return Ok(Some(record.invite.id));
             }
             cause = "has no uses left";
         }
@@ -100,14 +100,17 @@ impl Sale {
         self.invites.views_after(number)
     }
 
-    /// The outcome counts the invites that are new or changed.
-    pub(crate) fn set_invites(&self, invites: &[Invite]) -> Decision {
-        let known = |invite: &Invite| self.invites.get(invite.id).map(|(known, _)| known);
-        if self.invites.len() + invites.iter().filter(|new| known(new).is_none()).count()
-            > MAX_INVITES
-        {
+    pub fn require_room_for_invites(&self, count: usize) -> Result<(), Refusal> {
+        if self.invites.len() + count > MAX_INVITES {
             return Err(Refusal::limit("the number of invites", MAX_INVITES as u64));
         }
+        Ok(())
+    }
+
+    /// The outcome counts the invites that are new or changed.
+    pub(crate) fn set_invites(&self, invites: &[Invite]) -> Decision {
+        let known = |invite: &Invite| self.invites.get(invite.id).map(|known| known.invite);
+        self.require_room_for_invites(invites.iter().filter(|new| known(new).is_none()).count())?;
         let invites: Vec<Invite> =
             invites.iter().filter(|&new| known(new) != Some(*new)).copied().collect();
         let count = u32::try_from(invites.len()).expect("invites are limited");

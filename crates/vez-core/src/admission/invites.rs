@@ -2,13 +2,34 @@
 
 use std::collections::BTreeMap;
 
+use minicbor::{Decode, Encode};
 use vez_journal::{Ending, Event, Invite, InviteId, Number};
 
 use crate::collections::Table;
+use crate::limits::MAX_CHANGES;
 use crate::line::Line;
 
-/// Each invite, and how often it has been used.
-pub(crate) type InviteRecords = Table<(Invite, u32)>;
+pub(crate) type InviteRecords = Table<InviteRecord>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Encode, Decode)]
+#[rustfmt::skip]
+pub(crate) struct InviteRecord {
+    #[n(0)] pub invite: Invite,
+    #[n(1)] pub used: u32,
+    /// How often a use was given back.
+    #[n(2)] pub returned: u32,
+}
+
+impl InviteRecord {
+    pub fn has_uses_left(&self) -> bool {
+        self.invite.uses.is_none_or(|uses| self.used < uses)
+    }
+
+    /// Otherwise one code could be used to leave and join without end.
+    pub fn has_changes_left(&self) -> bool {
+        self.invite.uses.is_none_or(|uses| self.returned / u32::from(MAX_CHANGES) < uses)
+    }
+}
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Invites {
@@ -26,14 +47,10 @@ pub struct InviteView {
     pub used: u32,
 }
 
-fn is_usable(&(invite, used): &(Invite, u32)) -> bool {
-    invite.uses.is_none_or(|uses| used < uses)
-}
-
 impl Invites {
     pub fn restore(records: InviteRecords) -> Self {
-        let rows = records.iter_from(0).map(|(row, (invite, _))| (invite.id, row)).collect();
-        let usable = records.iter_from(0).filter(|(_, record)| is_usable(record)).count();
+        let rows = records.iter_from(0).map(|(row, record)| (record.invite.id, row)).collect();
+        let usable = records.iter_from(0).filter(|(_, record)| record.has_uses_left()).count();
         Self { records, rows, usable }
     }
 
@@ -45,12 +62,12 @@ impl Invites {
         self.rows.len()
     }
 
-    pub fn get(&self, id: InviteId) -> Option<(Invite, u32)> {
+    pub fn get(&self, id: InviteId) -> Option<InviteRecord> {
         self.records.get(*self.rows.get(&id)?).copied()
     }
 
     pub fn has_uses_left(&self, id: InviteId) -> bool {
-        self.get(id).as_ref().is_some_and(is_usable)
+        self.get(id).is_some_and(|record| record.has_uses_left())
     }
 
     pub fn usable(&self) -> usize {
@@ -62,7 +79,7 @@ impl Invites {
     }
 
     pub fn views_after(&self, number: u32) -> impl Iterator<Item = InviteView> {
-        self.records.iter_from(number).map(|(row, &(invite, used))| InviteView {
+        self.records.iter_from(number).map(|(row, &InviteRecord { invite, used, .. })| InviteView {
             number: row + 1,
             invite,
             used,
@@ -95,18 +112,21 @@ impl Invites {
     fn set(&mut self, invite: Invite) {
         let next = u32::try_from(self.len()).expect("invites are limited");
         let row = *self.rows.entry(invite.id).or_insert(next);
-        self.put(row, (invite, self.records.get(row).map_or(0, |&(_, used)| used)));
+        let (used, returned) = self.records.get(row).map_or((0, 0), |old| (old.used, old.returned));
+        self.put(row, InviteRecord { invite, used, returned });
     }
 
     /// Counts one use, or takes it back.
     fn count(&mut self, id: InviteId, in_use: bool) {
-        let (invite, used) = self.get(id).expect("a row has its record");
-        self.put(self.rows[&id], (invite, if in_use { used + 1 } else { used - 1 }));
+        let mut record = self.get(id).expect("a row has its record");
+        record.used = if in_use { record.used + 1 } else { record.used - 1 };
+        record.returned += u32::from(!in_use);
+        self.put(self.rows[&id], record);
     }
 
-    fn put(&mut self, row: u32, record: (Invite, u32)) {
-        self.usable += usize::from(is_usable(&record));
-        self.usable -= usize::from(self.records.get(row).is_some_and(is_usable));
+    fn put(&mut self, row: u32, record: InviteRecord) {
+        self.usable += usize::from(record.has_uses_left());
+        self.usable -= usize::from(self.records.get(row).is_some_and(InviteRecord::has_uses_left));
         self.records.insert(row, record);
     }
 }

@@ -153,6 +153,9 @@ impl Waitlist {
                     new.accept_rate.into(),
                 );
             }
+            Event::ImportStaged { .. } | Event::ImportDropped | Event::ImportPartAdded => {
+                self.imports_mut().apply(time, event)
+            }
             Event::Recovered { skipped } => self.skip_numbers(skipped),
             _ => self.apply_offer(at, event, settings, stock),
         }

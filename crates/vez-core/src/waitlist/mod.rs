@@ -8,6 +8,7 @@ mod correcting;
 mod entering;
 mod entry;
 mod importing;
+mod imports;
 mod index;
 mod missing;
 mod offering;

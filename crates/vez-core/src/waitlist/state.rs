@@ -6,6 +6,7 @@ use minicbor::{Decode, Encode};
 use vez_journal::{EntryEnding, EntryNumber, Event, ItemIndex, Numbers, Party, PersonId, Rank};
 
 use super::entry::{Entry, EntryState, EntryStatus, Obstacle, Standing};
+use super::imports::Imports;
 use super::index::WaitlistIndex;
 use crate::Refusal;
 use crate::collections::{Table, set_pair, with_key};
@@ -28,6 +29,7 @@ pub(crate) struct EntryRecords {
     #[n(1)] last_number: u32,
     /// Entries that have left memory still count in the figures.
     #[n(2)] forgotten: BTreeMap<EntryEnding, u64>,
+    #[n(3)] pub imports: Imports,
 }
 
 impl EntryRecords {
@@ -66,6 +68,10 @@ impl Waitlist {
 
     pub fn records(&self) -> &EntryRecords {
         &self.records
+    }
+
+    pub(super) fn imports_mut(&mut self) -> &mut Imports {
+        &mut self.records.imports
     }
 
     pub fn pace(&self) -> &OfferPace {

@@ -207,6 +207,7 @@ fn an_import_into_a_sale_sold_elsewhere_offers_nothing_until_a_return() {
     story.uses(&[("mail", Medium::Email)]);
     let import = |people: &[u8], may_offer| Command::Import {
         applications: people.iter().map(|&person| application(person, &["42"], 1)).collect(),
+        part: ImportPart::WHOLE,
         may_offer,
     };
     assert_eq!(story.does(import(&[1, 2, 1], false)), Outcome::Counted(2));
@@ -219,7 +220,11 @@ fn an_import_into_a_sale_sold_elsewhere_offers_nothing_until_a_return() {
     assert_eq!(story.does(import(&[3, 4], true)), Outcome::Counted(2));
 
     let applications = vec![application(5, &["42"], 1), application(6, &["43"], 1)];
-    assert!(story.tries(Command::Import { applications, may_offer: true }).is_err());
+    assert!(
+        story
+            .tries(Command::Import { applications, part: ImportPart::WHOLE, may_offer: true })
+            .is_err()
+    );
     assert_eq!(story.sale.entries_behind(story.now, None).count(), 4);
 }
 

@@ -11,7 +11,7 @@ use tracing::Instrument;
 use utoipa_axum::routes;
 use vez_app::team::Permission;
 use vez_app::{App, ImportOptions, Report, import_permit};
-use vez_engine::EngineError;
+use vez_engine::{EngineError, aside};
 
 use super::replies::{DryRun, Reply, flag, ok};
 use super::routes::Routes;
@@ -62,7 +62,7 @@ async fn import_entries(
     let (progress, mut news) = watch::channel(("reading", 0, 0));
     // A separate task, so that a client that disconnects does not leave records without entries.
     let task = tokio::spawn(
-        async move { (app.import_waitlist(&sale, file, options, &progress).await, turn).0 }
+        async move { (aside(app.import_waitlist(&sale, file, options, &progress)).await, turn).0 }
             .in_current_span(),
     );
     let result = async { Ok::<_, Problem>(task.await.map_err(|_| EngineError::Interrupted)??) };

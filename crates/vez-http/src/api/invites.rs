@@ -7,6 +7,7 @@ use utoipa::ToSchema;
 use utoipa_axum::routes;
 use vez_app::team::Permission;
 use vez_app::{App, InviteRow, Report, import_permit};
+use vez_engine::aside;
 
 use super::paging::{Page, Paging};
 use super::replies::{Reply, about, made, ok, parameters, take};
@@ -51,7 +52,7 @@ async fn make_invites(
 ) -> Reply {
     let (count, uses) = (request.count.unwrap_or(1), request.uses.unwrap_or(1));
     let key = idempotency.key(&app, &format!("{SHOP} invites"));
-    let (codes, first) = app.make_invites(&sale, count, uses, key).await?;
+    let (codes, first) = aside(app.make_invites(&sale, count, uses, key)).await?;
     made(true, &Codes { codes, first })
 }
 
@@ -63,7 +64,8 @@ async fn make_invites(
 #[utoipa::path(post, path = "/v1/admin/sales/{sale}/invites/import", tag = "operator", request_body(content = String, content_type = "application/octet-stream"), responses((status = 200, description = "What was done", body = Report)))]
 async fn import_invites(State(app): State<App>, StaffSale(sale): StaffSale, body: Body) -> Reply {
     let _permit = import_permit().await;
-    ok(&app.import_invites(&sale, read_body(body, vez_app::sheets::MAX_BYTES).await?).await?)
+    let file = read_body(body, vez_app::sheets::MAX_BYTES).await?;
+    ok(&aside(app.import_invites(&sale, file)).await?)
 }
 
 /// List a sale's invites

@@ -118,7 +118,8 @@ async fn mark_orders(
 #[utoipa::path(post, path = "/v1/admin/sales/{sale}/orders/statement", tag = "operator", request_body(content = String, content_type = "application/octet-stream"), responses((status = 200, description = "What was done, and what is in doubt", body = StatementReport)))]
 async fn import_statement(State(app): State<App>, StaffSale(sale): StaffSale, body: Body) -> Reply {
     let _turn = import_permit().await;
-    ok(&app.import_statement(&sale, read_body(body, vez_app::sheets::MAX_BYTES).await?).await?)
+    let file = read_body(body, vez_app::sheets::MAX_BYTES).await?;
+    ok(&vez_engine::aside(app.import_statement(&sale, file)).await?)
 }
 
 #[derive(Deserialize, ToSchema)]

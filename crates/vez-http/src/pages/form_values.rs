@@ -162,7 +162,9 @@ impl From<&Problem> for FormError {
             (Code::InStock, _) => Self::new(None, "in-stock"),
             (Code::LimitReached, Some("per_person")) => Self::new(None, "already-bought"),
             (Code::LimitReached, Some("changes")) => Self::new(None, "too-many-changes"),
-            (Code::Unavailable, Some("store")) => Self::new(None, "no-room"),
+            (Code::Unavailable, Some("store")) | (Code::SlowDown, Some("network")) => {
+                Self::new(None, "no-room")
+            }
             (Code::LimitReached, _) => Self::new(None, "limit-reached"),
             (Code::NotOpen, _) => Self::new(None, "not-open"),
             (Code::NotYourTurn, _) => Self::new(None, "not-your-turn"),

@@ -54,6 +54,7 @@ pub(super) fn notice_for(problem: &Problem) -> &'static str {
         Code::PaymentStarted => "payment-started",
         Code::PriceChanged => "price-changed",
         Code::OfferGone => "offer-gone",
+        Code::SlowDown if problem.field.as_deref() == Some("network") => "no-room",
         Code::SlowDown => "wait",
         _ => "invalid-request",
     }

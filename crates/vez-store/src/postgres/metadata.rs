@@ -5,7 +5,7 @@ use vez_journal::{FORMAT, Format};
 
 use super::Postgres;
 use super::migrate::{migrate, stored_format};
-use crate::backend::{Beat, Metadata, Result, Risk};
+use crate::backend::{Beat, Metadata, Result, Risk, Space};
 use crate::barrier::LIVE_FOR_MS;
 use crate::pool::Purpose::{Housekeeping, People};
 
@@ -57,6 +57,12 @@ impl Metadata for Postgres {
 
     async fn lease(&self, name: &str, node: &str, ms: i64) -> Result<bool> {
         Ok(!self.query(Housekeeping, "lease", &[&name, &node, &ms]).await?.is_empty())
+    }
+
+    async fn space(&self) -> Result<Option<Space>> {
+        let Some(total) = self.max_size else { return Ok(None) };
+        let used: i64 = self.query(People, "size", &[]).await?[0].get(0);
+        Ok(Some(Space { free: total.saturating_sub(used.unsigned_abs()), total }))
     }
 
     async fn risks(&self) -> Result<Vec<Risk>> {

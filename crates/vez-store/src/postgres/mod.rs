@@ -22,16 +22,22 @@ use crate::pool::{ConnectionPool, Purpose};
 pub(crate) struct Postgres {
     pool: Arc<ConnectionPool<Server>>,
     schema: String,
+    /// In bytes, from the URL. PostgreSQL cannot tell how much of its disk is free.
+    max_size: Option<u64>,
 }
 
 impl Postgres {
-    pub async fn open(remote: Remote, writes: bool) -> Result<(Self, Format)> {
+    pub async fn open(mut remote: Remote, writes: bool) -> Result<(Self, Format)> {
         let (not_opened, schema) = (remote.not_opened("PostgreSQL"), remote.namespace.clone());
+        let max_size = remote.take("max_mib").map(|text| text.parse::<u32>()).transpose();
+        let max_size = max_size
+            .map_err(|_| StoreError::bad_url("max_mib must be a whole number of mebibytes"))?
+            .map(|mebibytes| u64::from(mebibytes) << 20);
         let pool = ConnectionPool::new(Server::new(remote, writes)?);
         let format = pool
             .run(Purpose::Housekeeping, |session| migrate::set_up(session, &schema, writes))
             .await;
-        Ok((Self { pool, schema }, require_readable(format.map_err(not_opened)?)?))
+        Ok((Self { pool, schema, max_size }, require_readable(format.map_err(not_opened)?)?))
     }
 
     /// Runs one statement in its own transaction.

@@ -1,13 +1,13 @@
 //! People's records, their keys, their no-shows, and the sales that they are kept for.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use futures_util::future::{try_join, try_join_all};
+use futures_util::future::try_join;
 use tokio_postgres::Row;
 
-use super::session::Session;
+use super::session::{Session, Values};
 use super::{Postgres, fixed};
 use crate::Incarnation;
 use crate::backend::{
@@ -27,17 +27,18 @@ impl People for Postgres {
         let keys =
             &Vec::from_iter(people.iter().flat_map(|person| &person.keys).map(|(key, _)| *key));
         let add = |session: Arc<Session>| async move {
-            begin_with_keys(&session, keys, "add_person").await?;
-            let adding = Vec::from_iter(people.iter().map(|person| add(&session, person, if_new)));
-            let added = try_join_all(adding).await?;
-            session.execute("COMMIT").await.map(|()| added)
+            begin_with_keys(&session, keys, "add_people").await?;
+            let known = keys.iter().zip(group_ids(&session.query("group_ids", &[keys]).await?)?);
+            let known = known.filter_map(|(&key, group_id)| Some((key, group_id?))).collect();
+            let added = with_group_ids(people, known, if_new);
+            insert(&session, added.iter().flatten().collect()).await?;
+            Ok(added.into_iter().map(|person| Some(person?.1)).collect())
         };
         self.pool.run(Purpose::People, add).await
     }
 
     async fn group_ids(&self, keys: Vec<Key>) -> Result<Vec<Option<PersonId>>> {
-        let rows = self.query(Purpose::People, "group_ids", &[&keys]).await?;
-        rows.iter().map(|row| row.get::<_, Option<_>>(0).map(fixed).transpose()).collect()
+        group_ids(&self.query(Purpose::People, "group_ids", &[&keys]).await?)
     }
 
     async fn people_by_key(&self, keys: Vec<Key>, only_buyers: bool) -> Result<Vec<Vec<PersonId>>> {
@@ -178,18 +179,35 @@ async fn begin_with_keys(session: &Session, keys: &[Key], next: &'static str) ->
     try_join(session.execute("BEGIN"), session.query("lock_keys", &[&buckets])).await.map(drop)
 }
 
-async fn add(
-    session: &Session,
-    person: &PersonRecord,
+/// Returns the people to add, and the group ids of each one's keys. `known` has the keys that
+/// exist, and gains the new ones.
+fn with_group_ids<'a>(
+    people: &'a [PersonRecord],
+    mut known: HashMap<Key, PersonId>,
     if_new: bool,
-) -> Result<Option<Vec<PersonId>>> {
-    let PersonRecord { id, is_buyer, record, .. } = person;
-    let (keys, firsts): (Vec<Key>, Vec<PersonId>) = person.keys.iter().copied().unzip();
-    let sales = Vec::from_iter(person.sales.iter().map(|sale| sale.0));
-    let rows = session
-        .query("add_person", &[id, is_buyer, record, &keys, &firsts, &sales, &if_new])
-        .await?;
-    rows.first().map(|row| array(row, 0)).transpose()
+) -> Vec<Option<(&'a PersonRecord, Vec<PersonId>)>> {
+    let add = |person: &'a PersonRecord| {
+        if if_new && person.keys.first().is_some_and(|(key, _)| known.contains_key(key)) {
+            return None;
+        }
+        let group_ids = person.keys.iter().map(|&(key, first)| *known.entry(key).or_insert(first));
+        Some((person, group_ids.collect()))
+    };
+    people.iter().map(add).collect()
+}
+
+/// One statement for all, since a statement for each row would take minutes in an import.
+async fn insert(session: &Session, people: Vec<&(&PersonRecord, Vec<PersonId>)>) -> Result<()> {
+    let (ids, buyers, records): (Vec<PersonId>, Vec<bool>, Vec<&[u8]>) =
+        people.iter().map(|(person, _)| (person.id, person.is_buyer, &person.record[..])).collect();
+    let ties = people.iter().flat_map(|(one, _)| one.sales.iter().map(|sale| (one.id, sale.0)));
+    let (tied, sales): (Vec<PersonId>, Vec<[u8; 8]>) = ties.collect();
+    let links = people.iter().flat_map(|(person, group_ids)| {
+        person.keys.iter().zip(group_ids).map(|(&(key, _), &group_id)| (key, person.id, group_id))
+    });
+    let (keys, linked, group_ids): (Vec<Key>, Vec<PersonId>, Vec<PersonId>) = links.collect();
+    let values: &Values<'_> = &[&ids, &buyers, &records, &tied, &sales, &keys, &linked, &group_ids];
+    try_join(session.query("add_people", values), session.execute("COMMIT")).await.map(drop)
 }
 
 /// Groups the rows by their first column: a position, from 1, among the `asked` keys or ids.
@@ -201,6 +219,10 @@ fn no_shows(rows: &[Row], asked: usize) -> Result<Vec<Vec<NoShow>>> {
         found[index as usize - 1].push(NoShow { sale, hold: hold as u32, at, until });
     }
     Ok(found)
+}
+
+fn group_ids(rows: &[Row]) -> Result<Vec<Option<PersonId>>> {
+    rows.iter().map(|row| row.get::<_, Option<_>>(0).map(fixed).transpose()).collect()
 }
 
 fn column<const N: usize>(rows: &[Row]) -> Result<Vec<[u8; N]>> {

@@ -53,7 +53,8 @@ impl Server {
             config.application_name("vez");
         }
         // The timeouts end a frozen node's session, which releases its locks. The other settings
-        // override defaults that the database may have for other programs.
+        // override defaults that the database may have for other programs. A plan that was made
+        // while a table was small would go on reading all of it, so such plans are avoided.
         let (schema, lock_ms, patience_ms) =
             (&remote.namespace, LOCK_LASTS.as_millis(), TIMEOUT.as_millis());
         let settings = format!(
@@ -63,7 +64,8 @@ impl Server {
             SET statement_timeout = {patience_ms};
             SET default_transaction_isolation = 'read committed';
             SET jit = off;
-               SET vez.format = {FORMAT};
+            SET enable_seqscan = off;
+            SET vez.format = {FORMAT};
             SELECT set_config('synchronous_commit', 'on', false)
             WHERE current_setting('synchronous_commit') IN ('off', 'local')"#
         );

@@ -153,24 +153,22 @@ SELECT current_setting('fsync')::boolean,
        EXISTS (SELECT FROM pg_stat_replication),
        current_setting('synchronous_standby_names') != '';
 
+-- name: size
+SELECT pg_database_size(current_database());
+
 -- name: lock_keys
 -- Keys are locked by their first byte, in order, so that no two transactions wait for each other.
 SELECT pg_advisory_xact_lock('people'::regclass::oid::integer, bucket) FROM unnest($1::integer[]) AS bucket;
 
--- name: add_person
-WITH wanted AS (
-    SELECT WHERE NOT ($7 AND EXISTS (SELECT FROM person_keys WHERE key = ($4::bytea[])[1]))
-), person AS (
-    INSERT INTO people (id, is_buyer, record) SELECT $1, $2, $3 FROM wanted ON CONFLICT DO NOTHING
-), ties AS (
-    INSERT INTO person_sales (person, sale) SELECT $1, unnest($6::bytea[]) FROM wanted ON CONFLICT DO NOTHING
-), links AS (
-    SELECT key, coalesce((SELECT stand_in FROM person_keys WHERE key = new.key LIMIT 1), first) AS stand_in, n
-    FROM wanted, unnest($4, $5::bytea[]) WITH ORDINALITY AS new (key, first, n)
-), linked AS (
-    INSERT INTO person_keys (key, person, stand_in) SELECT key, $1, stand_in FROM links ON CONFLICT DO NOTHING
+-- name: add_people
+WITH added AS (
+    INSERT INTO people (id, is_buyer, record)
+    SELECT * FROM unnest($1::bytea[], $2::boolean[], $3::bytea[]) ON CONFLICT DO NOTHING
+), tied AS (
+    INSERT INTO person_sales (person, sale) SELECT * FROM unnest($4::bytea[], $5::bytea[]) ON CONFLICT DO NOTHING
 )
-SELECT ARRAY(SELECT stand_in FROM links ORDER BY n) FROM wanted;
+INSERT INTO person_keys (key, person, stand_in)
+SELECT * FROM unnest($6::bytea[], $7::bytea[], $8::bytea[]) ON CONFLICT DO NOTHING;
 
 -- name: group_ids
 SELECT (SELECT stand_in FROM person_keys WHERE key = asked.key LIMIT 1)
