@@ -1,5 +1,6 @@
 -- The requests of the benchmarks, by the arguments after wrk's own:
---   join SALE | fill SALE TOKENS COUNT | poll SALE TOKENS | gate SALE TOKENS | hold SALE KEY | pair SALE KEY
+--   join SALE | fill SALE TOKENS COUNT | poll SALE TOKENS | gate SALE TOKENS | hold SALE KEY
+--   pair SALE KEY [no-pass] [buyer]
 
 local modes = {}
 
@@ -52,9 +53,17 @@ function modes.hold(sale, key)
 end
 
 -- Confirms each hold that it has made, so two requests are one pair.
-function modes.pair(sale, key)
+function modes.pair(sale, key, ...)
     modes.hold(sale, key)
-    local hold, held = wrk.format(), {}
+    local options, held, count = table.concat({ ... }, " "), {}, os.time() % 1000 * 10000
+    local start = '{"items":{"42":1}' .. (options:find("no-pass", 1, true) and ',"pass":false' or "")
+    local plain = wrk.format(nil, nil, nil, start .. "}")
+    -- Each buyer is new, as nearly all are in a real sale, even in a later run.
+    local function hold()
+        count = count + 1
+        local buyer = ',"buyer":{"name":"Pessoa %d","email":"p%d@example.com","phone":"+551199%07d"}}'
+        return options:find("buyer") and wrk.format(nil, nil, nil, start .. buyer:format(count, count, count)) or plain
+    end
     response = function(status, _, body)
         if status == 201 then
             held[#held + 1] = assert(body:match('"id":"([^"]+)"'))
@@ -62,7 +71,7 @@ function modes.pair(sale, key)
     end
     request = function()
         local id = table.remove(held)
-        return id and wrk.format("POST", "/v1/holds/" .. id .. "/confirm", nil, '{"payment":"' .. id .. '"}') or hold
+        return id and wrk.format("POST", "/v1/holds/" .. id .. "/confirm", nil, '{"payment":"' .. id .. '"}') or hold()
     end
 end
 

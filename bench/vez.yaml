@@ -59,3 +59,9 @@ sales:
   # A plain waiting room that keeps up with its visitors, for ever.
   room:
     line: { admit_rate: 2000/s, max_active: 1000000 }
+  # A line with no wait, for whole purchases through the pages.
+  quick:
+    checkout_url: https://loja.example/checkout
+    line: { admit_rate: 1000000/s, max_active: 1000000, reveal_delay: 0s }
+    items:
+      - { id: "42", stock: 10000000 }

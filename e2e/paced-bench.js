@@ -1,4 +1,4 @@
-// The measurements of bench/paced. Usage: node paced-bench.js ROUNDS LANES [FILTER]
+// The measurements of `bench/run paced`. Usage: node paced-bench.js ROUNDS LANES [FILTER]
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import { join } from "node:path";

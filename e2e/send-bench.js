@@ -1,4 +1,4 @@
-// The measurements of bench/send. Usage: node send-bench.js ROUNDS [paced]
+// The measurements of `bench/run send`. Usage: node send-bench.js ROUNDS [paced]
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import { join } from "node:path";

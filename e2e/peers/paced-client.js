@@ -1,4 +1,4 @@
-// The Node clients of bench/paced. Each POSTs COUNT items, and prints the seconds that it took.
+// The Node clients of `bench/run paced`. Each POSTs COUNT items, and prints the seconds that it took.
 // Usage: node paced-client.js CLIENT URL COUNT RATE VEZ. paced_client.py has the same set-up for Python.
 import Bottleneck from "bottleneck";
 import pLimit from "p-limit";

@@ -1,4 +1,4 @@
-// Small files that stand for huge ones. bench/limits makes them, and judges the refusals.
+// Small files that stand for huge ones. scripts/check-limits makes them, and judges the refusals.
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -18,8 +18,8 @@ const INPUTS = [
 
 for (const input of INPUTS) {
   test(`refused: ${input}`, { skip: process.platform !== "linux" && "needs prlimit" }, async (t) => {
-    const bench = new Program(t, join(REPOSITORY, "bench/limits"), [input], { VEZ_BIN: vezPath() });
+    const bench = new Program(t, join(REPOSITORY, "scripts/check-limits"), [input], { VEZ_BIN: vezPath() });
     assert.equal(await bench.finished(), 0, bench.stdout + bench.stderr);
-    assert.ok(bench.stdout.includes(`| ${input}`), "bench/limits has no such input");
+    assert.ok(bench.stdout.includes(`| ${input}`), "scripts/check-limits has no such input");
   });
 }

@@ -65,6 +65,12 @@ impl Client {
 }
 
 impl Reply<'_> {
+    /// The `Cookie` header with which a browser would go on in this sale.
+    pub fn cookie(&self, sale: &str) -> Option<String> {
+        let (_, rest) = self.text.split_once(&format!(": vez_{sale}="))?;
+        Some(format!("Cookie: vez_{sale}={}", rest.split(';').next()?))
+    }
+
     /// A text or a number in the JSON of the body.
     pub fn field(&self, name: &str) -> Option<&str> {
         let (_, rest) = self.text.split_once(&format!("\"{name}\":"))?;
@@ -76,10 +82,15 @@ pub fn bearer(token: &str) -> String {
     format!("Authorization: Bearer {token}")
 }
 
+fn header<'a>(head: &'a str, name: &str) -> Option<&'a str> {
+    let mut headers = head.lines().filter_map(|line| line.split_once(": "));
+    Some(headers.find(|(own, _)| own.eq_ignore_ascii_case(name))?.1)
+}
+
 fn is_whole(reply: &[u8]) -> bool {
     let lengths = || {
         let (head, body) = str::from_utf8(reply).ok()?.split_once("\r\n\r\n")?;
-        Some((head.split_once("content-length: ")?.1.lines().next()?.parse().ok()?, body.len()))
+        Some((header(head, "content-length")?.parse().ok()?, body.len()))
     };
     lengths().is_some_and(|(promised, read): (usize, usize)| promised == read)
 }

@@ -1,14 +1,20 @@
-//! The server's benchmarks. `bench/run` builds and runs them, and each prints a table.
+//! The benchmarks. `bench/run` builds and runs them, and each prints a table.
 
 mod baseline;
 mod crowd;
+mod exhaustion;
 mod growth;
 mod node;
 mod operator;
 mod overload;
+mod pages;
+mod payer;
 mod quotas;
 mod rates;
+mod sending;
+mod stalls;
 mod stores;
+mod waitlist;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -16,8 +22,14 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 const ROUNDS: usize = 5;
 const SECONDS: u32 = 5;
 
-const PARTS: [(&str, fn()); 10] = [
+const PARTS: [(&str, fn()); 18] = [
     ("rates", rates::beside_nginx),
+    ("https", rates::over_https),
+    ("purchase", pages::whole_purchases),
+    ("waiting", pages::behind_nginx),
+    ("stalls", stalls::on_every_store),
+    ("exhaustion", exhaustion::by_one_client),
+    ("waitlist", waitlist::offers),
     ("quotas", quotas::costs),
     ("growth", growth::to_ten_million),
     ("overload", overload::threefold),
@@ -27,6 +39,8 @@ const PARTS: [(&str, fn()); 10] = [
     ("nodes", stores::three_nodes),
     ("failover", stores::a_node_dies),
     ("idle", stores::idle_sales),
+    ("send", sending::against_receivers),
+    ("paced", sending::beside_libraries),
 ];
 
 fn main() {

@@ -1,17 +1,20 @@
 //! One server under test, and wrk's load on it.
 
-use std::io::{Read, Write};
+use std::io::{self, Read, Write};
 use std::net::TcpStream;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
 use std::time::Duration;
 
+use serde_json::Value;
 use tempfile::TempDir;
-use vez_testbed::free_port;
+use vez_testbed::{Certificates, free_port};
 
 pub const SHOP: &str = "the-shop-key-of-the-benchmark";
 pub const ADMIN: &str = "the-admin-key-of-the-benchmark";
+
+pub const CONFIG: &str = "bench/vez.yaml";
 
 pub fn binary() -> String {
     std::env::var("VEZ_BIN").unwrap_or_else(|_| "target/dist/vez".to_owned())
@@ -20,6 +23,10 @@ pub fn binary() -> String {
 /// Under `target/`, since the system's temporary folder may be in memory.
 pub fn folder() -> TempDir {
     tempfile::tempdir_in("target").unwrap()
+}
+
+pub fn sqlite_in(folder: &TempDir) -> String {
+    format!("sqlite:{}/vez.db", folder.path().display())
 }
 
 /// Keeps this thread, and all that it starts, off the core that [`Node::alone`] uses.
@@ -41,26 +48,62 @@ pub fn take_the_second_core() {
 pub struct Node {
     pub process: Child,
     pub address: String,
+    scheme: &'static str,
 }
 
 impl Node {
     /// Returns once the server is ready.
     pub fn vez(store: &str) -> Self {
-        Self::serve(Command::new(binary()), store)
+        Self::serve(Command::new(binary()), CONFIG, store)
     }
 
     /// On the first core only, with SQLite in `folder`.
     pub fn alone(folder: &TempDir) -> Self {
-        Self::serve(pinned(&binary()), &format!("sqlite:{}/vez.db", folder.path().display()))
+        Self::serve(pinned(&binary()), CONFIG, &sqlite_in(folder))
+    }
+
+    /// Like [`Self::alone`]. Only [`Self::load`] can talk to it.
+    pub fn secure(folder: &TempDir, certificates: &Certificates) -> Self {
+        let (mut vez, address) = (pinned(&binary()), format!("127.0.0.1:{}", free_port()));
+        vez.env("VEZ_TLS_CERT", certificates.path("server.pem"));
+        vez.env("VEZ_TLS_KEY", certificates.path("server.key")).env("VEZ_DOMAIN", "localhost");
+        vez.env("VEZ_HTTP_LISTEN", format!("127.0.0.1:{}", free_port()));
+        let vez = serving(&mut vez, CONFIG, &sqlite_in(folder), &address);
+        let process = vez.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        sleep(Duration::from_secs(2));
+        Self { process, address, scheme: "https" }
+    }
+
+    /// The nginx of `deploy/cluster`, with `changes`, in front of `origin`.
+    pub fn proxy(folder: &TempDir, origin: &Self, changes: &[(&str, &str)]) -> Self {
+        let mut config = std::fs::read_to_string("deploy/cluster/nginx.conf").unwrap();
+        let own = [
+            ("172.28.0.11:8080", origin.address.as_str()),
+            ("172.28.0.12:8080", &origin.address),
+            ("listen 8080;", "listen 127.0.0.1:PORT; keepalive_requests 1000000000;"),
+            ("worker_processes auto;", "daemon off; master_process off;"),
+            ("/tmp/", "WORK/"),
+        ];
+        for (old, new) in own.iter().chain(changes) {
+            assert!(config.contains(old), "{old}");
+            config = config.replace(old, new);
+        }
+        Self::nginx_with(folder, Command::new("nginx"), &config)
     }
 
     pub fn nginx(folder: &TempDir) -> Self {
+        Self::nginx_with(
+            folder,
+            pinned("nginx"),
+            &std::fs::read_to_string("bench/nginx.conf").unwrap(),
+        )
+    }
+
+    fn nginx_with(folder: &TempDir, mut nginx: Command, config: &str) -> Self {
         let (port, work) = (free_port(), folder.path().canonicalize().unwrap());
-        let config = std::fs::read_to_string("bench/nginx.conf").unwrap();
         let config =
             config.replace("PORT", &port.to_string()).replace("WORK", work.to_str().unwrap());
         std::fs::write(work.join("nginx.conf"), config).unwrap();
-        let mut nginx = pinned("nginx");
         Self::start(
             nginx.args(["-e", "stderr", "-c"]).arg(work.join("nginx.conf")),
             format!("127.0.0.1:{port}"),
@@ -75,25 +118,17 @@ impl Node {
         )
     }
 
-    fn serve(mut command: Command, store: &str) -> Self {
+    /// `command` ends with the binary.
+    pub fn serve(mut command: Command, config: &str, store: &str) -> Self {
         let address = format!("127.0.0.1:{}", free_port());
-        command.env("VEZ_SHOP_KEY", SHOP).env("VEZ_ADMIN_KEY", ADMIN);
-        command.args([
-            "serve",
-            "--config",
-            "bench/vez.yaml",
-            "--store",
-            store,
-            "--listen",
-            &address,
-        ]);
-        Self::start(&mut command, address)
+        Self::start(serving(&mut command, config, store, &address), address.clone())
     }
 
     fn start(command: &mut Command, address: String) -> Self {
         let mut node = Self {
             process: command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap(),
             address,
+            scheme: "http",
         };
         while !node.succeeds("GET /readyz", "") {
             assert!(node.process.try_wait().unwrap().is_none(), "{command:?} ended");
@@ -104,26 +139,40 @@ impl Node {
 
     /// `request` is a method and a path, sent with the admin key.
     pub fn succeeds(&self, request: &str, body: &str) -> bool {
-        let exchange = || {
-            let (mut stream, mut reply) = (TcpStream::connect(&self.address)?, String::new());
-            let head = format!(
-                "Host: vez\r\nAuthorization: Bearer {ADMIN}\r\nContent-Length: {}",
-                body.len()
-            );
-            stream.write_all(
-                format!("{request} HTTP/1.1\r\n{head}\r\nConnection: close\r\n\r\n{body}")
-                    .as_bytes(),
-            )?;
-            stream.read_to_string(&mut reply).map(|_| reply.starts_with("HTTP/1.1 2"))
-        };
-        exchange().unwrap_or(false)
+        self.exchange(request, body).is_ok_and(|reply| reply.starts_with("HTTP/1.0 2"))
+    }
+
+    /// Like [`Self::succeeds`], but it must, and this returns the reply's body.
+    pub fn ask(&self, request: &str, body: &str) -> String {
+        let reply = self.exchange(request, body).unwrap();
+        assert!(reply.starts_with("HTTP/1.0 2"), "{request}: {reply}");
+        reply.split_once("\r\n\r\n").unwrap().1.to_owned()
+    }
+
+    pub fn ask_json(&self, request: &str, body: &Value) -> Value {
+        let body = if body.is_null() { String::new() } else { body.to_string() };
+        serde_json::from_str(&self.ask(request, &body)).unwrap()
+    }
+
+    /// HTTP/1.0 has no chunks. nginx answers it as HTTP/1.1, so both are given the same first word.
+    fn exchange(&self, request: &str, body: &str) -> io::Result<String> {
+        let (mut stream, mut reply) = (TcpStream::connect(&self.address)?, String::new());
+        let head =
+            format!("Host: vez\r\nAuthorization: Bearer {ADMIN}\r\nContent-Length: {}", body.len());
+        stream.write_all(format!("{request} HTTP/1.0\r\n{head}\r\n\r\n{body}").as_bytes())?;
+        stream.read_to_string(&mut reply).map(|_| reply.replacen("HTTP/1.1", "HTTP/1.0", 1))
+    }
+
+    /// Makes [`Self::peak_mib`] count from now.
+    pub fn forget_peak(&self) {
+        std::fs::write(format!("/proc/{}/clear_refs", self.process.id()), "5").unwrap();
     }
 
     /// Starts wrk with these `requests` of `bench/load.lua`.
     pub fn load(&self, connections: u32, seconds: u32, requests: &[&str]) -> Load {
         let options = format!(
-            "-t1 -c{connections} -d{seconds}s --timeout 10s -s bench/load.lua http://{} --",
-            self.address
+            "-t1 -c{connections} -d{seconds}s --timeout 10s -s bench/load.lua {}://{} --",
+            self.scheme, self.address
         );
         let mut wrk = Command::new("wrk");
         Load(
@@ -173,6 +222,11 @@ impl Node {
         });
         kib.unwrap() / 1024.0
     }
+}
+
+fn serving<'a>(vez: &'a mut Command, config: &str, store: &str, address: &str) -> &'a mut Command {
+    vez.env("VEZ_SHOP_KEY", SHOP).env("VEZ_ADMIN_KEY", ADMIN);
+    vez.args(["serve", "--config", config, "--store", store, "--listen", address])
 }
 
 fn pinned(program: &str) -> Command {
