@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { readFile, writeFile } from "node:fs/promises";
+import { chmod, readFile, writeFile } from "node:fs/promises";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { tempFolder } from "./lifetime.js";
@@ -22,6 +22,8 @@ export const readDeployed = (name) => readFile(join(REPOSITORY, "deploy/cluster"
 /** Gives the `proxy`, the two `nodes`, and the address of `redis`. Only hosts, ports and paths differ from the files'. */
 export async function startCluster(t) {
   const folder = await tempFolder(t);
+  // Under root, nginx's workers run as another user, who must reach the cache.
+  await chmod(folder, 0o755);
   // While this is held, the system gives its port to nobody else.
   const placeholder = createServer().unref();
   const port = await listen(placeholder);
@@ -102,6 +104,11 @@ class Node extends Server {
     const program = new Program(this.#test, vezPath(), ["serve"], this.#env);
     this.#programs.push(program);
     await program.ready(() => this.isReady());
+  }
+
+  /** Sends a signal, and does not wait for its effect. */
+  signal(name) {
+    void this.#programs.at(-1).stop(name);
   }
 
   /** Gives the exit status. */

@@ -89,6 +89,7 @@ export async function startSite(t, { proxy, layout }, { failOpen = false, wire =
     "https://loja.example": `https://${DOMAIN}:${port}`,
     "/etc/ssl/loja.example": join(folder, "tls"),
     "/etc/traefik": folder,
+    "/var/cache/vez-nginx": join(folder, "cache"),
     "loja.example": DOMAIN,
   };
   const anyChange = new RegExp(Object.keys(changes).join("|").replaceAll(".", "\\."), "g");
