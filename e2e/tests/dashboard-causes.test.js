@@ -25,6 +25,7 @@ const OTHER_FILES = {
     ...["checks.rs", "identity.rs"].map((name) => `vez-core/src/admission/${name}`),
   ],
   "only the configuration file can cause them": ["vez-config/src/yaml.rs", "vez-config/src/folders.rs", "vez-config/src/gate.rs", "vez-app/src/theme/"],
+  "only the log shows them": ["vez-app/src/journal/archive.rs", "vez-core/src/checkpoint.rs"],
   "only the command line shows them": ["vez-app/src/sheets/table.rs"],
   "they describe the API, the metrics or the node's health": ["vez-http/src/api/openapi.rs", "vez-http/src/api/metrics.rs", "vez-engine/src/heartbeat.rs"],
   "the dashboard words an alert from its code": ["vez-core/src/figures/view.rs"],

@@ -55,6 +55,7 @@ pub use corrections::EntryChange;
 pub use documents::Document;
 pub use door::{Admission, TicketCheck};
 pub use error::{Code, Error};
+pub use journal::Archive;
 pub use keys::{ApiKeys, KeyDigest};
 pub use line_documents::LineDocuments;
 pub use lists::{ImportOptions, InviteRow, Progress, import_permit};

@@ -24,6 +24,8 @@ pub struct NumberOutcome {
     pub position: Option<u32>,
     /// Whether it got a turn or an offer.
     pub was_served: bool,
+    /// Whether it ended before the part of the journal that the store still has.
+    pub is_archived: bool,
 }
 
 #[derive(Debug, Default)]
@@ -50,11 +52,14 @@ impl PublicAudit {
             Numbered::Place => (served.last_place, &served.places),
             Numbered::Entry => (served.last_entry, &served.entries),
         };
+        let is_archived = of == Numbered::Place && self.report.served.archived.contains(number);
         let was_drawn = self.report.draws.last().is_some_and(|draw| draw.of == of);
         let position = self.positions.get(&number).copied().filter(|_| was_drawn);
-        (1..=last)
-            .contains(&number)
-            .then(|| NumberOutcome { position, was_served: served.contains(number) })
+        (1..=last).contains(&number).then(|| NumberOutcome {
+            position,
+            was_served: served.contains(number),
+            is_archived,
+        })
     }
 }
 
@@ -63,7 +68,10 @@ impl PublicAudits {
     pub fn begin(&self, sale: Incarnation, batches: u64) -> bool {
         let (mut all, now) = (self.lock(), Instant::now());
         let known = all.entry(sale).or_insert(Remembered { audit: None, next_at: Some(now) });
-        let is_behind = known.audit.as_ref().is_none_or(|audit| audit.report.batches < batches);
+        let is_behind = known
+            .audit
+            .as_ref()
+            .is_none_or(|audit| audit.report.archived + audit.report.batches < batches);
         is_behind && known.next_at.take_if(|at| *at <= now).is_some()
     }
 

@@ -85,6 +85,7 @@ claimed = The buyer said that they had paid.
 claim-rejected = The shop did not find the payment.
 received = A payment of { $amount } came.
 delivered = The order was marked as delivered.
+checkpoint = Was in the room when its earlier record was archived.
 outage = The sale stood still for { $seconds } s, and every deadline moved by as much.
 
 ## Interventions

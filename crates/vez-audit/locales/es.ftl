@@ -85,6 +85,7 @@ claimed = La persona dijo que había pagado.
 claim-rejected = La tienda no encontró el pago.
 received = Llegó un pago de { $amount }.
 delivered = El pedido se marcó como entregado.
+checkpoint = Estaba en la sala cuando se archivó el registro anterior.
 outage = La venta estuvo detenida { $seconds } s, y todos los plazos se aplazaron lo mismo.
 
 ## Interventions

@@ -85,6 +85,7 @@ claimed = A pessoa informou que pagou.
 claim-rejected = A loja não encontrou o pagamento.
 received = Chegou um pagamento de { $amount }.
 delivered = O pedido foi marcado como entregue.
+checkpoint = Estava na sala quando o registro anterior foi arquivado.
 outage = A venda ficou parada por { $seconds } s, e todos os prazos foram adiados na mesma medida.
 
 ## Interventions

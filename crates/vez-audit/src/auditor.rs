@@ -37,8 +37,9 @@ fn run(
     mut receipt: Option<&Receipt>,
 ) -> Result<Report, Unreadable> {
     let mut reader = Reader::open(export)?;
+    (auditor.report.archived, auditor.awaits_checkpoint) = (reader.batches, reader.batches > 0);
     if let Some(own) = receipt {
-        own.require_about(&reader.header)?;
+        own.require_about(&reader.header, reader.batches)?;
     }
     loop {
         match reader.next()? {
@@ -49,7 +50,7 @@ fn run(
                 break;
             }
         }
-        if let Some(own) = receipt.take_if(|own| own.batch == auditor.report.batches) {
+        if let Some(own) = receipt.take_if(|own| own.batch == reader.batches) {
             match own.compare(&reader.header, reader.hash, auditor.books.last(own.of)) {
                 Ok(()) => auditor.report.receipt_agrees = true,
                 Err(fault) => auditor.note(reader.line, fault),
@@ -70,6 +71,8 @@ pub struct Auditor {
     money: Money,
     storyteller: Storyteller,
     report: Report,
+    /// The events before the first checkpoint are audited with the archive.
+    awaits_checkpoint: bool,
 }
 
 impl Auditor {
@@ -80,13 +83,16 @@ impl Auditor {
             money: Money::default(),
             storyteller,
             report: Report::default(),
+            awaits_checkpoint: false,
         }
     }
 
     /// Audits the next batch. Findings refer to the batch by `line`.
     pub fn read(&mut self, line: u64, at: Moment, events: &EventBatch) {
         self.report.batches += 1;
-        for (actor, event) in events.with_actors() {
+        let is_archived = std::mem::take(&mut self.awaits_checkpoint);
+        let first = events.iter().position(Event::is_beginning).filter(|_| is_archived);
+        for (actor, event) in events.with_actors().skip(first.unwrap_or(0)) {
             self.storyteller.actor = actor;
             self.read_event(line, at, event);
         }
@@ -100,7 +106,16 @@ impl Auditor {
     pub fn read_event(&mut self, line: u64, at: Moment, event: &Event) {
         self.report.events += 1;
         self.storyteller.before(&self.books, at, event, &mut self.report);
+        let is_first = self.report.events == 1;
+        let is_checkpoint = matches!(event, Event::Checkpoint { .. });
         let results = [
+            Kind::Contradiction.unless(
+                !is_first || is_checkpoint == (self.report.archived > 0),
+                || {
+                    "a journal begins with a checkpoint if it follows an archive, and only then"
+                        .to_owned()
+                },
+            ),
             self.money.read(event),
             self.books.check(at, event),
             self.books.record(at, event, &mut self.report),

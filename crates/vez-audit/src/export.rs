@@ -15,7 +15,7 @@ use vez_journal::{Actor, Event, EventBatch, Moment};
 use crate::hash::sha256;
 use crate::report::{Fault, Kind};
 
-/// Version 2 adds `actor` to each event. Every earlier version is still read.
+/// Version 2 adds `actor` to each event, and `after` to the header. Every earlier version is still read.
 const VERSION: u32 = 2;
 
 /// Several times the size of the line for the largest import.
@@ -41,6 +41,9 @@ pub(crate) struct Header {
     /// The public key of the server's receipts.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub receipt_key: Option<String>,
+    /// Where the chain stood before the first batch, if the earlier batches are archived.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    after: Option<End>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -69,13 +72,29 @@ pub struct Exporter {
 
 impl Exporter {
     pub fn begin(sale: &str, incarnation: [u8; 8], receipt_key: Option<String>) -> (Self, Vec<u8>) {
+        Self::begin_after(
+            sale,
+            incarnation,
+            receipt_key,
+            (0, sha256(&[&incarnation, sale.as_bytes()])),
+        )
+    }
+
+    /// For a journal whose first `batches` are archived, and end with `hash`.
+    pub fn begin_after(
+        sale: &str,
+        incarnation: [u8; 8],
+        receipt_key: Option<String>,
+        (batches, hash): (u64, [u8; 32]),
+    ) -> (Self, Vec<u8>) {
         let header = Header {
             vez_journal: VERSION,
             sale: sale.to_owned(),
             incarnation: hex::encode(incarnation),
             receipt_key,
+            after: (batches > 0).then(|| End { batches, head: hex::encode(hash) }),
         };
-        (Self { batches: 0, hash: sha256(&[&incarnation, sale.as_bytes()]) }, line(&header))
+        (Self { batches, hash }, line(&header))
     }
 
     pub fn batch(&mut self, at: i64, bytes: &[u8]) -> Result<Vec<u8>, Unreadable> {
@@ -108,7 +127,8 @@ pub(crate) struct Reader<R> {
     pub header: Header,
     /// The number of the last line that was read.
     pub line: u64,
-    batches: u64,
+    /// The number of the last batch that was read.
+    pub batches: u64,
     last_at: i64,
     pub hash: [u8; 32],
 }
@@ -145,6 +165,11 @@ impl<R: BufRead> Reader<R> {
             )));
         }
         (reader.hash, reader.header) = (sha256(&[&incarnation, header.sale.as_bytes()]), header);
+        if let Some(End { batches, head }) = &reader.header.after {
+            reader.batches = (*batches).min(i64::MAX as u64);
+            hex::decode_to_slice(head, &mut reader.hash)
+                .map_err(|_| Unreadable("the head in its first line is not a hash".to_owned()))?;
+        }
         Ok(reader)
     }
 
@@ -202,7 +227,9 @@ impl<R: BufRead> Reader<R> {
             Ok(_) if self.read_line()? => {
                 Kind::AlteredLine.because("there is more after the export's last line")
             }
-            Ok(_) if read == 0 => Kind::RemovedLine.because("the export has no batch"),
+            Ok(_) if self.last_at == i64::MIN => {
+                Kind::RemovedLine.because("the export has no batch")
+            }
             Ok(_) => return Ok(Next::End),
         }))
     }

@@ -94,11 +94,17 @@ impl Receipt {
         }
     }
 
-    pub(crate) fn require_about(&self, export: &Header) -> Result<(), Unreadable> {
+    pub(crate) fn require_about(&self, export: &Header, archived: u64) -> Result<(), Unreadable> {
         if self.sale != export.sale {
             return Err(Unreadable(format!(
                 "it is of the sale {:?}, and the receipt is of {:?}",
                 export.sale, self.sale
+            )));
+        }
+        if (1..=archived).contains(&self.batch) {
+            return Err(Unreadable(format!(
+                "it begins after batch {archived}; the receipt is of batch {}, which is in an archived file",
+                self.batch
             )));
         }
         Ok(())

@@ -10,6 +10,9 @@ const MAX_LISTED: usize = 1_000;
 #[derive(Debug, Default, Serialize)]
 pub struct Report {
     pub sale: String,
+    /// How many batches came before those that were read. They are in the archive.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub archived: u64,
     pub batches: u64,
     pub events: u64,
     /// The hash of the last batch that was read.
@@ -31,6 +34,10 @@ pub struct Report {
     pub receipt_agrees: bool,
     #[serde(skip)]
     pub served: Served,
+}
+
+fn is_zero(count: &u64) -> bool {
+    *count == 0
 }
 
 /// Places and entries each have their own numbers.
@@ -57,6 +64,8 @@ pub struct Served {
     pub last_entry: u32,
     pub places: RoaringBitmap,
     pub entries: RoaringBitmap,
+    /// The places that had ended before the first batch that was read.
+    pub archived: RoaringBitmap,
 }
 
 #[derive(Debug, Serialize)]

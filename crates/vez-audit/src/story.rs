@@ -371,6 +371,7 @@ impl Storyteller {
                 let lots = &books.stock.quotas.get(usize::from(lot.quota.0))?.settings.lots;
                 message!("lot-began", lot = lots.get(usize::from(lot.index))?.name.clone())
             }
+            Event::Checkpoint { .. } => message!("checkpoint"),
             Event::Outage { gap: Span(gap @ 5_000..), .. } => {
                 message!("outage", seconds = gap / 1_000)
             }

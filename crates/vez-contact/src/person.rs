@@ -5,8 +5,9 @@ use std::fmt;
 use minicbor::{Decode, Encode};
 use vez_journal::{Medium, Moment, Reach};
 
+use crate::Country;
+use crate::phone::compared_digits;
 use crate::without_accents;
-use crate::{Country, phone};
 
 /// The details that a shop gave for a buyer, or that came with one entry.
 ///
@@ -88,15 +89,11 @@ impl Person {
     /// their form must never change. A shop may give a buyer's phone in any form, so a number
     /// without a country code is read as a number in `country`.
     pub fn identifiers(&self, country: Option<Country>) -> impl Iterator<Item = String> {
-        let digits = move |text: &str| {
-            let number = phone(text, country).unwrap_or_else(|_| text.to_owned());
-            number.replace(|c: char| !c.is_ascii_digit(), "")
-        };
         [
             self.account.as_ref().map(|account| format!("account:{account}")),
             self.cpf.as_ref().map(|cpf| format!("cpf:{cpf}")),
             self.email.as_ref().map(|email| format!("email:{}", email.to_lowercase())),
-            self.phone.as_ref().map(|phone| format!("phone:{}", digits(phone))),
+            self.phone.as_ref().map(|phone| format!("phone:{}", compared_digits(phone, country))),
         ]
         .into_iter()
         .flatten()

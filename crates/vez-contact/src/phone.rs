@@ -62,6 +62,20 @@ pub fn phone(text: &str, country: Option<Country>) -> Result<String, Malformed> 
     }
 }
 
+/// The digits by which a phone is compared with others: those of [`phone`], or else as typed.
+pub(crate) fn compared_digits(text: &str, country: Option<Country>) -> String {
+    // Most stored numbers are Brazilian mobiles that were read before, and reading one is slow.
+    let number = match text.as_bytes() {
+        [b'+', b'5', b'5', b'1'..=b'9', b'1'..=b'9', b'9', rest @ ..]
+            if rest.len() == 8 && rest.iter().all(u8::is_ascii_digit) =>
+        {
+            None
+        }
+        _ => phone(text, country).ok(),
+    };
+    number.as_deref().unwrap_or(text).replace(|c: char| !c.is_ascii_digit(), "")
+}
+
 /// Keeps a number from outside Brazil as typed, because our numbering plans may be out of date.
 /// Only a national prefix is dropped, such as the 0 in `+44 (0)7911 123456`.
 fn international(digits: &str) -> Result<String, Malformed> {
@@ -142,6 +156,14 @@ fn not_of(country: Country) -> Malformed {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_mobile_that_is_not_read_again_has_the_digits_that_reading_gives() {
+        for text in (0..1_000).map(|start| format!("+55{start:03}87654321")) {
+            let read = phone(&text, None).unwrap_or_else(|_| text.clone());
+            assert_eq!(compared_digits(&text, None), read[1..]);
+        }
+    }
 
     #[test]
     fn the_ways_of_writing_one_mobile_are_one_number() {

@@ -355,6 +355,8 @@ pub enum Command {
     },
     /// Sends again the failed notices that a repaired channel could now deliver.
     ResendFailed,
+    /// Writes a waiting room's state to its journal. See [`Event::Checkpoint`](crate::Event::Checkpoint).
+    Checkpoint,
 
     CountNoShows {
         people: Vec<PersonId>,
@@ -381,7 +383,10 @@ impl Command {
 
     /// Whether this can cause a draw, or do other work that grows with the sale.
     pub fn may_take_long(&self) -> bool {
-        matches!(self, Self::Configure { .. } | Self::Amend { .. } | Self::Resume)
+        matches!(
+            self,
+            Self::Configure { .. } | Self::Amend { .. } | Self::Resume | Self::Checkpoint
+        )
     }
 
     /// Whether this command comes from a visitor, and not from the shop or the operator.

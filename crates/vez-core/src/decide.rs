@@ -70,6 +70,7 @@ impl Sale {
             Command::Pause => self.set_paused(true),
             Command::Resume => self.set_paused(false),
             Command::Close => Ok(self.close()),
+            Command::Checkpoint => self.checkpoint(),
             Command::PostMessage { text } => self.post_message(text),
             Command::ReportFile { applied } => {
                 Ok((Outcome::Sale, Vec::from_iter(self.set_alert(Alert::FileNotApplied, !applied))))

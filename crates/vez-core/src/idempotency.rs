@@ -35,6 +35,17 @@ impl Keys {
         Self { lasting: Uses::restore(lasting), brief: Uses::restore(brief) }
     }
 
+    pub fn kept(&self) -> Vec<(IdempotencyKey, Outcome, Moment)> {
+        let uses = self.lasting.oldest_first().chain(self.brief.oldest_first());
+        uses.map(|used| (used.key, used.outcome, used.at)).collect()
+    }
+
+    pub fn from_kept(kept: &[(IdempotencyKey, Outcome, Moment)]) -> Self {
+        let mut keys = Self::default();
+        kept.iter().for_each(|&(key, outcome, at)| keys.remember(KeyUse { key, outcome, at }));
+        keys
+    }
+
     pub fn logs(&self) -> [KeyLog; 2] {
         [self.lasting.log.clone(), self.brief.log.clone()]
     }
@@ -83,7 +94,11 @@ impl Uses {
 
     /// When each key was used, oldest first.
     pub fn times(&self) -> impl Iterator<Item = Moment> {
-        (0..).map_while(|age| Some(self.log.uses.get(self.log.oldest.wrapping_add(age))?.at))
+        self.oldest_first().map(|used| used.at)
+    }
+
+    fn oldest_first(&self) -> impl Iterator<Item = &KeyUse> {
+        (0..).map_while(|age| self.log.uses.get(self.log.oldest.wrapping_add(age)))
     }
 
     fn forget_oldest(&mut self, count: u32) {

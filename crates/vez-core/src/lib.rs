@@ -26,6 +26,7 @@
 //! ```
 
 mod admission;
+mod checkpoint;
 mod clock;
 mod collections;
 mod command;

@@ -26,6 +26,9 @@ pub const MAX_PLACES: u64 = 50_000_000;
 /// Joins are refused after this rank. Higher ranks are for places and entries that are sent back.
 pub const MAX_RANK: u32 = u32::MAX / 2;
 
+/// A checkpoint is one batch. While a room has more places, keys and invites, it is not archived.
+pub const MAX_CHECKPOINT_RECORDS: u64 = 2_000_000;
+
 /// More choosers than this for one unit would be a race rather than a line.
 pub const MAX_CHOOSERS_PER_UNIT: u32 = 1_000;
 

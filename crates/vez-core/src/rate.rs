@@ -88,6 +88,10 @@ pub(crate) struct QueueProgress {
 }
 
 impl QueueProgress {
+    pub fn after(moved: u64) -> Self {
+        Self { moved, samples: VecDeque::new() }
+    }
+
     pub fn advance(&mut self, time: SaleTime) {
         self.moved += 1;
         match self.samples.back_mut() {

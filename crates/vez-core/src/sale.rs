@@ -1,6 +1,6 @@
 //! A sale, made of parts that each own their state.
 
-use vez_journal::{Event, Moment, Settings, Shared};
+use vez_journal::{Event, Moment, Seed, Settings, Shared, Span};
 
 use crate::admission::Invites;
 use crate::clock::{EventTime, SaleTime};
@@ -35,15 +35,30 @@ pub struct Sale {
 }
 
 impl Sale {
-    /// Creates the sale from its journal's first event. `None` if that event is not `Created`.
+    /// Creates the sale from its journal's first event. `None` if no journal begins with that.
     pub fn begin(at: Moment, first: &Event) -> Option<Self> {
-        let Event::Created { settings, downtime, secret } = first else { return None };
-        let sale = Self {
+        let sale = match first {
+            Event::Created { settings, downtime, secret } => {
+                Self::new(at, settings, *downtime, *secret)
+            }
+            Event::Checkpoint { room } => Self::from_checkpoint(at, room),
+            _ => return None,
+        };
+        Some(sale.with_demand())
+    }
+
+    pub(crate) fn new(
+        at: Moment,
+        settings: &Shared<Settings>,
+        downtime: Span,
+        secret: Seed,
+    ) -> Self {
+        Self {
             settings: settings.clone(),
-            schedule: Schedule::new(at, *downtime),
+            schedule: Schedule::new(at, downtime),
             stock: Stock::new(settings),
             line: Line::default(),
-            draws: Draws::new(*secret),
+            draws: Draws::new(secret),
             invites: Invites::default(),
             holds: Holds::default(),
             waitlist: Waitlist::default(),
@@ -52,8 +67,7 @@ impl Sale {
             keys: Keys::default(),
             figures: Figures::default(),
             demand: Demand::default(),
-        };
-        Some(sale.with_demand())
+        }
     }
 
     /// Completes a sale that was made from its parts.

@@ -13,7 +13,7 @@ use crate::EngineError;
 use crate::PendingWork;
 use crate::SaleHandle;
 use crate::heartbeat::Heartbeat;
-use crate::load::{Backlog, Checkpoint, Fault, Journal, Loaded};
+use crate::load::{Backlog, Fault, Journal, Loaded, Reached};
 use crate::random_bytes;
 use crate::registry::Registry;
 use crate::task::Task;
@@ -290,7 +290,7 @@ impl Engine {
         tracing::info!(sale = entry.id, "created the sale");
         let loaded = Loaded {
             sale,
-            at: Checkpoint { head: first.head(), recovered_at: 0 },
+            at: Reached { head: first.head(), recovered_at: 0 },
             backlog: Backlog::default(),
         };
         Ok(Some(self.spawn(entry, Ok(Box::new(loaded)))))

@@ -12,7 +12,7 @@ use crate::aside::aside_if;
 #[derive(Debug)]
 pub(crate) struct Loaded {
     pub sale: Sale,
-    pub at: Checkpoint,
+    pub at: Reached,
     pub backlog: Backlog,
 }
 
@@ -38,7 +38,7 @@ impl Backlog {
 
 /// A point of a journal that is known to have been stored.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Checkpoint {
+pub(crate) struct Reached {
     pub head: Head,
     pub recovered_at: i64,
 }
@@ -106,15 +106,20 @@ impl Journal {
         }
         loop {
             let mut tail = self.store.read_after(*incarnation, head).await?;
+            if let Some(JournalProblem::Archived(start)) = tail.trouble {
+                (sale, head, backlog) = (None, start, Backlog::default());
+                continue;
+            }
             let batches = std::mem::take(&mut tail.batches);
             let last = batches.last().map(Batch::head);
             let replayed = tokio::task::spawn_blocking(move || {
                 for batch in &batches {
                     let events = events_in(batch)?;
                     backlog.add(&events);
-                    let skipped = usize::from(sale.is_none());
-                    sale = sale.or_else(|| Sale::begin(Moment(batch.at()), events.first()?));
-                    apply(sale.as_mut().ok_or_else(|| broken(batch))?, batch, &events[skipped..])?;
+                    let mut rest = events.iter();
+                    let begin = |first| Sale::begin(Moment(batch.at()), first);
+                    sale = sale.or_else(|| rest.find_map(begin));
+                    apply(sale.as_mut().ok_or_else(|| broken(batch))?, batch, rest.as_slice())?;
                 }
                 Ok::<_, Fault>((sale, backlog))
             });
@@ -128,7 +133,7 @@ impl Journal {
                 }?;
             head = last.unwrap_or(head);
             if tail.is_end || last.is_none() {
-                let at = Checkpoint { head, recovered_at: tail.recovered_at };
+                let at = Reached { head, recovered_at: tail.recovered_at };
                 return Ok((sale.map(|sale| Loaded { sale, at, backlog }), tail));
             }
         }
@@ -155,7 +160,8 @@ impl Journal {
     }
 
     async fn follow(&self, loaded: &mut Loaded, tail: Tail) -> Result<(), Fault> {
-        if tail.recovered_at > loaded.at.recovered_at {
+        let is_left_behind = matches!(tail.trouble, Some(JournalProblem::Archived(_)));
+        if is_left_behind || tail.recovered_at > loaded.at.recovered_at {
             return Err(Fault::JournalChanged);
         }
         self.require_sound(tail.trouble, loaded.at.recovered_at).await?;
@@ -173,7 +179,7 @@ impl Journal {
 
     /// Halts the sale if the store has lost the head `seen`. Reloading discards the sale in memory,
     /// which may be the only evidence of the loss.
-    pub async fn require_head_exists(&self, seen: Checkpoint) -> Result<(), Fault> {
+    pub async fn require_head_exists(&self, seen: Reached) -> Result<(), Fault> {
         let tail = self.store.read_after(self.entry.incarnation, seen.head).await?;
         let trouble = tail.trouble.filter(|_| tail.recovered_at <= seen.recovered_at);
         self.require_sound(trouble, seen.recovered_at).await
@@ -187,7 +193,7 @@ impl Journal {
     ) -> Result<(), Fault> {
         let is_missing = trouble == Some(JournalProblem::Missing);
         let reason = match trouble {
-            None => return Ok(()),
+            None | Some(JournalProblem::Archived(_)) => return Ok(()),
             Some(JournalProblem::Deleted) => return Err(Fault::Deleted),
             Some(JournalProblem::Halted(reason)) => return Err(Fault::Halted(reason)),
             Some(JournalProblem::Damaged(reason)) => reason,

@@ -1,4 +1,4 @@
-//! Reads a sale's whole journal from the store, without delaying the sale's task.
+//! Reads all that the store has of a sale's journal, without delaying the sale's task.
 
 use vez_store::{Batch, Head, JournalProblem};
 
@@ -15,11 +15,16 @@ pub struct JournalReader {
 }
 
 impl Engine {
-    pub fn read_journal(&self, sale: &SaleHandle) -> JournalReader {
-        JournalReader {
-            journal: self.journal(sale.entry().clone()),
-            head: Some(Head::start(sale.id(), sale.incarnation())),
-        }
+    /// Also returns the head before the first batch.
+    pub async fn read_journal(
+        &self,
+        sale: &SaleHandle,
+    ) -> Result<(JournalReader, Head), EngineError> {
+        let start = self.0.store.journal_start(sale.entry()).await?;
+        Ok((
+            JournalReader { journal: self.journal(sale.entry().clone()), head: Some(start) },
+            start,
+        ))
     }
 }
 
@@ -37,7 +42,9 @@ impl JournalReader {
             (None, Some(JournalProblem::Halted(reason) | JournalProblem::Damaged(reason))) => {
                 return Err(EngineError::Halted(reason.into()));
             }
-            (None, None) => return Err(EngineError::Interrupted),
+            (None, None | Some(JournalProblem::Archived(_))) => {
+                return Err(EngineError::Interrupted);
+            }
         };
         Ok(Some(tail.batches))
     }

@@ -1,7 +1,9 @@
 //! One sale's task: gather requests, catch up, step, store, answer.
 
+use std::future::poll_fn;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
+use std::task::Poll;
 use std::time::Duration;
 
 use minicbor::bytes::ByteArray;
@@ -16,7 +18,7 @@ use crate::aside::aside_if;
 use crate::handle::{Request, Work};
 use crate::heartbeat::{Heartbeat, TOLERANCE_MS};
 use crate::lanes::Lanes;
-use crate::load::{Checkpoint, Fault, Journal, Loaded};
+use crate::load::{Fault, Journal, Loaded, Reached};
 use crate::pending_polls::PendingPolls;
 use crate::pending_work::SaleWork;
 use crate::random_bytes;
@@ -47,7 +49,7 @@ pub(crate) struct Task {
     pending_polls: PendingPolls,
     snapshots: Snapshots,
     /// The furthest head of the journal that this node has seen.
-    seen: Option<Checkpoint>,
+    seen: Option<Reached>,
     /// The last error that was logged, so that an outage is logged only once.
     trouble: Option<String>,
     /// When appends began to fail. The heartbeat is a small write, so it may still succeed.
@@ -176,9 +178,15 @@ impl Task {
             if let Some(count) = arrived {
                 // An empty result without a timeout means that every handle was dropped.
                 self.stopping |= count == 0;
-                return;
+                let_ready_tasks_run().await;
+                return self.take_arrivals(requests);
             }
         }
+    }
+
+    fn take_arrivals(&mut self, requests: &mut Vec<Request>) {
+        let room = MAX_BATCH - requests.len();
+        requests.extend(std::iter::from_fn(|| self.inbox.try_recv().ok()).take(room));
     }
 
     fn note_stop(&mut self, requests: &[Request]) {
@@ -212,9 +220,7 @@ impl Task {
             }
             lock = self.journal.catch_up(loaded, true).await?;
             // Requests that arrived during the wait for the lock can share this batch.
-            requests.extend(
-                std::iter::from_fn(|| self.inbox.try_recv().ok()).take(MAX_BATCH - requests.len()),
-            );
+            self.take_arrivals(requests);
             self.note_stop(requests);
         } else if requests.iter().any(|request| matches!(request.work, Work::Follow)) {
             self.journal.catch_up(loaded, false).await?.release().await?;
@@ -375,6 +381,20 @@ impl Task {
         self.registry.remove(&self.journal.entry);
         self.stopping = true;
     }
+}
+
+/// The runtime runs a woken task next, which would make a step of each request. This goes to the back
+/// of its queue instead. Tokio's own `yield_now` comes back after at most 61 other tasks.
+async fn let_ready_tasks_run() {
+    let mut has_waited = false;
+    poll_fn(|context| match std::mem::replace(&mut has_waited, true) {
+        true => Poll::Ready(()),
+        false => {
+            context.waker().wake_by_ref();
+            Poll::Pending
+        }
+    })
+    .await
 }
 
 fn log_alerts(id: &str, sale: &Sale, events: &[Event]) {

@@ -120,6 +120,10 @@ impl Journals for Faulty {
         self.call(self.journals.uncleared()).await
     }
 
+    async fn drop_batches(&self, sale: Incarnation, through: i64) -> backend::Result<bool> {
+        self.call(self.journals.drop_batches(sale, through)).await
+    }
+
     async fn clear(&self, sale: Incarnation) -> backend::Result<bool> {
         self.call(self.journals.clear(sale)).await
     }

@@ -8,12 +8,12 @@ use minicbor::{Decode, Encode};
 use serde::Serialize;
 
 use crate::{
-    Action, Alert, Amount, Bill, Channel, ChannelIndex, ChargeIndex, Contact, Delivery, Draw,
-    Ending, EntryEnding, EntryNumber, Failure, FailureKind, Format, HoldNumber, IdempotencyKey,
-    Identity, ImportRow, Invite, InviteId, ItemIndex, ItemQuantity, Items, LotId, Moment, News,
-    NoticeNumber, Number, Numbers, OfferEnding, Outcome, Party, PassReason, PaymentRef, PersonId,
-    Phase, Priority, QuotaIndex, Rank, Reach, RefundReason, Seed, Setting, Settings, Shared,
-    Source, Span, Ticket, Wants, Way,
+    Action, Alert, Amount, Bill, Channel, ChannelIndex, ChargeIndex, Checkpoint, Contact, Delivery,
+    Draw, Ending, EntryEnding, EntryNumber, Failure, FailureKind, Format, HoldNumber,
+    IdempotencyKey, Identity, ImportRow, Invite, InviteId, ItemIndex, ItemQuantity, Items, LotId,
+    Moment, News, NoticeNumber, Number, Numbers, OfferEnding, Outcome, Party, PassReason,
+    PaymentRef, PersonId, Phase, Priority, QuotaIndex, Rank, Reach, RefundReason, Seed, Setting,
+    Settings, Shared, Source, Span, Ticket, Wants, Way,
 };
 
 #[derive(Clone, Debug, PartialEq, Encode, Decode, Serialize)]
@@ -323,6 +323,8 @@ pub enum Event {
     #[n(103)] ImportDropped,
     /// The next events make the entries of the first part that waits to be added.
     #[n(104)] ImportPartAdded,
+    /// Changes nothing. A replay or an audit can begin here, once the earlier batches are archived.
+    #[n(105)] Checkpoint { #[n(0)] room: Shared<Checkpoint> },
 }
 
 impl Event {
@@ -345,6 +347,7 @@ impl Event {
             | Self::ImportStaged { .. }
             | Self::ImportDropped
             | Self::ImportPartAdded
+            | Self::Checkpoint { .. }
             | Self::DeliveryMarked { .. }
             | Self::Noted { action: Action::OrdersExported, .. }
             | Self::PlacesEnded { ending: Ending::AtLimit, .. }
@@ -389,6 +392,11 @@ impl Event {
         self
     }
 
+    /// Whether a journal can begin with this event.
+    pub fn is_beginning(&self) -> bool {
+        matches!(self, Self::Created { .. } | Self::Checkpoint { .. })
+    }
+
     pub fn place_ended(place: Number, ending: Ending) -> Self {
         Self::PlacesEnded { places: Numbers::from_iter([place.0]), ending }
     }
@@ -414,6 +422,7 @@ impl Event {
             Self::NoticesForgotten { notices } => notices.len(),
             Self::InvitesSet { invites } => invites.len(),
             Self::ImportStaged { rows, .. } => rows.len(),
+            Self::Checkpoint { room } => 1 + room.line.places.len() + room.keys.len(),
             Self::KeysForgotten { count } | Self::BriefKeysForgotten { count } => *count as usize,
             _ => 1,
         }

@@ -6,6 +6,7 @@
 
 mod actor;
 mod batch;
+mod checkpoint;
 mod event;
 mod export;
 mod format;
@@ -24,6 +25,7 @@ mod waitlist;
 
 pub use actor::*;
 pub use batch::*;
+pub use checkpoint::*;
 pub use event::*;
 pub use format::*;
 pub use holds::*;

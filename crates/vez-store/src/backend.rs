@@ -49,7 +49,7 @@ pub trait Journals: Send + Sync {
     /// The sales that changed since `cursor`. Without a cursor, all sales that are not deleted.
     async fn changes(&self, cursor: Option<&str>) -> Result<Changes>;
 
-    /// Refused if another sale has the id.
+    /// Refused if another sale has the id. After an archive, `first` has a later position than 1.
     async fn create(&self, sale: &SaleEntry, first: &Batch) -> Result<Appended>;
 
     /// Appends the batches, if the journal is not halted and ends where the first one begins. With
@@ -78,6 +78,9 @@ pub trait Journals: Send + Sync {
 
     /// Truncates a halted journal to where `batch` begins, appends `batch`, and ends the halt.
     async fn recover(&self, sale: Incarnation, batch: &Batch) -> Result<Appended>;
+
+    /// Removes some of the batches up to position `through`. Returns whether more may be left.
+    async fn drop_batches(&self, sale: Incarnation, through: i64) -> Result<bool>;
 
     /// Frees the id. The incarnation is kept forever, so a deleted sale does not look lost.
     async fn delete(&self, sale: Incarnation) -> Result<()>;

@@ -44,6 +44,11 @@ impl Batch {
         (batches[0].previous, batches[batches.len() - 1].head)
     }
 
+    /// The journal's head before this batch.
+    pub fn previous(&self) -> Head {
+        self.previous
+    }
+
     /// The journal's head once this batch is in it.
     pub fn head(&self) -> Head {
         self.head

@@ -7,6 +7,7 @@ use tokio::time::{Instant, sleep};
 
 use crate::Store;
 use crate::StoreError;
+use crate::archive::start_name;
 use crate::backend::{Appended, Changes, HeldLock, Page, SaleEntry};
 use crate::{Batch, Head, Incarnation};
 
@@ -35,6 +36,8 @@ pub enum JournalProblem {
     Halted(String),
     /// The journal was altered, shortened or forked.
     Damaged(String),
+    /// The next batches have been archived. The journal now begins after this head.
+    Archived(Head),
 }
 
 /// The exclusive right to append the next batch. The default value holds no lock.
@@ -91,13 +94,14 @@ impl Store {
     }
 
     pub async fn read_after(&self, sale: Incarnation, head: Head) -> Result<Tail, StoreError> {
-        Ok(check(head, self.journals.read(sale, head.position).await?))
+        let page = self.journals.read(sale, head.position).await?;
+        self.unless_archived(sale, head, check(head, page)).await
     }
 
     /// Waits for the sale's lock, and then reads.
     pub async fn lock(&self, sale: Incarnation, head: Head) -> Result<(Tail, Lock), StoreError> {
         let (page, held) = self.journals.lock(sale, head.position).await?;
-        Ok((check(head, page), Lock(held)))
+        Ok((self.unless_archived(sale, head, check(head, page)).await?, Lock(held)))
     }
 
     /// If the reply is lost, sends the same bytes again for a while, to learn whether they are
@@ -148,6 +152,7 @@ impl Store {
     pub async fn clear_deleted(&self) -> Result<(), StoreError> {
         for sale in self.journals.uncleared().await? {
             while self.people.remove_from_sale(sale).await? {}
+            self.remove_values(&[start_name(sale)]).await?;
             while self.journals.clear(sale).await? {}
         }
         self.scrub().await

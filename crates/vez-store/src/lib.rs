@@ -11,6 +11,7 @@
 //! - A store of an earlier format is migrated, but only when every live node reads the new format.
 
 mod address;
+mod archive;
 pub mod backend;
 mod backup;
 mod barrier;

@@ -140,7 +140,11 @@ impl Store {
 
     /// Each person's record, in the same order.
     pub async fn people(&self, ids: Vec<PersonId>) -> Result<Vec<Option<Vec<u8>>>, StoreError> {
-        if ids.is_empty() { Ok(Vec::new()) } else { self.people.records(ids).await }
+        let mut records = Vec::with_capacity(ids.len());
+        for ids in ids.chunks(PAGE as usize) {
+            records.extend(self.people.records(ids.to_vec()).await?);
+        }
+        Ok(records)
     }
 
     /// Everyone who has one of the keys, each once.
@@ -151,7 +155,11 @@ impl Store {
 
     /// The sales in which any of these people has appeared, each once.
     pub async fn sales_of(&self, ids: Vec<PersonId>) -> Result<Vec<Incarnation>, StoreError> {
-        Ok(BTreeSet::from_iter(self.people.sales_of(ids).await?).into_iter().collect())
+        let mut sales = BTreeSet::new();
+        for ids in ids.chunks(PAGE as usize) {
+            sales.extend(self.people.sales_of(ids.to_vec()).await?);
+        }
+        Ok(sales.into_iter().collect())
     }
 
     /// The people who are kept for this sale.
@@ -193,7 +201,10 @@ impl Store {
     /// Removes these people's records, keys and no-shows. Until [`Self::scrub`], SQLite's log may
     /// still have the old bytes.
     pub async fn erase_people(&self, ids: Vec<PersonId>) -> Result<(), StoreError> {
-        self.people.erase(ids).await
+        for ids in ids.chunks(PAGE as usize) {
+            self.people.erase(ids.to_vec()).await?;
+        }
+        Ok(())
     }
 
     /// Removes leftover copies of erased data from SQLite's files. Does nothing on other databases.

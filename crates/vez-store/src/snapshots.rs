@@ -75,7 +75,10 @@ impl Store {
             // Another node may have replaced the snapshot during the read.
             next = self.snapshots.manifest(sale).await?.filter(|newer| newer.position > position);
             if next.is_none() {
-                tracing::warn!(position, "passing over a damaged snapshot");
+                tracing::warn!(
+                    position,
+                    "passing over a damaged snapshot, or one of archived batches"
+                );
             }
         }
         Ok(None)

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
+use flate2::bufread::GzDecoder;
 use reqwest::Method;
 use vez_audit::{Kind, Language, Listed, Numbered, Receipt, Report, Sentence, Subject};
 
@@ -33,7 +34,7 @@ pub fn export(Journal::Export { sale, server }: Journal) -> Result<(), Failure> 
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// What `vez journal export` wrote; - is standard input
+    /// What `vez journal export` wrote, or an archived .gz file; - is standard input
     file: PathBuf,
     /// Tell what happened to the place with this number
     #[arg(long, value_name = "N", conflicts_with = "entry")]
@@ -58,10 +59,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     };
     let export: Box<dyn BufRead> = match args.file.to_str() {
         Some("-") => Box::new(io::stdin().lock()),
-        _ => Box::new(BufReader::with_capacity(
-            1 << 20,
-            File::open(&args.file).map_err(|error| unreadable(&error))?,
-        )),
+        _ => open(&args.file).map_err(|error| unreadable(&error))?,
     };
     let receipt = args.receipt.as_deref().map(read_receipt).transpose()?;
     let subject = args
@@ -88,6 +86,14 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     }
 }
 
+fn open(path: &Path) -> io::Result<Box<dyn BufRead>> {
+    let file = BufReader::with_capacity(1 << 20, File::open(path)?);
+    Ok(match path.extension().is_some_and(|ending| ending == "gz") {
+        true => Box::new(BufReader::with_capacity(1 << 20, GzDecoder::new(file))),
+        false => Box::new(file),
+    })
+}
+
 fn read_receipt(path: &Path) -> Result<Receipt, Failure> {
     let unreadable = |cause: &dyn std::error::Error| {
         Failure::failed(format!("cannot read {}: {cause}", path.display()))
@@ -104,6 +110,12 @@ fn describe(report: &Report, subject: Option<Subject>) -> Vec<String> {
         ),
         format!("The chain ends at {head}."),
     ];
+    lines.extend((report.archived > 0).then(|| {
+        format!(
+            "It begins at a checkpoint, after batch {}. The earlier batches are in archived files.",
+            report.archived
+        )
+    }));
     lines.extend(report.draws.iter().map(|draw| {
         format!(
             "A draw ordered {} {}. The hash to have been published is {}.",

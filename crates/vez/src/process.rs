@@ -56,7 +56,9 @@ pub fn log_as_json(default: Level) -> Result<(), Failure> {
 }
 
 pub fn block_on(work: impl Future<Output = Result<(), Failure>>) -> Result<(), Failure> {
+    // Looking for new requests less often makes the batches larger, which saves about a tenth.
     Builder::new_multi_thread()
+        .event_interval(1_021)
         .enable_all()
         .build()
         .map_err(|error| Failure::failed(format!("cannot start: {error}")))?

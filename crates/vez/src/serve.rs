@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use tokio::signal::unix::{Signal, SignalKind};
 use tracing::Level;
-use vez_app::{App, Site};
+use vez_app::{App, Archive, Site};
 use vez_config::Config;
 use vez_core::Moment;
 use vez_engine::{Engine, EngineError, FileError, FileOrigin, Occasion};
@@ -38,6 +38,12 @@ pub struct Args {
     /// Start even on a Redis whose settings can lose sales, so that units may be sold twice
     #[arg(long, env = "VEZ_ACCEPT_DATA_LOSS", value_parser = clap::builder::BoolishValueParser::new())]
     accept_data_loss: bool,
+    /// Where the old journal of a waiting room goes [default: archive beside the SQLite file, or vez-data/archive]
+    #[arg(long, env = "VEZ_ARCHIVE", value_name = "FOLDER")]
+    archive: Option<PathBuf>,
+    /// Archive a waiting room's journal when it has grown by this many records
+    #[arg(long, env = "VEZ_ARCHIVE_AFTER", value_name = "N", default_value_t = 1_000_000)]
+    archive_after: u64,
     #[command(flatten)]
     https: https::Flags,
 }
@@ -59,6 +65,10 @@ async fn serve(args: Args) -> Result<(), Failure> {
     let https_url = https.as_ref().map(|https| https.url.clone());
     let source = Source { file: args.config, address, https_url };
     let file = source.read()?;
+
+    let beside_store = args.store.file().unwrap_or_else(|| "vez-data/vez.db".into());
+    let folder = args.archive.unwrap_or_else(|| beside_store.with_file_name("archive"));
+    let archive = Archive { folder, after: args.archive_after };
 
     let store = args.store.open().await?;
     require_durable(&store, args.accept_data_loss).await?;
@@ -93,6 +103,7 @@ async fn serve(args: Args) -> Result<(), Failure> {
             () = app.keep_following_setup() => {}
             () = app.keep_erasing_expired_details() => {}
             () = app.keep_watching_charges() => {}
+            () = app.keep_archiving(&archive) => {}
         }
         notifier.stop().await;
         Ok(())

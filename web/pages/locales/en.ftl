@@ -757,6 +757,7 @@ fairness-served-place = This number got a turn.
 fairness-unserved-place = This number has had no turn.
 fairness-served-entry = This entry got an offer.
 fairness-unserved-entry = This entry has had no offer.
+fairness-archived = That number is in an older part of the record, which has been archived. Ask the shop for it.
 fairness-no-number = Nobody had this number when the audit was made.
 fairness-draw = The draw
 fairness-draw-to-come = A secret seed is already fixed, and will decide the order. Keep its fingerprint: after the draw, it must be the same.

@@ -757,6 +757,7 @@ fairness-served-place = Este número tuvo su turno.
 fairness-unserved-place = Este número no ha tenido turno.
 fairness-served-entry = Esta inscripción recibió una oferta.
 fairness-unserved-entry = Esta inscripción no ha recibido oferta.
+fairness-archived = Ese número está en una parte más antigua del registro, que se archivó. Pídesela a la tienda.
 fairness-no-number = Nadie tenía este número cuando se hizo la auditoría.
 fairness-draw = El sorteo
 fairness-draw-to-come = Ya hay una semilla secreta, que decidirá el orden. Guarda su huella: después del sorteo debe ser la misma.

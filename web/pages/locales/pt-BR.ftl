@@ -757,6 +757,7 @@ fairness-served-place = A vez desta senha chegou.
 fairness-unserved-place = A vez desta senha não chegou.
 fairness-served-entry = Esta inscrição recebeu uma oferta.
 fairness-unserved-entry = Esta inscrição não recebeu oferta.
+fairness-archived = Esse número está em uma parte mais antiga do registro, que foi arquivada. Peça essa parte à loja.
 fairness-no-number = Ninguém tinha este número quando a auditoria foi feita.
 fairness-draw = O sorteio
 fairness-draw-to-come = Uma semente secreta já está definida, e vai decidir a ordem. Guarde a impressão digital dela: depois do sorteio, precisa ser a mesma.

@@ -9,7 +9,7 @@ use vez_contact::Person;
 use vez_core::{
     Actor, ChargeState, Command, HoldNumber, HoldView, PersonId, Refusal, Span, TypedBuyer, Way,
 };
-use vez_engine::{EngineError, SaleHandle, random_bytes};
+use vez_engine::{EngineError, SaleHandle};
 
 use super::OrderDetails;
 use crate::{App, Code, Error, run_on_hold};
@@ -85,7 +85,7 @@ impl App {
         sale: &SaleHandle,
         person: &Person,
     ) -> Result<TypedBuyer, EngineError> {
-        let id = random_bytes();
+        let id = self.people().new_id();
         let groups = self
             .engine()
             .store()

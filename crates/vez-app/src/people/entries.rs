@@ -5,7 +5,7 @@ use vez_contact::Person;
 use vez_core::{
     Application, Claims, Command, EntryView, IdempotencyKey, Outcome, PersonId, Refusal,
 };
-use vez_engine::{EngineError, SaleHandle, random_bytes};
+use vez_engine::{EngineError, SaleHandle};
 
 use super::joins::{JoinDetails, distinct, own_record};
 use super::records::People;
@@ -63,7 +63,7 @@ impl People<'_> {
         person: &Person,
         application: Application,
     ) -> Result<Application, EngineError> {
-        let id = random_bytes();
+        let id = self.new_id();
         let is_raffle = self.app.engine().settings_of(sale)?.waitlist.draw_at.is_some();
         let (mut record, mailbox) =
             (self.new_record(id, person), self.mailbox_key(person).filter(|_| is_raffle));

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use vez_core::limits::IMPORT_PART;
 use vez_core::{Application, Command, FORMAT, ImportPart, ImportPlan, Moment, PersonId};
-use vez_engine::{EngineError, SaleHandle, random_bytes};
+use vez_engine::{EngineError, SaleHandle};
 use vez_store::NewPerson;
 
 use super::entries::{Applicant, ids};
@@ -29,10 +29,7 @@ impl People<'_> {
         applicants: &[Applicant],
         progress: impl Fn(usize),
     ) -> Result<Import, EngineError> {
-        // Sorted ids with one prefix are adjacent in the store, so it rewrites fewer pages.
-        let mut fresh: Vec<[u8; 16]> = applicants.iter().map(|_| random_bytes()).collect();
-        let start: [u8; 3] = random_bytes();
-        fresh.iter_mut().for_each(|id| id[..3].copy_from_slice(&start));
+        let mut fresh: Vec<[u8; 16]> = applicants.iter().map(|_| self.new_id()).collect();
         fresh.sort_unstable();
         let (mut plan, mut records, mut applications) =
             (ImportPlan::default(), Vec::new(), Vec::new());

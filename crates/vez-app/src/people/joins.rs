@@ -8,7 +8,7 @@ use vez_core::{
     Command, IdempotencyKey, Identity, InviteId, JoinCredentials, Number, Outcome, PersonId,
     PlaceView, Refusal,
 };
-use vez_engine::{EngineError, RequestKind, SaleHandle, random_bytes};
+use vez_engine::{EngineError, RequestKind, SaleHandle};
 use vez_store::NewPerson;
 
 use super::records::{CHUNK, People};
@@ -98,7 +98,7 @@ impl People<'_> {
         sale: &SaleHandle,
         person: &Person,
     ) -> Result<Identity, EngineError> {
-        let (store, incarnation, id) = (self.store, sale.incarnation(), random_bytes());
+        let (store, incarnation, id) = (self.store, sale.incarnation(), self.new_id());
         let mut record = self.new_record(id, person);
         record.keys.extend(self.mailbox_key(person));
         // Identity records are blank here, so erasing the join's record removes all the details.

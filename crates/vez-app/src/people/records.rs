@@ -35,7 +35,7 @@ impl People<'_> {
             known if known.has_no_conflict_with(person) => Likeness::SamePerson,
             _ => Likeness::OtherPerson,
         };
-        let new = self.new_record(random_bytes(), person);
+        let new = self.new_record(self.new_id(), person);
         let people = self.store.find_or_add_buyer(sale.incarnation(), new, likeness).await?;
         Ok(people.into_iter().map(PersonId).collect())
     }
@@ -188,6 +188,13 @@ impl People<'_> {
         Ok(())
     }
 
+    /// It begins with the time, so new records are adjacent in the store, which then writes fewer pages.
+    pub(crate) fn new_id(&self) -> [u8; 16] {
+        let mut id: [u8; 16] = random_bytes();
+        id[..4].copy_from_slice(&((self.store.now() / 1_000) as u32).to_be_bytes());
+        id
+    }
+
     pub(crate) fn new_record(&self, id: [u8; 16], person: &Person) -> NewPerson {
         NewPerson { id, keys: self.keys_of(person), record: person.to_bytes() }
     }
@@ -218,7 +225,7 @@ impl People<'_> {
             .identifiers(self.country())
             .map(|identifier| self.hash(&format!("anchor:{identifier}")))
             .collect();
-        NewPerson { id: random_bytes(), keys, record: detail.to_bytes() }
+        NewPerson { id: self.new_id(), keys, record: detail.to_bytes() }
     }
 
     /// The country used to parse a buyer's phone. The default is Brazil, to match stored keys.

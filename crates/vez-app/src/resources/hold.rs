@@ -79,11 +79,18 @@ impl<'a> Ticket<'a> {
 
 impl<'a> Hold<'a> {
     pub fn new(app: &App, sale: &'a SaleHandle, view: &'a HoldView) -> Self {
-        let id = app.tokens().hold_id(sale.incarnation(), view.number);
-        let pass = app.hold_pass(sale, &id, view);
+        let hold = Self::without_pass(app, sale, view);
+        let pass = app.hold_pass(sale, &hold.id, view);
+        let checkout_url = pass.as_deref().and_then(|pass| checkout_url(view, &hold.id, pass));
+        Self { pass, checkout_url, ..hold }
+    }
+
+    /// Signing a pass is a large part of what a hold costs.
+    pub fn without_pass(app: &App, sale: &'a SaleHandle, view: &'a HoldView) -> Self {
         Self {
-            checkout_url: pass.as_deref().and_then(|pass| checkout_url(view, &id, pass)),
-            id,
+            id: app.tokens().hold_id(sale.incarnation(), view.number),
+            pass: None,
+            checkout_url: None,
             sale: sale.id(),
             state: view.status.into(),
             items: by_id(&view.items),
@@ -97,7 +104,6 @@ impl<'a> Hold<'a> {
             order_url: app
                 .has_order_page(view)
                 .then(|| app.order_url(sale.incarnation(), view.number)),
-            pass,
         }
     }
 }
@@ -148,8 +154,27 @@ impl<'a> ShopHold<'a> {
     }
 
     pub fn new(app: &App, sale: &'a SaleHandle, view: &'a HoldView, buyer: Option<Person>) -> Self {
+        Self::around(Hold::new(app, sale, view), app, sale, view, buyer)
+    }
+
+    pub async fn without_pass(
+        app: &App,
+        sale: &'a SaleHandle,
+        view: &'a HoldView,
+    ) -> Result<Self, Error> {
+        let buyer = app.people().buyers(std::slice::from_ref(view)).await?.pop();
+        Ok(Self::around(Hold::without_pass(app, sale, view), app, sale, view, buyer))
+    }
+
+    fn around(
+        hold: Hold<'a>,
+        app: &App,
+        sale: &SaleHandle,
+        view: &'a HoldView,
+        buyer: Option<Person>,
+    ) -> Self {
         Self {
-            hold: Hold::new(app, sale, view),
+            hold,
             source: match view.source {
                 vez_core::Source::Line(_) => Source::Line,
                 vez_core::Source::Waitlist(_) => Source::Waitlist,

@@ -40,7 +40,7 @@ impl Books {
     }
 
     fn check_draw(
-        &self,
+        &mut self,
         draw: &Draw,
         of: Numbered,
         order: Vec<u32>,
@@ -48,8 +48,9 @@ impl Books {
     ) -> Result<(), Fault> {
         let secret = self.secret.map(Seed::text).unwrap_or_default();
         let (promised, seed) =
-            (sha256(&[format!("{secret}:{}", report.draws.len()).as_bytes()]), draw.seed.text());
+            (sha256(&[format!("{secret}:{}", self.draws_made).as_bytes()]), draw.seed.text());
         let hash = hex::encode(sha256(&[seed.as_bytes()]));
+        self.draws_made += 1;
         report.draws.push(CheckedDraw { hash, seed, of, places: order.len() as u64, order });
         Kind::Draw.unless(draw.seed.0 == promised, || {
             "its seed is not the one that was fixed beforehand".to_owned()

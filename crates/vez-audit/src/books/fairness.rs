@@ -21,11 +21,14 @@ impl Books {
     /// Called before the event is recorded in the books.
     pub(crate) fn check(&self, at: Moment, event: &Event) -> Checked {
         let now = self.time(at);
+        let is_in_place = match self.secret {
+            None => event.is_beginning(),
+            Some(_) => !matches!(event, Event::Created { .. }),
+        };
         Contradiction
-            .unless(self.secret.is_none() == matches!(event, Event::Created { .. }), || {
-                "a sale is made once, by its first event".to_owned()
-            })?;
+            .unless(is_in_place, || "a sale is made once, by its first event".to_owned())?;
         match event {
+            Event::Checkpoint { room } => self.check_checkpoint(room),
             Event::Joined { place, rank, .. } => {
                 Contradiction.unless(Some(place.0) == self.last_number.checked_add(1), || {
                     format!("number {place} was given after number {}", self.last_number)

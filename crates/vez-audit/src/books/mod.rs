@@ -2,6 +2,7 @@
 //!
 //! The simulation reads the books too, for the checks that need a live sale.
 
+mod checkpoints;
 mod draws;
 mod fairness;
 mod line;

@@ -24,6 +24,7 @@ pub struct Books {
     pub(super) service: Service,
     /// `None` until the sale has been created.
     pub(super) secret: Option<Seed>,
+    pub(super) draws_made: u64,
     pub phase: Option<Phase>,
     pub is_paused: bool,
     pub(super) opened_at: Time,
@@ -58,6 +59,7 @@ impl Books {
                 self.drawn_raffle.take_if(|draw| is_moved && draw.last.0 == 0);
                 self.configure(settings)?
             }
+            Event::Checkpoint { room } if self.secret.is_none() => self.begin_at(at, room, report),
             Event::Reseeded { secret } => self.secret = Some(*secret),
             Event::PhaseChanged { phase } => {
                 (self.phase, self.opened_at) = (Some(*phase), self.time(at))
@@ -116,9 +118,13 @@ impl Books {
                 (self.last_number, self.last_rank) = (place.0, self.last_rank.max(rank.0));
                 Ok(())
             }
-            Event::Heard { places } | Event::PlacesResting { places, .. } => {
+            Event::Heard { places } => {
                 places.iter().map(Number).try_for_each(|place| self.line.hear(place, now))
             }
+            Event::PlacesResting { places, .. } => places
+                .iter()
+                .map(Number)
+                .try_for_each(|place| self.line.hear(place, now.just_before())),
             Event::WentAway { places } => places
                 .iter()
                 .map(Number)

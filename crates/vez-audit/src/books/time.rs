@@ -7,6 +7,11 @@ use vez_journal::Span;
 pub struct Time(pub(super) i64);
 
 impl Time {
+    /// When the line reaches a place that rests, its silence counts from just before that moment.
+    pub(super) fn just_before(self) -> Self {
+        Self(self.0.saturating_sub(1))
+    }
+
     pub fn after(self, span: Span) -> Self {
         Self(self.0.saturating_add_unsigned(span.0))
     }

@@ -54,6 +54,18 @@ impl Invites {
         Self { records, rows, usable }
     }
 
+    pub fn kept(&self) -> Vec<(Invite, u32, u32)> {
+        self.records.iter_from(0).map(|(_, own)| (own.invite, own.used, own.returned)).collect()
+    }
+
+    pub fn from_kept(kept: &[(Invite, u32, u32)]) -> Self {
+        let mut records = InviteRecords::default();
+        for (row, &(invite, used, returned)) in (0..).zip(kept) {
+            records.insert(row, InviteRecord { invite, used, returned });
+        }
+        Self::restore(records)
+    }
+
     pub fn records(&self) -> &InviteRecords {
         &self.records
     }

@@ -9,8 +9,8 @@ use super::order::sha256;
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
 #[rustfmt::skip]
 pub(crate) struct Draws {
-    #[n(0)] secret: Seed,
-    #[n(1)] made: u32,
+    #[n(0)] pub secret: Seed,
+    #[n(1)] pub made: u32,
     #[n(2)] pub latest: Option<Draw>,
     /// Once a raffle is drawn: the last entry that has been told the result, and the draw's last.
     #[n(3)] pub raffle: Option<(u32, u32)>,

@@ -1,5 +1,7 @@
 //! Holds and refunds, for buyers and the shop.
 
+use std::collections::BTreeSet;
+
 use vez_journal::{HoldNumber, Moment, PaymentRef, PersonId, Settings, Shared, Source};
 
 use super::hold::{Hold, HoldState};
@@ -125,14 +127,14 @@ impl Sale {
 
     /// The holds whose buyer is one of these records. This scans all holds.
     pub fn holds_of(&self, people: &[PersonId]) -> impl Iterator<Item = HoldView> {
-        let is_theirs = |&number: &HoldNumber| {
-            let hold = &self.holds[number];
+        let people = BTreeSet::from_iter(people);
+        let is_theirs = move |(_, hold): &(HoldNumber, &Hold)| {
             [hold.buyer.first(), hold.identity.first()]
                 .into_iter()
                 .flatten()
                 .any(|own| people.contains(own))
         };
-        self.holds.numbers_from(0).filter(is_theirs).filter_map(|number| self.hold(number))
+        self.holds.records().iter().filter(is_theirs).filter_map(|(number, _)| self.hold(number))
     }
 
     /// All of one hold's refunds, resolved or not.

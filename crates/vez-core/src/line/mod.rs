@@ -2,6 +2,7 @@
 
 mod apply;
 mod calling;
+mod checkpoint;
 mod following;
 mod gate;
 mod index;

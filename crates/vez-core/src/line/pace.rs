@@ -19,7 +19,7 @@ pub(crate) struct Pace {
     #[n(0)] pub turns: TokenBucket,
     /// The places that the line has reached.
     #[n(1)] pub reached: QueueProgress,
-    #[n(2)] mean_checkout: Span,
+    #[n(2)] pub(super) mean_checkout: Span,
     /// How much of `admit_rate` the shop's health allows.
     #[n(3)] pub percent: u8,
     /// When places were last told that their turn is near.

@@ -18,11 +18,11 @@ use crate::collections::Table;
 #[derive(Clone, Debug, Default, PartialEq, Decode)]
 #[rustfmt::skip]
 pub(crate) struct PlaceRecords {
-    #[cbor(n(0), decode_with = "decode_places")] places: Table<Place>,
-    #[n(1)] last_number: u32,
-    #[n(2)] last_rank: u32,
+    #[cbor(n(0), decode_with = "decode_places")] pub(super) places: Table<Place>,
+    #[n(1)] pub(super) last_number: u32,
+    #[n(2)] pub(super) last_rank: u32,
     /// Places that have left memory still count in the figures.
-    #[n(3)] forgotten: BTreeMap<Ending, u64>,
+    #[n(3)] pub(super) forgotten: BTreeMap<Ending, u64>,
 }
 
 impl PlaceRecords {

@@ -1,6 +1,7 @@
 //! Notices: what people and the shop must be told, and the result of each message.
 
 mod apply;
+mod checkpoint;
 mod delivery;
 mod link_status;
 mod news;

@@ -34,11 +34,11 @@ pub(crate) struct Notice {
 #[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
 #[rustfmt::skip]
 pub(crate) struct NoticeRecords {
-    #[n(0)] notices: Table<Notice>,
-    #[n(1)] last_number: u32,
+    #[n(0)] pub(super) notices: Table<Notice>,
+    #[n(1)] pub(super) last_number: u32,
     /// Every channel ever listed, so that a channel that is added again keeps its notices.
-    #[n(2)] channels: Vec<Channel>,
-    #[n(3)] listed: Vec<ChannelIndex>,
+    #[n(2)] pub(super) channels: Vec<Channel>,
+    #[n(3)] pub(super) listed: Vec<ChannelIndex>,
 }
 
 impl NoticeRecords {

@@ -22,7 +22,12 @@ pub(crate) struct Schedule {
     /// True from [`Event::Recovered`] until the operator resumes the sale.
     #[n(8)] pub unreconciled: bool,
     #[n(9)] pub message: Option<Shared<String>>,
+    /// How many records the journal has gained since it began, or since its last checkpoint.
+    #[n(10)] pub since_checkpoint: u64,
 }
+
+/// A batch takes about as much of the store as this many records.
+const RECORDS_PER_BATCH: u64 = 10;
 
 impl Schedule {
     pub fn new(at: Moment, downtime: Span) -> Self {
@@ -37,6 +42,7 @@ impl Schedule {
             closed_at: None,
             unreconciled: false,
             message: None,
+            since_checkpoint: 0,
         }
     }
 
@@ -46,8 +52,11 @@ impl Schedule {
     }
 
     pub fn apply(&mut self, at: EventTime, event: &Event) {
-        self.last_event_at = at.moment;
+        let begins_batch = std::mem::replace(&mut self.last_event_at, at.moment) != at.moment;
+        self.since_checkpoint +=
+            event.weight() as u64 + RECORDS_PER_BATCH * u64::from(begins_batch);
         match event {
+            Event::Checkpoint { .. } => self.since_checkpoint = 0,
             Event::PhaseChanged { phase } => {
                 self.phase = *phase;
                 self.closed_at = (*phase == Phase::Closed).then_some(at.moment);

@@ -53,9 +53,12 @@ impl<T: Copy + Ord> Firsts<T> {
         self.of_item.get(&item).copied()
     }
 
-    /// The items that someone ahead of `other` wants.
-    pub fn ahead_of(&self, other: T) -> impl Iterator<Item = ItemIndex> {
-        self.in_order.iter().take_while(move |&&(first, _)| first < other).map(|&(_, item)| item)
+    /// The items that someone ahead of `other` wants. Everyone is ahead of `None`.
+    pub fn ahead_of(&self, other: Option<T>) -> impl Iterator<Item = ItemIndex> {
+        self.in_order
+            .iter()
+            .take_while(move |&&(first, _)| other.is_none_or(|other| first < other))
+            .map(|&(_, item)| item)
     }
 
     /// The least that `find` gives for any item. It must not find someone ahead of the item's first.

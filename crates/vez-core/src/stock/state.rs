@@ -143,6 +143,14 @@ impl Stock {
         self.limits_of(item).flat_map(|limit| self.items_under(limit))
     }
 
+    pub fn is_in_a_quota(&self, item: ItemIndex) -> bool {
+        !self.item(item).quotas.is_empty()
+    }
+
+    pub fn share_a_quota(&self, one: ItemIndex, other: ItemIndex) -> bool {
+        self.item(one).quotas.iter().any(|quota| self.item(other).quotas.contains(quota))
+    }
+
     /// How many of these units count against the limit.
     pub fn count<'a>(
         &self,

@@ -49,8 +49,8 @@ impl Sale {
         let entry = &self.waitlist[number];
         let goes_first = self.next_place().is_none_or(|rank| standing < Standing::new(0, rank));
         let share = self.supply().share(Taker::Entry { goes_first }, &entry.lacking(item));
-        let rivals =
-            share.keys().flat_map(|&item| self.stock.rivals(item)).filter(|&rival| rival != item);
+        let rivals = share.keys().flat_map(|&item| self.wanted_rivals(item, Some(standing)));
+        let rivals = rivals.filter(|&rival| rival != item);
         if share.is_empty()
             || rivals
                 .filter_map(|rival| self.supply().best_fitting(rival))
@@ -63,6 +63,18 @@ impl Sale {
         share.into_iter().for_each(|(item, quantity)| *items.entry(item).or_default() += quantity);
         let is_enough = unit_count(&items) >= entry.party.min_quantity.into();
         (is_enough || fitting != Some(standing)).then_some(Allocation { entry: number, items })
+    }
+
+    /// Of the item and those that share a quota with it, the ones that have free units and that an
+    /// entry ahead of `standing` may want. A quota can have a thousand items, so this skips the others.
+    fn wanted_rivals(
+        &self,
+        item: ItemIndex,
+        standing: Option<Standing>,
+    ) -> impl Iterator<Item = ItemIndex> {
+        let wanted = self.stock.is_in_a_quota(item).then(|| self.demand.entries.ahead_of(standing));
+        let others = wanted.into_iter().flatten();
+        others.filter(move |&other| self.stock.share_a_quota(item, other)).chain([item])
     }
 
     pub(crate) fn allocate(
@@ -95,7 +107,7 @@ impl Sale {
         let fits_ahead =
             |item| self.supply().best_fitting(item).is_some_and(|best| best < standing);
         self.supply().entries_have_a_claim()
-            && self.demand.entries.ahead_of(standing).any(fits_ahead)
+            && self.demand.entries.ahead_of(Some(standing)).any(fits_ahead)
     }
 
     /// Counts a skip for the first entry in each queue that these units were too few for. Their
@@ -124,9 +136,13 @@ impl Sale {
             };
             (available > 0 && were_too_few && entry.state == EntryState::Waiting).then_some(number)
         };
-        let entries = BTreeSet::from_iter(
-            taken.keys().flat_map(|&item| self.stock.rivals(item)).filter_map(skipped),
-        );
+        let mut entries = BTreeSet::new();
+        for &item in taken.keys() {
+            match reserved.is_empty() {
+                true => entries.extend(self.wanted_rivals(item, taker).filter_map(skipped)),
+                false => entries.extend(self.stock.rivals(item).filter_map(skipped)),
+            }
+        }
         entries.into_iter().map(|entry| Event::EntrySkipped { entry }).collect()
     }
 }

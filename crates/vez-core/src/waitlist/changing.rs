@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use std::collections::BTreeSet;
+
 use vez_journal::{
     Action, EntryEnding, EntryNumber, Event, HoldNumber, Moment, Numbers, Outcome, PersonId, Phase,
     Priority, Reach,
@@ -124,9 +126,10 @@ impl Sale {
     pub(crate) fn remove_people(&self, people: &[PersonId]) -> Decision {
         let mut events = vec![Event::Noted { action: Action::PersonErased, hold: None }];
         events.extend(self.remove_places_of(people));
+        let going = BTreeSet::from_iter(people);
         for entry in self.waitlist.live_entries_of(people) {
             let is_own =
-                self.waitlist[entry].party.people.first().is_some_and(|own| people.contains(own));
+                self.waitlist[entry].party.people.first().is_some_and(|own| going.contains(own));
             if is_own && self.waitlist[entry].status() != EntryStatus::Seated {
                 events.extend(self.end_entry(entry, EntryEnding::Removed, false)?.1);
             }

@@ -29,6 +29,17 @@ fn is_barred(result: Result<Outcome, Refusal>, by: &str) -> bool {
 }
 
 #[test]
+fn one_invite_cannot_be_used_to_join_and_leave_without_end() {
+    let mut story = Story::new(&[("42", 9)], |sale| sale.invite_only = true);
+    invite(&mut story, 1, Some(1));
+    for _ in 0..limits::MAX_CHANGES {
+        let place = story.joins_with(invited(&[1]));
+        story.does(Command::Leave { place });
+    }
+    assert!(story.tries_joining(invited(&[1])).is_err());
+}
+
+#[test]
 fn a_delayed_place_blocks_nobody_and_keeps_its_rank() {
     let mut story =
         Story::new(&[("42", 9)], |sale| (sale.bots.enabled, sale.line.max_active) = (true, 1));

@@ -173,7 +173,97 @@ pub fn every_event() -> Vec<Event> {
     events.extend(every_ticket_event());
     events.extend(every_party_event());
     events.push(Event::AlertRaised { alert: Alert::StoreNearlyFull });
+    events.extend(every_crowd_event());
     events
+}
+
+fn every_crowd_event() -> Vec<Event> {
+    let made = every_waitlist_event().into_iter().find_map(|event| match event {
+        Event::EntryMade { party, priority, reach, .. } => {
+            Some(ImportRow { party, priority, reach })
+        }
+        _ => None,
+    });
+    vec![
+        Event::PlacesResting { places: Numbers::from_iter([1, 2]), until: START },
+        Event::ImportStaged { part: 1, rows: Shared::new(Vec::from_iter(made)), is_last: true },
+        Event::ImportDropped,
+        Event::ImportPartAdded,
+        Event::Checkpoint { room: Shared::new(checkpoint()) },
+    ]
+}
+
+fn checkpoint() -> Checkpoint {
+    let (later, invite) = (START + secs(1), InviteId([8; 16]));
+    let details = KeptDetails {
+        identity: Identity { people: vec![PersonId([1; 16])], ..Identity::default() },
+        unverified: true,
+        invite: Some(invite),
+        delayed_until: Some(later),
+        first_place: Some(Number(1)),
+        unseen_turns: 2,
+        links_sent: 3,
+        address_version: 4,
+        to_call: false,
+    };
+    let stages = [
+        KeptStage::Waiting { ready_at: START, first_position: 7 },
+        KeptStage::Standby,
+        KeptStage::Inside { since: START, until: later },
+        KeptStage::Ended { ending: Ending::Left, at: START },
+    ];
+    let places = (1..).zip(stages).map(|(number, stage)| KeptPlace {
+        number: Number(number),
+        rank: Rank(number + 1),
+        stage,
+        heard_at: START,
+        away: true,
+        moves: 9,
+        details: (number == 1).then(|| Box::new(details.clone())),
+    });
+    let notice = KeptNotice {
+        number: NoticeNumber(9),
+        news: News { topic: Topic::OfferMade, about: About::Sale },
+        channel: ChannelIndex(0),
+        first_number: NoticeNumber(8),
+        happened_at: START,
+        owed_since: later,
+        started: true,
+        failure: Some(FailureKind::Stale.into()),
+        urgent: false,
+        tells_person: true,
+    };
+    Checkpoint {
+        settings: Shared::new(settings(&[])),
+        secret: Seed([7; 32]),
+        draws_made: 1,
+        latest_draw: Some(Draw { seed: Seed([6; 32]), first: Number(1), last: Number(2) }),
+        downtime: secs(2),
+        opened_at: START,
+        paused: true,
+        message: Some("Olá".into()),
+        line: KeptLine {
+            last_place: Number(4),
+            last_rank: Rank(5),
+            places: places.collect(),
+            forgotten: [(Ending::TurnOver, 3)].into(),
+            reached: 6,
+            mean_turn: secs(3),
+            percent: 50,
+        },
+        outbox: KeptOutbox {
+            channels: vec![Channel { name: "c".into(), medium: Medium::Email, only: None }],
+            listed: vec![ChannelIndex(0)],
+            last_notice: NoticeNumber(10),
+            notices: vec![notice],
+        },
+        keys: vec![(key(1, 2).unwrap(), Outcome::Joined(Number(1)), START)],
+        invites: vec![(Invite { id: invite, uses: Some(3) }, 2, 1)],
+        alerts: [(Alert::StoreNearlyFull, START)].into(),
+        joins: 13,
+        turns: 12,
+        abandoned: 11,
+    }
 }
 
 fn every_party_event() -> Vec<Event> {

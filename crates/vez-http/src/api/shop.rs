@@ -48,6 +48,8 @@ struct DirectHoldRequest {
     items: RequestedItems,
     /// `per_person` applies if there is one.
     buyer: Option<BuyerDetails>,
+    /// With `false`, the reply has no `pass` and no `checkout_url`, and comes sooner. Default: true.
+    pass: Option<bool>,
 }
 
 /// Hold items without a place
@@ -60,12 +62,12 @@ async fn hold_directly(
     Payload(request, idempotency): Payload<DirectHoldRequest>,
 ) -> Reply {
     let command = |buyer| Command::HoldDirect { requested: request.items, buyer };
-    show(
-        &app,
-        &sale,
-        app.change_hold(&sale, None, idempotency.key(&app, SHOP), request.buyer, command).await?,
-    )
-    .await
+    let key = idempotency.key(&app, SHOP);
+    let (view, is_new) = app.change_hold(&sale, None, key, request.buyer, command).await?;
+    match request.pass {
+        Some(false) => made(is_new, &ShopHold::without_pass(&app, &sale, &view).await?),
+        _ => show(&app, &sale, (view, is_new)).await,
+    }
 }
 
 /// Read a hold

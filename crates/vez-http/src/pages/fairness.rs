@@ -59,6 +59,7 @@ pub(super) async fn page(visit: SaleVisit, RawQuery(query): RawQuery) -> Respons
         outcome: outcome.map(|outcome| Outcome {
             position: outcome.position.map(|position| number(request.language, position.into())),
             was_served: outcome.was_served,
+            is_archived: outcome.is_archived,
         }),
         has_receipt: visit.place_token.is_some(),
     };

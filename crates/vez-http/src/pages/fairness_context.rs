@@ -37,6 +37,7 @@ pub(super) struct Audit<'a> {
 pub(super) struct Outcome {
     pub position: Option<String>,
     pub was_served: bool,
+    pub is_archived: bool,
 }
 
 impl<'a> Audit<'a> {

@@ -8,6 +8,7 @@ use minicbor::bytes::{ByteArray, ByteVec};
 use super::file::{FIRST_LINE, Hashed, Item, MIGRATIONS, Person, check, damaged, unusable};
 use crate::JournalProblem;
 use crate::Store;
+use crate::archive::STARTS;
 use crate::backend::{Appended, NoShow, PersonRecord, Result, SaleEntry};
 use crate::migrations::require_readable;
 use crate::{Batch, Head, Incarnation};
@@ -56,7 +57,8 @@ impl Store {
         let format = require_readable(self.metadata.format().await?)?;
         file.put(&Item::Format(format))?;
         for name in self.value_names("").await? {
-            let is_copied = name != RESTORING && !name.starts_with(SESSIONS);
+            let is_copied =
+                name != RESTORING && !name.starts_with(SESSIONS) && !name.starts_with(STARTS);
             if is_copied && let Some(value) = self.value(&name).await? {
                 file.put(&Item::Value(name, value.into()))?;
             }
@@ -87,13 +89,17 @@ impl Store {
         file: &mut Hashed<impl Write>,
         copied: &mut Copied,
     ) -> Result<()> {
-        let mut head = Head::start(&sale.id, sale.incarnation);
+        let start = self.journal_start(sale).await?;
+        let mut head = start;
         loop {
             let tail = self.read_after(sale.incarnation, head).await?;
             let last = tail.batches.last().map(Batch::head);
             if last.is_some() {
-                if head.position == 0 {
+                if head == start {
                     file.put(&Item::Sale(sale.id.clone(), sale.incarnation.0.into()))?;
+                    if start.position > 0 {
+                        file.put(&Item::Start(start.position, start.hash.into()))?;
+                    }
                     copied.sales += 1;
                 }
                 copied.batches += tail.batches.len();
@@ -112,10 +118,16 @@ impl Store {
                 head = last;
                 continue;
             }
-            if let Some(JournalProblem::Halted(reason) | JournalProblem::Damaged(reason)) =
-                tail.trouble
-            {
-                copied.troubled.push((sale.id.clone(), reason));
+            match tail.trouble {
+                Some(JournalProblem::Halted(reason) | JournalProblem::Damaged(reason)) => {
+                    copied.troubled.push((sale.id.clone(), reason))
+                }
+                Some(JournalProblem::Archived(_)) => {
+                    return Err(unusable(
+                        "a journal was archived during the backup; make the backup again",
+                    ));
+                }
+                _ => {}
             }
             return Ok(());
         }
@@ -149,13 +161,18 @@ impl Store {
                 Item::Sale(id, incarnation) => {
                     let sale = SaleEntry { id, incarnation: Incarnation(*incarnation) };
                     sales.insert(sale.incarnation);
-                    current = Some((Head::start(&sale.id, sale.incarnation), sale));
+                    current = Some((Head::start(&sale.id, sale.incarnation), sale, true));
                     copied.sales += 1;
                 }
+                Item::Start(position, hash) => {
+                    let (head, sale, _) = current.as_mut().ok_or_else(damaged)?;
+                    *head = Head { position, hash: *hash };
+                    self.set_journal_start(sale.incarnation, *head).await?;
+                }
                 Item::Batches(batches) => {
-                    let (head, sale) = current.as_mut().ok_or_else(damaged)?;
+                    let (head, sale, is_new) = current.as_mut().ok_or_else(damaged)?;
                     copied.batches += batches.len();
-                    self.restore_batches(sale, head, batches).await?;
+                    self.restore_batches(sale, std::mem::take(is_new), head, batches).await?;
                 }
                 Item::People(people) => {
                     copied.people += people.len();
@@ -179,6 +196,7 @@ impl Store {
     async fn restore_batches(
         &self,
         sale: &SaleEntry,
+        is_new: bool,
         head: &mut Head,
         batches: Vec<(i64, ByteVec)>,
     ) -> Result<()> {
@@ -189,7 +207,7 @@ impl Store {
         };
         let batches = Vec::from_iter(batches.into_iter().map(chain));
         let (mut rest, mut appended) = (batches.as_slice(), Appended::Stored);
-        if let Some(first) = rest.first().filter(|first| first.head.position == 1) {
+        if let Some(first) = rest.first().filter(|_| is_new) {
             (appended, rest) = (self.journals.create(sale, first).await?, &rest[1..]);
         }
         if appended == Appended::Stored && !rest.is_empty() {

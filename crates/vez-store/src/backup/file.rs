@@ -36,6 +36,8 @@ pub(super) enum Item {
     #[n(3)] Batches(#[n(0)] Vec<(i64, ByteVec)>),
     #[n(4)] People(#[n(0)] Vec<Person>),
     #[n(5)] End(#[n(0)] ByteVec),
+    /// The most recent `Sale` was archived up to this position and hash. Since format 4.
+    #[n(6)] Start(#[n(0)] i64, #[n(1)] ByteArray<32>),
 }
 
 #[derive(Encode, Decode)]

@@ -40,7 +40,7 @@ impl Journals for Postgres {
     async fn create(&self, sale: &SaleEntry, first: &Batch) -> Result<Appended> {
         let create = |session: Arc<Session>| async move {
             session.execute("BEGIN").await?;
-            list(&session, sale).await?;
+            list(&session, sale, first.previous).await?;
             append_and_commit(&session, sale.incarnation, first).await
         };
         self.pool.run(Purpose::Journals, create).await
@@ -85,7 +85,7 @@ impl Journals for Postgres {
     async fn halt(&self, sale: &SaleEntry, reason: &str, recovered_at: i64) -> Result<()> {
         let halt = |session: Arc<Session>| async move {
             session.execute("BEGIN").await?;
-            list(&session, sale).await?;
+            list(&session, sale, Head::start(&sale.id, sale.incarnation)).await?;
             session.query("halt", &[&sale.id, &reason, &recovered_at]).await?;
             session.execute("COMMIT").await
         };
@@ -106,6 +106,12 @@ impl Journals for Postgres {
         self.pool.run(Purpose::Journals, recover).await
     }
 
+    async fn drop_batches(&self, sale: Incarnation, through: i64) -> Result<bool> {
+        let dropped =
+            self.query(Purpose::Journals, "drop_batches", &[&sale.0, &through, &PAGE]).await?;
+        Ok(!dropped.is_empty())
+    }
+
     async fn delete(&self, sale: Incarnation) -> Result<()> {
         self.query(Purpose::Journals, "delete", &[&sale.0]).await.map(drop)
     }
@@ -116,8 +122,7 @@ impl Journals for Postgres {
     }
 
     async fn clear(&self, sale: Incarnation) -> Result<bool> {
-        let any =
-            !self.query(Purpose::Journals, "clear_journal", &[&sale.0, &PAGE]).await?.is_empty();
+        let any = self.drop_batches(sale, i64::MAX).await?;
         if !any {
             self.clear_chunks(sale, i64::MAX).await?;
             self.query(Purpose::Journals, "mark_cleared", &[&sale.0]).await?;
@@ -196,9 +201,11 @@ impl Snapshots for Postgres {
 }
 
 /// Adds a sale with an empty journal, unless its id or its incarnation already exists.
-async fn list(session: &Session, sale: &SaleEntry) -> Result<()> {
-    let start = Head::start(&sale.id, sale.incarnation);
-    session.query("list", &[&sale.incarnation.0, &sale.id, &start.hash]).await.map(drop)
+async fn list(session: &Session, sale: &SaleEntry, start: Head) -> Result<()> {
+    session
+        .query("list", &[&sale.incarnation.0, &sale.id, &start.position, &start.hash])
+        .await
+        .map(drop)
 }
 
 async fn read(session: &Session, sale: Incarnation, after: i64) -> Result<Page> {

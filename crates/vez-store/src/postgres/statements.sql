@@ -10,7 +10,7 @@ WHERE CASE WHEN $1::text IS NULL THEN id IS NOT NULL
                 AND changed < (SELECT pg_snapshot_xmax(pg_current_snapshot())) END;
 
 -- name: list
-INSERT INTO sales (incarnation, id, position, hash) VALUES ($1, $2, 0, $3) ON CONFLICT DO NOTHING;
+INSERT INTO sales (incarnation, id, position, hash) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING;
 
 -- name: lock
 SELECT pg_advisory_xact_lock($1::bigint);
@@ -60,9 +60,9 @@ UPDATE sales SET id = NULL, changed = pg_current_xact_id() WHERE incarnation = $
 -- name: uncleared
 SELECT incarnation FROM sales WHERE id IS NULL AND NOT is_cleared;
 
--- name: clear_journal
+-- name: drop_batches
 DELETE FROM journal
-WHERE ctid = ANY (ARRAY(SELECT ctid FROM journal WHERE incarnation = $1 LIMIT $2))
+WHERE ctid = ANY (ARRAY(SELECT ctid FROM journal WHERE incarnation = $1 AND position <= $2 LIMIT $3))
 RETURNING position;
 
 -- name: mark_cleared

@@ -3,7 +3,8 @@
 --   sales           hash: each id's incarnation
 --   changes         sorted set of incarnations, scored by the counter at their last change
 --   uncleared       set of deleted incarnations
---   sale:SALE       hash: id (until deleted), position, hash, halted, recovered_at, expires_at
+--   sale:SALE       hash: id (until deleted), position, hash, halted, recovered_at, expires_at,
+--                   dropped (how many batches were archived, and have left the list)
 --   journal:SALE    list of batches: the hash (32 bytes), the time (8, big-endian), the events
 --   snapshot:SALE   hash: the manifest's four fields, and each chunk under POSITION:INDEX
 --   lock:SALE       the node that holds the lock, with a TTL
@@ -19,9 +20,9 @@ local function note_change(sale)
   call("ZADD", prefix .. "changes", count, sale)
 end
 
-local function list(sale, id, start)
+local function list(sale, id, position, hash)
   if call("EXISTS", prefix .. "sale:" .. sale) == 0 and call("HSETNX", prefix .. "sales", id, sale) == 1 then
-    call("HSET", prefix .. "sale:" .. sale, "id", id, "position", 0, "hash", start)
+    call("HSET", prefix .. "sale:" .. sale, "id", id, "position", position, "hash", hash, "dropped", position)
   end
 end
 
@@ -36,8 +37,13 @@ local function delete(sale)
   end
 end
 
+local function dropped(sale)
+  return tonumber(call("HGET", prefix .. "sale:" .. sale, "dropped")) or 0
+end
+
 local function has_batch(sale, position, hash)
-  local batch = call("LINDEX", prefix .. "journal:" .. sale, whole(position - 1))
+  local index = position - 1 - dropped(sale)
+  local batch = index >= 0 and call("LINDEX", prefix .. "journal:" .. sale, whole(index))
   return batch and batch:sub(1, 32) == hash and 1 or 0
 end
 
@@ -94,11 +100,12 @@ local function read(sale)
     state[1] = false
   end
   local journal = prefix .. "journal:" .. sale
-  local batches = call("LRANGE", journal, after, whole(after + page - 1))
+  local first = after - dropped(sale)
+  local batches = first >= 0 and call("LRANGE", journal, whole(first), whole(first + page - 1)) or {}
   -- Report the list's real length, since it may have been evicted or truncated.
   local position = tonumber(state[2])
   if tonumber(after) == position then
-    position = call("LLEN", journal)
+    position = after - first + call("LLEN", journal)
   end
   return { state[1] and 0 or 1, position, state[3], state[4], tonumber(state[5]) or 0, batches }
 end
@@ -162,8 +169,8 @@ function operations.read()
 end
 
 function operations.create()
-  local sale, id, start = take(3)
-  list(sale, id, start)
+  local sale, id, position, hash = take(4)
+  list(sale, id, position, hash)
   return append(sale)
 end
 
@@ -186,8 +193,8 @@ function operations.changes()
 end
 
 function operations.halt()
-  local lost, id, start, reason, recovered_at = take(5)
-  list(lost, id, start)
+  local lost, id, position, hash, reason, recovered_at = take(6)
+  list(lost, id, position, hash)
   local sale = call("HGET", prefix .. "sales", id)
   local key = prefix .. "sale:" .. (sale or "")
   if sale and (tonumber(call("HGET", key, "recovered_at")) or 0) <= tonumber(recovered_at) then
@@ -205,8 +212,19 @@ function operations.recover()
   end
   call("HSET", key, "position", position, "hash", hash, "recovered_at", at)
   call("HDEL", key, "halted")
-  call("LTRIM", prefix .. "journal:" .. sale, 0, whole(position - 1))
+  call("LTRIM", prefix .. "journal:" .. sale, 0, whole(position - 1 - dropped(sale)))
   return append(sale)
+end
+
+function operations.drop_batches()
+  local sale, through, page = take(3)
+  local count = math.min(through - dropped(sale), tonumber(page))
+  if count <= 0 or call("EXISTS", prefix .. "journal:" .. sale) == 0 then
+    return 0
+  end
+  call("LTRIM", prefix .. "journal:" .. sale, whole(count), -1)
+  call("HINCRBY", prefix .. "sale:" .. sale, "dropped", whole(count))
+  return 1
 end
 
 function operations.delete()

@@ -40,7 +40,8 @@ impl Journals for Redis {
     }
 
     async fn create(&self, sale: &SaleEntry, first: &Batch) -> Result<Appended> {
-        let arguments = (listing(sale), appending(std::slice::from_ref(first), None));
+        let arguments =
+            (listing(sale, first.previous), appending(std::slice::from_ref(first), None));
         self.write(Purpose::Journals, "create", arguments).await.map(Appended::when)
     }
 
@@ -83,12 +84,17 @@ impl Journals for Redis {
     }
 
     async fn halt(&self, sale: &SaleEntry, reason: &str, recovered_at: i64) -> Result<()> {
-        self.write(Purpose::Journals, "halt", (listing(sale), reason, recovered_at)).await
+        let start = Head::start(&sale.id, sale.incarnation);
+        self.write(Purpose::Journals, "halt", (listing(sale, start), reason, recovered_at)).await
     }
 
     async fn recover(&self, sale: Incarnation, batch: &Batch) -> Result<Appended> {
         let arguments = (name(sale), batch.at, appending(std::slice::from_ref(batch), None));
         self.write(Purpose::Journals, "recover", arguments).await.map(Appended::when)
+    }
+
+    async fn drop_batches(&self, sale: Incarnation, through: i64) -> Result<bool> {
+        self.write(Purpose::Journals, "drop_batches", (name(sale), through, PAGE)).await
     }
 
     async fn delete(&self, sale: Incarnation) -> Result<()> {
@@ -185,8 +191,8 @@ pub(super) fn name(sale: Incarnation) -> String {
     hex::encode(sale.0)
 }
 
-fn listing(sale: &SaleEntry) -> impl ToRedisArgs {
-    (name(sale.incarnation), &sale.id, Head::start(&sale.id, sale.incarnation).hash.to_vec())
+fn listing(sale: &SaleEntry, start: Head) -> impl ToRedisArgs {
+    (name(sale.incarnation), &sale.id, start.position, start.hash.to_vec())
 }
 
 fn appending(batches: &[Batch], expires_at: Option<i64>) -> impl ToRedisArgs {

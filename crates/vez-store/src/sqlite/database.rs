@@ -60,8 +60,8 @@ pub(super) fn open(path: &Path) -> Result<Database, StoreError> {
     connection.pragma_update(None, "secure_delete", true)?;
     // Never wait for another program: only log truncation would, and it would block every sale.
     connection.busy_timeout(std::time::Duration::ZERO)?;
-    // In KiB. An import writes keys all over their index, so the index should fit in memory.
-    connection.pragma_update(None, "cache_size", -32 * 1024)?;
+    // In KiB. The system caches the file too, and a larger cache would only fill with journal pages.
+    connection.pragma_update(None, "cache_size", -2 * 1024)?;
     // In pages. Every sale waits during a checkpoint, so checkpoints are kept small.
     connection.pragma_update(None, "wal_autocheckpoint", 256)?;
     connection.set_prepared_statement_cache_capacity(64);

@@ -26,7 +26,10 @@ impl Journals for Sqlite {
     async fn create(&self, sale: &SaleEntry, first: &Batch) -> Result<Appended> {
         let (sale, first) = (sale.clone(), first.clone());
         self.writer
-            .run(move |db| list(db, &sale).and_then(|()| append(db, sale.incarnation, &[first])))
+            .run(move |db| {
+                list(db, &sale, first.previous)
+                    .and_then(|()| append(db, sale.incarnation, &[first]))
+            })
             .await
     }
 
@@ -50,7 +53,7 @@ impl Journals for Sqlite {
         let (sale, reason) = (sale.clone(), reason.to_owned());
         self.writer
             .run(move |db| {
-                list(db, &sale)?;
+                list(db, &sale, Head::start(&sale.id, sale.incarnation))?;
                 db.execute(sql, params![reason, sale.id, recovered_at]).map(drop)
             })
             .await
@@ -74,6 +77,12 @@ impl Journals for Sqlite {
             .await
     }
 
+    async fn drop_batches(&self, sale: Incarnation, through: i64) -> Result<bool> {
+        let sql = "DELETE FROM journal WHERE rowid IN
+                   (SELECT rowid FROM journal WHERE incarnation = ? AND position <= ? LIMIT ?)";
+        self.writer.run(move |db| Ok(db.execute(sql, params![sale.0, through, PAGE])? > 0)).await
+    }
+
     async fn delete(&self, sale: Incarnation) -> Result<()> {
         let sql = "UPDATE sales SET id = NULL WHERE incarnation = ?";
         self.writer.run(move |db| db.execute(sql, [sale.0]).map(drop)).await
@@ -87,11 +96,12 @@ impl Journals for Sqlite {
     }
 
     async fn clear(&self, sale: Incarnation) -> Result<bool> {
-        let sql = "DELETE FROM journal WHERE rowid IN (SELECT rowid FROM journal WHERE incarnation = ? LIMIT ?)";
+        if self.drop_batches(sale, i64::MAX).await? {
+            return Ok(true);
+        }
         self.writer
             .run(move |db| {
-                let any = db.execute(sql, params![sale.0, PAGE])? > 0
-                    || snapshots::clear_chunk(db, sale, i64::MAX)?;
+                let any = snapshots::clear_chunk(db, sale, i64::MAX)?;
                 if !any {
                     db.execute("DELETE FROM snapshots WHERE incarnation = ?", [sale.0])?;
                     db.execute(
@@ -106,13 +116,9 @@ impl Journals for Sqlite {
 }
 
 /// Adds a sale with an empty journal, unless its id or its incarnation already exists.
-fn list(db: &Connection, sale: &SaleEntry) -> rusqlite::Result<()> {
-    let sql = "INSERT OR IGNORE INTO sales (incarnation, id, position, hash) VALUES (?, ?, 0, ?)";
-    db.execute(
-        sql,
-        params![sale.incarnation.0, sale.id, Head::start(&sale.id, sale.incarnation).hash],
-    )
-    .map(drop)
+fn list(db: &Connection, sale: &SaleEntry, start: Head) -> rusqlite::Result<()> {
+    let sql = "INSERT OR IGNORE INTO sales (incarnation, id, position, hash) VALUES (?, ?, ?, ?)";
+    db.execute(sql, params![sale.incarnation.0, sale.id, start.position, start.hash]).map(drop)
 }
 
 fn append(db: &Connection, sale: Incarnation, batches: &[Batch]) -> rusqlite::Result<Appended> {

@@ -8,6 +8,7 @@ use crate::harness::*;
 use crate::pages::cookie;
 
 on_stores!([redis] { a_flood_of_entries_leaves_redis_room_to_sell_and_to_close, });
+on_stores!([postgres] { a_flood_of_entries_leaves_postgres_room_if_its_url_has_a_size, });
 
 fn without_a_line() -> Value {
     selling(1, json!({ "line": false, "waitlist": { "confirm": false } }))
@@ -42,6 +43,21 @@ async fn flood(server: &Server, make_room: impl FnOnce()) {
     server.logs("the store has room again").await;
     server.call(Method::PUT, "@/message", ADMIN, json!({ "text": "Obrigado" })).await.is(200);
     assert_eq!(server.stats().await["alerts"], json!([]));
+}
+
+async fn a_flood_of_entries_leaves_postgres_room_if_its_url_has_a_size(database: Database) {
+    database.run(
+        "CREATE TABLE public.ballast AS SELECT md5(n::text) FROM generate_series(1, 100000) AS n",
+    );
+    let used: u64 =
+        database.run("SELECT pg_database_size(current_database()) >> 20").trim().parse().unwrap();
+    let (url, most) = (database.url(), used + 6);
+    let server = node(
+        &without_a_line(),
+        &format!("{url}{}max_mib={most}", if url.contains('?') { '&' } else { '?' }),
+    )
+    .await;
+    flood(&server, || drop(database.run("DROP TABLE public.ballast"))).await;
 }
 
 async fn a_flood_of_entries_leaves_redis_room_to_sell_and_to_close(database: Database) {

@@ -1,12 +1,14 @@
 //! The real binary, driven over HTTP and by signals, on loopback.
 
 mod api;
+mod archives;
 mod audit;
 mod backups;
 mod bots;
 mod cluster;
 mod commands;
 mod crash;
+mod crowds;
 mod faults;
 mod figures;
 mod formats;

@@ -6,6 +6,7 @@ export default {
 
   // The schedule and the draw
   "the sale has not opened yet": ["a venda ainda não abriu", "la venta aún no abre"],
+  "the import was interrupted; start it again": ["a importação foi interrompida; comece de novo", "la importación se interrumpió; empiézala de nuevo"],
   "the sale has closed": ["a venda foi encerrada", "la venta ya cerró"],
   "the sale was restored or recovered, and takes no free unit until it is resumed": ["a venda foi restaurada ou recuperada, e não usa nenhuma unidade livre até ser retomada", "la venta se restauró o recuperó, y no usa ninguna unidad libre hasta que se reanude"],
   "must have at most {} characters, and no control characters": ["deve ter no máximo {0|number} caracteres, e nenhum caractere invisível", "debe tener {0|number} caracteres como máximo, y ninguno invisible"],

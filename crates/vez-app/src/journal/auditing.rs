@@ -6,9 +6,10 @@ use futures_util::{Stream, stream};
 use tokio::runtime::Handle;
 use tokio::sync::Semaphore;
 use tokio::task::spawn_blocking;
-use vez_audit::{Exporter, Language, Report, Subject};
-use vez_engine::{EngineError, JournalReader, SaleHandle};
+use vez_audit::{Language, Report, Subject};
+use vez_engine::{EngineError, SaleHandle};
 
+use super::pages::Pages;
 use crate::App;
 use crate::{Code, Error};
 
@@ -24,7 +25,7 @@ impl App {
         sale: &SaleHandle,
     ) -> Result<impl Stream<Item = Result<Vec<u8>, Error>> + use<>, Error> {
         self.require_no_draw_to_come(sale).await?;
-        let start = (self.clone(), sale.clone(), Pages::new(self, sale));
+        let start = (self.clone(), sale.clone(), Pages::open(self, sale).await?);
         Ok(stream::try_unfold(start, |(app, sale, mut pages)| async move {
             let page = pages.next().await?;
             app.require_no_draw_to_come(&sale).await?;
@@ -61,7 +62,7 @@ impl App {
             Error::new(Code::Unavailable, format!("the audit failed: {error}"))
         };
         let ((export, mut feed), mut pages) =
-            (std::io::pipe().map_err(|error| failed(&error))?, Pages::new(self, sale));
+            (std::io::pipe().map_err(|error| failed(&error))?, Pages::open(self, sale).await?);
         let runtime = Handle::current();
         let fed = spawn_blocking(move || {
             while runtime.block_on(pages.next())?.is_some_and(|page| feed.write_all(&page).is_ok())
@@ -75,40 +76,5 @@ impl App {
         });
         fed.await.map_err(|error| failed(&error))??;
         audited.await.map_err(|error| failed(&error))?.map_err(|error| failed(&error))
-    }
-}
-
-/// The lines of an export, a page at a time.
-struct Pages {
-    reader: JournalReader,
-    header: Vec<u8>,
-    /// `None` after the last page.
-    exporter: Option<Exporter>,
-}
-
-impl Pages {
-    fn new(app: &App, sale: &SaleHandle) -> Self {
-        let (exporter, header) =
-            Exporter::begin(sale.id(), sale.incarnation().0, Some(app.receipt_key().public()));
-        Self { reader: app.engine().read_journal(sale), header, exporter: Some(exporter) }
-    }
-
-    async fn next(&mut self) -> Result<Option<Vec<u8>>, EngineError> {
-        let Some(mut exporter) = self.exporter.take() else { return Ok(None) };
-        let Some(batches) = self.reader.next().await? else { return Ok(Some(exporter.end())) };
-        let mut page = std::mem::take(&mut self.header);
-        let written = spawn_blocking(move || {
-            for batch in batches {
-                page.extend(
-                    exporter
-                        .batch(batch.at(), batch.events())
-                        .map_err(|cause| EngineError::Halted(cause.0.into()))?,
-                );
-            }
-            Ok::<_, EngineError>((exporter, page))
-        });
-        let (exporter, page) = written.await.map_err(|_| EngineError::Interrupted)??;
-        self.exporter = Some(exporter);
-        Ok(Some(page))
     }
 }

@@ -1,0 +1,56 @@
+//! Where a journal begins, once its first batches have been archived outside the store.
+
+use crate::backend::{Result, SaleEntry};
+use crate::{Head, Incarnation, JournalProblem, Store, Tail};
+
+/// The names of the stored values that have a journal's start.
+pub(crate) const STARTS: &str = "journal_start:";
+
+pub(crate) fn start_name(sale: Incarnation) -> String {
+    format!("{STARTS}{}", hex::encode(sale.0))
+}
+
+impl Store {
+    /// The head before the first batch that the store keeps.
+    pub async fn journal_start(&self, sale: &SaleEntry) -> Result<Head> {
+        let archived = self.archived_head(sale.incarnation).await?;
+        Ok(archived.unwrap_or_else(|| Head::start(&sale.id, sale.incarnation)))
+    }
+
+    /// The batch after `head` must have a checkpoint. Earlier ones stay until [`Self::drop_archived`].
+    pub async fn set_journal_start(&self, sale: Incarnation, head: Head) -> Result<()> {
+        let bytes = [&head.position.to_be_bytes()[..], &head.hash].concat();
+        self.set_value(&start_name(sale), bytes).await
+    }
+
+    /// Removes the batches before the journal's start, a page at a time.
+    pub async fn drop_archived(&self, sale: Incarnation) -> Result<()> {
+        let Some(start) = self.archived_head(sale).await? else { return Ok(()) };
+        while self.journals.drop_batches(sale, start.position).await? {}
+        Ok(())
+    }
+
+    /// Batches that are missing after `head` are no damage if they were archived.
+    pub(crate) async fn unless_archived(
+        &self,
+        sale: Incarnation,
+        head: Head,
+        tail: Tail,
+    ) -> Result<Tail> {
+        if matches!(tail.trouble, Some(JournalProblem::Damaged(_) | JournalProblem::Halted(_)))
+            && let Some(start) = self.archived_head(sale).await?
+            && start.position > head.position
+        {
+            let trouble = Some(JournalProblem::Archived(start));
+            return Ok(Tail { batches: Vec::new(), is_end: false, trouble, ..tail });
+        }
+        Ok(tail)
+    }
+
+    async fn archived_head(&self, sale: Incarnation) -> Result<Option<Head>> {
+        Ok(self.value(&start_name(sale)).await?.and_then(|bytes| {
+            let (position, hash) = bytes.split_first_chunk()?;
+            Some(Head { position: i64::from_be_bytes(*position), hash: hash.try_into().ok()? })
+        }))
+    }
+}
