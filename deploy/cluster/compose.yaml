@@ -16,7 +16,7 @@ x-node: &node
     VEZ_SHOP_KEY: ${VEZ_SHOP_KEY:?see the top of compose.yaml}
     VEZ_SECRET_KEY: ${VEZ_SECRET_KEY:?see the top of compose.yaml}
   # The folder, since a file that is mounted alone goes stale when an editor replaces it.
-  volumes: [".:/etc/vez:ro"]
+  volumes: [".:/etc/vez:ro", "archive:/data"]
   depends_on:
     redis: { condition: service_healthy }
   restart: unless-stopped
@@ -64,4 +64,5 @@ networks:
       config: [{ subnet: 172.28.0.0/24, ip_range: 172.28.0.128/25, gateway: 172.28.0.1 }]
 
 volumes:
+  archive:
   redis:

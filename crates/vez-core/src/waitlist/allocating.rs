@@ -66,7 +66,7 @@ impl Sale {
     }
 
     /// Of the item and those that share a quota with it, the ones that have free units and that an
-    /// entry ahead of `standing` may want. A quota can have a thousand items, so this skips the others.
+    /// entry ahead of `standing` may want.
     fn wanted_rivals(
         &self,
         item: ItemIndex,

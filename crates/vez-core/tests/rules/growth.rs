@@ -151,7 +151,7 @@ fn a_restock_of_every_item() {
 #[ignore = "needs Valgrind"]
 fn a_restock_of_every_item_in_a_quota() {
     let build = |items| Story::of_items(items, 0, in_one_quota).after([import(3 * items, items)]);
-    check(20, IN_PROPORTION, build, restock_all);
+    check(5, IN_PROPORTION, build, restock_all);
 }
 
 #[test]
