@@ -53,11 +53,13 @@ test("an old copy of the document cannot move a position back", async (t) => {
 });
 
 test("a far page learns that the sale has closed, and does without the document if that is blocked", async (t) => {
-  const { vez, ahead, ana } = await anaFarBack(t, { tolerate: /404/ });
-  await ana.page.route("**/line/drop/en", (route) => route.fulfill({ status: 404 }));
-  await ahead[0].leave();
-  await ana.seesPosition(AHEAD);
-  await ana.page.unroute("**/line/drop/en");
+  const { vez, ahead, ana } = await anaFarBack(t, { tolerate: /404|503/ });
+  for (const [index, status] of [404, 503].entries()) {
+    await ana.page.route("**/line/drop/en", (route) => route.fulfill({ status }));
+    await ahead[index].leave();
+    await ana.seesPosition(AHEAD - index);
+    await ana.page.unroute("**/line/drop/en");
+  }
   await vez.close();
   await ana.reaches("closed");
 });

@@ -30,11 +30,16 @@ impl App {
         let applicant =
             Applicant { join_details: self.entry_details(sale, client, typed).await?, ..applicant };
         let size = 1 + applicant.person.to_bytes().len() / BYTES_PER_ENTRY;
-        self.entry_budget().spend(self.engine().now(), client, size as u64)?;
+        let (now, budget) = (self.engine().now(), self.entry_budget());
+        budget.require_left(now, client)?;
         let command = |application| Command::Enter { place, application };
         let sale = &self.within_client_cap(sale, client, &applicant.person);
         let (outcome, view) = self.people().enter(sale, applicant, key, command).await?;
-        Ok((view, matches!(outcome, Outcome::Entered(_))))
+        let is_new = matches!(outcome, Outcome::Entered(_));
+        if is_new {
+            budget.spend(now, client, size as u64);
+        }
+        Ok((view, is_new))
     }
 
     /// Counts a request that would cause a paid message to `person`. Once the client's network has

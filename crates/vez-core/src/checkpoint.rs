@@ -1,12 +1,13 @@
 //! Checkpoints, after which the earlier journal of a room that never closes can be archived.
 //!
 //! Unlike a snapshot, a checkpoint is part of the journal, so every later version reads it. It has
-//! all that rules depend on. Charts, error rates and the measured speed begin again from it.
+//! all that rules depend on. Charts and the measured speed begin again from it.
 
 use vez_journal::{Checkpoint, Event, Moment, Outcome, Phase, Shared};
 
 use crate::admission::Invites;
 use crate::draw::Draws;
+use crate::figures::Deliveries;
 use crate::idempotency::Keys;
 use crate::limits::MAX_CHECKPOINT_RECORDS;
 use crate::line::Line;
@@ -57,6 +58,12 @@ impl Sale {
             joins: counts.joins,
             turns: counts.turns,
             abandoned: counts.abandoned,
+            deliveries: self
+                .figures
+                .channels
+                .iter()
+                .map(|(&index, own)| (index, own.kept()))
+                .collect(),
         };
         Ok((Outcome::Sale, vec![Event::Checkpoint { room: Shared::new(room) }]))
     }
@@ -70,6 +77,9 @@ impl Sale {
         (counts.joins, counts.abandoned) = (room.joins, room.abandoned);
         (counts.turns, counts.went_ahead) = (room.turns, room.turns);
         sale.figures.alerts = room.alerts.clone();
+        let deliveries = room.deliveries.iter();
+        sale.figures.channels =
+            deliveries.map(|(&index, kept)| (index, Deliveries::from_kept(kept))).collect();
         Self {
             draws: Draws { made: room.draws_made, latest: room.latest_draw, ..sale.draws },
             line: Line::from_kept(&room.line, clock),

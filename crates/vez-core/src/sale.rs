@@ -131,6 +131,9 @@ impl Sale {
         draws.apply(event);
         keys.apply(moment, event);
         stock.apply(event);
+        if stock.is_plain_room() {
+            schedule.count_for_checkpoint(moment, event);
+        }
         schedule.apply(at, event);
         demand.update(stock, line, waitlist);
         if let Event::Configured { settings: new } = event {

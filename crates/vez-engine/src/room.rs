@@ -6,9 +6,6 @@ use std::time::Duration;
 
 use vez_store::{Space, Store};
 
-/// A quarter of the store is kept for those who have already come, up to this many bytes.
-const MAX_RESERVE: u64 = 256 << 20;
-
 /// A small store can fill in seconds, so it is read more often near its reserve.
 const READ_EVERY: Duration = Duration::from_secs(1);
 const READ_EVERY_WHEN_NEAR: Duration = Duration::from_millis(100);
@@ -33,8 +30,7 @@ impl Room {
 
     /// Returns whether the reserve is near.
     fn note(&self, space: Option<Space>) -> bool {
-        let (free, reserve) =
-            space.map_or((u64::MAX, 0), |space| (space.free, (space.total / 4).min(MAX_RESERVE)));
+        let (free, reserve) = space.map_or((u64::MAX, 0), |space| (space.free, space.reserve()));
         // A little more is needed to open again, so that the alert does not come and go.
         let is_short = free < if self.is_left() { reserve } else { reserve + reserve / 8 };
         match (self.is_short.swap(is_short, Ordering::Relaxed), is_short) {

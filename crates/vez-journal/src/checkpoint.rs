@@ -33,6 +33,19 @@ pub struct Checkpoint {
     #[n(13)] pub joins: u64,
     #[n(14)] pub turns: u64,
     #[n(15)] pub abandoned: u64,
+    #[n(16)] #[serde(skip)] pub deliveries: BTreeMap<ChannelIndex, KeptDeliveries>,
+}
+
+/// The results of one channel's attempts. Its alerts depend on them.
+#[derive(Clone, Debug, PartialEq, Encode, Decode)]
+#[rustfmt::skip]
+pub struct KeptDeliveries {
+    #[n(0)] pub sent: u64,
+    #[n(1)] pub errors: u64,
+    #[n(2)] pub bad_addresses: u64,
+    /// One bit for each of the latest attempts, the last one lowest. A set bit is an error.
+    #[n(3)] pub recent: [u64; 2],
+    #[n(4)] pub withheld_at: Option<Moment>,
 }
 
 #[derive(Clone, Debug, PartialEq, Encode, Decode, Serialize)]

@@ -18,9 +18,17 @@ impl Store {
     }
 
     /// The batch after `head` must have a checkpoint. Earlier ones stay until [`Self::drop_archived`].
+    /// The start never moves back, since those batches may be gone.
     pub async fn set_journal_start(&self, sale: Incarnation, head: Head) -> Result<()> {
-        let bytes = [&head.position.to_be_bytes()[..], &head.hash].concat();
-        self.set_value(&start_name(sale), bytes).await
+        let (name, new) =
+            (start_name(sale), [&head.position.to_be_bytes()[..], &head.hash].concat());
+        loop {
+            // Positions are big-endian, so their bytes sort as they do.
+            let old = self.value(&name).await?;
+            if old.as_ref() >= Some(&new) || self.swap_value(&name, old.as_deref(), &new).await? {
+                return Ok(());
+            }
+        }
     }
 
     /// Removes the batches before the journal's start, a page at a time.

@@ -3,6 +3,8 @@
 //! They are the minimum that a database must do itself. Logic on top of them, such as checking the
 //! hash chain, is written once, in [`Store`](crate::Store).
 
+use std::path::Path;
+
 use async_trait::async_trait;
 use vez_journal::Format;
 
@@ -199,6 +201,21 @@ pub(crate) trait Metadata: Send + Sync {
 pub struct Space {
     pub free: u64,
     pub total: u64,
+}
+
+impl Space {
+    /// The disk that has this file or folder. `None` if it does not tell.
+    pub fn of_disk(path: &Path) -> Option<Self> {
+        let disk = rustix::fs::statvfs(path).ok().filter(|disk| disk.f_blocks > 0)?;
+        let [free, total] =
+            [disk.f_bavail, disk.f_blocks].map(|blocks| blocks.saturating_mul(disk.f_frsize));
+        Some(Self { free, total })
+    }
+
+    /// What is kept for those who have already come: a quarter, up to 256 MiB.
+    pub fn reserve(self) -> u64 {
+        (self.total / 4).min(256 << 20)
+    }
 }
 
 /// A setting of the database that can lose acknowledged writes.

@@ -16,7 +16,7 @@ use crate::upload::{self, Problem, Report, count};
 pub enum Command {
     /// Make codes and print them, one to a line. Vez cannot show them again
     Make(Make),
-    /// Add the codes or people in a CSV, TSV or .xlsx file: all of them or none
+    /// Add the codes or people in a CSV, TSV or .xlsx file. One bad row refuses the file
     #[command(
         after_help = "The columns are code and optionally uses, or any of cpf, email and account."
     )]

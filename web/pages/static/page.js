@@ -307,7 +307,8 @@
   /** Returns whether that was enough, so that the page need not ask about its own place. @param {AbortController} control */
   async function followLine(control) {
     const own = following;
-    if (!own || timeLeft(own.ask) <= 0 || (clock && timeLeft(clock) <= 0)) return false;
+    // If the document keeps failing, the page's own status may still work.
+    if (!own || failures > 1 || timeLeft(own.ask) <= 0 || (clock && timeLeft(clock) <= 0)) return false;
     const reply = await request(data.progress || "", control, undefined, true);
     /** @type {?Line} */
     const line = reply.ok ? JSON.parse(reply.text) : null;

@@ -43,9 +43,22 @@ impl NetworkBudget {
         Self { at_once, one_more_every, hasher: RandomState::new(), full_at: Mutex::default() }
     }
 
-    pub fn spend(&self, now: Moment, client: IpAddr, count: u64) -> Result<(), Error> {
+    pub fn require_left(&self, now: Moment, client: IpAddr) -> Result<(), Error> {
+        let network = self.hasher.hash_one(network_of(client));
+        let full_at = self.full_at.lock().expect("no holder panics").get(&network).copied();
+        match full_at.unwrap_or(now).since(now + Span(self.one_more_every.0 * (self.at_once - 1))) {
+            Span::ZERO => Ok(()),
+            wait => {
+                let why = "too many places or entries have come from this address; try again after Retry-After";
+                Err(Error::slow_down(wait, why).about("network"))
+            }
+        }
+    }
+
+    /// Call only for what was really made, so that refused requests cost their neighbours nothing.
+    pub fn spend(&self, now: Moment, client: IpAddr, count: u64) {
         if may_be_a_proxy(client) {
-            return Ok(());
+            return;
         }
         let network = self.hasher.hash_one(network_of(client));
         let networks = &mut *self.full_at.lock().expect("no holder panics");
@@ -55,15 +68,7 @@ impl NetworkBudget {
             networks.retain(|_, &mut at| at > middle);
         }
         let full_at = networks.entry(network).or_insert(now);
-        let later = now.max(*full_at) + Span(self.one_more_every.0 * count);
-        match later.since(now + Span(self.one_more_every.0 * self.at_once)) {
-            Span::ZERO => *full_at = later,
-            wait => {
-                let why = "too many places or entries have come from this address; try again after Retry-After";
-                return Err(Error::slow_down(wait, why).about("network"));
-            }
-        }
-        Ok(())
+        *full_at = now.max(*full_at) + Span(self.one_more_every.0 * count);
     }
 }
 
@@ -71,7 +76,11 @@ impl NetworkBudget {
 /// `trusted_proxies`. Everyone comes from there, so it has no budget.
 fn may_be_a_proxy(address: IpAddr) -> bool {
     match address {
-        IpAddr::V4(address) => address.is_loopback() || address.is_private(),
+        IpAddr::V4(address) => {
+            // Some load balancers use 100.64.0.0/10, which is not routed on the internet.
+            let is_shared = matches!(address.octets(), [100, 64..=127, ..]);
+            address.is_loopback() || address.is_private() || address.is_link_local() || is_shared
+        }
         IpAddr::V6(address) => address.is_loopback() || address.is_unique_local(),
     }
 }
@@ -85,22 +94,25 @@ mod tests {
         let budget = NetworkBudget::new(100, Span::seconds(1));
         let granted = |second, address: &str, size| {
             let (now, client) = (Moment(0) + Span::seconds(second), address.parse().unwrap());
-            (0..500).filter(|_| budget.spend(now, client, size).is_ok()).count()
+            let allowed = (0..500).filter(|_| budget.require_left(now, client).is_ok());
+            allowed.map(|_| budget.spend(now, client, size)).fold(0, |count, ()| count + 1)
         };
         assert_eq!([0, 0, 7, 9_000].map(|at| granted(at, "2001:db8::1", 1)), [100, 0, 7, 100]);
         assert_eq!([granted(9_000, "2001:db8::2", 1), granted(9_000, "192.0.2.1", 10)], [0, 10]);
-        let proxies = ["127.0.0.1", "::1", "172.17.0.1", "fd00::7"];
-        assert_eq!(proxies.map(|address| granted(0, address, 1)), [500; 4]);
+        let proxies = ["127.0.0.1", "::1", "172.17.0.1", "100.64.0.9", "fd00::7"];
+        assert_eq!(proxies.map(|address| granted(0, address, 1)), [500; 5]);
     }
 
     #[test]
     fn many_networks_do_not_clear_the_record_of_a_busy_one() {
         let (budget, now) = (NetworkBudget::new(100, Span::seconds(1)), Moment(0));
         let busy = IpAddr::from([192, 0, 2, 1]);
-        budget.spend(now, busy, 100).unwrap();
+        budget.spend(now, busy, 100);
         for other in 0..MAX_NETWORKS as u32 + 9 {
-            budget.spend(now, IpAddr::V4((0x0b00_0000 + other).into()), 1).unwrap();
+            budget.spend(now, IpAddr::V4((0x0b00_0000 + other).into()), 1);
         }
-        assert!(budget.spend(now, busy, 1).is_err() && budget.full_at.lock().unwrap().len() < 100);
+        assert!(
+            budget.require_left(now, busy).is_err() && budget.full_at.lock().unwrap().len() < 100
+        );
     }
 }

@@ -35,9 +35,10 @@ impl App {
         typed: &TypedCredentials,
         key: Option<IdempotencyKey>,
     ) -> Result<(PlaceView, Holder, bool), Error> {
-        let checked = self.join_details(sale, client, typed).await.and_then(|details| {
-            self.join_budget().spend(self.engine().now(), client, 1).map(|()| details)
-        });
+        let (now, budget) = (self.engine().now(), self.join_budget());
+        let checked = self.join_details(sale, client, typed).await;
+        let checked =
+            checked.and_then(|details| budget.require_left(now, client).map(|()| details));
         let join_details = match (checked, current) {
             // A visitor who already has a live place needs no credentials, and no budget.
             (Err(_), Some(holder)) if Box::pin(sale.poll(holder)).await?.0.status.is_live() => {
@@ -49,6 +50,9 @@ impl App {
             .people()
             .join(sale, current.map(|holder| holder.number), join_details, key)
             .await?;
+        if is_new {
+            budget.spend(now, client, 1);
+        }
         // Repeating an old join must not take a place back from the device that it has moved to.
         let holder = match current.filter(|current| current.number == view.number) {
             _ if is_new => Holder { number: view.number, device: 0 },

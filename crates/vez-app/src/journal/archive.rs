@@ -13,7 +13,7 @@ use flate2::write::GzEncoder;
 use tokio::time::sleep;
 use vez_core::{Command, FORMAT};
 use vez_engine::{SaleHandle, aside};
-use vez_store::Head;
+use vez_store::{Head, Space};
 
 use super::pages::Pages;
 use crate::App;
@@ -24,6 +24,7 @@ const CHECK_EVERY: Duration = Duration::from_secs(60);
 const READERS_FINISH: Duration = Duration::from_secs(5);
 
 const ENDING: &str = ".jsonl.gz";
+const DRAFT: &str = ".partial";
 
 type Failed = Box<dyn std::error::Error + Send + Sync>;
 
@@ -83,30 +84,45 @@ impl App {
         sale: &SaleHandle,
         folder: &Path,
     ) -> Result<(PathBuf, Head), Failed> {
-        let unfinished = folder.join("unfinished");
-        let mut file = GzEncoder::new(File::create(&unfinished)?, Compression::fast());
+        let draft = tempfile::Builder::new().suffix(DRAFT).tempfile_in(folder)?;
+        let mut file = GzEncoder::new(draft, Compression::fast());
+        require_free_space(folder)?;
         let mut pages = Pages::open(self, sale).await?;
         pages.until_checkpoint_after = Some(sale.head().await?.position);
         sale.run(Command::Checkpoint, None, |_, _, _| ()).await?;
         while let Some(page) = pages.next().await? {
+            require_free_space(folder)?;
             file.write_all(&page)?;
         }
         let start = pages.before_checkpoint.ok_or("the checkpoint is not in the journal")?;
-        file.finish()?.sync_all()?;
-        let path = folder.join(format!("{:012}{ENDING}", pages.start.position + 1));
-        fs::rename(unfinished, &path)?;
+        let draft = file.finish()?;
+        draft.as_file().sync_all()?;
+        // After a restore, another history can begin with the same batch. So the name has a hash too.
+        let name =
+            format!("{:012}-{}{ENDING}", pages.start.position + 1, hex::encode(&start.hash[..8]));
+        let path = folder.join(name);
+        draft.persist(&path)?;
         folder.ancestors().take(2).try_for_each(|folder| File::open(folder)?.sync_all())?;
         Ok((path, start))
     }
 }
 
-/// Also makes the folder, if there is none.
+/// The store may be on the same disk, and its reserve is for payments.
+fn require_free_space(folder: &Path) -> Result<(), Failed> {
+    match Space::of_disk(folder).is_some_and(|disk| disk.free < disk.reserve()) {
+        true => Err("its disk is nearly full".into()),
+        false => Ok(()),
+    }
+}
+
+/// Also removes what a crash has left, and makes the folder if there is none.
 fn remove_older(folder: &Path, retention: Duration) -> io::Result<()> {
     fs::create_dir_all(folder)?;
     for file in fs::read_dir(folder)? {
         let file = file?;
-        let is_old = file.metadata()?.modified()?.elapsed().is_ok_and(|age| age > retention);
-        if is_old && file.file_name().to_string_lossy().ends_with(ENDING) {
+        let age = file.metadata()?.modified()?.elapsed().unwrap_or_default();
+        let is = |ending| file.file_name().to_string_lossy().ends_with(ending);
+        if (is(ENDING) && age > retention) || (is(DRAFT) && age > CHECK_EVERY) {
             fs::remove_file(file.path())?;
         }
     }

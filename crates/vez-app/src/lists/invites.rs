@@ -1,6 +1,7 @@
 //! Making and importing a presale's invites.
 
 use bytes::Bytes;
+use tokio::sync::Mutex;
 use vez_contact::Person;
 use vez_core::limits::IMPORT_PART;
 use vez_core::{Command, IdempotencyKey, IdentitySettings, Invite};
@@ -102,13 +103,13 @@ impl App {
         let invite =
             |code: String| (Invite { id: self.tokens().invite_id(&code), uses: Some(uses) }, code);
         let (invites, codes): (Vec<_>, Vec<_>) = (0..count).map(code).map(invite).unzip();
-        let _numbered_together = self.import_lease(sale).await;
+        let _other_nodes_wait = self.import_lease(sale).await;
         set_invites(sale, &invites, key).await?;
         let first = self.tokens().invite_id(&codes[0]);
         Ok((codes, sale.read(move |sale, _| Some(sale.invite(first)?.number)).await?))
     }
 
-    /// Imports all of the file's codes and people, or none.
+    /// One bad row refuses the whole file.
     pub async fn import_invites(&self, sale: &SaleHandle, file: Bytes) -> Result<Report, Error> {
         let asked = self.engine().settings_of(sale)?.identity;
         let rows = tokio::task::spawn_blocking(move || sheets::read_invites(&file)).await;
@@ -127,6 +128,9 @@ async fn set_invites(
     invites: &[Invite],
     key: Option<IdempotencyKey>,
 ) -> Result<usize, Error> {
+    // The parts of two calls must not mix, since each call's invites are numbered in sequence.
+    static ONE_AT_A_TIME: Mutex<()> = Mutex::const_new(());
+    let _turn = ONE_AT_A_TIME.lock().await;
     let (mut parts, mut new, mut count) = (Vec::from_iter(invites.chunks(IMPORT_PART)), 0, 0);
     for part in parts.iter().map(|part| part.to_vec()) {
         let unknown =

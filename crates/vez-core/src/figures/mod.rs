@@ -11,5 +11,5 @@ pub(crate) use apply::FiguresContext;
 pub use durations::Spread;
 pub use history::Sample;
 pub use state::Counts;
-pub(crate) use state::Figures;
+pub(crate) use state::{Deliveries, Figures};
 pub use view::{AlertView, Bottleneck, ChannelView, Metrics, Stats};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use minicbor::{Decode, Encode};
-use vez_journal::{Alert, ChannelIndex, Moment, Span};
+use vez_journal::{Alert, ChannelIndex, KeptDeliveries, Moment, Span};
 
 use super::durations::Durations;
 use super::history::History;
@@ -84,6 +84,16 @@ pub(crate) struct Deliveries {
 }
 
 impl Deliveries {
+    pub fn kept(&self) -> KeptDeliveries {
+        let &Self { sent, errors, bad_addresses, recent, withheld_at, .. } = self;
+        KeptDeliveries { sent, errors, bad_addresses, recent, withheld_at }
+    }
+
+    pub fn from_kept(kept: &KeptDeliveries) -> Self {
+        let &KeptDeliveries { sent, errors, bad_addresses, recent, withheld_at } = kept;
+        Self { sent, errors, bad_addresses, recent, withheld_at, by_second: BTreeMap::new() }
+    }
+
     pub fn count(&mut self, at: Moment, is_error: bool) {
         let [high, low] = self.recent;
         self.recent =

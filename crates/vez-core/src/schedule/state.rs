@@ -22,7 +22,7 @@ pub(crate) struct Schedule {
     /// True from [`Event::Recovered`] until the operator resumes the sale.
     #[n(8)] pub unreconciled: bool,
     #[n(9)] pub message: Option<Shared<String>>,
-    /// How many records the journal has gained since it began, or since its last checkpoint.
+    /// How many records a waiting room's journal has gained since it began, or since its last checkpoint.
     #[n(10)] pub since_checkpoint: u64,
 }
 
@@ -51,10 +51,14 @@ impl Schedule {
         self.phase == Phase::Open && !self.paused
     }
 
+    /// Call before [`Self::apply`].
+    pub fn count_for_checkpoint(&mut self, at: Moment, event: &Event) {
+        let for_batch = if at == self.last_event_at { 0 } else { RECORDS_PER_BATCH };
+        self.since_checkpoint += event.weight() as u64 + for_batch;
+    }
+
     pub fn apply(&mut self, at: EventTime, event: &Event) {
-        let begins_batch = std::mem::replace(&mut self.last_event_at, at.moment) != at.moment;
-        self.since_checkpoint +=
-            event.weight() as u64 + RECORDS_PER_BATCH * u64::from(begins_batch);
+        self.last_event_at = at.moment;
         match event {
             Event::Checkpoint { .. } => self.since_checkpoint = 0,
             Event::PhaseChanged { phase } => {

@@ -26,6 +26,8 @@ pub struct SaleView {
     pub availability: Availability,
     /// Whether a waiting place sees the items, once `reveal_delay` has passed.
     pub shows_items: bool,
+    /// Changes when items are added, removed or moved. It tells nothing of their ids or names.
+    pub item_order: u64,
     pub has_waitlist: bool,
     /// When the raffle is drawn, until it is.
     pub draw_at: Option<Moment>,
@@ -62,6 +64,7 @@ impl Sale {
                 + self.line.index().count(PlaceStatus::Waiting),
             availability: self.supply().availability(),
             shows_items: self.shows_items_in_line(),
+            item_order: self.stock.order(),
             has_waitlist: self.has_waitlist(),
             draw_at: self.settings.waitlist.draw_at.filter(|_| self.awaits_raffle()),
             lots: self.lots(),

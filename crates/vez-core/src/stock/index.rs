@@ -31,6 +31,8 @@ pub(super) struct StockIndex {
     /// Every item ever listed.
     pub by_id: BTreeMap<String, ItemIndex>,
     pub listed: BTreeSet<ItemIndex>,
+    /// See [`SaleView::item_order`](crate::SaleView::item_order).
+    pub order: u64,
     /// Each [`Figure`], summed over the items that have only this quota, or none.
     sums: BTreeMap<Option<QuotaIndex>, [u64; 3]>,
     pub in_several_quotas: Vec<ItemIndex>,

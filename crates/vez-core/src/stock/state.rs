@@ -1,6 +1,7 @@
 //! How many units of each item there are, and how they are used.
 
 use std::collections::BTreeSet;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use minicbor::{Decode, Encode};
 use vez_journal::{
@@ -65,6 +66,10 @@ impl Stock {
 
     pub fn listed(&self) -> &[ItemIndex] {
         &self.listed
+    }
+
+    pub fn order(&self) -> u64 {
+        self.index.order
     }
 
     pub fn is_plain_room(&self) -> bool {
@@ -232,6 +237,7 @@ impl Stock {
     fn build_index(&mut self) {
         let mut index = StockIndex::default();
         index.listed.extend(&self.listed);
+        index.order = BuildHasherDefault::<DefaultHasher>::new().hash_one(&self.listed);
         for (number, item) in (0..).map(ItemIndex).zip(&self.items) {
             index.by_id.insert(item.label.id.clone(), number);
             index.count(&item.quotas, &item.units, true);

@@ -233,6 +233,13 @@ fn checkpoint() -> Checkpoint {
         urgent: false,
         tells_person: true,
     };
+    let deliveries = KeptDeliveries {
+        sent: 1,
+        errors: 2,
+        bad_addresses: 3,
+        recent: [4, 5],
+        withheld_at: Some(START),
+    };
     Checkpoint {
         settings: Shared::new(settings(&[])),
         secret: Seed([7; 32]),
@@ -263,6 +270,7 @@ fn checkpoint() -> Checkpoint {
         joins: 13,
         turns: 12,
         abandoned: 11,
+        deliveries: [(ChannelIndex(0), deliveries)].into(),
     }
 }
 

@@ -59,7 +59,7 @@ async fn make_invites(
 /// Import invite codes, or people
 ///
 /// The body is a CSV, TSV or `.xlsx` file with the column `code` and optionally `uses`, or with any of
-/// `cpf`, `email` and `account`. All its rows are taken or none. A known code gets its new `uses`, so 0
+/// `cpf`, `email` and `account`. One bad row refuses the file. A known code gets its new `uses`, so 0
 /// withdraws it. In the report, `added` counts what is new or changed, and `skipped` the rest.
 #[utoipa::path(post, path = "/v1/admin/sales/{sale}/invites/import", tag = "operator", request_body(content = String, content_type = "application/octet-stream"), responses((status = 200, description = "What was done", body = Report)))]
 async fn import_invites(State(app): State<App>, StaffSale(sale): StaffSale, body: Body) -> Reply {

@@ -32,7 +32,7 @@ struct LineDocument<'a> {
     paused: bool,
     all_held: bool,
     message: Option<&'a str>,
-    /// A digit for each item, which is an index in `labels`. Ids and names may still be secret.
+    /// A digit for each item that those in line can see, which is an index in `labels`. Ids and names may still be secret.
     items: String,
     labels: [Option<String>; 3],
 }
@@ -65,6 +65,7 @@ impl<'a> LineDocument<'a> {
             (_, true) => '2',
         };
         let label = |id| texts.text(language, id, &Default::default());
+        let shows_items = sale.shows_items && sale.state != SaleState::Scheduled;
         let last = progress.marks.last().map_or(0, |&(_, position)| position);
         Self {
             revision: shared_revision(sale),
@@ -77,7 +78,7 @@ impl<'a> LineDocument<'a> {
             paused: sale.state == SaleState::Paused,
             all_held: sale.availability == Availability::AllHeld,
             message: sale.message.as_deref().map(String::as_str),
-            items: progress.choices.iter().map(digit).collect(),
+            items: progress.choices.iter().filter(|_| shows_items).map(digit).collect(),
             labels: [None, label("option-held"), label("option-sold-out")],
         }
     }
@@ -108,7 +109,7 @@ pub(super) fn shared_revision(sale: &SaleView) -> String {
         if sale.state == SaleState::Paused { SaleState::Open } else { sale.state },
         (sale.availability == Availability::SoldOut, sale.shows_items, sale.has_waitlist),
         [settings.lobby_opens_at, settings.opens_at].map(|at| at.map(|at| at.0)),
-        (settings.line.enabled, settings.per_person, settings.items.len()),
+        (settings.line.enabled, settings.per_person, sale.item_order),
         Prices::of(sale).map(|prices| (prices.lowest, prices.highest, prices.fee, prices.shipping)),
         Vec::from_iter(lots),
     ))

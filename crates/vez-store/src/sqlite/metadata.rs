@@ -84,11 +84,7 @@ impl Metadata for Sqlite {
         let sizes =
             self.writer.run(move |db| db.prepare_cached(sql)?.query_one([], |row| row.try_into()));
         let (path, size, reusable): (String, i64, i64) = sizes.await?;
-        let disk =
-            rustix::fs::statvfs(path).ok().filter(|disk| disk.f_blocks > 0).map(|disk| Space {
-                free: disk.f_bavail.saturating_mul(disk.f_frsize),
-                total: disk.f_blocks.saturating_mul(disk.f_frsize),
-            });
+        let disk = Space::of_disk(path.as_ref());
         let limit =
             rlimit::Resource::FSIZE.get_soft().ok().filter(|&bytes| bytes != rlimit::INFINITY);
         let file =

@@ -8,13 +8,16 @@ use crate::crowd::{self, Client, Reply, bearer};
 use crate::node::{Node, SHOP, folder, sqlite_in, take_the_second_core};
 use crate::{ROUNDS, SECONDS, spread};
 
-const PAGES: usize = 100_000;
+const PAGES: usize = 115_000;
+/// At the default `admit_rate`, these are within about twelve minutes of their turn.
+const AT_THE_FRONT: usize = 15_000;
 const MEASURED: Duration = Duration::from_secs(60);
 const FORM: &str = "Content-Type: application/x-www-form-urlencoded";
 
 /// What `page.js` remembers between polls.
 struct Page {
-    cookie: String,
+    /// Its cookie, and its group for nginx's log.
+    headers: String,
     interval: Duration,
     /// While it follows the line: its rank, the document's revision, and when it must ask about itself.
     following: Option<(u32, String, Instant)>,
@@ -41,14 +44,14 @@ impl Page {
         if let Some((rank, revision, _)) =
             self.following.as_ref().filter(|own| own.2 > Instant::now())
         {
-            let line = client.ask("GET /line/drop/en", "Accept: */*", "").await;
+            let line = client.ask("GET /line/drop/en", &self.headers, "").await;
             if line.field("revision") == Some(revision)
                 && *rank > line.field("near")?.parse().ok()?
             {
                 return Some(self.next_poll());
             }
         }
-        let status = client.ask("GET /s/drop/status", &self.cookie, "").await;
+        let status = client.ask("GET /s/drop/status", &self.headers, "").await;
         self.read_status(&status).then(|| self.next_poll())
     }
 
@@ -69,7 +72,8 @@ fn arrive(node: &Node) -> Vec<Page> {
     let cookies = crowd::run(&node.address, 100, Vec::new(), |mut client, cookies| async move {
         for _ in 0..PAGES / 100 {
             let cookie = join(&mut client, "drop").await;
-            cookies.borrow_mut().push(cookie);
+            let group = if cookies.borrow().len() < AT_THE_FRONT { "front" } else { "far" };
+            cookies.borrow_mut().push(format!("{cookie}\r\nGroup: {group}"));
         }
     });
     // Until the items are revealed, and the line has a measured speed.
@@ -77,8 +81,8 @@ fn arrive(node: &Node) -> Vec<Page> {
     let (_, mut pages) =
         crowd::run(&node.address, 100, (cookies, Vec::new()), |mut client, shared| async move {
             let next = || shared.borrow_mut().0.pop();
-            while let Some(cookie) = next() {
-                let mut page = Page { cookie, interval: Duration::ZERO, following: None };
+            while let Some(headers) = next() {
+                let mut page = Page { headers, interval: Duration::ZERO, following: None };
                 page.poll(&mut client).await;
                 shared.borrow_mut().1.push(page);
             }
@@ -93,8 +97,10 @@ fn arrive(node: &Node) -> Vec<Page> {
 pub fn behind_nginx() {
     let folder = folder();
     let node = Node::vez(&sqlite_in(&folder));
-    let logged =
-        ("access_log off;", "log_format origin $upstream_addr; access_log WORK/access.log origin;");
+    let logged = (
+        "access_log off;",
+        "log_format origin $http_group:$upstream_addr; access_log WORK/access.log origin;",
+    );
     let nginx = Node::proxy(&folder, &node, &[logged]);
     let mut pages = Vec::from_iter(arrive(&node).into_iter().map(Some));
     let (began, before) = (Instant::now(), [node.cpu_time(), nginx.cpu_time()]);
@@ -117,13 +123,16 @@ pub fn behind_nginx() {
     });
     let log = std::fs::read_to_string(folder.path().join("access.log")).unwrap();
     let seconds = MEASURED.as_secs_f64();
-    let (all, passed) =
-        (log.lines().count() as f64, log.lines().filter(|line| *line != "-").count() as f64);
+    println!("| Pages | Requests a second to nginx | Those that reach Vez |\n|---|---|---|");
+    for (name, group) in [("100,000 far from the front", "far:"), ("The 15,000 ahead of them", "front:")] {
+        let upstreams = log.lines().filter_map(|line| line.strip_prefix(group));
+        let all = upstreams.clone().count() as f64 / seconds;
+        let passed = upstreams.filter(|&upstream| upstream != "-").count() as f64 / seconds;
+        println!("| {name} | {all:.0} | {passed:.0}, or 1 in {:.0} |", all / passed);
+    }
     let [vez, proxy] = [node.cpu_time() - before[0], nginx.cpu_time() - before[1]]
         .map(|time| 100.0 * time.as_secs_f64() / seconds);
-    println!("| 100,000 pages wait | Requests a second | Share of one core |\n|---|---|---|");
-    println!("| nginx | {:.0} | {proxy:.1}% |", all / seconds);
-    println!("| Vez | {:.0}, or 1 in {:.0} | {vez:.1}% |", passed / seconds, all / passed);
+    println!("\nVez takes {vez:.0}% of a core, and nginx {proxy:.0}%.");
 }
 
 pub fn whole_purchases() {

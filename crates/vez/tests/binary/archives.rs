@@ -120,3 +120,19 @@ async fn nothing_leaves_the_store_until_its_file_is_written_and_old_files_are_re
     restart_and_archive(&mut server).await;
     assert!(matches!(&files(&server)[..], [only] if *only != first));
 }
+
+#[tokio::test]
+async fn the_archive_of_a_restored_room_leaves_that_of_the_lost_history() {
+    let mut server = start(&room(), "sqlite:vez.db").await;
+    assert_eq!(server.command(&["backup", "all.vez", "--store", "sqlite:vez.db"]).0, 0);
+    churn(&server).await;
+    restart_and_archive(&mut server).await;
+
+    assert_eq!(server.command(&["restore", "all.vez", "--store", "sqlite:new.db"]).0, 0);
+    server.env[0].1 = "sqlite:new.db".into();
+    server.crash_and_restart().await;
+    server.post("@/resume", ADMIN, json!({})).await.is(200);
+    churn(&server).await;
+    restart_and_archive(&mut server).await;
+    assert_eq!(files(&server).len(), 2);
+}

@@ -20,6 +20,22 @@ async fn the_lines_document_is_the_same_for_everyone_and_names_no_item() {
         (&json!([[50, 50], [60, 60]]), &json!(true))
     );
     assert!(!reply.text.contains("secret-size"));
+    assert_eq!(document["items"], "0");
+
+    let mut revision = document["revision"].clone();
+    let mut changed = async || {
+        let read = async || {
+            Some(server.get("/line/drop/en", "").await.is(200))
+                .filter(|new| new["revision"] != revision)
+        };
+        let document = eventually("the revision changes", read).await;
+        revision = document["revision"].clone();
+        document["items"].clone()
+    };
+    server.change(|sale| sale["items"][0]["id"] = "another".into()).await;
+    assert_eq!(changed().await, "0");
+    server.change(|sale| sale["line"]["reveal"] = "turn".into()).await;
+    assert_eq!(changed().await, "");
     server.get("/line/drop/fr", "").await.refuses(404, "not_found");
     server.get("/line/other/en", "").await.refuses(404, "not_found");
 }

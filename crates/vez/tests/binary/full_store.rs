@@ -51,7 +51,7 @@ async fn a_flood_of_entries_leaves_postgres_room_if_its_url_has_a_size(database:
     );
     let used: u64 =
         database.run("SELECT pg_database_size(current_database()) >> 20").trim().parse().unwrap();
-    let (url, most) = (database.url(), used + 6);
+    let (url, most) = (database.url(), (used + 4) * 4 / 3);
     let server = node(
         &without_a_line(),
         &format!("{url}{}max_mib={most}", if url.contains('?') { '&' } else { '?' }),
