@@ -55,7 +55,8 @@ describe("SMS", TOGETHER, () => {
     await Promise.all(range(count).map((n) => sale.enter({ phone: phone(n) })));
     await until("the outage is under way", () => twilio.refused.length >= 3);
     await sale.restock();
-    await until("the offer is owed", async () => (await sale.notices()).owed > count);
+    // A message whose try gets no reply is no longer owed, but failed.
+    await until("the offer is owed", () => sale.notices().then(({ owed, failed }) => owed + failed > count));
 
     twilio.recover();
     const [offer] = await twilio.received(1, ({ body }) => body.includes("your turn"));

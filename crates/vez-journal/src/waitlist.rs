@@ -155,12 +155,3 @@ pub enum EntryEnding {
     /// The party did not come when it was called.
     #[n(8)] NoShow,
 }
-
-/// An entry that an import is about to make.
-#[derive(Clone, Debug, PartialEq, Encode, Decode)]
-#[rustfmt::skip]
-pub struct ImportRow {
-    #[n(0)] pub party: Party,
-    #[n(1)] pub priority: Priority,
-    #[n(2)] pub reach: crate::Reach,
-}

@@ -1,7 +1,7 @@
 //! Where a journal begins, once its first batches have been archived outside the store.
 
 use crate::backend::{Result, SaleEntry};
-use crate::{Head, Incarnation, JournalProblem, Store, Tail};
+use crate::{Head, Incarnation, Store};
 
 /// The names of the stored values that have a journal's start.
 pub(crate) const STARTS: &str = "journal_start:";
@@ -38,24 +38,7 @@ impl Store {
         Ok(())
     }
 
-    /// Batches that are missing after `head` are no damage if they were archived.
-    pub(crate) async fn unless_archived(
-        &self,
-        sale: Incarnation,
-        head: Head,
-        tail: Tail,
-    ) -> Result<Tail> {
-        if matches!(tail.trouble, Some(JournalProblem::Damaged(_) | JournalProblem::Halted(_)))
-            && let Some(start) = self.archived_head(sale).await?
-            && start.position > head.position
-        {
-            let trouble = Some(JournalProblem::Archived(start));
-            return Ok(Tail { batches: Vec::new(), is_end: false, trouble, ..tail });
-        }
-        Ok(tail)
-    }
-
-    async fn archived_head(&self, sale: Incarnation) -> Result<Option<Head>> {
+    pub(crate) async fn archived_head(&self, sale: Incarnation) -> Result<Option<Head>> {
         Ok(self.value(&start_name(sale)).await?.and_then(|bytes| {
             let (position, hash) = bytes.split_first_chunk()?;
             Some(Head { position: i64::from_be_bytes(*position), hash: hash.try_into().ok()? })

@@ -104,6 +104,18 @@ impl Store {
         Ok((self.unless_archived(sale, head, check(head, page)).await?, Lock(held)))
     }
 
+    /// Batches that are missing after `head` are no damage if they were archived.
+    async fn unless_archived(&self, sale: Incarnation, head: Head, tail: Tail) -> Result<Tail> {
+        if matches!(tail.trouble, Some(JournalProblem::Damaged(_) | JournalProblem::Halted(_)))
+            && let Some(start) = self.archived_head(sale).await?
+            && start.position > head.position
+        {
+            let trouble = Some(JournalProblem::Archived(start));
+            return Ok(Tail { batches: Vec::new(), is_end: false, trouble, ..tail });
+        }
+        Ok(tail)
+    }
+
     /// If the reply is lost, sends the same bytes again for a while, to learn whether they are
     /// stored. If the sale has ended, `expires_at` is when the database may delete it.
     pub async fn append(

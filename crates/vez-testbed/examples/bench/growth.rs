@@ -1,5 +1,6 @@
 //! A line that grows to ten million, and a waiting room that never ends.
 
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
@@ -119,7 +120,9 @@ fn restart(node: Node, folder: &TempDir) -> (Node, f64) {
 pub fn soak() {
     let folder = folder();
     let node = Node::alone(&folder);
-    println!("| Minute | Visitors so far | Memory |\n|---|---|---|");
+    println!(
+        "| Minute | Visitors so far | Memory | The store | The archive |\n|---|---|---|---|---|"
+    );
     let mut visitors = 0;
     for minute in (2..=20).step_by(2) {
         let until = Instant::now() + Duration::from_secs(120);
@@ -132,6 +135,19 @@ pub fn soak() {
                 *visitors.borrow_mut() += 1;
             }
         });
-        println!("| {minute} | {visitors} | {:.0} MiB |", node.resident_mib());
+        let [store, archive] =
+            ["vez.db", "archive"].map(|name| size_on_disk(&folder.path().join(name)) >> 20);
+        println!(
+            "| {minute} | {visitors} | {:.0} MiB | {store} MiB | {archive} MiB |",
+            node.resident_mib()
+        );
+    }
+}
+
+/// In bytes, of a file or a whole folder.
+fn size_on_disk(path: &Path) -> u64 {
+    match path.read_dir() {
+        Ok(files) => files.flatten().map(|file| size_on_disk(&file.path())).sum(),
+        Err(_) => path.metadata().map_or(0, |file| file.len()),
     }
 }

@@ -124,7 +124,9 @@ pub fn behind_nginx() {
     let log = std::fs::read_to_string(folder.path().join("access.log")).unwrap();
     let seconds = MEASURED.as_secs_f64();
     println!("| Pages | Requests a second to nginx | Those that reach Vez |\n|---|---|---|");
-    for (name, group) in [("100,000 far from the front", "far:"), ("The 15,000 ahead of them", "front:")] {
+    for (name, group) in
+        [("100,000 far from the front", "far:"), ("The 15,000 ahead of them", "front:")]
+    {
         let upstreams = log.lines().filter_map(|line| line.strip_prefix(group));
         let all = upstreams.clone().count() as f64 / seconds;
         let passed = upstreams.filter(|&upstream| upstream != "-").count() as f64 / seconds;
