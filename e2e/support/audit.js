@@ -26,8 +26,8 @@ export async function saveReceipt(tab) {
   return { name: download.suggestedFilename(), text: await readFile(await download.path(), "utf8") };
 }
 
-/** Runs docs/check-draw.py, which shares no code with Vez. Gives the numbers in its `order`, and any `complaint`. */
+/** Runs docs/internals/check-draw.py, which shares no code with Vez. Gives the numbers in its `order`, and any `complaint`. */
 export function recompute(draw, hash) {
-  const { stdout, stderr } = spawnSync("python3", [join(REPOSITORY, "docs/check-draw.py"), hash], { input: JSON.stringify(draw), encoding: "utf8" });
+  const { stdout, stderr } = spawnSync("python3", [join(REPOSITORY, "docs/internals/check-draw.py"), hash], { input: JSON.stringify(draw), encoding: "utf8" });
   return { order: stdout.match(/\d+/g)?.map(Number), complaint: stderr };
 }
