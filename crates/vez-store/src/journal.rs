@@ -105,7 +105,12 @@ impl Store {
     }
 
     /// Batches that are missing after `head` are no damage if they were archived.
-    async fn unless_archived(&self, sale: Incarnation, head: Head, tail: Tail) -> Result<Tail> {
+    async fn unless_archived(
+        &self,
+        sale: Incarnation,
+        head: Head,
+        tail: Tail,
+    ) -> Result<Tail, StoreError> {
         if matches!(tail.trouble, Some(JournalProblem::Damaged(_) | JournalProblem::Halted(_)))
             && let Some(start) = self.archived_head(sale).await?
             && start.position > head.position
