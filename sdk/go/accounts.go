@@ -19,8 +19,18 @@ const (
 	maxAccountLife  = 24 * time.Hour
 )
 
-// SignAccount vouches for a signed-in customer, in one sale or alias. A life of 0 means an hour.
-// It makes no request.
+// SignAccount makes a token that vouches for a signed-in customer. It makes no request.
+//
+// A sale with `identity: [account]` sends visitors to its `account_url`. Sign the customer in there,
+// and send them back with this token through PageURL. In the API, the token is the `account` of a
+// join.
+//
+//   - `sale` is the id or alias of the one sale that accepts the token.
+//   - `account` is your own id for the customer. It has 1 to 254 bytes of UTF-8.
+//   - `life` is how long the token lasts, from a second to a day. Zero means an hour.
+//
+// A value outside these limits is an error. The token is an HS256 JWT with the claims `sub`, `aud` and
+// `exp`. Its key is the SHA-256 of the shop key.
 func (c *Client) SignAccount(sale, account string, life time.Duration) (string, error) {
 	if life == 0 {
 		life = time.Hour
@@ -54,11 +64,15 @@ func (c *Client) SignAccount(sale, account string, life time.Duration) (string, 
 type PageOptions struct {
 	// AccountToken comes from SignAccount.
 	AccountToken string
-	ReturnTo     string
-	Invite       string
+	// ReturnTo is where the visitor goes at their turn. If `return_to` came in the query of your
+	// `account_url`, hand it back here.
+	ReturnTo string
+	// Invite is an invite code. If `invite` came in the query of your `account_url`, hand it back
+	// here.
+	Invite string
 }
 
-// PageURL gives the address of a sale's page.
+// PageURL gives the address of a sale's page, as visitors reach it. It makes no request.
 func (c *Client) PageURL(sale string, options PageOptions) string {
 	address, separator := c.publicURL+"/s/"+url.PathEscape(sale), "?"
 	for _, field := range [][2]string{{"account", options.AccountToken}, {"return_to", options.ReturnTo}, {"invite", options.Invite}} {

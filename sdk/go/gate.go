@@ -18,37 +18,66 @@ const maxForwardedBytes = 16 << 10
 
 // GateConfig says which gate to ask. URL and Sale are required.
 type GateConfig struct {
-	// URL is where this server reaches Vez.
+	// URL is where your server reaches Vez. It may have a path prefix.
 	URL string
 	// Sale is a sale's id or alias.
 	Sale string
-	// Origin is the shop's own, as visitors see it. Without it, the request's is used.
+	// Origin is the shop's own origin as visitors see it, such as `https://loja.example`. Set it
+	// behind a proxy that ends TLS. The default is the request's origin.
 	Origin string
-	// FailOpen admits everyone while Vez is down.
+	// FailOpen admits everyone while Vez is down. It is off by default. An overloaded Vez looks like
+	// one that is down, so this can admit a crowd at its peak.
 	FailOpen bool
-	// Timeout is 2 seconds by default.
+	// Timeout is how long to wait for Vez. The default is 2 seconds.
 	Timeout time.Duration
-	// OnError hears why the gate gave no verdict. The default logs it.
+	// OnError gets the reason when the gate gives no verdict. The default writes it to the standard
+	// logger.
 	OnError func(error)
-	// Transport replaces the package's own.
+	// Transport replaces the package's own HTTP transport.
 	Transport http.RoundTripper
 }
 
-// Admission says why a request got through. A field is zero where it does not apply, as on a bypass.
+// Admission says why a request got through the gate.
+//
+// A field is zero where it does not apply, as when a bypass rule admitted the request.
 type Admission struct {
-	Sale       string
-	Place      int
-	Hold       string
+	// Sale is the sale's id.
+	Sale string
+	// Place is the number of the visitor's place. A buyer from the waitlist has none.
+	Place int
+	// Hold is the id of the visitor's open hold, or of the one just bought.
+	Hold string
+	// FailedOpen says whether the request got through only because Vez was down and FailOpen is on.
 	FailedOpen bool
 }
 
-// AdmissionFrom takes a request's context. It gives false if the request has not been through a gate.
+// AdmissionFrom gives the Admission in a request's context. It gives false if the request has not been
+// through a gate.
 func AdmissionFrom(ctx context.Context) (Admission, bool) {
 	admission, ok := ctx.Value(admissionKey{}).(Admission)
 	return admission, ok
 }
 
-// NewGate gives middleware that lets only admitted requests go on.
+// NewGate makes net/http middleware that lets only admitted requests reach your handler.
+//
+// Before each request it asks Vez's gate, `GET /v1/gate/{sale}`. Your handler reads the Admission with
+// AdmissionFrom.
+//
+// The visitor gets:
+//
+//   - Your page, if Vez or one of its bypass rules admits them.
+//   - 303 to the sale's page, if it is not their turn.
+//   - 503, if Vez is unreachable, answers 5xx or takes longer than Timeout. With FailOpen, they get
+//     your page.
+//   - 502, if Vez gives any other answer, as for an unknown sale.
+//   - 400, if the headers to forward are over 16 KiB or have a control character.
+//
+// The gate needs Vez's cookie. So serve Vez under a path of the shop's host, or on a subdomain with
+// `cookie_domain` set and the shop in `allowed_origins`. The middleware forwards only the cookies
+// whose names start with "vez", and also `Authorization` and `Vez-Staff-Key`. For bypass rules by
+// network, Vez's `trusted_proxies` must have the shop's server and its proxies.
+//
+// Keep your sign-in and your webhooks' routes outside the gate.
 func NewGate(config GateConfig) (func(http.Handler) http.Handler, error) {
 	address, err := baseURL(config.URL, "")
 	if err != nil {

@@ -26,16 +26,22 @@ const (
 	maxReplyBytes = 4 << 20
 )
 
-// Error says that a call was refused, or got no usable reply. Branch on Code. Besides the API's
-// codes there are "unreachable", with Status 0, and "unexpected_reply".
+// Error says that a call was refused, or got no usable reply. Branch on Code.
 type Error struct {
-	Status int    `json:"-"`
-	Code   string `json:"code"`
+	// Status is the HTTP status, or 0 if no reply came.
+	Status int `json:"-"`
+	// Code is one of the API's error codes, or one of the SDK's two. "unreachable" means that no reply
+	// came, so the call may have taken effect. "unexpected_reply" means that the reply was not Vez's,
+	// such as a proxy's error page.
+	Code string `json:"code"`
+	// Detail is an explanation for people. Its wording may change.
 	Detail string `json:"detail"`
-	Field  string `json:"field"`
-	cause  error
+	// Field is the request's field that is at fault, if there is one.
+	Field string `json:"field"`
+	cause error
 }
 
+// Error gives the code and the detail.
 func (e *Error) Error() string { return "vez: " + e.Code + ": " + e.Detail }
 
 // Unwrap gives the reason why Vez was unreachable.

@@ -19,46 +19,58 @@ const (
 	fetchTimeout = 5 * time.Second
 )
 
-// ErrInvalidPass says that a pass is forged, has ended, or is for something else.
+// ErrInvalidPass says that a pass is forged, has ended, or is for another sale or of another kind.
+// Test for it with errors.Is.
 var ErrInvalidPass = errors.New("vez: invalid pass")
 
 // PassKind is what a pass proves.
 type PassKind string
 
-// The kinds that a check can ask for.
 const (
-	AnyPass  PassKind = ""
+	// AnyPass accepts a pass of either kind.
+	AnyPass PassKind = ""
+	// TurnPass proves a turn.
 	TurnPass PassKind = "turn"
+	// HoldPass proves an open hold.
 	HoldPass PassKind = "hold"
 )
 
-// Pass is a pass's claims. Hold and Items come with a HoldPass.
+// Pass has the claims of a pass, which is signed proof of a turn or a hold.
 type Pass struct {
-	Issuer  string `json:"iss"`
-	Sale    string `json:"aud"`
+	// Issuer is Vez's `public_url`, with no slash at the end.
+	Issuer string `json:"iss"`
+	// Sale is the sale's id.
+	Sale string `json:"aud"`
+	// Subject is an opaque id of the place, the entry or the direct hold.
 	Subject string `json:"sub"`
-	ID      string `json:"jti"`
-	// Expires is in seconds since the epoch.
-	Expires int64    `json:"exp"`
-	Kind    PassKind `json:"kind"`
-	Hold    string   `json:"hold"`
-	Items   Items    `json:"items"`
+	// ID is an id that stays the same until the turn, the hold or its deadline changes.
+	ID string `json:"jti"`
+	// Expires is the deadline of the turn or hold, in seconds since 1970.
+	Expires int64 `json:"exp"`
+	// Kind is what the pass proves: TurnPass or HoldPass.
+	Kind PassKind `json:"kind"`
+	// Hold is the hold's id, only in a pass for a hold.
+	Hold string `json:"hold"`
+	// Items has the hold's quantities by item id, only in a pass for a hold.
+	Items Items `json:"items"`
 }
 
 // PassConfig says whose passes to accept. URL is required.
 type PassConfig struct {
-	// URL is where this server reaches Vez.
+	// URL is where your server reaches Vez. It may have a path prefix.
 	URL string
-	// PublicURL is the passes' issuer, if that is not URL.
+	// PublicURL is where visitors reach Vez, if that is not URL. It is the passes' issuer.
 	PublicURL string
-	// JWKS is the text of /.well-known/jwks.json. With it, nothing is fetched.
+	// JWKS is the text of `/.well-known/jwks.json`. With it, nothing is fetched.
 	JWKS []byte
-	// Transport replaces the package's own.
+	// Transport replaces the package's own HTTP transport.
 	Transport http.RoundTripper
 }
 
-// PassVerifier checks passes with Vez's public keys. Keep one, since it caches them. Goroutines can
-// share it.
+// PassVerifier checks passes offline, with Vez's public keys.
+//
+// Keep one verifier, since it caches the keys. It fetches them at its first use. It fetches them again
+// when a pass names an unknown key, at most every 30 seconds. Goroutines can share it.
 type PassVerifier struct {
 	api     api
 	issuer  string
@@ -72,7 +84,7 @@ type PassVerifier struct {
 	keys  map[string]ed25519.PublicKey
 }
 
-// NewPassVerifier checks the configuration, and makes no request.
+// NewPassVerifier makes a PassVerifier. It fails for a malformed URL or JWKS, and makes no request.
 func NewPassVerifier(config PassConfig) (*PassVerifier, error) {
 	address, err := baseURL(config.URL, "")
 	if err != nil {
@@ -93,7 +105,15 @@ func NewPassVerifier(config PassConfig) (*PassVerifier, error) {
 	return v, nil
 }
 
-// Verify fails with ErrInvalidPass, or with an *Error if the keys cannot be fetched.
+// Verify checks a pass's algorithm, signature, issuer, sale and expiry, and gives its claims.
+//
+// `sale` is the sale's id, not an alias. Unless `kind` is AnyPass, the pass must be of that kind.
+//
+// A signature proves only what was true when the pass was made. To learn whether the hold was released
+// or paid since then, use Client.VerifyPass.
+//
+// It fails with ErrInvalidPass for a bad pass, and with an *Error if it has no keys and cannot fetch
+// them.
 func (v *PassVerifier) Verify(ctx context.Context, token, sale string, kind PassKind) (*Pass, error) {
 	var header struct {
 		Alg string `json:"alg"`

@@ -23,51 +23,68 @@ const (
 
 // SendConfig says where and how to send.
 type SendConfig struct {
-	// URL is where each item goes.
+	// URL is where each item goes. Other users of the machine can see it in `ps`.
 	URL string
-	// Headers stay off the command line, so they may be secret.
+	// Headers go with each request. They reach the command through its environment, so they
+	// may be secret.
 	Headers map[string]string
-	// Rate is a ceiling, such as "100/s".
+	// Rate is a ceiling, such as "100/s". The default is none.
 	Rate string
-	// Args has any other options of `vez send`.
+	// Args has any other options of `vez send`. Other users of the machine can see them in `ps`.
 	Args []string
-	// Binary is "vez", on the PATH, by default.
+	// Binary is the path of the `vez` command. The default is `vez` on the `PATH`.
 	Binary string
 }
 
-// SendResult says how an item ended.
+// SendResult says how one item of Send ended.
 type SendResult struct {
-	// Line counts items from 1.
-	Line int             `json:"line"`
-	ID   json.RawMessage `json:"id"`
-	// Outcome is sent, failed, or unknown if it may have arrived.
-	Outcome  string `json:"outcome"`
-	Status   int    `json:"status"`
-	Attempts int    `json:"attempts"`
-	Body     string `json:"body"`
-	Error    string `json:"error"`
+	// Line is the item's position in the input, from 1.
+	Line int `json:"line"`
+	// ID is the item's own `id`, if it is an object that has one.
+	ID json.RawMessage `json:"id"`
+	// Outcome is "sent", "failed", or "unknown" if the item may have arrived.
+	Outcome string `json:"outcome"`
+	// Status is the HTTP status of the reply to its last try, if there was a reply.
+	Status int `json:"status"`
+	// Attempts is the number of its tries in this run, throttled ones included.
+	Attempts int `json:"attempts"`
+	// Body is the body of that reply.
+	Body string `json:"body"`
+	// Error says why the item is not "sent".
+	Error string `json:"error"`
 }
 
-// SendError says that `vez send` did not send everything.
+// SendError says that `vez send` did not send every item. Its Reason is one of these:
+//
+//   - "failed" (exit status 1): some items are "failed" or "unknown", or the state file could not be
+//     written.
+//   - "usage" (2): an option is wrong, and nothing was sent.
+//   - "stopped" (75): it stopped early. If Args has `--state`, send the same items again to resume.
+//   - "crashed": any other exit status.
 type SendError struct {
-	// Status is the exit status, or -1 if a signal ended it.
+	// Status is the command's exit status, or -1 if a signal ended it.
 	Status int
-	// Reason is failed (some items were not sent), usage (nothing was), stopped (it ended early, and
-	// can resume) or crashed.
+	// Reason is what the exit status means.
 	Reason string
-	// Detail is the end of its standard error.
+	// Detail is the end of the command's standard error.
 	Detail string
 }
 
+// Error gives the exit status, the reason and the detail.
 func (e *SendError) Error() string {
 	return fmt.Sprintf("vez send ended with status %d (%s): %s", e.Status, e.Reason, e.Detail)
 }
 
-// Send POSTs each item as JSON, as fast as the receiver allows, until items is closed. It calls each
-// with the results as they end, and then fails with a *SendError unless every item was sent.
+// Send POSTs each item as JSON, as fast as the receiver allows.
 //
-// An error from each, or the end of ctx, ends the command and is returned. Send can return before
-// it has read all the items, so whatever writes them must be able to give up.
+// It runs the command `vez send`, and needs no server. It reads `items` until you close the channel,
+// and calls the function `each` with every result as it ends.
+//
+// After the last result, it returns a *SendError unless every item was sent.
+//
+// To stop early, end the context or return an error from `each`. Send then ends the command, and
+// returns that error. An item that is not JSON does the same. Send can return before it has read all
+// the items, so whatever writes them must be able to give up.
 func Send[T any](ctx context.Context, config SendConfig, items <-chan T, each func(SendResult) error) error {
 	command, err := config.command()
 	if err != nil {

@@ -16,25 +16,39 @@ import (
 // The tolerance of the Standard Webhooks libraries, which the other SDKs use.
 const webhookToleranceSeconds = 5 * 60
 
-// ErrInvalidWebhook says that a webhook is forged, stale or malformed.
+// ErrInvalidWebhook says that a webhook is forged or malformed, or that its timestamp is too far from
+// now. Test for it with errors.Is.
 var ErrInvalidWebhook = errors.New("vez: invalid webhook")
 
-// Event is a webhook. A repeat has the same ID.
+// Event is what a webhook reports. Webhooks come at least once, and in no fixed order.
 type Event struct {
-	ID        string    `json:"-"`
-	Type      string    `json:"type"`
+	// ID is the webhook's id. A repeat has the same one.
+	ID string `json:"-"`
+	// Type is what happened, such as "hold.lapsed".
+	Type string `json:"type"`
+	// Timestamp is when it happened.
 	Timestamp time.Time `json:"timestamp"`
-	// Data has everything, the fields below included.
-	Data   json.RawMessage `json:"data"`
-	Sale   string          `json:"sale"`
-	Hold   *Hold           `json:"hold"`
-	Entry  *Entry          `json:"entry"`
-	Offer  *Offer          `json:"offer"`
-	Refund *Refund         `json:"refund"`
+	// Data is all of the event's data, the fields below included.
+	Data json.RawMessage `json:"data"`
+	// Sale is the sale's id.
+	Sale string `json:"sale"`
+	// Hold is the hold, if the event has one.
+	Hold *Hold `json:"hold"`
+	// Entry is the entry, if the event has one.
+	Entry *Entry `json:"entry"`
+	// Offer is the offer, if the event has one.
+	Offer *Offer `json:"offer"`
+	// Refund is the refund, if the event has one.
+	Refund *Refund `json:"refund"`
 }
 
-// VerifyWebhook checks the raw body's signature, and that it was made within five minutes of now.
-// It fails with ErrInvalidWebhook.
+// VerifyWebhook checks that a webhook came from Vez, and gives its event.
+//
+// `secret` is the webhook channel's secret. `body` is the request's raw body, not parsed JSON.
+// `header` has the request's headers.
+//
+// One of the webhook's signatures must match, and its timestamp must be within five minutes of now.
+// Otherwise it fails with ErrInvalidWebhook. A secret that is empty or not base64 gives another error.
 func VerifyWebhook(secret string, body []byte, header http.Header) (*Event, error) {
 	key, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(strings.TrimPrefix(secret, "whsec_"), "="))
 	if err != nil || len(key) == 0 {

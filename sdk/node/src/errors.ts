@@ -1,14 +1,18 @@
-/**
- * A call was refused, or got no usable reply. Branch on `code`. Besides the API's codes there are
- * `unreachable`, with `status` 0, and `unexpected_reply`.
- */
+/** Says that a call was refused, or got no usable reply. Branch on `code`. */
 export class VezError extends Error {
   override readonly name = "VezError";
 
   constructor(
+    /** The HTTP status, or 0 if no reply came. */
     readonly status: number,
+    /**
+     * One of the API's error codes, or one of the SDK's two. `unreachable` means that no reply came, so the call may
+     * have taken effect. `unexpected_reply` means that the reply was not Vez's, such as a proxy's error page.
+     */
     readonly code: string,
+    /** An explanation for people. Its wording may change. */
     readonly detail: string,
+    /** The request's field that is at fault, if there is one. */
     readonly field?: string,
     options?: ErrorOptions,
   ) {
@@ -16,25 +20,34 @@ export class VezError extends Error {
   }
 }
 
-/** The pass is forged, has ended, or is for something else. */
+/** Says that a pass is forged, has ended, or is for another sale or of another kind. */
 export class InvalidPassError extends Error {
   override readonly name = "InvalidPassError";
 }
 
-/** The webhook is forged, stale or malformed. */
+/** Says that a webhook is forged or malformed, or that its timestamp is too far from now. */
 export class InvalidWebhookError extends Error {
   override readonly name = "InvalidWebhookError";
 }
 
-/** `vez send` did not send everything. `detail` is the end of its standard error. */
+/**
+ * Says that `vez send` did not send every item. Its `reason` is one of these:
+ *
+ * - `failed` (exit status 1): some items are `failed` or `unknown`, or the state file could not be written.
+ * - `usage` (2): an option is wrong, and nothing was sent.
+ * - `stopped` (75): it stopped early. If `args` has `--state`, send the same items again to resume.
+ * - `crashed`: any other exit status.
+ */
 export class SendError extends Error {
   override readonly name = "SendError";
-  /** `failed`: some items were not sent. `usage`: nothing was. `stopped`: it ended early, and can resume. */
+  /** What the exit status means. */
   readonly reason: "failed" | "usage" | "stopped" | "crashed";
 
   /** `status` is -1 if a signal ended it. */
   constructor(
+    /** The command's exit status, or -1 if a signal ended it. */
     readonly status: number,
+    /** The end of the command's standard error. */
     readonly detail: string,
   ) {
     const reason = REASONS.get(status) ?? "crashed";
@@ -49,17 +62,27 @@ const REASONS = new Map<number, SendError["reason"]>([
   [75, "stopped"],
 ]);
 
-/** `paced` stopped before every item had a result. */
+/**
+ * Says that `paced` ended before every item had a result. Its `reason` is one of these:
+ *
+ * - `down`: the receiver accepted nothing for `giveUpAfter`.
+ * - `unauthorized`: the receiver keeps refusing the credentials.
+ * - `usage`: an option is wrong, and nothing was sent.
+ * - `crashed`: the command ended by surprise. Calls that were running may have arrived.
+ *
+ * For an array, what is left is `[...error.unfinished, ...items.slice(error.taken)]`.
+ */
 export class PacedError<Item = unknown> extends Error {
   override readonly name = "PacedError";
 
   constructor(
-    /** `down`: the receiver accepts nothing. `unauthorized`: it refuses the credentials. `usage`: an option is wrong. */
+    /** Why the run ended. */
     readonly reason: "down" | "unauthorized" | "usage" | "crashed",
+    /** An explanation for people. */
     readonly detail: string,
-    /** The items that were taken from the input and have no result, in their order. */
+    /** The items that were taken and got no result, in their order. Some of them may have been tried. */
     readonly unfinished: Item[],
-    /** How many items were taken from the input. */
+    /** The number of items that were taken from the input. */
     readonly taken: number,
     options?: ErrorOptions,
   ) {

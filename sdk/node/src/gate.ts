@@ -9,26 +9,41 @@ const MAX_FORWARDED_BYTES = 16 * 1024;
 const MAX_REPLY_HEAD_BYTES = 256 * 1024;
 const UNSENDABLE = /[^\t\x20-\x7e\x80-\xff]/;
 
+/** The options of `gate`. */
 export interface GateOptions {
-  /** Where this server reaches Vez. */
+  /** Where your server reaches Vez. It may have a path prefix. */
   url: string;
   /** A sale's id or alias. */
   sale: string;
-  /** The shop's own origin, as visitors see it. Without it, the request's is used. */
+  /**
+   * The shop's own origin as visitors see it, such as `https://loja.example`. Set it behind a proxy that ends TLS. The
+   * default is the request's origin.
+   */
   origin?: string | undefined;
-  /** Admits everyone while Vez is down. */
+  /**
+   * Admits everyone while Vez is down. It is off by default. An overloaded Vez looks like one that is down, so this can
+   * admit a crowd at its peak.
+   */
   failOpen?: boolean;
-  /** The default is 2 seconds. */
+  /** How long to wait for Vez. The default is 2 seconds. */
   timeoutMs?: number;
-  /** Hears why the gate gave no verdict. The default is `console.warn`. */
+  /** Gets the reason when the gate gives no verdict. The default writes it with `console.warn`. */
   onError?: (error: Error) => void;
 }
 
-/** Why a request got through. A field is undefined where it does not apply, as on a bypass. */
+/**
+ * Says why a request got through the gate.
+ *
+ * A field is `undefined` where it does not apply, as when a bypass rule admitted the request.
+ */
 export interface Admission {
+  /** The sale's id. */
   sale?: string | undefined;
+  /** The number of the visitor's place. A buyer from the waitlist has none. */
   place?: number | undefined;
+  /** The id of the visitor's open hold, or of the one just bought. */
   hold?: string | undefined;
+  /** Whether the request got through only because Vez was down and `failOpen` is on. */
   failedOpen: boolean;
 }
 
@@ -36,12 +51,32 @@ type Verdict = Admission | { status: number; location?: string };
 
 const admissions = new WeakMap<IncomingMessage, Admission>();
 
-/** Gives undefined for a request that has not been through `gate`. */
+/** Gives the `Admission` of a request, or `undefined` if the request has not been through `gate`. */
 export function admissionOf(request: IncomingMessage): Admission | undefined {
   return admissions.get(request);
 }
 
-/** Express or Connect middleware that lets only admitted requests go on. */
+/**
+ * Makes Express or Connect middleware that lets only admitted requests reach your handlers.
+ *
+ * Before each request it asks Vez's gate, `GET /v1/gate/{sale}`. Your handler reads the `Admission` with `admissionOf`.
+ *
+ * The visitor gets:
+ *
+ * - Your page, if Vez or one of its bypass rules admits them.
+ * - 303 to the sale's page, if it is not their turn.
+ * - 503, if Vez is unreachable, answers 5xx or takes longer than `timeoutMs`. With `failOpen`, they get your page.
+ * - 502, if Vez gives any other answer, as for an unknown sale.
+ * - 400, if the headers to forward are over 16 KiB or have a control character.
+ *
+ * The gate needs Vez's cookie. So serve Vez under a path of the shop's host, or on a subdomain with `cookie_domain` set
+ * and the shop in `allowed_origins`. The middleware forwards only the cookies whose names start with `vez`, and also
+ * `Authorization` and `Vez-Staff-Key`. For bypass rules by network, Vez's `trusted_proxies` must have the shop's server
+ * and its proxies.
+ *
+ * Keep your sign-in and your webhooks' routes outside the gate. Node's `upgrade` event passes no middleware, so
+ * websockets are not gated.
+ */
 export function gate(options: GateOptions): (request: IncomingMessage, response: ServerResponse, next: (error?: unknown) => void) => void {
   checkOptions(options, ["url", "sale", "origin", "failOpen", "timeoutMs", "onError"]);
   const { failOpen = false, timeoutMs = 2000, onError = (error: Error) => console.warn(`vez: ${error.message}`) } = options;

@@ -1,4 +1,9 @@
-/** The shop's side of Vez: holds, passes, webhooks, the gate and paced sending. */
+/**
+ * The shop's side of Vez: holds, passes, webhooks, the gate and paced sending.
+ *
+ * Options are in camel case, such as `expiresAt`, and an unknown one is a `TypeError`. Resources keep the API's field
+ * names, such as `expires_at`, and their times are RFC 3339 strings.
+ */
 export { Client, type CallOptions, type ClientOptions } from "./client.js";
 export { InvalidPassError, InvalidWebhookError, PacedError, SendError, VezError } from "./errors.js";
 export { admissionOf, gate, type Admission, type GateOptions } from "./gate.js";

@@ -1,6 +1,6 @@
 // Checks of options, for callers whose types are not checked.
 
-/** For a call that has no options. */
+/** The options of a call that has none. Any option is a `TypeError`. */
 export type NoOptions = Record<string, never>;
 
 /** Throws a `TypeError` for a name that is not in `known`, since a misspelt one would have no effect. */

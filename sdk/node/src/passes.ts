@@ -9,16 +9,22 @@ import { checkOptions } from "./options.js";
 const REFETCH_AFTER_MS = 30_000;
 const FETCH_TIMEOUT_MS = 5000;
 
+/** The options of `PassVerifier`. */
 export interface PassVerifierOptions {
-  /** Where this server reaches Vez. */
+  /** Where your server reaches Vez. It may have a path prefix. */
   url: string;
-  /** The passes' issuer, if that is not `url`. */
+  /** Where visitors reach Vez, if that is not `url`. It is the passes' issuer. */
   publicUrl?: string | undefined;
-  /** What `/.well-known/jwks.json` has. With it, nothing is fetched. */
+  /** The parsed content of `/.well-known/jwks.json`. With it, nothing is fetched. */
   jwks?: { keys: object[] };
 }
 
-/** Checks passes with Vez's public keys. Keep one, since it caches them. */
+/**
+ * Checks passes offline, with Vez's public keys.
+ *
+ * Keep one verifier, since it caches the keys. It fetches them at its first use. It fetches them again when a pass
+ * names an unknown key, at most every 30 seconds.
+ */
 export class PassVerifier {
   readonly #api: Api;
   readonly #issuer: string;
@@ -35,7 +41,17 @@ export class PassVerifier {
     this.#nextFetch = jwks ? Infinity : -Infinity;
   }
 
-  /** Rejects with an `InvalidPassError`, or a `VezError` if the keys cannot be fetched. */
+  /**
+   * Checks a pass's algorithm, signature, issuer, sale and expiry, and gives its claims.
+   *
+   * `sale` is the sale's id, not an alias. If you give `kind`, the pass must be of that kind.
+   *
+   * A signature proves only what was true when the pass was made. To learn whether the hold was released or paid since
+   * then, use `Client.verifyPass`.
+   *
+   * It rejects with an `InvalidPassError` for a bad pass, and with a `VezError` if it has no keys and cannot fetch
+   * them.
+   */
   async verify(token: string, sale: string, options: { kind?: "turn" | "hold" } = {}): Promise<Pass> {
     checkOptions(options, ["kind"]);
     try {

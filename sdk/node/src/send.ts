@@ -10,35 +10,49 @@ const GRACE_MS = 2000;
 /** Enough for the closing summary. */
 const KEPT_LOG_CHARACTERS = 4096;
 
+/** The options of `send`. */
 export interface SendOptions {
-  /** Where each item goes. */
+  /** Where each item goes. Other users of the machine can see it in `ps`. */
   url?: string;
-  /** These stay off the command line, so they may be secret. */
+  /** The headers of each request. They reach the command through its environment, so they may be secret. */
   headers?: Record<string, string>;
-  /** A ceiling, such as "100/s". */
+  /** A ceiling, such as `"100/s"`. The default is none. */
   rate?: string;
-  /** Any other options of `vez send`. */
+  /** Any other options of `vez send`. Other users of the machine can see them in `ps`. */
   args?: string[];
-  /** The default is the program in this package, if it has one, or else `vez` on the PATH. */
+  /**
+   * The path of the `vez` command. The default is the one in this package, if it has one, or else `vez` on the `PATH`.
+   */
   binary?: string;
 }
 
-/** How an item ended. */
+/** Says how one item of `send` ended. */
 export interface SendResult {
-  /** Counts items from 1. */
+  /** The item's position in the input, from 1. */
   line: number;
+  /** The item's own `id`, if it is an object that has one. */
   id: unknown;
-  /** `unknown` means that it may have arrived. */
+  /** It is `sent`, `failed`, or `unknown` if the item may have arrived. */
   outcome: "sent" | "failed" | "unknown";
+  /** The HTTP status of the reply to its last try, if there was a reply. */
   status: number | null;
+  /** The number of its tries in this run, throttled ones included. */
   attempts: number;
+  /** The body of that reply. */
   body: string | null;
+  /** Why the item is not `sent`. */
   error: string | null;
 }
 
 /**
- * POSTs each item as JSON, as fast as the receiver allows, and yields results as they end. After the
- * last one, it throws a `SendError` unless every item was sent. Leaving the loop ends the command.
+ * POSTs each item as JSON, as fast as the receiver allows.
+ *
+ * It runs the command `vez send`, and needs no server. It yields each result as it ends. Nothing starts until you loop
+ * over it.
+ *
+ * After the last result, it throws a `SendError` unless every item was sent. Leaving the loop ends the command.
+ *
+ * If `items` throws, or an item is not JSON, the command ends and the loop throws that error.
  */
 export async function* send(items: Iterable<unknown> | AsyncIterable<unknown>, options: SendOptions): AsyncGenerator<SendResult, void> {
   checkOptions(options, ["url", "headers", "rate", "args", "binary"]);

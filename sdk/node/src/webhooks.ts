@@ -5,8 +5,13 @@ import type { WebhookEvent } from "./models.js";
 import { checkOptions, type NoOptions } from "./options.js";
 
 /**
- * Checks the raw body's signature, and that it was made within five minutes of now.
- * Throws an `InvalidWebhookError`.
+ * Checks that a webhook came from Vez, and gives its event.
+ *
+ * `secret` is the webhook channel's secret. `body` is the request's raw body, not parsed JSON. `headers` are the
+ * request's headers, with names in any case.
+ *
+ * One of the webhook's signatures must match, and its timestamp must be within five minutes of now. Otherwise it throws
+ * an `InvalidWebhookError`. An empty secret is a `TypeError`.
  */
 export function verifyWebhook(
   secret: string,

@@ -8,9 +8,38 @@ import { Run } from "./run.js";
 const MAX_TIME_MS = 2 ** 31 - 1;
 
 /**
- * Calls `call` for each item, as fast as the receiver allows, and yields results as they end. An item
- * that fails is a result too. It throws a `PacedError` if the receiver stays down or refuses the
- * credentials. Leaving the loop starts no more calls, and aborts those that are running.
+ * Calls your function for each item, as fast as the receiver allows.
+ *
+ * It finds the rate limit, obeys the receiver's hints, and retries what is safe to retry. It runs the command
+ * `vez pace`, and needs no server. Your items never leave your program.
+ *
+ * Loop over it with `for await`. `call` is your function, and `PacedOptions` lists the options.
+ *
+ * Results come in the order in which they end. Items are read about 16 ahead of the calls, and reading stops while you
+ * take no results. A failed item is a result, not an error. If the run cannot go on, the loop throws a `PacedError`
+ * after the last result.
+ *
+ * Make one request in your function, since a retry calls all of it again. Turn off your client library's own retries,
+ * because they hide refusals from the pacer. `paced` adds no `Idempotency-Key` and keeps no state file, so record the
+ * results yourself if a run must resume after a crash.
+ *
+ * Unless `classify` gives its own `Verdict`, Vez reads the end of a call like this:
+ *
+ * - A response with a status and headers, as from fetch, axios or Octokit, is an HTTP reply, which Vez reads as
+ *   `vez send` does. A fetch `Response` is left unread for you.
+ * - Any other value is `sent`.
+ * - An error with `status`, `statusCode` or `response`, as from axios, Twilio, Stripe, OpenAI or Octokit, is that HTTP
+ *   reply, but never a success.
+ * - A refused connection, a DNS or TLS failure, or a timeout while connecting is `unreachable`.
+ * - Any other timeout, an abort or a lost connection is `unknown`.
+ * - Any other error is `failed`.
+ *
+ * These rules also apply to an error's `cause`.
+ *
+ * If `items` throws, the items already taken finish first. An item that it gives after the run has stopped is dropped.
+ *
+ * After `break`, or when `signal` aborts, no more calls start and the running ones are aborted. Those calls get no
+ * result, and may have arrived.
  */
 export async function* paced<Item, Value>(
   items: Iterable<Item> | AsyncIterable<Item>,

@@ -1,4 +1,8 @@
-"""The shop's side of Vez: holds, passes, webhooks, the gate and paced sending."""
+"""The shop's side of Vez: holds, passes, webhooks, the gate and paced sending.
+
+States are plain strings, since a newer server may have more of them. An optional field that does
+not apply is `None`.
+"""
 
 from ._client import Client
 from ._errors import InvalidPassError, InvalidWebhookError, PacedError, SendError, VezError

@@ -30,19 +30,51 @@ _LIMITS = httpx.Limits(max_connections=None, max_keepalive_connections=32)
 
 @dataclass(frozen=True, kw_only=True)
 class Admission:
-    """Why a request got through. A field is None where it does not apply, as on a bypass."""
+    """Says why a request got through the gate.
+
+    A field is `None` where it does not apply, as when a bypass rule admitted the request.
+    """
 
     sale: str | None = None
+    """The sale's id."""
     place: int | None = None
+    """The number of the visitor's place. A buyer from the waitlist has none."""
     hold: str | None = None
+    """The id of the visitor's open hold, or of the one just bought."""
     failed_open: bool = False
+    """Whether the request got through only because Vez was down and `fail_open` is on."""
 
 
 class WSGIGate:
-    """Lets `app` see only admitted requests, each with `environ["vez.admission"]`.
+    """WSGI middleware that lets only admitted requests reach `app`.
 
-    `origin` is the shop's own, as visitors see it; without it, the request's is used.
-    `fail_open` admits everyone while Vez is down. `timeout` is in seconds.
+    Before each request it asks Vez's gate, `GET /v1/gate/{sale}`. Your handler reads the
+    `Admission` from `environ["vez.admission"]`.
+
+    - `url` is where your server reaches Vez. It may have a path prefix.
+    - `sale` is a sale's id or alias.
+    - `origin` is the shop's own origin as visitors see it, such as `https://loja.example`. Set it
+      behind a proxy that ends TLS. The default is the request's origin.
+    - `fail_open` admits everyone while Vez is down. An overloaded Vez looks like one that is down,
+      so this can admit a crowd at its peak.
+    - `timeout` is how many seconds to wait for Vez.
+
+    The visitor gets:
+
+    - Your page, if Vez or one of its bypass rules admits them.
+    - 303 to the sale's page, if it is not their turn.
+    - 503, if Vez is unreachable, answers 5xx or takes longer than `timeout`. With `fail_open`, they
+      get your page.
+    - 502, if Vez gives any other answer, as for an unknown sale.
+    - 400, if the headers to forward are over 16 KiB or have a control character.
+
+    The gate needs Vez's cookie. So serve Vez under a path of the shop's host, or on a subdomain
+    with `cookie_domain` set and the shop in `allowed_origins`. The middleware forwards only the
+    cookies whose names start with `vez`, and also `Authorization` and `Vez-Staff-Key`. For bypass
+    rules by network, Vez's `trusted_proxies` must have the shop's server and its proxies.
+
+    Keep your sign-in and your webhooks' routes outside the gate. The logger `vez` warns when the
+    gate gives no verdict.
     """
 
     def __init__(
@@ -85,9 +117,10 @@ class WSGIGate:
 
 
 class ASGIGate:
-    """Lets `app` see only admitted requests and websockets, each with `scope["vez.admission"]`.
+    """ASGI middleware that lets only admitted requests and websockets reach `app`.
 
-    The options are those of `WSGIGate`.
+    Your handler reads the `Admission` from `scope["vez.admission"]`. A websocket that is not
+    admitted gets 403. The options and the other answers are those of `WSGIGate`.
     """
 
     def __init__(

@@ -21,18 +21,42 @@ V = TypeVar("V")
 
 
 class PacedOptions(TypedDict, total=False):
-    """The options of `paced`. Times are in seconds, and None is the default."""
+    """The keyword arguments of `paced`. Times are in seconds, and `None` means the default.
+
+    An unknown option raises `TypeError`.
+    """
 
     rate: str | None
+    """A ceiling, such as `"100/s"`. The pace starts there. The default is none."""
     concurrency: int | None
+    """The most calls at once. Below that, Vez allows what the pace needs. The default is 4096."""
     max_attempts: int | None
+    """The most calls for one item. Throttled calls do not count. The default is 8."""
     deadline: float | None
+    """How long after its first call an item may still be tried again. The default is an hour."""
     idempotent: bool
+    """Says that a repeated call does no harm, so an item that may have arrived can go again. It is
+    off by default.
+    """
     give_up_after: float | None
+    """Ends the run once the receiver has accepted nothing for this long. The default is 5
+    minutes.
+    """
     timeout: float | None
+    """The time limit of each call. A call that takes longer is `unknown`. Python cannot stop a
+    plain function, so its thread runs on: give your HTTP client a timeout too. The default is no
+    limit.
+    """
     classify: Classifier | None
+    """Gives your own verdict on a call, for a provider that reports a limit in its own way. See
+    `Classifier`.
+    """
     args: Sequence[str]
+    """Any other options of `vez pace`, such as a fixed pace."""
     binary: str | os.PathLike[str] | None
+    """The path of the `vez` command. The default is the one in this package, if it has one, or else
+    `vez` on the `PATH`. If there is none, `paced` raises `FileNotFoundError`.
+    """
 
 
 @overload
@@ -52,15 +76,45 @@ def paced(
     function: Callable[[T], Any],
     **options: Unpack[PacedOptions],
 ) -> "Paced[T, Any]":
-    """Calls `function` for each row, as fast as the receiver allows, and retries what is safe.
+    """Calls your function for each row, as fast as the receiver allows.
 
-    Loop over it with `for` or `async for`, to get the results as they end. `function` is async, or
-    plain and then run on threads. Leaving the loop ends the run. It raises `PacedError` if the
-    receiver stays down or refuses the credentials.
+    It finds the rate limit, obeys the receiver's hints, and retries what is safe to retry. It runs
+    the command `vez pace`, and needs no server. Your rows never leave your program.
 
-    `rate` is a ceiling such as "100/s", `timeout` limits each call, and `args` has any other
-    options of `vez pace`. `classify` gets what a call returned or raised. It gives a verdict, a
-    verdict and the seconds to wait, or None for the default.
+    Loop over it with `for` or `async for`. Both take any iterable or async iterable as `rows`, and
+    an async or plain `function`. A plain function runs on threads, with as many as the calls need.
+    `PacedOptions` lists the options.
+
+    Results come in the order in which they end. Rows are read about 16 ahead of the calls, and
+    reading stops while you take no results. A failed item is a result, not an error. If the run
+    cannot go on, the loop raises `PacedError` after the last result.
+
+    Make one request in your function, since a retry calls all of it again. Turn off your client
+    library's own retries, because they hide refusals from the pacer. `paced` adds no
+    `Idempotency-Key` and keeps no state file, so record the results yourself if a run must resume
+    after a crash.
+
+    Unless `classify` gives its own `Verdict`, Vez reads the end of a call like this:
+
+    - A response of `requests`, `httpx`, `urllib` or `aiohttp` is an HTTP reply, which Vez reads as
+      `vez send` does. A body that is not read yet stays unread, so Vez sees no GraphQL error in it.
+    - Any other value is `sent`.
+    - An exception with `status_code`, `http_status`, `status` or `response`, as from Twilio, Stripe
+      or OpenAI, is that HTTP reply, but never a success.
+    - A refused connection, a DNS or TLS failure, or a timeout while connecting is `unreachable`.
+    - Any other timeout or a lost connection is `unknown`.
+    - Any other exception is `failed`.
+
+    These rules also apply to the exceptions that an exception wraps.
+
+    `for` reads a plain iterable on your own thread, so a database cursor works. While it waits for
+    a row, calls and retries go on, and their results wait. `async for` reads it on another thread.
+    If `rows` raises, the rows already taken finish first.
+
+    After `break`, cancelling or Ctrl-C, no more calls start. Async calls are cancelled, and plain
+    ones are waited for, up to `timeout`. Those calls get no result, and may have arrived. After
+    `break` in `async for`, the waiting goes on in a task, which `asyncio.run` lets finish. A row
+    that comes over a second after an `async for` has stopped is dropped.
     """
     if unknown := options.keys() - PacedOptions.__annotations__.keys():
         raise TypeError(f"paced() has no option called {min(unknown)!r}")
@@ -86,7 +140,11 @@ def paced(
 
 
 class Paced(Generic[T, V]):
-    """The results of `paced`. Nothing starts until the loop does, and there can be only one."""
+    """What `paced` returns: the results, for one `for` or `async for` loop.
+
+    Nothing starts until the loop does. A second loop raises `RuntimeError`, since it would send the
+    rows again.
+    """
 
     def __init__(self, plan: Plan) -> None:
         self._plan: Plan | None = plan
@@ -105,7 +163,10 @@ class Paced(Generic[T, V]):
 
 
 class AsyncResults(Generic[T, V]):
-    """Not an async generator, since that would go on starting calls for a while after `break`."""
+    """The iterator that `async for` gets from a `Paced`.
+
+    It is not an async generator, since that would go on starting calls for a while after `break`.
+    """
 
     def __init__(self, plan: Plan) -> None:
         self._plan = plan

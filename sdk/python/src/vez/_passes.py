@@ -19,9 +19,15 @@ _FETCH_TIMEOUT = 5.0
 
 
 class PassVerifier:
-    """Checks passes with Vez's public keys. Keep one, since it caches them; threads can share it.
+    """Checks passes offline, with Vez's public keys.
 
-    `public_url` is the passes' issuer, if that is not `url`. With `jwks`, nothing is fetched.
+    Keep one verifier, since it caches the keys. It fetches them at its first use. It fetches them
+    again when a pass names an unknown key, at most every 30 seconds. Threads can share it. A fetch
+    blocks, so async code calls `verify` through `asyncio.to_thread`.
+
+    - `url` is where your server reaches Vez. It may have a path prefix.
+    - `public_url` is where visitors reach Vez, if that is not `url`. It is the passes' issuer.
+    - `jwks` is the parsed content of `/.well-known/jwks.json`. With it, nothing is fetched.
     """
 
     def __init__(
@@ -34,7 +40,16 @@ class PassVerifier:
         self._lock = threading.Lock()
 
     def verify(self, token: str, sale: str, *, kind: Literal["turn", "hold"] | None = None) -> Pass:
-        """Raises `InvalidPassError`, or `VezError` if the keys cannot be fetched."""
+        """Checks a pass's algorithm, signature, issuer, sale and expiry, and gives its claims.
+
+        `sale` is the sale's id, not an alias. If you give `kind`, the pass must be of that kind.
+
+        A signature proves only what was true when the pass was made. To learn whether the hold was
+        released or paid since then, use `Client.verify_pass`.
+
+        It raises `InvalidPassError` for a bad pass, and `VezError` if it has no keys and cannot
+        fetch them.
+        """
         try:
             key = self._key(jwt.get_unverified_header(token).get("kid", ""))
             claims = jwt.decode(token, key, ["EdDSA"], issuer=self._issuer, audience=sale)

@@ -16,7 +16,24 @@ from typing import Any, Literal, get_args
 from ._threads import Ending
 
 Verdict = Literal["sent", "throttled", "retry", "failed", "unreachable", "unknown", "unauthorized"]
+"""What one call means for its item and for the pace.
+
+- `sent`: it worked.
+- `throttled`: it was too fast. The item is tried again, and uses no attempt.
+- `retry`: the receiver failed. The item is tried again.
+- `unreachable`: the request never left. The item is tried again.
+- `unknown`: the request may have arrived. The item is tried again only with `idempotent`.
+- `failed`: the receiver refused the item. It is not tried again.
+- `unauthorized`: the receiver refused the credentials. The item is set aside, and fails if a later
+  call gets through. Several in a row end the run.
+"""
 Classifier = Callable[[Any], Verdict | tuple[Verdict, float | None] | None]
+"""A function that gets what a call returned or raised, and judges it.
+
+It returns a `Verdict`, or a verdict and the seconds to wait, such as `("throttled", 2.0)`. `None`
+leaves the decision to Vez. If it raises or returns anything else, that call is `unknown` and the
+run ends with a `PacedError`.
+"""
 
 # The protocol's limit. A GraphQL error is much smaller.
 _MAX_BODY_BYTES = 64 * 1024

@@ -31,17 +31,20 @@ _HALTS = {
 
 @dataclass(frozen=True, kw_only=True)
 class PacedResult(Generic[T, V]):
-    """How an item ended. `index` counts items from 0, and `unknown` means it may have arrived.
-
-    `value` is what the last call returned, and `error` is what it raised.
-    """
+    """Says how one item of `paced` ended."""
 
     item: T
+    """The item, as you gave it."""
     index: int
+    """Its position in the input, from 0."""
     outcome: Literal["sent", "failed", "unknown"]
+    """It is `sent`, `failed`, or `unknown` if the item may have arrived."""
     attempts: int
+    """The number of its calls, throttled ones included."""
     value: V | None
+    """What its last call returned. A response with status 400 is `failed`, and is here too."""
     error: BaseException | None
+    """What its last call raised."""
 
 
 @dataclass(frozen=True, kw_only=True)

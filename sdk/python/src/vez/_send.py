@@ -22,15 +22,22 @@ _KEPT_LOG_LINES = 20
 
 @dataclass(frozen=True, kw_only=True)
 class SendResult:
-    """How an item ended. `line` counts items from 1, and `unknown` means it may have arrived."""
+    """Says how one item of `send` ended."""
 
     line: int
+    """The item's position in the input, from 1."""
     outcome: Literal["sent", "failed", "unknown"]
+    """It is `sent`, `failed`, or `unknown` if the item may have arrived."""
     attempts: int
+    """The number of its tries in this run, throttled ones included."""
     id: Any = None
+    """The item's own `id`, if it is an object that has one."""
     status: int | None = None
+    """The HTTP status of the reply to its last try, if there was a reply."""
     body: str | None = None
+    """The body of that reply."""
     error: str | None = None
+    """Why the item is not `sent`."""
 
 
 def send(
@@ -42,11 +49,24 @@ def send(
     args: Sequence[str] = (),
     binary: str | os.PathLike[str] | None = None,
 ) -> Generator[SendResult, None, None]:
-    """POSTs each item as JSON, as fast as the receiver allows, and yields results as they end.
+    """POSTs each item as JSON, as fast as the receiver allows.
 
-    `rate` is a ceiling such as "100/s", and `args` has any other options of `vez send`. `items` is
-    read in another thread. After the last result, it raises `SendError` unless every item was
-    sent. Closing the generator ends the command.
+    It runs the command `vez send`, and needs no server. It yields each result as it ends. Nothing
+    starts until you loop over it.
+
+    - `items` is any iterable. It is read on another thread.
+    - `url` is where each item goes.
+    - `headers` reach the command through its environment, so they may be secret. Other users of the
+      machine can see `url` and `args` in `ps`.
+    - `rate` is a ceiling, such as `"100/s"`. The default is none.
+    - `args` has any other options of `vez send`.
+    - `binary` is the path of the `vez` command. The default is the one in this package, if it has
+      one, or else `vez` on the `PATH`. If there is none, it raises `FileNotFoundError`.
+
+    After the last result, it raises `SendError` unless every item was sent. Leaving the loop ends
+    the command. If you keep the generator in a variable, close it too.
+
+    If `items` raises, or an item is not JSON, the command ends and the loop raises that error.
     """
     lines = [f"{name}: {value}" for name, value in (headers or {}).items()]
     if any("\n" in line or "\r" in line for line in lines):

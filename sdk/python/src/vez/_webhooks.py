@@ -12,13 +12,19 @@ from ._models import Event, parse
 class Headers(Protocol):
     """A dict, or any framework's headers."""
 
-    def items(self) -> Iterable[tuple[str, str]]: ...
+    def items(self) -> Iterable[tuple[str, str]]:
+        """Gives each header's name and value."""
+        ...
 
 
 def verify_webhook(secret: str, body: bytes, headers: Headers) -> Event:
-    """Checks the raw body's signature, and that it was made within five minutes of now.
+    """Checks that a webhook came from Vez, and gives its event.
 
-    Raises `InvalidWebhookError`.
+    `secret` is the webhook channel's secret. `body` is the request's raw body, not parsed JSON.
+    `headers` are the request's headers, with names in any case.
+
+    One of the webhook's signatures must match, and its timestamp must be within five minutes of
+    now. Otherwise it raises `InvalidWebhookError`.
     """
     webhook = Webhook(secret)
     fields = {name.lower(): value for name, value in headers.items()}
