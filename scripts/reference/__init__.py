@@ -1,0 +1,1 @@
+"""The generators of the pages in docs/reference. `scripts/make-reference` runs them."""
