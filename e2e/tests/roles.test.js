@@ -18,7 +18,7 @@ const OPENS = {
     publish_draft copy_sale get_shop add_picture`,
   export: "export_entries export_orders export_journal export_person",
   delete: "delete_sale erase_person",
-  setup: `put_shop list_pass_keys rotate_pass_key list_channels put_channel remove_channel test_channel rotate_webhook_secret
+  setup: `get_installation put_shop list_pass_keys rotate_pass_key list_channels put_channel remove_channel test_channel rotate_webhook_secret
     finish_webhook_rotation list_payment_methods put_payment_method remove_payment_method test_payment_method`,
   team: `list_users invite_user update_user remove_user reset_user list_api_keys make_api_key remove_api_key rotate_api_key
     finish_key_rotation list_activity`,

@@ -23,6 +23,7 @@ mod spans;
 mod tls;
 mod unread;
 
+pub use api::Probe;
 pub use pages::check_templates;
 pub use redirect::redirect_router;
 pub use router::router;

@@ -4,6 +4,7 @@ mod audit;
 mod channel;
 mod check;
 mod demo;
+mod doctor;
 mod failure;
 mod health;
 mod https;
@@ -52,6 +53,8 @@ enum Command {
     Schema,
     /// Run the server
     Serve(Box<serve::Args>),
+    /// Check a running server: its address, TLS, proxy, clock, store, sales, channels and payments
+    Doctor(doctor::Args),
     /// Print a link that sets a new password for someone in the team
     ResetPassword(reset_password::Args),
     /// Play a crowd against a sale's settings, in virtual time
@@ -97,6 +100,7 @@ fn main() -> ExitCode {
         Command::Check(args) => check::run(&args),
         Command::Schema => process::print(vez_config::schema().trim_end()),
         Command::Serve(args) => serve::run(*args),
+        Command::Doctor(args) => doctor::run(args),
         Command::ResetPassword(args) => reset_password::run(args),
         Command::Rehearse(args) => rehearse::run(&args),
         Command::Journal(command) => audit::export(command),

@@ -14,7 +14,7 @@ const TIMEOUT: Duration = Duration::from_secs(30 * 60);
 
 #[derive(clap::Args)]
 pub struct Server {
-    /// Where the server is. VEZ_ADMIN_KEY gives the key
+    /// The address of the running server. VEZ_ADMIN_KEY gives the key, which may be a named key
     #[arg(long, env = "VEZ_URL", value_name = "URL", default_value = "http://127.0.0.1:8080", value_parser = parse_url)]
     url: Url,
 }
@@ -35,6 +35,16 @@ impl Server {
         path: &[&str],
         query: &[(&str, &str)],
     ) -> Result<RequestBuilder, Failure> {
+        self.admin_request(method, &[&["sales", sale], path].concat(), query)
+    }
+
+    /// A request under `/v1/admin`.
+    pub fn admin_request(
+        &self,
+        method: Method,
+        path: &[&str],
+        query: &[(&str, &str)],
+    ) -> Result<RequestBuilder, Failure> {
         let key = std::env::var("VEZ_ADMIN_KEY").ok().filter(|key| !key.trim().is_empty());
         let key =
             key.ok_or_else(|| Failure::usage("set VEZ_ADMIN_KEY to the server's admin key"))?;
@@ -42,7 +52,7 @@ impl Server {
         url.path_segments_mut()
             .expect("a web URL has a path")
             .pop_if_empty()
-            .extend(["v1", "admin", "sales", sale])
+            .extend(["v1", "admin"])
             .extend(path);
         url.query_pairs_mut().extend_pairs(query);
         let client: Client =

@@ -9,6 +9,7 @@ mod entries;
 mod export;
 mod gate;
 mod import;
+mod installation;
 mod invites;
 mod journal;
 mod lists;
@@ -37,6 +38,8 @@ use axum::Router;
 use axum::routing::get;
 use utoipa_axum::router::OpenApiRouter;
 use vez_app::App;
+
+pub use self::installation::Probe;
 
 pub(crate) fn router(app: &App) -> Router<App> {
     let routes = [
@@ -67,6 +70,7 @@ pub(crate) fn router(app: &App) -> Router<App> {
         setup::routes(),
         connections::routes(),
         drafts::routes(),
+        installation::routes(),
         service::routes(),
     ];
     let (router, paths) = routes
