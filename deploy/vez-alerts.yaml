@@ -1,4 +1,4 @@
-# Prometheus alert rules for Vez. They expect a scrape job named "vez"; see docs/monitoring.md.
+# Prometheus alert rules for Vez. They expect a scrape job named "vez"; see docs/run/monitoring.md.
 # Every node reports the same figures for a sale, so each rule keeps one copy with `max`.
 groups:
   - name: vez
@@ -58,7 +58,7 @@ groups:
         annotations:
           summary: "The shop is slow or failing, so {{ $labels.sale }} gives turns at {{ $value }}% of line.admit_rate"
 
-      # Abandonment, checkout time, offer time, and each channel's errors and backlog.
+      # The other alerts that Vez raises itself, which docs/run/monitoring.md lists.
       - alert: VezAlert
         expr: max by (sale, code, setting) (vez_alert{code!="oversold"}) == 1
         labels: { severity: warning }

@@ -4,6 +4,16 @@
 #   docker compose up --detach
 #   docker compose exec vez1 vez reset-password   # prints the link that makes the owner
 #
+# To roll out a new binary or vez.yaml with no gap, take a backup, and replace one node at a time:
+#
+#   for n in 1 2; do
+#     docker compose up --detach --build --force-recreate --no-deps vez$n
+#     until curl -sf 127.0.0.1:808$n/readyz; do sleep 1; done
+#   done
+#
+# All four containers share a machine, so this survives the loss of a node, but not of that machine.
+# nginx speaks plain HTTP, and hides /metrics. docs/run/stores.md says more about nodes.
+#
 # The addresses are fixed, since nginx looks a name up only once, and vez.yaml must name the proxy.
 name: vez
 

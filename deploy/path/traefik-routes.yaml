@@ -1,5 +1,6 @@
 # Vez under /vez on the shop's domain. This file goes with ../traefik.yaml.
 # Change loja.example, the certificate, the shop's address and the sale's name (drop).
+# For a shop with no waiting room, remove the line `middlewares: [vez-gate]`.
 #
 # FAIL OPEN: uncomment the #open lines, in two places, to let everyone in while Vez fails its health check.
 

@@ -1,4 +1,5 @@
 # Vez at https://loja.example/vez, with the whole shop behind one waiting room.
+# With no waiting room, you need only public_url and trusted_proxies.
 public_url: https://loja.example/vez
 trusted_proxies: [127.0.0.1]   # the address that the proxy connects from
 

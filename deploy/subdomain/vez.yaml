@@ -1,4 +1,5 @@
 # Vez at https://fila.loja.example, with the whole shop behind one waiting room.
+# With no waiting room, you need only public_url and trusted_proxies.
 public_url: https://fila.loja.example
 cookie_domain: loja.example   # so that requests to the shop carry the place
 allowed_origins: [https://loja.example]   # where visitors may be sent back to
