@@ -13,7 +13,7 @@ import { fileURLToPath } from "node:url";
 /** These start first, in this order. The table at the end of a run shows which ones belong here. */
 const LONGEST = [
   "schemathesis", "https", "waitlist", "guests", "host", "gate", "waitlist-scenes", "joining-scenes", "keeping-a-place", "demo", "gate-rules", "dashboard",
-  "shop-from-nothing", "team", "setup", "drafts", "festival", "raffle-crowd", "door", "dashboard-orders", "raffle", "lots", "payments-crowd", "payments-refunds", "payments-outages",
+  "guide-drop", "guide-restaurant", "guide-tickets", "guide-raffle", "team", "setup", "drafts", "festival", "raffle-crowd", "door", "dashboard-orders", "raffle", "lots", "payments-crowd", "payments-refunds", "payments-outages",
   "buying", "gate-down", "brokers", "identity", "line", "bots", "scenes", "corrections", "unseen-turns",
 ];
 
