@@ -23,10 +23,11 @@ pub struct EntryChange {
     pub quantity: Option<u32>,
     /// Default: `quantity`, if that is given.
     pub min_quantity: Option<u32>,
-    /// Quantities by item id, in place of the three above: all of them, offered together.
+    /// A mix: quantities by item id, which are all offered together. Give it instead of `wants`,
+    /// `quantity` and `min_quantity`.
     #[schema(value_type = Option<std::collections::BTreeMap<String, u32>>)]
     pub items: Option<RequestedItems>,
-    /// Only for a party, in place of all the above.
+    /// Only for a party: its new size. Give it instead of `wants`, `items` and the quantities.
     pub size: Option<u32>,
     /// A blank one removes the address.
     pub email: Option<String>,

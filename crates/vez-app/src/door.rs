@@ -11,7 +11,14 @@ use vez_contact::Person;
 
 const MAX_FOUND: usize = 20;
 
-/// `void`: the order was cancelled, whole or in part. `wrong_door`: its item is not in that quota.
+/// What became of a ticket at the door.
+///
+/// - `valid`: It would be admitted. This comes only when a ticket is read.
+/// - `admitted`: Let the person in.
+/// - `already_admitted`: The ticket has been used.
+/// - `undone`: Its admission was undone, so it can be used again.
+/// - `void`: Its order was cancelled, whole or in part.
+/// - `wrong_door`: Its item is not in this door's quota.
 #[derive(Clone, Copy, Debug, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Admission {

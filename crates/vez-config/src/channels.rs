@@ -66,7 +66,7 @@ impl ChannelKind {
     }
 }
 
-/// One key names the kind. In its values, `${NAME}` is read from the environment.
+/// A channel has exactly one key that names its kind. It may also have `rate` and `only`.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename = "Channel", expecting = "a channel, such as { email: … }")]
 pub(crate) struct ChannelSpec {
@@ -78,20 +78,23 @@ pub(crate) struct ChannelSpec {
     fcm: Option<Fcm>,
     rabbitmq: Option<RabbitMq>,
     kafka: Option<Kafka>,
-    /// The most that the receiver allows, such as 14/s. Default: auto.
+    /// The most that the receiver allows, such as `14/s`. Below that, and with `auto`, the pace
+    /// follows the receiver's replies, except on a broker. Default: `auto`.
     rate: Option<Pace>,
     /// The types of notice to send. Default: all that suit the channel.
     only: Option<Vec<TopicName>>,
 }
 
-/// Signed as Standard Webhooks describes.
+/// Requests to your own server, signed as Standard Webhooks describes.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename = "ChannelWebhook", expecting = "url and secret")]
 pub struct Webhook {
+    /// Where Vez posts each notice.
     pub url: Secret,
-    /// `whsec_` and base64. `vez channel keys` makes one.
+    /// The secret that signs each request: `whsec_` and at least 16 bytes in base64.
+    /// `vez channel keys` makes one.
     pub secret: Secret,
-    /// While you change the secret: messages are signed with this one too.
+    /// The old secret, while you change to a new one. Each request then has both signatures.
     pub previous_secret: Option<Secret>,
 }
 
@@ -99,14 +102,17 @@ pub struct Webhook {
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename = "ChannelEmail", expecting = "url and from")]
 pub struct Email {
-    /// `smtp://HOST:587` uses STARTTLS, except on this machine; `smtps://HOST:465` uses TLS.
+    /// The mail server. `smtps://HOST` uses TLS, on port 465. `smtp://HOST` requires STARTTLS, on
+    /// port 587, unless the host is this machine: then it is plain, on port 25. Add `:PORT` for
+    /// another port, and `?tls=required` or `?tls=none` to choose STARTTLS or plain for any host.
     pub url: Secret,
-    /// Such as "Loja <fila@loja.example>".
+    /// The sender, such as `Loja <fila@loja.example>`.
     pub from: Secret,
+    /// The address that replies go to.
     pub reply_to: Option<Secret>,
-    /// Default: the one in `url`.
+    /// The user name at the mail server. Default: the one in `url`.
     pub username: Option<Secret>,
-    /// Default: the one in `url`.
+    /// The password at the mail server. Default: the one in `url`.
     pub password: Option<Secret>,
 }
 
@@ -114,13 +120,16 @@ pub struct Email {
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename = "ChannelSms", expecting = "account_sid, auth_token and from")]
 pub struct Sms {
+    /// Your Twilio account's SID.
     pub account_sid: Secret,
+    /// That account's token.
     pub auth_token: Secret,
-    /// A number, a sender id, or a Messaging Service's SID.
+    /// The sender: a number, a sender id, or a Messaging Service's SID.
     pub from: Secret,
-    /// Keeps accents, which cut a segment from 160 characters to 70. Default: false.
+    /// Whether to keep accents. One accent can cut a segment from 160 characters to 70. Default:
+    /// `false`.
     pub accents: Option<bool>,
-    /// Default: https://api.twilio.com
+    /// The address of the API. Default: `https://api.twilio.com`.
     pub base_url: Option<Secret>,
 }
 
@@ -132,15 +141,19 @@ pub struct Sms {
     expecting = "phone_number_id, access_token and templates"
 )]
 pub struct WhatsApp {
+    /// Meta's id for the phone number that sends.
     pub phone_number_id: Secret,
+    /// A token that may send from that number.
     pub access_token: Secret,
-    /// By type of notice. A type without a template is not sent.
+    /// The templates that Meta has approved, by type of notice, such as `offer.made`. A type
+    /// without a template is not sent.
     pub templates: BTreeMap<TopicName, Template>,
-    /// Meta's codes for the languages that the templates have, the fallback first. Default: [pt_BR].
+    /// Meta's codes for the languages that the templates have. The first is the fallback. Default:
+    /// `[pt_BR]`.
     pub languages: Option<Vec<String>>,
-    /// Default: https://graph.facebook.com
+    /// The address of the API. Default: `https://graph.facebook.com`.
     pub base_url: Option<Secret>,
-    /// Default: v25.0
+    /// The version of the API. Default: `v25.0`.
     pub version: Option<Secret>,
 }
 
@@ -148,10 +161,12 @@ pub struct WhatsApp {
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename = "ChannelTemplate", expecting = "name and parameters")]
 pub struct Template {
+    /// The template's name at Meta.
     pub name: String,
-    /// What fills {{1}}, {{2}} and so on in its body. Default: nothing.
+    /// What fills `{{1}}`, `{{2}}` and so on in its body. For a party, `minutes` is the time to
+    /// show up, and `quantity` is its size. Default: nothing.
     pub parameters: Option<Vec<Parameter>>,
-    /// Whether its first button leads to PUBLIC_URL/w/{{1}}. Default: false.
+    /// Whether its first button leads to `public_url` plus `/w/{{1}}`. Default: `false`.
     pub button: Option<bool>,
 }
 
@@ -176,11 +191,13 @@ pub enum Parameter {
     expecting = "public_key, private_key and subject"
 )]
 pub struct WebPush {
+    /// The public key of the pair. New keys make the existing subscriptions useless.
     pub public_key: Secret,
+    /// The private key of the pair.
     pub private_key: Secret,
-    /// How a push service can reach you: a mailto: or https: address.
+    /// How a push service can reach you: a `mailto:` or `https:` address.
     pub subject: Secret,
-    /// Push services to allow besides those of Chrome, Firefox, Safari and Edge, as origins.
+    /// The origins of push services to allow besides those of Chrome, Firefox, Safari and Edge.
     pub extra_origins: Option<Vec<Secret>>,
 }
 
@@ -188,34 +205,40 @@ pub struct WebPush {
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename = "ChannelFcm", expecting = "service_account")]
 pub struct Fcm {
-    /// The service account's JSON file, relative to this file, or its content on one line.
+    /// The path of a service account's key, relative to the configuration file. It can also be that
+    /// file's JSON on one line, which is the only form that the API takes.
     pub service_account: Secret,
-    /// Default: https://fcm.googleapis.com
+    /// The address of the API. Default: `https://fcm.googleapis.com`.
     pub base_url: Option<Secret>,
 }
 
-/// Every event, in order, published to a topic exchange under its type.
+/// Events for RabbitMQ, in order. The routing key is the event's type. Vez must be built with the
+/// Cargo feature `rabbitmq`.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename = "ChannelRabbitMq", expecting = "url")]
 pub struct RabbitMq {
-    /// `amqp://USER:PASSWORD@HOST:5672/VHOST`, or `amqps://` for TLS.
+    /// `amqp://USER:PASSWORD@HOST:5672/VHOST`, or `amqps://` for TLS. Leave out `VHOST` for the
+    /// default one.
     pub url: Secret,
-    /// It is declared as a durable topic exchange. Default: vez.
+    /// Vez declares this as a durable topic exchange. Default: `vez`.
     pub exchange: Option<Secret>,
-    /// A durable queue to declare and bind to every type.
+    /// A durable queue that Vez declares and binds to every type. For a queue with arguments, leave
+    /// this out and bind your own.
     pub queue: Option<Secret>,
 }
 
-/// Every event, in order, on one partition for each sale.
+/// Events for Kafka, in order, on one partition for each sale. Vez must be built with the Cargo
+/// feature `kafka`.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename = "ChannelKafka", expecting = "brokers and topic")]
 pub struct Kafka {
-    /// Each as HOST:PORT.
+    /// The brokers, each as `HOST:PORT`.
     pub brokers: Vec<Secret>,
-    /// It must exist.
+    /// The topic. It must exist.
     pub topic: Secret,
-    /// Default: false.
+    /// Whether to use TLS. Certificates are checked against the system's roots. Default: `false`.
     pub tls: Option<bool>,
+    /// How Vez signs in to the brokers.
     pub sasl: Option<Sasl>,
 }
 
@@ -226,8 +249,11 @@ pub struct Kafka {
     expecting = "mechanism, username and password"
 )]
 pub struct Sasl {
+    /// The SASL mechanism.
     pub mechanism: Mechanism,
+    /// The user name.
     pub username: Secret,
+    /// The password.
     pub password: Secret,
 }
 

@@ -20,43 +20,79 @@ use crate::values::{ChannelName, Domain, Network, Origin, SaleId, WebUrl, Zone};
 use crate::{ConfigError, Gate, Invalid, Language, SaleSpec, Turnstile, yaml};
 
 /// The configuration of a Vez server.
+///
+/// These are the kinds of value that its keys take:
+///
+/// - Colour: Such as `"#cc420c"` or `"#c40"`. It needs quotes, because `#` starts a comment.
+/// - Duration: Such as `250ms`, `90s`, `10m`, `1.5h`, `1m30s` or `2d`. It has up to two decimals,
+///   comes to whole milliseconds, and is at most `365d`.
+/// - Hours: A day's opening hours, such as `12:00-15:00, 18:00-00:30`. A day has up to six ranges,
+///   and each must end before the next begins.
+/// - Image: A file in `assets`, a path on the page's host, or a URL: `logo.svg`, `/img/logo.svg` or
+///   `https://loja.example/logo.svg`.
+/// - Item id: Text of 1 to 64 characters, such as `azul-M` or `42`. A number is read as text.
+/// - Name: 1 to 64 ASCII letters, digits, `-` and `_`, such as `tenis-2027`. Sales' ids, aliases,
+///   channels and payment methods have such names.
+/// - Network: An address or a block, such as `127.0.0.1`, `10.0.0.0/8` or `fd00::/8`.
+/// - Origin: A scheme, a host and perhaps a port, such as `https://loja.example`. It has no path
+///   and no wildcard.
+/// - Price: Such as `899.90`, `"899,90"` or `1200`, and at most 100 million. A comma needs quotes.
+///   It has no symbol, and no mark between thousands. In CLP, JPY and PYG it is a whole number.
+/// - Rate: A count above zero, in a time from `1ms` to `1d`, such as `20/s`, `67/m`, `0.5/s` or
+///   `3/10s`.
+/// - Text with variables: Text in which each `${NAME}` is read from the environment. A variable
+///   that is not set is an error.
+/// - Time: Such as `2027-03-01 10:00`, which is read in `time_zone`, or
+///   `2027-03-01T10:00:00-03:00`. A time that a clock change skips or repeats needs its offset.
+/// - Time zone: An IANA name, such as `America/Sao_Paulo`.
+/// - URL: It starts with `http://` or `https://`, has no user name or password, and is at most
+///   2,000 bytes long.
+/// - Whole number: Such as `1000`, with no quotes, point or comma.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename = "vez.yaml", expecting = "keys such as public_url and sales")]
 pub(crate) struct FileSpec {
-    /// Where visitors reach Vez. May have a path prefix. Default: the listen address.
+    /// Where visitors reach Vez. It may have a path. Default: the listen address, or the name that
+    /// has HTTPS.
     public_url: Option<WebUrl>,
-    /// The domain of the cookies, when Vez has a subdomain of its own.
+    /// The domain of the cookies, for when Vez has a subdomain of its own. It must be the host of
+    /// `public_url`, or a parent of it. Default: this host only.
     cookie_domain: Option<Domain>,
-    /// The origins that `return_to` may lead to, besides that of `public_url`, and whose scripts may
-    /// call the visitors' routes.
+    /// Other sites that Vez trusts in a browser, besides that of `public_url`. `return_to` may lead
+    /// to them, and their scripts may call the visitors' routes (CORS).
     allowed_origins: Option<Vec<Origin>>,
-    /// The proxies whose `X-Forwarded-For` is believed.
+    /// The proxies whose `X-Forwarded-For` header Vez believes.
     trusted_proxies: Option<Vec<Network>>,
-    /// Who passes the gate without a turn.
+    /// Who passes the gate without a turn, and what the gate does when a sale is down.
     gate: Option<GateSpec>,
-    /// For sales whose `bots.challenge` is `turnstile`.
+    /// Your Cloudflare Turnstile widget, for sales whose `bots.challenge` is `turnstile`. It must
+    /// be solved on the host of `public_url` or of one of `allowed_origins`.
     turnstile: Option<Turnstile>,
-    /// The fallback language. Default: pt-BR.
+    /// The language for a visitor whose own language Vez does not have. Default: `pt-BR`.
     locale: Option<Language>,
-    /// The country of phones without a code and of dates in imports, such as PT. Default: BR under
-    /// `locale: pt-BR`, and otherwise none.
+    /// The shop's country, as two letters, such as `PT`. It says how Vez reads phones with no `+`
+    /// and dates in imports, and where paid messages may go. Default: `BR` under `locale: pt-BR`,
+    /// and otherwise none.
     #[schemars(pattern("^[A-Za-z]{2}$"))]
     country: Option<String>,
-    /// For times written without an offset, and times shown. Default: America/Sao_Paulo.
+    /// The zone of the times that Vez shows, and of times written with no offset. Default:
+    /// `America/Sao_Paulo`.
     time_zone: Option<Zone>,
-    /// A folder of images and fonts that Vez serves, relative to this file.
+    /// A folder of files that Vez serves: avif, css, gif, ico, jpeg, jpg, png, svg, webp and woff2.
+    /// Its path is relative to the configuration file. Browsers keep each file for 10 minutes.
     assets: Option<PathBuf>,
-    /// A folder of files that replace the pages' own, relative to this file.
+    /// A folder of files that replace the pages' own. Its path is relative to the configuration
+    /// file.
     templates: Option<PathBuf>,
-    /// How people and the shop are told, by name.
+    /// The ways in which Vez sends notices to people and to your shop, by name.
     channels: Option<BTreeMap<ChannelName, ChannelSpec>>,
-    /// Limits on SMS and WhatsApp messages.
+    /// Limits on SMS and WhatsApp messages, which cost money.
     paid_messages: Option<PaidMessagesSpec>,
-    /// How buyers can pay in Vez's own checkout, by name.
+    /// The ways in which buyers can pay in Vez's own checkout, by name.
     payments: Option<BTreeMap<ChannelName, PaymentMethod>>,
-    /// Settings that every sale starts from.
+    /// Settings that every sale starts from. It takes the same keys as a sale.
     defaults: Option<SaleSpec>,
-    /// The sales, by id.
+    /// The sales, by id. A sale overrides `defaults` key by key, also within `brand`, `line`,
+    /// `bots`, `checkout` and `waitlist`. Lists, `hours` and `line.health` are replaced whole.
     sales: Option<BTreeMap<SaleId, Option<SaleSpec>>>,
 }
 

@@ -16,13 +16,17 @@ const MAX_RULES: usize = 1_000;
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename = "GateSettings", expecting = "keys such as bypass_paths")]
 pub(crate) struct GateSpec {
-    /// Paths that need no turn. One that ends in `*` stands for all that start that way.
+    /// Paths that need no turn. One that ends in `*` stands for all paths that start that way. The
+    /// query is ignored.
     bypass_paths: Option<Vec<String>>,
-    /// Visitors from these need no turn.
+    /// Visitors from these networks need no turn. A proxy in `trusted_proxies` must name their
+    /// address.
     bypass_networks: Option<Vec<Network>>,
-    /// Whoever gives this at a sale's `/staff` page, or as the header `Vez-Staff-Key`, needs no turn.
+    /// Whoever types this at `/s/{sale}/staff`, or sends it as the header `Vez-Staff-Key`, needs no
+    /// turn. It has at least 16 characters.
     staff_key: Option<Secret>,
-    /// Whether visitors are let through while their sale cannot be served. Default: closed.
+    /// With `open`, the gate lets everyone in while their sale is halted or its store is failing.
+    /// Default: `closed`.
     fail: Option<Fail>,
 }
 

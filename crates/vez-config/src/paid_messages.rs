@@ -10,12 +10,13 @@ use crate::Invalid;
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename = "PaidMessages", expecting = "keys such as countries")]
 pub(crate) struct PaidMessagesSpec {
-    /// The countries that they may go to, such as [BR, PT], or [any]. Default: the shop's `country`.
+    /// The countries that paid messages may go to, such as `[BR, PT]`, or `[any]`. Default: the
+    /// shop's `country`, or every country if it has none.
     countries: Option<Vec<String>>,
     /// The most that one channel sends in a day to phones that nobody has proved. Offers are not
-    /// counted. Default: 1000.
+    /// counted, except calls to parties. Default: `1000`.
     per_day: Option<u32>,
-    /// The most that visitors from one network can cause in a day. Default: 20.
+    /// The most that visitors from one network can cause in a day. Default: `20`.
     per_client: Option<u32>,
 }
 

@@ -9,7 +9,7 @@ use crate::values::Secret;
 /// Each one is a button on the buyer's page.
 pub(crate) const MAX_METHODS: usize = 8;
 
-/// One key names the kind. In its values, `${NAME}` is read from the environment.
+/// A payment method has exactly one key, which names its kind.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(
     rename_all = "snake_case",
@@ -22,18 +22,19 @@ pub enum PaymentMethod {
     Stripe(Stripe),
 }
 
-/// Pix to the shop's own key. The operator confirms each payment.
+/// Pix to your own key, in BRL. You confirm each payment, and make each refund.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename = "PaymentPixKey", expecting = "key, name and city")]
 pub struct PixKey {
-    /// An e-mail address, a phone with +55, a CPF, a CNPJ or a random key.
+    /// Your Pix key: an e-mail address, a phone with +55, a CPF, a CNPJ or a random key.
     pub key: Secret,
-    /// The account's holder. Banks show at most 25 characters.
+    /// The name of the account's holder. Banks show at most 25 characters.
     pub name: Secret,
+    /// The holder's city.
     pub city: Secret,
 }
 
-/// Pix, and cards on Mercado Pago's page.
+/// Pix in BRL, and cards on Mercado Pago's page, in the currency of your account.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(
     deny_unknown_fields,
@@ -41,9 +42,12 @@ pub struct PixKey {
     expecting = "access_token and webhook_secret"
 )]
 pub struct MercadoPago {
+    /// Your application's access token.
     pub access_token: Secret,
+    /// The secret with which Mercado Pago signs its webhooks. There, set up a webhook to
+    /// `public_url` plus `/v1/payments/NAME/webhook`, for the event "Order (Mercado Pago)".
     pub webhook_secret: Secret,
-    /// Default: https://api.mercadopago.com
+    /// The address of the API. Default: `https://api.mercadopago.com`.
     pub base_url: Option<Secret>,
 }
 
@@ -51,9 +55,14 @@ pub struct MercadoPago {
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename = "PaymentStripe", expecting = "secret_key and webhook_secret")]
 pub struct Stripe {
+    /// Your secret API key.
     pub secret_key: Secret,
+    /// The secret with which Stripe signs its webhooks. There, set up a webhook to `public_url`
+    /// plus `/v1/payments/NAME/webhook`, for the events `checkout.session.completed`,
+    /// `checkout.session.expired`, `charge.refunded`, `charge.refund.updated`,
+    /// `charge.dispute.created` and `charge.dispute.updated`.
     pub webhook_secret: Secret,
-    /// Default: https://api.stripe.com
+    /// The address of the API. Default: `https://api.stripe.com`.
     pub base_url: Option<Secret>,
 }
 

@@ -10,9 +10,11 @@ use crate::values::{Secret, WebUrl};
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename = "TurnstileSettings", expecting = "site_key and secret")]
 pub struct Turnstile {
+    /// The widget's site key.
     pub site_key: Secret,
+    /// The widget's secret key.
     pub secret: Secret,
-    /// Default: https://challenges.cloudflare.com.
+    /// The address of Turnstile. Default: `https://challenges.cloudflare.com`.
     base_url: Option<WebUrl>,
 }
 

@@ -355,33 +355,35 @@ fn settings_in(schema: &serde_json::Value, group: &str, prefix: &str) -> Vec<(St
     fields.flat_map(setting).collect()
 }
 
+/// `docs/reference/settings.md` is made from these descriptions.
 #[test]
-fn the_manual_has_every_setting_and_the_schema_gives_its_true_default() {
-    let (manual, schema) = (
-        include_str!("../../../docs/configuration.md").split_once("### A sale").unwrap().1,
-        vez_config::schema().parse().unwrap(),
-    );
+fn every_setting_has_a_description() {
+    let schema: Value = vez_config::schema().parse().unwrap();
+    let definitions = &schema["definitions"];
+    for group in definitions.as_object().unwrap().values().chain([&schema]) {
+        for (key, field) in group["properties"].as_object().into_iter().flatten() {
+            let kind = field["anyOf"][0]["$ref"].as_str().and_then(|path| path.rsplit('/').next());
+            let described = [field, &definitions[kind.unwrap_or_default()]];
+            assert!(described.iter().any(|schema| schema["description"].is_string()), "{key}");
+        }
+    }
+}
+
+#[test]
+fn the_schema_gives_each_setting_its_true_default() {
+    let schema = vez_config::schema().parse().unwrap();
     let mut defaults = Config::default().defaults().clone();
     defaults.bots.enabled = true;
-    let (defaults, settings) =
-        (serde_json::json!(SaleSpec::from(&defaults)), settings_in(&schema, "SaleSettings", ""));
-    assert!(settings.len() > 50);
-    for (path, description) in settings {
-        let row = manual
-            .lines()
-            .find(|line| line.split(" | ").next().unwrap().contains(&format!("`{path}`")));
-        let row = row.unwrap_or_else(|| panic!("docs/configuration.md lacks {path}"));
-        let Some(stated) =
-            row.split(" | ").nth(1).and_then(|cell| cell.strip_prefix('`')?.strip_suffix('`'))
-        else {
-            continue;
-        };
-        let Some(default) = defaults.pointer(&format!("/{}", path.replace('.', "/"))) else {
-            continue;
-        };
-        let read =
-            |text: &str| parse_duration(text).map_or(text.to_owned(), |span| span.0.to_string());
-        assert_eq!(read(stated), read(default.to_string().trim_matches('"')), "{path}");
-        assert!(description.contains(&format!("Default: {stated}")), "{path}: {description}");
+    let defaults = json!(SaleSpec::from(&defaults));
+    let read = |text: &str| parse_duration(text).map_or(text.to_owned(), |span| span.0.to_string());
+    let mut checked = 0;
+    for (path, description) in settings_in(&schema, "SaleSettings", "") {
+        let stated = description.split_once("Default: `").and_then(|(_, end)| end.split_once('`'));
+        let default = defaults.pointer(&format!("/{}", path.replace('.', "/")));
+        if let Some(((stated, _), default)) = stated.zip(default) {
+            assert_eq!(read(stated), read(default.to_string().trim_matches('"')), "{path}");
+            checked += 1;
+        }
     }
+    assert!(checked > 30, "only {checked} defaults are stated");
 }

@@ -34,12 +34,12 @@ pub fn export(Journal::Export { sale, server }: Journal) -> Result<(), Failure> 
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// What `vez journal export` wrote, or an archived .gz file; - is standard input
+    /// What `vez journal export` wrote, or an archived .gz file, or - for standard input
     file: PathBuf,
     /// Tell what happened to the place with this number
     #[arg(long, value_name = "N", conflicts_with = "entry")]
     number: Option<u32>,
-    /// The same, for an entry on the waitlist
+    /// Tell what happened to the waitlist's entry with this number
     #[arg(long, value_name = "N")]
     entry: Option<u32>,
     /// Check that the export agrees with a visitor's receipt, and tell what happened to its number

@@ -13,7 +13,8 @@ const SCHEMA_FILE: &str = "vez.schema.json";
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The file to write, or the folder to write vez.yaml in
+    /// The file to write, or the folder to write vez.yaml in. Vez writes vez.schema.json beside it,
+    /// and leaves an existing configuration alone
     #[arg(default_value = DEFAULT_FILE)]
     path: PathBuf,
 }

@@ -33,7 +33,7 @@ pub struct Args {
     /// Also write the journal, for `vez audit`
     #[arg(long, value_name = "FILE")]
     journal: Option<PathBuf>,
-    /// Another seed gives another crowd of the same kind
+    /// The seed of the random choices. Another seed gives another crowd of the same kind
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     #[command(flatten)]
@@ -43,40 +43,41 @@ pub struct Args {
 #[derive(clap::Args)]
 #[command(next_help_heading = "How the crowd behaves")]
 struct Behaviour {
-    /// How long after the opening they come. Four in five come to a lobby, if there is one
+    /// How long after the opening people come. If there is a lobby, four in five come to that
+    /// instead
     #[arg(long, value_name = "TIME", default_value = "1m", value_parser = parse_duration)]
     arrival: Span,
-    /// How long they wait before closing the page
+    /// How long they wait before they close the page
     #[arg(long, value_name = "TIME", default_value = "15m", value_parser = parse_duration)]
     patience: Span,
-    /// Who name what they want while they wait
+    /// The share who name what they want while they wait
     #[arg(long, value_name = "SHARE", default_value = "80%", value_parser = parse_share)]
     name_wants: f64,
-    /// Who use their turn
+    /// The share who use their turn
     #[arg(long, value_name = "SHARE", default_value = "85%", value_parser = parse_share)]
     take_hold: f64,
-    /// From the turn to the hold
+    /// The time from the turn to the hold
     #[arg(long, value_name = "TIME", default_value = "10s", value_parser = parse_duration)]
     choosing: Span,
-    /// From the hold to the start of payment
+    /// The time from the hold to the start of payment
     #[arg(long, value_name = "TIME", default_value = "45s", value_parser = parse_duration)]
     checkout: Span,
-    /// From there until the money arrives
+    /// The time from the start of payment until the money arrives
     #[arg(long, value_name = "TIME", default_value = "1m", value_parser = parse_duration)]
     paying: Span,
-    /// Holds that their buyers go on to pay for
+    /// The share of holds that get paid for
     #[arg(long, value_name = "SHARE", default_value = "80%", value_parser = parse_share)]
     finish: f64,
-    /// Of those who give up, who join the waitlist
+    /// Of those who give up, the share who join the waitlist
     #[arg(long, value_name = "SHARE", default_value = "30%", value_parser = parse_share)]
     join_waitlist: f64,
-    /// Who would accept an offer
+    /// The share who would accept an offer
     #[arg(long, value_name = "SHARE", default_value = "60%", value_parser = parse_share)]
     accept: f64,
     /// How long they take to see an offer
     #[arg(long, value_name = "TIME", default_value = "3m", value_parser = parse_duration)]
     answering: Span,
-    /// Buyers who cancel within a day
+    /// The share of buyers who cancel within a day
     #[arg(long, value_name = "SHARE", default_value = "3%", value_parser = parse_share)]
     cancel: f64,
 }

@@ -22,10 +22,27 @@ use crate::store::StoreFlag;
 use crate::{https, secret_key};
 use vez_app::setup::Setup;
 
+const AFTER_HELP: &str = "\
+Environment:
+  VEZ_ADMIN_KEY   The key for every route of the operator and the shop
+  VEZ_SHOP_KEY    The key for the shop's routes. It also signs customers' accounts
+  VEZ_SECRET_KEY  Encrypts the secrets that are entered in the dashboard. It has at least 32
+                  characters [default: with SQLite, a file beside the store]
+  VEZ_LOG         The log's level: error, warn, info or debug. Debug adds every request, step and
+                  delivery [default: info]
+
+The admin key and the shop key must differ. Each has at least 16 characters of printable ASCII,
+with no spaces. For one that is not set, Vez generates a key at the first start, prints it once,
+and stores its hash. To replace a lost or leaked key, set its variable and restart. That retires
+the generated key for good. A new shop key also voids the accounts signed with the old one.
+
+While the shop has no owner, each start prints a link that makes one. With VEZ_ADMIN_KEY set,
+only the first start does.
+
+SIGHUP applies what changed in the file. SIGTERM stops the server cleanly.";
+
 #[derive(clap::Args)]
-#[command(
-    after_help = "VEZ_ADMIN_KEY and VEZ_SHOP_KEY give the keys. Those not given are generated at the first start, and shown once.\nVEZ_SECRET_KEY encrypts the secrets that are entered in the dashboard. With SQLite, the default is a file beside the store.\nVEZ_LOG=debug logs every request, step and delivery.\nSIGHUP applies what changed in the file; SIGTERM stops cleanly."
-)]
+#[command(after_help = AFTER_HELP)]
 pub struct Args {
     /// The configuration file [default: vez.yaml, if there is one]
     #[arg(long, env = "VEZ_CONFIG", value_name = "PATH")]
@@ -35,10 +52,11 @@ pub struct Args {
     listen: Option<SocketAddr>,
     #[command(flatten)]
     store: StoreFlag,
-    /// Start even on a Redis whose settings can lose sales, so that units may be sold twice
+    /// Start even on a Redis whose settings can lose writes. Units may then be sold twice
     #[arg(long, env = "VEZ_ACCEPT_DATA_LOSS", value_parser = clap::builder::BoolishValueParser::new())]
     accept_data_loss: bool,
-    /// Where the old journal of a waiting room goes [default: archive beside the SQLite file, or vez-data/archive]
+    /// The folder that gets the old journal of a waiting room [default: archive beside the SQLite
+    /// file, or vez-data/archive]
     #[arg(long, env = "VEZ_ARCHIVE", value_name = "FOLDER")]
     archive: Option<PathBuf>,
     /// Archive a waiting room's journal when it has grown by this many records

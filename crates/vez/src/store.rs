@@ -16,7 +16,8 @@ const DRAFT_SUFFIX: &str = ".partial";
 
 #[derive(clap::Args)]
 pub struct StoreFlag {
-    /// Where the sales are kept: sqlite:PATH, postgres://…, redis://… or rediss://…
+    /// Where the sales are kept: sqlite:PATH, postgres://…, redis://… or rediss://… (TLS). A
+    /// relative path starts from the working folder
     #[arg(
         long,
         env = "VEZ_STORE",

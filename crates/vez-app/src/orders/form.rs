@@ -28,13 +28,13 @@ pub struct OrderDetails {
     pub locale: Option<String>,
 }
 
+/// Every field is needed, except `complement` and `district`.
 #[derive(Clone, Default, Deserialize, Serialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct AddressDetails {
     pub postal_code: String,
     pub street: String,
     pub number: String,
-    /// It may be left out, as may `district`.
     pub complement: String,
     pub district: String,
     pub city: String,

@@ -12,7 +12,14 @@ use crate::App;
 /// Holds per read. Limits how long a search blocks its sale.
 pub(crate) const PAGE: usize = 500;
 
-/// `to_check`: the buyer says that they have paid. `expired`: the hold ended unpaid.
+/// Where an order stands.
+///
+/// - `awaiting_payment`: The hold is open.
+/// - `to_check`: The buyer says that they have paid.
+/// - `paid`: It is sold.
+/// - `delivered`: You marked it as delivered or picked up.
+/// - `cancelled`: It was sold, and then cancelled.
+/// - `expired`: The hold ended, and nothing bought it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum OrderState {

@@ -14,15 +14,18 @@ use crate::orders::{AddressDetails, OrderDetails};
 /// The longest valid e-mail address. This is also enough for the other details.
 const MAX_DETAIL_BYTES: usize = 254;
 
-/// Buyers who share an account, a CPF, an e-mail address or a phone number share one `per_person`.
+/// Buyers who share an account, a CPF, an e-mail address or a phone number share one `per_person`,
+/// unless their accounts or CPFs differ.
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct BuyerDetails {
-    /// The shop's own id for its customer.
+    /// The shop's own id for its customer. It is compared exactly.
     pub account: Option<String>,
+    /// It is never compared.
     pub name: Option<String>,
+    /// It is compared in any letter case.
     pub email: Option<String>,
-    /// Best in E.164. Brazilian numbers are recognised in their other forms too.
+    /// Best in E.164. A number of the shop's `country` is recognised in its other forms too.
     pub phone: Option<String>,
     /// With or without punctuation.
     pub cpf: Option<String>,

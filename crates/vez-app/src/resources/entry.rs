@@ -28,14 +28,16 @@ use crate::{Applicant, Contacts, JoinDetails, fcm_token};
 pub struct EntryRequest {
     /// Item ids, best first. This, `items` or `size` is required.
     wants: Option<Vec<String>>,
-    /// Default: 1.
+    /// How many units. Default: 1.
     quantity: Option<u32>,
     /// The fewest that would do. Default: `quantity`.
     min_quantity: Option<u32>,
-    /// Quantities by item id, in place of the three above: all of them, offered together.
+    /// A mix: quantities by item id, which are all offered together. Give it instead of `wants`,
+    /// `quantity` and `min_quantity`.
     #[schema(value_type = Option<BTreeMap<String, u32>>)]
     items: Option<RequestedItems>,
-    /// Only with reusable items: the party's people, or without seats its units. `wants` may name one item.
+    /// Only with reusable items: how many people the party has, or without seats how many units it
+    /// takes. `wants` then names one item, only if there are several without seats.
     size: Option<u32>,
     name: Option<String>,
     /// This or `phone` is required.
@@ -46,11 +48,14 @@ pub struct EntryRequest {
     locale: Option<String>,
     /// The device's token, for an `fcm` channel.
     fcm_token: Option<String>,
-    /// From the shop, its id for the customer. From a visitor, as in a join, and only where the sale
-    /// has no line; the same goes for those below.
+    /// From the shop, its plain id for the customer. From a visitor, a JWT as in a join, and only
+    /// where the sale has no line.
     pub account: Option<String>,
+    /// From the shop, or from a visitor where the sale has no line.
     pub cpf: Option<String>,
+    /// As in a join. Only from a visitor, where the sale has no line.
     challenge: Option<String>,
+    /// As in a join. Only from a visitor, where the sale has no line.
     invite: Option<String>,
 }
 
@@ -123,6 +128,7 @@ pub(crate) fn wish_of(
     }
 }
 
+/// A person's entry on the waitlist.
 #[derive(Serialize, ToSchema)]
 pub struct Entry<'a> {
     id: String,
@@ -163,6 +169,11 @@ pub struct Entry<'a> {
     hold: Option<Hold<'a>>,
 }
 
+/// Why an entry keeps its rank but gets no offers.
+///
+/// - `unconfirmed`: The person has not confirmed it.
+/// - `unreachable`: None of its addresses could take an offer.
+/// - `at_limit`: The person has all that `per_person` allows.
 #[derive(Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 enum PassedOver {
@@ -171,6 +182,7 @@ enum PassedOver {
     AtLimit,
 }
 
+/// Units that are reserved for an entry, until it accepts or its time runs out.
 #[derive(Serialize, ToSchema)]
 pub struct Offer<'a> {
     id: String,

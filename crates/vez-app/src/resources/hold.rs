@@ -17,6 +17,7 @@ use crate::Error;
 use crate::orders::{OrderState, order_code};
 use crate::with_query;
 
+/// Units that are set aside for one buyer, for a time.
 #[derive(Serialize, ToSchema)]
 pub struct Hold<'a> {
     id: String,
@@ -25,16 +26,20 @@ pub struct Hold<'a> {
     /// Quantities by item id, as first held.
     #[schema(value_type = BTreeMap<String, u32>)]
     items: BTreeMap<&'a str, u32>,
+    /// The quantities that have been cancelled, by item id.
     #[schema(value_type = BTreeMap<String, u32>)]
     cancelled_items: BTreeMap<&'a str, u32>,
-    /// Only while it is open, as are `pass` and `checkout_url`.
+    /// When it lapses. Only while it is open.
     expires_at: Option<Time>,
     /// Whether it was sold after it had lapsed or been released.
     late: bool,
+    /// A signed token that proves the hold. Only while it is open.
     pub pass: Option<String>,
+    /// The sale's `checkout_url`, with this hold and its pass. Only while the hold is open.
     checkout_url: Option<String>,
     /// The total with fees and shipping, in minor units. Null in a sale without prices.
     amount: Option<Amount>,
+    /// Null in a sale without prices.
     currency: Option<&'static str>,
     /// The order's short code, to read aloud.
     code: String,

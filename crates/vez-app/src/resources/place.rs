@@ -14,6 +14,7 @@ use crate::App;
 use crate::PlaceToken;
 use crate::jittered;
 
+/// A visitor's place in the line.
 #[derive(Serialize, ToSchema)]
 pub struct Place<'a> {
     /// The credential for this place. Only in the reply to a join.

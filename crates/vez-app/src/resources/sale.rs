@@ -7,6 +7,7 @@ use vez_core::{Amount, Currency, Lot, LotView, QuotaSettings, SaleView, Units};
 use super::enums::{Availability, SaleState};
 use super::time::Time;
 
+/// A sale's public state.
 #[derive(Serialize, ToSchema)]
 pub struct Sale {
     id: String,

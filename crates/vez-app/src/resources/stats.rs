@@ -17,6 +17,8 @@ use super::{ItemSupply, Quota};
 pub struct Stats {
     sale: Sale,
     held_back_by: Brake,
+    /// Each item's units. Its `free` may count units that its quotas do not allow, so read `supply`
+    /// for what can be had.
     items: BTreeMap<String, ItemUnits>,
     /// By item id.
     supply: BTreeMap<String, ItemSupply>,
@@ -50,11 +52,16 @@ pub struct Stats {
     invites: usize,
     /// Whether it was restored or recovered, and makes no holds until it is resumed.
     unreconciled: bool,
+    /// Places that ended without a hold, beside those that started one.
     abandonment: Abandonment,
+    /// How long holds take, in seconds.
     checkout: Checkout,
-    /// Units held or sold beyond the stock, counted from the holds.
+    /// Units held or sold beyond the stock or a quota, counted from the holds. Only a forced cut of
+    /// the stock makes it more than 0.
     oversold: u64,
+    /// How offers ended, and how long people took to decide.
     offers: Offers,
+    /// Each channel's backlog, pace and errors, by name.
     channels: BTreeMap<String, Channel>,
     alerts: Vec<Alert>,
     /// Null in a sale without prices.
@@ -109,12 +116,15 @@ struct NoticeCounts {
     failed: u64,
 }
 
+/// A place that the shop ends, or that moves to the waitlist before the line reaches it, counts as
+/// neither kind.
 #[derive(Serialize, ToSchema)]
 struct Abandonment {
     /// Places that started a hold; in a plain waiting room, those that got a turn.
     went_ahead: u64,
-    /// Places that ended without doing so.
+    /// Places that ended without starting a hold; in a plain waiting room, without a turn.
     abandoned: u64,
+    /// `abandoned`, as a share of both kinds together.
     share: Option<f64>,
 }
 
@@ -151,6 +161,7 @@ struct Offers {
     declined: u64,
     missed: u64,
     undelivered: u64,
+    /// The share that were accepted, of those that were delivered.
     acceptance: Option<f64>,
     time_to_decide: Option<Seconds>,
     /// Units sold through the waitlist, as a share of those that came free while someone waited.
@@ -175,7 +186,7 @@ struct Channel {
 
 #[derive(Serialize, ToSchema)]
 pub struct Alert {
-    /// Such as `oversold` or `channel_errors`. `docs/monitoring.md` lists them all.
+    /// Such as `oversold` or `channel_errors`. `docs/run/monitoring.md` lists them all.
     code: &'static str,
     /// The setting to change.
     setting: String,

@@ -14,7 +14,21 @@ pub struct Cause {
     quota: Option<String>,
 }
 
-/// `docs/tickets.md` explains each. More may be added.
+/// Why an item cannot be had, or an entry has no offer. More codes may be added.
+///
+/// - `no_stock`: The item's own stock is all reserved, held or sold. Restock it.
+/// - `quota_full`: The quota that `quota` names is all reserved, held or sold. Raise its `size`.
+/// - `lots_ended`: The `until` of that quota's last lot has passed. Move that time, or add a lot.
+/// - `draw`: The units are kept for a raffle's draw.
+/// - `others_first`: Units are free, but places or entries that are ahead can take them.
+/// - `unconfirmed`: The person has not confirmed the entry. Send its link again.
+/// - `delayed`: The entry is waiting out a delay for bots.
+/// - `unreachable`: None of the entry's addresses could take its last offer. Retry it.
+/// - `at_limit`: The person has all that `per_person` allows.
+/// - `sending`: The entry has units, and its offer waits for `offer_rate` or for a pause to end.
+/// - `missed`: The entry let an offer of these units pass. Retry it.
+/// - `too_few_units`: Units are free or saved for the entry, but fewer than it needs.
+/// - `not_serving`: The sale is paused or not open, or its waitlist is off.
 #[derive(Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 enum CauseCode {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use utoipa::ToSchema;
 use vez_core::Moment;
 
-/// RFC 3339.
+/// A time in RFC 3339. Vez sends UTC, and needs an offset in the times that it is sent.
 #[derive(Clone, Copy, Debug, ToSchema)]
 #[schema(value_type = String, format = DateTime)]
 pub struct Time(pub Moment);

@@ -5,33 +5,48 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-/// Every route that is not public needs one of these. An API key's scopes are the same names.
+/// Each route of the shop and the operator needs one permission. A named key's scopes are these
+/// names.
+///
+/// - `basic`: List the sales, and use your own account. Every role and every named key has it.
+/// - `view`: Read settings, figures and `/metrics`.
+/// - `door`: Find tickets with their buyers' names, and let them in. Run a host's list of parties,
+///   with their phones.
+/// - `support`: Read people, orders, entries and the audit. Mark orders and refunds, and send
+///   messages again.
+/// - `shop`: Do what the shop's own server does: holds, payments and restocks. The shop key has
+///   only this one.
+/// - `manage`: Make, change, pause and close sales. Work on drafts, stock, invites, imports and
+///   pictures. Change or remove entries.
+/// - `export`: Download orders, entries, a person's details and the journal.
+/// - `delete`: Delete a sale, and erase a person.
+/// - `setup`: Change the shop's details, channels, payment methods and the keys for passes.
+/// - `team`: Manage people and named keys, and read the activity. A named key cannot have it.
+///
+/// A person or key that is limited to some sales sees only those in lists and searches. It gets 403
+/// for other sales, and for routes that cover every sale, such as `/metrics`, unmatched payments,
+/// and exporting or erasing a person.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Permission {
-    /// List the sales, and use one's own account. Every role and every named key has it.
     Basic,
-    /// Read figures and settings.
     View,
-    /// Find tickets, and let them in.
     Door,
-    /// Find people and orders, send messages again, and mark orders and refunds.
     Support,
-    /// What the shop's own server does: holds, payments and restocks.
     Shop,
-    /// Make, change, pause and close sales, and import lists.
     Manage,
-    /// Download people's details and journals.
     Export,
-    /// Delete sales, and erase people.
     Delete,
-    /// Change the shop's details, its channels and its payment methods.
     Setup,
-    /// Manage people and keys, and read the activity. A named key cannot have it.
     Team,
 }
 
-/// `door` is for whoever works at the door, or as a host.
+/// A person's role gives their permissions.
+///
+/// - `owner`: Has every permission.
+/// - `manager`: Has every permission but `setup` and `team`.
+/// - `support`: Has `basic`, `view`, `door` and `support`.
+/// - `door`: Has `basic` and `door`. It is for whoever works at the door, or as a host.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Role {

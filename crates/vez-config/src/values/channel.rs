@@ -105,6 +105,6 @@ fn topic_names() -> Vec<&'static str> {
     Topic::ALL.iter().map(|topic| topic.name()).collect()
 }
 
-text_value!(Secret, "text", { "type": ["string", "number"] });
-text_value!(ChannelName, "a channel's name", { "type": "string", "pattern": "^[A-Za-z0-9_-]{1,64}$" });
+text_value!(Secret, "text", { "x-kind": "text-with-variables", "type": ["string", "number"] });
+text_value!(ChannelName, "a channel's name", { "x-kind": "name", "type": "string", "pattern": "^[A-Za-z0-9_-]{1,64}$" });
 text_value!(TopicName, "a type of notice, such as offer.made", { "type": "string", "enum": topic_names() });

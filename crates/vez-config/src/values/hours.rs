@@ -74,4 +74,4 @@ fn range(text: &str) -> Option<TimeRange> {
 }
 
 text_value!(Hours, "hours such as 22:00-08:00", { "type": "string", "pattern": "^(never|[0-9]{1,2}:[0-9]{2} *[-–] *[0-9]{1,2}:[0-9]{2})$" });
-text_value!(DayHours, "hours such as 18:00-23:00", { "type": "string", "examples": ["12:00-15:00, 18:00-00:30"] });
+text_value!(DayHours, "hours such as 18:00-23:00", { "x-kind": "hours", "type": "string", "examples": ["12:00-15:00, 18:00-00:30"] });

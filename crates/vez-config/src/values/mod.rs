@@ -1,6 +1,8 @@
 //! The kinds of value that settings take, each checked as it is read.
 
 /// Makes a type with `FromStr` and `Display` a string in YAML, JSON and their schemas.
+///
+/// A schema's `x-kind` names one of the kinds that the comment on `FileSpec` explains.
 macro_rules! text_value {
     ($type:ty, $example:literal, $schema:tt) => {
         impl<'de> serde::Deserialize<'de> for $type {

@@ -49,5 +49,5 @@ impl fmt::Display for CurrencyCode {
     }
 }
 
-text_value!(Money, "a price such as 899.90", { "type": ["string", "number"], "pattern": "^[0-9]+([.,][0-9]{1,2})?$", "minimum": 0 });
+text_value!(Money, "a price such as 899.90", { "x-kind": "price", "type": ["string", "number"], "pattern": "^[0-9]+([.,][0-9]{1,2})?$", "minimum": 0 });
 text_value!(CurrencyCode, "a currency such as BRL", { "type": "string", "enum": Currency::CODES });

@@ -79,8 +79,8 @@ macro_rules! displays_its_string {
 
 displays_its_string!(SaleId, ItemId, Text, super::Domain, super::Image, super::Origin);
 
-text_value!(SaleId, "a sale's id", { "type": "string", "pattern": "^[A-Za-z0-9_-]{1,64}$" });
-text_value!(ItemId, "an item's id", { "type": ["string", "number"], "minLength": 1, "maxLength": MAX_ID_CHARS });
+text_value!(SaleId, "a sale's id", { "x-kind": "name", "type": "string", "pattern": "^[A-Za-z0-9_-]{1,64}$" });
+text_value!(ItemId, "an item's id", { "x-kind": "item-id", "type": ["string", "number"], "minLength": 1, "maxLength": MAX_ID_CHARS });
 text_value!(Text, "text", { "type": ["string", "number"], "minLength": 1, "maxLength": MAX_TEXT_CHARS });
 
 /// A language that visitors' pages come in.

@@ -254,8 +254,8 @@ impl fmt::Display for Zone {
     }
 }
 
-text_value!(Duration, "a duration such as 90s", { "type": "string", "pattern": "^([0-9]+(\\.[0-9]{1,2})? *(ms|s|m|min|h|d) *)+$" });
-text_value!(Pace, "a rate such as 20/s, or auto", { "type": "string", "pattern": "^(auto|[0-9.]+ */ *[0-9.]* *(ms|s|m|min|h|d))$" });
-text_value!(Time, "a date and time such as 2027-03-01 10:00", { "type": "string", "pattern": "^[0-9]{4}-[0-9]{2}-[0-9]{2}[Tt ][0-9]{2}:[0-9]{2}" });
-text_value!(Zone, "a time zone such as America/Sao_Paulo", { "type": "string" });
-text_value!(FixedRate, "a rate such as 10/s", { "type": "string", "pattern": "^[0-9.]+ */ *[0-9.]* *(ms|s|m|min|h|d)$" });
+text_value!(Duration, "a duration such as 90s", { "x-kind": "duration", "type": "string", "pattern": "^([0-9]+(\\.[0-9]{1,2})? *(ms|s|m|min|h|d) *)+$" });
+text_value!(Pace, "a rate such as 20/s, or auto", { "x-kind": "rate", "type": "string", "pattern": "^(auto|[0-9.]+ */ *[0-9.]* *(ms|s|m|min|h|d))$" });
+text_value!(Time, "a date and time such as 2027-03-01 10:00", { "x-kind": "time", "type": "string", "pattern": "^[0-9]{4}-[0-9]{2}-[0-9]{2}[Tt ][0-9]{2}:[0-9]{2}" });
+text_value!(Zone, "a time zone such as America/Sao_Paulo", { "x-kind": "time-zone", "type": "string" });
+text_value!(FixedRate, "a rate such as 10/s", { "x-kind": "rate", "type": "string", "pattern": "^[0-9.]+ */ *[0-9.]* *(ms|s|m|min|h|d)$" });

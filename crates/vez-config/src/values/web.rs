@@ -163,9 +163,9 @@ impl fmt::Display for Color {
     }
 }
 
-text_value!(WebUrl, "a URL", { "type": "string", "pattern": "^https?://", "maxLength": MAX_URL_BYTES });
-text_value!(Origin, "an origin such as https://loja.example", { "type": "string", "pattern": "^https?://[^/]+/?$" });
+text_value!(WebUrl, "a URL", { "x-kind": "url", "type": "string", "pattern": "^https?://", "maxLength": MAX_URL_BYTES });
+text_value!(Origin, "an origin such as https://loja.example", { "x-kind": "origin", "type": "string", "pattern": "^https?://[^/]+/?$" });
 text_value!(Domain, "a domain such as loja.example", { "type": "string" });
-text_value!(Network, "an address or a block, such as 10.0.0.0/8", { "type": "string" });
-text_value!(Image, "a file name, path or URL", { "type": "string", "minLength": 1, "maxLength": MAX_URL_BYTES });
-text_value!(Color, "a colour such as \"#cc420c\"", { "type": "string", "pattern": "^#([0-9a-fA-F]{3}){1,2}$" });
+text_value!(Network, "an address or a block, such as 10.0.0.0/8", { "x-kind": "network", "type": "string" });
+text_value!(Image, "a file name, path or URL", { "x-kind": "image", "type": "string", "minLength": 1, "maxLength": MAX_URL_BYTES });
+text_value!(Color, "a colour such as \"#cc420c\"", { "x-kind": "colour", "type": "string", "pattern": "^#([0-9a-fA-F]{3}){1,2}$" });

@@ -51,8 +51,8 @@ async fn sign_in_with_password(
 
 /// Sign in with the admin key
 ///
-/// So that a browser need not keep the admin key. The token does all that the key does, but for making
-/// another. A change of the key ends every such session.
+/// It takes only the admin key itself, so that a browser need not keep that key. The token can do
+/// all that the key can, except make another token. A change of the key ends every such session.
 #[utoipa::path(post, path = "/v1/admin/session", tag = "operator", responses((status = 201, description = "A token for twelve hours", body = Session)))]
 async fn sign_in(Staff(caller): Staff, State(app): State<App>, _: Payload<EmptyBody>) -> Reply {
     made(true, &app.sign_in_with_key(&caller).await?)

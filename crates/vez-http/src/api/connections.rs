@@ -51,6 +51,9 @@ async fn put_channel(
 }
 
 /// Remove a channel
+///
+/// The answer is `sale_in_use` while a sale uses it. Only the file can remove a channel that it
+/// gives.
 #[utoipa::path(delete, path = "/v1/admin/channels/{name}", tag = "operator", params(("force" = Option<bool>, Query, description = "Remove it even if sales use it")), responses((status = 204, description = "It is gone")))]
 async fn remove_channel(
     State(app): State<App>,
@@ -109,6 +112,9 @@ async fn put_payment_method(
 }
 
 /// Remove a payment method
+///
+/// The answer is `sale_in_use` while a sale uses it. Only the file can remove a method that it
+/// gives.
 #[utoipa::path(delete, path = "/v1/admin/payment-methods/{name}", tag = "operator", params(("force" = Option<bool>, Query, description = "Remove it even if sales use it")), responses((status = 204, description = "It is gone")))]
 async fn remove_payment_method(
     State(app): State<App>,

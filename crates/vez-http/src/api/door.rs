@@ -47,6 +47,8 @@ struct CheckedTicket<'a> {
 }
 
 /// Read a ticket
+///
+/// It changes nothing.
 #[utoipa::path(get, path = "/v1/admin/sales/{sale}/tickets/{ticket}", tag = "operator", params(
     ("door" = Option<String>, Query, description = "The id of a quota, as for letting it in"),
 ), responses((status = 200, description = "What letting it in would give, with `valid` for `admitted`", body = CheckedTicket)))]
@@ -61,8 +63,8 @@ async fn read_ticket(
 
 /// Let a ticket in
 ///
-/// Of several requests for one ticket, only one gets `admitted`. Send an `Idempotency-Key`, so that a
-/// repeat after a lost answer gets it too.
+/// Of several requests for one ticket, only one gets `admitted`. Send an `Idempotency-Key`, so that
+/// a repeat after a lost answer gets it too. The status is 200 even if the ticket is not admitted.
 #[utoipa::path(post, path = "/v1/admin/sales/{sale}/tickets/admit", tag = "operator", request_body = TicketRequest, responses((status = 200, description = "Whether its holder may come in", body = CheckedTicket)))]
 async fn admit_ticket(
     State(app): State<App>,

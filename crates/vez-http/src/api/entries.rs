@@ -30,6 +30,8 @@ pub(super) fn routes() -> Routes {
 }
 
 /// List a sale's entries
+///
+/// A waiting entry has `waits_for`, which says why it has no offer.
 #[utoipa::path(get, path = "/v1/admin/sales/{sale}/entries", tag = "operator", params(Paging), responses((status = 200, description = "In the order of service, ended ones included", body = Page<ShopEntry>)))]
 async fn list_entries(State(app): State<App>, StaffSale(sale): StaffSale, paging: Paging) -> Reply {
     let standing = |cursor: &str| {
@@ -131,6 +133,8 @@ async fn resend_link(
 }
 
 /// Give offers again to an entry that could not be reached
+///
+/// It clears the entry's `unreachable` flag, and lets it have the items whose offers it missed.
 #[utoipa::path(post, path = "/v1/admin/sales/{sale}/entries/{id}/retry", tag = "operator", responses((status = 200, description = "The entry", body = ShopEntry)))]
 async fn retry_entry(
     State(app): State<App>,

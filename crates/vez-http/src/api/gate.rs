@@ -26,8 +26,9 @@ pub(super) fn routes() -> Routes {
 
 /// Ask whether a request may go on to the shop
 ///
-/// Send the visitor's `Cookie` or token, and `X-Forwarded-Proto`, `-Host`, `-Uri`, `-Method` and `-For`.
-/// `sale` may be an alias. For nginx's `auth_request`, and for middleware.
+/// Send the visitor's `Cookie` or token, and `X-Forwarded-Proto`, `-Host`, `-Uri`, `-Method` and
+/// `-For`. `sale` may be an alias. For nginx's `auth_request`, and for middleware. `HEAD` works
+/// too. A buyer from the waitlist has no `Vez-Place`.
 #[utoipa::path(get, path = "/v1/gate/{sale}", tag = "gate", security((), ("place_token" = []), ("entry_token" = [])), responses(
     (status = 204, description = "It may. `Vez-Sale`, `Vez-Place` and `Vez-Hold` say as whom, where they apply"),
     (status = 401, description = "It may not. Send the visitor to `Location`", body = Problem, content_type = "application/problem+json"),
@@ -42,7 +43,7 @@ async fn check_gate(State(app): State<App>, Parameter(name): Parameter<0>, parts
     Ok(reply(&app, app.gate(&name, &Forwarded(&parts)).await?, || refusal().into_response()))
 }
 
-/// The same, with a redirect
+/// Ask the gate, and get a redirect as its refusal
 ///
 /// For Traefik and Caddy, which hand a refusal to the visitor as it is.
 #[utoipa::path(get, path = "/v1/gate/{sale}/redirect", tag = "gate", security((), ("place_token" = []), ("entry_token" = [])), responses(

@@ -43,7 +43,8 @@ struct Codes {
 
 /// Make invite codes
 ///
-/// Vez keeps only their hashes, so it cannot show them again but to a repeat with the same key.
+/// Vez keeps only their hashes, so it cannot show them again. Only a repeat with the same
+/// `Idempotency-Key` gives the same codes.
 #[utoipa::path(post, path = "/v1/admin/sales/{sale}/invites", tag = "operator", request_body = Option<CodesRequest>, responses((status = 201, description = "The new codes", body = Codes)))]
 async fn make_invites(
     State(app): State<App>,

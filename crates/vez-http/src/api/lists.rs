@@ -50,6 +50,8 @@ struct RunningSale {
 }
 
 /// List the sales
+///
+/// A halted sale has only `id` and `halted`, which gives the reason.
 #[utoipa::path(get, path = "/v1/admin/sales", tag = "operator", params(
     Paging,
     ("stats" = Option<bool>, Query, description = "Add each sale's figures. It takes the permission `view`"),
@@ -105,6 +107,8 @@ async fn list_holds(State(app): State<App>, StaffSale(sale): StaffSale, paging: 
 }
 
 /// List a sale's refunds
+///
+/// By default it lists only those that are not resolved. Vez is making those that are `automatic`.
 #[utoipa::path(get, path = "/v1/admin/sales/{sale}/refunds", tag = "operator", params(
     Paging,
     ("all" = Option<bool>, Query, description = "Also those that are resolved"),

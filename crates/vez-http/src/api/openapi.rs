@@ -31,12 +31,19 @@ pub(super) fn complete(routes: utoipa::openapi::OpenApi) -> Value {
         "description": "A waiting line with stock holds, and a waitlist with timed offers. Replies may gain fields, states and error codes; clients should ignore what they do not know.",
         "license": { "name": env!("CARGO_PKG_LICENSE"), "identifier": env!("CARGO_PKG_LICENSE") },
     });
+    document["tags"] = json!([
+        { "name": "visitors", "description": "What a visitor's app calls. Pages on `allowed_origins` may call these routes too (CORS), except the providers' webhook." },
+        { "name": "shop", "description": "What your shop's own server calls." },
+        { "name": "gate", "description": "What a proxy or a middleware asks before each request to your site." },
+        { "name": "operator", "description": "What the dashboard calls, and your own tools can too." },
+        { "name": "service", "description": "What a load balancer or a checker of passes reads." },
+    ]);
     let bearer = |description: &str| json!({ "type": "http", "scheme": "bearer", "description": description });
     document["components"]["securitySchemes"] = json!({
-        "place_token": bearer("The `token` that came with the join"),
-        "entry_token": bearer("The `token` that came with the entry, or the last part of its link"),
-        "shop_key": bearer("`VEZ_SHOP_KEY`, or a named key with the scope `shop`"),
-        "admin_key": bearer("`VEZ_ADMIN_KEY`, or a named key or a session that has the route's `x-permission`"),
+        "place_token": bearer("The `token` in the reply to a join. It opens that place, until the place is moved to another device."),
+        "entry_token": bearer("The `token` in the reply that makes or changes an entry, or the last part of its `/w/` link. It opens that entry, until its contacts change."),
+        "shop_key": bearer("`VEZ_SHOP_KEY`, or a named key with the scope `shop`. It opens the shop's routes."),
+        "admin_key": bearer("`VEZ_ADMIN_KEY`, which opens every route of the operator and the shop. A named key or a session's token opens the routes whose permission (`x-permission`) it has."),
     });
     for (name, schema) in vez_config::openapi_schemas() {
         document["components"]["schemas"][name] = schema;

@@ -39,7 +39,8 @@ pub(super) fn routes() -> Routes {
 
 /// Make a sale, or replace its settings
 ///
-/// Keys that are left out take the file's `defaults`. Each item's `stock` becomes what is sent.
+/// It replaces all the settings, stock included. A key that is left out takes its default, from the
+/// file's `defaults` as they are now.
 #[utoipa::path(put, path = "/v1/admin/sales/{sale}", tag = "operator", request_body(content = ref("#/components/schemas/SaleSettings")), responses(
     (status = 201, description = "The new sale's settings", body = ref("#/components/schemas/SaleSettings")),
     (status = 200, description = "The sale's settings", body = ref("#/components/schemas/SaleSettings")),
@@ -56,8 +57,8 @@ async fn put_settings(
 
 /// Change some of a sale's settings
 ///
-/// The body is a JSON Merge Patch: null gives a key its default, and a list is replaced whole. Unlike
-/// with `PUT`, what it leaves out stays as it is, even if that has just been changed.
+/// The body is a JSON Merge Patch. What it leaves out stays as it is, and null gives a key its
+/// default. A list is replaced whole, so `items` and `quotas` also replace the stock.
 #[utoipa::path(patch, path = "/v1/admin/sales/{sale}", tag = "operator", request_body(content = ref("#/components/schemas/SaleSettings")), responses(
     (status = 200, description = "The sale's settings", body = ref("#/components/schemas/SaleSettings")),
 ))]
@@ -82,8 +83,9 @@ async fn get_settings(StaffSale(sale): StaffSale) -> Reply {
 
 /// Delete a sale
 ///
-/// Its journal goes with it for good, and the details of people who are in no other sale. It is
-/// refused while a payment is running or a refund is owed.
+/// It destroys the sale's journal, places, entries, holds and unsent notices at once, and the
+/// details of people who are in no other sale. It is refused while a payment is running or a refund
+/// is owed.
 #[utoipa::path(delete, path = "/v1/admin/sales/{sale}", tag = "operator", params(
     ("force" = Option<bool>, Query, description = "Delete it anyway. Its refunds and later payments go on the list of unmatched payments"),
 ), responses(

@@ -28,6 +28,8 @@ pub(super) fn routes() -> Routes {
 }
 
 /// List a sale's orders
+///
+/// An order's id is that of its `hold`.
 #[utoipa::path(get, path = "/v1/admin/sales/{sale}/orders", tag = "operator", params(
     Paging,
     ("state" = Option<OrderState>, Query, description = "It may be repeated. Default: every state"),
@@ -95,7 +97,8 @@ struct Marked {
 
 /// Mark orders
 ///
-/// Repeating it has no new effect.
+/// Repeating it has no new effect. The status is 200 even if some orders were refused: each of
+/// those has an `error`.
 #[utoipa::path(post, path = "/v1/admin/sales/{sale}/orders/mark", tag = "operator", request_body = MarkRequest, responses((status = 200, description = "What became of each", body = Marked)))]
 async fn mark_orders(
     State(app): State<App>,

@@ -15,6 +15,7 @@ const MAX_LIMIT: usize = 1_000;
 #[derive(IntoParams)]
 #[into_params(parameter_in = Query)]
 pub(super) struct Paging {
+    /// The most rows in one page.
     #[param(required = false, minimum = 1, maximum = 1000, default = 100)]
     pub limit: usize,
     /// The `next` of the page before.

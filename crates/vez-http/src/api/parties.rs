@@ -31,6 +31,8 @@ pub(super) fn routes() -> Routes {
 }
 
 /// Read the host's list
+///
+/// The host's routes need a sale with reusable items. Each change answers with this whole list.
 #[utoipa::path(get, path = "/v1/admin/sales/{sale}/parties", tag = "operator", responses((status = 200, description = "The parties and the units", body = HostList)))]
 async fn list_parties(State(app): State<App>, StaffSale(sale): StaffSale) -> Reply {
     ok(&app.host_list(&sale, None).await?)
@@ -94,7 +96,9 @@ struct StepRequest {
 /// Call, seat or end a party
 ///
 /// A party that has no units gets free ones, or else those reserved for another party, which then
-/// waits again with its rank. The audit lists each party that is served out of turn.
+/// waits again with its rank. The audit lists each party that is served out of turn. The answer is
+/// `not_your_turn` if the party is past that step, and `out_of_stock` if every fitting unit is in
+/// use.
 #[utoipa::path(post, path = "/v1/admin/sales/{sale}/parties/{party}/step", tag = "operator", request_body = StepRequest, responses((status = 200, description = "The list", body = HostList)))]
 async fn step_party(
     State(app): State<App>,
@@ -113,6 +117,8 @@ struct UndoRequest {
 }
 
 /// Undo a party's last step
+///
+/// The answer is `not_your_turn` if that was not its last step.
 #[utoipa::path(post, path = "/v1/admin/sales/{sale}/parties/{party}/undo", tag = "operator", request_body = UndoRequest, responses((status = 200, description = "The list", body = HostList)))]
 async fn undo_step(
     State(app): State<App>,

@@ -50,7 +50,8 @@ impl From<UnmatchedPayment> for Unmatched {
 
 /// List the unmatched payments
 ///
-/// These were reported for a hold that is gone, or were still to be refunded when their sale was deleted.
+/// These were reported for a hold that is gone, or were still to be refunded when their sale was
+/// deleted by force. The latter have `needs_refund: true`.
 #[utoipa::path(get, path = "/v1/admin/payments/unmatched", tag = "operator", params(Paging), responses((status = 200, description = "Those that are not resolved, oldest first", body = Page<Unmatched>)))]
 async fn list_unmatched(State(app): State<App>, paging: Paging) -> Reply {
     let after = paging.after(|cursor| {

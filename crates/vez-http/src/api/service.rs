@@ -43,6 +43,8 @@ struct Jwks {
 }
 
 /// The public keys that sign passes
+///
+/// A client may cache them for five minutes.
 #[utoipa::path(get, path = "/.well-known/jwks.json", tag = "service", responses((status = 200, description = "A JSON Web Key Set", body = Jwks)))]
 async fn get_keys(State(app): State<App>) -> Response {
     cached(

@@ -31,18 +31,19 @@ async fn get_sale(VisitorSale(sale): VisitorSale) -> Reply {
     Ok(cached("public, max-age=1", &Sale::new(sale.id(), &view)))
 }
 
+/// What the sale does not ask for is ignored.
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 struct JoinRequest {
     /// Where the visitor came from: a path, or a URL within `allowed_origins`.
     return_to: Option<String>,
-    /// The answer to the sale's challenge. What a sale does not ask for, here and below, is ignored.
+    /// The answer to the sale's challenge, where it has `bots`.
     challenge: Option<String>,
-    /// A code, where the sale is `invite_only`.
+    /// A code, where the sale is `invite_only`. A person who is on the sale's list needs none.
     invite: Option<String>,
-    /// With or without punctuation.
+    /// The visitor's CPF, with or without punctuation.
     cpf: Option<String>,
-    /// It is sent a link, and the place gets no turn until that is used.
+    /// The address to verify. Vez sends it a link, and the place gets no turn until that is used.
     email: Option<String>,
     /// A JWT that the shop has signed. An account that has a live place gets that one.
     account: Option<String>,
@@ -51,6 +52,9 @@ struct JoinRequest {
 }
 
 /// Join the line
+///
+/// Send what the sale asks for: the answer to its challenge, the details in its `identity`, or an
+/// invite. With the token of a place that has ended, the new place shares that one's `per_person`.
 #[utoipa::path(post, path = "/v1/sales/{sale}/place", tag = "visitors", security((), ("place_token" = [])), request_body = Option<JoinRequest>, responses(
     (status = 201, description = "A new place, with its token", body = Place),
     (status = 200, description = "The live place whose token or account was sent", body = Place),
@@ -147,10 +151,11 @@ async fn name_wants(
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 struct HoldRequest {
-    /// Quantities by item id.
+    /// Quantities by item id, such as `{"42": 1}`.
     #[schema(value_type = std::collections::BTreeMap<String, u32>)]
     items: RequestedItems,
-    /// The total that the buyer saw, in minor units. If it is now higher, the answer is `price_changed`.
+    /// The total that the buyer saw, in minor units. If it is now higher, the answer is
+    /// `price_changed`. Without it, the hold takes the current prices.
     max_amount: Option<u64>,
 }
 

@@ -24,23 +24,25 @@ const LETS_ENCRYPT: &str = "https://acme-v02.api.letsencrypt.org/directory";
 #[derive(clap::Args)]
 #[command(next_help_heading = "HTTPS")]
 pub struct Flags {
-    /// Serve HTTPS for this name, which must lead to this machine's ports 443 and 80. Vez gets and
-    /// renews the certificate, and so accepts the authority's terms
+    /// Serve HTTPS for this name, which has no wildcard and must lead to this machine's ports 443
+    /// and 80. Vez gets and renews the certificate. With this flag you accept the authority's terms
     #[arg(long, env = "VEZ_DOMAIN", value_name = "NAME", value_parser = parse_domain)]
     domain: Option<String>,
-    /// Use this certificate chain instead, in PEM. It is read again when it changes
+    /// Use your own certificate chain, in PEM. Vez reads it again when it changes
     #[arg(long, env = "VEZ_TLS_CERT", value_name = "PATH", requires = "tls_key")]
     tls_cert: Option<PathBuf>,
-    /// Its private key, in PEM
+    /// That certificate's private key, in PEM, with no password
     #[arg(long, env = "VEZ_TLS_KEY", value_name = "PATH", requires = "tls_cert")]
     tls_key: Option<PathBuf>,
-    /// Where plain HTTP is redirected, and the authority's check is answered [default: port 80]
+    /// Where plain HTTP is redirected, and the authority's check is answered [default: port 80 of
+    /// the address in --listen]
     #[arg(long, env = "VEZ_HTTP_LISTEN", value_name = "ADDR", value_parser = parse_address)]
     http_listen: Option<SocketAddr>,
-    /// The authority's ACME directory
+    /// The directory of an ACME authority. It must offer the HTTP-01 check, and need no external
+    /// account
     #[arg(long, env = "VEZ_ACME_DIRECTORY", value_name = "URL", default_value = LETS_ENCRYPT)]
     acme_directory: Url,
-    /// An address that the authority may write to
+    /// An e-mail address that the authority may write to
     #[arg(long, env = "VEZ_ACME_EMAIL", value_name = "ADDRESS", requires = "domain")]
     acme_email: Option<String>,
 }

@@ -5,20 +5,22 @@ use vez_dispatch::Verdict;
 use vez_notify::http::Answer;
 
 #[derive(Clone, clap::Args)]
-#[command(
-    next_help_heading = "Reading a reply. A TEST is status=400, error.code=4 or body~slow down; join several with &&"
-)]
+#[command(next_help_heading = "Reading a reply")]
 pub struct ReplyTests {
-    /// It asks for a slower pace
+    /// A reply that passes this test asks for a slower pace. A test is such as `status=400`,
+    /// `error.code=4` for a field of a JSON reply, or `body~slow down` for a part of the body. Join
+    /// several with `&&`, and repeat the option for "or". These four options are checked in this
+    /// order
     #[arg(long, value_name = "TEST", value_parser = Test::parse)]
     throttled_if: Vec<Test>,
-    /// The receiver failed, and the line can be tried again
+    /// A reply that passes this test is the receiver's failure, and the line is tried again
     #[arg(long, value_name = "TEST", value_parser = Test::parse)]
     retry_if: Vec<Test>,
-    /// The line has failed
+    /// A reply that passes this test makes the line fail
     #[arg(long, value_name = "TEST", value_parser = Test::parse)]
     failed_if: Vec<Test>,
-    /// The line was sent. A 2xx that does not pass has failed, unless the test is for another status
+    /// A reply that passes this test means that the line was sent. A 2xx that does not pass has
+    /// failed, unless the test is for another status
     #[arg(long, value_name = "TEST", value_parser = Test::parse)]
     sent_if: Vec<Test>,
 }

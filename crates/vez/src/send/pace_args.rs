@@ -11,38 +11,39 @@ pub struct PaceArgs {
     /// How to space the requests
     #[arg(long, value_enum, default_value = "auto", help_heading = "Pace")]
     pace: PaceName,
-    /// A ceiling under every pace, such as 100/s or 600/m; `auto` starts at it
+    /// A ceiling for every pace, such as 100/s or 600/m. Vez keeps 2% below it. `auto` starts at
+    /// it, and `even` needs it
     #[arg(long, value_parser = rate, required_if_eq("pace", "even"), help_heading = "Pace")]
     rate: Option<f64>,
-    /// The most requests in flight
+    /// The most requests in flight to one origin
     #[arg(long, default_value_t = 4_096, value_parser = clap::value_parser!(u16).range(1..), help_heading = "Pace")]
     concurrency: u16,
-    /// Requests between pauses [default: 100]
+    /// With `--pace batch`, how many requests go between two pauses [default: 100]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..), help_heading = "Pace")]
     batch_size: Option<u32>,
-    /// The pause between batches [default: 1s]
+    /// With `--pace batch`, the pause [default: 1s]
     #[arg(long, value_name = "TIME", value_parser = duration, help_heading = "Pace")]
     batch_pause: Option<Duration>,
-    /// The ramp's first gap [default: 10ms]
+    /// With `--pace ramp`, the first gap between requests [default: 10ms]
     #[arg(long, value_name = "TIME", value_parser = duration, help_heading = "Pace")]
     ramp_start: Option<Duration>,
-    /// How much each request widens the gap [default: 1ms]
+    /// With `--pace ramp`, how much each request widens the gap [default: 1ms]
     #[arg(long, value_name = "TIME", value_parser = duration, help_heading = "Pace")]
     ramp_step: Option<Duration>,
-    /// The widest gap [default: 1s]
+    /// With `--pace ramp`, the widest gap [default: 1s]
     #[arg(long, value_name = "TIME", value_parser = duration, help_heading = "Pace")]
     ramp_cap: Option<Duration>,
 
-    /// Tries of one line, not counting those that were throttled
+    /// The most tries of one line in one run, not counting those that were throttled
     #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u32).range(1..), help_heading = "Retries")]
     max_attempts: u32,
     /// How long after its first try a line may still be tried again
     #[arg(long, value_name = "TIME", default_value = "1h", value_parser = duration, help_heading = "Retries")]
     deadline: Duration,
-    /// The receiver honours Idempotency-Key, so a line that may have arrived is sent again
+    /// Say that the receiver honours Idempotency-Key, so a line that may have arrived is sent again
     #[arg(long, help_heading = "Retries")]
     idempotent: bool,
-    /// Stops once the receiver has accepted nothing for this long
+    /// Stop once the receiver has accepted nothing for this long
     #[arg(long, value_name = "TIME", default_value = "5m", value_parser = above_zero, help_heading = "Stopping and resuming")]
     give_up_after: Duration,
 }
@@ -51,9 +52,9 @@ pub struct PaceArgs {
 enum PaceName {
     /// Find the limit, and follow it
     Auto,
-    /// Evenly, at --rate
+    /// Keep the same gap, at --rate
     Even,
-    /// So many, and then a pause
+    /// Send some requests, and then pause
     Batch,
     /// Start fast, and widen the gap
     Ramp,

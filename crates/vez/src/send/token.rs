@@ -26,16 +26,18 @@ const MAX_OUTPUT_BYTES: u64 = 64 << 10;
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "A token that expires")]
 pub struct TokenArgs {
-    /// A shell command that prints the token. It runs at the start, and again after a 401
+    /// A shell command that prints the bare token, or JSON with `access_token` and perhaps
+    /// `expires_in`. It runs at the start, before the token expires, and after a 401
     #[arg(long, value_name = "COMMAND", group = "token")]
     token_command: Option<String>,
-    /// Gets the token from here, with the OAuth client credentials in VEZ_CLIENT_ID and VEZ_CLIENT_SECRET
+    /// Get the token from this URL, with the OAuth client credentials in VEZ_CLIENT_ID and
+    /// VEZ_CLIENT_SECRET. They go by HTTP Basic, and then in the form if that gets 400 or 401
     #[arg(long, value_name = "URL", group = "token", value_parser = |text: &str| parse_url(None, text))]
     oauth_url: Option<Url>,
-    /// One more parameter for --oauth-url, such as scope=write
+    /// One more parameter for --oauth-url, such as scope=write. You can repeat it
     #[arg(long, value_name = "NAME=VALUE", requires = "oauth_url", value_parser = parameter)]
     oauth_param: Vec<(String, String)>,
-    /// Sends the bare token in this header [default: Authorization, after "Bearer"]
+    /// Send the bare token in this header [default: Authorization, after "Bearer"]
     #[arg(long, value_name = "NAME", requires = "token")]
     token_header: Option<HeaderName>,
 }
