@@ -1,13 +1,15 @@
 # nginx, two nodes and Redis, with the sale at http://localhost:8080/s/drop. In this folder:
 #
 #   for name in REDIS_PASSWORD VEZ_ADMIN_KEY VEZ_SHOP_KEY VEZ_SECRET_KEY; do echo "$name=$(openssl rand -hex 24)"; done >.env
+#   docker load --input PATH/vez-0.1.0-linux-x86_64.image.tar   # docs/run/install.md says how to get it
+#   echo VEZ_VERSION=0.1.0 >>.env
 #   docker compose up --detach
 #   docker compose exec vez1 vez reset-password   # prints the link that makes the owner
 #
-# To roll out a new binary or vez.yaml with no gap, take a backup, and replace one node at a time:
+# To roll out a new VEZ_VERSION or vez.yaml with no gap, take a backup, and replace one node at a time:
 #
 #   for n in 1 2; do
-#     docker compose up --detach --build --force-recreate --no-deps vez$n
+#     docker compose up --detach --force-recreate --no-deps vez$n
 #     until curl -sf 127.0.0.1:808$n/readyz; do sleep 1; done
 #   done
 #
@@ -18,7 +20,8 @@
 name: vez
 
 x-node: &node
-  build: { context: ../.., dockerfile: deploy/Dockerfile }
+  image: localhost/vez:${VEZ_VERSION:?see the top of compose.yaml}
+  pull_policy: never
   environment:
     VEZ_CONFIG: /etc/vez/vez.yaml
     VEZ_STORE: redis://:${REDIS_PASSWORD:?see the top of compose.yaml}@redis:6379

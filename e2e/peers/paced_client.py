@@ -1,4 +1,4 @@
-"""The Python clients of `bench/run paced`. Each POSTs COUNT items, and prints the seconds that it took.
+"""The Python clients of `bench/run paced`. Each POSTs COUNT items, and prints its seconds.
 
 Usage: paced_client.py CLIENT URL COUNT RATE VEZ. paced-client.js has the same set-up for Node.
 """

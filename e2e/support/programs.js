@@ -27,7 +27,7 @@ export const caddyPath = () => find(["caddy"], "Install Caddy.");
 
 export const traefikPath = () =>
   find(
-    process.env.TRAEFIK ? [process.env.TRAEFIK] : ["traefik", join(REPOSITORY, "e2e/.traefik/bin/traefik")],
+    process.env.TRAEFIK ? [process.env.TRAEFIK] : ["traefik", join(REPOSITORY, ".tools/traefik/bin/traefik")],
     "Install Traefik 3, or set TRAEFIK.",
   );
 

@@ -7,7 +7,7 @@ export const PYTHON = join(REPOSITORY, "e2e/.venv/bin/python");
 
 /** Gives the peer's `port`, which is the first line that it prints, and its `program`. */
 export async function startPeer(t, name, args = []) {
-  if (!existsSync(PYTHON)) throw new Error(`Cannot find ${PYTHON}. Run scripts/install-test-tools to make it.`);
+  if (!existsSync(PYTHON)) throw new Error(`Cannot find ${PYTHON}. Run scripts/install-tools to make it.`);
   const program = new Program(t, PYTHON, ["-u", join(REPOSITORY, "e2e/peers", `${name}.py`), ...args]);
   return { program, port: Number(await program.ready(() => program.stdout.match(/^(\d+)\n/)?.[1])) };
 }

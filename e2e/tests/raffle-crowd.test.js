@@ -53,7 +53,7 @@ async function confirm(sale, person) {
   for (const { token } of others) assert.equal((await sale.visitor("POST", "/entry/confirm", token)).state, "left");
 }
 
-/** For each size, its people in the order that docs/draw.md gives. */
+/** For each size, its people in the order that docs/internals/audit.md gives. */
 function drawnOrder({ seed, last }, people) {
   const lots = people.map((person) => ({ person, lot: sha256(`${seed}:${last}:${person.number}`) }));
   const order = lots.sort((a, b) => (a.lot < b.lot ? -1 : 1)).map(({ person }) => person);

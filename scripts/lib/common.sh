@@ -1,7 +1,9 @@
 # shellcheck shell=bash
 # What the scripts share. Each one reads this file from the repository's root.
 
-PATH=$PATH:/usr/sbin:$PWD/e2e/.deny/bin
+# scripts/install-tools fills these folders. It installs Rust or Node.js only to replace the system's.
+PATH=$PWD/.tools/rust/bin:$PWD/.tools/node/bin:$PATH:/usr/sbin
+for tool in deny lychee mdbook traefik valkey; do PATH=$PATH:$PWD/.tools/$tool/bin; done
 # The scripts install Python packages without compiling them, and rely on Python to keep what it compiles later.
 unset PYTHONDONTWRITEBYTECODE
 
@@ -23,6 +25,23 @@ has() {
         command -v "$program" >/dev/null && return
     done
     return 1
+}
+
+# Usage: has_version PROGRAM VERSION. Succeeds if the program is installed, in that version or a later one.
+has_version() {
+    local found
+    found=$("$1" --version 2>/dev/null | grep -Eo '[0-9]+(\.[0-9]+)+' | head -n 1) &&
+        printf '%s\n' "$2" "$found" | sort --version-sort --check=quiet
+}
+
+# Usage: python_tools NAME PACKAGE... Makes the environment .tools/NAME, unless it has exactly these packages.
+python_tools() {
+    local folder=.tools/$1
+    shift
+    [[ $(cat "$folder/installed" 2>/dev/null) == "$*" ]] && return
+    python3 -m venv --clear "$folder"
+    "$folder/bin/python" -m pip install --quiet --disable-pip-version-check --no-compile "$@"
+    echo "$*" >"$folder/installed"
 }
 
 # Debian's python3 has the venv module, but not the ensurepip that it relies on.

@@ -21,7 +21,7 @@ _WORD = re.compile(r'`[^`]*`|"[^" ]*"|\*?[A-Za-z]\w*(?:\.[A-Za-z]\w*)*(?:\[\w\])
 
 def read(folder: Path) -> Sdk:
     if not shutil.which("go"):
-        raise SystemExit("The Go SDK's page needs Go. Run `scripts/install-test-tools system`.")
+        raise SystemExit("The Go SDK's page needs Go. Run `scripts/install-tools system`.")
     env = {**os.environ, "GOFLAGS": "", "GOWORK": "off"}
     text = subprocess.check_output(["go", "doc", "-all"], cwd=folder, env=env, encoding="utf-8")
     clause, _, text = text.partition("\n")

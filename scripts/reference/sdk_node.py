@@ -38,7 +38,7 @@ def read(folder: Path) -> Sdk:
 def _declaration_files(folder: Path) -> dict[str, str]:
     tsc = folder.parents[1] / "e2e" / "node_modules" / ".bin" / "tsc"
     if not tsc.exists():
-        raise SystemExit("The Node SDK's page needs tsc. Run `scripts/install-test-tools node`.")
+        raise SystemExit("The Node SDK's page needs tsc. Run `scripts/install-tools node`.")
     with TemporaryDirectory() as out:
         # With no type check, the SDK's own node_modules need not be installed.
         options = ["--emitDeclarationOnly", "--noCheck", "--types", "", "--outDir", out]

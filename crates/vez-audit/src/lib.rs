@@ -1,7 +1,7 @@
 //! Checks a sale's exported journal against two promises: never oversold, and served in order.
 //!
 //! It shares the events' types with the rules, and nothing else. It keeps its own books, so a fault
-//! in the rules is not repeated here. `docs/audit.md` gives the format, and says what a clean audit
+//! in the rules is not repeated here. `docs/internals/audit.md` gives the format, and says what a clean audit
 //! does and does not prove.
 
 mod auditor;

@@ -20,7 +20,7 @@
 # The proxies whose X-Forwarded-For is believed: addresses, or blocks such as 10.0.0.0/8.
 trusted_proxies: [127.0.0.1]
 
-# Who passes the gate in front of your shop without a turn; see docs/gate.md.
+# Who passes the gate in front of your shop without a turn; see docs/develop/waiting-room.md.
 # gate:
 #   bypass_paths: [/static/*, /hooks/pix]
 #   bypass_networks: [10.0.0.0/8]
@@ -50,7 +50,7 @@ time_zone: America/Sao_Paulo
 # templates: templates
 
 # How people and your shop are told. One key names a channel's kind: webhook, email, sms, whatsapp,
-# web_push or fcm; docs/channels.md has them all. ${NAME} is read from the environment.
+# web_push or fcm; docs/run/channels.md has them all. ${NAME} is read from the environment.
 # `vez channel test NAME` sends a trial message.
 # channels:
 #   shop:

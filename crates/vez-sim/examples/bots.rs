@@ -1,4 +1,4 @@
-//! Prints the table of `docs/bots.md`: `cargo run --release -p vez-sim --example bots`.
+//! Prints the table of `docs/develop/identity.md`: `cargo run --release -p vez-sim --example bots`.
 
 use vez_sim::contest::{Defences, Script, scripts_share};
 

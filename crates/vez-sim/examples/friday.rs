@@ -1,4 +1,4 @@
-//! Measures the quotes on simulated Friday nights. `docs/performance.md` has the results.
+//! Measures the quotes on simulated Friday nights. `docs/reference/performance.md` has the results.
 
 use vez_sim::evening::{Evenings, errors, play, restaurant};
 

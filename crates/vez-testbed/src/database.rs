@@ -307,7 +307,7 @@ fn program(name: &str) -> PathBuf {
         .into_iter()
         .flatten()
         .map(|version| version.unwrap().path().join("bin"));
-    let own = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../e2e/.valkey/bin");
+    let own = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../.tools/valkey/bin");
     let path = std::env::var_os("PATH").unwrap_or_default();
     let mut found = debian
         .max()

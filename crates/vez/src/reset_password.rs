@@ -31,7 +31,7 @@ pub fn run(Args { email, store }: Args) -> Result<(), Failure> {
             Links::path_for(&opened, &vault, email.as_deref()).await.map_err(Failure::usage)?;
         let url = opened.value(URL).await.map_err(Failure::failed)?.unwrap_or_default();
         print(&format!(
-            "This link sets a new password, and turns off the second factor. It works once, within 24 hours:\n{}{path}",
+            "This link sets a new password, and turns off the second factor. If the shop has no owner yet, it makes one.\nIt works once, within 24 hours:\n{}{path}",
             String::from_utf8_lossy(&url)
         ))
     })

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use reqwest::{Client, Method, RequestBuilder, Response, Url};
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 use vez_notify::http::root_cause;
 
@@ -11,6 +12,9 @@ use crate::failure::Failure;
 
 /// An import may have to wait for another, and then takes a while itself.
 const TIMEOUT: Duration = Duration::from_secs(30 * 60);
+
+/// Long enough for the server to try a provider that does not answer.
+const SHORT_TIMEOUT: Duration = Duration::from_secs(60);
 
 #[derive(clap::Args)]
 pub struct Server {
@@ -39,7 +43,7 @@ impl Server {
     }
 
     /// A request under `/v1/admin`.
-    pub fn admin_request(
+    fn admin_request(
         &self,
         method: Method,
         path: &[&str],
@@ -58,6 +62,18 @@ impl Server {
         let client: Client =
             vez_notify::http::client_for(&url, TIMEOUT).map_err(Failure::failed)?;
         Ok(client.request(method, url).bearer_auth(key.trim()))
+    }
+
+    /// Calls a route under `/v1/admin` that answers soon, with JSON.
+    pub async fn ask<T: DeserializeOwned>(
+        &self,
+        method: Method,
+        path: &[&str],
+        query: &[(&str, &str)],
+    ) -> Result<T, Failure> {
+        let request = self.admin_request(method, path, query)?.timeout(SHORT_TIMEOUT);
+        let reply = self.send(request).await?.json().await;
+        reply.map_err(|_| Failure::failed("the reply is not that of Vez; check --url or VEZ_URL"))
     }
 
     /// Any status other than success becomes a failure with the server's message.

@@ -5,7 +5,7 @@ import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
 const HOW_TO_GET_IT =
-  "Install a package that includes it (scripts/package-sdks makes one), put vez on the PATH " +
+  "Install a package that includes it (scripts/package makes one), put vez on the PATH " +
   "(cargo install --locked --path crates/vez), or give its path in the option `binary`.";
 
 /** Starts `binary` if it is given, else the program in this package, else the `vez` on the PATH. */

@@ -136,7 +136,7 @@ describe("paced", { concurrency: 4, timeout: 60_000 }, () => {
     }
     await assert.rejects(runOne("send"), /the function to call/);
     await assert.rejects(runAll(7, assert.fail), TypeError);
-    await assert.rejects(runOne(assert.fail, { binary: `${await tempFolder(t)}/none` }), { code: "ENOENT", message: /package-sdks.*PATH.*`binary`/ });
+    await assert.rejects(runOne(assert.fail, { binary: `${await tempFolder(t)}/none` }), { code: "ENOENT", message: /package.*PATH.*`binary`/ });
     await assert.rejects(runOne(assert.fail, { binary: "echo" }), { reason: "crashed", detail: /does not speak version 1/ });
   });
 });

@@ -21,7 +21,7 @@ const CARDS = {
   quotas: {},
   money: { currency: "currency", per_person: "count", fee: "price", shipping: "price", payments: "methods" },
   raffle: { "waitlist.draw_at": "time" },
-  schedule: { lobby_opens_at: "time", opens_at: "time", closes_at: "time", time_zone: "zone" },
+  schedule: { lobby_opens_at: "time", opens_at: "time", closes_at: "time", time_zone: "zone", retention: "span" },
   look: { "brand.name": "text", "brand.color": "color" },
   order_form: { "checkout.ask": "details" },
   tickets: { tickets: "switch" },

@@ -1,4 +1,4 @@
-//! The order that a draw gives. `docs/draw.md` publishes this algorithm, so it never changes.
+//! The order that a draw gives. `docs/internals/audit.md` publishes this algorithm, so it never changes.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;

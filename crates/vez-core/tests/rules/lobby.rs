@@ -17,7 +17,7 @@ fn sha256(text: &str) -> String {
     hex::encode(ring::digest::digest(&ring::digest::SHA256, text.as_bytes()))
 }
 
-/// The draw's algorithm, as `docs/draw.md` describes it.
+/// The draw's algorithm, as `docs/internals/audit.md` describes it.
 fn hash_for(draw: Draw, place: Number) -> String {
     sha256(&format!("{}:{}:{place}", draw.seed.text(), draw.last))
 }

@@ -1,4 +1,4 @@
-//! The templates' variables. Shops' own templates rely on these names; `docs/pages.md` lists them.
+//! The templates' variables. Shops' own templates rely on these names; `docs/develop/pages.md` lists them.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,4 @@
-//! The templates' `entry` variable. `docs/pages.md` lists the names.
+//! The templates' `entry` variable. `docs/develop/pages.md` lists the names.
 
 use serde::Serialize;
 use vez_app::theme::translations::money;

@@ -1,4 +1,4 @@
-//! The templates' `fairness` variable. `docs/pages.md` lists the names.
+//! The templates' `fairness` variable. `docs/develop/pages.md` lists the names.
 
 use serde::Serialize;
 use vez_app::PublicAudit;

@@ -1,4 +1,4 @@
-//! The templates' variables for forms. `docs/pages.md` lists the names.
+//! The templates' variables for forms. `docs/develop/pages.md` lists the names.
 
 use std::collections::BTreeMap;
 

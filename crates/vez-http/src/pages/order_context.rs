@@ -1,4 +1,4 @@
-//! The templates' `order` variable. `docs/pages.md` lists the names.
+//! The templates' `order` variable. `docs/develop/pages.md` lists the names.
 
 use serde::Serialize;
 use vez_app::orders::{Instructions, OrderDetails};

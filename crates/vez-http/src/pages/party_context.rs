@@ -1,4 +1,4 @@
-//! The templates' `party` variable, in a sale with reusable items. `docs/pages.md` lists the names.
+//! The templates' `party` variable, in a sale with reusable items. `docs/develop/pages.md` lists the names.
 
 use serde::Serialize;
 use vez_app::theme::translations::{date_and_time, hour_and_minute};

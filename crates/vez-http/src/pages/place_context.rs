@@ -1,4 +1,4 @@
-//! The templates' `place` and `hold` variables. `docs/pages.md` lists the names.
+//! The templates' `place` and `hold` variables. `docs/develop/pages.md` lists the names.
 
 use serde::Serialize;
 use vez_app::orders::OrderState;

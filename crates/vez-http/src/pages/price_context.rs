@@ -1,4 +1,4 @@
-//! The templates' `sale.price`, `sale.lots` and `new_price` variables. `docs/pages.md` lists the names.
+//! The templates' `sale.price`, `sale.lots` and `new_price` variables. `docs/develop/pages.md` lists the names.
 
 use serde::Serialize;
 use vez_app::resources::{CurrentLot, Prices, PublicLot};

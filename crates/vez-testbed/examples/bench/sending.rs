@@ -7,13 +7,13 @@ use crate::node::{binary, folder};
 
 /// `LANES` limits how many cases run at once. With `ONLY=paced`, the receiver with no limit is left out.
 pub fn against_receivers() {
-    run(&["scripts/install-test-tools", "node"]);
+    run(&["scripts/install-tools", "node"]);
     run(&["node", "e2e/send-bench.js", "3", &setting("ONLY", "")]);
 }
 
 /// With `ONLY=text`, only the rows that contain the text are measured.
 pub fn beside_libraries() {
-    run(&["scripts/install-test-tools", "python", "node"]);
+    run(&["scripts/install-tools", "python", "node"]);
     run(&["npm", "run", "--silent", "--prefix", "sdk/node", "prepare"]);
     run(&["node", "e2e/paced-bench.js", "2", &setting("LANES", "3"), &setting("ONLY", "")]);
 }

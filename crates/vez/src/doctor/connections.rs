@@ -3,7 +3,6 @@
 use reqwest::Method;
 use serde::Deserialize;
 
-use super::ask;
 use super::report::{Finding, Subject};
 use crate::failure::Failure;
 use crate::server::Server;
@@ -58,7 +57,7 @@ impl Connection {
 }
 
 pub async fn check_channels(server: &Server, send: bool) -> Result<Vec<Finding>, Failure> {
-    let List { data: channels } = ask(server, Method::GET, &["channels"], &[]).await?;
+    let List { data: channels } = server.ask(Method::GET, &["channels"], &[]).await?;
     if channels.is_empty() {
         return Ok(vec![CHANNELS.warning(
             "There is none, so nobody is told of an order, an offer or a raffle's result.",
@@ -70,7 +69,7 @@ pub async fn check_channels(server: &Server, send: bool) -> Result<Vec<Finding>,
         let can_try = channel.kind.as_deref().is_some_and(|kind| SELF_ADDRESSED.contains(&kind));
         if send && can_try && channel.problem.is_none() {
             let path = ["channels", &channel.name, "test"];
-            channel.last_test = Some(ask(server, Method::POST, &path, &[]).await?);
+            channel.last_test = Some(server.ask(Method::POST, &path, &[]).await?);
         }
         findings.push(channel.not_in_use(CHANNELS).unwrap_or_else(|| judge(&channel, can_try)));
     }
@@ -97,7 +96,7 @@ fn judge(channel: &Connection, can_try: bool) -> Finding {
 }
 
 pub async fn check_payments(server: &Server) -> Result<Vec<Finding>, Failure> {
-    let List { data: methods } = ask(server, Method::GET, &["payment-methods"], &[]).await?;
+    let List { data: methods } = server.ask(Method::GET, &["payment-methods"], &[]).await?;
     if methods.is_empty() {
         return Ok(vec![PAYMENTS.warning(
             "There is no method, so buyers cannot pay in Vez.",
@@ -121,7 +120,7 @@ async fn try_method(server: &Server, method: &Connection) -> Result<Finding, Fai
             "{name} has a well-formed Pix key. Only your bank's app can show whose it is: test it in Set-up."
         )));
     }
-    let trial: Trial = ask(server, Method::POST, &["payment-methods", name, "test"], &[]).await?;
+    let trial: Trial = server.ask(Method::POST, &["payment-methods", name, "test"], &[]).await?;
     Ok(if !trial.works {
         method.failed(PAYMENTS, &trial)
     } else if method.is_failing {

@@ -7,7 +7,6 @@ mod report;
 mod store;
 
 use reqwest::Method;
-use serde::de::DeserializeOwned;
 use vez_app::Installation;
 
 use self::report::Report;
@@ -30,7 +29,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
 
 async fn examine(Args { server, send }: Args) -> Result<(), Failure> {
     let asked_at = jiff::Timestamp::now();
-    let installation: Installation = ask(&server, Method::GET, &["installation"], &[]).await?;
+    let installation: Installation = server.ask(Method::GET, &["installation"], &[]).await?;
     let while_asking = asked_at..jiff::Timestamp::now();
     process::print(&format!("Vez {} at {}\n", installation.version, installation.public_url))?;
 
@@ -43,18 +42,3 @@ async fn examine(Args { server, send }: Args) -> Result<(), Failure> {
     report.add("payments", connections::check_payments(&server).await)?;
     report.finish()
 }
-
-/// Calls a route under `/v1/admin`.
-async fn ask<T: DeserializeOwned>(
-    server: &Server,
-    method: Method,
-    path: &[&str],
-    query: &[(&str, &str)],
-) -> Result<T, Failure> {
-    let request = server.admin_request(method, path, query)?.timeout(PATIENCE);
-    let reply = server.send(request).await?.json().await;
-    reply.map_err(|_| Failure::failed("the reply is not that of Vez; check --url or VEZ_URL"))
-}
-
-/// A trial waits for a provider, which has half of this.
-const PATIENCE: std::time::Duration = std::time::Duration::from_secs(60);

@@ -4,7 +4,6 @@ use reqwest::Method;
 use serde::Deserialize;
 use vez_app::StoreCondition;
 
-use super::ask;
 use super::report::{Finding, Subject};
 use crate::failure::Failure;
 use crate::server::Server;
@@ -81,7 +80,7 @@ pub async fn check_sales(server: &Server) -> Result<Vec<Finding>, Failure> {
     loop {
         let mut query = vec![("stats", "true")];
         query.extend(after.as_deref().map(|id| ("after", id)));
-        let page: Page = ask(server, Method::GET, &["sales"], &query).await?;
+        let page: Page = server.ask(Method::GET, &["sales"], &query).await?;
         count += page.data.len();
         for Sale { id, halted, stats } in page.data {
             findings.extend(halted.map(|why| {

@@ -51,8 +51,8 @@ pub fn run(
             }
         }
     }
-    eprintln!("{good} lines would be sent. Nothing was.");
-    if bad > 0 { Err(Failure::failed(format!("{bad} lines would fail"))) } else { Ok(()) }
+    eprintln!("Lines that would be sent: {good}. Nothing was sent.");
+    if bad > 0 { Err(Failure::failed(format!("{bad} of the lines would fail"))) } else { Ok(()) }
 }
 
 fn shown(

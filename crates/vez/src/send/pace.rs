@@ -1,6 +1,6 @@
 //! `vez pace`: a dispatcher that another program drives, in JSON lines on standard input and output.
 //!
-//! The program keeps its items and makes the calls. `docs/paced.md` has the messages.
+//! The program keeps its items and makes the calls. `docs/internals/sender.md` has the messages.
 
 use std::collections::{BTreeMap, HashMap};
 use std::io::{self, Write};

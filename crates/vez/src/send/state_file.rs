@@ -1,7 +1,7 @@
 //! Tracks which lines have ended and which may be in flight, in memory and in the state file.
 //!
 //! The file is a header, `vez-send 2 SHA256`, and then one record to a line, which begins with a
-//! letter. `docs/sending.md` lists them. Format 1 has no batch id, and its keys were made with none.
+//! letter. `docs/internals/sender.md` lists them. Format 1 has no batch id, and its keys were made with none.
 
 use std::fs::{File, OpenOptions};
 use std::io::{self, BufRead, BufReader, Read, Write};

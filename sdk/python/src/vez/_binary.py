@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 from pathlib import Path
 
 _BUNDLED = Path(__file__).parent / "bin" / "vez"
@@ -14,7 +15,12 @@ def find_binary(given: str | os.PathLike[str] | None) -> str:
         where = f"at {os.fspath(given)!r}" if given else "in this package or on the PATH"
         raise FileNotFoundError(
             f"The vez command is not {where}. Install a wheel that includes it "
-            "(scripts/package-sdks makes one), put it on the PATH (cargo install --locked --path "
+            "(scripts/package makes one), put it on the PATH (cargo install --locked --path "
             "crates/vez), or give its path as `binary`."
         )
     return os.fspath(found)
+
+
+def run_bundled() -> None:
+    """The `vez` command of a wheel that has the binary. The binary takes over this process."""
+    os.execv(_BUNDLED, ["vez", *sys.argv[1:]])

@@ -1,0 +1,1 @@
+"""Makes the packages of Vez. `scripts/package` runs it."""
