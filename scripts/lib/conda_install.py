@@ -1,6 +1,7 @@
 """Installs packages from conda-forge into a folder: conda_install.py FOLDER PACKAGE..."""
 
 import asyncio
+import os
 import sys
 
 from rattler import VirtualPackage, install, solve
@@ -13,3 +14,5 @@ async def main(folder: str, packages: list[str]) -> None:
 
 if __name__ == "__main__":
     asyncio.run(main(sys.argv[1], sys.argv[2:]))
+    # Rattler's threads sometimes crash while Python shuts down, so Python does not get to.
+    os._exit(0)
