@@ -3,12 +3,13 @@ import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { makeCertificate } from "../support/certificate.js";
 import { NO_PROXY, emailTo } from "../support/channels.js";
+import { tempFolder } from "../support/lifetime.js";
 import { prepareNginx, spareAddresses, startShop } from "../support/neighbours.js";
 import { PIX_KEY } from "../support/pix-key.js";
 import { Program, vezPath } from "../support/programs.js";
 import { startSmtp } from "../support/smtp.js";
 import { startStripe } from "../support/stripe.js";
-import { startEmptyVez, startVez } from "../support/vez.js";
+import { Vez, startEmptyVez, startVez } from "../support/vez.js";
 
 const FORWARDS = "proxy_set_header X-Forwarded-For $remote_addr;";
 
@@ -40,17 +41,17 @@ describe("vez doctor", { concurrency: 4 }, () => {
     const [smtp, stripe] = [await startSmtp(t), await startStripe(t)];
     const config = { trusted_proxies: ["127.0.0.0/8"], channels: { mail: emailTo(smtp) }, payments: { pix: { pix_key: PIX_KEY }, card: stripe.method() } };
     const examine = await behindNginx(t, FORWARDS, config);
-    assert.match((await examine()).channels, /^warning: mail has not been tested. .*--send/);
-
     const report = await examine({ flags: ["--send"] });
     assert.equal(report.status, 0, report.text);
     assert.match(report.address, /leads to this Vez/);
     assert.match(report.TLS, /^ok: The certificate is trusted/);
-    assert.match(report.proxy, /^ok: The proxy at 127.0.0.1 is trusted/);
+    assert.match(report.proxy, /^ok: The proxy at 127.0.0.1 is trusted. Vez sees this machine as 127\./);
     assert.match(report.store, /^ok: It takes writes/);
     assert.match(report.sales, /^ok: 1 in all/);
     assert.match(report.channels, /^ok: mail passed/);
     assert.match(report.payments, /^ok: card accepts its key.*\/v1\/payments\/card\/webhook\nok: pix /);
+    // The file may have changed since that trial.
+    assert.match((await examine()).channels, /^warning: mail was not tested. .*--send/);
   });
 
   test("a new installation is told what it lacks", async (t) => {
@@ -76,7 +77,27 @@ describe("vez doctor", { concurrency: 4 }, () => {
 
   test("a certificate for another name is a fault", async (t) => {
     const report = await (await behindNginx(t, FORWARDS, {}, { name: "127.0.0.9" }))();
-    assert.match(report.TLS, /^FAULT: Browsers cannot open .*not valid for name.*Give the proxy a certificate/);
+    assert.match(report.TLS, /^FAULT: Browsers cannot open .*not valid for name.*give a certificate for this name/);
+  });
+
+  test("a certificate that blocks the way to Vez itself is explained", async (t) => {
+    const { key, certificate } = await makeCertificate(t);
+    const vez = new Vez(t, await tempFolder(t), {});
+    vez.flags = ["--tls-cert", certificate, "--tls-key", key, "--http-listen", "127.0.0.1:0"];
+    await vez.start();
+    const report = await doctor(t, vez, { flags: ["--url", `https://${vez.address}`] });
+    assert.equal(report.status, 1);
+    assert.match(report.TLS, /^FAULT: Browsers cannot open .*port 80 must be open/);
+  });
+
+  test("after a move, an address that still leads to the old server is a fault", async (t) => {
+    const old = await startEmptyVez(t);
+    const folder = await tempFolder(t, { "vez.yaml": `public_url: ${old.url}` });
+    const moved = new Vez(t, folder, {});
+    assert.equal((await old.run("backup", `${folder}/backup`)).status, 0);
+    assert.equal((await moved.run("restore", "backup")).status, 0);
+    await moved.start();
+    assert.match((await doctor(t, moved)).address, /^FAULT: .* does not lead to this Vez/);
   });
 
   test("a certificate that was not renewed is a warning", async (t) => {
@@ -86,11 +107,9 @@ describe("vez doctor", { concurrency: 4 }, () => {
   });
 
   test("an address that leads nowhere, or elsewhere, is a fault", async (t) => {
-    const other = await startEmptyVez(t);
     for (const [public_url, words] of [
       [`http://${(await spareAddresses(t))()}`, /^FAULT: Cannot connect .*DNS/],
       [await startShop(t), /^FAULT: .* answers 200 OK, and does not lead to this Vez/],
-      [other.url, /^FAULT: .* answers 404 Not Found, and does not lead to this Vez/],
     ]) {
       assert.match((await doctor(t, await startVez(t, {}, { config: { public_url } }))).address, words);
     }

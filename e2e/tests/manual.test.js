@@ -58,9 +58,9 @@ test("every configuration passes `vez check`", async (t) => {
 test("every `vez` command has the flags that the manual gives it", () => {
   const helps = new Map();
   const help = (words) => helps.get(`${words}`) ?? helps.set(`${words}`, execFileSync(vezPath(), [...words, "--help"], { encoding: "utf8" })).get(`${words}`);
-  const uses = blocksIn("sh").flatMap(({ page, text }) => [...text.replaceAll("\\\n", " ").matchAll(/(?:^|[ /])vez ([a-z][^|&;#\n]*)/gm)].map(([, line]) => ({ page, line })));
+  const uses = blocksIn("sh").flatMap(({ page, text }) => [...text.replaceAll("\\\n", " ").matchAll(/(?:^|[ /])vez ([a-z][^|&;#\n]*?)'?(?=[|&;#]|$)/gm)].map(([, line]) => ({ page, line })));
   // Other programs also name a user, a service or a container `vez`.
-  const own = uses.filter(({ page, line }) => page !== "run/install.md" || line.startsWith("serve"));
+  const own = uses.filter(({ page, line }) => page !== "run/install.md" || /^(serve|reset)/.test(line));
   assert.ok(own.length > 30);
   for (const { page, line } of own) {
     const [first, second] = line.trim().split(/ +/);

@@ -46,6 +46,9 @@ def main() -> None:
 
 def pack(release: Release, out: Path) -> None:
     out.mkdir(parents=True, exist_ok=True)
+    if (out / SUMS).exists():
+        for line in (out / SUMS).read_text().splitlines():
+            (out / Path(line.split()[-1]).name).unlink(missing_ok=True)
     makers = [make_archive, make_wheel, make_npm_package]
     if release.system.os == "linux":
         makers += [make_deb, make_image]

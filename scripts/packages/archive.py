@@ -11,7 +11,8 @@ def make_archive(release: Release, folder: Path) -> Path:
     root = folder / release.name
     release.write_binary(root / "vez")
     release.write_notices(root)
-    shutil.copytree(release.source / "deploy", root / "deploy")
+    # A working tree may have Compose's .env, with its keys.
+    shutil.copytree(release.source / "deploy", root / "deploy", ignore=shutil.ignore_patterns(".*"))
     package = folder / f"{release.name}.tar.gz"
     with tarfile.open(package, "w:gz", compresslevel=6) as archive:
         archive.add(root, release.name, filter=owned_by_root)

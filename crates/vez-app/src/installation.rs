@@ -65,7 +65,10 @@ impl App {
 
     /// The public address may lead anywhere, so it is tried with this key and never with a real one.
     fn probe_key(&self) -> String {
-        hex::encode(self.engine().secret("probe"))
+        // A restored backup has the same secret. Where there is only one node, the key is that node's own.
+        let store = self.engine().store();
+        let node = if store.is_shared() { "" } else { store.node_name() };
+        hex::encode(self.engine().secret(&format!("probe {node}")))
     }
 
     pub fn is_probe_key(&self, key: &str) -> bool {

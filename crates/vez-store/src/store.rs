@@ -91,6 +91,11 @@ impl Store {
         self.clock.now()
     }
 
+    /// Random, and new at each start.
+    pub fn node_name(&self) -> &str {
+        &self.node
+    }
+
     /// Whether other nodes may also write to this store.
     pub fn is_shared(&self) -> bool {
         self.journals.is_shared()

@@ -31,6 +31,10 @@ fn parse_url(text: &str) -> Result<Url, &'static str> {
 }
 
 impl Server {
+    pub fn url(&self) -> &Url {
+        &self.url
+    }
+
     /// A request under `/v1/admin/sales/{sale}`.
     pub fn request(
         &self,

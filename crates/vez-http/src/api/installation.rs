@@ -33,8 +33,11 @@ pub struct Probe {
     pub peer: IpAddr,
     /// Whether the request has `X-Forwarded-For`.
     pub is_forwarded: bool,
-    /// Whether Vez believes that header, because the peer is in `trusted_proxies`.
-    pub is_believed: bool,
+    /// Whether the peer is in `trusted_proxies`, so that Vez believes that header.
+    pub is_peer_trusted: bool,
+    /// The address that Vez takes for the visitor's.
+    #[schema(value_type = String)]
+    pub client: IpAddr,
     /// New in every reply, so that a reply from a cache can be told.
     pub nonce: String,
 }
@@ -48,10 +51,12 @@ async fn probe(State(app): State<App>, Parameter(key): Parameter<0>, request: Re
         return Err(Problem::not_found("key"));
     }
     let (parts, site) = (request.into_parts().0, app.site());
+    let (peer, trusted) = (Client::of(&parts, &[]).0, &site.config.trusted_proxies);
     ok(&Probe {
-        peer: Client::of(&parts, &[]).0,
+        peer,
         is_forwarded: parts.headers.contains_key("x-forwarded-for"),
-        is_believed: Client::from_trusted_proxy(&parts, &site.config.trusted_proxies).is_some(),
+        is_peer_trusted: trusted.iter().any(|proxy| proxy.contains(&peer)),
+        client: Client::of(&parts, trusted).0,
         nonce: uuid::Uuid::new_v4().to_string(),
     })
 }

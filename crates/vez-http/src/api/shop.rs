@@ -169,6 +169,8 @@ struct CancelRequest {
 }
 
 /// Cancel a sold hold, whole or in part
+///
+/// An order that was paid in Vez is refunded, unless `no_show` is set. Money that your own checkout took is yours to return.
 #[utoipa::path(post, path = "/v1/holds/{id}/cancel", tag = "shop", request_body = Option<CancelRequest>, responses((status = 200, description = "The hold", body = ShopHold)))]
 async fn cancel(
     State(app): State<App>,

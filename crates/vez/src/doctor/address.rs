@@ -25,17 +25,10 @@ const TIMEOUT: Duration = Duration::from_secs(10);
 pub async fn check(installation: &Installation) -> Result<Vec<Finding>, Failure> {
     let Installation { public_url, probe_key, .. } = installation;
     let url = Url::parse(&format!("{public_url}/v1/probe/{probe_key}")).map_err(Failure::failed)?;
-    if let Err(cause) = connect(&url).await {
-        return Ok(vec![ADDRESS.fault(
-            format!("Cannot connect to {public_url}: {cause}. TLS and the proxy were not checked."),
-            "Point the name's DNS record at the server, and open the port in its firewall. If the address is wrong, change it in Set-up, or change public_url.",
-        )]);
-    }
-    let client = Client::builder().no_proxy().redirect(Policy::none()).tls_info(true);
-    let client = client.timeout(TIMEOUT).build().map_err(Failure::failed)?;
-    let reply = match client.get(url.clone()).send().await {
+    let client = client()?;
+    let reply = match visit(&client, &url, public_url).await {
         Ok(reply) => reply,
-        Err(error) => return Ok(vec![without_reply(installation, &url, &error)]),
+        Err(finding) => return Ok(vec![finding]),
     };
     let (status, tls) = (reply.status(), certificate(&url, &reply));
     let Ok(probe) = reply.json::<Probe>().await else {
@@ -51,26 +44,43 @@ pub async fn check(installation: &Installation) -> Result<Vec<Finding>, Failure>
     Ok(vec![reached(&url, public_url), tls, proxy(installation, &url, &probe, &again)])
 }
 
+/// Why the server's own HTTPS address cannot be opened, if that is so.
+pub async fn obstacle(url: &Url) -> Option<Finding> {
+    let client = client().ok().filter(|_| url.scheme() == "https")?;
+    visit(&client, url, url.as_str()).await.err()
+}
+
+fn client() -> Result<Client, Failure> {
+    let builder = Client::builder().no_proxy().redirect(Policy::none()).tls_info(true);
+    builder.timeout(TIMEOUT).build().map_err(Failure::failed)
+}
+
+/// `name` is what a finding calls the address.
+async fn visit(client: &Client, url: &Url, name: &str) -> Result<Response, Finding> {
+    connect(url).await.map_err(|cause| {
+        ADDRESS.fault(
+            format!("Cannot connect to {name}: {cause}. TLS and the proxy were not checked."),
+            "Check that Vez and any proxy run, that the name's DNS record leads to the server, and that its firewall lets this port through.",
+        )
+    })?;
+    client.get(url.clone()).send().await.map_err(|error| {
+        let cause = root_cause(&error);
+        if url.scheme() == "https" && error.is_connect() {
+            return TLS.fault(
+                format!("Browsers cannot open {name}: {cause}."),
+                "With --domain, the name must lead to Vez and port 80 must be open: look for `certificate` in its log. With --tls-cert or a proxy, give a certificate for this name, with its whole chain.",
+            );
+        }
+        ADDRESS.fault(
+            format!("{name} gives no reply: {cause}."),
+            "Check which program listens on that port, and that the proxy can reach Vez.",
+        )
+    })
+}
+
 async fn connect(url: &Url) -> std::io::Result<()> {
     let addresses = url.socket_addrs(|| None)?;
     tokio::time::timeout(TIMEOUT, TcpStream::connect(&addresses[..])).await?.map(drop)
-}
-
-/// The port is open, but no HTTP reply came.
-fn without_reply(installation: &Installation, url: &Url, error: &reqwest::Error) -> Finding {
-    let (public_url, cause) = (&installation.public_url, root_cause(error));
-    if url.scheme() != "https" || !error.is_connect() {
-        return ADDRESS.fault(
-            format!("{public_url} gives no reply: {cause}."),
-            "Check which program listens on that port, and that the proxy can reach Vez.",
-        );
-    }
-    let advice = if installation.serves_https {
-        "Look for `certificate` in the server's log. With --domain, the name must lead here and port 80 must be open. With --tls-cert, give the whole chain."
-    } else {
-        "Give the proxy a certificate for this name, with its whole chain."
-    };
-    TLS.fault(format!("Browsers cannot open {public_url}: {cause}."), advice)
 }
 
 fn is_local(url: &Url) -> bool {
@@ -128,17 +138,20 @@ fn proxy(installation: &Installation, url: &Url, probe: &Probe, again: &Probe) -
             "A cache keeps replies that Vez marks no-store, so one visitor can get another's page.",
             "Make the proxy or CDN obey Cache-Control, or cache only /line/ and /static/.",
         )
-    } else if probe.is_believed {
-        PROXY.ok(format!("The proxy at {peer} is trusted, and gives visitors' addresses."))
+    } else if probe.is_forwarded && probe.is_peer_trusted {
+        PROXY.ok(format!(
+            "The proxy at {peer} is trusted. Vez sees this machine as {}, which must not be the address of a CDN.",
+            probe.client
+        ))
     } else if probe.is_forwarded {
         PROXY.fault(
             format!("The proxy at {peer} is not trusted, {ONE_NETWORK}."),
             format!("Put `trusted_proxies: [\"{peer}\"]` in vez.yaml."),
         )
-    } else if url.scheme() == "https" && !installation.serves_https {
+    } else if !installation.serves_https && (probe.is_peer_trusted || url.scheme() == "https") {
         PROXY.fault(
             format!("The proxy at {peer} does not give visitors' addresses, {ONE_NETWORK}."),
-            "Make it set X-Forwarded-For. In nginx: `proxy_set_header X-Forwarded-For $remote_addr;`.",
+            "Make it set X-Forwarded-For. In nginx: `proxy_set_header X-Forwarded-For $remote_addr;`. If there is no proxy, remove trusted_proxies.",
         )
     } else {
         PROXY.ok("No sign of one.")

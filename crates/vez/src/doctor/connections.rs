@@ -33,6 +33,7 @@ struct Connection {
 
 #[derive(Deserialize)]
 struct Trial {
+    at: String,
     works: bool,
     result: String,
 }
@@ -70,6 +71,9 @@ pub async fn check_channels(server: &Server, send: bool) -> Result<Vec<Finding>,
         if send && can_try && channel.problem.is_none() {
             let path = ["channels", &channel.name, "test"];
             channel.last_test = Some(server.ask(Method::POST, &path, &[]).await?);
+        } else if can_try && channel.from_file {
+            // The file may have changed since. The dashboard forgets a trial when it saves a change.
+            channel.last_test = None;
         }
         findings.push(channel.not_in_use(CHANNELS).unwrap_or_else(|| judge(&channel, can_try)));
     }
@@ -82,10 +86,9 @@ fn judge(channel: &Connection, can_try: bool) -> Finding {
         _ if channel.is_failing => CHANNELS
             .fault(format!("{name} is failing, and {backlog} messages wait."), channel.advice()),
         Some(trial) if !trial.works => channel.failed(CHANNELS, trial),
-        Some(_) => CHANNELS.ok(format!("{name} passed its last test.")),
-        None if *sent > 0 => CHANNELS.ok(format!("{name} has sent {sent} messages.")),
+        Some(Trial { at, .. }) => CHANNELS.ok(format!("{name} passed its test at {at}.")),
         None => CHANNELS.warning(
-            format!("{name} has not been tested."),
+            format!("{name} was not tested. So far it has sent {sent} messages."),
             if can_try {
                 "Run this again with --send."
             } else {

@@ -28,15 +28,24 @@ pub fn run(args: Args) -> Result<(), Failure> {
 }
 
 async fn examine(Args { server, send }: Args) -> Result<(), Failure> {
-    let asked_at = jiff::Timestamp::now();
-    let installation: Installation = server.ask(Method::GET, &["installation"], &[]).await?;
+    let (mut report, asked_at) = (Report::default(), jiff::Timestamp::now());
+    let installation: Installation = match server.ask(Method::GET, &["installation"], &[]).await {
+        Ok(installation) => installation,
+        Err(failure) => {
+            report.add("address", Ok(Vec::from_iter(address::obstacle(server.url()).await)))?;
+            return Err(failure);
+        }
+    };
     let while_asking = asked_at..jiff::Timestamp::now();
     process::print(&format!("Vez {} at {}\n", installation.version, installation.public_url))?;
 
-    let mut report = Report::default();
-    report.add("address, TLS and proxy", address::check(&installation).await)?;
+    report.add("address", address::check(&installation).await)?;
     report.add("clock", Ok(clock::check(&installation, while_asking)))?;
     report.add("store", Ok(store::check(&installation.store)))?;
+    if installation.store.problem.is_some() {
+        process::print("\nWithout the store, the sales, channels and payments were not checked.")?;
+        return report.finish();
+    }
     report.add("sales", store::check_sales(&server).await)?;
     report.add("channels", connections::check_channels(&server, send).await)?;
     report.add("payments", connections::check_payments(&server).await)?;
