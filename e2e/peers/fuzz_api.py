@@ -230,6 +230,7 @@ class Scene:
             "/invites/{number}": lambda: 1,
             "/users/{id}": lambda: self.user["id"],
             "/keys/{id}": lambda: self.key,
+            "/probe/{key}": lambda: call("GET", "/v1/admin/installation", ADMIN)["probe_key"],
             "/channels/{name}": lambda: "mail",
             "/payment-methods/{name}": lambda: "pix",
             "/{ticket}": lambda: self.ticket,

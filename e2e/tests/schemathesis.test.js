@@ -17,7 +17,6 @@ const NEVER_SUCCEED = [
   "POST /v1/sales/{sale}/entry/confirm",
   "POST /v1/admin/account/second-factor/confirm",
   "POST /v1/payments/{name}/webhook",
-  "GET /v1/probe/{key}",
   "DELETE /v1/admin/channels/{name}",
   "DELETE /v1/admin/channels/{name}/rotation",
   "DELETE /v1/admin/payment-methods/{name}",
