@@ -188,11 +188,8 @@ impl People<'_> {
         Ok(())
     }
 
-    /// It begins with the time, so new records are adjacent in the store, which then writes fewer pages.
     pub(crate) fn new_id(&self) -> [u8; 16] {
-        let mut id: [u8; 16] = random_bytes();
-        id[..4].copy_from_slice(&((self.store.now() / 1_000) as u32).to_be_bytes());
-        id
+        id_at(self.store.now())
     }
 
     pub(crate) fn new_record(&self, id: [u8; 16], person: &Person) -> NewPerson {
@@ -236,3 +233,24 @@ impl People<'_> {
 
 /// Records per transaction. Limits how long an import blocks the appends of all sales.
 pub(crate) const CHUNK: usize = 2_000;
+
+/// An id begins with its second and millisecond. So the store adds new records at the end of its
+/// indexes, and writes fewer pages.
+fn id_at(unix_ms: i64) -> [u8; 16] {
+    let mut id: [u8; 16] = random_bytes();
+    id[..4].copy_from_slice(&((unix_ms / 1_000) as u32).to_be_bytes());
+    id[4..6].copy_from_slice(&((unix_ms % 1_000) as u16).to_be_bytes());
+    id
+}
+
+#[cfg(test)]
+mod tests {
+    use super::id_at;
+
+    #[test]
+    fn ids_differ_and_sort_by_the_millisecond() {
+        let now = 1_800_000_000_000;
+        assert!((now..now + 2_000).map(id_at).is_sorted());
+        assert_ne!(id_at(now), id_at(now));
+    }
+}
