@@ -55,13 +55,13 @@ end
 -- Confirms each hold that it has made, so two requests are one pair.
 function modes.pair(sale, key, ...)
     modes.hold(sale, key)
-    local options, held, count = table.concat({ ... }, " "), {}, os.time() % 1000 * 10000
+    local options, held, count = table.concat({ ... }, " "), {}, os.time() % 900 * 100000
     local start = '{"items":{"42":1}' .. (options:find("no-pass", 1, true) and ',"pass":false' or "")
     local plain = wrk.format(nil, nil, nil, start .. "}")
-    -- Each buyer is new, as nearly all are in a real sale, even in a later run.
+    -- Each buyer is new, as nearly all are in a real sale. Each second has its own 100,000, so later runs differ too.
     local function hold()
         count = count + 1
-        local buyer = ',"buyer":{"name":"Pessoa %d","email":"p%d@example.com","phone":"+551199%07d"}}'
+        local buyer = ',"buyer":{"name":"Pessoa %d","email":"p%d@example.com","phone":"+55119%08d"}}'
         return options:find("buyer") and wrk.format(nil, nil, nil, start .. buyer:format(count, count, count)) or plain
     end
     response = function(status, _, body)
